@@ -1,0 +1,155 @@
+package figure
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+const (
+	markEvery      = 16 // a series of up to so many points has a marker on each
+	markersPerLine = 6
+)
+
+// curves draws the data of a panel.
+type curves struct {
+	Panel
+	x, y scale
+}
+
+// Plot implements plot.Plotter. Bands go under all lines, and losses over them.
+func (v curves) Plot(c draw.Canvas, _ *plot.Plot) {
+	for _, at := range v.Events {
+		if x := c.X(v.x.fraction(v.x.position(at))); c.ContainsX(x) {
+			c.StrokeLine2(eventRule, x, c.Min.Y, x, c.Max.Y)
+		}
+	}
+	for _, s := range v.Series {
+		v.drawBand(c, s)
+	}
+	for i, s := range v.Series {
+		v.drawLine(c, s, (float64(i)+0.5)/float64(len(v.Series)))
+	}
+	for _, s := range v.Series {
+		v.drawLosses(c, s)
+	}
+}
+
+func (v curves) point(c draw.Canvas, x, y float64) (p vg.Point, ok bool) {
+	x, y = v.x.position(x), v.y.position(y)
+	return vg.Point{X: c.X(v.x.fraction(x)), Y: c.Y(v.y.fraction(y))}, !math.IsNaN(x) && !math.IsNaN(y)
+}
+
+func (v curves) drawBand(c draw.Canvas, s Series) {
+	var lower, upper []vg.Point
+	flush := func() {
+		if len(upper) > 1 {
+			slices.Reverse(lower)
+			c.FillPolygon(s.shade(), c.ClipPolygonY(append(upper, lower...)))
+		}
+		lower, upper = nil, nil
+	}
+	for i := range s.len() {
+		low, high := s.band(i, v.y.log)
+		p, okLow := v.point(c, s.X[i], low)
+		q, okHigh := v.point(c, s.X[i], high)
+		if okLow && okHigh {
+			lower, upper = append(lower, p), append(upper, q)
+		} else {
+			flush()
+		}
+	}
+	flush()
+}
+
+// stretches returns the unbroken runs of points that the axes can show.
+func (v curves) stretches(c draw.Canvas, s Series) [][]vg.Point {
+	var runs [][]vg.Point
+	broken := true
+	for i := range s.len() {
+		p, ok := v.point(c, s.X[i], s.Y[i])
+		if ok && broken {
+			runs = append(runs, nil)
+		}
+		if ok {
+			runs[len(runs)-1] = append(runs[len(runs)-1], p)
+		}
+		broken = !ok
+	}
+	return runs
+}
+
+// drawLine staggers markers by phase, so that curves that coincide all show.
+func (v curves) drawLine(c draw.Canvas, s Series, phase float64) {
+	runs := v.stretches(c, s)
+	for _, run := range runs {
+		if len(run) > 1 {
+			strokeInPieces(c, s, run)
+		}
+	}
+	if s.Role != Measured && s.len() > 1 {
+		return
+	}
+	gap := c.Size().X / markersPerLine
+	next := c.Min.X + vg.Length(phase)*gap
+	for _, run := range runs {
+		for _, p := range run {
+			if s.len() <= markEvery || len(run) == 1 || p.X >= next {
+				c.DrawGlyph(s.marker(), p)
+			}
+			for next <= p.X {
+				next += gap
+			}
+		}
+	}
+}
+
+// strokeInPieces draws a dense line segment by segment: vector canvases mitre
+// their joins, which would turn each sharp corner into a spike that is not in the data.
+func strokeInPieces(c draw.Canvas, s Series, run []vg.Point) {
+	sty := s.line()
+	if s.Role != Measured || len(run) <= markEvery {
+		c.StrokeLines(sty, c.ClipLinesY(run)...)
+		return
+	}
+	var path vg.Path
+	for _, line := range c.ClipLinesY(run) {
+		for i, p := range line {
+			if i > 0 {
+				path.Line(p)
+			}
+			if i == 0 || i+1 < len(line) && p.Sub(line[i-1]).Dot(line[i+1].Sub(p)) < 0 {
+				path.Move(p)
+			}
+		}
+	}
+	if len(path) > 0 {
+		c.SetLineStyle(sty)
+		c.Stroke(path)
+	}
+}
+
+// drawLosses puts each cross where the line last was, or at the top edge.
+func (v curves) drawLosses(c draw.Canvas, s Series) {
+	line := slices.Concat(v.stretches(c, s)...)
+	drawn := map[int]bool{}
+	for _, at := range s.Losses {
+		p := vg.Point{X: c.Min.X, Y: c.Max.Y}
+		if x := v.x.position(at); !math.IsNaN(x) {
+			p.X = c.X(v.x.fraction(x))
+		}
+		if drawn[int(p.X)] {
+			continue
+		}
+		drawn[int(p.X)] = true
+		for _, q := range line {
+			if q.X <= p.X {
+				p.Y = min(q.Y, c.Max.Y)
+			}
+		}
+		drawLoss(c, s.color(), p)
+	}
+}
