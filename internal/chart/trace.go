@@ -1,0 +1,208 @@
+package chart
+
+import "math"
+
+// A trace is a series reduced to one bin a column.
+type trace struct {
+	*Series
+	bins []bin
+	rows []float64 // of a line, once placed: whole, in range, or NaN
+}
+
+// A bin sums up the points of one column.
+type bin struct {
+	n         int
+	mean      float64
+	low, high float64
+	broken    bool // the line does not go on from here
+}
+
+func newTrace(s *Series, x scale) trace {
+	t := trace{Series: s}
+	if s.Kind == Scatter {
+		return t
+	}
+	t.bins = make([]bin, x.cells)
+	if s.Kind == Level {
+		if len(s.Points) > 0 {
+			y := s.Points[0].Y
+			t.bins[0].add(y, y, y)
+			t.bins[x.cells-1].add(y, y, y)
+		}
+		return t
+	}
+	for _, p := range s.Points {
+		column, ok := x.cell(p.X)
+		switch {
+		case !ok:
+		case s.Kind == Band:
+			t.bins[column].addEdges(p.Low, p.High)
+		case s.Extremes:
+			t.bins[column].add(p.Y, p.Low, p.High)
+		default:
+			t.bins[column].add(p.Y, p.Y, p.Y)
+		}
+	}
+	return t
+}
+
+func held(v float64) float64 {
+	if v > huge {
+		return huge
+	}
+	if v < -huge {
+		return -huge
+	}
+	return v
+}
+
+func (b *bin) add(y, low, high float64) {
+	if b.broken = math.IsNaN(y); b.broken {
+		return
+	}
+	y = held(y)
+	if b.n == 0 {
+		b.low, b.high = y, y
+	}
+	b.n++
+	b.mean += (y - b.mean) / float64(b.n)
+	if low < b.low {
+		b.low = low
+	}
+	if high > b.high {
+		b.high = high
+	}
+}
+
+// addEdges averages a band's edges, where add would keep their extremes.
+func (b *bin) addEdges(low, high float64) {
+	if b.broken = math.IsNaN(low) || math.IsNaN(high); b.broken {
+		return
+	}
+	b.n++
+	b.low += (held(low) - b.low) / float64(b.n)
+	b.high += (held(high) - b.high) / float64(b.n)
+}
+
+// stretch widens e to hold the trace. Dips do not count: a norm that passes
+// close to zero would cost a logarithmic axis many decades.
+func (t *trace) stretch(e *extent) {
+	if t.Kind == Scatter {
+		for _, p := range t.Points {
+			e.add(p.Y)
+		}
+	}
+	for _, b := range t.bins {
+		if b.n > 0 {
+			e.add(b.high)
+			if t.Kind != Band {
+				e.add(b.mean)
+			}
+		}
+	}
+}
+
+// heights returns the unrounded row of one value of each bin, joining distant
+// bins by straight lines. Columns that the trace does not cover are NaN.
+func (t *trace) heights(y scale, value func(bin) float64) []float64 {
+	heights := make([]float64, len(t.bins))
+	far, last := 100*float64(y.cells), -1
+	for i, b := range t.bins {
+		heights[i] = math.NaN()
+		if b.n > 0 {
+			heights[i] = min(max(y.position(value(b)), -far), far)
+			for j := last + 1; last >= 0 && j < i; j++ {
+				heights[j] = heights[last] + (heights[i]-heights[last])*float64(j-last)/float64(i-last)
+			}
+			last = i
+		}
+		if b.broken {
+			last = -1
+		}
+	}
+	return heights
+}
+
+// An exit is where a line leaves the chart, or starts outside it.
+type exit struct {
+	column int
+	above  bool
+}
+
+// stickiness is how far, in rows, a line must stray before it changes row. At
+// 0.5, a value that hovers between two rows would draw a zigzag.
+const stickiness = 0.75
+
+// place gives the line its rows. Outside the chart it is not drawn, since
+// along the edge it would pass for a plateau.
+func (t *trace) place(y scale) (exits []exit) {
+	t.rows = t.heights(y, func(b bin) float64 { return b.mean })
+	top := float64(y.cells - 1)
+	previous, wasInside := math.NaN(), true
+	for i, h := range t.rows {
+		inside := h >= -0.5 && h <= top+0.5
+		row := min(max(math.Round(h), 0), top)
+		switch {
+		case inside && math.Abs(h-previous) < stickiness:
+			row = previous
+		case inside, math.IsNaN(h):
+		case wasInside:
+			exits = append(exits, exit{i, h > 0})
+		default:
+			if next := t.rows[min(i+1, len(t.rows)-1)]; !(next >= -0.5 && next <= top+0.5) {
+				row = math.NaN()
+			}
+		}
+		t.rows[i], previous, wasInside = row, row, inside || math.IsNaN(h)
+	}
+	return exits
+}
+
+// path returns the rows as asciigraph wants them. It draws in column i the way
+// from value i to value i + 1, so column i is given rows i − 1 and i.
+func (t *trace) path() []float64 { return append([]float64{t.rows[0]}, t.rows...) }
+
+// A spike is an extreme that stands spikeRows clear of the extremes of the
+// spikeReach columns on either side. Steady noise never does.
+const (
+	spikeRows  = 2
+	spikeReach = 4
+)
+
+// spikes calls draw with the column and the tip's row of each spike. The sign
+// is 1 for those that point up, and -1 for those that point down.
+func (t *trace) spikes(y scale, sign float64, draw func(column, row int)) {
+	tips := t.heights(y, func(b bin) float64 {
+		if sign > 0 {
+			return b.high
+		}
+		return b.low
+	})
+	for i, tip := range tips {
+		tip = min(max(tip, 0), float64(y.cells-1))
+		alone := sign*(tip-t.rows[i]) >= spikeRows
+		for j := max(i-spikeReach, 0); alone && j <= min(i+spikeReach, len(tips)-1); j++ {
+			// A spike may straddle two columns; the higher one stands for it.
+			switch lead := sign * (tips[i] - tips[j]); {
+			case j == i:
+			case j == i-1 || j == i+1:
+				alone = !(lead < 0) && !(sign*(tip-t.rows[j]) < 1)
+			default:
+				alone = !(lead < spikeRows)
+			}
+		}
+		if alone {
+			draw(i, int(math.Round(tip)))
+		}
+	}
+}
+
+// rowNear returns the row of the line at the column or the last one before it.
+func (t *trace) rowNear(column int) (int, bool) {
+	for ; column >= 0; column-- {
+		if row := t.rows[column]; !math.IsNaN(row) {
+			return int(row), true
+		}
+	}
+	return 0, false
+}

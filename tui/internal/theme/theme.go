@@ -1,0 +1,123 @@
+// Package theme holds the explorer's colours and line characters, for dark and
+// light backgrounds, for no colour, and for fonts with nothing but ASCII.
+package theme
+
+import (
+	"image/color"
+	"strings"
+
+	"charm.land/lipgloss/v2"
+
+	"driftscope/internal/chart"
+	"driftscope/internal/text"
+)
+
+// Mode is what the terminal can show. Its zero value is colour on a dark background.
+type Mode struct {
+	Light bool // the background is light
+	Mono  bool // no colour: lanes differ by their line characters
+	ASCII bool // see [Theme.Finish]
+}
+
+// A Theme is the inks of one mode. Ordinary text has none.
+type Theme struct {
+	Mode
+
+	Title    text.Ink // headings
+	Accent   text.Ink // the product's name, keys, the cursor, what is selected
+	Muted    text.Ink // labels and help
+	Faint    text.Ink // axes and rules
+	Good     text.Ink // a condition that holds, a file saved
+	Warn     text.Ink // events, and what is unknown
+	Bad      text.Ink // errors and lost trials
+	Selected text.Ink // the chosen row of a list, in reverse video
+
+	lanes, dimLanes [len(palette)]text.Ink
+}
+
+// A shade is a colour of the 256-colour palette for each background. These
+// look the same on every terminal, and take fewer bytes than 24-bit colours.
+type shade struct{ dark, light uint8 }
+
+// palette follows the hues of Okabe and Ito, which stay distinct under the
+// common kinds of colour blindness. Each lane has a bright and a dim shade.
+var palette = [...]struct{ bright, dim shade }{
+	{shade{75, 26}, shade{24, 153}},    // sky blue
+	{shade{214, 166}, shade{94, 223}},  // orange
+	{shade{36, 29}, shade{23, 151}},    // bluish green
+	{shade{175, 126}, shade{96, 218}},  // reddish purple
+	{shade{228, 136}, shade{101, 187}}, // yellow
+	{shade{202, 124}, shade{88, 217}},  // vermilion
+	{shade{105, 55}, shade{60, 183}},   // violet
+	{shade{253, 237}, shade{241, 250}}, // grey
+}
+
+var monoStrokes = [len(palette)]chart.Stroke{
+	chart.Thin, chart.Heavy, chart.Double, chart.Uniform('*'),
+	chart.Uniform('o'), chart.Uniform('+'), chart.Uniform('%'), chart.Uniform('@'),
+}
+
+// New returns the theme of a mode.
+func New(mode Mode) *Theme {
+	t := &Theme{Mode: mode}
+	plain := lipgloss.NewStyle()
+	bold, faint := plain.Bold(true), plain.Faint(true)
+	pick := func(colored lipgloss.Style, s shade, mono lipgloss.Style) text.Ink {
+		if mode.Mono {
+			return Ink(mono)
+		}
+		return Ink(colored.Foreground(t.color(s)))
+	}
+	t.Title = Ink(bold)
+	t.Accent = pick(bold, shade{117, 25}, bold)
+	t.Muted = pick(plain, shade{246, 242}, plain)
+	t.Faint = pick(plain, shade{240, 248}, faint)
+	t.Good = pick(plain, shade{78, 28}, plain)
+	t.Warn = pick(plain, shade{222, 130}, bold)
+	t.Bad = pick(plain, shade{210, 160}, bold)
+	t.Selected = pick(plain.Reverse(true), shade{117, 25}, plain.Reverse(true))
+	for i, p := range palette {
+		t.lanes[i], t.dimLanes[i] = pick(plain, p.bright, plain), pick(plain, p.dim, faint)
+	}
+	return t
+}
+
+// Ink returns the ink of a style that sets only colours and weight.
+func Ink(style lipgloss.Style) text.Ink {
+	const probe = "·"
+	on, _, _ := strings.Cut(style.Render(probe), probe)
+	return text.Ink(on)
+}
+
+func (t *Theme) color(s shade) color.Color {
+	return lipgloss.LightDark(!t.Light)(lipgloss.ANSIColor(s.light), lipgloss.ANSIColor(s.dark))
+}
+
+// Lane returns the ink of lane i, counted from 0.
+func (t *Theme) Lane(i int) text.Ink { return t.lanes[i%len(palette)] }
+
+// DimLane returns the ink of what stands behind lane i: its spread and its ghost.
+func (t *Theme) DimLane(i int) text.Ink { return t.dimLanes[i%len(palette)] }
+
+// LaneColor returns the colour of lane i, whether or not the theme is mono.
+func (t *Theme) LaneColor(i int) color.Color { return t.color(palette[i%len(palette)].bright) }
+
+// Stroke returns the line characters of lane i. In colour they mark the
+// selected lane; in mono they tell the lanes apart.
+func (t *Theme) Stroke(i int, selected bool) chart.Stroke {
+	switch {
+	case t.Mono:
+		return monoStrokes[i%len(palette)]
+	case selected:
+		return chart.Heavy
+	}
+	return chart.Thin
+}
+
+// Swatch returns two cells of lane i's line, for a legend.
+func (t *Theme) Swatch(i int) string { return t.Lane(i).Render(t.Stroke(i, true).Sample(2)) }
+
+// Chart returns the inks of a chart's title and axes.
+func (t *Theme) Chart() chart.Inks {
+	return chart.Inks{Title: t.Title, Label: t.Muted, Axis: t.Faint, Mark: t.Warn, Cursor: t.Muted}
+}
