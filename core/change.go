@@ -1,0 +1,62 @@
+package core
+
+// begin forms v_0. The gradient at x_0 is in place.
+func (g *group) begin(stage *Stage) {
+	g.stage, g.course = stage, stage.Lanes[g.lane]
+	g.equip()
+	g.inspect(true)
+	g.redraw(purposeBatch)
+	g.takeUpMethod()
+}
+
+// enter applies a change between the forming of v_k and update k.
+func (g *group) enter(stage *Stage) {
+	old := g.course
+	g.stage, g.course = stage, stage.Lanes[g.lane]
+	if g.course == old {
+		return
+	}
+	g.equip()
+	traits := g.course.Method.Estimator.Traits()
+	if traits.Memory && traits.Name != old.Method.Estimator.Traits().Name && !g.course.Carry {
+		g.redraw(purposeRedraw)
+	}
+	if g.course.Method.Name != old.Method.Name {
+		g.takeUpMethod()
+	}
+}
+
+// equip allocates what the present stage needs.
+func (g *group) equip() {
+	if g.samplerStage == nil || g.samplerStage.Lanes[g.lane] != g.course {
+		g.sampler, g.samplerStage = g.stage.Noise.Sampler(g.plan.Problem, g.X.Width), g.stage
+	}
+	for len(g.Vectors) < g.course.Method.Vectors {
+		g.Vectors = append(g.Vectors, NewBlock(g.X.Dim, g.X.Width))
+	}
+}
+
+// redraw forms v_k from one batch, as accurate as the first batch n₀ is at the start:
+// ⌈n₀ · variance(x_k)/G²⌉ samples, or n₀ when G = 0.
+func (g *group) redraw(purpose uint64) {
+	o, model := g.oracle.Among(^Mask(0)), &g.stage.Model
+	o.batch.Size = Scalars{}
+	for r := range g.running.All() {
+		o.batch.Size[r] = g.course.FirstBatch
+		if atStart := model.Variance(0); atStart > 0 && g.drift[r] > 0 {
+			o.batch.Size[r] = Ceil(g.course.FirstBatch * model.Variance(g.drift[r]) / atStart)
+		}
+	}
+	o.draw(purpose, 1)
+	g.V.Copy(o.queries[0].Mean)
+}
+
+func (g *group) takeUpMethod() {
+	g.Tallies = [2]Scalars{}
+	for _, v := range g.Vectors {
+		v.Zero()
+	}
+	if tuner := g.course.Method.Tuner; tuner != nil {
+		tuner.Observe(&g.State, g.V)
+	}
+}

@@ -1,0 +1,176 @@
+package core
+
+import (
+	"math"
+
+	"driftscope/internal/vec"
+)
+
+// divergence is the gradient norm or drift past which a replica is given up.
+const divergence = 1e100
+
+// savedVectors is how many vectors of a group a snapshot keeps, beside the method's own.
+const savedVectors = 6
+
+// group is up to eight consecutive trials of one lane, stepped as one block.
+type group struct {
+	State
+	ledger
+	lane, firstTrial int
+	roots            Streams
+	plan             *Plan
+	start            *Block
+	gradient         *Block
+	sums             [3]*Block // Σ weight·x for the uniform, step and linear means
+
+	// Nothing below outlives an update, or else it follows from the ledger.
+	lastX, lastGradient *Block
+	oracle              Oracle
+	sampler             Sampler
+	samplerStage        *Stage
+	trace               []sample
+}
+
+// ledger is the part of a group's state that is saved by assignment.
+type ledger struct {
+	stage         *Stage
+	course        *Course
+	running, lost Mask // a replica in neither has finished
+
+	gradNormSq, drift, estimatorError Scalars
+	batch, peakBatch, calls           Scalars
+
+	gradNormSum, gradNormSqSum Scalars
+	gradPoints                 int // the points in those sums
+	weights                    [3]Scalars
+
+	stoppedAt [vec.Width]int
+	reasons   [vec.Width]Reason
+	measured  [metricCount]Scalars // at the last recorded point, or where the replica finished
+	position  [2]float64           // of the lane's first trial on Options.Plane
+	first     FirstUpdate
+	final     [vec.Width]*iterate
+}
+
+// iterate is where a replica finished.
+type iterate struct{ x, v []float64 }
+
+func newGroup(plan *Plan, lane, firstTrial, width int) *group {
+	block := func() *Block { return NewBlock(plan.Problem.Dim(), width) }
+	g := &group{
+		lane: lane, firstTrial: firstTrial, plan: plan,
+		start:    blockOf(plan.Problem.Start, width),
+		gradient: block(), lastX: block(), lastGradient: block(),
+		sums: [3]*Block{block(), block(), block()},
+	}
+	g.State = State{X: blockOf(plan.Problem.Start, width), V: block(), Scratch: block()}
+	g.oracle = Oracle{g: g, queries: [2]Query{{X: g.X, Mean: block()}, {X: g.lastX, Mean: block()}}}
+	g.running = Mask(1<<width - 1)
+	for r := range width {
+		g.roots[r] = vec.NewStream(plan.Seed, uint64(firstTrial+r))
+	}
+	for m := range g.measured {
+		g.measured[m] = Splat(math.NaN())
+	}
+	g.position = [2]float64{math.NaN(), math.NaN()}
+	g.first = FirstUpdate{math.NaN(), math.NaN(), math.NaN()}
+	return g
+}
+
+// setRates sets the step and the mix of update K.
+func (g *group) setRates() {
+	g.ratesOf(g.course, &g.State)
+	for r := range (^g.running).All() {
+		g.Step[r] = 0
+	}
+}
+
+func (g *group) ratesOf(c *Course, s *State) {
+	if c.Method.Tuner == nil {
+		step, mix := c.Rates.At(min(g.K, c.Conditions.N))
+		s.Step, s.Mix = Splat(step), Splat(mix)
+		return
+	}
+	c.Method.Tuner.Tune(s)
+	for r := range s.Step {
+		s.Step[r], s.Mix[r] = s.Step[r]*c.StepScale, min(1, s.Mix[r]*c.MixScale)
+	}
+}
+
+// move turns x_k into x_{k+1}.
+func (g *group) move() {
+	g.lastX.Copy(g.X)
+	if !g.stage.Model.Standalone {
+		g.gradient, g.lastGradient = g.lastGradient, g.gradient
+	}
+	g.course.Method.Move.Apply(&g.State)
+	g.K++
+}
+
+// inspect measures a new point, and gives up the replicas that have run away. The gradient counts
+// only where the plan asks for it, not where a neighbour in the pack happened to need it.
+func (g *group) inspect(withGradient bool) {
+	drift, gradNormSq := g.drift, g.gradNormSq
+	g.X.SquaredDistances(&drift, g.start)
+	if withGradient {
+		g.gradient.SquaredNorms(&gradNormSq)
+	}
+	for r := range g.running.All() {
+		g.drift[r], g.gradNormSq[r] = drift[r], gradNormSq[r]
+		if drift[r] <= divergence && gradNormSq[r] <= divergence*divergence {
+			continue
+		}
+		switch {
+		case drift[r] > divergence:
+			g.lose(r, DriftTooLarge)
+		case gradNormSq[r] > divergence*divergence:
+			g.lose(r, GradientTooLarge)
+		default:
+			g.lose(r, NotANumber)
+		}
+	}
+}
+
+// estimate turns v_k into v_{k+1}.
+func (g *group) estimate() {
+	method := &g.course.Method
+	method.Estimator.Update(&g.State, g.oracle.Among(^Mask(0)))
+	if method.Tuner != nil {
+		method.Tuner.Observe(&g.State, g.oracle.queries[0].Mean)
+	}
+}
+
+func (g *group) lose(r int, reason Reason) {
+	g.lost |= 1 << r
+	g.reasons[r] = reason
+	g.stop(r)
+}
+
+// stop parks a replica at the start with a step of 0, so that its column stays cheap to compute.
+func (g *group) stop(r int) {
+	g.running &^= 1 << r
+	g.stoppedAt[r], g.Step[r] = g.K, 0
+	g.X.CopyColumns(r, g.start, r, 1)
+	g.lastX.CopyColumns(r, g.start, r, 1)
+	for _, b := range append([]*Block{g.V, g.gradient, g.lastGradient}, g.Vectors...) {
+		for i := r; i < len(b.Data); i += b.Width {
+			b.Data[i] = 0
+		}
+	}
+}
+
+// finishing is the set of replicas for which this point is the last.
+func (g *group) finishing() Mask {
+	if g.K >= g.course.Conditions.N {
+		return g.running
+	}
+	var spent Mask
+	if g.plan.Budget > 0 {
+		for r := range g.running.All() {
+			if g.calls[r] >= g.plan.Budget {
+				spent |= 1 << r
+			}
+		}
+	}
+	return spent
+}

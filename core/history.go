@@ -1,0 +1,132 @@
+package core
+
+import (
+	"math"
+	"slices"
+)
+
+// Point is a lane's metrics at one iteration. Points in a history are shared and must not change.
+type Point struct {
+	K     int
+	Alive int // the trials that the statistics cover
+	// Position is where the lane's first trial is on Options.Plane, or NaN.
+	Position [2]float64
+
+	stats     [metricCount]Stat
+	low, high [len(traced)]float64
+}
+
+// Stat returns one metric's statistics.
+func (p *Point) Stat(m Metric) Stat { return p.stats[m] }
+
+// Extremes returns the least and the greatest mean of a metric since the history's previous
+// point, so that a spike between two points is not lost. They are followed at every iteration for
+// GradNorm, Drift, EstimatorError and BatchSize; for the rest, both are the mean at K.
+func (p *Point) Extremes(m Metric) (low, high float64) {
+	if i := slices.Index(traced[:], m); i >= 0 && p.low[i] <= p.high[i] {
+		return p.low[i], p.high[i]
+	}
+	return p.stats[m].Mean, p.stats[m].Mean
+}
+
+// Plane is a flat slice through the space: the points Origin + u·U + v·V, for orthonormal U and V.
+type Plane struct {
+	Origin, U, V []float64
+}
+
+// project gives (u, v) for a block's first replica.
+func (p *Plane) project(x *Block) (position [2]float64) {
+	for j, origin := range p.Origin {
+		offset := x.Data[j*x.Width] - origin
+		position[0] += offset * p.U[j]
+		position[1] += offset * p.V[j]
+	}
+	return position
+}
+
+// traced are the metrics of a sample, in order.
+var traced = [...]Metric{GradNorm, Drift, EstimatorError, BatchSize}
+
+// sample is what a group contributes to the extremes at one iteration.
+type sample struct {
+	values [len(traced)]Scalars
+	alive  Mask
+}
+
+func (g *group) sample() sample {
+	s := sample{values: [...]Scalars{{}, g.drift, g.estimatorError, g.batch}, alive: Mask(1<<g.X.Width-1) &^ g.lost}
+	for r := range g.X.Width {
+		s.values[0][r] = math.Sqrt(g.gradNormSq[r])
+	}
+	return s
+}
+
+// journal is one lane's history, with the extremes of the bucket that is still open.
+type journal struct {
+	points    []*Point
+	low, high [len(traced)]float64
+	closed    bool // the lane has stopped, and its last point is in
+}
+
+func (j *journal) openBucket() {
+	for i := range traced {
+		j.low[i], j.high[i] = math.Inf(1), math.Inf(-1)
+	}
+}
+
+// absorb widens the extremes by the lane's means over the first n samples of the groups' traces.
+func (j *journal) absorb(groups []*group, n int) {
+	for k := range n {
+		var sums [len(traced)]float64
+		alive := 0.0
+		for _, g := range groups {
+			s := &g.trace[k]
+			for r := range s.alive.All() {
+				alive++
+				for i := range sums {
+					sums[i] += s.values[i][r]
+				}
+			}
+		}
+		for i, sum := range sums {
+			if mean := sum / alive; !math.IsNaN(mean) {
+				j.low[i], j.high[i] = min(j.low[i], mean), max(j.high[i], mean)
+			}
+		}
+	}
+}
+
+func (j *journal) add(p *Point) {
+	p.low, p.high = j.low, j.high
+	j.points = append(j.points, p)
+	j.openBucket()
+}
+
+// recordedIterations is where a history has its points: at round numbers, some twenty to a
+// doubling of k early on and at most a thousand evenly after that, on multiples of the stride.
+func recordedIterations(n, stride int) []int {
+	var grid []int
+	for k := 0; k < n; {
+		grid = append(grid, k*stride)
+		spacing := roundDown(min(k/16, n/stride/400))
+		if k = (k/spacing + 1) * spacing; k*stride >= n {
+			break
+		}
+	}
+	return append(grid, n)
+}
+
+// roundDown is the largest of 1, 2, 5, 10, 20, 50 … that is at most n, or 1.
+func roundDown(n int) int {
+	unit := 1
+	for unit*10 <= n {
+		unit *= 10
+	}
+	switch {
+	case n >= 5*unit:
+		return 5 * unit
+	case n >= 2*unit:
+		return 2 * unit
+	}
+	return unit
+}

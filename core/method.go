@@ -1,0 +1,77 @@
+package core
+
+// Method is an estimator and a move. Its parts are shared by goroutines and must not change:
+// whatever they remember lives in the [State], where a snapshot can save it.
+type Method struct {
+	Name      string
+	Estimator Estimator
+	Move      Move
+	Tuner     Tuner // when set, it replaces the lane's schedule
+	Vectors   int   // how many State.Vectors the method keeps
+}
+
+// Estimator forms the estimate v of the gradient.
+type Estimator interface {
+	Traits() Traits
+	// Update turns s.V from v_k into v_{k+1}. s.X is already x_{k+1}, s.K is k + 1, and s.Mix is
+	// still mix_k.
+	Update(s *State, o *Oracle)
+}
+
+// Traits describe an estimator to the engine.
+type Traits struct {
+	Name string
+	// Memory says that v_{k+1} depends on v_k, so that a lane that changes to this estimator
+	// should draw v afresh.
+	Memory bool
+	// Calls is the number of oracle calls that an update spends on each sample of the lane's
+	// batch, or 0 when updates differ in cost.
+	Calls int
+	// FirstBatch, when positive, replaces the lane's batch size for v_0.
+	FirstBatch float64
+}
+
+// Move turns x_k into x_{k+1}.
+type Move interface {
+	Apply(s *State)
+}
+
+// Tuner sets a method's step and mix from what it has seen.
+type Tuner interface {
+	// Observe is called each time v_k has been formed; fresh is the batch gradient at x_k. When a
+	// lane takes the method up in mid-run, the first fresh is v_k itself.
+	Observe(s *State, fresh *Block)
+	// Tune sets s.Step and s.Mix for update k, and changes nothing else.
+	Tune(s *State)
+}
+
+// State is what a method sees of a block of replicas of one lane.
+type State struct {
+	K         int
+	X, V      *Block
+	Step, Mix Scalars
+
+	// Vectors and Tallies are the method's own. They are zero when a lane takes the method up.
+	Vectors []*Block
+	Tallies [2]Scalars
+	// Scratch is free for use within one call.
+	Scratch *Block
+}
+
+// Descend moves each replica: x ← x − rate · direction.
+func (s *State) Descend(rate *Scalars, direction *Block) {
+	var back Scalars
+	for r, v := range rate {
+		back[r] = -v
+	}
+	s.X.AddScaled(s.X, &back, direction)
+}
+
+// Keep is 1 − mix, the weight of the old estimate.
+func (s *State) Keep() Scalars {
+	var keep Scalars
+	for r := range keep {
+		keep[r] = 1 - s.Mix[r]
+	}
+	return keep
+}

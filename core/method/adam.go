@@ -1,0 +1,30 @@
+package method
+
+import (
+	"math"
+
+	"driftscope/core"
+)
+
+// Adam is Kingma and Ba's Algorithm 1, with bias correction; they suggest 0.9, 0.999 and 1e-8.
+// Its v is the fresh batch gradient, and its two moments belong to the move.
+func Adam(beta1, beta2, epsilon float64) core.Method {
+	return core.Method{Name: "adam", Estimator: Plain{}, Move: adam{beta1, beta2, epsilon}, Vectors: 2}
+}
+
+type adam struct{ beta1, beta2, epsilon float64 }
+
+func (m adam) Apply(s *core.State) {
+	// The tallies are 1 − β₁^t and 1 − β₂^t: the same moving averages, taken of the constant 1.
+	firstWeight := m.beta1*s.Tallies[0][0] + (1 - m.beta1)
+	secondWeight := m.beta2*s.Tallies[1][0] + (1 - m.beta2)
+	s.Tallies[0][0], s.Tallies[1][0] = firstWeight, secondWeight
+
+	first, second := s.Vectors[0].Data, s.Vectors[1].Data
+	for i, g := range s.V.Data {
+		first[i] = m.beta1*first[i] + (1-m.beta1)*g
+		second[i] = m.beta2*second[i] + (1-m.beta2)*g*g
+		s.Scratch.Data[i] = first[i] / firstWeight / (math.Sqrt(second[i]/secondWeight) + m.epsilon)
+	}
+	s.Descend(&s.Step, s.Scratch)
+}

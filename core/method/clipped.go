@@ -1,0 +1,14 @@
+package method
+
+import "driftscope/core"
+
+// ClippedSGD moves by x − γ min(1, clip/‖v‖) v along a plain estimate.
+func ClippedSGD(clip float64) core.Method {
+	return core.Method{Name: "clipped-sgd", Estimator: Plain{}, Move: clipped{clip}}
+}
+
+type clipped struct{ clip float64 }
+
+func (m clipped) Apply(s *core.State) {
+	descendDivided(s, func(norm float64) float64 { return max(1, norm/m.clip) })
+}

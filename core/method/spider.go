@@ -1,0 +1,38 @@
+package method
+
+import "driftscope/core"
+
+// SPIDER takes normalized steps along an estimate that is a fresh batch of refreshBatch at every
+// k that period divides, and follows the gradient's changes in between (Fang et al. 2018).
+func SPIDER(period int, refreshBatch float64) core.Method {
+	return core.Method{Name: "spider", Estimator: spider{max(1, period), refreshBatch}, Move: Normalized{}}
+}
+
+// ClippedSPIDER is SPIDER's estimator with the move of [ClippedSGD].
+func ClippedSPIDER(period int, refreshBatch, clip float64) core.Method {
+	return core.Method{Name: "clipped-spider", Estimator: spider{max(1, period), refreshBatch}, Move: clipped{clip}}
+}
+
+type spider struct {
+	period       int
+	refreshBatch float64
+}
+
+func (e spider) Traits() core.Traits {
+	return core.Traits{Name: "spider", Memory: true, FirstBatch: e.refreshBatch}
+}
+
+func (e spider) Update(s *core.State, o *core.Oracle) {
+	if s.K%e.period == 0 {
+		s.V.Copy(o.Refresh(e.refreshBatch))
+		return
+	}
+	follow(s, o)
+}
+
+// follow is v + g(x_{k+1}, ξ) − g(x_k, ξ).
+func follow(s *core.State, o *core.Oracle) {
+	now, before := o.Gradients()
+	s.Scratch.Sub(now, before)
+	s.V.Add(s.V, s.Scratch)
+}

@@ -1,0 +1,53 @@
+package core
+
+// The largest batches. A replica that needs more has diverged.
+const (
+	MaxBatch       = 1e12 // for a noise that draws any batch in O(d)
+	MaxSummedBatch = 1e6  // for a noise that adds its samples up one by one
+)
+
+// Noise turns a problem's gradient into a stochastic oracle g(x, ξ).
+type Noise interface {
+	// Model describes one sample on this problem, or says why the noise does not suit it.
+	Model(p *Problem) (NoiseModel, error)
+	// Sampler returns a sampler for blocks of this width, for use by one goroutine.
+	Sampler(p *Problem, width int) Sampler
+}
+
+// NoiseModel is what the engine, the schedules and the guarantees know about a noise.
+type NoiseModel struct {
+	B, G     float64 // the variance of one sample at x is at most B²‖x − x_0‖² + G²
+	MaxBatch float64
+	// Rough says that no finite 𝓛 has E‖g(x,ξ) − g(y,ξ)‖² ≤ 𝓛²‖x − y‖².
+	Rough bool
+	// MeanSquare is that 𝓛. Left unknown, it is √(L² + B²). Schedules use this figure under a
+	// rough noise too, where no guarantee follows from it.
+	MeanSquare Constant
+	// Standalone says that the sampler computes gradients itself and never reads Query.Gradient.
+	Standalone bool
+}
+
+// Variance is B²·drift + G², where drift is ‖x − x_0‖².
+func (m *NoiseModel) Variance(drift float64) float64 { return m.B*m.B*drift + m.G*m.G }
+
+// Sampler draws batches for the replicas of a block, without allocating.
+type Sampler interface {
+	// Sample draws one batch for each replica, and writes its mean gradient at every query's point.
+	Sample(b *Batch, queries []Query)
+}
+
+// Batch says what to draw.
+type Batch struct {
+	Size    Scalars // whole numbers; a replica of size 0 wants nothing, and its result is ignored
+	Streams Streams // the only source of randomness
+	// Interrupted must be polled at least every millisecond or so of sampling. Once it returns
+	// true the result is discarded, and Sample should return.
+	Interrupted func() bool
+}
+
+// Query is one point at which a batch is evaluated.
+type Query struct {
+	X        *Block
+	Gradient *Block // ∇f(X)
+	Mean     *Block // the result
+}

@@ -1,0 +1,79 @@
+package noise
+
+import (
+	"math"
+
+	"driftscope/core"
+)
+
+// BG0 adds B ρ (x − x_0) + G u, where ρ = ±1 evenly and u ~ N(0, I/d): noise that grows with the
+// distance from the start (arXiv 2605.15314, appendix D.1). A batch of any size costs O(d).
+type BG0 struct {
+	B, G float64
+}
+
+// Model implements [core.Noise].
+func (n BG0) Model(*core.Problem) (core.NoiseModel, error) {
+	return core.NoiseModel{B: n.B, G: n.G, MaxBatch: core.MaxBatch}, checkLevels(n.B, n.G)
+}
+
+// Sampler implements [core.Noise].
+func (n BG0) Sampler(p *core.Problem, width int) core.Sampler {
+	s := &bg0Sampler{b: n.B, sigma: n.G / math.Sqrt(float64(p.Dim())), normal: core.NewBlock(p.Dim(), width)}
+	if n.B > 0 {
+		s.start = core.NewBlock(p.Dim(), width)
+		s.start.Broadcast(p.Start)
+	}
+	return s
+}
+
+// Gaussian adds Sigma · N(0, I), so G = Sigma √d. A batch of any size costs O(d).
+type Gaussian struct {
+	Sigma float64
+}
+
+// Model implements [core.Noise].
+func (n Gaussian) Model(p *core.Problem) (core.NoiseModel, error) {
+	return core.NoiseModel{G: n.Sigma * math.Sqrt(float64(p.Dim())), MaxBatch: core.MaxBatch}, checkLevels(n.Sigma)
+}
+
+// Sampler implements [core.Noise].
+func (n Gaussian) Sampler(p *core.Problem, width int) core.Sampler {
+	return &bg0Sampler{sigma: n.Sigma, normal: core.NewBlock(p.Dim(), width)}
+}
+
+// bg0Sampler draws a batch's means directly: of n signs, (2·Binomial(n, ½) − n)/n, and of n
+// normals, one normal over √n.
+type bg0Sampler struct {
+	b, sigma      float64
+	start, normal *core.Block
+	slope, spread core.Scalars // what multiplies x − x_0, and the normal
+}
+
+func (s *bg0Sampler) Sample(b *core.Batch, queries []core.Query) {
+	// The normals come first, so that every lane gets the same ones whatever its batch size.
+	s.normal.Normals(&b.Streams)
+	for r, n := range b.Size[:s.normal.Width] {
+		n = max(n, 1)
+		s.spread[r] = s.sigma
+		if n > 1 {
+			s.spread[r] /= math.Sqrt(n)
+		}
+		if s.b > 0 {
+			s.slope[r] = s.b * (2*countHeads(&b.Streams[r], n) - n) / n
+		}
+	}
+	s.evaluate(queries)
+}
+
+func (s *bg0Sampler) evaluate(queries []core.Query) {
+	for _, q := range queries {
+		sum := q.Gradient
+		if s.b > 0 {
+			q.Mean.Sub(q.X, s.start)
+			q.Mean.AddScaled(q.Gradient, &s.slope, q.Mean)
+			sum = q.Mean
+		}
+		q.Mean.AddScaled(sum, &s.spread, s.normal)
+	}
+}

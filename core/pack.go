@@ -1,0 +1,192 @@
+package core
+
+import (
+	"sort"
+
+	"driftscope/internal/vec"
+)
+
+// pack is up to eight replicas, of one lane or of several, whose objective is evaluated in one
+// call. Packs advance independently of each other.
+type pack struct {
+	groups    []*group
+	evaluator Evaluator
+	x, result *Block // the groups side by side; unused when there is one group
+	values    Scalars
+	turn      *turn
+	// gradientAt is the iteration to which the groups' gradients belong, or -1.
+	gradientAt int
+}
+
+// newPacks deals the plan's replicas, lane by lane, into packs that are as full as they can be
+// while every worker has one.
+func newPacks(plan *Plan, workers int) []*pack {
+	total := len(plan.Lanes) * plan.Trials
+	width := min(vec.Width, (total+workers-1)/workers)
+	var packs []*pack
+	for first := 0; first < total; first += width {
+		end := min(total, first+width)
+		p := &pack{evaluator: plan.Problem.Objective.Evaluator(plan.Problem.Dim(), end-first), gradientAt: -1}
+		interrupted := func() bool { return p.turn.interrupted() }
+		for i := first; i < end; {
+			lane, trial := i/plan.Trials, i%plan.Trials
+			g := newGroup(plan, lane, trial, min(end-i, plan.Trials-trial))
+			g.oracle.batch.Interrupted = interrupted
+			p.groups = append(p.groups, g)
+			i += g.X.Width
+		}
+		if len(p.groups) > 1 {
+			p.x, p.result = NewBlock(plan.Problem.Dim(), end-first), NewBlock(plan.Problem.Dim(), end-first)
+		}
+		packs = append(packs, p)
+	}
+	return packs
+}
+
+// leg is a stretch of iterations that all packs cover before they meet again.
+type leg struct {
+	from, to int // the points x_from … x_{to−1} are settled, and each is followed by its update
+	recordAt int
+	probes   int // single samples for the oracle's variance at recordAt
+	stride   int
+	stages   []*Stage
+	options  *Options
+}
+
+func (p *pack) begin(stage *Stage) {
+	p.evaluateGradients(0)
+	for _, g := range p.groups {
+		g.begin(stage)
+	}
+}
+
+func (p *pack) advance(l *leg) {
+	changes := l.stages[1:]
+	changes = changes[sort.Search(len(changes), func(i int) bool { return changes[i].At >= l.from }):]
+	for k := l.from; k < l.to && !p.turn.interrupted(); k++ {
+		if !p.running() {
+			p.idle(l, k)
+			return
+		}
+		for ; len(changes) > 0 && changes[0].At == k; changes = changes[1:] {
+			p.enter(changes[0], k)
+		}
+		p.settle(l, k)
+		p.update(l, k)
+	}
+}
+
+func (p *pack) running() bool {
+	for _, g := range p.groups {
+		if g.running != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// idle fills in the rest of the leg's trace for a pack whose replicas have all stopped.
+func (p *pack) idle(l *leg, from int) {
+	if !l.options.History {
+		return
+	}
+	for _, g := range p.groups {
+		for k := from; k < l.to; k++ {
+			g.trace[k-l.from] = g.sample()
+		}
+	}
+}
+
+func (p *pack) enter(stage *Stage, k int) {
+	if !stage.Model.Standalone {
+		p.evaluateGradients(k)
+	}
+	for _, g := range p.groups {
+		if g.running != 0 {
+			g.enter(stage)
+		}
+	}
+}
+
+// settle accounts for x_k and v_k once no change can alter them any more.
+func (p *pack) settle(l *leg, k int) {
+	onStride, anyFinishing := l.onStride(k), false
+	for _, g := range p.groups {
+		if g.running != 0 {
+			g.setRates()
+			g.accumulate()
+			anyFinishing = anyFinishing || g.finishing() != 0
+		}
+	}
+	if anyFinishing {
+		p.evaluateGradients(k)
+		p.measure(l, true)
+	}
+	if k == l.recordAt && p.running() {
+		p.measure(l, false)
+	}
+	for _, g := range p.groups {
+		if onStride && g.running != 0 {
+			g.accumulateGradient()
+			if l.options.History {
+				g.measureError(g.running)
+			}
+		}
+		if l.options.History {
+			g.trace[k-l.from] = g.sample()
+		}
+	}
+}
+
+func (l *leg) onStride(k int) bool { return l.stride == 1 || k%l.stride == 0 }
+
+func (p *pack) update(l *leg, k int) {
+	moved, needGradient := false, l.onStride(k+1)
+	for _, g := range p.groups {
+		if g.running != 0 {
+			g.move()
+			moved, needGradient = true, needGradient || !g.stage.Model.Standalone
+		}
+	}
+	if moved && needGradient {
+		p.evaluateGradients(k + 1)
+	}
+	for _, g := range p.groups {
+		if g.running != 0 {
+			g.inspect(needGradient)
+			g.estimate()
+		}
+	}
+}
+
+func (p *pack) evaluateGradients(k int) {
+	if p.gradientAt == k {
+		return
+	}
+	p.gradientAt = k
+	if len(p.groups) == 1 {
+		p.evaluator.Gradients(p.groups[0].gradient, p.groups[0].X)
+		return
+	}
+	p.evaluator.Gradients(p.result, p.gather(pointOf))
+	at := 0
+	for _, g := range p.groups {
+		g.gradient.CopyColumns(0, p.result, at, g.X.Width)
+		at += g.X.Width
+	}
+}
+
+func pointOf(g *group) *Block { return g.X }
+
+// gather puts one block of each group side by side.
+func (p *pack) gather(block func(*group) *Block) *Block {
+	if len(p.groups) == 1 {
+		return block(p.groups[0])
+	}
+	at := 0
+	for _, g := range p.groups {
+		p.x.CopyColumns(at, block(g), 0, g.X.Width)
+		at += g.X.Width
+	}
+	return p.x
+}

@@ -1,0 +1,219 @@
+package core
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+)
+
+// Options say how a plan is run and what is kept. None of them changes a result.
+type Options struct {
+	Pool    *Pool // nil means a pool of one worker for each core
+	Workers int   // the most of the pool's workers that this run uses at once; 0 means all
+
+	// History keeps at most about 1,300 points for each lane, however long the run.
+	History  bool
+	MeanGaps bool   // the history has the gaps at the three means too
+	Variance bool   // the history has OracleVariance
+	Plane    *Plane // the history has positions
+
+	// Progress is told the iteration reached and the last one, some ten times a second, by Simulate.
+	Progress func(k, n int)
+}
+
+// Run is a plan under way. At rest at iteration K it has formed v_K, and has yet to apply the
+// changes at K. Its methods are not safe for concurrent use.
+type Run struct {
+	plan    Plan
+	options Options
+	stages  []*Stage
+	last    int
+	packs   []*pack
+	lanes   [][]*group
+	grid    []int
+	maxLeg  int
+
+	progress
+	journals []journal
+
+	burst int  // how many updates AdvanceFor last found to fit
+	torn  bool // an interrupted Advance left the packs at different iterations
+}
+
+// progress is how far a run has come.
+type progress struct {
+	begun bool
+	next  int // the first point that is not settled; last + 1 when the run is done
+}
+
+// Simulate runs a plan to its end.
+func Simulate(ctx context.Context, plan Plan, options Options) (*Run, error) {
+	run, err := NewRun(plan, options)
+	if err != nil {
+		return nil, err
+	}
+	for !run.Done() {
+		if err := run.AdvanceFor(ctx, run.last, 100*time.Millisecond); err != nil {
+			return nil, err
+		}
+		if options.Progress != nil {
+			options.Progress(run.K(), run.last)
+		}
+	}
+	return run, nil
+}
+
+// NewRun checks a plan and sets its replicas at the start.
+func NewRun(plan Plan, options Options) (*Run, error) {
+	stages, err := plan.Stages()
+	if err != nil {
+		return nil, err
+	}
+	plan.Trials, plan.Stride = max(1, plan.Trials), max(1, plan.Stride)
+	if options.Pool == nil {
+		options.Pool = NewPool(0)
+	}
+	options.Workers = min(options.Pool.Size(), cmp.Or(max(0, options.Workers), options.Pool.Size()))
+	r := &Run{plan: plan, options: options, stages: stages, burst: 1, lanes: make([][]*group, len(plan.Lanes))}
+	for _, course := range stages[0].Lanes {
+		r.last = max(r.last, course.Conditions.N)
+	}
+	if plan.Budget > 0 { // no update costs less than one call
+		r.last = int(min(float64(r.last), max(1, Ceil(plan.Budget)-1)))
+	}
+	r.packs = newPacks(&r.plan, options.Workers)
+	for _, p := range r.packs {
+		for _, g := range p.groups {
+			r.lanes[g.lane] = append(r.lanes[g.lane], g)
+		}
+	}
+	if options.History {
+		r.prepareHistory()
+	}
+	return r, nil
+}
+
+func (r *Run) prepareHistory() {
+	const traceSamples = 4096 // about a megabyte
+	r.grid = recordedIterations(r.last, r.plan.Stride)
+	groups := slices.Concat(r.lanes...)
+	r.maxLeg = max(1, min(traceSamples/len(groups), max(r.last/400, r.plan.Stride)))
+	for _, g := range groups {
+		g.trace = make([]sample, r.maxLeg)
+	}
+	r.journals = make([]journal, len(r.lanes))
+	for i := range r.journals {
+		r.journals[i].openBucket()
+	}
+}
+
+// K is the iteration that the run has reached.
+func (r *Run) K() int { return min(r.next, r.last) }
+
+// Last is the iteration at which the run ends: the plan's Iterations, unless a budget ends every
+// lane sooner.
+func (r *Run) Last() int { return r.last }
+
+// Done reports whether the run has ended.
+func (r *Run) Done() bool { return r.next > r.last }
+
+// Stages are the plan's, as [Plan.Stages] gives them.
+func (r *Run) Stages() []*Stage { return r.stages }
+
+// SetChanges replaces the plan's changes. Those before K must stay as they were, unless the run
+// is next restored to a snapshot from before they differ.
+func (r *Run) SetChanges(changes []Change) error {
+	plan := r.plan
+	plan.Changes = changes
+	stages, err := plan.Stages()
+	if err == nil {
+		r.plan.Changes, r.stages = changes, stages
+	}
+	return err
+}
+
+// Advance brings the run to iteration k, or to its end if k is the last or later. If ctx ends
+// first, the run is of no further use until it is restored from a snapshot.
+func (r *Run) Advance(ctx context.Context, k int) error {
+	_, err := r.advance(ctx, k)
+	return err
+}
+
+// AdvanceFor is Advance that stops short of k after about this much computing, and at least one
+// update. Time spent waiting for the pool does not count.
+func (r *Run) AdvanceFor(ctx context.Context, k int, d time.Duration) error {
+	from := r.next
+	busy, err := r.advance(ctx, min(k, from+r.burst))
+	if updates := r.next - from; err == nil && updates > 0 {
+		fit := float64(updates) * d.Seconds() / max(busy.Seconds(), 1e-9)
+		r.burst = max(1, int(min(fit, 4*float64(max(updates, r.burst/4)), MaxIterations)))
+	}
+	return err
+}
+
+func (r *Run) advance(ctx context.Context, k int) (busy time.Duration, err error) {
+	if r.torn {
+		return 0, errors.New("the run was interrupted, and must be restored from a snapshot")
+	}
+	began, t := time.Now(), r.options.Pool.turn(ctx)
+	defer t.release()
+	if k >= r.last {
+		k = r.last + 1
+	}
+	r.torn = true
+	if t.acquire() && !r.begun {
+		r.eachPack(t, func(p *pack) { p.begin(r.stages[0]) })
+		r.begun = true
+	}
+	for r.next < k && ctx.Err() == nil {
+		l := r.nextLeg(k)
+		r.eachPack(t, func(p *pack) { p.advance(l) })
+		if ctx.Err() == nil {
+			r.record(l)
+			r.next = l.to
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return 0, err
+	}
+	r.torn = false
+	return time.Since(began) - t.waited, nil
+}
+
+func (r *Run) eachPack(t *turn, work func(*pack)) {
+	t.each(len(r.packs), r.options.Workers, func(t *turn, i int) {
+		if !t.interrupted() {
+			r.packs[i].turn = t
+			work(r.packs[i])
+		}
+	})
+}
+
+// nextLeg ends at k, or just after the next recorded point.
+func (r *Run) nextLeg(k int) *leg {
+	l := &leg{from: r.next, to: k, recordAt: -1, probes: 32, stride: r.plan.Stride, stages: r.stages, options: &r.options}
+	if r.options.History {
+		i, _ := slices.BinarySearch(r.grid, l.from)
+		l.recordAt = r.grid[i]
+		l.to = min(k, l.recordAt+1, l.from+r.maxLeg)
+		// Probing should not cost much more than the updates between two points do.
+		l.probes = min(l.probes, max(4, l.recordAt-r.grid[max(0, i-1)]))
+	}
+	return l
+}
+
+func (r *Run) record(l *leg) {
+	for lane := range r.journals {
+		j, groups := &r.journals[lane], r.lanes[lane]
+		if j.closed {
+			continue
+		}
+		j.absorb(groups, l.to-l.from)
+		if l.to > l.recordAt {
+			j.add(pointAt(l.recordAt, groups, func(g *group) *[metricCount]Scalars { return &g.measured }))
+			j.closed = lastIteration(groups) <= l.recordAt
+		}
+	}
+}

@@ -1,0 +1,29 @@
+package core
+
+// Schedule is a rule for a lane's step, mix and first batch. It is evaluated anew whenever the
+// lane or the noise changes.
+type Schedule interface {
+	// Rates evaluates the rule, or says which constant it lacks.
+	Rates(c Conditions) (Rates, error)
+}
+
+// Conditions are what a schedule may depend on.
+type Conditions struct {
+	N int // the lane's number of updates; the run visits x_0 … x_N
+	Constants
+	Noise NoiseModel
+}
+
+// Rates are a schedule's numbers under given conditions.
+type Rates struct {
+	// At gives step_k and mix_k for k = 0 … N. It is called from several goroutines.
+	At         func(k int) (step, mix float64)
+	Steady     bool    // At ignores k
+	FirstBatch float64 // the least size of the batch for v_0; 0 means 1
+	Shift      float64 // the s of the weights k + s in the linear mean; 0 means 1
+}
+
+// SteadyRates returns the rates with one step and one mix for every k.
+func SteadyRates(step, mix float64) Rates {
+	return Rates{At: func(int) (float64, float64) { return step, mix }, Steady: true}
+}

@@ -1,0 +1,66 @@
+package core
+
+import "slices"
+
+// Snapshot is a run's state at rest, history included. Restoring it and advancing gives the same
+// bits as the run gave the first time.
+type Snapshot struct {
+	progress
+	journals []journal
+	groups   []savedGroup
+}
+
+type savedGroup struct {
+	ledger
+	k       int
+	tallies [2]Scalars
+	vectors []float64
+}
+
+// K is the iteration at which the snapshot was taken, or one past the last if the run was done.
+func (s *Snapshot) K() int { return s.next }
+
+// saved lists the blocks that carry a group from one update to the next.
+func (g *group) saved() []*Block {
+	return append([]*Block{g.X, g.V, g.gradient, g.sums[0], g.sums[1], g.sums[2]}, g.Vectors...)
+}
+
+// Save writes the run's state to s, reusing the memory that s has.
+func (r *Run) Save(s *Snapshot) {
+	groups := slices.Concat(r.lanes...)
+	s.progress, s.journals = r.progress, append(s.journals[:0], r.journals...)
+	if len(s.groups) != len(groups) {
+		s.groups = make([]savedGroup, len(groups))
+	}
+	for i, g := range groups {
+		blocks := g.saved()
+		vectors := slices.Grow(s.groups[i].vectors[:0], len(blocks)*len(g.X.Data))
+		for _, b := range blocks {
+			vectors = append(vectors, b.Data...)
+		}
+		s.groups[i] = savedGroup{g.ledger, g.K, g.Tallies, vectors}
+	}
+}
+
+// Restore returns the run to a snapshot that was taken of it.
+func (r *Run) Restore(s *Snapshot) {
+	r.progress, r.torn = s.progress, false
+	for i, j := range s.journals {
+		j.points = slices.Clip(j.points) // later points must not overwrite another branch's
+		r.journals[i] = j
+	}
+	for _, p := range r.packs {
+		p.gradientAt = -1
+	}
+	for i, g := range slices.Concat(r.lanes...) {
+		saved := &s.groups[i]
+		g.ledger, g.K, g.Tallies = saved.ledger, saved.k, saved.tallies
+		rest := saved.vectors
+		for _, b := range g.saved() {
+			rest = rest[copy(b.Data, rest):]
+		}
+		if s.begun {
+			g.equip()
+		}
+	}
+}

@@ -1,0 +1,156 @@
+package core
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"sort"
+)
+
+// Stage holds the settings in force from one change to the next, with their schedules evaluated.
+type Stage struct {
+	At    int
+	Noise Noise
+	Model NoiseModel
+	Lanes []*Course // a lane that the change did not touch keeps the previous stage's pointer
+}
+
+// Course is a lane with its defaults filled in and its schedule evaluated.
+type Course struct {
+	Lane
+	Conditions Conditions
+	// Rates include the lane's scales. Their At is nil when the method has a Tuner.
+	Rates Rates
+	// FirstBatch is the size of the batch for v_0: the larger of the lane's and the schedule's.
+	FirstBatch float64
+}
+
+// Stages checks the plan and returns the settings at the start, then those after each change.
+// A lane or a noise that does not fit gives a [*SettingError].
+func (p *Plan) Stages() ([]*Stage, error) {
+	if err := p.check(); err != nil {
+		return nil, err
+	}
+	constants := p.Problem.allConstants()
+	start := Change{Noise: p.Noise, Lanes: map[int]Lane{}}
+	for i, lane := range p.Lanes {
+		start.Lanes[i] = lane
+	}
+	var stages []*Stage
+	last := &Stage{Lanes: make([]*Course, len(p.Lanes))}
+	for i, change := range append([]Change{start}, p.Changes...) {
+		if change.At > p.Iterations {
+			break
+		}
+		next, fault := p.after(last, change, constants)
+		if fault != nil {
+			fault.Change = i - 1
+			return nil, fault
+		}
+		stages, last = append(stages, next), next
+	}
+	return stages, nil
+}
+
+// after applies one change to a stage.
+func (p *Plan) after(last *Stage, change Change, constants Constants) (*Stage, *SettingError) {
+	next := &Stage{At: change.At, Noise: last.Noise, Model: last.Model, Lanes: slices.Clone(last.Lanes)}
+	if change.Noise != nil {
+		model, err := change.Noise.Model(p.Problem)
+		if err != nil {
+			return nil, &SettingError{Lane: -1, Err: err}
+		}
+		if !model.MeanSquare.Known && constants.L.Known {
+			model.MeanSquare = constants.L
+			model.MeanSquare.Value = math.Hypot(constants.L.Value, model.B)
+		}
+		model.MaxBatch = cmp.Or(model.MaxBatch, MaxSummedBatch)
+		next.Noise, next.Model = change.Noise, model
+	}
+	for i, old := range last.Lanes {
+		lane, changed := change.Lanes[i]
+		if !changed && change.Noise == nil {
+			continue
+		}
+		if !changed {
+			lane = old.Lane
+		}
+		conditions := Conditions{N: p.Iterations, Constants: constants, Noise: next.Model}
+		if old != nil {
+			conditions.N = old.Conditions.N
+		}
+		course, err := newCourse(lane, conditions)
+		if err == nil && old == nil && p.Budget > 0 {
+			course, err = course.within(p.Budget)
+		}
+		if err != nil {
+			return nil, &SettingError{Lane: i, Err: err}
+		}
+		next.Lanes[i] = course
+	}
+	return next, nil
+}
+
+func newCourse(lane Lane, conditions Conditions) (*Course, error) {
+	if err := lane.check(); err != nil {
+		return nil, err
+	}
+	lane.StepScale, lane.MixScale, lane.Batch = cmp.Or(lane.StepScale, 1), cmp.Or(lane.MixScale, 1), cmp.Or(lane.Batch, 1)
+	c := &Course{Lane: lane, Conditions: conditions}
+	refresh := lane.Method.Estimator.Traits().FirstBatch
+	if batch := max(lane.Batch, refresh); batch > conditions.Noise.MaxBatch {
+		return nil, fmt.Errorf("a batch of %g is past this noise's limit of %g", batch, conditions.Noise.MaxBatch)
+	}
+	if lane.Method.Tuner == nil {
+		rates, err := lane.Schedule.Rates(conditions)
+		if err != nil {
+			return nil, err
+		}
+		c.Rates = rates.scaled(lane.StepScale, lane.MixScale)
+	}
+	c.Rates.FirstBatch, c.Rates.Shift = cmp.Or(c.Rates.FirstBatch, 1), cmp.Or(c.Rates.Shift, 1)
+	c.FirstBatch = max(c.batchAt(0, refresh), c.Rates.FirstBatch)
+	return c, nil
+}
+
+func (r Rates) scaled(stepScale, mixScale float64) Rates {
+	at := r.At
+	r.At = func(k int) (float64, float64) {
+		step, mix := at(k)
+		return step * stepScale, min(1, mix*mixScale)
+	}
+	return r
+}
+
+// batchAt is the size of a batch drawn at this drift. A positive refresh replaces a fixed size,
+// and is the floor of a dynamic one.
+func (c *Course) batchAt(drift, refresh float64) float64 {
+	if c.TargetVariance > 0 {
+		return max(1, refresh, Ceil(c.Conditions.Noise.Variance(drift)/c.TargetVariance))
+	}
+	return cmp.Or(refresh, c.Batch)
+}
+
+// within shortens a lane of fixed cost to the updates that the budget pays for. The first batch
+// may grow with N, hence the search.
+func (c *Course) within(budget float64) (*Course, error) {
+	perUpdate := float64(c.Method.Estimator.Traits().Calls) * c.Batch
+	if perUpdate == 0 || c.TargetVariance > 0 {
+		return c, nil
+	}
+	shortened := func(n int) (*Course, error) {
+		conditions := c.Conditions
+		conditions.N = n
+		return newCourse(c.Lane, conditions)
+	}
+	fit := sort.Search(c.Conditions.N, func(i int) bool {
+		trial, err := shortened(i + 1)
+		return err != nil || trial.FirstBatch+float64(i+1)*perUpdate > budget
+	})
+	course, err := shortened(max(fit, 1))
+	if err == nil && fit == 0 {
+		err = fmt.Errorf("a budget of %g calls does not pay for the first batch and one update, which cost %g", budget, course.FirstBatch+perUpdate)
+	}
+	return course, err
+}
