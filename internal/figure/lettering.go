@@ -1,7 +1,6 @@
 package figure
 
 import (
-	"image/color"
 	"strings"
 	"sync"
 	"unicode"
@@ -57,10 +56,7 @@ func (c outlineCanvas) FillString(face font.Face, at vg.Point, s string) {
 		c.Fill(path)
 	}
 	if c.searchable {
-		c.Push()
-		c.SetColor(color.Transparent)
 		c.Canvas.FillString(face, at, s)
-		c.Pop()
 	}
 }
 

@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"bytes"
 	"fmt"
 	"image/color"
 	"io"
@@ -42,7 +43,7 @@ func (f Figure) Write(w io.Writer, format Format) error {
 	var canvas vg.CanvasWriterTo
 	switch format {
 	case SVG:
-		canvas = vgsvg.New(page.width, page.height)
+		canvas = svgCanvas{vgsvg.New(page.width, page.height)}
 	case PNG:
 		canvas = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(page.width, page.height), vgimg.UseDPI(pngDPI))}
 	case PDF:
@@ -64,4 +65,17 @@ func (c pdfCanvas) SetColor(clr color.Color) {
 		clr = color.RGBA(straight)
 	}
 	c.Canvas.SetColor(clr)
+}
+
+// svgCanvas hides the text that lies over the outlines, leaving it to be searched
+// and copied. gonum writes no opacity for text.
+type svgCanvas struct{ *vgsvg.Canvas }
+
+func (c svgCanvas) WriteTo(w io.Writer) (int64, error) {
+	var svg bytes.Buffer
+	if _, err := c.Canvas.WriteTo(&svg); err != nil {
+		return 0, err
+	}
+	n, err := w.Write(bytes.ReplaceAll(svg.Bytes(), []byte("<text "), []byte(`<text fill-opacity="0" `)))
+	return int64(n), err
 }
