@@ -1,0 +1,142 @@
+package theory
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"driftscope/core"
+	"driftscope/core/method"
+)
+
+// Assessment is what theory says about one lane.
+type Assessment struct {
+	// Guarantees are all those for the lane's present method, in the papers' order, evaluated for
+	// the present settings. Most methods have none.
+	Guarantees []Guarantee
+	// Main is the one of them to show first: the schedule's own or another that applies, or else
+	// the nearest to applying. It is nil when there are none.
+	Main  *Guarantee
+	Rate  *Rate  // nil unless a theorem gives one for this method, schedule, problem and noise
+	Reach *Reach // nil unless all of the lane's moves are normalized
+	// ChangedAt is the iteration of the first change to this lane or to the noise, or -1. No
+	// guarantee applies past it.
+	ChangedAt int
+	// Verdict sums up in one phrase, such as "N^-0.21, constants unknown". It is empty when the
+	// method has no guarantees.
+	Verdict string
+}
+
+// Assess assesses the lane with this index over the whole of a plan.
+func Assess(plan core.Plan, lane int) (Assessment, error) {
+	stages, err := plan.Stages()
+	if err != nil {
+		return Assessment{}, err
+	}
+	if lane < 0 || lane >= len(plan.Lanes) {
+		return Assessment{}, fmt.Errorf("no lane has index %d among %d lanes", lane, len(plan.Lanes))
+	}
+	return AssessAt(stages, plan.Stride, lane, plan.Iterations), nil
+}
+
+// AssessAt assesses a lane at iteration k, as if no later change were to come. The stages and the
+// stride are a plan's. Its cost does not grow with N beyond some 10⁵ evaluations of a schedule.
+func AssessAt(stages []*core.Stage, stride, lane, k int) Assessment {
+	k = min(k, stages[0].Lanes[lane].Conditions.N)
+	later, _ := slices.BinarySearchFunc(stages, k+1, func(s *core.Stage, at int) int { return cmp.Compare(s.At, at) })
+	stages = stages[:max(1, later)]
+
+	a := Assessment{ChangedAt: firstChange(stages, lane), Reach: reach(stages, lane)}
+	now := newSetting(stages[len(stages)-1], lane, stride, a.ChangedAt)
+	a.Guarantees = now.guarantees()
+	if a.ChangedAt >= 0 {
+		a.keepPrefixes(newSetting(stages[0], lane, stride, -1).guarantees())
+	}
+	if len(a.Guarantees) > 0 {
+		design := now.design()
+		a.Rate, a.Main = design.rate(a.Guarantees), design.main(a.Guarantees)
+		a.Verdict = a.verdict()
+	}
+	return a
+}
+
+// Bound returns the least bound that applies to a metric, if any does.
+func (a *Assessment) Bound(m core.Metric) core.Constant {
+	var least core.Constant
+	for _, g := range a.Guarantees {
+		if g.Applies && g.Metric == m && (!least.Known || g.Bound.Value < least.Value) {
+			least = g.Bound
+		}
+	}
+	return least
+}
+
+// firstChange passes over changes that set what was already set.
+func firstChange(stages []*core.Stage, lane int) int {
+	start := stages[0]
+	for _, s := range stages[1:] {
+		if s.Lanes[lane] == start.Lanes[lane] {
+			continue
+		}
+		if !reflect.DeepEqual(s.Noise, start.Noise) || !reflect.DeepEqual(s.Lanes[lane].Lane, start.Lanes[lane].Lane) {
+			return s.At
+		}
+	}
+	return -1
+}
+
+// keepPrefixes carries over the bounds that covered the run until it was changed.
+func (a *Assessment) keepPrefixes(original []Guarantee) {
+	for i, g := range a.Guarantees {
+		for _, o := range original {
+			if o.ID == g.ID && o.Metric == g.Metric && o.Prefix != nil {
+				a.Guarantees[i].Prefix = upTo(a.ChangedAt, o.Prefix)
+			}
+		}
+	}
+}
+
+func (s *setting) guarantees() []Guarantee {
+	if !slices.ContainsFunc([]core.Method{method.NSGD(), method.NSGDM(), method.NSTORM(), method.STORM()}, s.runs) {
+		return nil
+	}
+	s.readSchedule()
+	var theorems []theorem
+	switch {
+	case s.runs(method.NSTORM()):
+		theorems = []theorem{s.a5i(), s.a5ii(), s.a5iii(), s.aDeterministic()}
+	case s.runs(method.STORM()):
+		theorems = slices.Concat([]theorem{s.b1(), s.b2(), s.b3()}, s.b6(), []theorem{s.b13(), s.b14(), s.b7(), s.b8()})
+	default:
+		theorems = []theorem{s.a3(), s.a4(), s.aDeterministic()}
+	}
+	var guarantees []Guarantee
+	for _, t := range theorems {
+		guarantees = append(guarantees, s.evaluate(t))
+	}
+	return guarantees
+}
+
+func (a *Assessment) verdict() string {
+	var rate string
+	if a.Rate != nil {
+		rate = fmt.Sprintf("N^%.2g, ", a.Rate.Slope)
+	}
+	switch g := a.Main; {
+	case a.ChangedAt >= 0:
+		return notCoveredSince(a.ChangedAt)
+	case g.Bound.Declared:
+		return rate + g.ID + " holds as declared"
+	case g.Applies:
+		return rate + g.ID + " holds"
+	case g.count(Fails) > 0:
+		return g.ID + " needs " + g.first(Fails).Need
+	case g.first(Unknown).onConstants:
+		return rate + "constants unknown"
+	default:
+		return rate + g.ID + " unknown"
+	}
+}
+
+func notCoveredSince(k int) string { return fmt.Sprintf("not covered since k = %d", k) }
