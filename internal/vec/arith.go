@@ -2,10 +2,13 @@ package vec
 
 import "math"
 
+// Each function here lets the assembly do the whole rows of eight that it can,
+// and finishes in Go from the index at which the assembly stopped.
+
 // Add sets b = x + y.
 func (b *Block) Add(x, y *Block) {
 	out, p, q := b.Data, b.like(x), b.like(y)
-	for i := range out {
+	for i := addRows(out, p, q); i < len(out); i++ {
 		out[i] = p[i] + q[i]
 	}
 }
@@ -13,7 +16,7 @@ func (b *Block) Add(x, y *Block) {
 // Sub sets b = x − y.
 func (b *Block) Sub(x, y *Block) {
 	out, p, q := b.Data, b.like(x), b.like(y)
-	for i := range out {
+	for i := subRows(out, p, q); i < len(out); i++ {
 		out[i] = p[i] - q[i]
 	}
 }
@@ -21,70 +24,67 @@ func (b *Block) Sub(x, y *Block) {
 // Mul sets b = x ⊙ y.
 func (b *Block) Mul(x, y *Block) {
 	out, p, q := b.Data, b.like(x), b.like(y)
-	for i := range out {
+	for i := mulRows(out, p, q); i < len(out); i++ {
 		out[i] = p[i] * q[i]
 	}
 }
 
 // Scale sets b = a·x.
 func (b *Block) Scale(a *Scalars, x *Block) {
-	for i, v := range b.like(x) {
-		b.Data[i] = a[i%b.Width] * v
+	out, p, w := b.Data, b.like(x), b.Width
+	i := scaleRows(out, p, a.array(), w)
+	for r := b.replica(i); i < len(out); i, r = i+1, next(r, w) {
+		out[i] = a[r] * p[i]
 	}
 }
 
 // AddScaled sets b = x + a·y, rounded once.
 func (b *Block) AddScaled(x *Block, a *Scalars, y *Block) {
-	out, p, q := b.Data, b.like(x), b.like(y)
-	for i := range out {
-		out[i] = math.FMA(a[i%b.Width], q[i], p[i])
-	}
-}
-
-// Sin sets b = sin x.
-func (b *Block) Sin(x *Block) {
-	for i, v := range b.like(x) {
-		b.Data[i] = sin(v)
+	out, p, q, w := b.Data, b.like(x), b.like(y), b.Width
+	i := addScaledRows(out, p, q, a.array(), w)
+	for r := b.replica(i); i < len(out); i, r = i+1, next(r, w) {
+		out[i] = math.FMA(a[r], q[i], p[i])
 	}
 }
 
 // Tanh sets b = tanh x.
 func (b *Block) Tanh(x *Block) {
-	for i, v := range b.like(x) {
-		b.Data[i] = tanh(v)
+	out, p := b.Data, b.like(x)
+	for i := tanhRows(out, p); i < len(out); i++ {
+		out[i] = tanh(p[i])
+	}
+}
+
+// Sin sets b = sin x.
+func (b *Block) Sin(x *Block) {
+	out, p := b.Data, b.like(x)
+	// The assembly also stops at an argument beyond sinRange.
+	for i := sinRows(out, p); i < len(out); i++ {
+		out[i] = sin(p[i])
 	}
 }
 
 // AddSines adds weight·sin(frequency ⊙ x + phase) to b.
 func (b *Block) AddSines(weight *Scalars, frequency, x, phase *Block) {
-	out, f, p, q := b.Data, b.like(frequency), b.like(x), b.like(phase)
-	for i := range out {
-		out[i] = math.FMA(weight[i%b.Width], sin(math.FMA(f[i], p[i], q[i])), out[i])
+	out, f, p, q, w := b.Data, b.like(frequency), b.like(x), b.like(phase), b.Width
+	i := addSinesRows(out, f, p, q, weight.array(), w)
+	for r := b.replica(i); i < len(out); i, r = i+1, next(r, w) {
+		out[i] = math.FMA(weight[r], sin(math.FMA(f[i], p[i], q[i])), out[i])
 	}
 }
 
-// SquaredNorms sets dst to ‖b‖².
-func (b *Block) SquaredNorms(dst *Scalars) {
-	b.reduce(dst, func(i int, sum float64) float64 { return math.FMA(b.Data[i], b.Data[i], sum) })
-}
-
-// SquaredDistances sets dst to ‖b − y‖².
-func (b *Block) SquaredDistances(dst *Scalars, y *Block) {
-	q := b.like(y)
-	b.reduce(dst, func(i int, sum float64) float64 { d := b.Data[i] - q[i]; return math.FMA(d, d, sum) })
-}
-
-// Sums sets dst to the sum of the coordinates.
-func (b *Block) Sums(dst *Scalars) {
-	b.reduce(dst, func(i int, sum float64) float64 { return sum + b.Data[i] })
-}
-
-func (b *Block) reduce(dst *Scalars, add func(i int, sum float64) float64) {
-	for r := range b.Width {
-		var s [4]float64
-		for j := range b.Dim {
-			s[j%4] = add(j*b.Width+r, s[j%4])
-		}
-		dst[r] = (s[0] + s[1]) + (s[2] + s[3])
+// replica returns the replica that Data[i] belongs to, sparing a full block the division.
+func (b *Block) replica(i int) int {
+	if b.Width == Width {
+		return i % Width
 	}
+	return i % b.Width
+}
+
+// next returns the replica that follows r in a block's data.
+func next(r, width int) int {
+	if r+1 == width {
+		return 0
+	}
+	return r + 1
 }

@@ -11,6 +11,9 @@ type Scalars [Width]float64
 // Splat returns v for every replica.
 func Splat(v float64) Scalars { return Scalars{v, v, v, v, v, v, v, v} }
 
+// array is s as the assembly declares it.
+func (s *Scalars) array() *[Width]float64 { return (*[Width]float64)(s) }
+
 // Block holds one vector of Dim coordinates for each of Width replicas.
 // Coordinate j of replica r is Data[j*Width+r].
 type Block struct {
@@ -71,6 +74,10 @@ func (b *Block) CopyColumns(at int, src *Block, from, n int) {
 	if b.Dim != src.Dim || at+n > b.Width || from+n > src.Width {
 		panic(errShape)
 	}
+	if n == b.Width && n == src.Width {
+		copy(b.Data, src.Data)
+		return
+	}
 	to, data, toWidth, width := b.Data, src.Data, b.Width, src.Width
 	for r := range n {
 		for i, k := at+r, from+r; i < len(to); i, k = i+toWidth, k+width {
@@ -86,5 +93,5 @@ func (b *Block) like(x *Block) []float64 {
 	if x.Width != b.Width || len(x.Data) != len(b.Data) {
 		panic(errShape)
 	}
-	return x.Data
+	return x.Data[:len(b.Data)]
 }

@@ -5,48 +5,109 @@ import (
 	"slices"
 )
 
+const (
+	// chunkRows keeps a chunk's projections a_rᵀx in the first-level cache between the two products.
+	chunkRows = 160
+	// padFrom is the width from which a full block's product is faster than one per replica.
+	padFrom = 4
+)
+
 // Quadratics is the data of phase retrieval, f(x) = (1/2m) Σ (y_r − (a_rᵀx)²)².
 // It is immutable, and goroutines may share it.
 type Quadratics struct {
+	rows, cols int
+	chunks     []chunk
+}
+
+type chunk struct {
 	a *Matrix
 	y []float64
 }
 
 // NewQuadratics copies the rows a_r, given one after another, and the measurements y.
 func NewQuadratics(rows, cols int, a, y []float64) *Quadratics {
-	return &Quadratics{NewMatrix(rows, cols, a), slices.Clone(y)}
+	q := &Quadratics{rows: rows, cols: cols}
+	for i := 0; i < rows; i += chunkRows {
+		n := min(chunkRows, rows-i)
+		q.chunks = append(q.chunks, chunk{NewMatrix(n, cols, a[i*cols:]), slices.Clone(y[i : i+n])})
+	}
+	return q
 }
 
 // QuadraticsEvaluator evaluates f and ∇f for one goroutine, without allocating.
 type QuadraticsEvaluator struct {
 	q *Quadratics
-	s *Block
+	// The scratch blocks may be wider than the caller's.
+	x, sum, term *Block
+	projections  []float64
 }
 
 // Evaluator returns an evaluator for blocks of the given width.
 func (q *Quadratics) Evaluator(width int) *QuadraticsEvaluator {
-	return &QuadraticsEvaluator{q, NewBlock(len(q.y), width)}
+	if active != portable && width >= padFrom {
+		width = Width
+	}
+	return &QuadraticsEvaluator{
+		q: q, x: NewBlock(q.cols, width), sum: NewBlock(q.cols, width), term: NewBlock(q.cols, width),
+		projections: aligned(chunkRows * width),
+	}
 }
 
 // Values sets dst = f(x).
 func (e *QuadraticsEvaluator) Values(dst *Scalars, x *Block) {
-	e.q.a.Apply(e.s, x)
-	for i, s := range e.s.Data {
-		e.s.Data[i] = math.FMA(s, s, -e.q.y[i/x.Width])
+	e.x.CopyColumns(0, x, 0, x.Width)
+	var total, part Scalars
+	for _, c := range e.q.chunks {
+		s := e.project(c)
+		for i, y := range c.y {
+			row := s.Data[i*s.Width:][:x.Width]
+			for r, v := range row {
+				row[r] = math.FMA(v, v, -y)
+			}
+		}
+		s.SquaredNorms(&part)
+		for r := range total {
+			total[r] += part[r]
+		}
 	}
-	e.s.SquaredNorms(dst)
 	for r := range x.Width {
-		dst[r] /= float64(2 * len(e.q.y))
+		dst[r] = total[r] / float64(2*e.q.rows)
 	}
 }
 
 // Gradients sets dst = ∇f(x) = (2/m) Σ ((a_rᵀx)² − y_r)(a_rᵀx) a_r.
 func (e *QuadraticsEvaluator) Gradients(dst, x *Block) {
-	e.q.a.Apply(e.s, x)
-	for i, s := range e.s.Data {
-		e.s.Data[i] = math.FMA(s, s, -e.q.y[i/x.Width]) * s
+	e.x.CopyColumns(0, x, 0, x.Width)
+	e.sum.Zero()
+	for _, c := range e.q.chunks {
+		s := e.project(c)
+		s.slopes(c.y)
+		c.a.ApplyTransposed(e.term, &s)
+		e.sum.Add(e.sum, e.term)
 	}
-	e.q.a.ApplyTransposed(dst, e.s)
-	scale := Splat(2 / float64(len(e.q.y)))
-	dst.Scale(&scale, dst)
+	scale := Splat(2 / float64(e.q.rows))
+	e.sum.Scale(&scale, e.sum)
+	dst.CopyColumns(0, e.sum, 0, x.Width)
+}
+
+// project returns a_rᵀx for the rows of one chunk.
+func (e *QuadraticsEvaluator) project(c chunk) Block {
+	s := Block{Dim: len(c.y), Width: e.x.Width, Data: e.projections[:len(c.y)*e.x.Width]}
+	c.a.Apply(&s, e.x)
+	return s
+}
+
+// slopes replaces coordinate s of each replica by (s² − y)s.
+func (b *Block) slopes(y []float64) {
+	if b.fillsVectors() {
+		slopesRows(b.Data, y)
+		return
+	}
+	data, w := b.Data, b.Width
+	for r := range w {
+		for i, y := range y {
+			s := data[i*w+r]
+			data[i*w+r] = math.FMA(s, s, -y) * s
+		}
+	}
 }

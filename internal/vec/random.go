@@ -1,22 +1,84 @@
 package vec
 
 // Normals fills b from N(0, 1). Replica r draws from s[r] and advances it.
-func (b *Block) Normals(s *Streams) {
-	for i := range b.Data {
-		b.Data[i] = s[i%b.Width].normal()
-	}
-}
+func (b *Block) Normals(s *Streams) { b.fill(s, normals, 0) }
 
 // Uniforms fills b uniformly from [0, scale). Replica r draws from s[r] and advances it.
-func (b *Block) Uniforms(s *Streams, scale float64) {
-	for i := range b.Data {
-		b.Data[i] = s[i%b.Width].Float64() * scale
+func (b *Block) Uniforms(s *Streams, scale float64) { b.fill(s, uniforms, scale) }
+
+// PowersOfTwo fills b with 2^J, where P(J = j) = 2^(−j−1). Replica r draws from s[r] and advances it.
+func (b *Block) PowersOfTwo(s *Streams) { b.fill(s, powersOfTwo, 0) }
+
+type distribution int
+
+const (
+	normals distribution = iota
+	uniforms
+	powersOfTwo
+)
+
+// stride is how far one number moves a stream.
+func (d distribution) stride() Stream {
+	step := Stream(increment)
+	if d == normals {
+		return 2 * step
+	}
+	return step
+}
+
+func (d distribution) draw(s *Stream, scale float64) float64 {
+	switch d {
+	case normals:
+		return s.normal()
+	case uniforms:
+		return s.Float64() * scale
+	default:
+		return s.powerOfTwo()
 	}
 }
 
-// PowersOfTwo fills b with 2^J, where P(J = j) = 2^(−j−1). Replica r draws from s[r] and advances it.
-func (b *Block) PowersOfTwo(s *Streams) {
-	for i := range b.Data {
-		b.Data[i] = s[i%b.Width].powerOfTwo()
+// drawRows fills lane l of each row from lanes[l], which moves by step from row to row.
+func (d distribution) drawRows(out []float64, lanes *Streams, step Stream, scale float64) {
+	first := (*uint64)(&lanes[0])
+	switch d {
+	case normals:
+		normalsRows(out, first, uint64(step))
+	case uniforms:
+		uniformsRows(out, first, uint64(step), scale)
+	default:
+		powersOfTwoRows(out, first, uint64(step))
+	}
+}
+
+func (b *Block) fill(s *Streams, d distribution, scale float64) {
+	switch {
+	case b.fillsVectors():
+		d.drawRows(b.Data, s, d.stride(), scale)
+	case active != portable && b.Dim > 2:
+		for r := range b.Width {
+			b.fillColumn(r, s[r], d, scale)
+			s[r] += Stream(b.Dim) * d.stride()
+		}
+	default:
+		for i, r := 0, 0; i < len(b.Data); i, r = i+1, next(r, b.Width) {
+			b.Data[i] = d.draw(&s[r], scale)
+		}
+	}
+}
+
+// fillColumn spreads one replica's consecutive draws across the lanes.
+func (b *Block) fillColumn(r int, s Stream, d distribution, scale float64) {
+	var lanes Streams
+	for l := range lanes {
+		lanes[l] = s + Stream(l)*d.stride()
+	}
+	var buf [8 * Width]float64
+	data, w := b.Data, b.Width
+	for j := 0; j < b.Dim; j += len(buf) {
+		n := min(len(buf), b.Dim-j)
+		d.drawRows(buf[:roundUp(n, Width)], &lanes, Width*d.stride(), scale)
+		for i, v := range buf[:n] {
+			data[(j+i)*w+r] = v
+		}
 	}
 }

@@ -1,0 +1,101 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+func elementwiseKernels() {
+	binary("addRows", "+", value.add)
+	binary("subRows", "−", value.sub)
+	binary("mulRows", "⊙", value.mul)
+
+	kernel("scaleRows", "func(out, x []float64, a *[8]float64, width int) int", "sets out = a·x.", func(s isa, i reg.Register) {
+		out, x, a := element("out", i), element("x", i), newCycle(s)
+		eachRow(s, i, func(g group) { a.next(g).mul(g.load(x)).store(out) })
+	})
+	kernel("addScaledRows", "func(out, x, y []float64, a *[8]float64, width int) int", "sets out = x + a·y.", func(s isa, i reg.Register) {
+		out, x, y, a := element("out", i), element("x", i), element("y", i), newCycle(s)
+		eachRow(s, i, func(g group) { g.load(x).plusProduct(a.next(g), g.load(y)).store(out) })
+	})
+	kernel("tanhRows", "func(out, x []float64) int", "sets out = tanh x.", func(s isa, i reg.Register) {
+		out, x := element("out", i), element("x", i)
+		eachRow(s, i, func(g group) { tanh(g.load(x)).store(out) })
+	})
+	kernel("sinRows", "func(out, x []float64) int", "sets out = sin x, until it meets an argument beyond sinRange.", func(s isa, i reg.Register) {
+		out, x, stop := element("out", i), element("x", i), newLabel("stop")
+		eachRow(s, i, func(g group) { sinOrJump(g.load(x), stop).store(out) })
+		Label(string(stop))
+	})
+	kernel("addSinesRows", "func(out, frequency, x, phase []float64, a *[8]float64, width int) int",
+		"adds a·sin(frequency ⊙ x + phase) to out, until it meets an argument beyond sinRange.", func(s isa, i reg.Register) {
+			out, frequency, x, phase := element("out", i), element("frequency", i), element("x", i), element("phase", i)
+			a, stop := newCycle(s), newLabel("stop")
+			eachRow(s, i, func(g group) {
+				angle := g.load(phase).plusProduct(g.load(frequency), g.load(x))
+				sinOrJump(angle, stop).timesPlus(a.next(g), g.load(out)).store(out)
+			})
+			Label(string(stop))
+		})
+}
+
+func binary(name, symbol string, op func(x, y value) value) {
+	kernel(name, "func(out, x, y []float64) int", "sets out = x "+symbol+" y.", func(s isa, i reg.Register) {
+		out, x, y := element("out", i), element("x", i), element("y", i)
+		eachRow(s, i, func(g group) { op(g.load(x), g.load(y)).store(out) })
+	})
+}
+
+func sinOrJump(x value, stop LabelRef) value {
+	x.abs().jumpIfAbove(sinRange, stop)
+	return sin(x)
+}
+
+// cycle lines the parameter a up with a block's data: its element i takes a[i mod width].
+type cycle struct {
+	table                  Mem // a, repeated for a narrow block
+	offset, advance, width reg.Register
+}
+
+func newCycle(s isa) cycle {
+	c := cycle{table: pointer("a"), offset: GP64(), advance: GP64(), width: Load(Param("width"), GP64())}
+	ready, repeat, remainder := newLabel("ready"), newLabel("repeat"), newLabel("remainder")
+	XORQ(c.advance, c.advance)
+	CMPQ(c.width, U8(8))
+	JEQ(ready)
+
+	// Each copy of a overwrites the unused end of the one before.
+	a := group{s, 1}.load(c.table)
+	LEAQ(AllocLocal(3*rowBytes), c.table.Base)
+	XORQ(c.offset, c.offset)
+	Label(string(repeat))
+	a.store(c.table.Idx(c.offset, 8))
+	ADDQ(c.width, c.offset)
+	CMPQ(c.offset, U8(16))
+	JLT(repeat)
+
+	MOVQ(U32(8), c.advance) // 8 mod width
+	Label(string(remainder))
+	SUBQ(c.width, c.advance)
+	CMPQ(c.advance, c.width)
+	JGE(remainder)
+
+	Label(string(ready))
+	XORQ(c.offset, c.offset)
+	return c
+}
+
+// next returns the factors of the next rows.
+func (c cycle) next(g group) value {
+	v := value{group: g}
+	for range g.rows {
+		v.regs = append(v.regs, group{g.isa, 1}.load(c.table.Idx(c.offset, 8)).regs...)
+		wrapped := GP64()
+		ADDQ(c.advance, c.offset)
+		MOVQ(c.offset, wrapped)
+		SUBQ(c.width, wrapped)
+		CMOVQGE(wrapped, c.offset)
+	}
+	return v
+}

@@ -1,0 +1,123 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+const (
+	tileRows = 8
+	// prefetchBytes is how far ahead a product asks for a matrix that outgrows the second-level cache.
+	prefetchBytes = 2048
+)
+
+func matrixKernels() {
+	kernel("productRows", "func(out, tiles, x []float64)", "multiplies a full block by a matrix of one column or more.", product)
+	kernel("stripProduct", "func(out, tiles, x []float64, cols, stride int)",
+		"multiplies the vector x[0], x[stride], … by len(out)/8 tiles of one column or more.", stripProduct)
+	kernel("slopesRows", "func(out, y []float64)", "replaces each s in row i by (s² − y[i])s.", func(s isa, i reg.Register) {
+		row, out, y := group{s, 1}, element("out", i), base("y").Idx(i, 1) // a row of out to 8 bytes of y
+		while(i, length("out"), 8, func() {
+			v := row.load(out)
+			residual := v.clone()
+			minus := row.broadcast(y)
+			for k, r := range residual.regs {
+				VFMSUB213PD(minus.regs[k], r, r)
+			}
+			residual.mul(v).store(out)
+		})
+	})
+}
+
+// product keeps a replica in each lane, and rows of the result in registers:
+// a whole tile with AVX-512, half a tile with AVX2 or at the end.
+func product(s isa, i reg.Register) {
+	n, tile, size := length("out"), base("tiles"), length("x")
+	loop, last, end := newLabel("tile"), newLabel("last"), newLabel("end")
+	rows := func(first, count int) {
+		out := element("out", i)
+		for k, sum := range tileSums(s, tile.Offset(8*first), size, count) {
+			sum.store(out)
+			ADDQ(U8(8), i)
+			if k >= count-4 { // the rows before are known to exist
+				CMPQ(i, n)
+				JGE(end)
+			}
+		}
+	}
+	CMPQ(i, n)
+	JGE(end)
+	Label(string(loop))
+	if s.is512() {
+		half := GP64()
+		LEAQ(Mem{Base: i, Disp: 8 * tileRows / 2}, half)
+		CMPQ(half, n)
+		JGE(last)
+		rows(0, tileRows)
+	} else {
+		rows(0, tileRows/2)
+		rows(tileRows/2, tileRows/2)
+	}
+	LEAQ(tile.Idx(size, 8), tile.Base)
+	JMP(loop)
+	if s.is512() {
+		Label(string(last))
+		rows(0, tileRows/2)
+	}
+	Label(string(end))
+}
+
+// tileSums returns count rows of a tile times the block x. A column of the tile is as long as a row of x.
+func tileSums(s isa, tile Mem, size reg.Register, count int) []value {
+	row, sums := group{s, 1}, make([]value, count)
+	for k := range sums {
+		sums[k] = row.zero()
+	}
+	column, x, end, loop := Mem{Base: GP64()}, base("x"), GP64(), newLabel("column")
+	LEAQ(tile, column.Base)
+	LEAQ(x.Idx(size, 8), end)
+	Label(string(loop))
+	v := row.load(x)
+	PREFETCHT0(column.Offset(prefetchBytes))
+	for k, sum := range sums {
+		sum.plusMultiple(v, column.Offset(8*k))
+	}
+	ADDQ(U8(rowBytes), column.Base)
+	ADDQ(U8(rowBytes), x.Base)
+	CMPQ(x.Base, end)
+	JCS(loop)
+	return sums
+}
+
+// stripProduct keeps a row of the matrix in each lane.
+func stripProduct(s isa, i reg.Register) {
+	row, n, tile := group{s, 1}, length("out"), base("tiles")
+	tileBytes, stride := Load(Param("cols"), GP64()), Load(Param("stride"), GP64())
+	SHLQ(U8(6), tileBytes)
+	for _, count := range []int{4, 2, 1} {
+		while(i, n, count*tileRows, func() {
+			sums, columns := make([]value, count), make([]Mem, count)
+			x, offset, loop := base("x"), GP64(), newLabel("column")
+			for k := range sums {
+				sums[k], columns[k] = row.zero(), Mem{Base: GP64()}.Idx(offset, 1)
+				MOVQ(tile.Base, columns[k].Base)
+				ADDQ(tileBytes, tile.Base)
+			}
+			XORQ(offset, offset)
+			Label(string(loop))
+			v := row.broadcast(x)
+			for k, sum := range sums {
+				sum.plusProduct(v, row.load(columns[k]))
+			}
+			LEAQ(x.Idx(stride, 8), x.Base)
+			ADDQ(U8(rowBytes), offset)
+			CMPQ(offset, tileBytes)
+			JLT(loop)
+			out := element("out", i)
+			for k, sum := range sums {
+				sum.store(out.Offset(k * rowBytes))
+			}
+		})
+	}
+}

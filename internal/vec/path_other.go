@@ -1,0 +1,30 @@
+//go:build !amd64 || purego
+
+package vec
+
+func bestPath() path { return portable }
+
+// These leave every element to their callers' loops.
+
+func addRows(_, _, _ []float64) int                               { return 0 }
+func subRows(_, _, _ []float64) int                               { return 0 }
+func mulRows(_, _, _ []float64) int                               { return 0 }
+func scaleRows(_, _ []float64, _ *[8]float64, _ int) int          { return 0 }
+func addScaledRows(_, _, _ []float64, _ *[8]float64, _ int) int   { return 0 }
+func sinRows(_, _ []float64) int                                  { return 0 }
+func tanhRows(_, _ []float64) int                                 { return 0 }
+func addSinesRows(_, _, _, _ []float64, _ *[8]float64, _ int) int { return 0 }
+
+// These are not called on the portable path.
+
+const errNoAssembly = "vec: no assembly in this build"
+
+func squaredNormsRows([]float64, *[8]float64)            { panic(errNoAssembly) }
+func squaredDistancesRows(_, _ []float64, _ *[8]float64) { panic(errNoAssembly) }
+func sumsRows([]float64, *[8]float64)                    { panic(errNoAssembly) }
+func normalsRows([]float64, *uint64, uint64)             { panic(errNoAssembly) }
+func uniformsRows([]float64, *uint64, uint64, float64)   { panic(errNoAssembly) }
+func powersOfTwoRows([]float64, *uint64, uint64)         { panic(errNoAssembly) }
+func productRows(_, _, _ []float64)                      { panic(errNoAssembly) }
+func stripProduct(_, _, _ []float64, _, _ int)           { panic(errNoAssembly) }
+func slopesRows(_, _ []float64)                          { panic(errNoAssembly) }
