@@ -37,6 +37,12 @@ func lacking(need, text string) Condition {
 	return Condition{Text: text, Need: need, onConstants: true}
 }
 
+// ofKind marks a condition on the kind of problem or schedule, which no tuning can meet.
+func (c Condition) ofKind() Condition {
+	c.misfit = c.Status == Fails
+	return c
+}
+
 // onWord marks a condition that rests on a declared constant.
 func (c Condition) onWord(declared bool) Condition {
 	if declared && c.Status != Unknown {
@@ -112,7 +118,8 @@ func (s *setting) smooth() Condition {
 	if !s.L.Known && !s.notSmooth() {
 		return lacking(need, "f is L-smooth, and L is known")
 	}
-	return either(s.L.Known, need, "f is L-smooth, L = "+number(s.L.Value), "f is not L-smooth").onWord(s.L.Declared || !s.L.Known && s.Smooth.Declared)
+	return either(s.L.Known, need, "f is L-smooth, L = "+number(s.L.Value), "f is not L-smooth").
+		ofKind().onWord(s.L.Declared || !s.L.Known && s.Smooth.Declared)
 }
 
 func (s *setting) rough() bool { return s.Noise.Rough && !s.noiseless() }
@@ -125,7 +132,7 @@ func (s *setting) meanSquareSmooth() Condition {
 	case l.Known:
 		return either(true, need, "the oracle is mean-square smooth, 𝓛 = "+number(l.Value), "").onWord(l.Declared)
 	case s.notSmooth():
-		return either(false, need, "", "f is not L-smooth, so the oracle is not mean-square smooth").onWord(s.Smooth.Declared)
+		return either(false, need, "", "f is not L-smooth, so the oracle is not mean-square smooth").ofKind().onWord(s.Smooth.Declared)
 	default:
 		return lacking(need, "the oracle is mean-square smooth, and 𝓛 is known")
 	}
@@ -151,12 +158,12 @@ func (s *setting) exponent(one bool, instead string) Condition {
 	}
 	switch {
 	case s.L.Known:
-		return either(false, need, "", "f is L-smooth, which "+instead+" covers instead").onWord(s.L.Declared)
+		return either(false, need, "", "f is L-smooth, which "+instead+" covers instead").ofKind().onWord(s.L.Declared)
 	case !s.Alpha.Known:
 		return lacking(need, "f is generalized smooth with "+need)
 	}
 	found := "α = " + number(alpha)
-	return either(holds, need, "f is generalized smooth, "+found, found+", not "+need).onWord(s.Alpha.Declared)
+	return either(holds, need, "f is generalized smooth, "+found, found+", not "+need).ofKind().onWord(s.Alpha.Declared)
 }
 
 func (s *setting) generalizedConstants() Condition {

@@ -30,6 +30,7 @@ type Condition struct {
 	Declared bool // the status rests on the user's word
 
 	onConstants bool // it is unknown for want of a constant
+	misfit      bool // it fails because the theorem is about another kind of problem or schedule
 	sizeOnly    bool // it decides how large the bound is, but not how fast it falls
 }
 

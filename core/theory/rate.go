@@ -114,22 +114,26 @@ func (d design) rate(guarantees []Guarantee) *Rate {
 }
 
 // main picks the guarantee to show first. One that applies comes before one that does not; then
-// the schedule's own theorems; then the one that the fewest conditions stand against.
+// come the schedule's own theorems, those about this kind of problem, and those nearest to applying.
 func (d design) main(guarantees []Guarantee) *Guarantee {
-	obstacles := func(g *Guarantee) []int {
+	rank := func(g *Guarantee) []int {
 		own := slices.Index(d.theorems, g.ID)
-		foreign := 0
-		if own < 0 {
-			foreign = 1
-		}
-		fails, unknown := g.count(Fails), g.count(Unknown)
-		return []int{min(1, fails+unknown), foreign, fails, unknown, own}
+		misfit := slices.ContainsFunc(g.Conditions, func(c Condition) bool { return c.misfit })
+		return []int{last(!g.Applies), last(own < 0), last(misfit), g.count(Fails), g.count(Unknown), own}
 	}
 	best := &guarantees[0]
 	for i := range guarantees {
-		if g := &guarantees[i]; slices.Compare(obstacles(g), obstacles(best)) < 0 {
+		if g := &guarantees[i]; slices.Compare(rank(g), rank(best)) < 0 {
 			best = g
 		}
 	}
 	return best
+}
+
+// last is a sort key that puts true after false.
+func last(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
 }

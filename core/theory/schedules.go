@@ -56,7 +56,7 @@ func (s *setting) stepsAtMost(limit quantity) Condition {
 
 // scheduled is the condition that the lane follows one of these schedules.
 func (s *setting) scheduled(name string, kinds ...core.Schedule) Condition {
-	return either(slices.ContainsFunc(kinds, s.follows), name, "the schedule is "+name, "the schedule is not "+name)
+	return either(slices.ContainsFunc(kinds, s.follows), name, "the schedule is "+name, "the schedule is not "+name).ofKind()
 }
 
 func (s *setting) unscaled() Condition {

@@ -1,0 +1,95 @@
+package rates
+
+import (
+	"math"
+	"slices"
+
+	"driftscope/core"
+	"driftscope/core/theory"
+)
+
+// Result is a sweep as far as it has come. It never changes once it has been handed out. Numbers
+// that are not known are NaN.
+type Result struct {
+	Horizons []int // all of the sweep's, in rising order
+	Done     int   // how many of them have run
+	Metrics  []core.Metric
+	Trials   int
+	Series   []Series // by lane, then metric
+}
+
+// Series is one metric of one lane.
+type Series struct {
+	Lane   int // from 0
+	Label  string
+	Metric core.Metric
+	Points []Point // one for each horizon that has run
+	Fit
+	// TheorySlope is the worst case that a theorem gives, with its conditions evaluated at the
+	// largest horizon. Verdict is what theory says of the lane there.
+	TheorySlope float64
+	Verdict     string
+}
+
+// Point is a metric at the end of one run, over the trials that survived.
+type Point struct {
+	N                 int
+	Mean, Std, Stderr float64
+	Bound             float64 // the least that applies
+	Lost              int
+	Values            []float64 // of each trial; NaN for one that diverged
+}
+
+// Of returns the series of one metric, in the order of the lanes.
+func (r *Result) Of(m core.Metric) []Series {
+	return slices.DeleteFunc(slices.Clone(r.Series), func(s Series) bool { return s.Metric != m })
+}
+
+// extended returns a copy with one more horizon.
+func (r *Result) extended(run *core.Run, lanes []theory.Assessment) *Result {
+	next := *r
+	next.Done++
+	next.Series = slices.Clone(r.Series)
+	model := run.Stages()[0].Model
+	for i := range next.Series {
+		s := &next.Series[i]
+		report := run.Report(s.Lane)
+		stat := report.Now.Stat(s.Metric)
+		p := Point{
+			N: run.Last(), Mean: stat.Mean, Std: stat.Std, Stderr: stat.Std / math.Sqrt(float64(report.Now.Alive)),
+			Bound: value(lanes[s.Lane].Bound(s.Metric)), Lost: len(report.Losses), Values: run.Final(s.Lane, s.Metric),
+		}
+		if report.Now.Alive == 1 && (model.B > 0 || model.G > 0) {
+			p.Stderr = math.NaN() // one noisy trial says nothing of the spread
+		}
+		s.Points = append(slices.Clip(s.Points), p)
+		s.Fit = s.FitFrom(0)
+	}
+	return &next
+}
+
+func value(c core.Constant) float64 {
+	if !c.Known {
+		return math.NaN()
+	}
+	return c.Value
+}
+
+// columns holds a series' points field by field. Losses are the horizons that lost a trial.
+type columns struct{ n, mean, stderr, bound, losses []float64 }
+
+func (s *Series) columns() columns {
+	var c columns
+	for _, p := range s.Points {
+		c.n, c.mean = append(c.n, float64(p.N)), append(c.mean, p.Mean)
+		c.stderr, c.bound = append(c.stderr, p.Stderr), append(c.bound, p.Bound)
+		if p.Lost > 0 {
+			c.losses = append(c.losses, float64(p.N))
+		}
+	}
+	return c
+}
+
+func anyKnown(values []float64) bool {
+	return slices.ContainsFunc(values, func(v float64) bool { return !math.IsNaN(v) })
+}
