@@ -127,12 +127,12 @@ func (s *setting) rough() bool { return s.Noise.Rough && !s.noiseless() }
 func (s *setting) meanSquareSmooth() Condition {
 	const need = "mean-square smoothness"
 	switch l := s.Noise.MeanSquare; {
+	case s.notSmooth() && !l.Known:
+		return either(false, need, "", "f is not L-smooth, so the oracle is not mean-square smooth").ofKind().onWord(s.Smooth.Declared)
 	case s.rough():
 		return either(false, need, "", "the noise is not mean-square smooth")
 	case l.Known:
 		return either(true, need, "the oracle is mean-square smooth, 𝓛 = "+number(l.Value), "").onWord(l.Declared)
-	case s.notSmooth():
-		return either(false, need, "", "f is not L-smooth, so the oracle is not mean-square smooth").ofKind().onWord(s.Smooth.Declared)
 	default:
 		return lacking(need, "the oracle is mean-square smooth, and 𝓛 is known")
 	}
