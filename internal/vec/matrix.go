@@ -19,7 +19,7 @@ func (m *Matrix) ApplyTransposed(dst, x *Block) { m.transposed.product(dst, x) }
 
 const (
 	tileRows = 8
-	// stripRows is how many rows one call of stripProduct does: four tiles hide the latency of an FMA.
+	// stripRows is how many rows one replica takes at a time: four tiles hide the latency of an FMA.
 	stripRows = 4 * tileRows
 )
 
@@ -54,6 +54,10 @@ func (t *tiles) product(dst, x *Block) {
 		dst.Zero()
 	case x.fillsVectors():
 		productRows(dst.Data, t.data, x.Data)
+	case x.Width == Width:
+		for i := range t.rows {
+			combineRows((*[Width]float64)(dst.Data[i*Width:]), x.Data, t.from(i), tileRows)
+		}
 	default:
 		t.productByReplica(dst, x)
 	}
@@ -65,13 +69,9 @@ func (t *tiles) productByReplica(dst, x *Block) {
 	var sums [stripRows]float64
 	out, w := dst.Data, x.Width
 	for i := 0; i < t.rows; i += stripRows {
-		n, strip := min(stripRows, t.rows-i), t.from(i)
+		n := min(stripRows, t.rows-i)
 		for r := range w {
-			if active == portable {
-				stripProductGo(sums[:n], strip, x.Data[r:], t.cols, w)
-			} else {
-				stripProduct(sums[:roundUp(n, tileRows)], strip, x.Data[r:], t.cols, w)
-			}
+			t.strip(sums[:roundUp(n, tileRows)], i, x.Data[r:], w)
 			for k, v := range sums[:n] {
 				out[(i+k)*w+r] = v
 			}
@@ -79,17 +79,27 @@ func (t *tiles) productByReplica(dst, x *Block) {
 	}
 }
 
-// stripProductGo multiplies by the vector x[0], x[stride], …, half a tile at a
-// time. It may write to sums up to the next multiple of four.
-func stripProductGo(sums, strip, x []float64, cols, stride int) {
-	for i := 0; i < len(sums); i += 4 {
-		var s0, s1, s2, s3 float64
-		at := (i-i%tileRows)*cols + i%tileRows
-		for j := 0; j < len(x); j, at = j+stride, at+tileRows {
-			a, v := strip[at:at+4:at+4], x[j]
-			s0, s1 = math.FMA(a[0], v, s0), math.FMA(a[1], v, s1)
-			s2, s3 = math.FMA(a[2], v, s2), math.FMA(a[3], v, s3)
-		}
-		*(*[4]float64)(sums[i : i+4]) = [4]float64{s0, s1, s2, s3}
+// strip multiplies whole tiles, from row first on, by the vector x[0], x[stride], ….
+func (t *tiles) strip(sums []float64, first int, x []float64, stride int) {
+	if active != portable {
+		stripProduct(sums, t.from(first), x, t.cols, stride)
+		return
 	}
+	for i := 0; i < len(sums); i += tileRows {
+		combineRows((*[tileRows]float64)(sums[i:]), t.from(first + i)[:tileRows*t.cols], x, stride)
+	}
+}
+
+// combineRows sets dst = Σ weights[j·stride] · (row j of rows), for rows of eight.
+// It is the portable path's product: a row is a tile's column, or a full block's coordinate.
+func combineRows(dst *[8]float64, rows, weights []float64, stride int) {
+	var s0, s1, s2, s3, s4, s5, s6, s7 float64
+	for j := 0; len(rows) >= 8; rows, j = rows[8:], j+stride {
+		w := weights[j]
+		s0, s1 = math.FMA(rows[0], w, s0), math.FMA(rows[1], w, s1)
+		s2, s3 = math.FMA(rows[2], w, s2), math.FMA(rows[3], w, s3)
+		s4, s5 = math.FMA(rows[4], w, s4), math.FMA(rows[5], w, s5)
+		s6, s7 = math.FMA(rows[6], w, s6), math.FMA(rows[7], w, s7)
+	}
+	*dst = [8]float64{s0, s1, s2, s3, s4, s5, s6, s7}
 }

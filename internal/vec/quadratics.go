@@ -9,7 +9,7 @@ const (
 	// chunkRows keeps a chunk's projections a_rᵀx in the first-level cache between the two products.
 	chunkRows = 160
 	// padFrom is the width from which a full block's product is faster than one per replica.
-	padFrom = 4
+	padFrom = 3
 )
 
 // Quadratics is the data of phase retrieval, f(x) = (1/2m) Σ (y_r − (a_rᵀx)²)².

@@ -9,7 +9,7 @@ import (
 const (
 	tileRows = 8
 	// prefetchBytes is how far ahead a product asks for a matrix that outgrows the second-level cache.
-	prefetchBytes = 2048
+	prefetchBytes = 1024
 )
 
 func matrixKernels() {
