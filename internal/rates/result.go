@@ -76,13 +76,13 @@ func value(c core.Constant) float64 {
 }
 
 // columns holds a series' points field by field. Losses are the horizons that lost a trial.
-type columns struct{ n, mean, stderr, bound, losses []float64 }
+type columns struct{ n, mean, std, stderr, bound, losses []float64 }
 
 func (s *Series) columns() columns {
 	var c columns
 	for _, p := range s.Points {
 		c.n, c.mean = append(c.n, float64(p.N)), append(c.mean, p.Mean)
-		c.stderr, c.bound = append(c.stderr, p.Stderr), append(c.bound, p.Bound)
+		c.std, c.stderr, c.bound = append(c.std, p.Std), append(c.stderr, p.Stderr), append(c.bound, p.Bound)
 		if p.Lost > 0 {
 			c.losses = append(c.losses, float64(p.N))
 		}
