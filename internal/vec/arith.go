@@ -2,8 +2,8 @@ package vec
 
 import "math"
 
-// Each function here lets the assembly do the whole rows of eight that it can,
-// and finishes in Go from the index at which the assembly stopped.
+// Each function here goes on in Go from the index at which the assembly stopped:
+// the end as a rule, and the start on the portable path.
 
 // Add sets b = x + y.
 func (b *Block) Add(x, y *Block) {
@@ -32,8 +32,7 @@ func (b *Block) Mul(x, y *Block) {
 // Scale sets b = a·x.
 func (b *Block) Scale(a *Scalars, x *Block) {
 	out, p, w := b.Data, b.like(x), b.Width
-	i := scaleRows(out, p, a.array(), w)
-	for r := b.replica(i); i < len(out); i, r = i+1, next(r, w) {
+	for i, r := scaleRows(out, p, a.array(), w), 0; i < len(out); i, r = i+1, next(r, w) {
 		out[i] = a[r] * p[i]
 	}
 }
@@ -41,8 +40,7 @@ func (b *Block) Scale(a *Scalars, x *Block) {
 // AddScaled sets b = x + a·y, rounded once.
 func (b *Block) AddScaled(x *Block, a *Scalars, y *Block) {
 	out, p, q, w := b.Data, b.like(x), b.like(y), b.Width
-	i := addScaledRows(out, p, q, a.array(), w)
-	for r := b.replica(i); i < len(out); i, r = i+1, next(r, w) {
+	for i, r := addScaledRows(out, p, q, a.array(), w), 0; i < len(out); i, r = i+1, next(r, w) {
 		out[i] = math.FMA(a[r], q[i], p[i])
 	}
 }
@@ -68,17 +66,12 @@ func (b *Block) Sin(x *Block) {
 func (b *Block) AddSines(weight *Scalars, frequency, x, phase *Block) {
 	out, f, p, q, w := b.Data, b.like(frequency), b.like(x), b.like(phase), b.Width
 	i := addSinesRows(out, f, p, q, weight.array(), w)
-	for r := b.replica(i); i < len(out); i, r = i+1, next(r, w) {
+	if i == len(out) {
+		return
+	}
+	for r := i % w; i < len(out); i, r = i+1, next(r, w) {
 		out[i] = math.FMA(weight[r], sin(math.FMA(f[i], p[i], q[i])), out[i])
 	}
-}
-
-// replica returns the replica that Data[i] belongs to, sparing a full block the division.
-func (b *Block) replica(i int) int {
-	if b.Width == Width {
-		return i % Width
-	}
-	return i % b.Width
 }
 
 // next returns the replica that follows r in a block's data.

@@ -32,12 +32,13 @@ func NewBlock(dim, width int) *Block {
 // aligned returns n zeros that start a cache line and share none with other data.
 func aligned(n int) []float64 {
 	const line = 8
-	buf := make([]float64, roundUp(n, line)+line)
+	buf := make([]float64, roundUp(n)+line)
 	skip := int(-uintptr(unsafe.Pointer(&buf[0])) / 8 % line)
 	return buf[skip : skip+n : skip+n]
 }
 
-func roundUp(n, unit int) int { return (n + unit - 1) / unit * unit }
+// roundUp rounds to a multiple of eight: a row of lanes, a tile and a cache line.
+func roundUp(n int) int { return (n + 7) &^ 7 }
 
 // Column copies replica r into dst.
 func (b *Block) Column(dst []float64, r int) {

@@ -44,40 +44,40 @@ func sinRows(out []float64, x []float64) int
 //go:noescape
 func addSinesRows(out []float64, frequency []float64, x []float64, phase []float64, a *[8]float64, width int) int
 
-// sumsRows sums each lane of x.
+// sumsRows sums each replica of x.
 //
 //go:noescape
-func sumsRows(x []float64, dst *[8]float64)
+func sumsRows(x []float64, dst *[8]float64, width int)
 
-// squaredNormsRows sums each lane of x².
+// squaredNormsRows sums each replica of x².
 //
 //go:noescape
-func squaredNormsRows(x []float64, dst *[8]float64)
+func squaredNormsRows(x []float64, dst *[8]float64, width int)
 
-// squaredDistancesRows sums each lane of (x − y)².
+// squaredDistancesRows sums each replica of (x − y)².
 //
 //go:noescape
-func squaredDistancesRows(x []float64, y []float64, dst *[8]float64)
+func squaredDistancesRows(x []float64, y []float64, dst *[8]float64, width int)
 
 // uniformsRows fills out with uniform numbers, moving lanes by step a row.
 //
 //go:noescape
-func uniformsRows(out []float64, lanes *uint64, step uint64, scale float64)
+func uniformsRows(out []float64, width int, lanes *uint64, step uint64, scale float64)
 
 // powersOfTwoRows fills out with powers of two, moving lanes by step a row.
 //
 //go:noescape
-func powersOfTwoRows(out []float64, lanes *uint64, step uint64)
+func powersOfTwoRows(out []float64, width int, lanes *uint64, step uint64)
 
 // normalsRows fills out with normal numbers, moving lanes by step a row.
 //
 //go:noescape
-func normalsRows(out []float64, lanes *uint64, step uint64)
+func normalsRows(out []float64, width int, lanes *uint64, step uint64)
 
-// productRows multiplies a full block by a matrix of one column or more.
+// productRows multiplies a block by a matrix of one column or more.
 //
 //go:noescape
-func productRows(out []float64, tiles []float64, x []float64)
+func productRows(out []float64, tiles []float64, x []float64, cols int, width int)
 
 // stripProduct multiplies the vector x[0], x[stride], … by len(out)/8 tiles of one column or more.
 //

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func addRows(out []float64, x []float64, y []float64) int
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·addRows(SB), NOSPLIT, $0-80
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
@@ -14,9 +14,9 @@ TEXT ·addRows(SB), NOSPLIT, $0-80
 	MOVQ x_base+24(FP), DX
 	MOVQ y_base+48(FP), BX
 	MOVQ out_len+8(FP), SI
-	JMP  test3
+	JMP  test4
 
-loop2:
+loop3:
 	VMOVUPD (DX)(AX*8), Z0
 	VMOVUPD 64(DX)(AX*8), Z1
 	VMOVUPD 128(DX)(AX*8), Z2
@@ -35,13 +35,13 @@ loop2:
 	VMOVUPD Z3, 192(CX)(AX*8)
 	ADDQ    $0x00000020, AX
 
-test3:
+test4:
 	LEAQ 32(AX), DI
 	CMPQ DI, SI
-	JLE  loop2
-	JMP  test5
+	JLE  loop3
+	JMP  test6
 
-loop4:
+loop5:
 	VMOVUPD (DX)(AX*8), Z0
 	VMOVUPD 64(DX)(AX*8), Z1
 	VMOVUPD (BX)(AX*8), Z2
@@ -52,35 +52,50 @@ loop4:
 	VMOVUPD Z1, 64(CX)(AX*8)
 	ADDQ    $0x00000010, AX
 
-test5:
+test6:
 	LEAQ 16(AX), DI
 	CMPQ DI, SI
-	JLE  loop4
-	JMP  test7
+	JLE  loop5
+	JMP  test8
 
-loop6:
+loop7:
 	VMOVUPD (DX)(AX*8), Z0
 	VMOVUPD (BX)(AX*8), Z1
 	VADDPD  Z1, Z0, Z0
 	VMOVUPD Z0, (CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test7:
-	LEAQ 8(AX), DI
-	CMPQ DI, SI
-	JLE  loop6
+test8:
+	LEAQ      8(AX), DI
+	CMPQ      DI, SI
+	JLE       loop7
+	MOVQ      SI, DI
+	SUBQ      AX, DI
+	JEQ       end2
+	LEAQ      masks<>+64(SB), R8
+	IMUL3Q    $0x08, DI, DI
+	SUBQ      DI, R8
+	VMOVUPD   (R8), Z0
+	VPMOVQ2M  Z0, K1
+	VMOVUPD.Z (DX)(AX*8), K1, Z0
+	VMOVUPD.Z (BX)(AX*8), K1, Z1
+	VADDPD    Z1, Z0, Z0
+	VMOVUPD   Z0, K1, (CX)(AX*8)
+	MOVQ      SI, AX
+
+end2:
 	VZEROUPPER
 
 other1:
 	CMPB ·active+0(SB), $0x01
-	JNE  other8
+	JNE  other9
 	MOVQ out_base+0(FP), CX
 	MOVQ x_base+24(FP), DX
 	MOVQ y_base+48(FP), BX
 	MOVQ out_len+8(FP), SI
-	JMP  test10
+	JMP  test12
 
-loop9:
+loop11:
 	VMOVUPD (DX)(AX*8), Y0
 	VMOVUPD 32(DX)(AX*8), Y1
 	VMOVUPD (BX)(AX*8), Y2
@@ -91,29 +106,70 @@ loop9:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test10:
-	LEAQ 8(AX), DI
-	CMPQ DI, SI
-	JLE  loop9
+test12:
+	LEAQ       8(AX), DI
+	CMPQ       DI, SI
+	JLE        loop11
+	MOVQ       SI, DI
+	SUBQ       AX, DI
+	JEQ        end10
+	LEAQ       masks<>+64(SB), R8
+	IMUL3Q     $0x08, DI, DI
+	SUBQ       DI, R8
+	VMOVUPD    (R8), Y0
+	VMASKMOVPD (DX)(AX*8), Y0, Y0
+	VMOVUPD    32(R8), Y1
+	VMASKMOVPD 32(DX)(AX*8), Y1, Y1
+	VMOVUPD    (R8), Y2
+	VMASKMOVPD (BX)(AX*8), Y2, Y2
+	VMOVUPD    32(R8), Y3
+	VMASKMOVPD 32(BX)(AX*8), Y3, Y3
+	VADDPD     Y2, Y0, Y0
+	VADDPD     Y3, Y1, Y1
+	VMOVUPD    (R8), Y2
+	VMASKMOVPD Y0, Y2, (CX)(AX*8)
+	VMOVUPD    32(R8), Y0
+	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
+	MOVQ       SI, AX
+
+end10:
 	VZEROUPPER
 
-other8:
+other9:
 	MOVQ AX, ret+72(FP)
 	RET
 
+DATA masks<>+0(SB)/8, $0xffffffffffffffff
+DATA masks<>+8(SB)/8, $0xffffffffffffffff
+DATA masks<>+16(SB)/8, $0xffffffffffffffff
+DATA masks<>+24(SB)/8, $0xffffffffffffffff
+DATA masks<>+32(SB)/8, $0xffffffffffffffff
+DATA masks<>+40(SB)/8, $0xffffffffffffffff
+DATA masks<>+48(SB)/8, $0xffffffffffffffff
+DATA masks<>+56(SB)/8, $0xffffffffffffffff
+DATA masks<>+64(SB)/8, $0x0000000000000000
+DATA masks<>+72(SB)/8, $0x0000000000000000
+DATA masks<>+80(SB)/8, $0x0000000000000000
+DATA masks<>+88(SB)/8, $0x0000000000000000
+DATA masks<>+96(SB)/8, $0x0000000000000000
+DATA masks<>+104(SB)/8, $0x0000000000000000
+DATA masks<>+112(SB)/8, $0x0000000000000000
+DATA masks<>+120(SB)/8, $0x0000000000000000
+GLOBL masks<>(SB), RODATA|NOPTR, $128
+
 // func subRows(out []float64, x []float64, y []float64) int
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·subRows(SB), NOSPLIT, $0-80
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other11
+	JNE  other13
 	MOVQ out_base+0(FP), CX
 	MOVQ x_base+24(FP), DX
 	MOVQ y_base+48(FP), BX
 	MOVQ out_len+8(FP), SI
-	JMP  test13
+	JMP  test16
 
-loop12:
+loop15:
 	VMOVUPD (DX)(AX*8), Z0
 	VMOVUPD 64(DX)(AX*8), Z1
 	VMOVUPD 128(DX)(AX*8), Z2
@@ -132,13 +188,13 @@ loop12:
 	VMOVUPD Z3, 192(CX)(AX*8)
 	ADDQ    $0x00000020, AX
 
-test13:
+test16:
 	LEAQ 32(AX), DI
 	CMPQ DI, SI
-	JLE  loop12
-	JMP  test15
+	JLE  loop15
+	JMP  test18
 
-loop14:
+loop17:
 	VMOVUPD (DX)(AX*8), Z0
 	VMOVUPD 64(DX)(AX*8), Z1
 	VMOVUPD (BX)(AX*8), Z2
@@ -149,35 +205,50 @@ loop14:
 	VMOVUPD Z1, 64(CX)(AX*8)
 	ADDQ    $0x00000010, AX
 
-test15:
+test18:
 	LEAQ 16(AX), DI
 	CMPQ DI, SI
-	JLE  loop14
-	JMP  test17
+	JLE  loop17
+	JMP  test20
 
-loop16:
+loop19:
 	VMOVUPD (DX)(AX*8), Z0
 	VMOVUPD (BX)(AX*8), Z1
 	VSUBPD  Z1, Z0, Z0
 	VMOVUPD Z0, (CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test17:
-	LEAQ 8(AX), DI
-	CMPQ DI, SI
-	JLE  loop16
+test20:
+	LEAQ      8(AX), DI
+	CMPQ      DI, SI
+	JLE       loop19
+	MOVQ      SI, DI
+	SUBQ      AX, DI
+	JEQ       end14
+	LEAQ      masks<>+64(SB), R8
+	IMUL3Q    $0x08, DI, DI
+	SUBQ      DI, R8
+	VMOVUPD   (R8), Z0
+	VPMOVQ2M  Z0, K1
+	VMOVUPD.Z (DX)(AX*8), K1, Z0
+	VMOVUPD.Z (BX)(AX*8), K1, Z1
+	VSUBPD    Z1, Z0, Z0
+	VMOVUPD   Z0, K1, (CX)(AX*8)
+	MOVQ      SI, AX
+
+end14:
 	VZEROUPPER
 
-other11:
+other13:
 	CMPB ·active+0(SB), $0x01
-	JNE  other18
+	JNE  other21
 	MOVQ out_base+0(FP), CX
 	MOVQ x_base+24(FP), DX
 	MOVQ y_base+48(FP), BX
 	MOVQ out_len+8(FP), SI
-	JMP  test20
+	JMP  test24
 
-loop19:
+loop23:
 	VMOVUPD (DX)(AX*8), Y0
 	VMOVUPD 32(DX)(AX*8), Y1
 	VMOVUPD (BX)(AX*8), Y2
@@ -188,29 +259,52 @@ loop19:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test20:
-	LEAQ 8(AX), DI
-	CMPQ DI, SI
-	JLE  loop19
+test24:
+	LEAQ       8(AX), DI
+	CMPQ       DI, SI
+	JLE        loop23
+	MOVQ       SI, DI
+	SUBQ       AX, DI
+	JEQ        end22
+	LEAQ       masks<>+64(SB), R8
+	IMUL3Q     $0x08, DI, DI
+	SUBQ       DI, R8
+	VMOVUPD    (R8), Y0
+	VMASKMOVPD (DX)(AX*8), Y0, Y0
+	VMOVUPD    32(R8), Y1
+	VMASKMOVPD 32(DX)(AX*8), Y1, Y1
+	VMOVUPD    (R8), Y2
+	VMASKMOVPD (BX)(AX*8), Y2, Y2
+	VMOVUPD    32(R8), Y3
+	VMASKMOVPD 32(BX)(AX*8), Y3, Y3
+	VSUBPD     Y2, Y0, Y0
+	VSUBPD     Y3, Y1, Y1
+	VMOVUPD    (R8), Y2
+	VMASKMOVPD Y0, Y2, (CX)(AX*8)
+	VMOVUPD    32(R8), Y0
+	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
+	MOVQ       SI, AX
+
+end22:
 	VZEROUPPER
 
-other18:
+other21:
 	MOVQ AX, ret+72(FP)
 	RET
 
 // func mulRows(out []float64, x []float64, y []float64) int
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·mulRows(SB), NOSPLIT, $0-80
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other21
+	JNE  other25
 	MOVQ out_base+0(FP), CX
 	MOVQ x_base+24(FP), DX
 	MOVQ y_base+48(FP), BX
 	MOVQ out_len+8(FP), SI
-	JMP  test23
+	JMP  test28
 
-loop22:
+loop27:
 	VMOVUPD (DX)(AX*8), Z0
 	VMOVUPD 64(DX)(AX*8), Z1
 	VMOVUPD 128(DX)(AX*8), Z2
@@ -229,13 +323,13 @@ loop22:
 	VMOVUPD Z3, 192(CX)(AX*8)
 	ADDQ    $0x00000020, AX
 
-test23:
+test28:
 	LEAQ 32(AX), DI
 	CMPQ DI, SI
-	JLE  loop22
-	JMP  test25
+	JLE  loop27
+	JMP  test30
 
-loop24:
+loop29:
 	VMOVUPD (DX)(AX*8), Z0
 	VMOVUPD 64(DX)(AX*8), Z1
 	VMOVUPD (BX)(AX*8), Z2
@@ -246,35 +340,50 @@ loop24:
 	VMOVUPD Z1, 64(CX)(AX*8)
 	ADDQ    $0x00000010, AX
 
-test25:
+test30:
 	LEAQ 16(AX), DI
 	CMPQ DI, SI
-	JLE  loop24
-	JMP  test27
+	JLE  loop29
+	JMP  test32
 
-loop26:
+loop31:
 	VMOVUPD (DX)(AX*8), Z0
 	VMOVUPD (BX)(AX*8), Z1
 	VMULPD  Z1, Z0, Z0
 	VMOVUPD Z0, (CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test27:
-	LEAQ 8(AX), DI
-	CMPQ DI, SI
-	JLE  loop26
+test32:
+	LEAQ      8(AX), DI
+	CMPQ      DI, SI
+	JLE       loop31
+	MOVQ      SI, DI
+	SUBQ      AX, DI
+	JEQ       end26
+	LEAQ      masks<>+64(SB), R8
+	IMUL3Q    $0x08, DI, DI
+	SUBQ      DI, R8
+	VMOVUPD   (R8), Z0
+	VPMOVQ2M  Z0, K1
+	VMOVUPD.Z (DX)(AX*8), K1, Z0
+	VMOVUPD.Z (BX)(AX*8), K1, Z1
+	VMULPD    Z1, Z0, Z0
+	VMOVUPD   Z0, K1, (CX)(AX*8)
+	MOVQ      SI, AX
+
+end26:
 	VZEROUPPER
 
-other21:
+other25:
 	CMPB ·active+0(SB), $0x01
-	JNE  other28
+	JNE  other33
 	MOVQ out_base+0(FP), CX
 	MOVQ x_base+24(FP), DX
 	MOVQ y_base+48(FP), BX
 	MOVQ out_len+8(FP), SI
-	JMP  test30
+	JMP  test36
 
-loop29:
+loop35:
 	VMOVUPD (DX)(AX*8), Y0
 	VMOVUPD 32(DX)(AX*8), Y1
 	VMOVUPD (BX)(AX*8), Y2
@@ -285,51 +394,74 @@ loop29:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test30:
-	LEAQ 8(AX), DI
-	CMPQ DI, SI
-	JLE  loop29
+test36:
+	LEAQ       8(AX), DI
+	CMPQ       DI, SI
+	JLE        loop35
+	MOVQ       SI, DI
+	SUBQ       AX, DI
+	JEQ        end34
+	LEAQ       masks<>+64(SB), R8
+	IMUL3Q     $0x08, DI, DI
+	SUBQ       DI, R8
+	VMOVUPD    (R8), Y0
+	VMASKMOVPD (DX)(AX*8), Y0, Y0
+	VMOVUPD    32(R8), Y1
+	VMASKMOVPD 32(DX)(AX*8), Y1, Y1
+	VMOVUPD    (R8), Y2
+	VMASKMOVPD (BX)(AX*8), Y2, Y2
+	VMOVUPD    32(R8), Y3
+	VMASKMOVPD 32(BX)(AX*8), Y3, Y3
+	VMULPD     Y2, Y0, Y0
+	VMULPD     Y3, Y1, Y1
+	VMOVUPD    (R8), Y2
+	VMASKMOVPD Y0, Y2, (CX)(AX*8)
+	VMOVUPD    32(R8), Y0
+	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
+	MOVQ       SI, AX
+
+end34:
 	VZEROUPPER
 
-other28:
+other33:
 	MOVQ AX, ret+72(FP)
 	RET
 
 // func scaleRows(out []float64, x []float64, a *[8]float64, width int) int
-// Requires: AVX, AVX512F, CMOV
+// Requires: AVX, AVX512DQ, AVX512F, CMOV
 TEXT ·scaleRows(SB), NOSPLIT, $384-72
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other31
+	JNE     other37
 	MOVQ    out_base+0(FP), CX
 	MOVQ    x_base+24(FP), DX
 	MOVQ    a+48(FP), BX
 	MOVQ    width+56(FP), R8
 	XORQ    DI, DI
 	CMPQ    R8, $0x08
-	JEQ     ready32
+	JEQ     ready38
 	VMOVUPD (BX), Z0
 	LEAQ    (SP), BX
 	XORQ    SI, SI
 
-repeat33:
+repeat39:
 	VMOVUPD Z0, (BX)(SI*8)
 	ADDQ    R8, SI
 	CMPQ    SI, $0x10
-	JLT     repeat33
+	JLT     repeat39
 	MOVQ    $0x00000008, DI
 
-remainder34:
+remainder40:
 	SUBQ R8, DI
 	CMPQ DI, R8
-	JGE  remainder34
+	JGE  remainder40
 
-ready32:
+ready38:
 	XORQ SI, SI
 	MOVQ out_len+8(FP), R9
-	JMP  test36
+	JMP  test43
 
-loop35:
+loop42:
 	VMOVUPD (BX)(SI*8), Z0
 	ADDQ    DI, SI
 	MOVQ    SI, R10
@@ -364,13 +496,13 @@ loop35:
 	VMOVUPD Z3, 192(CX)(AX*8)
 	ADDQ    $0x00000020, AX
 
-test36:
+test43:
 	LEAQ 32(AX), R10
 	CMPQ R10, R9
-	JLE  loop35
-	JMP  test38
+	JLE  loop42
+	JMP  test45
 
-loop37:
+loop44:
 	VMOVUPD (BX)(SI*8), Z0
 	ADDQ    DI, SI
 	MOVQ    SI, R10
@@ -389,13 +521,13 @@ loop37:
 	VMOVUPD Z1, 64(CX)(AX*8)
 	ADDQ    $0x00000010, AX
 
-test38:
+test45:
 	LEAQ 16(AX), R10
 	CMPQ R10, R9
-	JLE  loop37
-	JMP  test40
+	JLE  loop44
+	JMP  test47
 
-loop39:
+loop46:
 	VMOVUPD (BX)(SI*8), Z0
 	ADDQ    DI, SI
 	MOVQ    SI, R10
@@ -406,46 +538,65 @@ loop39:
 	VMOVUPD Z0, (CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test40:
-	LEAQ 8(AX), R10
-	CMPQ R10, R9
-	JLE  loop39
+test47:
+	LEAQ      8(AX), R10
+	CMPQ      R10, R9
+	JLE       loop46
+	MOVQ      R9, R10
+	SUBQ      AX, R10
+	JEQ       end41
+	LEAQ      masks<>+64(SB), R11
+	IMUL3Q    $0x08, R10, R10
+	SUBQ      R10, R11
+	VMOVUPD   (R11), Z0
+	VPMOVQ2M  Z0, K1
+	VMOVUPD   (BX)(SI*8), Z0
+	ADDQ      DI, SI
+	MOVQ      SI, BX
+	SUBQ      R8, BX
+	CMOVQGE   BX, SI
+	VMOVUPD.Z (DX)(AX*8), K1, Z1
+	VMULPD    Z1, Z0, Z0
+	VMOVUPD   Z0, K1, (CX)(AX*8)
+	MOVQ      R9, AX
+
+end41:
 	VZEROUPPER
 
-other31:
+other37:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other41
+	JNE     other48
 	MOVQ    out_base+0(FP), CX
 	MOVQ    x_base+24(FP), DX
 	MOVQ    a+48(FP), BX
 	MOVQ    width+56(FP), R8
 	XORQ    DI, DI
 	CMPQ    R8, $0x08
-	JEQ     ready42
+	JEQ     ready49
 	VMOVUPD (BX), Y0
 	VMOVUPD 32(BX), Y1
 	LEAQ    192(SP), BX
 	XORQ    SI, SI
 
-repeat43:
+repeat50:
 	VMOVUPD Y0, (BX)(SI*8)
 	VMOVUPD Y1, 32(BX)(SI*8)
 	ADDQ    R8, SI
 	CMPQ    SI, $0x10
-	JLT     repeat43
+	JLT     repeat50
 	MOVQ    $0x00000008, DI
 
-remainder44:
+remainder51:
 	SUBQ R8, DI
 	CMPQ DI, R8
-	JGE  remainder44
+	JGE  remainder51
 
-ready42:
+ready49:
 	XORQ SI, SI
 	MOVQ out_len+8(FP), R9
-	JMP  test46
+	JMP  test54
 
-loop45:
+loop53:
 	VMOVUPD (BX)(SI*8), Y0
 	VMOVUPD 32(BX)(SI*8), Y1
 	ADDQ    DI, SI
@@ -460,22 +611,47 @@ loop45:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test46:
-	LEAQ 8(AX), R10
-	CMPQ R10, R9
-	JLE  loop45
+test54:
+	LEAQ       8(AX), R10
+	CMPQ       R10, R9
+	JLE        loop53
+	MOVQ       R9, R10
+	SUBQ       AX, R10
+	JEQ        end52
+	LEAQ       masks<>+64(SB), R11
+	IMUL3Q     $0x08, R10, R10
+	SUBQ       R10, R11
+	VMOVUPD    (BX)(SI*8), Y0
+	VMOVUPD    32(BX)(SI*8), Y1
+	ADDQ       DI, SI
+	MOVQ       SI, BX
+	SUBQ       R8, BX
+	CMOVQGE    BX, SI
+	VMOVUPD    (R11), Y2
+	VMASKMOVPD (DX)(AX*8), Y2, Y2
+	VMOVUPD    32(R11), Y3
+	VMASKMOVPD 32(DX)(AX*8), Y3, Y3
+	VMULPD     Y2, Y0, Y0
+	VMULPD     Y3, Y1, Y1
+	VMOVUPD    (R11), Y2
+	VMASKMOVPD Y0, Y2, (CX)(AX*8)
+	VMOVUPD    32(R11), Y0
+	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
+	MOVQ       R9, AX
+
+end52:
 	VZEROUPPER
 
-other41:
+other48:
 	MOVQ AX, ret+64(FP)
 	RET
 
 // func addScaledRows(out []float64, x []float64, y []float64, a *[8]float64, width int) int
-// Requires: AVX, AVX512F, CMOV, FMA3
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3
 TEXT ·addScaledRows(SB), NOSPLIT, $384-96
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other47
+	JNE     other55
 	MOVQ    out_base+0(FP), CX
 	MOVQ    x_base+24(FP), DX
 	MOVQ    y_base+48(FP), BX
@@ -483,29 +659,29 @@ TEXT ·addScaledRows(SB), NOSPLIT, $384-96
 	MOVQ    width+80(FP), R9
 	XORQ    R8, R8
 	CMPQ    R9, $0x08
-	JEQ     ready48
+	JEQ     ready56
 	VMOVUPD (SI), Z0
 	LEAQ    (SP), SI
 	XORQ    DI, DI
 
-repeat49:
+repeat57:
 	VMOVUPD Z0, (SI)(DI*8)
 	ADDQ    R9, DI
 	CMPQ    DI, $0x10
-	JLT     repeat49
+	JLT     repeat57
 	MOVQ    $0x00000008, R8
 
-remainder50:
+remainder58:
 	SUBQ R9, R8
 	CMPQ R8, R9
-	JGE  remainder50
+	JGE  remainder58
 
-ready48:
+ready56:
 	XORQ DI, DI
 	MOVQ out_len+8(FP), R10
-	JMP  test52
+	JMP  test61
 
-loop51:
+loop60:
 	VMOVUPD     (DX)(AX*8), Z0
 	VMOVUPD     64(DX)(AX*8), Z1
 	VMOVUPD     128(DX)(AX*8), Z2
@@ -544,13 +720,13 @@ loop51:
 	VMOVUPD     Z3, 192(CX)(AX*8)
 	ADDQ        $0x00000020, AX
 
-test52:
+test61:
 	LEAQ 32(AX), R11
 	CMPQ R11, R10
-	JLE  loop51
-	JMP  test54
+	JLE  loop60
+	JMP  test63
 
-loop53:
+loop62:
 	VMOVUPD     (DX)(AX*8), Z0
 	VMOVUPD     64(DX)(AX*8), Z1
 	VMOVUPD     (SI)(DI*8), Z2
@@ -571,13 +747,13 @@ loop53:
 	VMOVUPD     Z1, 64(CX)(AX*8)
 	ADDQ        $0x00000010, AX
 
-test54:
+test63:
 	LEAQ 16(AX), R11
 	CMPQ R11, R10
-	JLE  loop53
-	JMP  test56
+	JLE  loop62
+	JMP  test65
 
-loop55:
+loop64:
 	VMOVUPD     (DX)(AX*8), Z0
 	VMOVUPD     (SI)(DI*8), Z1
 	ADDQ        R8, DI
@@ -589,15 +765,35 @@ loop55:
 	VMOVUPD     Z0, (CX)(AX*8)
 	ADDQ        $0x00000008, AX
 
-test56:
-	LEAQ 8(AX), R11
-	CMPQ R11, R10
-	JLE  loop55
+test65:
+	LEAQ        8(AX), R11
+	CMPQ        R11, R10
+	JLE         loop64
+	MOVQ        R10, R11
+	SUBQ        AX, R11
+	JEQ         end59
+	LEAQ        masks<>+64(SB), R12
+	IMUL3Q      $0x08, R11, R11
+	SUBQ        R11, R12
+	VMOVUPD     (R12), Z0
+	VPMOVQ2M    Z0, K1
+	VMOVUPD.Z   (DX)(AX*8), K1, Z0
+	VMOVUPD     (SI)(DI*8), Z1
+	ADDQ        R8, DI
+	MOVQ        DI, DX
+	SUBQ        R9, DX
+	CMOVQGE     DX, DI
+	VMOVUPD.Z   (BX)(AX*8), K1, Z2
+	VFMADD231PD Z2, Z1, Z0
+	VMOVUPD     Z0, K1, (CX)(AX*8)
+	MOVQ        R10, AX
+
+end59:
 	VZEROUPPER
 
-other47:
+other55:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other57
+	JNE     other66
 	MOVQ    out_base+0(FP), CX
 	MOVQ    x_base+24(FP), DX
 	MOVQ    y_base+48(FP), BX
@@ -605,31 +801,31 @@ other47:
 	MOVQ    width+80(FP), R9
 	XORQ    R8, R8
 	CMPQ    R9, $0x08
-	JEQ     ready58
+	JEQ     ready67
 	VMOVUPD (SI), Y0
 	VMOVUPD 32(SI), Y1
 	LEAQ    192(SP), SI
 	XORQ    DI, DI
 
-repeat59:
+repeat68:
 	VMOVUPD Y0, (SI)(DI*8)
 	VMOVUPD Y1, 32(SI)(DI*8)
 	ADDQ    R9, DI
 	CMPQ    DI, $0x10
-	JLT     repeat59
+	JLT     repeat68
 	MOVQ    $0x00000008, R8
 
-remainder60:
+remainder69:
 	SUBQ R9, R8
 	CMPQ R8, R9
-	JGE  remainder60
+	JGE  remainder69
 
-ready58:
+ready67:
 	XORQ DI, DI
 	MOVQ out_len+8(FP), R10
-	JMP  test62
+	JMP  test72
 
-loop61:
+loop71:
 	VMOVUPD     (DX)(AX*8), Y0
 	VMOVUPD     32(DX)(AX*8), Y1
 	VMOVUPD     (SI)(DI*8), Y2
@@ -646,13 +842,42 @@ loop61:
 	VMOVUPD     Y1, 32(CX)(AX*8)
 	ADDQ        $0x00000008, AX
 
-test62:
-	LEAQ 8(AX), R11
-	CMPQ R11, R10
-	JLE  loop61
+test72:
+	LEAQ        8(AX), R11
+	CMPQ        R11, R10
+	JLE         loop71
+	MOVQ        R10, R11
+	SUBQ        AX, R11
+	JEQ         end70
+	LEAQ        masks<>+64(SB), R12
+	IMUL3Q      $0x08, R11, R11
+	SUBQ        R11, R12
+	VMOVUPD     (R12), Y0
+	VMASKMOVPD  (DX)(AX*8), Y0, Y0
+	VMOVUPD     32(R12), Y1
+	VMASKMOVPD  32(DX)(AX*8), Y1, Y1
+	VMOVUPD     (SI)(DI*8), Y2
+	VMOVUPD     32(SI)(DI*8), Y3
+	ADDQ        R8, DI
+	MOVQ        DI, DX
+	SUBQ        R9, DX
+	CMOVQGE     DX, DI
+	VMOVUPD     (R12), Y4
+	VMASKMOVPD  (BX)(AX*8), Y4, Y4
+	VMOVUPD     32(R12), Y5
+	VMASKMOVPD  32(BX)(AX*8), Y5, Y5
+	VFMADD231PD Y4, Y2, Y0
+	VFMADD231PD Y5, Y3, Y1
+	VMOVUPD     (R12), Y2
+	VMASKMOVPD  Y0, Y2, (CX)(AX*8)
+	VMOVUPD     32(R12), Y0
+	VMASKMOVPD  Y1, Y0, 32(CX)(AX*8)
+	MOVQ        R10, AX
+
+end70:
 	VZEROUPPER
 
-other57:
+other66:
 	MOVQ AX, ret+88(FP)
 	RET
 
@@ -661,13 +886,13 @@ other57:
 TEXT ·tanhRows(SB), NOSPLIT, $0-56
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other63
+	JNE  other73
 	MOVQ out_base+0(FP), CX
 	MOVQ x_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
-	JMP  test65
+	JMP  test76
 
-loop64:
+loop75:
 	VMOVUPD      (DX)(AX*8), Z0
 	VMOVUPD      64(DX)(AX*8), Z1
 	VMOVUPD      128(DX)(AX*8), Z2
@@ -819,13 +1044,13 @@ loop64:
 	VMOVUPD      Z3, 192(CX)(AX*8)
 	ADDQ         $0x00000020, AX
 
-test65:
+test76:
 	LEAQ 32(AX), SI
 	CMPQ SI, BX
-	JLE  loop64
-	JMP  test67
+	JLE  loop75
+	JMP  test78
 
-loop66:
+loop77:
 	VMOVUPD      (DX)(AX*8), Z0
 	VMOVUPD      64(DX)(AX*8), Z1
 	VBROADCASTSD c4034000000000000<>+0(SB), Z2
@@ -913,13 +1138,13 @@ loop66:
 	VMOVUPD      Z1, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test67:
+test78:
 	LEAQ 16(AX), SI
 	CMPQ SI, BX
-	JLE  loop66
-	JMP  test69
+	JLE  loop77
+	JMP  test80
 
-loop68:
+loop79:
 	VMOVUPD      (DX)(AX*8), Z0
 	VBROADCASTSD c4034000000000000<>+0(SB), Z1
 	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z2
@@ -975,21 +1200,85 @@ loop68:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test69:
-	LEAQ 8(AX), SI
-	CMPQ SI, BX
-	JLE  loop68
+test80:
+	LEAQ         8(AX), SI
+	CMPQ         SI, BX
+	JLE          loop79
+	MOVQ         BX, SI
+	SUBQ         AX, SI
+	JEQ          end74
+	LEAQ         masks<>+64(SB), DI
+	IMUL3Q       $0x08, SI, SI
+	SUBQ         SI, DI
+	VMOVUPD      (DI), Z0
+	VPMOVQ2M     Z0, K1
+	VMOVUPD.Z    (DX)(AX*8), K1, Z0
+	VBROADCASTSD c4034000000000000<>+0(SB), Z1
+	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z2
+	VANDPD       Z2, Z0, Z2
+	VMINPD       Z2, Z1, Z1
+	VADDPD       Z1, Z1, Z1
+	VBROADCASTSD c4338000000000000<>+0(SB), Z2
+	VMOVAPD      Z1, Z3
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z4
+	VFMADD213PD  Z2, Z4, Z3
+	VSUBPD       Z2, Z3, Z2
+	VBROADCASTSD cbfe62e42fefa39ef<>+0(SB), Z4
+	VFMADD231PD  Z4, Z2, Z1
+	VBROADCASTSD cbc7abc9e3b39803f<>+0(SB), Z4
+	VFMADD231PD  Z4, Z2, Z1
+	VBROADCASTSD c3de6124613a86d09<>+0(SB), Z2
+	VMOVAPD      Z2, Z2
+	VBROADCASTSD c3e21eed8eff8d898<>+0(SB), Z4
+	VFMADD213PD  Z4, Z1, Z2
+	VBROADCASTSD c3e5ae64567f544e4<>+0(SB), Z4
+	VFMADD213PD  Z4, Z1, Z2
+	VBROADCASTSD c3e927e4fb7789f5c<>+0(SB), Z4
+	VFMADD213PD  Z4, Z1, Z2
+	VBROADCASTSD c3ec71de3a556c734<>+0(SB), Z4
+	VFMADD213PD  Z4, Z1, Z2
+	VBROADCASTSD c3efa01a01a01a01a<>+0(SB), Z4
+	VFMADD213PD  Z4, Z1, Z2
+	VBROADCASTSD c3f2a01a01a01a01a<>+0(SB), Z4
+	VFMADD213PD  Z4, Z1, Z2
+	VBROADCASTSD c3f56c16c16c16c17<>+0(SB), Z4
+	VFMADD213PD  Z4, Z1, Z2
+	VBROADCASTSD c3f81111111111111<>+0(SB), Z4
+	VFMADD213PD  Z4, Z1, Z2
+	VBROADCASTSD c3fa5555555555555<>+0(SB), Z4
+	VFMADD213PD  Z4, Z1, Z2
+	VBROADCASTSD c3fc5555555555555<>+0(SB), Z4
+	VFMADD213PD  Z4, Z1, Z2
+	VBROADCASTSD c3fe0000000000000<>+0(SB), Z4
+	VFMADD213PD  Z4, Z1, Z2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z4
+	VPSLLQ       $0x34, Z3, Z3
+	VPADDQ       Z4, Z3, Z3
+	VMULPD       Z1, Z1, Z5
+	VFMADD213PD  Z1, Z5, Z2
+	VSUBPD       Z4, Z3, Z1
+	VFMADD213PD  Z1, Z3, Z2
+	VBROADCASTSD c4000000000000000<>+0(SB), Z1
+	VADDPD       Z1, Z2, Z1
+	VDIVPD       Z1, Z2, Z1
+	VBROADCASTSD c8000000000000000<>+0(SB), Z2
+	VANDPD       Z2, Z0, Z0
+	VORPD        Z0, Z1, Z0
+	VMOVUPD      Z0, K1, (CX)(AX*8)
+	MOVQ         BX, AX
+
+end74:
 	VZEROUPPER
 
-other63:
+other73:
 	CMPB ·active+0(SB), $0x01
-	JNE  other70
+	JNE  other81
 	MOVQ out_base+0(FP), CX
 	MOVQ x_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
-	JMP  test72
+	JMP  test84
 
-loop71:
+loop83:
 	VMOVUPD      (DX)(AX*8), Y0
 	VMOVUPD      32(DX)(AX*8), Y1
 	VBROADCASTSD c4034000000000000<>+0(SB), Y2
@@ -1077,13 +1366,111 @@ loop71:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test72:
-	LEAQ 8(AX), SI
-	CMPQ SI, BX
-	JLE  loop71
+test84:
+	LEAQ         8(AX), SI
+	CMPQ         SI, BX
+	JLE          loop83
+	MOVQ         BX, SI
+	SUBQ         AX, SI
+	JEQ          end82
+	LEAQ         masks<>+64(SB), DI
+	IMUL3Q       $0x08, SI, SI
+	SUBQ         SI, DI
+	VMOVUPD      (DI), Y0
+	VMASKMOVPD   (DX)(AX*8), Y0, Y0
+	VMOVUPD      32(DI), Y1
+	VMASKMOVPD   32(DX)(AX*8), Y1, Y1
+	VBROADCASTSD c4034000000000000<>+0(SB), Y2
+	VBROADCASTSD c7fffffffffffffff<>+0(SB), Y3
+	VANDPD       Y3, Y0, Y4
+	VANDPD       Y3, Y1, Y3
+	VMINPD       Y4, Y2, Y4
+	VMINPD       Y3, Y2, Y2
+	VADDPD       Y4, Y4, Y3
+	VADDPD       Y2, Y2, Y2
+	VBROADCASTSD c4338000000000000<>+0(SB), Y4
+	VMOVAPD      Y3, Y5
+	VMOVAPD      Y2, Y6
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Y7
+	VFMADD213PD  Y4, Y7, Y5
+	VFMADD213PD  Y4, Y7, Y6
+	VSUBPD       Y4, Y5, Y7
+	VSUBPD       Y4, Y6, Y4
+	VBROADCASTSD cbfe62e42fefa39ef<>+0(SB), Y8
+	VFMADD231PD  Y8, Y7, Y3
+	VFMADD231PD  Y8, Y4, Y2
+	VBROADCASTSD cbc7abc9e3b39803f<>+0(SB), Y8
+	VFMADD231PD  Y8, Y7, Y3
+	VFMADD231PD  Y8, Y4, Y2
+	VBROADCASTSD c3de6124613a86d09<>+0(SB), Y4
+	VMOVAPD      Y4, Y7
+	VMOVAPD      Y4, Y4
+	VBROADCASTSD c3e21eed8eff8d898<>+0(SB), Y8
+	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y2, Y4
+	VBROADCASTSD c3e5ae64567f544e4<>+0(SB), Y8
+	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y2, Y4
+	VBROADCASTSD c3e927e4fb7789f5c<>+0(SB), Y8
+	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y2, Y4
+	VBROADCASTSD c3ec71de3a556c734<>+0(SB), Y8
+	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y2, Y4
+	VBROADCASTSD c3efa01a01a01a01a<>+0(SB), Y8
+	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y2, Y4
+	VBROADCASTSD c3f2a01a01a01a01a<>+0(SB), Y8
+	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y2, Y4
+	VBROADCASTSD c3f56c16c16c16c17<>+0(SB), Y8
+	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y2, Y4
+	VBROADCASTSD c3f81111111111111<>+0(SB), Y8
+	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y2, Y4
+	VBROADCASTSD c3fa5555555555555<>+0(SB), Y8
+	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y2, Y4
+	VBROADCASTSD c3fc5555555555555<>+0(SB), Y8
+	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y2, Y4
+	VBROADCASTSD c3fe0000000000000<>+0(SB), Y8
+	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y2, Y4
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y8
+	VPSLLQ       $0x34, Y5, Y5
+	VPSLLQ       $0x34, Y6, Y6
+	VPADDQ       Y8, Y5, Y5
+	VPADDQ       Y8, Y6, Y6
+	VMULPD       Y3, Y3, Y9
+	VMULPD       Y2, Y2, Y10
+	VFMADD213PD  Y3, Y9, Y7
+	VFMADD213PD  Y2, Y10, Y4
+	VSUBPD       Y8, Y5, Y2
+	VSUBPD       Y8, Y6, Y3
+	VFMADD213PD  Y2, Y5, Y7
+	VFMADD213PD  Y3, Y6, Y4
+	VBROADCASTSD c4000000000000000<>+0(SB), Y2
+	VADDPD       Y2, Y7, Y3
+	VADDPD       Y2, Y4, Y2
+	VDIVPD       Y3, Y7, Y3
+	VDIVPD       Y2, Y4, Y2
+	VBROADCASTSD c8000000000000000<>+0(SB), Y4
+	VANDPD       Y4, Y0, Y0
+	VANDPD       Y4, Y1, Y1
+	VORPD        Y0, Y3, Y0
+	VORPD        Y1, Y2, Y1
+	VMOVUPD      (DI), Y2
+	VMASKMOVPD   Y0, Y2, (CX)(AX*8)
+	VMOVUPD      32(DI), Y0
+	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
+	MOVQ         BX, AX
+
+end82:
 	VZEROUPPER
 
-other70:
+other81:
 	MOVQ AX, ret+48(FP)
 	RET
 
@@ -1155,13 +1542,13 @@ GLOBL c8000000000000000<>(SB), RODATA|NOPTR, $8
 TEXT ·sinRows(SB), NOSPLIT, $0-56
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other73
+	JNE  other85
 	MOVQ out_base+0(FP), CX
 	MOVQ x_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
-	JMP  test76
+	JMP  test89
 
-loop75:
+loop88:
 	VMOVUPD      (DX)(AX*8), Z0
 	VMOVUPD      64(DX)(AX*8), Z1
 	VMOVUPD      128(DX)(AX*8), Z2
@@ -1174,16 +1561,16 @@ loop75:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z8
 	VCMPPD       $0x1e, Z8, Z5, K1
 	KORTESTB     K1, K1
-	JNE          stop74
+	JNE          stop86
 	VCMPPD       $0x1e, Z8, Z6, K1
 	KORTESTB     K1, K1
-	JNE          stop74
+	JNE          stop86
 	VCMPPD       $0x1e, Z8, Z7, K1
 	KORTESTB     K1, K1
-	JNE          stop74
+	JNE          stop86
 	VCMPPD       $0x1e, Z8, Z4, K1
 	KORTESTB     K1, K1
-	JNE          stop74
+	JNE          stop86
 	VBROADCASTSD c4338000000000000<>+0(SB), Z4
 	VMOVAPD      Z0, Z5
 	VMOVAPD      Z1, Z6
@@ -1284,13 +1671,13 @@ loop75:
 	VMOVUPD      Z3, 192(CX)(AX*8)
 	ADDQ         $0x00000020, AX
 
-test76:
+test89:
 	LEAQ 32(AX), SI
 	CMPQ SI, BX
-	JLE  loop75
-	JMP  test78
+	JLE  loop88
+	JMP  test91
 
-loop77:
+loop90:
 	VMOVUPD      (DX)(AX*8), Z0
 	VMOVUPD      64(DX)(AX*8), Z1
 	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z2
@@ -1299,10 +1686,10 @@ loop77:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z4
 	VCMPPD       $0x1e, Z4, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop74
+	JNE          stop86
 	VCMPPD       $0x1e, Z4, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop74
+	JNE          stop86
 	VBROADCASTSD c4338000000000000<>+0(SB), Z2
 	VMOVAPD      Z0, Z3
 	VMOVAPD      Z1, Z4
@@ -1361,20 +1748,20 @@ loop77:
 	VMOVUPD      Z1, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test78:
+test91:
 	LEAQ 16(AX), SI
 	CMPQ SI, BX
-	JLE  loop77
-	JMP  test80
+	JLE  loop90
+	JMP  test93
 
-loop79:
+loop92:
 	VMOVUPD      (DX)(AX*8), Z0
 	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z1
 	VANDPD       Z1, Z0, Z1
 	VBROADCASTSD c4270000000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop74
+	JNE          stop86
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3fd45f306dc9c883<>+0(SB), Z3
@@ -1412,23 +1799,75 @@ loop79:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test80:
-	LEAQ 8(AX), SI
-	CMPQ SI, BX
-	JLE  loop79
+test93:
+	LEAQ         8(AX), SI
+	CMPQ         SI, BX
+	JLE          loop92
+	MOVQ         BX, SI
+	SUBQ         AX, SI
+	JEQ          end87
+	LEAQ         masks<>+64(SB), DI
+	IMUL3Q       $0x08, SI, SI
+	SUBQ         SI, DI
+	VMOVUPD      (DI), Z0
+	VPMOVQ2M     Z0, K1
+	VMOVUPD.Z    (DX)(AX*8), K1, Z0
+	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z1
+	VANDPD       Z1, Z0, Z1
+	VBROADCASTSD c4270000000000000<>+0(SB), Z2
+	VCMPPD       $0x1e, Z2, Z1, K2
+	KORTESTB     K2, K2
+	JNE          stop86
+	VBROADCASTSD c4338000000000000<>+0(SB), Z1
+	VMOVAPD      Z0, Z2
+	VBROADCASTSD c3fd45f306dc9c883<>+0(SB), Z3
+	VFMADD213PD  Z1, Z3, Z2
+	VSUBPD       Z1, Z2, Z1
+	VBROADCASTSD cc00921fb54442d18<>+0(SB), Z3
+	VFMADD231PD  Z3, Z1, Z0
+	VBROADCASTSD cbca1a62633145c07<>+0(SB), Z3
+	VFMADD231PD  Z3, Z1, Z0
+	VMULPD       Z0, Z0, Z1
+	VBROADCASTSD c3bd71b8ef6dcf572<>+0(SB), Z3
+	VMOVAPD      Z3, Z3
+	VBROADCASTSD cbc62f49b46814157<>+0(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD c3ce952c77030ad4a<>+0(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD cbd6ae7f3e733b81f<>+0(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD c3de6124613a86d09<>+0(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD cbe5ae64567f544e4<>+0(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD c3ec71de3a556c734<>+0(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD cbf2a01a01a01a01a<>+0(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD c3f81111111111111<>+0(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD cbfc5555555555555<>+0(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VMULPD       Z0, Z1, Z1
+	VFMADD213PD  Z0, Z1, Z3
+	VPSLLQ       $0x3f, Z2, Z0
+	VXORPD       Z0, Z3, Z0
+	VMOVUPD      Z0, K1, (CX)(AX*8)
+	MOVQ         BX, AX
 
-stop74:
+end87:
+stop86:
 	VZEROUPPER
 
-other73:
+other85:
 	CMPB ·active+0(SB), $0x01
-	JNE  other81
+	JNE  other94
 	MOVQ out_base+0(FP), CX
 	MOVQ x_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
-	JMP  test84
+	JMP  test98
 
-loop83:
+loop97:
 	VMOVUPD      (DX)(AX*8), Y0
 	VMOVUPD      32(DX)(AX*8), Y1
 	VBROADCASTSD c7fffffffffffffff<>+0(SB), Y2
@@ -1437,10 +1876,10 @@ loop83:
 	VBROADCASTSD c4270000000000000<>+0(SB), Y4
 	VCMPPD       $0x1e, Y4, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop82
+	JNE          stop95
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VTESTPD      Y2, Y2
-	JNE          stop82
+	JNE          stop95
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -1499,15 +1938,95 @@ loop83:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test84:
-	LEAQ 8(AX), SI
-	CMPQ SI, BX
-	JLE  loop83
+test98:
+	LEAQ         8(AX), SI
+	CMPQ         SI, BX
+	JLE          loop97
+	MOVQ         BX, SI
+	SUBQ         AX, SI
+	JEQ          end96
+	LEAQ         masks<>+64(SB), DI
+	IMUL3Q       $0x08, SI, SI
+	SUBQ         SI, DI
+	VMOVUPD      (DI), Y0
+	VMASKMOVPD   (DX)(AX*8), Y0, Y0
+	VMOVUPD      32(DI), Y1
+	VMASKMOVPD   32(DX)(AX*8), Y1, Y1
+	VBROADCASTSD c7fffffffffffffff<>+0(SB), Y2
+	VANDPD       Y2, Y0, Y3
+	VANDPD       Y2, Y1, Y2
+	VBROADCASTSD c4270000000000000<>+0(SB), Y4
+	VCMPPD       $0x1e, Y4, Y3, Y3
+	VTESTPD      Y3, Y3
+	JNE          stop95
+	VCMPPD       $0x1e, Y4, Y2, Y2
+	VTESTPD      Y2, Y2
+	JNE          stop95
+	VBROADCASTSD c4338000000000000<>+0(SB), Y2
+	VMOVAPD      Y0, Y3
+	VMOVAPD      Y1, Y4
+	VBROADCASTSD c3fd45f306dc9c883<>+0(SB), Y5
+	VFMADD213PD  Y2, Y5, Y3
+	VFMADD213PD  Y2, Y5, Y4
+	VSUBPD       Y2, Y3, Y5
+	VSUBPD       Y2, Y4, Y2
+	VBROADCASTSD cc00921fb54442d18<>+0(SB), Y6
+	VFMADD231PD  Y6, Y5, Y0
+	VFMADD231PD  Y6, Y2, Y1
+	VBROADCASTSD cbca1a62633145c07<>+0(SB), Y6
+	VFMADD231PD  Y6, Y5, Y0
+	VFMADD231PD  Y6, Y2, Y1
+	VMULPD       Y0, Y0, Y2
+	VMULPD       Y1, Y1, Y5
+	VBROADCASTSD c3bd71b8ef6dcf572<>+0(SB), Y6
+	VMOVAPD      Y6, Y7
+	VMOVAPD      Y6, Y6
+	VBROADCASTSD cbc62f49b46814157<>+0(SB), Y8
+	VFMADD213PD  Y8, Y2, Y7
+	VFMADD213PD  Y8, Y5, Y6
+	VBROADCASTSD c3ce952c77030ad4a<>+0(SB), Y8
+	VFMADD213PD  Y8, Y2, Y7
+	VFMADD213PD  Y8, Y5, Y6
+	VBROADCASTSD cbd6ae7f3e733b81f<>+0(SB), Y8
+	VFMADD213PD  Y8, Y2, Y7
+	VFMADD213PD  Y8, Y5, Y6
+	VBROADCASTSD c3de6124613a86d09<>+0(SB), Y8
+	VFMADD213PD  Y8, Y2, Y7
+	VFMADD213PD  Y8, Y5, Y6
+	VBROADCASTSD cbe5ae64567f544e4<>+0(SB), Y8
+	VFMADD213PD  Y8, Y2, Y7
+	VFMADD213PD  Y8, Y5, Y6
+	VBROADCASTSD c3ec71de3a556c734<>+0(SB), Y8
+	VFMADD213PD  Y8, Y2, Y7
+	VFMADD213PD  Y8, Y5, Y6
+	VBROADCASTSD cbf2a01a01a01a01a<>+0(SB), Y8
+	VFMADD213PD  Y8, Y2, Y7
+	VFMADD213PD  Y8, Y5, Y6
+	VBROADCASTSD c3f81111111111111<>+0(SB), Y8
+	VFMADD213PD  Y8, Y2, Y7
+	VFMADD213PD  Y8, Y5, Y6
+	VBROADCASTSD cbfc5555555555555<>+0(SB), Y8
+	VFMADD213PD  Y8, Y2, Y7
+	VFMADD213PD  Y8, Y5, Y6
+	VMULPD       Y0, Y2, Y2
+	VMULPD       Y1, Y5, Y5
+	VFMADD213PD  Y0, Y2, Y7
+	VFMADD213PD  Y1, Y5, Y6
+	VPSLLQ       $0x3f, Y3, Y0
+	VPSLLQ       $0x3f, Y4, Y1
+	VXORPD       Y0, Y7, Y0
+	VXORPD       Y1, Y6, Y1
+	VMOVUPD      (DI), Y2
+	VMASKMOVPD   Y0, Y2, (CX)(AX*8)
+	VMOVUPD      32(DI), Y0
+	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
+	MOVQ         BX, AX
 
-stop82:
+end96:
+stop95:
 	VZEROUPPER
 
-other81:
+other94:
 	MOVQ AX, ret+48(FP)
 	RET
 
@@ -1549,7 +2068,7 @@ GLOBL cbfc5555555555555<>(SB), RODATA|NOPTR, $8
 TEXT ·addSinesRows(SB), NOSPLIT, $384-120
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other85
+	JNE     other99
 	MOVQ    out_base+0(FP), CX
 	MOVQ    frequency_base+24(FP), DX
 	MOVQ    x_base+48(FP), BX
@@ -1558,29 +2077,29 @@ TEXT ·addSinesRows(SB), NOSPLIT, $384-120
 	MOVQ    width+104(FP), R10
 	XORQ    R9, R9
 	CMPQ    R10, $0x08
-	JEQ     ready86
+	JEQ     ready100
 	VMOVUPD (DI), Z0
 	LEAQ    (SP), DI
 	XORQ    R8, R8
 
-repeat87:
+repeat101:
 	VMOVUPD Z0, (DI)(R8*8)
 	ADDQ    R10, R8
 	CMPQ    R8, $0x10
-	JLT     repeat87
+	JLT     repeat101
 	MOVQ    $0x00000008, R9
 
-remainder88:
+remainder102:
 	SUBQ R10, R9
 	CMPQ R9, R10
-	JGE  remainder88
+	JGE  remainder102
 
-ready86:
+ready100:
 	XORQ R8, R8
 	MOVQ out_len+8(FP), R11
-	JMP  test91
+	JMP  test106
 
-loop90:
+loop105:
 	VMOVUPD      (SI)(AX*8), Z0
 	VMOVUPD      64(SI)(AX*8), Z1
 	VMOVUPD      128(SI)(AX*8), Z2
@@ -1605,16 +2124,16 @@ loop90:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z8
 	VCMPPD       $0x1e, Z8, Z5, K1
 	KORTESTB     K1, K1
-	JNE          stop89
+	JNE          stop103
 	VCMPPD       $0x1e, Z8, Z6, K1
 	KORTESTB     K1, K1
-	JNE          stop89
+	JNE          stop103
 	VCMPPD       $0x1e, Z8, Z7, K1
 	KORTESTB     K1, K1
-	JNE          stop89
+	JNE          stop103
 	VCMPPD       $0x1e, Z8, Z4, K1
 	KORTESTB     K1, K1
-	JNE          stop89
+	JNE          stop103
 	VBROADCASTSD c4338000000000000<>+0(SB), Z4
 	VMOVAPD      Z0, Z5
 	VMOVAPD      Z1, Z6
@@ -1743,13 +2262,13 @@ loop90:
 	VMOVUPD      Z3, 192(CX)(AX*8)
 	ADDQ         $0x00000020, AX
 
-test91:
+test106:
 	LEAQ 32(AX), R12
 	CMPQ R12, R11
-	JLE  loop90
-	JMP  test93
+	JLE  loop105
+	JMP  test108
 
-loop92:
+loop107:
 	VMOVUPD      (SI)(AX*8), Z0
 	VMOVUPD      64(SI)(AX*8), Z1
 	VMOVUPD      (DX)(AX*8), Z2
@@ -1764,10 +2283,10 @@ loop92:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z4
 	VCMPPD       $0x1e, Z4, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop89
+	JNE          stop103
 	VCMPPD       $0x1e, Z4, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop89
+	JNE          stop103
 	VBROADCASTSD c4338000000000000<>+0(SB), Z2
 	VMOVAPD      Z0, Z3
 	VMOVAPD      Z1, Z4
@@ -1840,13 +2359,13 @@ loop92:
 	VMOVUPD      Z1, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test93:
+test108:
 	LEAQ 16(AX), R12
 	CMPQ R12, R11
-	JLE  loop92
-	JMP  test95
+	JLE  loop107
+	JMP  test110
 
-loop94:
+loop109:
 	VMOVUPD      (SI)(AX*8), Z0
 	VMOVUPD      (DX)(AX*8), Z1
 	VMOVUPD      (BX)(AX*8), Z2
@@ -1856,7 +2375,7 @@ loop94:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop89
+	JNE          stop103
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3fd45f306dc9c883<>+0(SB), Z3
@@ -1901,17 +2420,79 @@ loop94:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test95:
-	LEAQ 8(AX), R12
-	CMPQ R12, R11
-	JLE  loop94
+test110:
+	LEAQ         8(AX), R12
+	CMPQ         R12, R11
+	JLE          loop109
+	MOVQ         R11, R12
+	SUBQ         AX, R12
+	JEQ          end104
+	LEAQ         masks<>+64(SB), R13
+	IMUL3Q       $0x08, R12, R12
+	SUBQ         R12, R13
+	VMOVUPD      (R13), Z0
+	VPMOVQ2M     Z0, K1
+	VMOVUPD.Z    (SI)(AX*8), K1, Z0
+	VMOVUPD.Z    (DX)(AX*8), K1, Z1
+	VMOVUPD.Z    (BX)(AX*8), K1, Z2
+	VFMADD231PD  Z2, Z1, Z0
+	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z1
+	VANDPD       Z1, Z0, Z1
+	VBROADCASTSD c4270000000000000<>+0(SB), Z2
+	VCMPPD       $0x1e, Z2, Z1, K2
+	KORTESTB     K2, K2
+	JNE          stop103
+	VBROADCASTSD c4338000000000000<>+0(SB), Z1
+	VMOVAPD      Z0, Z2
+	VBROADCASTSD c3fd45f306dc9c883<>+0(SB), Z3
+	VFMADD213PD  Z1, Z3, Z2
+	VSUBPD       Z1, Z2, Z1
+	VBROADCASTSD cc00921fb54442d18<>+0(SB), Z3
+	VFMADD231PD  Z3, Z1, Z0
+	VBROADCASTSD cbca1a62633145c07<>+0(SB), Z3
+	VFMADD231PD  Z3, Z1, Z0
+	VMULPD       Z0, Z0, Z1
+	VBROADCASTSD c3bd71b8ef6dcf572<>+0(SB), Z3
+	VMOVAPD      Z3, Z3
+	VBROADCASTSD cbc62f49b46814157<>+0(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD c3ce952c77030ad4a<>+0(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD cbd6ae7f3e733b81f<>+0(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD c3de6124613a86d09<>+0(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD cbe5ae64567f544e4<>+0(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD c3ec71de3a556c734<>+0(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD cbf2a01a01a01a01a<>+0(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD c3f81111111111111<>+0(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD cbfc5555555555555<>+0(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VMULPD       Z0, Z1, Z1
+	VFMADD213PD  Z0, Z1, Z3
+	VPSLLQ       $0x3f, Z2, Z0
+	VXORPD       Z0, Z3, Z0
+	VMOVUPD      (DI)(R8*8), Z1
+	ADDQ         R9, R8
+	MOVQ         R8, DX
+	SUBQ         R10, DX
+	CMOVQGE      DX, R8
+	VMOVUPD.Z    (CX)(AX*8), K1, Z2
+	VFMADD213PD  Z2, Z1, Z0
+	VMOVUPD      Z0, K1, (CX)(AX*8)
+	MOVQ         R11, AX
 
-stop89:
+end104:
+stop103:
 	VZEROUPPER
 
-other85:
+other99:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other96
+	JNE     other111
 	MOVQ    out_base+0(FP), CX
 	MOVQ    frequency_base+24(FP), DX
 	MOVQ    x_base+48(FP), BX
@@ -1920,31 +2501,31 @@ other85:
 	MOVQ    width+104(FP), R10
 	XORQ    R9, R9
 	CMPQ    R10, $0x08
-	JEQ     ready97
+	JEQ     ready112
 	VMOVUPD (DI), Y0
 	VMOVUPD 32(DI), Y1
 	LEAQ    192(SP), DI
 	XORQ    R8, R8
 
-repeat98:
+repeat113:
 	VMOVUPD Y0, (DI)(R8*8)
 	VMOVUPD Y1, 32(DI)(R8*8)
 	ADDQ    R10, R8
 	CMPQ    R8, $0x10
-	JLT     repeat98
+	JLT     repeat113
 	MOVQ    $0x00000008, R9
 
-remainder99:
+remainder114:
 	SUBQ R10, R9
 	CMPQ R9, R10
-	JGE  remainder99
+	JGE  remainder114
 
-ready97:
+ready112:
 	XORQ R8, R8
 	MOVQ out_len+8(FP), R11
-	JMP  test102
+	JMP  test118
 
-loop101:
+loop117:
 	VMOVUPD      (SI)(AX*8), Y0
 	VMOVUPD      32(SI)(AX*8), Y1
 	VMOVUPD      (DX)(AX*8), Y2
@@ -1959,10 +2540,10 @@ loop101:
 	VBROADCASTSD c4270000000000000<>+0(SB), Y4
 	VCMPPD       $0x1e, Y4, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop100
+	JNE          stop115
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VTESTPD      Y2, Y2
-	JNE          stop100
+	JNE          stop115
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -2031,306 +2612,768 @@ loop101:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test102:
-	LEAQ 8(AX), R12
-	CMPQ R12, R11
-	JLE  loop101
+test118:
+	LEAQ         8(AX), R12
+	CMPQ         R12, R11
+	JLE          loop117
+	MOVQ         R11, R12
+	SUBQ         AX, R12
+	JEQ          end116
+	LEAQ         masks<>+64(SB), R13
+	IMUL3Q       $0x08, R12, R12
+	SUBQ         R12, R13
+	VMOVUPD      (R13), Y0
+	VMASKMOVPD   (SI)(AX*8), Y0, Y0
+	VMOVUPD      32(R13), Y1
+	VMASKMOVPD   32(SI)(AX*8), Y1, Y1
+	VMOVUPD      (R13), Y2
+	VMASKMOVPD   (DX)(AX*8), Y2, Y2
+	VMOVUPD      32(R13), Y3
+	VMASKMOVPD   32(DX)(AX*8), Y3, Y3
+	VMOVUPD      (R13), Y4
+	VMASKMOVPD   (BX)(AX*8), Y4, Y4
+	VMOVUPD      32(R13), Y5
+	VMASKMOVPD   32(BX)(AX*8), Y5, Y5
+	VFMADD231PD  Y4, Y2, Y0
+	VFMADD231PD  Y5, Y3, Y1
+	VBROADCASTSD c7fffffffffffffff<>+0(SB), Y2
+	VANDPD       Y2, Y0, Y3
+	VANDPD       Y2, Y1, Y2
+	VBROADCASTSD c4270000000000000<>+0(SB), Y4
+	VCMPPD       $0x1e, Y4, Y3, Y3
+	VTESTPD      Y3, Y3
+	JNE          stop115
+	VCMPPD       $0x1e, Y4, Y2, Y2
+	VTESTPD      Y2, Y2
+	JNE          stop115
+	VBROADCASTSD c4338000000000000<>+0(SB), Y2
+	VMOVAPD      Y0, Y3
+	VMOVAPD      Y1, Y4
+	VBROADCASTSD c3fd45f306dc9c883<>+0(SB), Y5
+	VFMADD213PD  Y2, Y5, Y3
+	VFMADD213PD  Y2, Y5, Y4
+	VSUBPD       Y2, Y3, Y5
+	VSUBPD       Y2, Y4, Y2
+	VBROADCASTSD cc00921fb54442d18<>+0(SB), Y6
+	VFMADD231PD  Y6, Y5, Y0
+	VFMADD231PD  Y6, Y2, Y1
+	VBROADCASTSD cbca1a62633145c07<>+0(SB), Y6
+	VFMADD231PD  Y6, Y5, Y0
+	VFMADD231PD  Y6, Y2, Y1
+	VMULPD       Y0, Y0, Y2
+	VMULPD       Y1, Y1, Y5
+	VBROADCASTSD c3bd71b8ef6dcf572<>+0(SB), Y6
+	VMOVAPD      Y6, Y7
+	VMOVAPD      Y6, Y6
+	VBROADCASTSD cbc62f49b46814157<>+0(SB), Y8
+	VFMADD213PD  Y8, Y2, Y7
+	VFMADD213PD  Y8, Y5, Y6
+	VBROADCASTSD c3ce952c77030ad4a<>+0(SB), Y8
+	VFMADD213PD  Y8, Y2, Y7
+	VFMADD213PD  Y8, Y5, Y6
+	VBROADCASTSD cbd6ae7f3e733b81f<>+0(SB), Y8
+	VFMADD213PD  Y8, Y2, Y7
+	VFMADD213PD  Y8, Y5, Y6
+	VBROADCASTSD c3de6124613a86d09<>+0(SB), Y8
+	VFMADD213PD  Y8, Y2, Y7
+	VFMADD213PD  Y8, Y5, Y6
+	VBROADCASTSD cbe5ae64567f544e4<>+0(SB), Y8
+	VFMADD213PD  Y8, Y2, Y7
+	VFMADD213PD  Y8, Y5, Y6
+	VBROADCASTSD c3ec71de3a556c734<>+0(SB), Y8
+	VFMADD213PD  Y8, Y2, Y7
+	VFMADD213PD  Y8, Y5, Y6
+	VBROADCASTSD cbf2a01a01a01a01a<>+0(SB), Y8
+	VFMADD213PD  Y8, Y2, Y7
+	VFMADD213PD  Y8, Y5, Y6
+	VBROADCASTSD c3f81111111111111<>+0(SB), Y8
+	VFMADD213PD  Y8, Y2, Y7
+	VFMADD213PD  Y8, Y5, Y6
+	VBROADCASTSD cbfc5555555555555<>+0(SB), Y8
+	VFMADD213PD  Y8, Y2, Y7
+	VFMADD213PD  Y8, Y5, Y6
+	VMULPD       Y0, Y2, Y2
+	VMULPD       Y1, Y5, Y5
+	VFMADD213PD  Y0, Y2, Y7
+	VFMADD213PD  Y1, Y5, Y6
+	VPSLLQ       $0x3f, Y3, Y0
+	VPSLLQ       $0x3f, Y4, Y1
+	VXORPD       Y0, Y7, Y0
+	VXORPD       Y1, Y6, Y1
+	VMOVUPD      (DI)(R8*8), Y2
+	VMOVUPD      32(DI)(R8*8), Y3
+	ADDQ         R9, R8
+	MOVQ         R8, DX
+	SUBQ         R10, DX
+	CMOVQGE      DX, R8
+	VMOVUPD      (R13), Y4
+	VMASKMOVPD   (CX)(AX*8), Y4, Y4
+	VMOVUPD      32(R13), Y5
+	VMASKMOVPD   32(CX)(AX*8), Y5, Y5
+	VFMADD213PD  Y4, Y2, Y0
+	VFMADD213PD  Y5, Y3, Y1
+	VMOVUPD      (R13), Y2
+	VMASKMOVPD   Y0, Y2, (CX)(AX*8)
+	VMOVUPD      32(R13), Y0
+	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
+	MOVQ         R11, AX
 
-stop100:
+end116:
+stop115:
 	VZEROUPPER
 
-other96:
+other111:
 	MOVQ AX, ret+112(FP)
 	RET
 
-// func sumsRows(x []float64, dst *[8]float64)
+// func sumsRows(x []float64, dst *[8]float64, width int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·sumsRows(SB), NOSPLIT, $0-32
+TEXT ·sumsRows(SB), NOSPLIT, $0-40
 	XORQ   AX, AX
 	CMPB   ·active+0(SB), $0x02
-	JNE    other103
-	MOVQ   x_base+0(FP), CX
-	MOVQ   x_len+8(FP), DX
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	VXORPD Z2, Z2, Z2
-	VXORPD Z3, Z3, Z3
-	JMP    test105
-
-loop104:
-	VMOVUPD (CX)(AX*8), Z4
-	VADDPD  Z4, Z0, Z0
-	VMOVUPD 64(CX)(AX*8), Z4
-	VADDPD  Z4, Z1, Z1
-	VMOVUPD 128(CX)(AX*8), Z4
-	VADDPD  Z4, Z2, Z2
-	VMOVUPD 192(CX)(AX*8), Z4
-	VADDPD  Z4, Z3, Z3
-	ADDQ    $0x00000020, AX
-
-test105:
-	LEAQ 32(AX), BX
-	CMPQ BX, DX
-	JLE  loop104
-	JMP  test107
-
-loop106:
-	VMOVUPD (CX)(AX*8), Z4
-	VADDPD  Z4, Z0, Z0
-	ADDQ    $0x00000008, AX
-
-test107:
-	LEAQ    8(AX), BX
-	CMPQ    BX, DX
-	JLE     loop106
-	VADDPD  Z1, Z0, Z0
-	VADDPD  Z3, Z2, Z1
-	VADDPD  Z1, Z0, Z0
-	MOVQ    dst+24(FP), CX
-	VMOVUPD Z0, (CX)
-	VZEROUPPER
-
-other103:
-	CMPB   ·active+0(SB), $0x01
-	JNE    other108
-	MOVQ   x_base+0(FP), CX
-	MOVQ   x_len+8(FP), DX
-	VXORPD Y0, Y0, Y0
-	VXORPD Y1, Y1, Y1
-	VXORPD Y2, Y2, Y2
-	VXORPD Y3, Y3, Y3
-	VXORPD Y4, Y4, Y4
-	VXORPD Y5, Y5, Y5
-	VXORPD Y6, Y6, Y6
-	VXORPD Y7, Y7, Y7
-	JMP    test110
-
-loop109:
-	VMOVUPD (CX)(AX*8), Y8
-	VMOVUPD 32(CX)(AX*8), Y9
-	VADDPD  Y8, Y0, Y0
-	VADDPD  Y9, Y1, Y1
-	VMOVUPD 64(CX)(AX*8), Y8
-	VMOVUPD 96(CX)(AX*8), Y9
-	VADDPD  Y8, Y2, Y2
-	VADDPD  Y9, Y3, Y3
-	VMOVUPD 128(CX)(AX*8), Y8
-	VMOVUPD 160(CX)(AX*8), Y9
-	VADDPD  Y8, Y4, Y4
-	VADDPD  Y9, Y5, Y5
-	VMOVUPD 192(CX)(AX*8), Y8
-	VMOVUPD 224(CX)(AX*8), Y9
-	VADDPD  Y8, Y6, Y6
-	VADDPD  Y9, Y7, Y7
-	ADDQ    $0x00000020, AX
-
-test110:
-	LEAQ 32(AX), BX
-	CMPQ BX, DX
-	JLE  loop109
-	JMP  test112
-
-loop111:
-	VMOVUPD (CX)(AX*8), Y8
-	VMOVUPD 32(CX)(AX*8), Y9
-	VADDPD  Y8, Y0, Y0
-	VADDPD  Y9, Y1, Y1
-	ADDQ    $0x00000008, AX
-
-test112:
-	LEAQ    8(AX), BX
-	CMPQ    BX, DX
-	JLE     loop111
-	VADDPD  Y2, Y0, Y0
-	VADDPD  Y3, Y1, Y1
-	VADDPD  Y6, Y4, Y2
-	VADDPD  Y7, Y5, Y3
-	VADDPD  Y2, Y0, Y0
-	VADDPD  Y3, Y1, Y1
-	MOVQ    dst+24(FP), AX
-	VMOVUPD Y0, (AX)
-	VMOVUPD Y1, 32(AX)
-	VZEROUPPER
-
-other108:
-	RET
-
-// func squaredNormsRows(x []float64, dst *[8]float64)
-// Requires: AVX, AVX512DQ, AVX512F, FMA3
-TEXT ·squaredNormsRows(SB), NOSPLIT, $0-32
-	XORQ   AX, AX
-	CMPB   ·active+0(SB), $0x02
-	JNE    other113
-	MOVQ   x_base+0(FP), CX
-	MOVQ   x_len+8(FP), DX
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	VXORPD Z2, Z2, Z2
-	VXORPD Z3, Z3, Z3
-	JMP    test115
-
-loop114:
-	VMOVUPD     (CX)(AX*8), Z4
-	VFMADD231PD Z4, Z4, Z0
-	VMOVUPD     64(CX)(AX*8), Z4
-	VFMADD231PD Z4, Z4, Z1
-	VMOVUPD     128(CX)(AX*8), Z4
-	VFMADD231PD Z4, Z4, Z2
-	VMOVUPD     192(CX)(AX*8), Z4
-	VFMADD231PD Z4, Z4, Z3
-	ADDQ        $0x00000020, AX
-
-test115:
-	LEAQ 32(AX), BX
-	CMPQ BX, DX
-	JLE  loop114
-	JMP  test117
-
-loop116:
-	VMOVUPD     (CX)(AX*8), Z4
-	VFMADD231PD Z4, Z4, Z0
-	ADDQ        $0x00000008, AX
-
-test117:
-	LEAQ    8(AX), BX
-	CMPQ    BX, DX
-	JLE     loop116
-	VADDPD  Z1, Z0, Z0
-	VADDPD  Z3, Z2, Z1
-	VADDPD  Z1, Z0, Z0
-	MOVQ    dst+24(FP), CX
-	VMOVUPD Z0, (CX)
-	VZEROUPPER
-
-other113:
-	CMPB   ·active+0(SB), $0x01
-	JNE    other118
-	MOVQ   x_base+0(FP), CX
-	MOVQ   x_len+8(FP), DX
-	VXORPD Y0, Y0, Y0
-	VXORPD Y1, Y1, Y1
-	VXORPD Y2, Y2, Y2
-	VXORPD Y3, Y3, Y3
-	VXORPD Y4, Y4, Y4
-	VXORPD Y5, Y5, Y5
-	VXORPD Y6, Y6, Y6
-	VXORPD Y7, Y7, Y7
-	JMP    test120
-
-loop119:
-	VMOVUPD     (CX)(AX*8), Y8
-	VMOVUPD     32(CX)(AX*8), Y9
-	VFMADD231PD Y8, Y8, Y0
-	VFMADD231PD Y9, Y9, Y1
-	VMOVUPD     64(CX)(AX*8), Y8
-	VMOVUPD     96(CX)(AX*8), Y9
-	VFMADD231PD Y8, Y8, Y2
-	VFMADD231PD Y9, Y9, Y3
-	VMOVUPD     128(CX)(AX*8), Y8
-	VMOVUPD     160(CX)(AX*8), Y9
-	VFMADD231PD Y8, Y8, Y4
-	VFMADD231PD Y9, Y9, Y5
-	VMOVUPD     192(CX)(AX*8), Y8
-	VMOVUPD     224(CX)(AX*8), Y9
-	VFMADD231PD Y8, Y8, Y6
-	VFMADD231PD Y9, Y9, Y7
-	ADDQ        $0x00000020, AX
-
-test120:
-	LEAQ 32(AX), BX
-	CMPQ BX, DX
-	JLE  loop119
-	JMP  test122
-
-loop121:
-	VMOVUPD     (CX)(AX*8), Y8
-	VMOVUPD     32(CX)(AX*8), Y9
-	VFMADD231PD Y8, Y8, Y0
-	VFMADD231PD Y9, Y9, Y1
-	ADDQ        $0x00000008, AX
-
-test122:
-	LEAQ    8(AX), BX
-	CMPQ    BX, DX
-	JLE     loop121
-	VADDPD  Y2, Y0, Y0
-	VADDPD  Y3, Y1, Y1
-	VADDPD  Y6, Y4, Y2
-	VADDPD  Y7, Y5, Y3
-	VADDPD  Y2, Y0, Y0
-	VADDPD  Y3, Y1, Y1
-	MOVQ    dst+24(FP), AX
-	VMOVUPD Y0, (AX)
-	VMOVUPD Y1, 32(AX)
-	VZEROUPPER
-
-other118:
-	RET
-
-// func squaredDistancesRows(x []float64, y []float64, dst *[8]float64)
-// Requires: AVX, AVX512DQ, AVX512F, FMA3
-TEXT ·squaredDistancesRows(SB), NOSPLIT, $0-56
-	XORQ   AX, AX
-	CMPB   ·active+0(SB), $0x02
-	JNE    other123
-	MOVQ   x_base+0(FP), CX
-	MOVQ   y_base+24(FP), DX
+	JNE    other119
+	MOVQ   width+32(FP), CX
+	CMPQ   CX, $0x08
+	JNE    narrow120
+	MOVQ   x_base+0(FP), DX
 	MOVQ   x_len+8(FP), BX
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
-	JMP    test125
+	JMP    test123
+
+loop122:
+	VMOVUPD (DX)(AX*8), Z4
+	VADDPD  Z4, Z0, Z0
+	ADDQ    CX, AX
+	VMOVUPD (DX)(AX*8), Z4
+	VADDPD  Z4, Z1, Z1
+	ADDQ    CX, AX
+	VMOVUPD (DX)(AX*8), Z4
+	VADDPD  Z4, Z2, Z2
+	ADDQ    CX, AX
+	VMOVUPD (DX)(AX*8), Z4
+	VADDPD  Z4, Z3, Z3
+	ADDQ    CX, AX
+
+test123:
+	LEAQ (AX)(CX*4), SI
+	CMPQ SI, BX
+	JLE  loop122
+	JMP  test125
 
 loop124:
-	VMOVUPD     (CX)(AX*8), Z4
-	VMOVUPD     (DX)(AX*8), Z5
-	VSUBPD      Z5, Z4, Z4
-	VFMADD231PD Z4, Z4, Z0
-	VMOVUPD     64(CX)(AX*8), Z4
-	VMOVUPD     64(DX)(AX*8), Z5
-	VSUBPD      Z5, Z4, Z4
-	VFMADD231PD Z4, Z4, Z1
-	VMOVUPD     128(CX)(AX*8), Z4
-	VMOVUPD     128(DX)(AX*8), Z5
-	VSUBPD      Z5, Z4, Z4
-	VFMADD231PD Z4, Z4, Z2
-	VMOVUPD     192(CX)(AX*8), Z4
-	VMOVUPD     192(DX)(AX*8), Z5
-	VSUBPD      Z5, Z4, Z4
-	VFMADD231PD Z4, Z4, Z3
-	ADDQ        $0x00000020, AX
+	VMOVUPD (DX)(AX*8), Z4
+	VADDPD  Z4, Z0, Z0
+	ADDQ    CX, AX
 
 test125:
-	LEAQ 32(AX), SI
-	CMPQ SI, BX
-	JLE  loop124
-	JMP  test127
+	LEAQ    (AX)(CX*1), SI
+	CMPQ    SI, BX
+	JLE     loop124
+	VADDPD  Z1, Z0, Z0
+	VADDPD  Z3, Z2, Z1
+	VADDPD  Z1, Z0, Z0
+	MOVQ    dst+24(FP), CX
+	VMOVUPD Z0, (CX)
+	JMP     end121
+
+narrow120:
+	LEAQ     masks<>+64(SB), DX
+	IMUL3Q   $0x08, CX, BX
+	SUBQ     BX, DX
+	VMOVUPD  (DX), Z0
+	VPMOVQ2M Z0, K1
+	MOVQ     x_base+0(FP), DX
+	MOVQ     x_len+8(FP), BX
+	VXORPD   Z0, Z0, Z0
+	VXORPD   Z1, Z1, Z1
+	VXORPD   Z2, Z2, Z2
+	VXORPD   Z3, Z3, Z3
+	JMP      test127
 
 loop126:
-	VMOVUPD     (CX)(AX*8), Z4
-	VMOVUPD     (DX)(AX*8), Z5
-	VSUBPD      Z5, Z4, Z4
-	VFMADD231PD Z4, Z4, Z0
-	ADDQ        $0x00000008, AX
+	VMOVUPD.Z (DX)(AX*8), K1, Z4
+	VADDPD    Z4, Z0, Z0
+	ADDQ      CX, AX
+	VMOVUPD.Z (DX)(AX*8), K1, Z4
+	VADDPD    Z4, Z1, Z1
+	ADDQ      CX, AX
+	VMOVUPD.Z (DX)(AX*8), K1, Z4
+	VADDPD    Z4, Z2, Z2
+	ADDQ      CX, AX
+	VMOVUPD.Z (DX)(AX*8), K1, Z4
+	VADDPD    Z4, Z3, Z3
+	ADDQ      CX, AX
 
 test127:
-	LEAQ    8(AX), SI
+	LEAQ (AX)(CX*4), SI
+	CMPQ SI, BX
+	JLE  loop126
+	JMP  test129
+
+loop128:
+	VMOVUPD.Z (DX)(AX*8), K1, Z4
+	VADDPD    Z4, Z0, Z0
+	ADDQ      CX, AX
+
+test129:
+	LEAQ    (AX)(CX*1), SI
 	CMPQ    SI, BX
-	JLE     loop126
+	JLE     loop128
+	VADDPD  Z1, Z0, Z0
+	VADDPD  Z3, Z2, Z1
+	VADDPD  Z1, Z0, Z0
+	MOVQ    dst+24(FP), CX
+	VMOVUPD Z0, K1, (CX)
+
+end121:
+	VZEROUPPER
+
+other119:
+	CMPB   ·active+0(SB), $0x01
+	JNE    other130
+	MOVQ   width+32(FP), CX
+	CMPQ   CX, $0x08
+	JNE    narrow131
+	MOVQ   x_base+0(FP), DX
+	MOVQ   x_len+8(FP), BX
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	JMP    test134
+
+loop133:
+	VMOVUPD (DX)(AX*8), Y8
+	VMOVUPD 32(DX)(AX*8), Y9
+	VADDPD  Y8, Y0, Y0
+	VADDPD  Y9, Y1, Y1
+	ADDQ    CX, AX
+	VMOVUPD (DX)(AX*8), Y8
+	VMOVUPD 32(DX)(AX*8), Y9
+	VADDPD  Y8, Y2, Y2
+	VADDPD  Y9, Y3, Y3
+	ADDQ    CX, AX
+	VMOVUPD (DX)(AX*8), Y8
+	VMOVUPD 32(DX)(AX*8), Y9
+	VADDPD  Y8, Y4, Y4
+	VADDPD  Y9, Y5, Y5
+	ADDQ    CX, AX
+	VMOVUPD (DX)(AX*8), Y8
+	VMOVUPD 32(DX)(AX*8), Y9
+	VADDPD  Y8, Y6, Y6
+	VADDPD  Y9, Y7, Y7
+	ADDQ    CX, AX
+
+test134:
+	LEAQ (AX)(CX*4), SI
+	CMPQ SI, BX
+	JLE  loop133
+	JMP  test136
+
+loop135:
+	VMOVUPD (DX)(AX*8), Y8
+	VMOVUPD 32(DX)(AX*8), Y9
+	VADDPD  Y8, Y0, Y0
+	VADDPD  Y9, Y1, Y1
+	ADDQ    CX, AX
+
+test136:
+	LEAQ    (AX)(CX*1), SI
+	CMPQ    SI, BX
+	JLE     loop135
+	VADDPD  Y2, Y0, Y0
+	VADDPD  Y3, Y1, Y1
+	VADDPD  Y6, Y4, Y2
+	VADDPD  Y7, Y5, Y3
+	VADDPD  Y2, Y0, Y0
+	VADDPD  Y3, Y1, Y1
+	MOVQ    dst+24(FP), AX
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y1, 32(AX)
+	JMP     end132
+
+narrow131:
+	LEAQ   masks<>+64(SB), DX
+	IMUL3Q $0x08, CX, BX
+	SUBQ   BX, DX
+	MOVQ   x_base+0(FP), BX
+	MOVQ   x_len+8(FP), SI
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	JMP    test138
+
+loop137:
+	VMOVUPD    (DX), Y8
+	VMASKMOVPD (BX)(AX*8), Y8, Y8
+	VMOVUPD    32(DX), Y9
+	VMASKMOVPD 32(BX)(AX*8), Y9, Y9
+	VADDPD     Y8, Y0, Y0
+	VADDPD     Y9, Y1, Y1
+	ADDQ       CX, AX
+	VMOVUPD    (DX), Y8
+	VMASKMOVPD (BX)(AX*8), Y8, Y8
+	VMOVUPD    32(DX), Y9
+	VMASKMOVPD 32(BX)(AX*8), Y9, Y9
+	VADDPD     Y8, Y2, Y2
+	VADDPD     Y9, Y3, Y3
+	ADDQ       CX, AX
+	VMOVUPD    (DX), Y8
+	VMASKMOVPD (BX)(AX*8), Y8, Y8
+	VMOVUPD    32(DX), Y9
+	VMASKMOVPD 32(BX)(AX*8), Y9, Y9
+	VADDPD     Y8, Y4, Y4
+	VADDPD     Y9, Y5, Y5
+	ADDQ       CX, AX
+	VMOVUPD    (DX), Y8
+	VMASKMOVPD (BX)(AX*8), Y8, Y8
+	VMOVUPD    32(DX), Y9
+	VMASKMOVPD 32(BX)(AX*8), Y9, Y9
+	VADDPD     Y8, Y6, Y6
+	VADDPD     Y9, Y7, Y7
+	ADDQ       CX, AX
+
+test138:
+	LEAQ (AX)(CX*4), DI
+	CMPQ DI, SI
+	JLE  loop137
+	JMP  test140
+
+loop139:
+	VMOVUPD    (DX), Y8
+	VMASKMOVPD (BX)(AX*8), Y8, Y8
+	VMOVUPD    32(DX), Y9
+	VMASKMOVPD 32(BX)(AX*8), Y9, Y9
+	VADDPD     Y8, Y0, Y0
+	VADDPD     Y9, Y1, Y1
+	ADDQ       CX, AX
+
+test140:
+	LEAQ       (AX)(CX*1), DI
+	CMPQ       DI, SI
+	JLE        loop139
+	VADDPD     Y2, Y0, Y0
+	VADDPD     Y3, Y1, Y1
+	VADDPD     Y6, Y4, Y2
+	VADDPD     Y7, Y5, Y3
+	VADDPD     Y2, Y0, Y0
+	VADDPD     Y3, Y1, Y1
+	MOVQ       dst+24(FP), AX
+	VMOVUPD    (DX), Y2
+	VMASKMOVPD Y0, Y2, (AX)
+	VMOVUPD    32(DX), Y0
+	VMASKMOVPD Y1, Y0, 32(AX)
+
+end132:
+	VZEROUPPER
+
+other130:
+	RET
+
+// func squaredNormsRows(x []float64, dst *[8]float64, width int)
+// Requires: AVX, AVX512DQ, AVX512F, FMA3
+TEXT ·squaredNormsRows(SB), NOSPLIT, $0-40
+	XORQ   AX, AX
+	CMPB   ·active+0(SB), $0x02
+	JNE    other141
+	MOVQ   width+32(FP), CX
+	CMPQ   CX, $0x08
+	JNE    narrow142
+	MOVQ   x_base+0(FP), DX
+	MOVQ   x_len+8(FP), BX
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	JMP    test145
+
+loop144:
+	VMOVUPD     (DX)(AX*8), Z4
+	VFMADD231PD Z4, Z4, Z0
+	ADDQ        CX, AX
+	VMOVUPD     (DX)(AX*8), Z4
+	VFMADD231PD Z4, Z4, Z1
+	ADDQ        CX, AX
+	VMOVUPD     (DX)(AX*8), Z4
+	VFMADD231PD Z4, Z4, Z2
+	ADDQ        CX, AX
+	VMOVUPD     (DX)(AX*8), Z4
+	VFMADD231PD Z4, Z4, Z3
+	ADDQ        CX, AX
+
+test145:
+	LEAQ (AX)(CX*4), SI
+	CMPQ SI, BX
+	JLE  loop144
+	JMP  test147
+
+loop146:
+	VMOVUPD     (DX)(AX*8), Z4
+	VFMADD231PD Z4, Z4, Z0
+	ADDQ        CX, AX
+
+test147:
+	LEAQ    (AX)(CX*1), SI
+	CMPQ    SI, BX
+	JLE     loop146
+	VADDPD  Z1, Z0, Z0
+	VADDPD  Z3, Z2, Z1
+	VADDPD  Z1, Z0, Z0
+	MOVQ    dst+24(FP), CX
+	VMOVUPD Z0, (CX)
+	JMP     end143
+
+narrow142:
+	LEAQ     masks<>+64(SB), DX
+	IMUL3Q   $0x08, CX, BX
+	SUBQ     BX, DX
+	VMOVUPD  (DX), Z0
+	VPMOVQ2M Z0, K1
+	MOVQ     x_base+0(FP), DX
+	MOVQ     x_len+8(FP), BX
+	VXORPD   Z0, Z0, Z0
+	VXORPD   Z1, Z1, Z1
+	VXORPD   Z2, Z2, Z2
+	VXORPD   Z3, Z3, Z3
+	JMP      test149
+
+loop148:
+	VMOVUPD.Z   (DX)(AX*8), K1, Z4
+	VFMADD231PD Z4, Z4, Z0
+	ADDQ        CX, AX
+	VMOVUPD.Z   (DX)(AX*8), K1, Z4
+	VFMADD231PD Z4, Z4, Z1
+	ADDQ        CX, AX
+	VMOVUPD.Z   (DX)(AX*8), K1, Z4
+	VFMADD231PD Z4, Z4, Z2
+	ADDQ        CX, AX
+	VMOVUPD.Z   (DX)(AX*8), K1, Z4
+	VFMADD231PD Z4, Z4, Z3
+	ADDQ        CX, AX
+
+test149:
+	LEAQ (AX)(CX*4), SI
+	CMPQ SI, BX
+	JLE  loop148
+	JMP  test151
+
+loop150:
+	VMOVUPD.Z   (DX)(AX*8), K1, Z4
+	VFMADD231PD Z4, Z4, Z0
+	ADDQ        CX, AX
+
+test151:
+	LEAQ    (AX)(CX*1), SI
+	CMPQ    SI, BX
+	JLE     loop150
+	VADDPD  Z1, Z0, Z0
+	VADDPD  Z3, Z2, Z1
+	VADDPD  Z1, Z0, Z0
+	MOVQ    dst+24(FP), CX
+	VMOVUPD Z0, K1, (CX)
+
+end143:
+	VZEROUPPER
+
+other141:
+	CMPB   ·active+0(SB), $0x01
+	JNE    other152
+	MOVQ   width+32(FP), CX
+	CMPQ   CX, $0x08
+	JNE    narrow153
+	MOVQ   x_base+0(FP), DX
+	MOVQ   x_len+8(FP), BX
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	JMP    test156
+
+loop155:
+	VMOVUPD     (DX)(AX*8), Y8
+	VMOVUPD     32(DX)(AX*8), Y9
+	VFMADD231PD Y8, Y8, Y0
+	VFMADD231PD Y9, Y9, Y1
+	ADDQ        CX, AX
+	VMOVUPD     (DX)(AX*8), Y8
+	VMOVUPD     32(DX)(AX*8), Y9
+	VFMADD231PD Y8, Y8, Y2
+	VFMADD231PD Y9, Y9, Y3
+	ADDQ        CX, AX
+	VMOVUPD     (DX)(AX*8), Y8
+	VMOVUPD     32(DX)(AX*8), Y9
+	VFMADD231PD Y8, Y8, Y4
+	VFMADD231PD Y9, Y9, Y5
+	ADDQ        CX, AX
+	VMOVUPD     (DX)(AX*8), Y8
+	VMOVUPD     32(DX)(AX*8), Y9
+	VFMADD231PD Y8, Y8, Y6
+	VFMADD231PD Y9, Y9, Y7
+	ADDQ        CX, AX
+
+test156:
+	LEAQ (AX)(CX*4), SI
+	CMPQ SI, BX
+	JLE  loop155
+	JMP  test158
+
+loop157:
+	VMOVUPD     (DX)(AX*8), Y8
+	VMOVUPD     32(DX)(AX*8), Y9
+	VFMADD231PD Y8, Y8, Y0
+	VFMADD231PD Y9, Y9, Y1
+	ADDQ        CX, AX
+
+test158:
+	LEAQ    (AX)(CX*1), SI
+	CMPQ    SI, BX
+	JLE     loop157
+	VADDPD  Y2, Y0, Y0
+	VADDPD  Y3, Y1, Y1
+	VADDPD  Y6, Y4, Y2
+	VADDPD  Y7, Y5, Y3
+	VADDPD  Y2, Y0, Y0
+	VADDPD  Y3, Y1, Y1
+	MOVQ    dst+24(FP), AX
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y1, 32(AX)
+	JMP     end154
+
+narrow153:
+	LEAQ   masks<>+64(SB), DX
+	IMUL3Q $0x08, CX, BX
+	SUBQ   BX, DX
+	MOVQ   x_base+0(FP), BX
+	MOVQ   x_len+8(FP), SI
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	JMP    test160
+
+loop159:
+	VMOVUPD     (DX), Y8
+	VMASKMOVPD  (BX)(AX*8), Y8, Y8
+	VMOVUPD     32(DX), Y9
+	VMASKMOVPD  32(BX)(AX*8), Y9, Y9
+	VFMADD231PD Y8, Y8, Y0
+	VFMADD231PD Y9, Y9, Y1
+	ADDQ        CX, AX
+	VMOVUPD     (DX), Y8
+	VMASKMOVPD  (BX)(AX*8), Y8, Y8
+	VMOVUPD     32(DX), Y9
+	VMASKMOVPD  32(BX)(AX*8), Y9, Y9
+	VFMADD231PD Y8, Y8, Y2
+	VFMADD231PD Y9, Y9, Y3
+	ADDQ        CX, AX
+	VMOVUPD     (DX), Y8
+	VMASKMOVPD  (BX)(AX*8), Y8, Y8
+	VMOVUPD     32(DX), Y9
+	VMASKMOVPD  32(BX)(AX*8), Y9, Y9
+	VFMADD231PD Y8, Y8, Y4
+	VFMADD231PD Y9, Y9, Y5
+	ADDQ        CX, AX
+	VMOVUPD     (DX), Y8
+	VMASKMOVPD  (BX)(AX*8), Y8, Y8
+	VMOVUPD     32(DX), Y9
+	VMASKMOVPD  32(BX)(AX*8), Y9, Y9
+	VFMADD231PD Y8, Y8, Y6
+	VFMADD231PD Y9, Y9, Y7
+	ADDQ        CX, AX
+
+test160:
+	LEAQ (AX)(CX*4), DI
+	CMPQ DI, SI
+	JLE  loop159
+	JMP  test162
+
+loop161:
+	VMOVUPD     (DX), Y8
+	VMASKMOVPD  (BX)(AX*8), Y8, Y8
+	VMOVUPD     32(DX), Y9
+	VMASKMOVPD  32(BX)(AX*8), Y9, Y9
+	VFMADD231PD Y8, Y8, Y0
+	VFMADD231PD Y9, Y9, Y1
+	ADDQ        CX, AX
+
+test162:
+	LEAQ       (AX)(CX*1), DI
+	CMPQ       DI, SI
+	JLE        loop161
+	VADDPD     Y2, Y0, Y0
+	VADDPD     Y3, Y1, Y1
+	VADDPD     Y6, Y4, Y2
+	VADDPD     Y7, Y5, Y3
+	VADDPD     Y2, Y0, Y0
+	VADDPD     Y3, Y1, Y1
+	MOVQ       dst+24(FP), AX
+	VMOVUPD    (DX), Y2
+	VMASKMOVPD Y0, Y2, (AX)
+	VMOVUPD    32(DX), Y0
+	VMASKMOVPD Y1, Y0, 32(AX)
+
+end154:
+	VZEROUPPER
+
+other152:
+	RET
+
+// func squaredDistancesRows(x []float64, y []float64, dst *[8]float64, width int)
+// Requires: AVX, AVX512DQ, AVX512F, FMA3
+TEXT ·squaredDistancesRows(SB), NOSPLIT, $0-64
+	XORQ   AX, AX
+	CMPB   ·active+0(SB), $0x02
+	JNE    other163
+	MOVQ   width+56(FP), CX
+	CMPQ   CX, $0x08
+	JNE    narrow164
+	MOVQ   x_base+0(FP), DX
+	MOVQ   y_base+24(FP), BX
+	MOVQ   x_len+8(FP), SI
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	JMP    test167
+
+loop166:
+	VMOVUPD     (DX)(AX*8), Z4
+	VMOVUPD     (BX)(AX*8), Z5
+	VSUBPD      Z5, Z4, Z4
+	VFMADD231PD Z4, Z4, Z0
+	ADDQ        CX, AX
+	VMOVUPD     (DX)(AX*8), Z4
+	VMOVUPD     (BX)(AX*8), Z5
+	VSUBPD      Z5, Z4, Z4
+	VFMADD231PD Z4, Z4, Z1
+	ADDQ        CX, AX
+	VMOVUPD     (DX)(AX*8), Z4
+	VMOVUPD     (BX)(AX*8), Z5
+	VSUBPD      Z5, Z4, Z4
+	VFMADD231PD Z4, Z4, Z2
+	ADDQ        CX, AX
+	VMOVUPD     (DX)(AX*8), Z4
+	VMOVUPD     (BX)(AX*8), Z5
+	VSUBPD      Z5, Z4, Z4
+	VFMADD231PD Z4, Z4, Z3
+	ADDQ        CX, AX
+
+test167:
+	LEAQ (AX)(CX*4), DI
+	CMPQ DI, SI
+	JLE  loop166
+	JMP  test169
+
+loop168:
+	VMOVUPD     (DX)(AX*8), Z4
+	VMOVUPD     (BX)(AX*8), Z5
+	VSUBPD      Z5, Z4, Z4
+	VFMADD231PD Z4, Z4, Z0
+	ADDQ        CX, AX
+
+test169:
+	LEAQ    (AX)(CX*1), DI
+	CMPQ    DI, SI
+	JLE     loop168
 	VADDPD  Z1, Z0, Z0
 	VADDPD  Z3, Z2, Z1
 	VADDPD  Z1, Z0, Z0
 	MOVQ    dst+48(FP), CX
 	VMOVUPD Z0, (CX)
+	JMP     end165
+
+narrow164:
+	LEAQ     masks<>+64(SB), DX
+	IMUL3Q   $0x08, CX, BX
+	SUBQ     BX, DX
+	VMOVUPD  (DX), Z0
+	VPMOVQ2M Z0, K1
+	MOVQ     x_base+0(FP), DX
+	MOVQ     y_base+24(FP), BX
+	MOVQ     x_len+8(FP), SI
+	VXORPD   Z0, Z0, Z0
+	VXORPD   Z1, Z1, Z1
+	VXORPD   Z2, Z2, Z2
+	VXORPD   Z3, Z3, Z3
+	JMP      test171
+
+loop170:
+	VMOVUPD.Z   (DX)(AX*8), K1, Z4
+	VMOVUPD.Z   (BX)(AX*8), K1, Z5
+	VSUBPD      Z5, Z4, Z4
+	VFMADD231PD Z4, Z4, Z0
+	ADDQ        CX, AX
+	VMOVUPD.Z   (DX)(AX*8), K1, Z4
+	VMOVUPD.Z   (BX)(AX*8), K1, Z5
+	VSUBPD      Z5, Z4, Z4
+	VFMADD231PD Z4, Z4, Z1
+	ADDQ        CX, AX
+	VMOVUPD.Z   (DX)(AX*8), K1, Z4
+	VMOVUPD.Z   (BX)(AX*8), K1, Z5
+	VSUBPD      Z5, Z4, Z4
+	VFMADD231PD Z4, Z4, Z2
+	ADDQ        CX, AX
+	VMOVUPD.Z   (DX)(AX*8), K1, Z4
+	VMOVUPD.Z   (BX)(AX*8), K1, Z5
+	VSUBPD      Z5, Z4, Z4
+	VFMADD231PD Z4, Z4, Z3
+	ADDQ        CX, AX
+
+test171:
+	LEAQ (AX)(CX*4), DI
+	CMPQ DI, SI
+	JLE  loop170
+	JMP  test173
+
+loop172:
+	VMOVUPD.Z   (DX)(AX*8), K1, Z4
+	VMOVUPD.Z   (BX)(AX*8), K1, Z5
+	VSUBPD      Z5, Z4, Z4
+	VFMADD231PD Z4, Z4, Z0
+	ADDQ        CX, AX
+
+test173:
+	LEAQ    (AX)(CX*1), DI
+	CMPQ    DI, SI
+	JLE     loop172
+	VADDPD  Z1, Z0, Z0
+	VADDPD  Z3, Z2, Z1
+	VADDPD  Z1, Z0, Z0
+	MOVQ    dst+48(FP), CX
+	VMOVUPD Z0, K1, (CX)
+
+end165:
 	VZEROUPPER
 
-other123:
+other163:
 	CMPB   ·active+0(SB), $0x01
-	JNE    other128
-	MOVQ   x_base+0(FP), CX
-	MOVQ   y_base+24(FP), DX
-	MOVQ   x_len+8(FP), BX
+	JNE    other174
+	MOVQ   width+56(FP), CX
+	CMPQ   CX, $0x08
+	JNE    narrow175
+	MOVQ   x_base+0(FP), DX
+	MOVQ   y_base+24(FP), BX
+	MOVQ   x_len+8(FP), SI
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
@@ -2339,64 +3382,67 @@ other123:
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	JMP    test130
+	JMP    test178
 
-loop129:
-	VMOVUPD     (CX)(AX*8), Y8
-	VMOVUPD     32(CX)(AX*8), Y9
-	VMOVUPD     (DX)(AX*8), Y10
-	VMOVUPD     32(DX)(AX*8), Y11
+loop177:
+	VMOVUPD     (DX)(AX*8), Y8
+	VMOVUPD     32(DX)(AX*8), Y9
+	VMOVUPD     (BX)(AX*8), Y10
+	VMOVUPD     32(BX)(AX*8), Y11
 	VSUBPD      Y10, Y8, Y8
 	VSUBPD      Y11, Y9, Y9
 	VFMADD231PD Y8, Y8, Y0
 	VFMADD231PD Y9, Y9, Y1
-	VMOVUPD     64(CX)(AX*8), Y8
-	VMOVUPD     96(CX)(AX*8), Y9
-	VMOVUPD     64(DX)(AX*8), Y10
-	VMOVUPD     96(DX)(AX*8), Y11
+	ADDQ        CX, AX
+	VMOVUPD     (DX)(AX*8), Y8
+	VMOVUPD     32(DX)(AX*8), Y9
+	VMOVUPD     (BX)(AX*8), Y10
+	VMOVUPD     32(BX)(AX*8), Y11
 	VSUBPD      Y10, Y8, Y8
 	VSUBPD      Y11, Y9, Y9
 	VFMADD231PD Y8, Y8, Y2
 	VFMADD231PD Y9, Y9, Y3
-	VMOVUPD     128(CX)(AX*8), Y8
-	VMOVUPD     160(CX)(AX*8), Y9
-	VMOVUPD     128(DX)(AX*8), Y10
-	VMOVUPD     160(DX)(AX*8), Y11
+	ADDQ        CX, AX
+	VMOVUPD     (DX)(AX*8), Y8
+	VMOVUPD     32(DX)(AX*8), Y9
+	VMOVUPD     (BX)(AX*8), Y10
+	VMOVUPD     32(BX)(AX*8), Y11
 	VSUBPD      Y10, Y8, Y8
 	VSUBPD      Y11, Y9, Y9
 	VFMADD231PD Y8, Y8, Y4
 	VFMADD231PD Y9, Y9, Y5
-	VMOVUPD     192(CX)(AX*8), Y8
-	VMOVUPD     224(CX)(AX*8), Y9
-	VMOVUPD     192(DX)(AX*8), Y10
-	VMOVUPD     224(DX)(AX*8), Y11
+	ADDQ        CX, AX
+	VMOVUPD     (DX)(AX*8), Y8
+	VMOVUPD     32(DX)(AX*8), Y9
+	VMOVUPD     (BX)(AX*8), Y10
+	VMOVUPD     32(BX)(AX*8), Y11
 	VSUBPD      Y10, Y8, Y8
 	VSUBPD      Y11, Y9, Y9
 	VFMADD231PD Y8, Y8, Y6
 	VFMADD231PD Y9, Y9, Y7
-	ADDQ        $0x00000020, AX
+	ADDQ        CX, AX
 
-test130:
-	LEAQ 32(AX), SI
-	CMPQ SI, BX
-	JLE  loop129
-	JMP  test132
+test178:
+	LEAQ (AX)(CX*4), DI
+	CMPQ DI, SI
+	JLE  loop177
+	JMP  test180
 
-loop131:
-	VMOVUPD     (CX)(AX*8), Y8
-	VMOVUPD     32(CX)(AX*8), Y9
-	VMOVUPD     (DX)(AX*8), Y10
-	VMOVUPD     32(DX)(AX*8), Y11
+loop179:
+	VMOVUPD     (DX)(AX*8), Y8
+	VMOVUPD     32(DX)(AX*8), Y9
+	VMOVUPD     (BX)(AX*8), Y10
+	VMOVUPD     32(BX)(AX*8), Y11
 	VSUBPD      Y10, Y8, Y8
 	VSUBPD      Y11, Y9, Y9
 	VFMADD231PD Y8, Y8, Y0
 	VFMADD231PD Y9, Y9, Y1
-	ADDQ        $0x00000008, AX
+	ADDQ        CX, AX
 
-test132:
-	LEAQ    8(AX), SI
-	CMPQ    SI, BX
-	JLE     loop131
+test180:
+	LEAQ    (AX)(CX*1), DI
+	CMPQ    DI, SI
+	JLE     loop179
 	VADDPD  Y2, Y0, Y0
 	VADDPD  Y3, Y1, Y1
 	VADDPD  Y6, Y4, Y2
@@ -2406,25 +3452,139 @@ test132:
 	MOVQ    dst+48(FP), AX
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
+	JMP     end176
+
+narrow175:
+	LEAQ   masks<>+64(SB), DX
+	IMUL3Q $0x08, CX, BX
+	SUBQ   BX, DX
+	MOVQ   x_base+0(FP), BX
+	MOVQ   y_base+24(FP), SI
+	MOVQ   x_len+8(FP), DI
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	JMP    test182
+
+loop181:
+	VMOVUPD     (DX), Y8
+	VMASKMOVPD  (BX)(AX*8), Y8, Y8
+	VMOVUPD     32(DX), Y9
+	VMASKMOVPD  32(BX)(AX*8), Y9, Y9
+	VMOVUPD     (DX), Y10
+	VMASKMOVPD  (SI)(AX*8), Y10, Y10
+	VMOVUPD     32(DX), Y11
+	VMASKMOVPD  32(SI)(AX*8), Y11, Y11
+	VSUBPD      Y10, Y8, Y8
+	VSUBPD      Y11, Y9, Y9
+	VFMADD231PD Y8, Y8, Y0
+	VFMADD231PD Y9, Y9, Y1
+	ADDQ        CX, AX
+	VMOVUPD     (DX), Y8
+	VMASKMOVPD  (BX)(AX*8), Y8, Y8
+	VMOVUPD     32(DX), Y9
+	VMASKMOVPD  32(BX)(AX*8), Y9, Y9
+	VMOVUPD     (DX), Y10
+	VMASKMOVPD  (SI)(AX*8), Y10, Y10
+	VMOVUPD     32(DX), Y11
+	VMASKMOVPD  32(SI)(AX*8), Y11, Y11
+	VSUBPD      Y10, Y8, Y8
+	VSUBPD      Y11, Y9, Y9
+	VFMADD231PD Y8, Y8, Y2
+	VFMADD231PD Y9, Y9, Y3
+	ADDQ        CX, AX
+	VMOVUPD     (DX), Y8
+	VMASKMOVPD  (BX)(AX*8), Y8, Y8
+	VMOVUPD     32(DX), Y9
+	VMASKMOVPD  32(BX)(AX*8), Y9, Y9
+	VMOVUPD     (DX), Y10
+	VMASKMOVPD  (SI)(AX*8), Y10, Y10
+	VMOVUPD     32(DX), Y11
+	VMASKMOVPD  32(SI)(AX*8), Y11, Y11
+	VSUBPD      Y10, Y8, Y8
+	VSUBPD      Y11, Y9, Y9
+	VFMADD231PD Y8, Y8, Y4
+	VFMADD231PD Y9, Y9, Y5
+	ADDQ        CX, AX
+	VMOVUPD     (DX), Y8
+	VMASKMOVPD  (BX)(AX*8), Y8, Y8
+	VMOVUPD     32(DX), Y9
+	VMASKMOVPD  32(BX)(AX*8), Y9, Y9
+	VMOVUPD     (DX), Y10
+	VMASKMOVPD  (SI)(AX*8), Y10, Y10
+	VMOVUPD     32(DX), Y11
+	VMASKMOVPD  32(SI)(AX*8), Y11, Y11
+	VSUBPD      Y10, Y8, Y8
+	VSUBPD      Y11, Y9, Y9
+	VFMADD231PD Y8, Y8, Y6
+	VFMADD231PD Y9, Y9, Y7
+	ADDQ        CX, AX
+
+test182:
+	LEAQ (AX)(CX*4), R8
+	CMPQ R8, DI
+	JLE  loop181
+	JMP  test184
+
+loop183:
+	VMOVUPD     (DX), Y8
+	VMASKMOVPD  (BX)(AX*8), Y8, Y8
+	VMOVUPD     32(DX), Y9
+	VMASKMOVPD  32(BX)(AX*8), Y9, Y9
+	VMOVUPD     (DX), Y10
+	VMASKMOVPD  (SI)(AX*8), Y10, Y10
+	VMOVUPD     32(DX), Y11
+	VMASKMOVPD  32(SI)(AX*8), Y11, Y11
+	VSUBPD      Y10, Y8, Y8
+	VSUBPD      Y11, Y9, Y9
+	VFMADD231PD Y8, Y8, Y0
+	VFMADD231PD Y9, Y9, Y1
+	ADDQ        CX, AX
+
+test184:
+	LEAQ       (AX)(CX*1), R8
+	CMPQ       R8, DI
+	JLE        loop183
+	VADDPD     Y2, Y0, Y0
+	VADDPD     Y3, Y1, Y1
+	VADDPD     Y6, Y4, Y2
+	VADDPD     Y7, Y5, Y3
+	VADDPD     Y2, Y0, Y0
+	VADDPD     Y3, Y1, Y1
+	MOVQ       dst+48(FP), AX
+	VMOVUPD    (DX), Y2
+	VMASKMOVPD Y0, Y2, (AX)
+	VMOVUPD    32(DX), Y0
+	VMASKMOVPD Y1, Y0, 32(AX)
+
+end176:
 	VZEROUPPER
 
-other128:
+other174:
 	RET
 
-// func uniformsRows(out []float64, lanes *uint64, step uint64, scale float64)
+// func uniformsRows(out []float64, width int, lanes *uint64, step uint64, scale float64)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F
-TEXT ·uniformsRows(SB), NOSPLIT, $0-48
+TEXT ·uniformsRows(SB), NOSPLIT, $0-56
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other133
-	MOVQ    out_base+0(FP), CX
-	MOVQ    lanes+24(FP), DX
-	VMOVUPD (DX), Z0
-	MOVQ    out_len+8(FP), BX
-	JMP     test135
+	JNE     other185
+	MOVQ    width+24(FP), CX
+	CMPQ    CX, $0x08
+	JNE     narrow186
+	MOVQ    out_len+8(FP), DX
+	MOVQ    out_base+0(FP), BX
+	MOVQ    lanes+32(FP), SI
+	VMOVUPD (SI), Z0
+	JMP     test189
 
-loop134:
-	VBROADCASTSD step+32(FP), Z1
+loop188:
+	VBROADCASTSD step+40(FP), Z1
 	VMOVAPD      Z0, Z2
 	VPADDQ       Z1, Z0, Z0
 	VMOVAPD      Z0, Z3
@@ -2486,25 +3646,28 @@ loop134:
 	VSUBPD       Z5, Z3, Z3
 	VSUBPD       Z5, Z4, Z4
 	VSUBPD       Z5, Z1, Z1
-	VBROADCASTSD scale+40(FP), Z5
+	VBROADCASTSD scale+48(FP), Z5
 	VMULPD       Z5, Z2, Z2
 	VMULPD       Z5, Z3, Z3
 	VMULPD       Z5, Z4, Z4
 	VMULPD       Z5, Z1, Z1
-	VMOVUPD      Z2, (CX)(AX*8)
-	VMOVUPD      Z3, 64(CX)(AX*8)
-	VMOVUPD      Z4, 128(CX)(AX*8)
-	VMOVUPD      Z1, 192(CX)(AX*8)
-	ADDQ         $0x00000020, AX
+	VMOVUPD      Z2, (BX)(AX*8)
+	ADDQ         CX, AX
+	VMOVUPD      Z3, (BX)(AX*8)
+	ADDQ         CX, AX
+	VMOVUPD      Z4, (BX)(AX*8)
+	ADDQ         CX, AX
+	VMOVUPD      Z1, (BX)(AX*8)
+	ADDQ         CX, AX
 
-test135:
-	LEAQ 32(AX), SI
-	CMPQ SI, BX
-	JLE  loop134
-	JMP  test137
+test189:
+	LEAQ (AX)(CX*4), DI
+	CMPQ DI, DX
+	JLE  loop188
+	JMP  test191
 
-loop136:
-	VBROADCASTSD step+32(FP), Z1
+loop190:
+	VBROADCASTSD step+40(FP), Z1
 	VMOVAPD      Z0, Z2
 	VPADDQ       Z1, Z0, Z0
 	VMOVAPD      Z0, Z3
@@ -2538,21 +3701,22 @@ loop136:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
 	VSUBPD       Z3, Z2, Z2
 	VSUBPD       Z3, Z1, Z1
-	VBROADCASTSD scale+40(FP), Z3
+	VBROADCASTSD scale+48(FP), Z3
 	VMULPD       Z3, Z2, Z2
 	VMULPD       Z3, Z1, Z1
-	VMOVUPD      Z2, (CX)(AX*8)
-	VMOVUPD      Z1, 64(CX)(AX*8)
-	ADDQ         $0x00000010, AX
+	VMOVUPD      Z2, (BX)(AX*8)
+	ADDQ         CX, AX
+	VMOVUPD      Z1, (BX)(AX*8)
+	ADDQ         CX, AX
 
-test137:
-	LEAQ 16(AX), SI
-	CMPQ SI, BX
-	JLE  loop136
-	JMP  test139
+test191:
+	LEAQ (AX)(CX*2), DI
+	CMPQ DI, DX
+	JLE  loop190
+	JMP  test193
 
-loop138:
-	VBROADCASTSD step+32(FP), Z1
+loop192:
+	VBROADCASTSD step+40(FP), Z1
 	VMOVAPD      Z0, Z2
 	VPADDQ       Z1, Z0, Z0
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Z1
@@ -2572,30 +3736,212 @@ loop138:
 	VORPD        Z2, Z1, Z1
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z2
 	VSUBPD       Z2, Z1, Z1
-	VBROADCASTSD scale+40(FP), Z2
+	VBROADCASTSD scale+48(FP), Z2
 	VMULPD       Z2, Z1, Z1
-	VMOVUPD      Z1, (CX)(AX*8)
-	ADDQ         $0x00000008, AX
+	VMOVUPD      Z1, (BX)(AX*8)
+	ADDQ         CX, AX
 
-test139:
-	LEAQ    8(AX), SI
-	CMPQ    SI, BX
-	JLE     loop138
-	VMOVUPD Z0, (DX)
+test193:
+	LEAQ    (AX)(CX*1), DI
+	CMPQ    DI, DX
+	JLE     loop192
+	VMOVUPD Z0, (SI)
+	JMP     end187
+
+narrow186:
+	LEAQ      masks<>+64(SB), DX
+	IMUL3Q    $0x08, CX, BX
+	SUBQ      BX, DX
+	VMOVUPD   (DX), Z0
+	VPMOVQ2M  Z0, K1
+	MOVQ      out_len+8(FP), DX
+	MOVQ      out_base+0(FP), BX
+	MOVQ      lanes+32(FP), SI
+	VMOVUPD.Z (SI), K1, Z0
+	JMP       test195
+
+loop194:
+	VBROADCASTSD step+40(FP), Z1
+	VMOVAPD      Z0, Z2
+	VPADDQ       Z1, Z0, Z0
+	VMOVAPD      Z0, Z3
+	VPADDQ       Z1, Z0, Z0
+	VMOVAPD      Z0, Z4
+	VPADDQ       Z1, Z0, Z0
+	VMOVAPD      Z0, Z5
+	VPADDQ       Z1, Z0, Z0
+	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Z1
+	VPADDQ       Z1, Z2, Z2
+	VPADDQ       Z1, Z3, Z3
+	VPADDQ       Z1, Z4, Z4
+	VPADDQ       Z1, Z5, Z1
+	VPSRLQ       $0x1e, Z2, Z5
+	VPSRLQ       $0x1e, Z3, Z6
+	VPSRLQ       $0x1e, Z4, Z7
+	VPSRLQ       $0x1e, Z1, Z8
+	VXORPD       Z5, Z2, Z2
+	VXORPD       Z6, Z3, Z3
+	VXORPD       Z7, Z4, Z4
+	VXORPD       Z8, Z1, Z1
+	VBROADCASTSD cbf58476d1ce4e5b9<>+0(SB), Z5
+	VPMULLQ      Z5, Z2, Z2
+	VPMULLQ      Z5, Z3, Z3
+	VPMULLQ      Z5, Z4, Z4
+	VPMULLQ      Z5, Z1, Z1
+	VPSRLQ       $0x1b, Z2, Z5
+	VPSRLQ       $0x1b, Z3, Z6
+	VPSRLQ       $0x1b, Z4, Z7
+	VPSRLQ       $0x1b, Z1, Z8
+	VXORPD       Z5, Z2, Z2
+	VXORPD       Z6, Z3, Z3
+	VXORPD       Z7, Z4, Z4
+	VXORPD       Z8, Z1, Z1
+	VBROADCASTSD c94d049bb133111eb<>+0(SB), Z5
+	VPMULLQ      Z5, Z2, Z2
+	VPMULLQ      Z5, Z3, Z3
+	VPMULLQ      Z5, Z4, Z4
+	VPMULLQ      Z5, Z1, Z1
+	VPSRLQ       $0x1f, Z2, Z5
+	VPSRLQ       $0x1f, Z3, Z6
+	VPSRLQ       $0x1f, Z4, Z7
+	VPSRLQ       $0x1f, Z1, Z8
+	VXORPD       Z5, Z2, Z2
+	VXORPD       Z6, Z3, Z3
+	VXORPD       Z7, Z4, Z4
+	VXORPD       Z8, Z1, Z1
+	VPSRLQ       $0x0c, Z2, Z2
+	VPSRLQ       $0x0c, Z3, Z3
+	VPSRLQ       $0x0c, Z4, Z4
+	VPSRLQ       $0x0c, Z1, Z1
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z5
+	VORPD        Z5, Z2, Z2
+	VORPD        Z5, Z3, Z3
+	VORPD        Z5, Z4, Z4
+	VORPD        Z5, Z1, Z1
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z5
+	VSUBPD       Z5, Z2, Z2
+	VSUBPD       Z5, Z3, Z3
+	VSUBPD       Z5, Z4, Z4
+	VSUBPD       Z5, Z1, Z1
+	VBROADCASTSD scale+48(FP), Z5
+	VMULPD       Z5, Z2, Z2
+	VMULPD       Z5, Z3, Z3
+	VMULPD       Z5, Z4, Z4
+	VMULPD       Z5, Z1, Z1
+	VMOVUPD      Z2, K1, (BX)(AX*8)
+	ADDQ         CX, AX
+	VMOVUPD      Z3, K1, (BX)(AX*8)
+	ADDQ         CX, AX
+	VMOVUPD      Z4, K1, (BX)(AX*8)
+	ADDQ         CX, AX
+	VMOVUPD      Z1, K1, (BX)(AX*8)
+	ADDQ         CX, AX
+
+test195:
+	LEAQ (AX)(CX*4), DI
+	CMPQ DI, DX
+	JLE  loop194
+	JMP  test197
+
+loop196:
+	VBROADCASTSD step+40(FP), Z1
+	VMOVAPD      Z0, Z2
+	VPADDQ       Z1, Z0, Z0
+	VMOVAPD      Z0, Z3
+	VPADDQ       Z1, Z0, Z0
+	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Z1
+	VPADDQ       Z1, Z2, Z2
+	VPADDQ       Z1, Z3, Z1
+	VPSRLQ       $0x1e, Z2, Z3
+	VPSRLQ       $0x1e, Z1, Z4
+	VXORPD       Z3, Z2, Z2
+	VXORPD       Z4, Z1, Z1
+	VBROADCASTSD cbf58476d1ce4e5b9<>+0(SB), Z3
+	VPMULLQ      Z3, Z2, Z2
+	VPMULLQ      Z3, Z1, Z1
+	VPSRLQ       $0x1b, Z2, Z3
+	VPSRLQ       $0x1b, Z1, Z4
+	VXORPD       Z3, Z2, Z2
+	VXORPD       Z4, Z1, Z1
+	VBROADCASTSD c94d049bb133111eb<>+0(SB), Z3
+	VPMULLQ      Z3, Z2, Z2
+	VPMULLQ      Z3, Z1, Z1
+	VPSRLQ       $0x1f, Z2, Z3
+	VPSRLQ       $0x1f, Z1, Z4
+	VXORPD       Z3, Z2, Z2
+	VXORPD       Z4, Z1, Z1
+	VPSRLQ       $0x0c, Z2, Z2
+	VPSRLQ       $0x0c, Z1, Z1
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
+	VORPD        Z3, Z2, Z2
+	VORPD        Z3, Z1, Z1
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
+	VSUBPD       Z3, Z2, Z2
+	VSUBPD       Z3, Z1, Z1
+	VBROADCASTSD scale+48(FP), Z3
+	VMULPD       Z3, Z2, Z2
+	VMULPD       Z3, Z1, Z1
+	VMOVUPD      Z2, K1, (BX)(AX*8)
+	ADDQ         CX, AX
+	VMOVUPD      Z1, K1, (BX)(AX*8)
+	ADDQ         CX, AX
+
+test197:
+	LEAQ (AX)(CX*2), DI
+	CMPQ DI, DX
+	JLE  loop196
+	JMP  test199
+
+loop198:
+	VBROADCASTSD step+40(FP), Z1
+	VMOVAPD      Z0, Z2
+	VPADDQ       Z1, Z0, Z0
+	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Z1
+	VPADDQ       Z1, Z2, Z1
+	VPSRLQ       $0x1e, Z1, Z2
+	VXORPD       Z2, Z1, Z1
+	VBROADCASTSD cbf58476d1ce4e5b9<>+0(SB), Z2
+	VPMULLQ      Z2, Z1, Z1
+	VPSRLQ       $0x1b, Z1, Z2
+	VXORPD       Z2, Z1, Z1
+	VBROADCASTSD c94d049bb133111eb<>+0(SB), Z2
+	VPMULLQ      Z2, Z1, Z1
+	VPSRLQ       $0x1f, Z1, Z2
+	VXORPD       Z2, Z1, Z1
+	VPSRLQ       $0x0c, Z1, Z1
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z2
+	VORPD        Z2, Z1, Z1
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z2
+	VSUBPD       Z2, Z1, Z1
+	VBROADCASTSD scale+48(FP), Z2
+	VMULPD       Z2, Z1, Z1
+	VMOVUPD      Z1, K1, (BX)(AX*8)
+	ADDQ         CX, AX
+
+test199:
+	LEAQ    (AX)(CX*1), DI
+	CMPQ    DI, DX
+	JLE     loop198
+	VMOVUPD Z0, K1, (SI)
+
+end187:
 	VZEROUPPER
 
-other133:
+other185:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other140
-	MOVQ    out_base+0(FP), CX
-	MOVQ    lanes+24(FP), DX
-	VMOVUPD (DX), Y0
-	VMOVUPD 32(DX), Y1
-	MOVQ    out_len+8(FP), BX
-	JMP     test142
+	JNE     other200
+	MOVQ    width+24(FP), CX
+	CMPQ    CX, $0x08
+	JNE     narrow201
+	MOVQ    out_len+8(FP), DX
+	MOVQ    out_base+0(FP), BX
+	MOVQ    lanes+32(FP), SI
+	VMOVUPD (SI), Y0
+	VMOVUPD 32(SI), Y1
+	JMP     test204
 
-loop141:
-	VBROADCASTSD step+32(FP), Y2
+loop203:
+	VBROADCASTSD step+40(FP), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
 	VPADDQ       Y2, Y0, Y0
@@ -2655,22 +4001,117 @@ loop141:
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
 	VSUBPD       Y4, Y3, Y3
 	VSUBPD       Y4, Y2, Y2
-	VBROADCASTSD scale+40(FP), Y4
+	VBROADCASTSD scale+48(FP), Y4
 	VMULPD       Y4, Y3, Y3
 	VMULPD       Y4, Y2, Y2
-	VMOVUPD      Y3, (CX)(AX*8)
-	VMOVUPD      Y2, 32(CX)(AX*8)
-	ADDQ         $0x00000008, AX
+	VMOVUPD      Y3, (BX)(AX*8)
+	VMOVUPD      Y2, 32(BX)(AX*8)
+	ADDQ         CX, AX
 
-test142:
-	LEAQ    8(AX), SI
-	CMPQ    SI, BX
-	JLE     loop141
-	VMOVUPD Y0, (DX)
-	VMOVUPD Y1, 32(DX)
+test204:
+	LEAQ    (AX)(CX*1), DI
+	CMPQ    DI, DX
+	JLE     loop203
+	VMOVUPD Y0, (SI)
+	VMOVUPD Y1, 32(SI)
+	JMP     end202
+
+narrow201:
+	LEAQ       masks<>+64(SB), DX
+	IMUL3Q     $0x08, CX, BX
+	SUBQ       BX, DX
+	MOVQ       out_len+8(FP), BX
+	MOVQ       out_base+0(FP), SI
+	MOVQ       lanes+32(FP), DI
+	VMOVUPD    (DX), Y0
+	VMASKMOVPD (DI), Y0, Y0
+	VMOVUPD    32(DX), Y1
+	VMASKMOVPD 32(DI), Y1, Y1
+	JMP        test206
+
+loop205:
+	VBROADCASTSD step+40(FP), Y2
+	VMOVAPD      Y0, Y3
+	VMOVAPD      Y1, Y4
+	VPADDQ       Y2, Y0, Y0
+	VPADDQ       Y2, Y1, Y1
+	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Y2
+	VPADDQ       Y2, Y3, Y3
+	VPADDQ       Y2, Y4, Y2
+	VPSRLQ       $0x1e, Y3, Y4
+	VPSRLQ       $0x1e, Y2, Y5
+	VXORPD       Y4, Y3, Y3
+	VXORPD       Y5, Y2, Y2
+	VBROADCASTSD cbf58476d1ce4e5b9<>+0(SB), Y4
+	VPSRLQ       $0x20, Y3, Y5
+	VPSRLQ       $0x20, Y2, Y6
+	VPMULUDQ     Y4, Y5, Y5
+	VPMULUDQ     Y4, Y6, Y6
+	VBROADCASTSD c00000000bf58476d<>+0(SB), Y7
+	VPMULUDQ     Y7, Y3, Y8
+	VPMULUDQ     Y7, Y2, Y7
+	VPADDQ       Y8, Y5, Y5
+	VPADDQ       Y7, Y6, Y6
+	VPMULUDQ     Y4, Y3, Y3
+	VPMULUDQ     Y4, Y2, Y2
+	VPSLLQ       $0x20, Y5, Y4
+	VPSLLQ       $0x20, Y6, Y5
+	VPADDQ       Y4, Y3, Y3
+	VPADDQ       Y5, Y2, Y2
+	VPSRLQ       $0x1b, Y3, Y4
+	VPSRLQ       $0x1b, Y2, Y5
+	VXORPD       Y4, Y3, Y3
+	VXORPD       Y5, Y2, Y2
+	VBROADCASTSD c94d049bb133111eb<>+0(SB), Y4
+	VPSRLQ       $0x20, Y3, Y5
+	VPSRLQ       $0x20, Y2, Y6
+	VPMULUDQ     Y4, Y5, Y5
+	VPMULUDQ     Y4, Y6, Y6
+	VBROADCASTSD c0000000094d049bb<>+0(SB), Y7
+	VPMULUDQ     Y7, Y3, Y8
+	VPMULUDQ     Y7, Y2, Y7
+	VPADDQ       Y8, Y5, Y5
+	VPADDQ       Y7, Y6, Y6
+	VPMULUDQ     Y4, Y3, Y3
+	VPMULUDQ     Y4, Y2, Y2
+	VPSLLQ       $0x20, Y5, Y4
+	VPSLLQ       $0x20, Y6, Y5
+	VPADDQ       Y4, Y3, Y3
+	VPADDQ       Y5, Y2, Y2
+	VPSRLQ       $0x1f, Y3, Y4
+	VPSRLQ       $0x1f, Y2, Y5
+	VXORPD       Y4, Y3, Y3
+	VXORPD       Y5, Y2, Y2
+	VPSRLQ       $0x0c, Y3, Y3
+	VPSRLQ       $0x0c, Y2, Y2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
+	VORPD        Y4, Y3, Y3
+	VORPD        Y4, Y2, Y2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
+	VSUBPD       Y4, Y3, Y3
+	VSUBPD       Y4, Y2, Y2
+	VBROADCASTSD scale+48(FP), Y4
+	VMULPD       Y4, Y3, Y3
+	VMULPD       Y4, Y2, Y2
+	VMOVUPD      (DX), Y4
+	VMASKMOVPD   Y3, Y4, (SI)(AX*8)
+	VMOVUPD      32(DX), Y3
+	VMASKMOVPD   Y2, Y3, 32(SI)(AX*8)
+	ADDQ         CX, AX
+
+test206:
+	LEAQ       (AX)(CX*1), R8
+	CMPQ       R8, BX
+	JLE        loop205
+	VMOVUPD    (DX), Y2
+	VMASKMOVPD Y0, Y2, (DI)
+	VMOVUPD    32(DX), Y0
+	VMASKMOVPD Y1, Y0, 32(DI)
+
+end202:
 	VZEROUPPER
 
-other140:
+other200:
 	RET
 
 DATA c9e3779b97f4a7c15<>+0(SB)/8, $0x9e3779b97f4a7c15
@@ -2688,20 +4129,23 @@ GLOBL c00000000bf58476d<>(SB), RODATA|NOPTR, $8
 DATA c0000000094d049bb<>+0(SB)/8, $0x0000000094d049bb
 GLOBL c0000000094d049bb<>(SB), RODATA|NOPTR, $8
 
-// func powersOfTwoRows(out []float64, lanes *uint64, step uint64)
+// func powersOfTwoRows(out []float64, width int, lanes *uint64, step uint64)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F
-TEXT ·powersOfTwoRows(SB), NOSPLIT, $0-40
+TEXT ·powersOfTwoRows(SB), NOSPLIT, $0-48
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other143
-	MOVQ    out_base+0(FP), CX
-	MOVQ    lanes+24(FP), DX
-	VMOVUPD (DX), Z0
-	MOVQ    out_len+8(FP), BX
-	JMP     test145
+	JNE     other207
+	MOVQ    width+24(FP), CX
+	CMPQ    CX, $0x08
+	JNE     narrow208
+	MOVQ    out_len+8(FP), DX
+	MOVQ    out_base+0(FP), BX
+	MOVQ    lanes+32(FP), SI
+	VMOVUPD (SI), Z0
+	JMP     test211
 
-loop144:
-	VBROADCASTSD step+32(FP), Z1
+loop210:
+	VBROADCASTSD step+40(FP), Z1
 	VMOVAPD      Z0, Z2
 	VPADDQ       Z1, Z0, Z0
 	VMOVAPD      Z0, Z3
@@ -2773,20 +4217,23 @@ loop144:
 	VPSUBQ       Z3, Z5, Z3
 	VPSUBQ       Z4, Z5, Z4
 	VPSUBQ       Z1, Z5, Z1
-	VMOVUPD      Z2, (CX)(AX*8)
-	VMOVUPD      Z3, 64(CX)(AX*8)
-	VMOVUPD      Z4, 128(CX)(AX*8)
-	VMOVUPD      Z1, 192(CX)(AX*8)
-	ADDQ         $0x00000020, AX
+	VMOVUPD      Z2, (BX)(AX*8)
+	ADDQ         CX, AX
+	VMOVUPD      Z3, (BX)(AX*8)
+	ADDQ         CX, AX
+	VMOVUPD      Z4, (BX)(AX*8)
+	ADDQ         CX, AX
+	VMOVUPD      Z1, (BX)(AX*8)
+	ADDQ         CX, AX
 
-test145:
-	LEAQ 32(AX), SI
-	CMPQ SI, BX
-	JLE  loop144
-	JMP  test147
+test211:
+	LEAQ (AX)(CX*4), DI
+	CMPQ DI, DX
+	JLE  loop210
+	JMP  test213
 
-loop146:
-	VBROADCASTSD step+32(FP), Z1
+loop212:
+	VBROADCASTSD step+40(FP), Z1
 	VMOVAPD      Z0, Z2
 	VPADDQ       Z1, Z0, Z0
 	VMOVAPD      Z0, Z3
@@ -2826,18 +4273,19 @@ loop146:
 	VBROADCASTSD c7fd0000000000000<>+0(SB), Z3
 	VPSUBQ       Z2, Z3, Z2
 	VPSUBQ       Z1, Z3, Z1
-	VMOVUPD      Z2, (CX)(AX*8)
-	VMOVUPD      Z1, 64(CX)(AX*8)
-	ADDQ         $0x00000010, AX
+	VMOVUPD      Z2, (BX)(AX*8)
+	ADDQ         CX, AX
+	VMOVUPD      Z1, (BX)(AX*8)
+	ADDQ         CX, AX
 
-test147:
-	LEAQ 16(AX), SI
-	CMPQ SI, BX
-	JLE  loop146
-	JMP  test149
+test213:
+	LEAQ (AX)(CX*2), DI
+	CMPQ DI, DX
+	JLE  loop212
+	JMP  test215
 
-loop148:
-	VBROADCASTSD step+32(FP), Z1
+loop214:
+	VBROADCASTSD step+40(FP), Z1
 	VMOVAPD      Z0, Z2
 	VPADDQ       Z1, Z0, Z0
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Z1
@@ -2861,28 +4309,220 @@ loop148:
 	VANDPD       Z2, Z1, Z1
 	VBROADCASTSD c7fd0000000000000<>+0(SB), Z2
 	VPSUBQ       Z1, Z2, Z1
-	VMOVUPD      Z1, (CX)(AX*8)
-	ADDQ         $0x00000008, AX
+	VMOVUPD      Z1, (BX)(AX*8)
+	ADDQ         CX, AX
 
-test149:
-	LEAQ    8(AX), SI
-	CMPQ    SI, BX
-	JLE     loop148
-	VMOVUPD Z0, (DX)
+test215:
+	LEAQ    (AX)(CX*1), DI
+	CMPQ    DI, DX
+	JLE     loop214
+	VMOVUPD Z0, (SI)
+	JMP     end209
+
+narrow208:
+	LEAQ      masks<>+64(SB), DX
+	IMUL3Q    $0x08, CX, BX
+	SUBQ      BX, DX
+	VMOVUPD   (DX), Z0
+	VPMOVQ2M  Z0, K1
+	MOVQ      out_len+8(FP), DX
+	MOVQ      out_base+0(FP), BX
+	MOVQ      lanes+32(FP), SI
+	VMOVUPD.Z (SI), K1, Z0
+	JMP       test217
+
+loop216:
+	VBROADCASTSD step+40(FP), Z1
+	VMOVAPD      Z0, Z2
+	VPADDQ       Z1, Z0, Z0
+	VMOVAPD      Z0, Z3
+	VPADDQ       Z1, Z0, Z0
+	VMOVAPD      Z0, Z4
+	VPADDQ       Z1, Z0, Z0
+	VMOVAPD      Z0, Z5
+	VPADDQ       Z1, Z0, Z0
+	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Z1
+	VPADDQ       Z1, Z2, Z2
+	VPADDQ       Z1, Z3, Z3
+	VPADDQ       Z1, Z4, Z4
+	VPADDQ       Z1, Z5, Z1
+	VPSRLQ       $0x1e, Z2, Z5
+	VPSRLQ       $0x1e, Z3, Z6
+	VPSRLQ       $0x1e, Z4, Z7
+	VPSRLQ       $0x1e, Z1, Z8
+	VXORPD       Z5, Z2, Z2
+	VXORPD       Z6, Z3, Z3
+	VXORPD       Z7, Z4, Z4
+	VXORPD       Z8, Z1, Z1
+	VBROADCASTSD cbf58476d1ce4e5b9<>+0(SB), Z5
+	VPMULLQ      Z5, Z2, Z2
+	VPMULLQ      Z5, Z3, Z3
+	VPMULLQ      Z5, Z4, Z4
+	VPMULLQ      Z5, Z1, Z1
+	VPSRLQ       $0x1b, Z2, Z5
+	VPSRLQ       $0x1b, Z3, Z6
+	VPSRLQ       $0x1b, Z4, Z7
+	VPSRLQ       $0x1b, Z1, Z8
+	VXORPD       Z5, Z2, Z2
+	VXORPD       Z6, Z3, Z3
+	VXORPD       Z7, Z4, Z4
+	VXORPD       Z8, Z1, Z1
+	VBROADCASTSD c94d049bb133111eb<>+0(SB), Z5
+	VPMULLQ      Z5, Z2, Z2
+	VPMULLQ      Z5, Z3, Z3
+	VPMULLQ      Z5, Z4, Z4
+	VPMULLQ      Z5, Z1, Z1
+	VPSRLQ       $0x1f, Z2, Z5
+	VPSRLQ       $0x1f, Z3, Z6
+	VPSRLQ       $0x1f, Z4, Z7
+	VPSRLQ       $0x1f, Z1, Z8
+	VXORPD       Z5, Z2, Z2
+	VXORPD       Z6, Z3, Z3
+	VXORPD       Z7, Z4, Z4
+	VXORPD       Z8, Z1, Z1
+	VPSRLQ       $0x0c, Z2, Z2
+	VPSRLQ       $0x0c, Z3, Z3
+	VPSRLQ       $0x0c, Z4, Z4
+	VPSRLQ       $0x0c, Z1, Z1
+	VBROADCASTSD c3ff0000000000001<>+0(SB), Z5
+	VORPD        Z5, Z2, Z2
+	VORPD        Z5, Z3, Z3
+	VORPD        Z5, Z4, Z4
+	VORPD        Z5, Z1, Z1
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z5
+	VSUBPD       Z5, Z2, Z2
+	VSUBPD       Z5, Z3, Z3
+	VSUBPD       Z5, Z4, Z4
+	VSUBPD       Z5, Z1, Z1
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z5
+	VANDPD       Z5, Z2, Z2
+	VANDPD       Z5, Z3, Z3
+	VANDPD       Z5, Z4, Z4
+	VANDPD       Z5, Z1, Z1
+	VBROADCASTSD c7fd0000000000000<>+0(SB), Z5
+	VPSUBQ       Z2, Z5, Z2
+	VPSUBQ       Z3, Z5, Z3
+	VPSUBQ       Z4, Z5, Z4
+	VPSUBQ       Z1, Z5, Z1
+	VMOVUPD      Z2, K1, (BX)(AX*8)
+	ADDQ         CX, AX
+	VMOVUPD      Z3, K1, (BX)(AX*8)
+	ADDQ         CX, AX
+	VMOVUPD      Z4, K1, (BX)(AX*8)
+	ADDQ         CX, AX
+	VMOVUPD      Z1, K1, (BX)(AX*8)
+	ADDQ         CX, AX
+
+test217:
+	LEAQ (AX)(CX*4), DI
+	CMPQ DI, DX
+	JLE  loop216
+	JMP  test219
+
+loop218:
+	VBROADCASTSD step+40(FP), Z1
+	VMOVAPD      Z0, Z2
+	VPADDQ       Z1, Z0, Z0
+	VMOVAPD      Z0, Z3
+	VPADDQ       Z1, Z0, Z0
+	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Z1
+	VPADDQ       Z1, Z2, Z2
+	VPADDQ       Z1, Z3, Z1
+	VPSRLQ       $0x1e, Z2, Z3
+	VPSRLQ       $0x1e, Z1, Z4
+	VXORPD       Z3, Z2, Z2
+	VXORPD       Z4, Z1, Z1
+	VBROADCASTSD cbf58476d1ce4e5b9<>+0(SB), Z3
+	VPMULLQ      Z3, Z2, Z2
+	VPMULLQ      Z3, Z1, Z1
+	VPSRLQ       $0x1b, Z2, Z3
+	VPSRLQ       $0x1b, Z1, Z4
+	VXORPD       Z3, Z2, Z2
+	VXORPD       Z4, Z1, Z1
+	VBROADCASTSD c94d049bb133111eb<>+0(SB), Z3
+	VPMULLQ      Z3, Z2, Z2
+	VPMULLQ      Z3, Z1, Z1
+	VPSRLQ       $0x1f, Z2, Z3
+	VPSRLQ       $0x1f, Z1, Z4
+	VXORPD       Z3, Z2, Z2
+	VXORPD       Z4, Z1, Z1
+	VPSRLQ       $0x0c, Z2, Z2
+	VPSRLQ       $0x0c, Z1, Z1
+	VBROADCASTSD c3ff0000000000001<>+0(SB), Z3
+	VORPD        Z3, Z2, Z2
+	VORPD        Z3, Z1, Z1
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
+	VSUBPD       Z3, Z2, Z2
+	VSUBPD       Z3, Z1, Z1
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z3
+	VANDPD       Z3, Z2, Z2
+	VANDPD       Z3, Z1, Z1
+	VBROADCASTSD c7fd0000000000000<>+0(SB), Z3
+	VPSUBQ       Z2, Z3, Z2
+	VPSUBQ       Z1, Z3, Z1
+	VMOVUPD      Z2, K1, (BX)(AX*8)
+	ADDQ         CX, AX
+	VMOVUPD      Z1, K1, (BX)(AX*8)
+	ADDQ         CX, AX
+
+test219:
+	LEAQ (AX)(CX*2), DI
+	CMPQ DI, DX
+	JLE  loop218
+	JMP  test221
+
+loop220:
+	VBROADCASTSD step+40(FP), Z1
+	VMOVAPD      Z0, Z2
+	VPADDQ       Z1, Z0, Z0
+	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Z1
+	VPADDQ       Z1, Z2, Z1
+	VPSRLQ       $0x1e, Z1, Z2
+	VXORPD       Z2, Z1, Z1
+	VBROADCASTSD cbf58476d1ce4e5b9<>+0(SB), Z2
+	VPMULLQ      Z2, Z1, Z1
+	VPSRLQ       $0x1b, Z1, Z2
+	VXORPD       Z2, Z1, Z1
+	VBROADCASTSD c94d049bb133111eb<>+0(SB), Z2
+	VPMULLQ      Z2, Z1, Z1
+	VPSRLQ       $0x1f, Z1, Z2
+	VXORPD       Z2, Z1, Z1
+	VPSRLQ       $0x0c, Z1, Z1
+	VBROADCASTSD c3ff0000000000001<>+0(SB), Z2
+	VORPD        Z2, Z1, Z1
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z2
+	VSUBPD       Z2, Z1, Z1
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z2
+	VANDPD       Z2, Z1, Z1
+	VBROADCASTSD c7fd0000000000000<>+0(SB), Z2
+	VPSUBQ       Z1, Z2, Z1
+	VMOVUPD      Z1, K1, (BX)(AX*8)
+	ADDQ         CX, AX
+
+test221:
+	LEAQ    (AX)(CX*1), DI
+	CMPQ    DI, DX
+	JLE     loop220
+	VMOVUPD Z0, K1, (SI)
+
+end209:
 	VZEROUPPER
 
-other143:
+other207:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other150
-	MOVQ    out_base+0(FP), CX
-	MOVQ    lanes+24(FP), DX
-	VMOVUPD (DX), Y0
-	VMOVUPD 32(DX), Y1
-	MOVQ    out_len+8(FP), BX
-	JMP     test152
+	JNE     other222
+	MOVQ    width+24(FP), CX
+	CMPQ    CX, $0x08
+	JNE     narrow223
+	MOVQ    out_len+8(FP), DX
+	MOVQ    out_base+0(FP), BX
+	MOVQ    lanes+32(FP), SI
+	VMOVUPD (SI), Y0
+	VMOVUPD 32(SI), Y1
+	JMP     test226
 
-loop151:
-	VBROADCASTSD step+32(FP), Y2
+loop225:
+	VBROADCASTSD step+40(FP), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
 	VPADDQ       Y2, Y0, Y0
@@ -2948,19 +4588,117 @@ loop151:
 	VBROADCASTSD c7fd0000000000000<>+0(SB), Y4
 	VPSUBQ       Y3, Y4, Y3
 	VPSUBQ       Y2, Y4, Y2
-	VMOVUPD      Y3, (CX)(AX*8)
-	VMOVUPD      Y2, 32(CX)(AX*8)
-	ADDQ         $0x00000008, AX
+	VMOVUPD      Y3, (BX)(AX*8)
+	VMOVUPD      Y2, 32(BX)(AX*8)
+	ADDQ         CX, AX
 
-test152:
-	LEAQ    8(AX), SI
-	CMPQ    SI, BX
-	JLE     loop151
-	VMOVUPD Y0, (DX)
-	VMOVUPD Y1, 32(DX)
+test226:
+	LEAQ    (AX)(CX*1), DI
+	CMPQ    DI, DX
+	JLE     loop225
+	VMOVUPD Y0, (SI)
+	VMOVUPD Y1, 32(SI)
+	JMP     end224
+
+narrow223:
+	LEAQ       masks<>+64(SB), DX
+	IMUL3Q     $0x08, CX, BX
+	SUBQ       BX, DX
+	MOVQ       out_len+8(FP), BX
+	MOVQ       out_base+0(FP), SI
+	MOVQ       lanes+32(FP), DI
+	VMOVUPD    (DX), Y0
+	VMASKMOVPD (DI), Y0, Y0
+	VMOVUPD    32(DX), Y1
+	VMASKMOVPD 32(DI), Y1, Y1
+	JMP        test228
+
+loop227:
+	VBROADCASTSD step+40(FP), Y2
+	VMOVAPD      Y0, Y3
+	VMOVAPD      Y1, Y4
+	VPADDQ       Y2, Y0, Y0
+	VPADDQ       Y2, Y1, Y1
+	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Y2
+	VPADDQ       Y2, Y3, Y3
+	VPADDQ       Y2, Y4, Y2
+	VPSRLQ       $0x1e, Y3, Y4
+	VPSRLQ       $0x1e, Y2, Y5
+	VXORPD       Y4, Y3, Y3
+	VXORPD       Y5, Y2, Y2
+	VBROADCASTSD cbf58476d1ce4e5b9<>+0(SB), Y4
+	VPSRLQ       $0x20, Y3, Y5
+	VPSRLQ       $0x20, Y2, Y6
+	VPMULUDQ     Y4, Y5, Y5
+	VPMULUDQ     Y4, Y6, Y6
+	VBROADCASTSD c00000000bf58476d<>+0(SB), Y7
+	VPMULUDQ     Y7, Y3, Y8
+	VPMULUDQ     Y7, Y2, Y7
+	VPADDQ       Y8, Y5, Y5
+	VPADDQ       Y7, Y6, Y6
+	VPMULUDQ     Y4, Y3, Y3
+	VPMULUDQ     Y4, Y2, Y2
+	VPSLLQ       $0x20, Y5, Y4
+	VPSLLQ       $0x20, Y6, Y5
+	VPADDQ       Y4, Y3, Y3
+	VPADDQ       Y5, Y2, Y2
+	VPSRLQ       $0x1b, Y3, Y4
+	VPSRLQ       $0x1b, Y2, Y5
+	VXORPD       Y4, Y3, Y3
+	VXORPD       Y5, Y2, Y2
+	VBROADCASTSD c94d049bb133111eb<>+0(SB), Y4
+	VPSRLQ       $0x20, Y3, Y5
+	VPSRLQ       $0x20, Y2, Y6
+	VPMULUDQ     Y4, Y5, Y5
+	VPMULUDQ     Y4, Y6, Y6
+	VBROADCASTSD c0000000094d049bb<>+0(SB), Y7
+	VPMULUDQ     Y7, Y3, Y8
+	VPMULUDQ     Y7, Y2, Y7
+	VPADDQ       Y8, Y5, Y5
+	VPADDQ       Y7, Y6, Y6
+	VPMULUDQ     Y4, Y3, Y3
+	VPMULUDQ     Y4, Y2, Y2
+	VPSLLQ       $0x20, Y5, Y4
+	VPSLLQ       $0x20, Y6, Y5
+	VPADDQ       Y4, Y3, Y3
+	VPADDQ       Y5, Y2, Y2
+	VPSRLQ       $0x1f, Y3, Y4
+	VPSRLQ       $0x1f, Y2, Y5
+	VXORPD       Y4, Y3, Y3
+	VXORPD       Y5, Y2, Y2
+	VPSRLQ       $0x0c, Y3, Y3
+	VPSRLQ       $0x0c, Y2, Y2
+	VBROADCASTSD c3ff0000000000001<>+0(SB), Y4
+	VORPD        Y4, Y3, Y3
+	VORPD        Y4, Y2, Y2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y4
+	VSUBPD       Y4, Y3, Y3
+	VSUBPD       Y4, Y2, Y2
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y4
+	VANDPD       Y4, Y3, Y3
+	VANDPD       Y4, Y2, Y2
+	VBROADCASTSD c7fd0000000000000<>+0(SB), Y4
+	VPSUBQ       Y3, Y4, Y3
+	VPSUBQ       Y2, Y4, Y2
+	VMOVUPD      (DX), Y4
+	VMASKMOVPD   Y3, Y4, (SI)(AX*8)
+	VMOVUPD      32(DX), Y3
+	VMASKMOVPD   Y2, Y3, 32(SI)(AX*8)
+	ADDQ         CX, AX
+
+test228:
+	LEAQ       (AX)(CX*1), R8
+	CMPQ       R8, BX
+	JLE        loop227
+	VMOVUPD    (DX), Y2
+	VMASKMOVPD Y0, Y2, (DI)
+	VMOVUPD    32(DX), Y0
+	VMASKMOVPD Y1, Y0, 32(DI)
+
+end224:
 	VZEROUPPER
 
-other150:
+other222:
 	RET
 
 DATA c3ff0000000000001<>+0(SB)/8, $0x3ff0000000000001
@@ -2972,20 +4710,23 @@ GLOBL c7ff0000000000000<>(SB), RODATA|NOPTR, $8
 DATA c7fd0000000000000<>+0(SB)/8, $0x7fd0000000000000
 GLOBL c7fd0000000000000<>(SB), RODATA|NOPTR, $8
 
-// func normalsRows(out []float64, lanes *uint64, step uint64)
+// func normalsRows(out []float64, width int, lanes *uint64, step uint64)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
-TEXT ·normalsRows(SB), NOSPLIT, $0-40
+TEXT ·normalsRows(SB), NOSPLIT, $0-48
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other153
-	MOVQ    out_base+0(FP), CX
-	MOVQ    lanes+24(FP), DX
-	VMOVUPD (DX), Z0
-	MOVQ    out_len+8(FP), BX
-	JMP     test155
+	JNE     other229
+	MOVQ    width+24(FP), CX
+	CMPQ    CX, $0x08
+	JNE     narrow230
+	MOVQ    out_len+8(FP), DX
+	MOVQ    out_base+0(FP), BX
+	MOVQ    lanes+32(FP), SI
+	VMOVUPD (SI), Z0
+	JMP     test233
 
-loop154:
-	VBROADCASTSD step+32(FP), Z1
+loop232:
+	VBROADCASTSD step+40(FP), Z1
 	VMOVAPD      Z0, Z2
 	VPADDQ       Z1, Z0, Z0
 	VMOVAPD      Z0, Z3
@@ -3288,20 +5029,23 @@ loop154:
 	VMULPD       Z15, Z3, Z2
 	VMULPD       Z16, Z4, Z3
 	VMULPD       Z13, Z5, Z4
-	VMOVUPD      Z1, (CX)(AX*8)
-	VMOVUPD      Z2, 64(CX)(AX*8)
-	VMOVUPD      Z3, 128(CX)(AX*8)
-	VMOVUPD      Z4, 192(CX)(AX*8)
-	ADDQ         $0x00000020, AX
+	VMOVUPD      Z1, (BX)(AX*8)
+	ADDQ         CX, AX
+	VMOVUPD      Z2, (BX)(AX*8)
+	ADDQ         CX, AX
+	VMOVUPD      Z3, (BX)(AX*8)
+	ADDQ         CX, AX
+	VMOVUPD      Z4, (BX)(AX*8)
+	ADDQ         CX, AX
 
-test155:
-	LEAQ 32(AX), SI
-	CMPQ SI, BX
-	JLE  loop154
-	JMP  test157
+test233:
+	LEAQ (AX)(CX*4), DI
+	CMPQ DI, DX
+	JLE  loop232
+	JMP  test235
 
-loop156:
-	VBROADCASTSD step+32(FP), Z1
+loop234:
+	VBROADCASTSD step+40(FP), Z1
 	VMOVAPD      Z0, Z2
 	VPADDQ       Z1, Z0, Z0
 	VMOVAPD      Z0, Z3
@@ -3472,18 +5216,19 @@ loop156:
 	VFMADD213PD  Z1, Z6, Z7
 	VMULPD       Z8, Z2, Z1
 	VMULPD       Z7, Z3, Z2
-	VMOVUPD      Z1, (CX)(AX*8)
-	VMOVUPD      Z2, 64(CX)(AX*8)
-	ADDQ         $0x00000010, AX
+	VMOVUPD      Z1, (BX)(AX*8)
+	ADDQ         CX, AX
+	VMOVUPD      Z2, (BX)(AX*8)
+	ADDQ         CX, AX
 
-test157:
-	LEAQ 16(AX), SI
-	CMPQ SI, BX
-	JLE  loop156
-	JMP  test159
+test235:
+	LEAQ (AX)(CX*2), DI
+	CMPQ DI, DX
+	JLE  loop234
+	JMP  test237
 
-loop158:
-	VBROADCASTSD step+32(FP), Z1
+loop236:
+	VBROADCASTSD step+40(FP), Z1
 	VMOVAPD      Z0, Z2
 	VPADDQ       Z1, Z0, Z0
 	VBROADCASTSD c3c6ef372fe94f82a<>+0(SB), Z1
@@ -3588,28 +5333,663 @@ loop158:
 	VMULPD       Z1, Z3, Z3
 	VFMADD213PD  Z1, Z3, Z4
 	VMULPD       Z4, Z2, Z1
-	VMOVUPD      Z1, (CX)(AX*8)
-	ADDQ         $0x00000008, AX
+	VMOVUPD      Z1, (BX)(AX*8)
+	ADDQ         CX, AX
 
-test159:
-	LEAQ    8(AX), SI
-	CMPQ    SI, BX
-	JLE     loop158
-	VMOVUPD Z0, (DX)
+test237:
+	LEAQ    (AX)(CX*1), DI
+	CMPQ    DI, DX
+	JLE     loop236
+	VMOVUPD Z0, (SI)
+	JMP     end231
+
+narrow230:
+	LEAQ      masks<>+64(SB), DX
+	IMUL3Q    $0x08, CX, BX
+	SUBQ      BX, DX
+	VMOVUPD   (DX), Z0
+	VPMOVQ2M  Z0, K1
+	MOVQ      out_len+8(FP), DX
+	MOVQ      out_base+0(FP), BX
+	MOVQ      lanes+32(FP), SI
+	VMOVUPD.Z (SI), K1, Z0
+	JMP       test239
+
+loop238:
+	VBROADCASTSD step+40(FP), Z1
+	VMOVAPD      Z0, Z2
+	VPADDQ       Z1, Z0, Z0
+	VMOVAPD      Z0, Z3
+	VPADDQ       Z1, Z0, Z0
+	VMOVAPD      Z0, Z4
+	VPADDQ       Z1, Z0, Z0
+	VMOVAPD      Z0, Z5
+	VPADDQ       Z1, Z0, Z0
+	VBROADCASTSD c3c6ef372fe94f82a<>+0(SB), Z1
+	VPADDQ       Z1, Z2, Z6
+	VPADDQ       Z1, Z3, Z7
+	VPADDQ       Z1, Z4, Z8
+	VPADDQ       Z1, Z5, Z1
+	VPSRLQ       $0x1e, Z6, Z9
+	VPSRLQ       $0x1e, Z7, Z10
+	VPSRLQ       $0x1e, Z8, Z11
+	VPSRLQ       $0x1e, Z1, Z12
+	VXORPD       Z9, Z6, Z6
+	VXORPD       Z10, Z7, Z7
+	VXORPD       Z11, Z8, Z8
+	VXORPD       Z12, Z1, Z1
+	VBROADCASTSD cbf58476d1ce4e5b9<>+0(SB), Z9
+	VPMULLQ      Z9, Z6, Z6
+	VPMULLQ      Z9, Z7, Z7
+	VPMULLQ      Z9, Z8, Z8
+	VPMULLQ      Z9, Z1, Z1
+	VPSRLQ       $0x1b, Z6, Z9
+	VPSRLQ       $0x1b, Z7, Z10
+	VPSRLQ       $0x1b, Z8, Z11
+	VPSRLQ       $0x1b, Z1, Z12
+	VXORPD       Z9, Z6, Z6
+	VXORPD       Z10, Z7, Z7
+	VXORPD       Z11, Z8, Z8
+	VXORPD       Z12, Z1, Z1
+	VBROADCASTSD c94d049bb133111eb<>+0(SB), Z9
+	VPMULLQ      Z9, Z6, Z6
+	VPMULLQ      Z9, Z7, Z7
+	VPMULLQ      Z9, Z8, Z8
+	VPMULLQ      Z9, Z1, Z1
+	VPSRLQ       $0x1f, Z6, Z9
+	VPSRLQ       $0x1f, Z7, Z10
+	VPSRLQ       $0x1f, Z8, Z11
+	VPSRLQ       $0x1f, Z1, Z12
+	VXORPD       Z9, Z6, Z6
+	VXORPD       Z10, Z7, Z7
+	VXORPD       Z11, Z8, Z8
+	VXORPD       Z12, Z1, Z1
+	VPSRLQ       $0x0c, Z6, Z6
+	VPSRLQ       $0x0c, Z7, Z7
+	VPSRLQ       $0x0c, Z8, Z8
+	VPSRLQ       $0x0c, Z1, Z1
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z9
+	VORPD        Z9, Z6, Z6
+	VORPD        Z9, Z7, Z7
+	VORPD        Z9, Z8, Z8
+	VORPD        Z9, Z1, Z1
+	VBROADCASTSD c3ff8000000000000<>+0(SB), Z9
+	VSUBPD       Z9, Z6, Z6
+	VSUBPD       Z9, Z7, Z7
+	VSUBPD       Z9, Z8, Z8
+	VSUBPD       Z9, Z1, Z1
+	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Z9
+	VPADDQ       Z9, Z2, Z2
+	VPADDQ       Z9, Z3, Z3
+	VPADDQ       Z9, Z4, Z4
+	VPADDQ       Z9, Z5, Z5
+	VPSRLQ       $0x1e, Z2, Z9
+	VPSRLQ       $0x1e, Z3, Z10
+	VPSRLQ       $0x1e, Z4, Z11
+	VPSRLQ       $0x1e, Z5, Z12
+	VXORPD       Z9, Z2, Z2
+	VXORPD       Z10, Z3, Z3
+	VXORPD       Z11, Z4, Z4
+	VXORPD       Z12, Z5, Z5
+	VBROADCASTSD cbf58476d1ce4e5b9<>+0(SB), Z9
+	VPMULLQ      Z9, Z2, Z2
+	VPMULLQ      Z9, Z3, Z3
+	VPMULLQ      Z9, Z4, Z4
+	VPMULLQ      Z9, Z5, Z5
+	VPSRLQ       $0x1b, Z2, Z9
+	VPSRLQ       $0x1b, Z3, Z10
+	VPSRLQ       $0x1b, Z4, Z11
+	VPSRLQ       $0x1b, Z5, Z12
+	VXORPD       Z9, Z2, Z2
+	VXORPD       Z10, Z3, Z3
+	VXORPD       Z11, Z4, Z4
+	VXORPD       Z12, Z5, Z5
+	VBROADCASTSD c94d049bb133111eb<>+0(SB), Z9
+	VPMULLQ      Z9, Z2, Z2
+	VPMULLQ      Z9, Z3, Z3
+	VPMULLQ      Z9, Z4, Z4
+	VPMULLQ      Z9, Z5, Z5
+	VPSRLQ       $0x1f, Z2, Z9
+	VPSRLQ       $0x1f, Z3, Z10
+	VPSRLQ       $0x1f, Z4, Z11
+	VPSRLQ       $0x1f, Z5, Z12
+	VXORPD       Z9, Z2, Z2
+	VXORPD       Z10, Z3, Z3
+	VXORPD       Z11, Z4, Z4
+	VXORPD       Z12, Z5, Z5
+	VPSRLQ       $0x0c, Z2, Z2
+	VPSRLQ       $0x0c, Z3, Z3
+	VPSRLQ       $0x0c, Z4, Z4
+	VPSRLQ       $0x0c, Z5, Z5
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z9
+	VORPD        Z9, Z2, Z2
+	VORPD        Z9, Z3, Z3
+	VORPD        Z9, Z4, Z4
+	VORPD        Z9, Z5, Z5
+	VBROADCASTSD c4000000000000000<>+0(SB), Z9
+	VSUBPD       Z2, Z9, Z2
+	VSUBPD       Z3, Z9, Z3
+	VSUBPD       Z4, Z9, Z4
+	VSUBPD       Z5, Z9, Z5
+	VBROADCASTSD c00095f619980c433<>+0(SB), Z9
+	VPADDQ       Z9, Z2, Z10
+	VPADDQ       Z9, Z3, Z11
+	VPADDQ       Z9, Z4, Z12
+	VPADDQ       Z9, Z5, Z9
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z13
+	VANDPD       Z13, Z10, Z10
+	VANDPD       Z13, Z11, Z11
+	VANDPD       Z13, Z12, Z12
+	VANDPD       Z13, Z9, Z9
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z13
+	VPADDQ       Z13, Z2, Z2
+	VPADDQ       Z13, Z3, Z3
+	VPADDQ       Z13, Z4, Z4
+	VPADDQ       Z13, Z5, Z5
+	VPSUBQ       Z10, Z2, Z2
+	VPSUBQ       Z11, Z3, Z3
+	VPSUBQ       Z12, Z4, Z4
+	VPSUBQ       Z9, Z5, Z5
+	VSUBPD       Z13, Z2, Z14
+	VSUBPD       Z13, Z3, Z15
+	VSUBPD       Z13, Z4, Z16
+	VSUBPD       Z13, Z5, Z17
+	VADDPD       Z13, Z2, Z2
+	VADDPD       Z13, Z3, Z3
+	VADDPD       Z13, Z4, Z4
+	VADDPD       Z13, Z5, Z5
+	VDIVPD       Z2, Z14, Z2
+	VDIVPD       Z3, Z15, Z3
+	VDIVPD       Z4, Z16, Z4
+	VDIVPD       Z5, Z17, Z5
+	VMULPD       Z2, Z2, Z13
+	VMULPD       Z3, Z3, Z14
+	VMULPD       Z4, Z4, Z15
+	VMULPD       Z5, Z5, Z16
+	VBROADCASTSD c3fbaf286bca1af28<>+0(SB), Z17
+	VMOVAPD      Z17, Z18
+	VMOVAPD      Z17, Z19
+	VMOVAPD      Z17, Z20
+	VMOVAPD      Z17, Z17
+	VBROADCASTSD c3fbe1e1e1e1e1e1e<>+0(SB), Z21
+	VFMADD213PD  Z21, Z13, Z18
+	VFMADD213PD  Z21, Z14, Z19
+	VFMADD213PD  Z21, Z15, Z20
+	VFMADD213PD  Z21, Z16, Z17
+	VBROADCASTSD c3fc1111111111111<>+0(SB), Z21
+	VFMADD213PD  Z21, Z13, Z18
+	VFMADD213PD  Z21, Z14, Z19
+	VFMADD213PD  Z21, Z15, Z20
+	VFMADD213PD  Z21, Z16, Z17
+	VBROADCASTSD c3fc3b13b13b13b14<>+0(SB), Z21
+	VFMADD213PD  Z21, Z13, Z18
+	VFMADD213PD  Z21, Z14, Z19
+	VFMADD213PD  Z21, Z15, Z20
+	VFMADD213PD  Z21, Z16, Z17
+	VBROADCASTSD c3fc745d1745d1746<>+0(SB), Z21
+	VFMADD213PD  Z21, Z13, Z18
+	VFMADD213PD  Z21, Z14, Z19
+	VFMADD213PD  Z21, Z15, Z20
+	VFMADD213PD  Z21, Z16, Z17
+	VBROADCASTSD c3fcc71c71c71c71c<>+0(SB), Z21
+	VFMADD213PD  Z21, Z13, Z18
+	VFMADD213PD  Z21, Z14, Z19
+	VFMADD213PD  Z21, Z15, Z20
+	VFMADD213PD  Z21, Z16, Z17
+	VBROADCASTSD c3fd2492492492492<>+0(SB), Z21
+	VFMADD213PD  Z21, Z13, Z18
+	VFMADD213PD  Z21, Z14, Z19
+	VFMADD213PD  Z21, Z15, Z20
+	VFMADD213PD  Z21, Z16, Z17
+	VBROADCASTSD c3fd999999999999a<>+0(SB), Z21
+	VFMADD213PD  Z21, Z13, Z18
+	VFMADD213PD  Z21, Z14, Z19
+	VFMADD213PD  Z21, Z15, Z20
+	VFMADD213PD  Z21, Z16, Z17
+	VBROADCASTSD c3fe5555555555555<>+0(SB), Z21
+	VFMADD213PD  Z21, Z13, Z18
+	VFMADD213PD  Z21, Z14, Z19
+	VFMADD213PD  Z21, Z15, Z20
+	VFMADD213PD  Z21, Z16, Z17
+	VBROADCASTSD c4000000000000000<>+0(SB), Z21
+	VFMADD213PD  Z21, Z13, Z18
+	VFMADD213PD  Z21, Z14, Z19
+	VFMADD213PD  Z21, Z15, Z20
+	VFMADD213PD  Z21, Z16, Z17
+	VPSRLQ       $0x34, Z10, Z10
+	VPSRLQ       $0x34, Z11, Z11
+	VPSRLQ       $0x34, Z12, Z12
+	VPSRLQ       $0x34, Z9, Z9
+	VBROADCASTSD c4330000000000000<>+0(SB), Z13
+	VORPD        Z13, Z10, Z10
+	VORPD        Z13, Z11, Z11
+	VORPD        Z13, Z12, Z12
+	VORPD        Z13, Z9, Z9
+	VBROADCASTSD c43300000000003ff<>+0(SB), Z13
+	VSUBPD       Z13, Z10, Z10
+	VSUBPD       Z13, Z11, Z11
+	VSUBPD       Z13, Z12, Z12
+	VSUBPD       Z13, Z9, Z9
+	VMULPD       Z18, Z2, Z2
+	VMULPD       Z19, Z3, Z3
+	VMULPD       Z20, Z4, Z4
+	VMULPD       Z17, Z5, Z5
+	VBROADCASTSD c3fe62e42fefa39ef<>+0(SB), Z13
+	VFMADD231PD  Z13, Z10, Z2
+	VFMADD231PD  Z13, Z11, Z3
+	VFMADD231PD  Z13, Z12, Z4
+	VFMADD231PD  Z13, Z9, Z5
+	VBROADCASTSD cc000000000000000<>+0(SB), Z9
+	VMULPD       Z9, Z2, Z2
+	VMULPD       Z9, Z3, Z3
+	VMULPD       Z9, Z4, Z4
+	VMULPD       Z9, Z5, Z5
+	VSQRTPD      Z2, Z2
+	VSQRTPD      Z3, Z3
+	VSQRTPD      Z4, Z4
+	VSQRTPD      Z5, Z5
+	VBROADCASTSD c400921fb54442d18<>+0(SB), Z9
+	VMULPD       Z9, Z6, Z6
+	VMULPD       Z9, Z7, Z7
+	VMULPD       Z9, Z8, Z8
+	VMULPD       Z9, Z1, Z1
+	VMULPD       Z6, Z6, Z9
+	VMULPD       Z7, Z7, Z10
+	VMULPD       Z8, Z8, Z11
+	VMULPD       Z1, Z1, Z12
+	VBROADCASTSD c3bd71b8ef6dcf572<>+0(SB), Z13
+	VMOVAPD      Z13, Z14
+	VMOVAPD      Z13, Z15
+	VMOVAPD      Z13, Z16
+	VMOVAPD      Z13, Z13
+	VBROADCASTSD cbc62f49b46814157<>+0(SB), Z17
+	VFMADD213PD  Z17, Z9, Z14
+	VFMADD213PD  Z17, Z10, Z15
+	VFMADD213PD  Z17, Z11, Z16
+	VFMADD213PD  Z17, Z12, Z13
+	VBROADCASTSD c3ce952c77030ad4a<>+0(SB), Z17
+	VFMADD213PD  Z17, Z9, Z14
+	VFMADD213PD  Z17, Z10, Z15
+	VFMADD213PD  Z17, Z11, Z16
+	VFMADD213PD  Z17, Z12, Z13
+	VBROADCASTSD cbd6ae7f3e733b81f<>+0(SB), Z17
+	VFMADD213PD  Z17, Z9, Z14
+	VFMADD213PD  Z17, Z10, Z15
+	VFMADD213PD  Z17, Z11, Z16
+	VFMADD213PD  Z17, Z12, Z13
+	VBROADCASTSD c3de6124613a86d09<>+0(SB), Z17
+	VFMADD213PD  Z17, Z9, Z14
+	VFMADD213PD  Z17, Z10, Z15
+	VFMADD213PD  Z17, Z11, Z16
+	VFMADD213PD  Z17, Z12, Z13
+	VBROADCASTSD cbe5ae64567f544e4<>+0(SB), Z17
+	VFMADD213PD  Z17, Z9, Z14
+	VFMADD213PD  Z17, Z10, Z15
+	VFMADD213PD  Z17, Z11, Z16
+	VFMADD213PD  Z17, Z12, Z13
+	VBROADCASTSD c3ec71de3a556c734<>+0(SB), Z17
+	VFMADD213PD  Z17, Z9, Z14
+	VFMADD213PD  Z17, Z10, Z15
+	VFMADD213PD  Z17, Z11, Z16
+	VFMADD213PD  Z17, Z12, Z13
+	VBROADCASTSD cbf2a01a01a01a01a<>+0(SB), Z17
+	VFMADD213PD  Z17, Z9, Z14
+	VFMADD213PD  Z17, Z10, Z15
+	VFMADD213PD  Z17, Z11, Z16
+	VFMADD213PD  Z17, Z12, Z13
+	VBROADCASTSD c3f81111111111111<>+0(SB), Z17
+	VFMADD213PD  Z17, Z9, Z14
+	VFMADD213PD  Z17, Z10, Z15
+	VFMADD213PD  Z17, Z11, Z16
+	VFMADD213PD  Z17, Z12, Z13
+	VBROADCASTSD cbfc5555555555555<>+0(SB), Z17
+	VFMADD213PD  Z17, Z9, Z14
+	VFMADD213PD  Z17, Z10, Z15
+	VFMADD213PD  Z17, Z11, Z16
+	VFMADD213PD  Z17, Z12, Z13
+	VMULPD       Z6, Z9, Z9
+	VMULPD       Z7, Z10, Z10
+	VMULPD       Z8, Z11, Z11
+	VMULPD       Z1, Z12, Z12
+	VFMADD213PD  Z6, Z9, Z14
+	VFMADD213PD  Z7, Z10, Z15
+	VFMADD213PD  Z8, Z11, Z16
+	VFMADD213PD  Z1, Z12, Z13
+	VMULPD       Z14, Z2, Z1
+	VMULPD       Z15, Z3, Z2
+	VMULPD       Z16, Z4, Z3
+	VMULPD       Z13, Z5, Z4
+	VMOVUPD      Z1, K1, (BX)(AX*8)
+	ADDQ         CX, AX
+	VMOVUPD      Z2, K1, (BX)(AX*8)
+	ADDQ         CX, AX
+	VMOVUPD      Z3, K1, (BX)(AX*8)
+	ADDQ         CX, AX
+	VMOVUPD      Z4, K1, (BX)(AX*8)
+	ADDQ         CX, AX
+
+test239:
+	LEAQ (AX)(CX*4), DI
+	CMPQ DI, DX
+	JLE  loop238
+	JMP  test241
+
+loop240:
+	VBROADCASTSD step+40(FP), Z1
+	VMOVAPD      Z0, Z2
+	VPADDQ       Z1, Z0, Z0
+	VMOVAPD      Z0, Z3
+	VPADDQ       Z1, Z0, Z0
+	VBROADCASTSD c3c6ef372fe94f82a<>+0(SB), Z1
+	VPADDQ       Z1, Z2, Z4
+	VPADDQ       Z1, Z3, Z1
+	VPSRLQ       $0x1e, Z4, Z5
+	VPSRLQ       $0x1e, Z1, Z6
+	VXORPD       Z5, Z4, Z4
+	VXORPD       Z6, Z1, Z1
+	VBROADCASTSD cbf58476d1ce4e5b9<>+0(SB), Z5
+	VPMULLQ      Z5, Z4, Z4
+	VPMULLQ      Z5, Z1, Z1
+	VPSRLQ       $0x1b, Z4, Z5
+	VPSRLQ       $0x1b, Z1, Z6
+	VXORPD       Z5, Z4, Z4
+	VXORPD       Z6, Z1, Z1
+	VBROADCASTSD c94d049bb133111eb<>+0(SB), Z5
+	VPMULLQ      Z5, Z4, Z4
+	VPMULLQ      Z5, Z1, Z1
+	VPSRLQ       $0x1f, Z4, Z5
+	VPSRLQ       $0x1f, Z1, Z6
+	VXORPD       Z5, Z4, Z4
+	VXORPD       Z6, Z1, Z1
+	VPSRLQ       $0x0c, Z4, Z4
+	VPSRLQ       $0x0c, Z1, Z1
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z5
+	VORPD        Z5, Z4, Z4
+	VORPD        Z5, Z1, Z1
+	VBROADCASTSD c3ff8000000000000<>+0(SB), Z5
+	VSUBPD       Z5, Z4, Z4
+	VSUBPD       Z5, Z1, Z1
+	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Z5
+	VPADDQ       Z5, Z2, Z2
+	VPADDQ       Z5, Z3, Z3
+	VPSRLQ       $0x1e, Z2, Z5
+	VPSRLQ       $0x1e, Z3, Z6
+	VXORPD       Z5, Z2, Z2
+	VXORPD       Z6, Z3, Z3
+	VBROADCASTSD cbf58476d1ce4e5b9<>+0(SB), Z5
+	VPMULLQ      Z5, Z2, Z2
+	VPMULLQ      Z5, Z3, Z3
+	VPSRLQ       $0x1b, Z2, Z5
+	VPSRLQ       $0x1b, Z3, Z6
+	VXORPD       Z5, Z2, Z2
+	VXORPD       Z6, Z3, Z3
+	VBROADCASTSD c94d049bb133111eb<>+0(SB), Z5
+	VPMULLQ      Z5, Z2, Z2
+	VPMULLQ      Z5, Z3, Z3
+	VPSRLQ       $0x1f, Z2, Z5
+	VPSRLQ       $0x1f, Z3, Z6
+	VXORPD       Z5, Z2, Z2
+	VXORPD       Z6, Z3, Z3
+	VPSRLQ       $0x0c, Z2, Z2
+	VPSRLQ       $0x0c, Z3, Z3
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z5
+	VORPD        Z5, Z2, Z2
+	VORPD        Z5, Z3, Z3
+	VBROADCASTSD c4000000000000000<>+0(SB), Z5
+	VSUBPD       Z2, Z5, Z2
+	VSUBPD       Z3, Z5, Z3
+	VBROADCASTSD c00095f619980c433<>+0(SB), Z5
+	VPADDQ       Z5, Z2, Z6
+	VPADDQ       Z5, Z3, Z5
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z7
+	VANDPD       Z7, Z6, Z6
+	VANDPD       Z7, Z5, Z5
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z7
+	VPADDQ       Z7, Z2, Z2
+	VPADDQ       Z7, Z3, Z3
+	VPSUBQ       Z6, Z2, Z2
+	VPSUBQ       Z5, Z3, Z3
+	VSUBPD       Z7, Z2, Z8
+	VSUBPD       Z7, Z3, Z9
+	VADDPD       Z7, Z2, Z2
+	VADDPD       Z7, Z3, Z3
+	VDIVPD       Z2, Z8, Z2
+	VDIVPD       Z3, Z9, Z3
+	VMULPD       Z2, Z2, Z7
+	VMULPD       Z3, Z3, Z8
+	VBROADCASTSD c3fbaf286bca1af28<>+0(SB), Z9
+	VMOVAPD      Z9, Z10
+	VMOVAPD      Z9, Z9
+	VBROADCASTSD c3fbe1e1e1e1e1e1e<>+0(SB), Z11
+	VFMADD213PD  Z11, Z7, Z10
+	VFMADD213PD  Z11, Z8, Z9
+	VBROADCASTSD c3fc1111111111111<>+0(SB), Z11
+	VFMADD213PD  Z11, Z7, Z10
+	VFMADD213PD  Z11, Z8, Z9
+	VBROADCASTSD c3fc3b13b13b13b14<>+0(SB), Z11
+	VFMADD213PD  Z11, Z7, Z10
+	VFMADD213PD  Z11, Z8, Z9
+	VBROADCASTSD c3fc745d1745d1746<>+0(SB), Z11
+	VFMADD213PD  Z11, Z7, Z10
+	VFMADD213PD  Z11, Z8, Z9
+	VBROADCASTSD c3fcc71c71c71c71c<>+0(SB), Z11
+	VFMADD213PD  Z11, Z7, Z10
+	VFMADD213PD  Z11, Z8, Z9
+	VBROADCASTSD c3fd2492492492492<>+0(SB), Z11
+	VFMADD213PD  Z11, Z7, Z10
+	VFMADD213PD  Z11, Z8, Z9
+	VBROADCASTSD c3fd999999999999a<>+0(SB), Z11
+	VFMADD213PD  Z11, Z7, Z10
+	VFMADD213PD  Z11, Z8, Z9
+	VBROADCASTSD c3fe5555555555555<>+0(SB), Z11
+	VFMADD213PD  Z11, Z7, Z10
+	VFMADD213PD  Z11, Z8, Z9
+	VBROADCASTSD c4000000000000000<>+0(SB), Z11
+	VFMADD213PD  Z11, Z7, Z10
+	VFMADD213PD  Z11, Z8, Z9
+	VPSRLQ       $0x34, Z6, Z6
+	VPSRLQ       $0x34, Z5, Z5
+	VBROADCASTSD c4330000000000000<>+0(SB), Z7
+	VORPD        Z7, Z6, Z6
+	VORPD        Z7, Z5, Z5
+	VBROADCASTSD c43300000000003ff<>+0(SB), Z7
+	VSUBPD       Z7, Z6, Z6
+	VSUBPD       Z7, Z5, Z5
+	VMULPD       Z10, Z2, Z2
+	VMULPD       Z9, Z3, Z3
+	VBROADCASTSD c3fe62e42fefa39ef<>+0(SB), Z7
+	VFMADD231PD  Z7, Z6, Z2
+	VFMADD231PD  Z7, Z5, Z3
+	VBROADCASTSD cc000000000000000<>+0(SB), Z5
+	VMULPD       Z5, Z2, Z2
+	VMULPD       Z5, Z3, Z3
+	VSQRTPD      Z2, Z2
+	VSQRTPD      Z3, Z3
+	VBROADCASTSD c400921fb54442d18<>+0(SB), Z5
+	VMULPD       Z5, Z4, Z4
+	VMULPD       Z5, Z1, Z1
+	VMULPD       Z4, Z4, Z5
+	VMULPD       Z1, Z1, Z6
+	VBROADCASTSD c3bd71b8ef6dcf572<>+0(SB), Z7
+	VMOVAPD      Z7, Z8
+	VMOVAPD      Z7, Z7
+	VBROADCASTSD cbc62f49b46814157<>+0(SB), Z9
+	VFMADD213PD  Z9, Z5, Z8
+	VFMADD213PD  Z9, Z6, Z7
+	VBROADCASTSD c3ce952c77030ad4a<>+0(SB), Z9
+	VFMADD213PD  Z9, Z5, Z8
+	VFMADD213PD  Z9, Z6, Z7
+	VBROADCASTSD cbd6ae7f3e733b81f<>+0(SB), Z9
+	VFMADD213PD  Z9, Z5, Z8
+	VFMADD213PD  Z9, Z6, Z7
+	VBROADCASTSD c3de6124613a86d09<>+0(SB), Z9
+	VFMADD213PD  Z9, Z5, Z8
+	VFMADD213PD  Z9, Z6, Z7
+	VBROADCASTSD cbe5ae64567f544e4<>+0(SB), Z9
+	VFMADD213PD  Z9, Z5, Z8
+	VFMADD213PD  Z9, Z6, Z7
+	VBROADCASTSD c3ec71de3a556c734<>+0(SB), Z9
+	VFMADD213PD  Z9, Z5, Z8
+	VFMADD213PD  Z9, Z6, Z7
+	VBROADCASTSD cbf2a01a01a01a01a<>+0(SB), Z9
+	VFMADD213PD  Z9, Z5, Z8
+	VFMADD213PD  Z9, Z6, Z7
+	VBROADCASTSD c3f81111111111111<>+0(SB), Z9
+	VFMADD213PD  Z9, Z5, Z8
+	VFMADD213PD  Z9, Z6, Z7
+	VBROADCASTSD cbfc5555555555555<>+0(SB), Z9
+	VFMADD213PD  Z9, Z5, Z8
+	VFMADD213PD  Z9, Z6, Z7
+	VMULPD       Z4, Z5, Z5
+	VMULPD       Z1, Z6, Z6
+	VFMADD213PD  Z4, Z5, Z8
+	VFMADD213PD  Z1, Z6, Z7
+	VMULPD       Z8, Z2, Z1
+	VMULPD       Z7, Z3, Z2
+	VMOVUPD      Z1, K1, (BX)(AX*8)
+	ADDQ         CX, AX
+	VMOVUPD      Z2, K1, (BX)(AX*8)
+	ADDQ         CX, AX
+
+test241:
+	LEAQ (AX)(CX*2), DI
+	CMPQ DI, DX
+	JLE  loop240
+	JMP  test243
+
+loop242:
+	VBROADCASTSD step+40(FP), Z1
+	VMOVAPD      Z0, Z2
+	VPADDQ       Z1, Z0, Z0
+	VBROADCASTSD c3c6ef372fe94f82a<>+0(SB), Z1
+	VPADDQ       Z1, Z2, Z1
+	VPSRLQ       $0x1e, Z1, Z3
+	VXORPD       Z3, Z1, Z1
+	VBROADCASTSD cbf58476d1ce4e5b9<>+0(SB), Z3
+	VPMULLQ      Z3, Z1, Z1
+	VPSRLQ       $0x1b, Z1, Z3
+	VXORPD       Z3, Z1, Z1
+	VBROADCASTSD c94d049bb133111eb<>+0(SB), Z3
+	VPMULLQ      Z3, Z1, Z1
+	VPSRLQ       $0x1f, Z1, Z3
+	VXORPD       Z3, Z1, Z1
+	VPSRLQ       $0x0c, Z1, Z1
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
+	VORPD        Z3, Z1, Z1
+	VBROADCASTSD c3ff8000000000000<>+0(SB), Z3
+	VSUBPD       Z3, Z1, Z1
+	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Z3
+	VPADDQ       Z3, Z2, Z2
+	VPSRLQ       $0x1e, Z2, Z3
+	VXORPD       Z3, Z2, Z2
+	VBROADCASTSD cbf58476d1ce4e5b9<>+0(SB), Z3
+	VPMULLQ      Z3, Z2, Z2
+	VPSRLQ       $0x1b, Z2, Z3
+	VXORPD       Z3, Z2, Z2
+	VBROADCASTSD c94d049bb133111eb<>+0(SB), Z3
+	VPMULLQ      Z3, Z2, Z2
+	VPSRLQ       $0x1f, Z2, Z3
+	VXORPD       Z3, Z2, Z2
+	VPSRLQ       $0x0c, Z2, Z2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
+	VORPD        Z3, Z2, Z2
+	VBROADCASTSD c4000000000000000<>+0(SB), Z3
+	VSUBPD       Z2, Z3, Z2
+	VBROADCASTSD c00095f619980c433<>+0(SB), Z3
+	VPADDQ       Z3, Z2, Z3
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Z4
+	VANDPD       Z4, Z3, Z3
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z4
+	VPADDQ       Z4, Z2, Z2
+	VPSUBQ       Z3, Z2, Z2
+	VSUBPD       Z4, Z2, Z5
+	VADDPD       Z4, Z2, Z2
+	VDIVPD       Z2, Z5, Z2
+	VMULPD       Z2, Z2, Z4
+	VBROADCASTSD c3fbaf286bca1af28<>+0(SB), Z5
+	VMOVAPD      Z5, Z5
+	VBROADCASTSD c3fbe1e1e1e1e1e1e<>+0(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD c3fc1111111111111<>+0(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD c3fc3b13b13b13b14<>+0(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD c3fc745d1745d1746<>+0(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD c3fcc71c71c71c71c<>+0(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD c3fd2492492492492<>+0(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD c3fd999999999999a<>+0(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD c3fe5555555555555<>+0(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD c4000000000000000<>+0(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VPSRLQ       $0x34, Z3, Z3
+	VBROADCASTSD c4330000000000000<>+0(SB), Z4
+	VORPD        Z4, Z3, Z3
+	VBROADCASTSD c43300000000003ff<>+0(SB), Z4
+	VSUBPD       Z4, Z3, Z3
+	VMULPD       Z5, Z2, Z2
+	VBROADCASTSD c3fe62e42fefa39ef<>+0(SB), Z4
+	VFMADD231PD  Z4, Z3, Z2
+	VBROADCASTSD cc000000000000000<>+0(SB), Z3
+	VMULPD       Z3, Z2, Z2
+	VSQRTPD      Z2, Z2
+	VBROADCASTSD c400921fb54442d18<>+0(SB), Z3
+	VMULPD       Z3, Z1, Z1
+	VMULPD       Z1, Z1, Z3
+	VBROADCASTSD c3bd71b8ef6dcf572<>+0(SB), Z4
+	VMOVAPD      Z4, Z4
+	VBROADCASTSD cbc62f49b46814157<>+0(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD c3ce952c77030ad4a<>+0(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD cbd6ae7f3e733b81f<>+0(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD c3de6124613a86d09<>+0(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD cbe5ae64567f544e4<>+0(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD c3ec71de3a556c734<>+0(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD cbf2a01a01a01a01a<>+0(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD c3f81111111111111<>+0(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD cbfc5555555555555<>+0(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VMULPD       Z1, Z3, Z3
+	VFMADD213PD  Z1, Z3, Z4
+	VMULPD       Z4, Z2, Z1
+	VMOVUPD      Z1, K1, (BX)(AX*8)
+	ADDQ         CX, AX
+
+test243:
+	LEAQ    (AX)(CX*1), DI
+	CMPQ    DI, DX
+	JLE     loop242
+	VMOVUPD Z0, K1, (SI)
+
+end231:
 	VZEROUPPER
 
-other153:
+other229:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other160
-	MOVQ    out_base+0(FP), CX
-	MOVQ    lanes+24(FP), DX
-	VMOVUPD (DX), Y0
-	VMOVUPD 32(DX), Y1
-	MOVQ    out_len+8(FP), BX
-	JMP     test162
+	JNE     other244
+	MOVQ    width+24(FP), CX
+	CMPQ    CX, $0x08
+	JNE     narrow245
+	MOVQ    out_len+8(FP), DX
+	MOVQ    out_base+0(FP), BX
+	MOVQ    lanes+32(FP), SI
+	VMOVUPD (SI), Y0
+	VMOVUPD 32(SI), Y1
+	JMP     test248
 
-loop161:
-	VBROADCASTSD step+32(FP), Y2
+loop247:
+	VBROADCASTSD step+40(FP), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
 	VPADDQ       Y2, Y0, Y0
@@ -3832,19 +6212,274 @@ loop161:
 	VFMADD213PD  Y2, Y7, Y8
 	VMULPD       Y9, Y3, Y2
 	VMULPD       Y8, Y4, Y3
-	VMOVUPD      Y2, (CX)(AX*8)
-	VMOVUPD      Y3, 32(CX)(AX*8)
-	ADDQ         $0x00000008, AX
+	VMOVUPD      Y2, (BX)(AX*8)
+	VMOVUPD      Y3, 32(BX)(AX*8)
+	ADDQ         CX, AX
 
-test162:
-	LEAQ    8(AX), SI
-	CMPQ    SI, BX
-	JLE     loop161
-	VMOVUPD Y0, (DX)
-	VMOVUPD Y1, 32(DX)
+test248:
+	LEAQ    (AX)(CX*1), DI
+	CMPQ    DI, DX
+	JLE     loop247
+	VMOVUPD Y0, (SI)
+	VMOVUPD Y1, 32(SI)
+	JMP     end246
+
+narrow245:
+	LEAQ       masks<>+64(SB), DX
+	IMUL3Q     $0x08, CX, BX
+	SUBQ       BX, DX
+	MOVQ       out_len+8(FP), BX
+	MOVQ       out_base+0(FP), SI
+	MOVQ       lanes+32(FP), DI
+	VMOVUPD    (DX), Y0
+	VMASKMOVPD (DI), Y0, Y0
+	VMOVUPD    32(DX), Y1
+	VMASKMOVPD 32(DI), Y1, Y1
+	JMP        test250
+
+loop249:
+	VBROADCASTSD step+40(FP), Y2
+	VMOVAPD      Y0, Y3
+	VMOVAPD      Y1, Y4
+	VPADDQ       Y2, Y0, Y0
+	VPADDQ       Y2, Y1, Y1
+	VBROADCASTSD c3c6ef372fe94f82a<>+0(SB), Y2
+	VPADDQ       Y2, Y3, Y5
+	VPADDQ       Y2, Y4, Y2
+	VPSRLQ       $0x1e, Y5, Y6
+	VPSRLQ       $0x1e, Y2, Y7
+	VXORPD       Y6, Y5, Y5
+	VXORPD       Y7, Y2, Y2
+	VBROADCASTSD cbf58476d1ce4e5b9<>+0(SB), Y6
+	VPSRLQ       $0x20, Y5, Y7
+	VPSRLQ       $0x20, Y2, Y8
+	VPMULUDQ     Y6, Y7, Y7
+	VPMULUDQ     Y6, Y8, Y8
+	VBROADCASTSD c00000000bf58476d<>+0(SB), Y9
+	VPMULUDQ     Y9, Y5, Y10
+	VPMULUDQ     Y9, Y2, Y9
+	VPADDQ       Y10, Y7, Y7
+	VPADDQ       Y9, Y8, Y8
+	VPMULUDQ     Y6, Y5, Y5
+	VPMULUDQ     Y6, Y2, Y2
+	VPSLLQ       $0x20, Y7, Y6
+	VPSLLQ       $0x20, Y8, Y7
+	VPADDQ       Y6, Y5, Y5
+	VPADDQ       Y7, Y2, Y2
+	VPSRLQ       $0x1b, Y5, Y6
+	VPSRLQ       $0x1b, Y2, Y7
+	VXORPD       Y6, Y5, Y5
+	VXORPD       Y7, Y2, Y2
+	VBROADCASTSD c94d049bb133111eb<>+0(SB), Y6
+	VPSRLQ       $0x20, Y5, Y7
+	VPSRLQ       $0x20, Y2, Y8
+	VPMULUDQ     Y6, Y7, Y7
+	VPMULUDQ     Y6, Y8, Y8
+	VBROADCASTSD c0000000094d049bb<>+0(SB), Y9
+	VPMULUDQ     Y9, Y5, Y10
+	VPMULUDQ     Y9, Y2, Y9
+	VPADDQ       Y10, Y7, Y7
+	VPADDQ       Y9, Y8, Y8
+	VPMULUDQ     Y6, Y5, Y5
+	VPMULUDQ     Y6, Y2, Y2
+	VPSLLQ       $0x20, Y7, Y6
+	VPSLLQ       $0x20, Y8, Y7
+	VPADDQ       Y6, Y5, Y5
+	VPADDQ       Y7, Y2, Y2
+	VPSRLQ       $0x1f, Y5, Y6
+	VPSRLQ       $0x1f, Y2, Y7
+	VXORPD       Y6, Y5, Y5
+	VXORPD       Y7, Y2, Y2
+	VPSRLQ       $0x0c, Y5, Y5
+	VPSRLQ       $0x0c, Y2, Y2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y6
+	VORPD        Y6, Y5, Y5
+	VORPD        Y6, Y2, Y2
+	VBROADCASTSD c3ff8000000000000<>+0(SB), Y6
+	VSUBPD       Y6, Y5, Y5
+	VSUBPD       Y6, Y2, Y2
+	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Y6
+	VPADDQ       Y6, Y3, Y3
+	VPADDQ       Y6, Y4, Y4
+	VPSRLQ       $0x1e, Y3, Y6
+	VPSRLQ       $0x1e, Y4, Y7
+	VXORPD       Y6, Y3, Y3
+	VXORPD       Y7, Y4, Y4
+	VBROADCASTSD cbf58476d1ce4e5b9<>+0(SB), Y6
+	VPSRLQ       $0x20, Y3, Y7
+	VPSRLQ       $0x20, Y4, Y8
+	VPMULUDQ     Y6, Y7, Y7
+	VPMULUDQ     Y6, Y8, Y8
+	VBROADCASTSD c00000000bf58476d<>+0(SB), Y9
+	VPMULUDQ     Y9, Y3, Y10
+	VPMULUDQ     Y9, Y4, Y9
+	VPADDQ       Y10, Y7, Y7
+	VPADDQ       Y9, Y8, Y8
+	VPMULUDQ     Y6, Y3, Y3
+	VPMULUDQ     Y6, Y4, Y4
+	VPSLLQ       $0x20, Y7, Y6
+	VPSLLQ       $0x20, Y8, Y7
+	VPADDQ       Y6, Y3, Y3
+	VPADDQ       Y7, Y4, Y4
+	VPSRLQ       $0x1b, Y3, Y6
+	VPSRLQ       $0x1b, Y4, Y7
+	VXORPD       Y6, Y3, Y3
+	VXORPD       Y7, Y4, Y4
+	VBROADCASTSD c94d049bb133111eb<>+0(SB), Y6
+	VPSRLQ       $0x20, Y3, Y7
+	VPSRLQ       $0x20, Y4, Y8
+	VPMULUDQ     Y6, Y7, Y7
+	VPMULUDQ     Y6, Y8, Y8
+	VBROADCASTSD c0000000094d049bb<>+0(SB), Y9
+	VPMULUDQ     Y9, Y3, Y10
+	VPMULUDQ     Y9, Y4, Y9
+	VPADDQ       Y10, Y7, Y7
+	VPADDQ       Y9, Y8, Y8
+	VPMULUDQ     Y6, Y3, Y3
+	VPMULUDQ     Y6, Y4, Y4
+	VPSLLQ       $0x20, Y7, Y6
+	VPSLLQ       $0x20, Y8, Y7
+	VPADDQ       Y6, Y3, Y3
+	VPADDQ       Y7, Y4, Y4
+	VPSRLQ       $0x1f, Y3, Y6
+	VPSRLQ       $0x1f, Y4, Y7
+	VXORPD       Y6, Y3, Y3
+	VXORPD       Y7, Y4, Y4
+	VPSRLQ       $0x0c, Y3, Y3
+	VPSRLQ       $0x0c, Y4, Y4
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y6
+	VORPD        Y6, Y3, Y3
+	VORPD        Y6, Y4, Y4
+	VBROADCASTSD c4000000000000000<>+0(SB), Y6
+	VSUBPD       Y3, Y6, Y3
+	VSUBPD       Y4, Y6, Y4
+	VBROADCASTSD c00095f619980c433<>+0(SB), Y6
+	VPADDQ       Y6, Y3, Y7
+	VPADDQ       Y6, Y4, Y6
+	VBROADCASTSD c7ff0000000000000<>+0(SB), Y8
+	VANDPD       Y8, Y7, Y7
+	VANDPD       Y8, Y6, Y6
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y8
+	VPADDQ       Y8, Y3, Y3
+	VPADDQ       Y8, Y4, Y4
+	VPSUBQ       Y7, Y3, Y3
+	VPSUBQ       Y6, Y4, Y4
+	VSUBPD       Y8, Y3, Y9
+	VSUBPD       Y8, Y4, Y10
+	VADDPD       Y8, Y3, Y3
+	VADDPD       Y8, Y4, Y4
+	VDIVPD       Y3, Y9, Y3
+	VDIVPD       Y4, Y10, Y4
+	VMULPD       Y3, Y3, Y8
+	VMULPD       Y4, Y4, Y9
+	VBROADCASTSD c3fbaf286bca1af28<>+0(SB), Y10
+	VMOVAPD      Y10, Y11
+	VMOVAPD      Y10, Y10
+	VBROADCASTSD c3fbe1e1e1e1e1e1e<>+0(SB), Y12
+	VFMADD213PD  Y12, Y8, Y11
+	VFMADD213PD  Y12, Y9, Y10
+	VBROADCASTSD c3fc1111111111111<>+0(SB), Y12
+	VFMADD213PD  Y12, Y8, Y11
+	VFMADD213PD  Y12, Y9, Y10
+	VBROADCASTSD c3fc3b13b13b13b14<>+0(SB), Y12
+	VFMADD213PD  Y12, Y8, Y11
+	VFMADD213PD  Y12, Y9, Y10
+	VBROADCASTSD c3fc745d1745d1746<>+0(SB), Y12
+	VFMADD213PD  Y12, Y8, Y11
+	VFMADD213PD  Y12, Y9, Y10
+	VBROADCASTSD c3fcc71c71c71c71c<>+0(SB), Y12
+	VFMADD213PD  Y12, Y8, Y11
+	VFMADD213PD  Y12, Y9, Y10
+	VBROADCASTSD c3fd2492492492492<>+0(SB), Y12
+	VFMADD213PD  Y12, Y8, Y11
+	VFMADD213PD  Y12, Y9, Y10
+	VBROADCASTSD c3fd999999999999a<>+0(SB), Y12
+	VFMADD213PD  Y12, Y8, Y11
+	VFMADD213PD  Y12, Y9, Y10
+	VBROADCASTSD c3fe5555555555555<>+0(SB), Y12
+	VFMADD213PD  Y12, Y8, Y11
+	VFMADD213PD  Y12, Y9, Y10
+	VBROADCASTSD c4000000000000000<>+0(SB), Y12
+	VFMADD213PD  Y12, Y8, Y11
+	VFMADD213PD  Y12, Y9, Y10
+	VPSRLQ       $0x34, Y7, Y7
+	VPSRLQ       $0x34, Y6, Y6
+	VBROADCASTSD c4330000000000000<>+0(SB), Y8
+	VORPD        Y8, Y7, Y7
+	VORPD        Y8, Y6, Y6
+	VBROADCASTSD c43300000000003ff<>+0(SB), Y8
+	VSUBPD       Y8, Y7, Y7
+	VSUBPD       Y8, Y6, Y6
+	VMULPD       Y11, Y3, Y3
+	VMULPD       Y10, Y4, Y4
+	VBROADCASTSD c3fe62e42fefa39ef<>+0(SB), Y8
+	VFMADD231PD  Y8, Y7, Y3
+	VFMADD231PD  Y8, Y6, Y4
+	VBROADCASTSD cc000000000000000<>+0(SB), Y6
+	VMULPD       Y6, Y3, Y3
+	VMULPD       Y6, Y4, Y4
+	VSQRTPD      Y3, Y3
+	VSQRTPD      Y4, Y4
+	VBROADCASTSD c400921fb54442d18<>+0(SB), Y6
+	VMULPD       Y6, Y5, Y5
+	VMULPD       Y6, Y2, Y2
+	VMULPD       Y5, Y5, Y6
+	VMULPD       Y2, Y2, Y7
+	VBROADCASTSD c3bd71b8ef6dcf572<>+0(SB), Y8
+	VMOVAPD      Y8, Y9
+	VMOVAPD      Y8, Y8
+	VBROADCASTSD cbc62f49b46814157<>+0(SB), Y10
+	VFMADD213PD  Y10, Y6, Y9
+	VFMADD213PD  Y10, Y7, Y8
+	VBROADCASTSD c3ce952c77030ad4a<>+0(SB), Y10
+	VFMADD213PD  Y10, Y6, Y9
+	VFMADD213PD  Y10, Y7, Y8
+	VBROADCASTSD cbd6ae7f3e733b81f<>+0(SB), Y10
+	VFMADD213PD  Y10, Y6, Y9
+	VFMADD213PD  Y10, Y7, Y8
+	VBROADCASTSD c3de6124613a86d09<>+0(SB), Y10
+	VFMADD213PD  Y10, Y6, Y9
+	VFMADD213PD  Y10, Y7, Y8
+	VBROADCASTSD cbe5ae64567f544e4<>+0(SB), Y10
+	VFMADD213PD  Y10, Y6, Y9
+	VFMADD213PD  Y10, Y7, Y8
+	VBROADCASTSD c3ec71de3a556c734<>+0(SB), Y10
+	VFMADD213PD  Y10, Y6, Y9
+	VFMADD213PD  Y10, Y7, Y8
+	VBROADCASTSD cbf2a01a01a01a01a<>+0(SB), Y10
+	VFMADD213PD  Y10, Y6, Y9
+	VFMADD213PD  Y10, Y7, Y8
+	VBROADCASTSD c3f81111111111111<>+0(SB), Y10
+	VFMADD213PD  Y10, Y6, Y9
+	VFMADD213PD  Y10, Y7, Y8
+	VBROADCASTSD cbfc5555555555555<>+0(SB), Y10
+	VFMADD213PD  Y10, Y6, Y9
+	VFMADD213PD  Y10, Y7, Y8
+	VMULPD       Y5, Y6, Y6
+	VMULPD       Y2, Y7, Y7
+	VFMADD213PD  Y5, Y6, Y9
+	VFMADD213PD  Y2, Y7, Y8
+	VMULPD       Y9, Y3, Y2
+	VMULPD       Y8, Y4, Y3
+	VMOVUPD      (DX), Y4
+	VMASKMOVPD   Y2, Y4, (SI)(AX*8)
+	VMOVUPD      32(DX), Y2
+	VMASKMOVPD   Y3, Y2, 32(SI)(AX*8)
+	ADDQ         CX, AX
+
+test250:
+	LEAQ       (AX)(CX*1), R8
+	CMPQ       R8, BX
+	JLE        loop249
+	VMOVUPD    (DX), Y2
+	VMASKMOVPD Y0, Y2, (DI)
+	VMOVUPD    32(DX), Y0
+	VMASKMOVPD Y1, Y0, 32(DI)
+
+end246:
 	VZEROUPPER
 
-other160:
+other244:
 	RET
 
 DATA c3c6ef372fe94f82a<>+0(SB)/8, $0x3c6ef372fe94f82a
@@ -3898,23 +6533,27 @@ GLOBL cc000000000000000<>(SB), RODATA|NOPTR, $8
 DATA c400921fb54442d18<>+0(SB)/8, $0x400921fb54442d18
 GLOBL c400921fb54442d18<>(SB), RODATA|NOPTR, $8
 
-// func productRows(out []float64, tiles []float64, x []float64)
+// func productRows(out []float64, tiles []float64, x []float64, cols int, width int)
 // Requires: AVX, AVX512DQ, AVX512F, FMA3, MMX+
-TEXT ·productRows(SB), NOSPLIT, $0-72
-	XORQ AX, AX
-	CMPB ·active+0(SB), $0x02
-	JNE  other163
-	MOVQ out_len+8(FP), CX
-	MOVQ tiles_base+24(FP), DX
-	MOVQ x_len+56(FP), BX
-	CMPQ AX, CX
-	JGE  end166
+TEXT ·productRows(SB), NOSPLIT, $0-88
+	XORQ   AX, AX
+	CMPB   ·active+0(SB), $0x02
+	JNE    other251
+	MOVQ   width+80(FP), CX
+	CMPQ   CX, $0x08
+	JNE    narrow252
+	MOVQ   out_len+8(FP), DX
+	MOVQ   tiles_base+24(FP), BX
+	MOVQ   cols+72(FP), SI
+	IMUL3Q $0x40, SI, SI
+	CMPQ   AX, DX
+	JGE    end256
 
-tile164:
-	LEAQ   32(AX), SI
-	CMPQ   SI, CX
-	JGE    last165
-	MOVQ   out_base+0(FP), SI
+tile254:
+	LEAQ   (AX)(CX*4), DI
+	CMPQ   DI, DX
+	JGE    last255
+	MOVQ   out_base+0(FP), DI
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -3923,104 +6562,222 @@ tile164:
 	VXORPD Z5, Z5, Z5
 	VXORPD Z6, Z6, Z6
 	VXORPD Z7, Z7, Z7
-	MOVQ   x_base+48(FP), R8
-	LEAQ   (DX), DI
-	LEAQ   (R8)(BX*8), R9
+	MOVQ   x_base+48(FP), R9
+	LEAQ   (BX), R8
+	LEAQ   (R8)(SI*1), R10
 
-column167:
-	VMOVUPD          (R8), Z8
-	PREFETCHT0       1024(DI)
-	VFMADD231PD.BCST (DI), Z8, Z0
-	VFMADD231PD.BCST 8(DI), Z8, Z1
-	VFMADD231PD.BCST 16(DI), Z8, Z2
-	VFMADD231PD.BCST 24(DI), Z8, Z3
-	VFMADD231PD.BCST 32(DI), Z8, Z4
-	VFMADD231PD.BCST 40(DI), Z8, Z5
-	VFMADD231PD.BCST 48(DI), Z8, Z6
-	VFMADD231PD.BCST 56(DI), Z8, Z7
-	ADDQ             $0x40, DI
+column257:
+	VMOVUPD          (R9), Z8
+	PREFETCHT0       1024(R8)
+	VFMADD231PD.BCST (R8), Z8, Z0
+	VFMADD231PD.BCST 8(R8), Z8, Z1
+	VFMADD231PD.BCST 16(R8), Z8, Z2
+	VFMADD231PD.BCST 24(R8), Z8, Z3
+	VFMADD231PD.BCST 32(R8), Z8, Z4
+	VFMADD231PD.BCST 40(R8), Z8, Z5
+	VFMADD231PD.BCST 48(R8), Z8, Z6
+	VFMADD231PD.BCST 56(R8), Z8, Z7
 	ADDQ             $0x40, R8
-	CMPQ             R8, R9
-	JCS              column167
-	VMOVUPD          Z0, (SI)(AX*8)
-	ADDQ             $0x08, AX
-	VMOVUPD          Z1, (SI)(AX*8)
-	ADDQ             $0x08, AX
-	VMOVUPD          Z2, (SI)(AX*8)
-	ADDQ             $0x08, AX
-	VMOVUPD          Z3, (SI)(AX*8)
-	ADDQ             $0x08, AX
-	VMOVUPD          Z4, (SI)(AX*8)
-	ADDQ             $0x08, AX
-	CMPQ             AX, CX
-	JGE              end166
-	VMOVUPD          Z5, (SI)(AX*8)
-	ADDQ             $0x08, AX
-	CMPQ             AX, CX
-	JGE              end166
-	VMOVUPD          Z6, (SI)(AX*8)
-	ADDQ             $0x08, AX
-	CMPQ             AX, CX
-	JGE              end166
-	VMOVUPD          Z7, (SI)(AX*8)
-	ADDQ             $0x08, AX
-	CMPQ             AX, CX
-	JGE              end166
-	LEAQ             (DX)(BX*8), DX
-	JMP              tile164
+	LEAQ             (R9)(CX*8), R9
+	CMPQ             R8, R10
+	JCS              column257
+	VMOVUPD          Z0, (DI)(AX*8)
+	ADDQ             CX, AX
+	VMOVUPD          Z1, (DI)(AX*8)
+	ADDQ             CX, AX
+	VMOVUPD          Z2, (DI)(AX*8)
+	ADDQ             CX, AX
+	VMOVUPD          Z3, (DI)(AX*8)
+	ADDQ             CX, AX
+	VMOVUPD          Z4, (DI)(AX*8)
+	ADDQ             CX, AX
+	CMPQ             AX, DX
+	JGE              end256
+	VMOVUPD          Z5, (DI)(AX*8)
+	ADDQ             CX, AX
+	CMPQ             AX, DX
+	JGE              end256
+	VMOVUPD          Z6, (DI)(AX*8)
+	ADDQ             CX, AX
+	CMPQ             AX, DX
+	JGE              end256
+	VMOVUPD          Z7, (DI)(AX*8)
+	ADDQ             CX, AX
+	CMPQ             AX, DX
+	JGE              end256
+	ADDQ             SI, BX
+	JMP              tile254
 
-last165:
-	MOVQ   out_base+0(FP), SI
+last255:
+	MOVQ   out_base+0(FP), DI
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
-	MOVQ   x_base+48(FP), DI
-	LEAQ   (DX), DX
-	LEAQ   (DI)(BX*8), BX
+	MOVQ   x_base+48(FP), R8
+	LEAQ   (BX), BX
+	LEAQ   (BX)(SI*1), SI
 
-column168:
-	VMOVUPD          (DI), Z4
-	PREFETCHT0       1024(DX)
-	VFMADD231PD.BCST (DX), Z4, Z0
-	VFMADD231PD.BCST 8(DX), Z4, Z1
-	VFMADD231PD.BCST 16(DX), Z4, Z2
-	VFMADD231PD.BCST 24(DX), Z4, Z3
-	ADDQ             $0x40, DX
-	ADDQ             $0x40, DI
-	CMPQ             DI, BX
-	JCS              column168
-	VMOVUPD          Z0, (SI)(AX*8)
-	ADDQ             $0x08, AX
-	CMPQ             AX, CX
-	JGE              end166
-	VMOVUPD          Z1, (SI)(AX*8)
-	ADDQ             $0x08, AX
-	CMPQ             AX, CX
-	JGE              end166
-	VMOVUPD          Z2, (SI)(AX*8)
-	ADDQ             $0x08, AX
-	CMPQ             AX, CX
-	JGE              end166
-	VMOVUPD          Z3, (SI)(AX*8)
-	ADDQ             $0x08, AX
-	CMPQ             AX, CX
-	JGE              end166
+column258:
+	VMOVUPD          (R8), Z4
+	PREFETCHT0       1024(BX)
+	VFMADD231PD.BCST (BX), Z4, Z0
+	VFMADD231PD.BCST 8(BX), Z4, Z1
+	VFMADD231PD.BCST 16(BX), Z4, Z2
+	VFMADD231PD.BCST 24(BX), Z4, Z3
+	ADDQ             $0x40, BX
+	LEAQ             (R8)(CX*8), R8
+	CMPQ             BX, SI
+	JCS              column258
+	VMOVUPD          Z0, (DI)(AX*8)
+	ADDQ             CX, AX
+	CMPQ             AX, DX
+	JGE              end256
+	VMOVUPD          Z1, (DI)(AX*8)
+	ADDQ             CX, AX
+	CMPQ             AX, DX
+	JGE              end256
+	VMOVUPD          Z2, (DI)(AX*8)
+	ADDQ             CX, AX
+	CMPQ             AX, DX
+	JGE              end256
+	VMOVUPD          Z3, (DI)(AX*8)
+	ADDQ             CX, AX
+	CMPQ             AX, DX
+	JGE              end256
 
-end166:
+end256:
+	JMP end253
+
+narrow252:
+	LEAQ     masks<>+64(SB), DX
+	IMUL3Q   $0x08, CX, BX
+	SUBQ     BX, DX
+	VMOVUPD  (DX), Z0
+	VPMOVQ2M Z0, K1
+	MOVQ     out_len+8(FP), DX
+	MOVQ     tiles_base+24(FP), BX
+	MOVQ     cols+72(FP), SI
+	IMUL3Q   $0x40, SI, SI
+	CMPQ     AX, DX
+	JGE      end261
+
+tile259:
+	LEAQ   (AX)(CX*4), DI
+	CMPQ   DI, DX
+	JGE    last260
+	MOVQ   out_base+0(FP), DI
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
+	VXORPD Z5, Z5, Z5
+	VXORPD Z6, Z6, Z6
+	VXORPD Z7, Z7, Z7
+	MOVQ   x_base+48(FP), R9
+	LEAQ   (BX), R8
+	LEAQ   (R8)(SI*1), R10
+
+column262:
+	VMOVUPD.Z        (R9), K1, Z8
+	PREFETCHT0       1024(R8)
+	VFMADD231PD.BCST (R8), Z8, Z0
+	VFMADD231PD.BCST 8(R8), Z8, Z1
+	VFMADD231PD.BCST 16(R8), Z8, Z2
+	VFMADD231PD.BCST 24(R8), Z8, Z3
+	VFMADD231PD.BCST 32(R8), Z8, Z4
+	VFMADD231PD.BCST 40(R8), Z8, Z5
+	VFMADD231PD.BCST 48(R8), Z8, Z6
+	VFMADD231PD.BCST 56(R8), Z8, Z7
+	ADDQ             $0x40, R8
+	LEAQ             (R9)(CX*8), R9
+	CMPQ             R8, R10
+	JCS              column262
+	VMOVUPD          Z0, K1, (DI)(AX*8)
+	ADDQ             CX, AX
+	VMOVUPD          Z1, K1, (DI)(AX*8)
+	ADDQ             CX, AX
+	VMOVUPD          Z2, K1, (DI)(AX*8)
+	ADDQ             CX, AX
+	VMOVUPD          Z3, K1, (DI)(AX*8)
+	ADDQ             CX, AX
+	VMOVUPD          Z4, K1, (DI)(AX*8)
+	ADDQ             CX, AX
+	CMPQ             AX, DX
+	JGE              end261
+	VMOVUPD          Z5, K1, (DI)(AX*8)
+	ADDQ             CX, AX
+	CMPQ             AX, DX
+	JGE              end261
+	VMOVUPD          Z6, K1, (DI)(AX*8)
+	ADDQ             CX, AX
+	CMPQ             AX, DX
+	JGE              end261
+	VMOVUPD          Z7, K1, (DI)(AX*8)
+	ADDQ             CX, AX
+	CMPQ             AX, DX
+	JGE              end261
+	ADDQ             SI, BX
+	JMP              tile259
+
+last260:
+	MOVQ   out_base+0(FP), DI
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	MOVQ   x_base+48(FP), R8
+	LEAQ   (BX), BX
+	LEAQ   (BX)(SI*1), SI
+
+column263:
+	VMOVUPD.Z        (R8), K1, Z4
+	PREFETCHT0       1024(BX)
+	VFMADD231PD.BCST (BX), Z4, Z0
+	VFMADD231PD.BCST 8(BX), Z4, Z1
+	VFMADD231PD.BCST 16(BX), Z4, Z2
+	VFMADD231PD.BCST 24(BX), Z4, Z3
+	ADDQ             $0x40, BX
+	LEAQ             (R8)(CX*8), R8
+	CMPQ             BX, SI
+	JCS              column263
+	VMOVUPD          Z0, K1, (DI)(AX*8)
+	ADDQ             CX, AX
+	CMPQ             AX, DX
+	JGE              end261
+	VMOVUPD          Z1, K1, (DI)(AX*8)
+	ADDQ             CX, AX
+	CMPQ             AX, DX
+	JGE              end261
+	VMOVUPD          Z2, K1, (DI)(AX*8)
+	ADDQ             CX, AX
+	CMPQ             AX, DX
+	JGE              end261
+	VMOVUPD          Z3, K1, (DI)(AX*8)
+	ADDQ             CX, AX
+	CMPQ             AX, DX
+	JGE              end261
+
+end261:
+end253:
 	VZEROUPPER
 
-other163:
-	CMPB ·active+0(SB), $0x01
-	JNE  other169
-	MOVQ out_len+8(FP), CX
-	MOVQ tiles_base+24(FP), DX
-	MOVQ x_len+56(FP), BX
-	CMPQ AX, CX
-	JGE  end172
+other251:
+	CMPB   ·active+0(SB), $0x01
+	JNE    other264
+	MOVQ   width+80(FP), CX
+	CMPQ   CX, $0x08
+	JNE    narrow265
+	MOVQ   out_len+8(FP), DX
+	MOVQ   tiles_base+24(FP), BX
+	MOVQ   cols+72(FP), SI
+	IMUL3Q $0x40, SI, SI
+	CMPQ   AX, DX
+	JGE    end269
 
-tile170:
-	MOVQ   out_base+0(FP), SI
+tile267:
+	MOVQ   out_base+0(FP), DI
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
@@ -4029,51 +6786,51 @@ tile170:
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	MOVQ   x_base+48(FP), R8
-	LEAQ   (DX), DI
-	LEAQ   (R8)(BX*8), R9
+	MOVQ   x_base+48(FP), R9
+	LEAQ   (BX), R8
+	LEAQ   (R8)(SI*1), R10
 
-column173:
-	VMOVUPD      (R8), Y8
-	VMOVUPD      32(R8), Y9
-	PREFETCHT0   1024(DI)
-	VBROADCASTSD (DI), Y10
+column270:
+	VMOVUPD      (R9), Y8
+	VMOVUPD      32(R9), Y9
+	PREFETCHT0   1024(R8)
+	VBROADCASTSD (R8), Y10
 	VFMADD231PD  Y10, Y8, Y0
 	VFMADD231PD  Y10, Y9, Y1
-	VBROADCASTSD 8(DI), Y10
+	VBROADCASTSD 8(R8), Y10
 	VFMADD231PD  Y10, Y8, Y2
 	VFMADD231PD  Y10, Y9, Y3
-	VBROADCASTSD 16(DI), Y10
+	VBROADCASTSD 16(R8), Y10
 	VFMADD231PD  Y10, Y8, Y4
 	VFMADD231PD  Y10, Y9, Y5
-	VBROADCASTSD 24(DI), Y10
+	VBROADCASTSD 24(R8), Y10
 	VFMADD231PD  Y10, Y8, Y6
 	VFMADD231PD  Y10, Y9, Y7
-	ADDQ         $0x40, DI
 	ADDQ         $0x40, R8
-	CMPQ         R8, R9
-	JCS          column173
-	VMOVUPD      Y0, (SI)(AX*8)
-	VMOVUPD      Y1, 32(SI)(AX*8)
-	ADDQ         $0x08, AX
-	CMPQ         AX, CX
-	JGE          end172
-	VMOVUPD      Y2, (SI)(AX*8)
-	VMOVUPD      Y3, 32(SI)(AX*8)
-	ADDQ         $0x08, AX
-	CMPQ         AX, CX
-	JGE          end172
-	VMOVUPD      Y4, (SI)(AX*8)
-	VMOVUPD      Y5, 32(SI)(AX*8)
-	ADDQ         $0x08, AX
-	CMPQ         AX, CX
-	JGE          end172
-	VMOVUPD      Y6, (SI)(AX*8)
-	VMOVUPD      Y7, 32(SI)(AX*8)
-	ADDQ         $0x08, AX
-	CMPQ         AX, CX
-	JGE          end172
-	MOVQ         out_base+0(FP), SI
+	LEAQ         (R9)(CX*8), R9
+	CMPQ         R8, R10
+	JCS          column270
+	VMOVUPD      Y0, (DI)(AX*8)
+	VMOVUPD      Y1, 32(DI)(AX*8)
+	ADDQ         CX, AX
+	CMPQ         AX, DX
+	JGE          end269
+	VMOVUPD      Y2, (DI)(AX*8)
+	VMOVUPD      Y3, 32(DI)(AX*8)
+	ADDQ         CX, AX
+	CMPQ         AX, DX
+	JGE          end269
+	VMOVUPD      Y4, (DI)(AX*8)
+	VMOVUPD      Y5, 32(DI)(AX*8)
+	ADDQ         CX, AX
+	CMPQ         AX, DX
+	JGE          end269
+	VMOVUPD      Y6, (DI)(AX*8)
+	VMOVUPD      Y7, 32(DI)(AX*8)
+	ADDQ         CX, AX
+	CMPQ         AX, DX
+	JGE          end269
+	MOVQ         out_base+0(FP), DI
 	VXORPD       Y0, Y0, Y0
 	VXORPD       Y1, Y1, Y1
 	VXORPD       Y2, Y2, Y2
@@ -4082,73 +6839,218 @@ column173:
 	VXORPD       Y5, Y5, Y5
 	VXORPD       Y6, Y6, Y6
 	VXORPD       Y7, Y7, Y7
-	MOVQ         x_base+48(FP), R8
-	LEAQ         32(DX), DI
-	LEAQ         (R8)(BX*8), R9
+	MOVQ         x_base+48(FP), R9
+	LEAQ         32(BX), R8
+	LEAQ         (R8)(SI*1), R10
 
-column174:
-	VMOVUPD      (R8), Y8
-	VMOVUPD      32(R8), Y9
-	PREFETCHT0   1024(DI)
-	VBROADCASTSD (DI), Y10
+column271:
+	VMOVUPD      (R9), Y8
+	VMOVUPD      32(R9), Y9
+	PREFETCHT0   1024(R8)
+	VBROADCASTSD (R8), Y10
 	VFMADD231PD  Y10, Y8, Y0
 	VFMADD231PD  Y10, Y9, Y1
-	VBROADCASTSD 8(DI), Y10
+	VBROADCASTSD 8(R8), Y10
 	VFMADD231PD  Y10, Y8, Y2
 	VFMADD231PD  Y10, Y9, Y3
-	VBROADCASTSD 16(DI), Y10
+	VBROADCASTSD 16(R8), Y10
 	VFMADD231PD  Y10, Y8, Y4
 	VFMADD231PD  Y10, Y9, Y5
-	VBROADCASTSD 24(DI), Y10
+	VBROADCASTSD 24(R8), Y10
 	VFMADD231PD  Y10, Y8, Y6
 	VFMADD231PD  Y10, Y9, Y7
-	ADDQ         $0x40, DI
 	ADDQ         $0x40, R8
-	CMPQ         R8, R9
-	JCS          column174
-	VMOVUPD      Y0, (SI)(AX*8)
-	VMOVUPD      Y1, 32(SI)(AX*8)
-	ADDQ         $0x08, AX
-	CMPQ         AX, CX
-	JGE          end172
-	VMOVUPD      Y2, (SI)(AX*8)
-	VMOVUPD      Y3, 32(SI)(AX*8)
-	ADDQ         $0x08, AX
-	CMPQ         AX, CX
-	JGE          end172
-	VMOVUPD      Y4, (SI)(AX*8)
-	VMOVUPD      Y5, 32(SI)(AX*8)
-	ADDQ         $0x08, AX
-	CMPQ         AX, CX
-	JGE          end172
-	VMOVUPD      Y6, (SI)(AX*8)
-	VMOVUPD      Y7, 32(SI)(AX*8)
-	ADDQ         $0x08, AX
-	CMPQ         AX, CX
-	JGE          end172
-	LEAQ         (DX)(BX*8), DX
-	JMP          tile170
+	LEAQ         (R9)(CX*8), R9
+	CMPQ         R8, R10
+	JCS          column271
+	VMOVUPD      Y0, (DI)(AX*8)
+	VMOVUPD      Y1, 32(DI)(AX*8)
+	ADDQ         CX, AX
+	CMPQ         AX, DX
+	JGE          end269
+	VMOVUPD      Y2, (DI)(AX*8)
+	VMOVUPD      Y3, 32(DI)(AX*8)
+	ADDQ         CX, AX
+	CMPQ         AX, DX
+	JGE          end269
+	VMOVUPD      Y4, (DI)(AX*8)
+	VMOVUPD      Y5, 32(DI)(AX*8)
+	ADDQ         CX, AX
+	CMPQ         AX, DX
+	JGE          end269
+	VMOVUPD      Y6, (DI)(AX*8)
+	VMOVUPD      Y7, 32(DI)(AX*8)
+	ADDQ         CX, AX
+	CMPQ         AX, DX
+	JGE          end269
+	ADDQ         SI, BX
+	JMP          tile267
 
-end172:
+end269:
+	JMP end266
+
+narrow265:
+	LEAQ   masks<>+64(SB), DX
+	IMUL3Q $0x08, CX, BX
+	SUBQ   BX, DX
+	MOVQ   out_len+8(FP), BX
+	MOVQ   tiles_base+24(FP), SI
+	MOVQ   cols+72(FP), DI
+	IMUL3Q $0x40, DI, DI
+	CMPQ   AX, BX
+	JGE    end274
+
+tile272:
+	MOVQ   out_base+0(FP), R8
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	MOVQ   x_base+48(FP), R10
+	LEAQ   (SI), R9
+	LEAQ   (R9)(DI*1), R11
+
+column275:
+	VMOVUPD      (DX), Y8
+	VMASKMOVPD   (R10), Y8, Y8
+	VMOVUPD      32(DX), Y9
+	VMASKMOVPD   32(R10), Y9, Y9
+	PREFETCHT0   1024(R9)
+	VBROADCASTSD (R9), Y10
+	VFMADD231PD  Y10, Y8, Y0
+	VFMADD231PD  Y10, Y9, Y1
+	VBROADCASTSD 8(R9), Y10
+	VFMADD231PD  Y10, Y8, Y2
+	VFMADD231PD  Y10, Y9, Y3
+	VBROADCASTSD 16(R9), Y10
+	VFMADD231PD  Y10, Y8, Y4
+	VFMADD231PD  Y10, Y9, Y5
+	VBROADCASTSD 24(R9), Y10
+	VFMADD231PD  Y10, Y8, Y6
+	VFMADD231PD  Y10, Y9, Y7
+	ADDQ         $0x40, R9
+	LEAQ         (R10)(CX*8), R10
+	CMPQ         R9, R11
+	JCS          column275
+	VMOVUPD      (DX), Y8
+	VMASKMOVPD   Y0, Y8, (R8)(AX*8)
+	VMOVUPD      32(DX), Y0
+	VMASKMOVPD   Y1, Y0, 32(R8)(AX*8)
+	ADDQ         CX, AX
+	CMPQ         AX, BX
+	JGE          end274
+	VMOVUPD      (DX), Y0
+	VMASKMOVPD   Y2, Y0, (R8)(AX*8)
+	VMOVUPD      32(DX), Y0
+	VMASKMOVPD   Y3, Y0, 32(R8)(AX*8)
+	ADDQ         CX, AX
+	CMPQ         AX, BX
+	JGE          end274
+	VMOVUPD      (DX), Y0
+	VMASKMOVPD   Y4, Y0, (R8)(AX*8)
+	VMOVUPD      32(DX), Y0
+	VMASKMOVPD   Y5, Y0, 32(R8)(AX*8)
+	ADDQ         CX, AX
+	CMPQ         AX, BX
+	JGE          end274
+	VMOVUPD      (DX), Y0
+	VMASKMOVPD   Y6, Y0, (R8)(AX*8)
+	VMOVUPD      32(DX), Y0
+	VMASKMOVPD   Y7, Y0, 32(R8)(AX*8)
+	ADDQ         CX, AX
+	CMPQ         AX, BX
+	JGE          end274
+	MOVQ         out_base+0(FP), R8
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VXORPD       Y6, Y6, Y6
+	VXORPD       Y7, Y7, Y7
+	MOVQ         x_base+48(FP), R10
+	LEAQ         32(SI), R9
+	LEAQ         (R9)(DI*1), R11
+
+column276:
+	VMOVUPD      (DX), Y8
+	VMASKMOVPD   (R10), Y8, Y8
+	VMOVUPD      32(DX), Y9
+	VMASKMOVPD   32(R10), Y9, Y9
+	PREFETCHT0   1024(R9)
+	VBROADCASTSD (R9), Y10
+	VFMADD231PD  Y10, Y8, Y0
+	VFMADD231PD  Y10, Y9, Y1
+	VBROADCASTSD 8(R9), Y10
+	VFMADD231PD  Y10, Y8, Y2
+	VFMADD231PD  Y10, Y9, Y3
+	VBROADCASTSD 16(R9), Y10
+	VFMADD231PD  Y10, Y8, Y4
+	VFMADD231PD  Y10, Y9, Y5
+	VBROADCASTSD 24(R9), Y10
+	VFMADD231PD  Y10, Y8, Y6
+	VFMADD231PD  Y10, Y9, Y7
+	ADDQ         $0x40, R9
+	LEAQ         (R10)(CX*8), R10
+	CMPQ         R9, R11
+	JCS          column276
+	VMOVUPD      (DX), Y8
+	VMASKMOVPD   Y0, Y8, (R8)(AX*8)
+	VMOVUPD      32(DX), Y0
+	VMASKMOVPD   Y1, Y0, 32(R8)(AX*8)
+	ADDQ         CX, AX
+	CMPQ         AX, BX
+	JGE          end274
+	VMOVUPD      (DX), Y0
+	VMASKMOVPD   Y2, Y0, (R8)(AX*8)
+	VMOVUPD      32(DX), Y0
+	VMASKMOVPD   Y3, Y0, 32(R8)(AX*8)
+	ADDQ         CX, AX
+	CMPQ         AX, BX
+	JGE          end274
+	VMOVUPD      (DX), Y0
+	VMASKMOVPD   Y4, Y0, (R8)(AX*8)
+	VMOVUPD      32(DX), Y0
+	VMASKMOVPD   Y5, Y0, 32(R8)(AX*8)
+	ADDQ         CX, AX
+	CMPQ         AX, BX
+	JGE          end274
+	VMOVUPD      (DX), Y0
+	VMASKMOVPD   Y6, Y0, (R8)(AX*8)
+	VMOVUPD      32(DX), Y0
+	VMASKMOVPD   Y7, Y0, 32(R8)(AX*8)
+	ADDQ         CX, AX
+	CMPQ         AX, BX
+	JGE          end274
+	ADDQ         DI, SI
+	JMP          tile272
+
+end274:
+end266:
 	VZEROUPPER
 
-other169:
+other264:
 	RET
 
 // func stripProduct(out []float64, tiles []float64, x []float64, cols int, stride int)
 // Requires: AVX, AVX512DQ, AVX512F, FMA3
 TEXT ·stripProduct(SB), NOSPLIT, $0-88
-	XORQ AX, AX
-	CMPB ·active+0(SB), $0x02
-	JNE  other175
-	MOVQ out_len+8(FP), CX
-	MOVQ tiles_base+24(FP), DX
-	MOVQ cols+72(FP), BX
-	MOVQ stride+80(FP), SI
-	SHLQ $0x06, BX
-	JMP  test177
+	XORQ   AX, AX
+	CMPB   ·active+0(SB), $0x02
+	JNE    other277
+	MOVQ   out_len+8(FP), CX
+	MOVQ   tiles_base+24(FP), DX
+	MOVQ   cols+72(FP), BX
+	IMUL3Q $0x40, BX, BX
+	MOVQ   stride+80(FP), SI
+	JMP    test279
 
-loop176:
+loop278:
 	MOVQ   x_base+48(FP), DI
 	VXORPD Z0, Z0, Z0
 	MOVQ   DX, R9
@@ -4164,7 +7066,7 @@ loop176:
 	ADDQ   BX, DX
 	XORQ   R8, R8
 
-column178:
+column280:
 	VBROADCASTSD (DI), Z4
 	VMOVUPD      (R9)(R8*1), Z5
 	VFMADD231PD  Z5, Z4, Z0
@@ -4177,7 +7079,7 @@ column178:
 	LEAQ         (DI)(SI*8), DI
 	ADDQ         $0x40, R8
 	CMPQ         R8, BX
-	JLT          column178
+	JLT          column280
 	MOVQ         out_base+0(FP), DI
 	VMOVUPD      Z0, (DI)(AX*8)
 	VMOVUPD      Z1, 64(DI)(AX*8)
@@ -4185,13 +7087,13 @@ column178:
 	VMOVUPD      Z3, 192(DI)(AX*8)
 	ADDQ         $0x00000020, AX
 
-test177:
+test279:
 	LEAQ 32(AX), DI
 	CMPQ DI, CX
-	JLE  loop176
-	JMP  test180
+	JLE  loop278
+	JMP  test282
 
-loop179:
+loop281:
 	MOVQ   x_base+48(FP), DI
 	VXORPD Z0, Z0, Z0
 	MOVQ   DX, R9
@@ -4201,7 +7103,7 @@ loop179:
 	ADDQ   BX, DX
 	XORQ   R8, R8
 
-column181:
+column283:
 	VBROADCASTSD (DI), Z2
 	VMOVUPD      (R9)(R8*1), Z3
 	VFMADD231PD  Z3, Z2, Z0
@@ -4210,54 +7112,54 @@ column181:
 	LEAQ         (DI)(SI*8), DI
 	ADDQ         $0x40, R8
 	CMPQ         R8, BX
-	JLT          column181
+	JLT          column283
 	MOVQ         out_base+0(FP), DI
 	VMOVUPD      Z0, (DI)(AX*8)
 	VMOVUPD      Z1, 64(DI)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test180:
+test282:
 	LEAQ 16(AX), DI
 	CMPQ DI, CX
-	JLE  loop179
-	JMP  test183
+	JLE  loop281
+	JMP  test285
 
-loop182:
+loop284:
 	MOVQ   x_base+48(FP), DI
 	VXORPD Z0, Z0, Z0
 	MOVQ   DX, R9
 	ADDQ   BX, DX
 	XORQ   R8, R8
 
-column184:
+column286:
 	VBROADCASTSD (DI), Z1
 	VMOVUPD      (R9)(R8*1), Z2
 	VFMADD231PD  Z2, Z1, Z0
 	LEAQ         (DI)(SI*8), DI
 	ADDQ         $0x40, R8
 	CMPQ         R8, BX
-	JLT          column184
+	JLT          column286
 	MOVQ         out_base+0(FP), DI
 	VMOVUPD      Z0, (DI)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test183:
+test285:
 	LEAQ 8(AX), DI
 	CMPQ DI, CX
-	JLE  loop182
+	JLE  loop284
 	VZEROUPPER
 
-other175:
-	CMPB ·active+0(SB), $0x01
-	JNE  other185
-	MOVQ out_len+8(FP), CX
-	MOVQ tiles_base+24(FP), DX
-	MOVQ cols+72(FP), BX
-	MOVQ stride+80(FP), SI
-	SHLQ $0x06, BX
-	JMP  test187
+other277:
+	CMPB   ·active+0(SB), $0x01
+	JNE    other287
+	MOVQ   out_len+8(FP), CX
+	MOVQ   tiles_base+24(FP), DX
+	MOVQ   cols+72(FP), BX
+	IMUL3Q $0x40, BX, BX
+	MOVQ   stride+80(FP), SI
+	JMP    test289
 
-loop186:
+loop288:
 	MOVQ   x_base+48(FP), DI
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
@@ -4277,7 +7179,7 @@ loop186:
 	ADDQ   BX, DX
 	XORQ   R8, R8
 
-column188:
+column290:
 	VBROADCASTSD (DI), Y8
 	VMOVUPD      (R9)(R8*1), Y9
 	VMOVUPD      32(R9)(R8*1), Y10
@@ -4298,7 +7200,7 @@ column188:
 	LEAQ         (DI)(SI*8), DI
 	ADDQ         $0x40, R8
 	CMPQ         R8, BX
-	JLT          column188
+	JLT          column290
 	MOVQ         out_base+0(FP), DI
 	VMOVUPD      Y0, (DI)(AX*8)
 	VMOVUPD      Y1, 32(DI)(AX*8)
@@ -4310,13 +7212,13 @@ column188:
 	VMOVUPD      Y7, 224(DI)(AX*8)
 	ADDQ         $0x00000020, AX
 
-test187:
+test289:
 	LEAQ 32(AX), DI
 	CMPQ DI, CX
-	JLE  loop186
-	JMP  test190
+	JLE  loop288
+	JMP  test292
 
-loop189:
+loop291:
 	MOVQ   x_base+48(FP), DI
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
@@ -4328,7 +7230,7 @@ loop189:
 	ADDQ   BX, DX
 	XORQ   R8, R8
 
-column191:
+column293:
 	VBROADCASTSD (DI), Y4
 	VMOVUPD      (R9)(R8*1), Y5
 	VMOVUPD      32(R9)(R8*1), Y6
@@ -4341,7 +7243,7 @@ column191:
 	LEAQ         (DI)(SI*8), DI
 	ADDQ         $0x40, R8
 	CMPQ         R8, BX
-	JLT          column191
+	JLT          column293
 	MOVQ         out_base+0(FP), DI
 	VMOVUPD      Y0, (DI)(AX*8)
 	VMOVUPD      Y1, 32(DI)(AX*8)
@@ -4349,13 +7251,13 @@ column191:
 	VMOVUPD      Y3, 96(DI)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test190:
+test292:
 	LEAQ 16(AX), DI
 	CMPQ DI, CX
-	JLE  loop189
-	JMP  test193
+	JLE  loop291
+	JMP  test295
 
-loop192:
+loop294:
 	MOVQ   x_base+48(FP), DI
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
@@ -4363,7 +7265,7 @@ loop192:
 	ADDQ   BX, DX
 	XORQ   R8, R8
 
-column194:
+column296:
 	VBROADCASTSD (DI), Y2
 	VMOVUPD      (R9)(R8*1), Y3
 	VMOVUPD      32(R9)(R8*1), Y4
@@ -4372,19 +7274,19 @@ column194:
 	LEAQ         (DI)(SI*8), DI
 	ADDQ         $0x40, R8
 	CMPQ         R8, BX
-	JLT          column194
+	JLT          column296
 	MOVQ         out_base+0(FP), DI
 	VMOVUPD      Y0, (DI)(AX*8)
 	VMOVUPD      Y1, 32(DI)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test193:
+test295:
 	LEAQ 8(AX), DI
 	CMPQ DI, CX
-	JLE  loop192
+	JLE  loop294
 	VZEROUPPER
 
-other185:
+other287:
 	RET
 
 // func slopesRows(out []float64, y []float64)
@@ -4392,13 +7294,13 @@ other185:
 TEXT ·slopesRows(SB), NOSPLIT, $0-48
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other195
+	JNE  other297
 	MOVQ out_base+0(FP), CX
 	MOVQ y_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
-	JMP  test197
+	JMP  test299
 
-loop196:
+loop298:
 	VMOVUPD      (CX)(AX*8), Z0
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD (DX)(AX*1), Z2
@@ -4407,21 +7309,21 @@ loop196:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test197:
+test299:
 	LEAQ 8(AX), SI
 	CMPQ SI, BX
-	JLE  loop196
+	JLE  loop298
 	VZEROUPPER
 
-other195:
+other297:
 	CMPB ·active+0(SB), $0x01
-	JNE  other198
+	JNE  other300
 	MOVQ out_base+0(FP), CX
 	MOVQ y_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
-	JMP  test200
+	JMP  test302
 
-loop199:
+loop301:
 	VMOVUPD      (CX)(AX*8), Y0
 	VMOVUPD      32(CX)(AX*8), Y1
 	VMOVAPD      Y0, Y2
@@ -4435,11 +7337,11 @@ loop199:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test200:
+test302:
 	LEAQ 8(AX), SI
 	CMPQ SI, BX
-	JLE  loop199
+	JLE  loop301
 	VZEROUPPER
 
-other198:
+other300:
 	RET

@@ -170,6 +170,9 @@ func TestKernelsWriteNothingOutsideTheirBlock(t *testing.T) {
 					if slices.ContainsFunc(outside, func(v float64) bool { return v != mark }) {
 						t.Fatalf("%s wrote outside a block of %d × %d", k.name, dim, width)
 					}
+					if k.name != "At" && slices.Max(append(o.streams[width:], 0)) != 0 {
+						t.Fatalf("%s moved a stream that a block of width %d does not have", k.name, width)
+					}
 				}
 			}
 		}
@@ -230,7 +233,7 @@ func TestAVX2CodeUsesSixteenRegisters(t *testing.T) {
 
 func BenchmarkKernels(b *testing.B) {
 	for _, k := range kernels {
-		for _, shape := range [][2]int{{10, Width}, {100, 3}, {1000, 1}} {
+		for _, shape := range [][2]int{{10, Width}, {10, 3}, {100, 3}, {1000, 1}} {
 			b.Run(fmt.Sprintf("%s/%dx%d", k.name, shape[0], shape[1]), func(b *testing.B) {
 				onEveryPath(b, func(b *testing.B) {
 					call := k.bind(newOperands(shape[0], shape[1], 0))

@@ -33,7 +33,7 @@ type tiles struct {
 
 // pack copies the matrix whose entry (i, j) is src[i*down+j*across].
 func pack(rows, cols int, src []float64, down, across int) tiles {
-	t := tiles{rows, cols, aligned(roundUp(rows, tileRows) * cols)}
+	t := tiles{rows, cols, aligned(roundUp(rows) * cols)}
 	for i := range rows {
 		row := t.from(i)
 		for j := range cols {
@@ -52,8 +52,8 @@ func (t *tiles) product(dst, x *Block) {
 		panic(errShape)
 	case t.cols == 0:
 		dst.Zero()
-	case x.fillsVectors():
-		productRows(dst.Data, t.data, x.Data)
+	case active != portable && !dst.fasterByReplica(3):
+		productRows(dst.Data, t.data, x.Data, t.cols, x.Width)
 	case x.Width == Width:
 		for i := range t.rows {
 			combineRows((*[Width]float64)(dst.Data[i*Width:]), x.Data, t.from(i), tileRows)
@@ -71,7 +71,7 @@ func (t *tiles) productByReplica(dst, x *Block) {
 	for i := 0; i < t.rows; i += stripRows {
 		n := min(stripRows, t.rows-i)
 		for r := range w {
-			t.strip(sums[:roundUp(n, tileRows)], i, x.Data[r:], w)
+			t.strip(sums[:roundUp(n)], i, x.Data[r:], w)
 			for k, v := range sums[:n] {
 				out[(i+k)*w+r] = v
 			}

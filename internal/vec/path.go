@@ -16,5 +16,9 @@ var active = bestPath()
 
 func (p path) String() string { return [...]string{"portable", "AVX2", "AVX-512"}[p] }
 
-// fillsVectors reports whether the assembly can give each replica a lane.
-func (b *Block) fillsVectors() bool { return b.Width == Width && active != portable }
+// fasterByReplica reports whether b is so narrow and long that a kernel should take one replica at
+// a time, with its coordinates across the lanes. That way, gain long replicas cost as much as a full block.
+func (b *Block) fasterByReplica(gain int) bool {
+	const setup = 16 // for each replica, in coordinates
+	return b.Width*(b.Dim+setup) < gain*b.Dim
+}

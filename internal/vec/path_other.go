@@ -19,12 +19,12 @@ func addSinesRows(_, _, _, _ []float64, _ *[8]float64, _ int) int { return 0 }
 
 const errNoAssembly = "vec: no assembly in this build"
 
-func squaredNormsRows([]float64, *[8]float64)            { panic(errNoAssembly) }
-func squaredDistancesRows(_, _ []float64, _ *[8]float64) { panic(errNoAssembly) }
-func sumsRows([]float64, *[8]float64)                    { panic(errNoAssembly) }
-func normalsRows([]float64, *uint64, uint64)             { panic(errNoAssembly) }
-func uniformsRows([]float64, *uint64, uint64, float64)   { panic(errNoAssembly) }
-func powersOfTwoRows([]float64, *uint64, uint64)         { panic(errNoAssembly) }
-func productRows(_, _, _ []float64)                      { panic(errNoAssembly) }
-func stripProduct(_, _, _ []float64, _, _ int)           { panic(errNoAssembly) }
-func slopesRows(_, _ []float64)                          { panic(errNoAssembly) }
+func squaredNormsRows([]float64, *[8]float64, int)              { panic(errNoAssembly) }
+func squaredDistancesRows(_, _ []float64, _ *[8]float64, _ int) { panic(errNoAssembly) }
+func sumsRows([]float64, *[8]float64, int)                      { panic(errNoAssembly) }
+func normalsRows([]float64, int, *uint64, uint64)               { panic(errNoAssembly) }
+func uniformsRows([]float64, int, *uint64, uint64, float64)     { panic(errNoAssembly) }
+func powersOfTwoRows([]float64, int, *uint64, uint64)           { panic(errNoAssembly) }
+func productRows(_, _, _ []float64, _, _ int)                   { panic(errNoAssembly) }
+func stripProduct(_, _, _ []float64, _, _ int)                  { panic(errNoAssembly) }
+func slopesRows(_, _ []float64)                                 { panic(errNoAssembly) }

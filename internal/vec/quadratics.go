@@ -99,7 +99,7 @@ func (e *QuadraticsEvaluator) project(c chunk) Block {
 
 // slopes replaces coordinate s of each replica by (s² − y)s.
 func (b *Block) slopes(y []float64) {
-	if b.fillsVectors() {
+	if active != portable && b.Width == Width {
 		slopesRows(b.Data, y)
 		return
 	}

@@ -38,31 +38,31 @@ func (d distribution) draw(s *Stream, scale float64) float64 {
 }
 
 // drawRows fills lane l of each row from lanes[l], which moves by step from row to row.
-func (d distribution) drawRows(out []float64, lanes *Streams, step Stream, scale float64) {
+func (d distribution) drawRows(out []float64, width int, lanes *Streams, step Stream, scale float64) {
 	first := (*uint64)(&lanes[0])
 	switch d {
 	case normals:
-		normalsRows(out, first, uint64(step))
+		normalsRows(out, width, first, uint64(step))
 	case uniforms:
-		uniformsRows(out, first, uint64(step), scale)
+		uniformsRows(out, width, first, uint64(step), scale)
 	default:
-		powersOfTwoRows(out, first, uint64(step))
+		powersOfTwoRows(out, width, first, uint64(step))
 	}
 }
 
 func (b *Block) fill(s *Streams, d distribution, scale float64) {
 	switch {
-	case b.fillsVectors():
-		d.drawRows(b.Data, s, d.stride(), scale)
-	case active != portable && b.Dim > 2:
+	case active == portable:
+		for i, r := 0, 0; i < len(b.Data); i, r = i+1, next(r, b.Width) {
+			b.Data[i] = d.draw(&s[r], scale)
+		}
+	case b.fasterByReplica(4):
 		for r := range b.Width {
 			b.fillColumn(r, s[r], d, scale)
 			s[r] += Stream(b.Dim) * d.stride()
 		}
 	default:
-		for i, r := 0, 0; i < len(b.Data); i, r = i+1, next(r, b.Width) {
-			b.Data[i] = d.draw(&s[r], scale)
-		}
+		d.drawRows(b.Data, b.Width, s, d.stride(), scale)
 	}
 }
 
@@ -76,7 +76,7 @@ func (b *Block) fillColumn(r int, s Stream, d distribution, scale float64) {
 	data, w := b.Data, b.Width
 	for j := 0; j < b.Dim; j += len(buf) {
 		n := min(len(buf), b.Dim-j)
-		d.drawRows(buf[:roundUp(n, Width)], &lanes, Width*d.stride(), scale)
+		d.drawRows(buf[:roundUp(n)], Width, &lanes, Width*d.stride(), scale)
 		for i, v := range buf[:n] {
 			data[(j+i)*w+r] = v
 		}

@@ -4,13 +4,14 @@ import "math"
 
 // The order of every sum over coordinates: coordinate j goes to partial sum
 // j mod 4 while four remain, and the last few to the first; the result is
-// (s0 + s1) + (s2 + s3). Only dst[:Width] is written.
+// (s0 + s1) + (s2 + s3). Only dst[:Width] is written. A single replica is
+// faster in scalar code.
 
 // SquaredNorms sets dst = ‖b‖².
 func (b *Block) SquaredNorms(dst *Scalars) {
 	x, w := b.Data, b.Width
-	if b.fillsVectors() {
-		squaredNormsRows(x, dst.array())
+	if active != portable && w > 1 {
+		squaredNormsRows(x, dst.array(), w)
 		return
 	}
 	for r := range w {
@@ -30,8 +31,8 @@ func (b *Block) SquaredNorms(dst *Scalars) {
 // SquaredDistances sets dst = ‖b − other‖².
 func (b *Block) SquaredDistances(dst *Scalars, other *Block) {
 	x, y, w := b.Data, b.like(other), b.Width
-	if b.fillsVectors() {
-		squaredDistancesRows(x, y, dst.array())
+	if active != portable && w > 1 {
+		squaredDistancesRows(x, y, dst.array(), w)
 		return
 	}
 	for r := range w {
@@ -51,8 +52,8 @@ func (b *Block) SquaredDistances(dst *Scalars, other *Block) {
 // Sums sets dst to the sum of the coordinates.
 func (b *Block) Sums(dst *Scalars) {
 	x, w := b.Data, b.Width
-	if b.fillsVectors() {
-		sumsRows(x, dst.array())
+	if active != portable && w > 1 {
+		sumsRows(x, dst.array(), w)
 		return
 	}
 	for r := range w {

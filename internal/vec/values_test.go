@@ -70,7 +70,7 @@ func TestCopyColumnsMovesOnlyItsReplicas(t *testing.T) {
 func TestProductsOfRectangularMatrices(t *testing.T) {
 	onEveryPath(t, func(t *testing.T) {
 		for _, shape := range [][2]int{{1, 1}, {1, 9}, {13, 2}, {37, 70}} {
-			for _, width := range []int{2, Width} {
+			for _, width := range []int{1, 2, 5, Width} {
 				rows, cols := shape[0], shape[1]
 				entries := normalSlice(5, rows*cols)
 				m, dense := NewMatrix(rows, cols, entries), mat.NewDense(rows, cols, entries)

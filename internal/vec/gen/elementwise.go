@@ -66,7 +66,7 @@ func newCycle(s isa) cycle {
 	JEQ(ready)
 
 	// Each copy of a overwrites the unused end of the one before.
-	a := group{s, 1}.load(c.table)
+	a := s.row().load(c.table)
 	LEAQ(AllocLocal(3*rowBytes), c.table.Base)
 	XORQ(c.offset, c.offset)
 	Label(string(repeat))
@@ -90,7 +90,7 @@ func newCycle(s isa) cycle {
 func (c cycle) next(g group) value {
 	v := value{group: g}
 	for range g.rows {
-		v.regs = append(v.regs, group{g.isa, 1}.load(c.table.Idx(c.offset, 8)).regs...)
+		v.regs = append(v.regs, g.row().load(c.table.Idx(c.offset, 8)).regs...)
 		wrapped := GP64()
 		ADDQ(c.advance, c.offset)
 		MOVQ(c.offset, wrapped)

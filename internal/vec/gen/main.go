@@ -6,7 +6,6 @@
 package main
 
 import (
-	"fmt"
 	"strings"
 
 	. "github.com/mmcloughlin/avo/build"
@@ -46,39 +45,3 @@ func kernel(name, signature, doc string, body func(s isa, done reg.Register)) {
 	}
 	RET()
 }
-
-var labels int
-
-func newLabel(name string) LabelRef {
-	labels++
-	return LabelRef(fmt.Sprint(name, labels))
-}
-
-// while emits a loop that runs as long as i + step ≤ n, and adds step to i after each turn.
-func while(i, n reg.Register, step int, body func()) {
-	loop, test, end := newLabel("loop"), newLabel("test"), GP64()
-	JMP(test)
-	Label(string(loop))
-	body()
-	ADDQ(U32(step), i)
-	Label(string(test))
-	LEAQ(Mem{Base: i, Disp: step}, end)
-	CMPQ(end, n)
-	JLE(loop)
-}
-
-// eachRow runs body over the whole rows of the slice out, several at a time
-// while they last: long chains of dependent instructions then overlap.
-func eachRow(s isa, i reg.Register, body func(g group)) {
-	n := length("out")
-	for rows := s.rowsAtOnce; rows > 0; rows /= 2 {
-		while(i, n, 8*rows, func() { body(group{s, rows}) })
-	}
-}
-
-func length(slice string) reg.Register { return Load(Param(slice).Len(), GP64()) }
-func base(slice string) Mem            { return Mem{Base: Load(Param(slice).Base(), GP64())} }
-func pointer(name string) Mem          { return Mem{Base: Load(Param(name), GP64())} }
-
-// element is the address of slice[i].
-func element(slice string, i reg.Register) Mem { return base(slice).Idx(i, 8) }

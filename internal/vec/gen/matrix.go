@@ -13,11 +13,12 @@ const (
 )
 
 func matrixKernels() {
-	kernel("productRows", "func(out, tiles, x []float64)", "multiplies a full block by a matrix of one column or more.", product)
+	kernel("productRows", "func(out, tiles, x []float64, cols, width int)",
+		"multiplies a block by a matrix of one column or more.", byCoordinate(product))
 	kernel("stripProduct", "func(out, tiles, x []float64, cols, stride int)",
 		"multiplies the vector x[0], x[stride], … by len(out)/8 tiles of one column or more.", stripProduct)
 	kernel("slopesRows", "func(out, y []float64)", "replaces each s in row i by (s² − y[i])s.", func(s isa, i reg.Register) {
-		row, out, y := group{s, 1}, element("out", i), base("y").Idx(i, 1) // a row of out to 8 bytes of y
+		row, out, y := s.row(), element("out", i), base("y").Idx(i, 1) // a row of out to 8 bytes of y
 		while(i, length("out"), 8, func() {
 			v := row.load(out)
 			residual := v.clone()
@@ -32,14 +33,14 @@ func matrixKernels() {
 
 // product keeps a replica in each lane, and rows of the result in registers:
 // a whole tile with AVX-512, half a tile with AVX2 or at the end.
-func product(s isa, i reg.Register) {
-	n, tile, size := length("out"), base("tiles"), length("x")
+func product(c coordinates) {
+	s, i, n, tile, tileBytes := c.row.isa, c.i, length("out"), base("tiles"), tileSize()
 	loop, last, end := newLabel("tile"), newLabel("last"), newLabel("end")
 	rows := func(first, count int) {
 		out := element("out", i)
-		for k, sum := range tileSums(s, tile.Offset(8*first), size, count) {
+		for k, sum := range tileSums(c, tile.Offset(8*first), tileBytes, count) {
 			sum.store(out)
-			ADDQ(U8(8), i)
+			c.advance()
 			if k >= count-4 { // the rows before are known to exist
 				CMPQ(i, n)
 				JGE(end)
@@ -51,7 +52,7 @@ func product(s isa, i reg.Register) {
 	Label(string(loop))
 	if s.is512() {
 		half := GP64()
-		LEAQ(Mem{Base: i, Disp: 8 * tileRows / 2}, half)
+		LEAQ(c.ahead(tileRows/2), half)
 		CMPQ(half, n)
 		JGE(last)
 		rows(0, tileRows)
@@ -59,7 +60,7 @@ func product(s isa, i reg.Register) {
 		rows(0, tileRows/2)
 		rows(tileRows/2, tileRows/2)
 	}
-	LEAQ(tile.Idx(size, 8), tile.Base)
+	ADDQ(tileBytes, tile.Base)
 	JMP(loop)
 	if s.is512() {
 		Label(string(last))
@@ -68,15 +69,15 @@ func product(s isa, i reg.Register) {
 	Label(string(end))
 }
 
-// tileSums returns count rows of a tile times the block x. A column of the tile is as long as a row of x.
-func tileSums(s isa, tile Mem, size reg.Register, count int) []value {
-	row, sums := group{s, 1}, make([]value, count)
+// tileSums returns count rows of a tile times the block x.
+func tileSums(c coordinates, tile Mem, tileBytes reg.Register, count int) []value {
+	row, sums := c.row, make([]value, count)
 	for k := range sums {
 		sums[k] = row.zero()
 	}
 	column, x, end, loop := Mem{Base: GP64()}, base("x"), GP64(), newLabel("column")
 	LEAQ(tile, column.Base)
-	LEAQ(x.Idx(size, 8), end)
+	LEAQ(column.Idx(tileBytes, 1), end)
 	Label(string(loop))
 	v := row.load(x)
 	PREFETCHT0(column.Offset(prefetchBytes))
@@ -84,17 +85,23 @@ func tileSums(s isa, tile Mem, size reg.Register, count int) []value {
 		sum.plusMultiple(v, column.Offset(8*k))
 	}
 	ADDQ(U8(rowBytes), column.Base)
-	ADDQ(U8(rowBytes), x.Base)
-	CMPQ(x.Base, end)
+	LEAQ(x.Idx(c.width, 8), x.Base)
+	CMPQ(column.Base, end)
 	JCS(loop)
 	return sums
 }
 
+// tileSize is the bytes of a tile.
+func tileSize() reg.Register {
+	size := Load(Param("cols"), GP64())
+	IMUL3Q(U8(8*tileRows), size, size)
+	return size
+}
+
 // stripProduct keeps a row of the matrix in each lane.
 func stripProduct(s isa, i reg.Register) {
-	row, n, tile := group{s, 1}, length("out"), base("tiles")
-	tileBytes, stride := Load(Param("cols"), GP64()), Load(Param("stride"), GP64())
-	SHLQ(U8(6), tileBytes)
+	row, n, tile := s.row(), length("out"), base("tiles")
+	tileBytes, stride := tileSize(), Load(Param("stride"), GP64())
 	for _, count := range []int{4, 2, 1} {
 		while(i, n, count*tileRows, func() {
 			sums, columns := make([]value, count), make([]Mem, count)

@@ -2,10 +2,10 @@ package main
 
 import (
 	"math"
+	"slices"
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
 )
 
 // This file repeats ../stream.go operation by operation.
@@ -30,20 +30,25 @@ func randomKernels() {
 
 // random emits a kernel that fills each row with draw of the lanes' streams, and then moves them by step.
 func random(name, parameters, what string, draw func(state value) value) {
-	signature := "func(out []float64, lanes *uint64, step uint64" + parameters + ")"
-	kernel(name, signature, "fills out with "+what+", moving lanes by step a row.", func(s isa, i reg.Register) {
-		row, out, lanes := group{s, 1}, element("out", i), pointer("lanes")
-		state := row.load(lanes)
-		eachRow(s, i, func(g group) {
-			states, step := value{group: g}, row.broadcast(parameter("step"))
-			for range g.rows {
-				states.regs = append(states.regs, state.clone().regs...)
-				state.update(VPADDQ, step)
-			}
-			draw(states).store(out)
-		})
+	signature := "func(out []float64, width int, lanes *uint64, step uint64" + parameters + ")"
+	kernel(name, signature, "fills out with "+what+", moving lanes by step a row.", byCoordinate(func(c coordinates) {
+		n, out, lanes := length("out"), element("out", c.i), pointer("lanes")
+		state := c.row.load(lanes)
+		for rows := c.row.rowsAtOnce; rows > 0; rows /= 2 {
+			until(c.ahead(rows), n, func() {
+				states, step := value{group: group{isa: c.row.isa, rows: rows}}, c.row.broadcast(parameter("step"))
+				for range rows {
+					states.regs = append(states.regs, state.clone().regs...)
+					state.update(VPADDQ, step)
+				}
+				for regs := range slices.Chunk(draw(states).regs, c.row.size()) {
+					value{c.row, regs}.store(out)
+					c.advance()
+				}
+			})
+		}
 		state.store(lanes)
-	})
+	}))
 }
 
 // oneToTwo returns the n-th next draw as a number in [1, 2), with the given low bits set.

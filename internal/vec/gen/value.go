@@ -29,6 +29,7 @@ func (s isa) is512() bool { return s.path == avx512.path }
 type group struct {
 	isa
 	rows int
+	mask Op // limits the loads and stores of a single row to its first lanes; nil means all
 }
 
 // value is a group's rows in registers. Its methods leave it as it is, unless they say otherwise.
@@ -36,6 +37,8 @@ type value struct {
 	group
 	regs []reg.VecVirtual
 }
+
+func (s isa) row() group { return group{isa: s, rows: 1} }
 
 func (g group) size() int { return g.rows * rowBytes / g.bytes }
 
@@ -47,16 +50,6 @@ func (g group) each(emit func(i int, dst reg.VecVirtual)) value {
 		emit(i, v.regs[i])
 	}
 	return v
-}
-
-func (g group) load(m Mem) value {
-	return g.each(func(i int, dst reg.VecVirtual) { VMOVUPD(m.Offset(i*g.bytes), dst) })
-}
-
-func (v value) store(m Mem) {
-	for i, r := range v.regs {
-		VMOVUPD(r, m.Offset(i*v.bytes))
-	}
 }
 
 // broadcast puts the number at m in every lane. The value must not be overwritten.
