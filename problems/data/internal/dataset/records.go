@@ -1,0 +1,106 @@
+package dataset
+
+import (
+	"encoding/csv"
+	"strings"
+)
+
+// record is a row of a table, with its cells trimmed and the empty ones at its
+// end left out.
+type record struct {
+	cells        []string
+	line, offset int // where it starts
+	numbers      int // how many cells are numbers
+}
+
+func newReader(text string, separator rune) *csv.Reader {
+	r := csv.NewReader(strings.NewReader(text))
+	r.Comma, r.FieldsPerRecord, r.ReuseRecord = separator, -1, true
+	r.TrimLeadingSpace = separator != '\t' // It would swallow the tab after an empty cell.
+	return r
+}
+
+func trim(cells []string) []string {
+	width := 0
+	for j := range cells {
+		if cells[j] = strings.TrimSpace(cells[j]); cells[j] != "" {
+			width = j + 1
+		}
+	}
+	return cells[:width]
+}
+
+// isRemark reports whether a row is a comment or a code fence. A row that starts
+// with a spreadsheet's #N/A is neither.
+func isRemark(cells []string) bool {
+	first := cells[0]
+	return first == "#" || strings.HasPrefix(first, "# ") ||
+		len(cells) == 1 && (strings.HasPrefix(first, "#") || strings.HasPrefix(first, "```"))
+}
+
+// split returns the rows of text that are not blank. A line with stray quotes,
+// as a title may have, is split at every separator.
+func split(text string, separator rune) []record {
+	var records []record
+	for offset, line := 0, 1; offset < len(text); {
+		first, _, _ := strings.Cut(text[offset:], "\n")
+		size, cells := min(len(first)+1, len(text)-offset), []string(nil)
+		if strings.TrimSpace(first) != "" {
+			r := newReader(text[offset:], separator)
+			var err error
+			if cells, err = r.Read(); err == nil {
+				size = int(r.InputOffset())
+			} else {
+				cells = strings.Split(first, string(separator))
+			}
+		}
+		if cells = trim(cells); len(cells) > 0 {
+			records = append(records, record{cells, line, offset, countNumbers(cells)})
+		}
+		line += strings.Count(text[offset:offset+size], "\n")
+		offset += size
+	}
+	return records
+}
+
+func countNumbers(cells []string) int {
+	numbers, missing := 0, 0
+	for _, text := range cells {
+		if isNumber(text) {
+			numbers++
+		} else if isMissing(text) {
+			missing++
+		}
+	}
+	switch {
+	case isRemark(cells):
+		return 0
+	case missing == len(cells): // a row of n/a is faulty data, not a header
+		return missing
+	}
+	return numbers
+}
+
+// chooseSeparator returns the separator that turns the most of text into
+// numbers: in "1,5;2,5" a semicolon explains six characters and a comma two.
+func chooseSeparator(text string) rune {
+	best, most := ',', 0
+	for _, separator := range "\t;,| " {
+		if separator == ' ' {
+			// Spaces also stand beside other separators and within cells.
+			text, most = strings.ReplaceAll(text, "\t", " "), 2*most
+		}
+		explained := 0
+		for _, rec := range split(text, separator) {
+			for _, cell := range rec.cells {
+				if len(rec.cells) > 1 && rec.numbers > 0 && isNumber(cell) {
+					explained += len(cell)
+				}
+			}
+		}
+		if explained > most {
+			best, most = separator, explained
+		}
+	}
+	return best
+}
