@@ -49,7 +49,7 @@ func (c *compiler) fail(at ast.Node, format string, args ...any) operand {
 
 func (c *compiler) constant(value float64) operand {
 	c.slots = append(c.slots, value)
-	return operand{slot: int32(len(c.slots) - 1)} //nolint:gosec // A formula has a few thousand slots at most.
+	return operand{slot: int32(len(c.slots) - 1)}
 }
 
 // emit appends an instruction: to the body of the open sum if it depends on i,

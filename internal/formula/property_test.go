@@ -2,24 +2,17 @@ package formula
 
 import (
 	"errors"
-	"flag"
 	"fmt"
 	"math"
-	"os"
 	"slices"
 	"strings"
 	"testing"
 	"unicode"
 
 	"pgregory.net/rapid"
-)
 
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
+	"driftscope/internal/seeded"
+)
 
 // dual is a value and its derivative along one direction: forward-mode
 // differentiation, as an independent check on the tape.
@@ -83,7 +76,7 @@ func drawLeaf(t *rapid.T, inSum bool) model {
 }
 
 func TestTapeAgreesWithForwardMode(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		m := drawModel(t, 5, false)
 		x := rapid.SliceOfN(rapid.Float64Range(-1, 1), 1, 4).Draw(t, "x")
 		p, err := Objective(m.text, len(x))
