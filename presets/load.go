@@ -1,0 +1,118 @@
+package presets
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+)
+
+//go:embed scenarios/*.toml
+var embedded embed.FS
+
+// DefaultPreset is the preset that the explorer opens with.
+const DefaultPreset = "phase-retrieval"
+
+// leading are the presets that a newcomer should see first, in order. The
+// others follow by name.
+var leading = []string{
+	"tour", DefaultPreset, "cubic", "geometries",
+	"runaway", "rescue", "batch-bill", "noise-jump", "sharp-start", "reach", "rough-noise",
+}
+
+// PresetNames lists the embedded presets.
+func PresetNames() []string {
+	files, _ := embedded.ReadDir("scenarios") // embedded, so it is there
+	names := make([]string, len(files))
+	for i, file := range files {
+		names[i] = strings.TrimSuffix(file.Name(), ".toml")
+	}
+	rank := func(name string) int {
+		if i := slices.Index(leading, name); i >= 0 {
+			return i
+		}
+		return len(leading)
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return rank(a) - rank(b) })
+	return names
+}
+
+var parsedPresets = sync.OnceValue(func() []*Scenario {
+	var all []*Scenario
+	for _, name := range PresetNames() {
+		if s, err := Preset(name); err == nil { // a test parses each
+			all = append(all, s)
+		}
+	}
+	return all
+})
+
+// Presets returns every embedded preset, each with its Name, Title and Description.
+func Presets() []*Scenario { return slices.Clone(parsedPresets()) }
+
+// PresetSource returns a preset's TOML, with its comments.
+func PresetSource(name string) (string, error) {
+	source, err := embedded.ReadFile("scenarios/" + fold(name) + ".toml")
+	if err != nil {
+		return "", &Error{Cause: fmt.Sprintf("there is no preset %s; %s", excerpt(Text(name)), suggest(name, PresetNames()))}
+	}
+	return string(source), nil
+}
+
+// Preset returns an embedded preset. It never reads a file.
+func Preset(name string) (*Scenario, error) {
+	source, err := PresetSource(name)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(fold(name), strings.NewReader(source))
+}
+
+// Load returns the preset with this name, or else reads the file at this path.
+func Load(nameOrPath string) (*Scenario, error) {
+	if slices.Contains(PresetNames(), fold(nameOrPath)) {
+		return Preset(nameOrPath)
+	}
+	file, err := os.Open(nameOrPath)
+	if errors.Is(err, fs.ErrNotExist) && filepath.Base(nameOrPath) == nameOrPath && filepath.Ext(nameOrPath) == "" {
+		return nil, &Error{Cause: fmt.Sprintf("there is no preset or file %s; %s", excerpt(Text(nameOrPath)), suggest(nameOrPath, PresetNames())), wrapped: err}
+	}
+	if err != nil {
+		return nil, &Error{File: nameOrPath, Cause: errors.Unwrap(err).Error(), wrapped: err}
+	}
+	defer file.Close()
+	s, err := Parse(nameOrPath, file)
+	if err != nil {
+		return nil, err
+	}
+	s.dir = filepath.Dir(nameOrPath)
+	return s, nil
+}
+
+// dataPath is where the data file is, seen from the working directory.
+func (s *Scenario) dataPath() string {
+	path := filepath.FromSlash(s.problem.get("data").text)
+	if path == "" || s.dir == "" || filepath.IsAbs(path) {
+		return path
+	}
+	if strings.HasPrefix(filepath.Clean(path), "..") {
+		return filepath.Join(realDir(s.dir), path)
+	}
+	return filepath.Join(s.dir, path)
+}
+
+// realDir makes dir absolute and follows its links, as ".." does.
+func realDir(dir string) string {
+	if absolute, err := filepath.Abs(dir); err == nil {
+		dir = absolute
+	}
+	if followed, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = followed
+	}
+	return dir
+}
