@@ -42,7 +42,8 @@ func (r *Run) Save(s *Snapshot) {
 	}
 }
 
-// Restore returns the run to a snapshot that was taken of it.
+// Restore returns the run to a snapshot taken of it, or of a run with the same options whose plan
+// differs only in its changes from there on.
 func (r *Run) Restore(s *Snapshot) {
 	r.progress, r.torn = s.progress, false
 	for i, j := range s.journals {
@@ -55,12 +56,12 @@ func (r *Run) Restore(s *Snapshot) {
 	for i, g := range slices.Concat(r.lanes...) {
 		saved := &s.groups[i]
 		g.ledger, g.K, g.Tallies = saved.ledger, saved.k, saved.tallies
+		if s.begun {
+			g.equip()
+		}
 		rest := saved.vectors
 		for _, b := range g.saved() {
 			rest = rest[copy(b.Data, rest):]
-		}
-		if s.begun {
-			g.equip()
 		}
 	}
 }

@@ -1,0 +1,139 @@
+package worker
+
+import (
+	"errors"
+	"slices"
+
+	"driftscope/core"
+	"driftscope/presets"
+)
+
+// undoDepth is how many changes can be taken back.
+const undoDepth = 50
+
+// branch is one version of a run's story. Undo keeps the earlier ones.
+type branch struct {
+	built *presets.Built
+	// original is what a restart returns to: the scenario without the user's events, and with
+	// any of its own that the user's had displaced.
+	original    *presets.Scenario
+	pauses      []int
+	checkpoints checkpoints
+	ghosts      [][]*core.Point
+	ghostFrom   int
+
+	// Of a branch that was left: where the run was, and from where the next branch differs.
+	leftAt, partsAt int
+}
+
+func newBranch(built *presets.Built, original *presets.Scenario) branch {
+	b := branch{built: built, original: original}
+	for _, e := range built.Scenario.Events() {
+		if e.Pause {
+			b.pauses = append(b.pauses, e.At)
+		}
+	}
+	return b
+}
+
+// restarted, as branch.partsAt, says that the next branch is another run altogether.
+const restarted = -1
+
+// switchTo leaves the present branch, which undo can bring back, for one that differs from
+// partsAt on, and makes for iteration k.
+func (s *session) switchTo(next branch, partsAt, k int) error {
+	left := s.branch
+	left.leftAt, left.partsAt = s.position(), partsAt
+	if partsAt != restarted {
+		next.checkpoints = left.checkpoints.upTo(partsAt)
+	}
+	if err := s.enter(next, partsAt, k); err != nil {
+		return err
+	}
+	if n := len(s.undo); n > 0 { // only the latest step back keeps checkpoints of its own
+		s.undo[n-1].checkpoints.saved = nil
+	}
+	if left.built.Plan.Problem != next.built.Plan.Problem {
+		s.undo = nil // each of those steps would keep its problem in memory
+	}
+	s.undo = append(slices.Delete(s.undo, 0, max(0, len(s.undo)+1-undoDepth)), left)
+	return nil
+}
+
+func (s *session) takeBack() error {
+	if len(s.undo) == 0 {
+		return errors.New("nothing to undo")
+	}
+	back := s.undo[len(s.undo)-1]
+	if len(back.checkpoints.saved) == 0 && back.partsAt != restarted {
+		back.checkpoints = s.branch.checkpoints.upTo(back.partsAt)
+	}
+	if err := s.enter(back, back.partsAt, back.leftAt); err != nil {
+		return err
+	}
+	s.undo = slices.Delete(s.undo, len(s.undo)-1, len(s.undo))
+	s.released = back.leftAt
+	return nil
+}
+
+// enter puts the run on a branch that differs from the present one from partsAt on, at the latest
+// point that is true of it and not past k. Replaying the rest is left to the loop.
+func (s *session) enter(b branch, partsAt, k int) error {
+	checkpoint := b.checkpoints.latest(k)
+	stands := partsAt != restarted && s.run.K() <= min(partsAt, k) && (!s.run.Done() || partsAt > s.run.Last())
+	if partsAt == restarted || !stands && checkpoint == nil {
+		if err := s.newRun(b.built, partsAt == restarted); err != nil {
+			return err
+		}
+	} else if err := s.run.SetChanges(b.built.Plan.Changes); err != nil {
+		return err
+	}
+	if checkpoint != nil && (!stands || checkpoint.K() > s.run.K()) {
+		s.run.Restore(checkpoint)
+	}
+	if b.checkpoints.spacing == 0 {
+		b.checkpoints = newCheckpoints(&b.built.Plan, s.run.Last(), s.options.CheckpointMemory)
+	}
+	s.branch, s.seekTo, s.steps = b, k, 0
+	s.story.forget(min(partsAt, s.run.K()))
+	s.scenario.Store(b.built.Scenario)
+	return nil
+}
+
+func (s *session) newRun(built *presets.Built, another bool) error {
+	plane, constants := s.plane, built.Plan.Problem.Constants
+	if s.run == nil || built.Plan.Problem != s.branch.built.Plan.Problem {
+		plane = planeOf(built.Plan.Problem)
+	}
+	run, err := core.NewRun(built.Plan, core.Options{
+		Pool: s.options.Pool, Workers: s.options.Workers, Plane: plane, History: true, Variance: true,
+		MeanGaps: constants.Convex.Holds && constants.L.Known, // only there does a theorem bound them
+	})
+	if err != nil {
+		return err
+	}
+	if s.run == nil || run.Last() != s.run.Last() {
+		s.keepTime(built.Scenario, run)
+	}
+	if another {
+		s.runs++
+		s.released = -1
+	}
+	s.run, s.plane, s.unstarted = run, plane, true
+	return nil
+}
+
+// keepTime sets the pace at which the run takes as long as its scenario says.
+func (s *session) keepTime(scenario *presets.Scenario, run *core.Run) {
+	s.pacer = pacer{rate: float64(run.Last()) / scenario.View().Seconds}
+}
+
+// histories returns what each lane has recorded from iteration k on.
+func (s *session) histories(k int) [][]*core.Point {
+	var lanes [][]*core.Point
+	for i := range s.branch.built.Plan.Lanes {
+		history := s.run.Report(i).History
+		lanes = append(lanes, slices.DeleteFunc(slices.Clone(history), func(p *core.Point) bool { return p.K < k }))
+	}
+	return lanes
+}

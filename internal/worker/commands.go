@@ -1,0 +1,101 @@
+package worker
+
+import (
+	"errors"
+	"slices"
+
+	"driftscope/presets"
+)
+
+// Now, in place of an iteration, makes a change wherever the run has got to. On a finished run it
+// starts again with the new setting.
+const Now = -1
+
+// Load starts a scenario, in place of the present one.
+func (w *Worker) Load(scenario *presets.Scenario) Ticket {
+	return w.send(command{supersedes: true, do: func(s *session) error { return s.load(scenario) }})
+}
+
+// Pause stops the run, or lets it go on, past an event that waits for a key too. Sent before the
+// first Load, it makes that run start paused.
+func (w *Worker) Pause(paused bool) Ticket {
+	return w.send(command{do: func(s *session) error { s.pause(paused); return nil }})
+}
+
+// TogglePause stops a moving run and starts a resting one.
+func (w *Worker) TogglePause() Ticket {
+	return w.onRun(func(s *session) error { s.pause(!s.paused && !s.waiting() && !s.run.Done()); return nil })
+}
+
+// Step pauses the run and makes one update.
+func (w *Worker) Step() Ticket {
+	return w.onRun(func(s *session) error {
+		if !s.run.Done() {
+			s.paused, s.released = true, s.position()
+			s.steps++
+			s.work() // at once, so that the next command meets the new point
+		}
+		return nil
+	})
+}
+
+// Faster raises the pace, up to flat out.
+func (w *Worker) Faster() Ticket {
+	return w.onRun(func(s *session) error { s.pacer.faster(s.run.Last()); return nil })
+}
+
+// Slower lowers the pace, down to one update a second.
+func (w *Worker) Slower() Ticket {
+	return w.onRun(func(s *session) error { s.pacer.slower(s.run.Last()); return nil })
+}
+
+// Restart drops the user's events, keeps the scenario's own, and starts again.
+func (w *Worker) Restart() Ticket { return w.onRun((*session).restart) }
+
+// Undo takes back the last change, fork or restart, and returns to where the run then was.
+func (w *Worker) Undo() Ticket { return w.onRun((*session).takeBack) }
+
+// Swap makes one key's change to the lane with this index, or to the noise. An iteration in the
+// past forks the run there.
+func (w *Worker) Swap(swap presets.Swap, lane, at int) Ticket {
+	return w.onRun(func(s *session) error {
+		return s.change(at, func(built *presets.Built, k int) []presets.Assignment {
+			set, remark := built.Swap(swap, lane, k)
+			s.remark(remark, false)
+			return set
+		})
+	})
+}
+
+// Set changes settings. Those of the noise and the lanes make an event, as Swap does; the problem,
+// the trials, the seed, the iterations and the budget restart the run.
+func (w *Worker) Set(set []presets.Assignment, at int) Ticket {
+	set = slices.Clone(set)
+	return w.onRun(func(s *session) error {
+		if slices.ContainsFunc(set, func(a presets.Assignment) bool { return !presets.IsEventKey(a.Key) }) {
+			return s.setFromStart(set)
+		}
+		return s.change(at, func(*presets.Built, int) []presets.Assignment { return set })
+	})
+}
+
+// Rewrite edits the whole scenario, as adding or removing a lane does, and restarts the run.
+func (w *Worker) Rewrite(edit func(*presets.Scenario) (*presets.Scenario, error)) Ticket {
+	return w.onRun(func(s *session) error { return s.rewrite(edit, true) })
+}
+
+func (w *Worker) onRun(do func(*session) error) Ticket {
+	return w.send(command{do: func(s *session) error {
+		if s.run == nil {
+			return errors.New("no scenario is loaded")
+		}
+		return do(s)
+	}})
+}
+
+func (s *session) pause(paused bool) {
+	if s.run != nil && s.waiting() && !paused {
+		s.released = s.position()
+	}
+	s.paused, s.steps = paused, 0
+}

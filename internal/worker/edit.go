@@ -1,0 +1,168 @@
+package worker
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"driftscope/presets"
+)
+
+// A chooser says what to set at iteration k of a scenario. An empty set changes nothing.
+type chooser func(built *presets.Built, k int) []presets.Assignment
+
+func (s *session) load(scenario *presets.Scenario) error {
+	built, err := s.build(scenario)
+	if err != nil {
+		return err
+	}
+	s.paused = s.paused && s.run == nil
+	if err := s.enter(newBranch(built, scenario), restarted, 0); err != nil {
+		return err
+	}
+	s.undo = nil
+	s.keepTime(scenario, s.run)
+	s.remark(strings.Join(built.Warnings, "; "), false)
+	return nil
+}
+
+func (s *session) restart() error {
+	original := s.branch.original
+	built, err := s.fitEvents(original.Events(), 0, s.branch.built.WithEvents)
+	if err != nil {
+		return err
+	}
+	return s.switchTo(newBranch(built, original), restarted, 0)
+}
+
+// change records the user's event at an iteration, or at Now, and drops their later ones.
+func (s *session) change(at int, choose chooser) error {
+	if at == Now || at > s.position() {
+		at = s.position()
+	}
+	if at >= s.run.Last() {
+		return s.changeFinished(choose)
+	}
+	present := s.branch.built
+	set := choose(present, at)
+	if len(set) == 0 {
+		return nil
+	}
+	after, err := present.Scenario.At(at).With(set...)
+	if err != nil {
+		return err
+	}
+	// The user's changes at one iteration are one event: whatever leads from the settings
+	// without them to the settings with them.
+	events := slices.DeleteFunc(present.Scenario.Events(), func(e presets.Event) bool { return e.User && e.At >= at })
+	past := slices.DeleteFunc(slices.Clone(events), func(e presets.Event) bool { return e.At > at })
+	before, err := present.Scenario.WithEvents(past...)
+	if err != nil {
+		return err
+	}
+	if merged := presets.Diff(before.At(at), after); len(merged) > 0 {
+		events = slices.Insert(events, len(past), presets.Event{At: at, Set: merged, User: true})
+	}
+	built, err := s.fitEvents(events, at+1, present.WithEvents)
+	if err != nil {
+		return err
+	}
+	next := newBranch(built, s.branch.original)
+	next.ghosts, next.ghostFrom = s.branch.ghosts, s.branch.ghostFrom
+	if at < s.position() {
+		next.ghosts, next.ghostFrom, s.released = s.histories(at), at, at
+	}
+	return s.switchTo(next, at, at)
+}
+
+// changeFinished starts again with the user's changes so far, and this one, in force from the start.
+func (s *session) changeFinished(choose chooser) error {
+	start := s.branch.built.Scenario.At(-1)
+	for _, e := range s.branch.built.Scenario.Events() {
+		// One that makes sense only after an event of the scenario's own is left out.
+		if next, err := start.With(e.Set...); e.User && err == nil {
+			start = next
+		}
+	}
+	built, err := s.build(start)
+	if err != nil {
+		return err
+	}
+	set := choose(built, 0)
+	if len(set) == 0 {
+		return nil
+	}
+	if start, err = start.With(set...); err != nil {
+		return err
+	}
+	if built, err = s.buildWith(start, s.branch.original.Events()); err != nil {
+		return err
+	}
+	next := newBranch(built, built.Scenario)
+	next.ghosts, s.paused = s.histories(0), false
+	return s.switchTo(next, restarted, 0)
+}
+
+func (s *session) setFromStart(set []presets.Assignment) error {
+	restarts := slices.ContainsFunc(set, func(a presets.Assignment) bool {
+		return presets.Restarts(a.Key) || presets.IsEventKey(a.Key)
+	})
+	return s.rewrite(func(scenario *presets.Scenario) (*presets.Scenario, error) { return scenario.With(set...) }, restarts)
+}
+
+func (s *session) rewrite(edit func(*presets.Scenario) (*presets.Scenario, error), restarts bool) error {
+	present := s.branch.built.Scenario
+	edited, err := edit(present)
+	if err != nil {
+		return err
+	}
+	built, err := s.buildWith(edited.At(-1), edited.Events())
+	if err != nil {
+		return err
+	}
+	original, err := edit(s.branch.original)
+	if err != nil {
+		original = edited.At(-1)
+	}
+	next := newBranch(built, original)
+	if restarts {
+		err = s.switchTo(next, restarted, 0)
+	} else {
+		next.ghosts, next.ghostFrom = s.branch.ghosts, s.branch.ghostFrom
+		err = s.switchTo(next, s.run.Last()+1, s.position())
+	}
+	if err == nil && edited.View().Seconds != present.View().Seconds {
+		s.keepTime(edited, s.run)
+	}
+	return err
+}
+
+// buildWith builds settings that have no events, with as much of these events as fits them.
+func (s *session) buildWith(settings *presets.Scenario, events []presets.Event) (*presets.Built, error) {
+	built, err := s.build(settings)
+	if err != nil {
+		return nil, err
+	}
+	return s.fitEvents(events, 0, built.WithEvents)
+}
+
+// fitEvents builds the events. Those from an iteration on give way to what the user has just
+// done: an assignment that no longer makes sense is dropped, with a remark.
+func (s *session) fitEvents(events []presets.Event, from int, build func(...presets.Event) (*presets.Built, error)) (*presets.Built, error) {
+	for {
+		built, err := build(events...)
+		fault, ok := errors.AsType[*presets.Error](err)
+		if !ok || fault.Event == 0 || events[fault.Event-1].At < from || len(events[fault.Event-1].Set) == 0 {
+			return built, err
+		}
+		e := &events[fault.Event-1]
+		rest := slices.DeleteFunc(slices.Clone(e.Set), func(a presets.Assignment) bool { return a.Key == fault.Key })
+		what := fault.Key
+		if len(rest) == len(e.Set) {
+			rest, what = nil, "anything"
+		}
+		e.Set = rest
+		s.remark(fmt.Sprintf("the event at %d no longer sets %s, which would not fit now", e.At, what), false)
+	}
+}

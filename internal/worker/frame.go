@@ -1,0 +1,148 @@
+package worker
+
+import (
+	"time"
+
+	"driftscope/core"
+	"driftscope/core/theory"
+	"driftscope/presets"
+)
+
+// Status is what a run is doing.
+type Status int
+
+// The statuses.
+const (
+	Building Status = iota // making a problem; the last run, if there is one, stands still
+	Running
+	Seeking // replaying from a checkpoint, after a fork or an undo
+	Paused
+	Waiting // at an event that waits for a key
+	Finished
+	Failed // the first scenario could not be built; the Notice says why
+)
+
+// Frame is a run at one moment. Neither it nor anything it points to ever changes.
+type Frame struct {
+	Applied  Ticket
+	Status   Status
+	Building string // what is being built, and how far it is
+	Notice   Notice
+
+	// The rest is zero until a scenario has loaded.
+
+	Run      int               // changes when the run starts again from 0
+	Scenario *presets.Scenario // with every event
+	Settings *presets.Scenario // as they are in force at K
+	Built    *presets.Built
+	Stage    *core.Stage // in force at K
+	Plane    *core.Plane // on which the points' positions lie
+
+	K, Last    int
+	Pace       float64 // updates a second aimed at; +Inf is flat out
+	Rate       float64 // updates a second measured; 0 when not known yet
+	Lanes      []Lane
+	Marks      []Mark // the events up to K
+	NoiseSince int    // the iteration at which the noise last changed
+	GhostFrom  int    // where the lanes' ghosts part from the present run
+	CanUndo    bool
+}
+
+// Lane is one lane of a frame.
+type Lane struct {
+	core.Report
+	Label  string
+	Theory *theory.Assessment
+	// Ghost is the history of the branch abandoned at the last fork, from GhostFrom on.
+	Ghost []*core.Point
+}
+
+// Mark is an event that has fired.
+type Mark struct {
+	K     int
+	Text  string // what it changed; empty if nothing
+	Say   string // its caption, as the scenario has it
+	User  bool
+	Pause bool
+}
+
+// Notice is the latest remark on a command, or its refusal.
+type Notice struct {
+	Seq    int // grows with each notice; 0 is none
+	Ticket Ticket
+	Text   string
+	Bad    bool
+}
+
+func (s *session) status() Status {
+	switch {
+	case s.building != "":
+		return Building
+	case s.run == nil && s.notice.Bad:
+		return Failed
+	case s.run == nil:
+		return Building
+	case s.seeking():
+		return Seeking
+	case s.run.Done():
+		return Finished
+	case s.waiting():
+		return Waiting
+	case s.paused:
+		return Paused
+	}
+	return Running
+}
+
+func (s *session) snapshot() *Frame {
+	f := &Frame{Applied: s.applied, Status: s.status(), Building: s.building, Notice: s.notice}
+	if s.run != nil {
+		s.describe(f)
+	}
+	return f
+}
+
+func (s *session) publish() {
+	if s.delayed != nil {
+		s.delayed.Stop()
+	}
+	s.frame.Store(s.snapshot())
+	signal(s.fresh)
+}
+
+// showWithin publishes the present frame after a delay, unless a newer one has come by then. A
+// quick replay thus shows no flicker, and one that is stuck in a huge batch still answers.
+func (s *session) showWithin(delay time.Duration) {
+	last, present := s.frame.Load(), s.snapshot()
+	if s.delayed != nil && s.delayed.Stop() {
+		delay = min(delay, time.Until(s.nextFrame))
+	}
+	s.nextFrame = time.Now().Add(delay)
+	s.delayed = time.AfterFunc(delay, func() {
+		if s.frame.CompareAndSwap(last, present) {
+			signal(s.fresh)
+		}
+	})
+}
+
+func (s *session) describe(f *Frame) {
+	f.Run, f.Scenario, f.Built, f.Plane = s.runs, s.branch.built.Scenario, s.branch.built, s.plane
+	f.K, f.Last, f.Stage = s.run.K(), s.run.Last(), s.run.StageAt(s.run.K())
+	f.Pace, f.Rate, f.CanUndo, f.GhostFrom = s.pacer.rate, s.pacer.measured, len(s.undo) > 0, s.branch.ghostFrom
+
+	s.story.catchUp(f.Scenario, s.run.Stages(), f.K)
+	f.Settings, f.Marks, f.NoiseSince = s.story.settings, s.story.marks, s.story.latest().noiseSince
+	if s.assessed.stage != f.Stage {
+		s.assessed.stage, s.assessed.lanes = f.Stage, make([]theory.Assessment, len(f.Stage.Lanes))
+		for i := range f.Stage.Lanes {
+			s.assessed.lanes[i] = theory.AssessAt(s.run.Stages(), f.Built.Plan.Stride, i, f.K)
+		}
+	}
+	for i, named := range f.Settings.Lanes() {
+		lane := Lane{Report: s.run.Report(i), Label: named.Label, Theory: &s.assessed.lanes[i]}
+		if i < len(s.branch.ghosts) {
+			lane.Ghost = s.branch.ghosts[i]
+		}
+		f.Lanes = append(f.Lanes, lane)
+	}
+}

@@ -1,0 +1,169 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"driftscope/core"
+	"driftscope/core/theory"
+)
+
+// quietly is how long a replay or a build may take before frames show it under way.
+const quietly = 80 * time.Millisecond
+
+// session is the state that only the worker's goroutine touches.
+type session struct {
+	*Worker
+	ctx context.Context
+
+	branch branch
+	undo   []branch
+	run    *core.Run
+	runs   int
+	plane  *core.Plane
+
+	paused    bool
+	released  int  // events up to this iteration no longer wait for a key
+	unstarted bool // v_0 has yet to be formed
+	seekTo    int  // replay to here before anything else
+	steps     int  // single updates asked for and not yet made
+	pacer     pacer
+	rollback  core.Snapshot
+
+	applied, current Ticket
+	notice           Notice
+	building         string
+	story            story
+	assessed         struct {
+		stage *core.Stage
+		lanes []theory.Assessment
+	}
+	nextFrame, restUntil time.Time
+	delayed              *time.Timer
+}
+
+func (s *session) serve() {
+	for s.obey(); s.ctx.Err() == nil; s.obey() {
+		var alarm <-chan time.Time
+		if s.moving() {
+			rest := time.Until(s.restUntil)
+			if rest <= 0 || s.seeking() {
+				s.work()
+				continue
+			}
+			alarm = time.After(rest)
+		}
+		select {
+		case <-alarm:
+		case <-s.wake:
+		case <-s.ctx.Done():
+		}
+	}
+}
+
+// obey carries out the waiting commands, and shows their effect.
+func (s *session) obey() {
+	before := s.applied
+	for c, ok := s.take(); ok; c, ok = s.take() {
+		s.current = c.ticket
+		running, rate := s.status() == Running, s.pacer.rate
+		if err := c.do(s); err != nil && !errors.Is(err, errAbandoned) {
+			s.remark(err.Error(), true)
+		}
+		if !running || rate != s.pacer.rate {
+			s.pacer.resume(time.Now())
+			s.restUntil = time.Time{}
+		}
+		s.applied = c.ticket
+	}
+	switch {
+	case s.applied == before:
+	case s.seeking():
+		s.showWithin(quietly)
+	default:
+		s.publish()
+	}
+}
+
+func (s *session) remark(text string, bad bool) {
+	if text != "" {
+		s.notice = Notice{Seq: s.notice.Seq + 1, Ticket: s.current, Text: text, Bad: bad}
+	}
+}
+
+func (s *session) moving() bool {
+	status := s.status()
+	return status == Running || status == Seeking
+}
+
+// position is the iteration at which a change applies: where the run is, or is replaying to.
+func (s *session) position() int { return max(s.run.K(), s.seekTo) }
+
+// seeking reports whether there is work to do at full speed, paused or not.
+func (s *session) seeking() bool {
+	return s.run != nil && !s.run.Done() && (s.unstarted || s.steps > 0 || s.run.K() < s.seekTo)
+}
+
+func (s *session) waiting() bool { return s.nextPause() == s.position() }
+
+// nextPause is the iteration of the next event that waits for a key, or one past the end.
+func (s *session) nextPause() int {
+	for _, at := range s.branch.pauses {
+		if at > s.released && at >= s.position() && at < s.run.Last() {
+			return at
+		}
+	}
+	return s.run.Last() + 1
+}
+
+// work computes one burst, and publishes a frame if one is due.
+func (s *session) work() {
+	if s.seeking() {
+		s.seek()
+		return
+	}
+	began, from := time.Now(), s.run.K()
+	goal := min(from+s.pacer.due(began), s.nextPause())
+	if goal > from {
+		s.burst(goal)
+	}
+	s.pacer.paid(s.run.K()-from, time.Now())
+	caughtUp := s.run.K() >= goal
+	if s.run.K() > from && (caughtUp || !s.moving() || time.Now().After(s.nextFrame)) {
+		s.publish()
+		s.nextFrame = began.Add(s.options.FrameInterval())
+	}
+	// A frame's updates are made together, so keys pressed within a frame meet at one iteration.
+	if caughtUp {
+		s.restUntil = began.Add(max(s.nextFrame.Sub(began), s.pacer.untilNext()))
+	}
+}
+
+func (s *session) seek() {
+	from, stepping := s.run.K(), !s.unstarted && s.run.K() >= s.seekTo
+	if stepping {
+		s.burst(from + s.steps)
+		s.steps -= s.run.K() - from
+	} else {
+		s.burst(s.position())
+	}
+	s.pacer.resume(time.Now())
+	if !s.seeking() || time.Now().After(s.nextFrame) {
+		s.publish()
+		s.nextFrame = time.Now().Add(s.options.FrameInterval())
+	}
+}
+
+// burst advances towards k, or not at all if a command cannot wait for it.
+func (s *session) burst(k int) {
+	k = min(k, s.branch.checkpoints.nextAfter(s.run.K()))
+	s.run.Save(&s.rollback)
+	err := s.interruptible(s.ctx, func(ctx context.Context) error { return s.run.AdvanceFor(ctx, k, s.options.Burst) })
+	if err != nil {
+		s.run.Restore(&s.rollback)
+		return
+	}
+	s.unstarted = false
+	s.branch.checkpoints = s.branch.checkpoints.offer(s.run)
+}

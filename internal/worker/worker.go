@@ -1,0 +1,179 @@
+// Package worker owns a live run. It takes commands without blocking, keeps the pace, records
+// every change in the scenario, rewinds from checkpoints, and publishes immutable frames.
+package worker
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"driftscope/core"
+	"driftscope/presets"
+)
+
+// Options set a worker up. The zero value suits one user on a machine of their own.
+type Options struct {
+	Builder *presets.Builder
+	Pool    *core.Pool
+	Workers int // the most of the pool's workers to use at once; 0 means all
+
+	// FrameInterval is the time between two frames of a moving run. It is asked anew each time.
+	FrameInterval func() time.Duration
+	// Burst is how long to compute before looking at the clock and the commands.
+	Burst time.Duration
+	// CheckpointMemory bounds the bytes kept for rewinding. With less, a fork replays more.
+	CheckpointMemory int64
+}
+
+// patience is how long a command lets a burst go on before the burst is thrown away. Only a huge
+// batch or a crowded pool makes one last that long.
+const patience = 15 * time.Millisecond
+
+// Worker is the handle on a run's goroutine. Its methods are safe for concurrent use.
+type Worker struct {
+	options Options
+	stop    context.CancelFunc
+	stopped chan struct{}
+	err     error
+
+	wake, fresh chan struct{}
+	frame       atomic.Pointer[Frame]
+	scenario    atomic.Pointer[presets.Scenario]
+
+	mu      sync.Mutex
+	queue   []command
+	tickets Ticket
+	abandon func() // gives up the latest burst
+}
+
+// Ticket numbers a command. It has been carried out, or refused, once Frame.Applied reaches it.
+type Ticket int
+
+type command struct {
+	ticket Ticket
+	do     func(*session) error
+	// supersedes says that a build under way is no longer wanted.
+	supersedes bool
+}
+
+// Start starts a worker with nothing loaded. It ends with ctx, or at Close.
+func Start(ctx context.Context, options Options) *Worker {
+	if options.Builder == nil {
+		options.Builder = new(presets.Builder)
+	}
+	if options.Pool == nil {
+		options.Pool = core.NewPool(0)
+	}
+	if options.FrameInterval == nil {
+		options.FrameInterval = func() time.Duration { return time.Second / 25 }
+	}
+	options.Burst = cmp.Or(options.Burst, 10*time.Millisecond)
+	options.CheckpointMemory = cmp.Or(options.CheckpointMemory, 128<<20)
+
+	w := &Worker{options: options, stopped: make(chan struct{}), wake: make(chan struct{}, 1), fresh: make(chan struct{}, 1)}
+	ctx, w.stop = context.WithCancel(ctx)
+	go func() {
+		defer close(w.stopped)
+		defer func() {
+			if cause := recover(); cause != nil {
+				w.err = fmt.Errorf("the run panicked: %v\n%s", cause, debug.Stack())
+			}
+		}()
+		(&session{Worker: w, ctx: ctx}).serve()
+	}()
+	return w
+}
+
+// Close stops the worker and waits for it. Commands already sent are still recorded in Scenario,
+// unless they need a problem built.
+func (w *Worker) Close() {
+	w.stop()
+	<-w.stopped
+}
+
+// Err is the panic that ended the worker, if one did.
+func (w *Worker) Err() error {
+	select {
+	case <-w.stopped:
+		return w.err
+	default:
+		return nil
+	}
+}
+
+// Next waits for a frame newer than the last one taken; frames in between are dropped. None comes
+// while the run is at rest. It returns false once the worker or ctx has ended.
+func (w *Worker) Next(ctx context.Context) (*Frame, bool) {
+	select {
+	case <-w.fresh:
+		return w.frame.Load(), true
+	case <-w.stopped:
+	case <-ctx.Done():
+	}
+	return nil, false
+}
+
+// Scenario is the live scenario, with every change made so far, or nil before one has loaded.
+func (w *Worker) Scenario() *presets.Scenario { return w.scenario.Load() }
+
+// Pool is the pool on which the worker computes.
+func (w *Worker) Pool() *core.Pool { return w.options.Pool }
+
+// Builder is the builder of the worker's scenarios.
+func (w *Worker) Builder() *presets.Builder { return w.options.Builder }
+
+func (w *Worker) send(c command) Ticket {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.tickets++
+	c.ticket = w.tickets
+	w.queue = append(w.queue, c)
+	if w.abandon != nil {
+		time.AfterFunc(patience, w.abandon)
+		w.abandon = nil
+	}
+	signal(w.wake)
+	return c.ticket
+}
+
+func (w *Worker) take() (command, bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if len(w.queue) == 0 {
+		return command{}, false
+	}
+	c := w.queue[0]
+	w.queue = w.queue[1:]
+	return c, true
+}
+
+func (w *Worker) superseded() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.ContainsFunc(w.queue, func(c command) bool { return c.supersedes })
+}
+
+// interruptible runs work with a context that ends soon after a command arrives.
+func (w *Worker) interruptible(ctx context.Context, work func(context.Context) error) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	w.mu.Lock()
+	w.abandon = cancel
+	if len(w.queue) > 0 {
+		defer time.AfterFunc(patience, cancel).Stop()
+	}
+	w.mu.Unlock()
+	return work(ctx)
+}
+
+func signal(c chan<- struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}
