@@ -12,30 +12,59 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"driftscope/core"
-	"driftscope/core/method"
-	"driftscope/core/noise"
-	"driftscope/core/schedule"
-	"driftscope/problems"
+	"driftscope/presets"
 )
 
-var stormLane = core.Lane{Method: method.STORM(), Schedule: schedule.FixedBeta{Beta: 0.5}}
+const (
+	storm = `
+format = 1
+iterations = 1024
+trials = 16
+problem = { name = "nonconvex", dim = 4 }
+noise = { name = "gaussian" }
+[[lane]]
+method = "storm"
+schedule = "fixed-beta"
+`
+	wildLane = `
+[[lane]]
+label = "=wild"
+method = "sgd"
+schedule = "constant"
+step = 50
+`
+)
 
-func testPlan(t *testing.T, lanes ...core.Lane) core.Plan {
+func scenario(t *testing.T, source string, set ...string) *presets.Scenario {
 	t.Helper()
-	problem, err := problems.Nonconvex(problems.Options{Dim: 4, Start: []float64{2}})
+	s, err := presets.Parse("test.toml", strings.NewReader(source))
+	for _, typed := range set {
+		var a presets.Assignment
+		if err == nil {
+			a, err = presets.ParseAssignment(typed)
+		}
+		if err == nil {
+			s, err = s.With(a)
+		}
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	return core.Plan{Problem: problem, Noise: noise.Gaussian{Sigma: 1}, Lanes: lanes, Iterations: 1024, Trials: 16, Seed: 1}
+	return s
 }
 
-func swept(t *testing.T, plan core.Plan, horizons []int, o Options, metrics ...core.Metric) *Result {
+func prepared(t *testing.T, source string, set ...string) *Sweep {
 	t.Helper()
-	sweep, err := New(plan, []string{"one", "two"}[:len(plan.Lanes)], horizons, metrics)
+	sweep, err := New(t.Context(), new(presets.Builder), scenario(t, source, set...), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	result, err := sweep.Run(t.Context(), o)
+	return sweep
+}
+
+func swept(t *testing.T, source string, set ...string) *Result {
+	t.Helper()
+	result, err := prepared(t, source, set...).Run(t.Context(), Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -43,8 +72,8 @@ func swept(t *testing.T, plan core.Plan, horizons []int, o Options, metrics ...c
 }
 
 func TestEachHorizonIsAFreshRun(t *testing.T) {
-	plan := testPlan(t, stormLane)
-	s := swept(t, plan, []int{400, 100, 400, 1600}, Options{}).Series[0]
+	plan := prepared(t, storm).Plans[0]
+	s := swept(t, storm, "rates.horizons=400,100,400,1600").Series[0]
 	if s.Metric != core.MeanGradNormSq || s.TheorySlope != -0.5 || len(s.Points) != 3 {
 		t.Fatalf("got %v with theory slope %v at %d horizons", s.Metric, s.TheorySlope, len(s.Points))
 	}
@@ -66,14 +95,11 @@ func TestEachHorizonIsAFreshRun(t *testing.T) {
 }
 
 func TestPartialResultsAndCancelling(t *testing.T) {
-	sweep, err := New(testPlan(t, stormLane), []string{"one"}, []int{10, 20, core.MaxIterations}, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
+	sweep := prepared(t, storm, "rates.horizons=10,20,1e9")
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	var seen []*Result
-	_, err = sweep.Run(ctx, Options{
+	_, err := sweep.Run(ctx, Options{
 		Partial: func(r *Result) { seen = append(seen, r) },
 		Progress: func(done, _ int) {
 			if done > 30 {
@@ -95,8 +121,7 @@ func TestPartialResultsAndCancelling(t *testing.T) {
 }
 
 func TestNoSlopeAcrossLostTrials(t *testing.T) {
-	wild := core.Lane{Method: method.SGD(), Schedule: schedule.Constant{Step: 50}}
-	r := swept(t, testPlan(t, stormLane, wild), []int{10, 20, 400}, Options{}, core.GradNorm)
+	r := swept(t, storm+wildLane, "rates.horizons=10,20,400", "rates.metrics=grad_norm")
 	if s := r.Series[1]; !math.IsNaN(s.Slope) || s.NoSlope != "16 of 16 diverged at N = 400" || !math.IsNaN(s.Points[2].Mean) {
 		t.Errorf("slope %v (%q), last mean %v", s.Slope, s.NoSlope, s.Points[2].Mean)
 	}
@@ -106,13 +131,10 @@ func TestNoSlopeAcrossLostTrials(t *testing.T) {
 }
 
 func TestOneTrialHasAnIntervalOnlyWithoutNoise(t *testing.T) {
-	plan := testPlan(t, stormLane)
-	plan.Trials = 1
-	if s := swept(t, plan, nil, Options{}).Series[0]; !math.IsNaN(s.Low) || math.IsNaN(s.Slope) {
+	if s := swept(t, storm, "trials=1").Series[0]; !math.IsNaN(s.Low) || math.IsNaN(s.Slope) {
 		t.Errorf("with noise: %+v", s.Fit)
 	}
-	plan.Noise = noise.None{}
-	if s := swept(t, plan, nil, Options{}).Series[0]; s.Low != s.Slope || s.High != s.Slope {
+	if s := swept(t, storm, "trials=1", "noise.name=none").Series[0]; s.Low != s.Slope || s.High != s.Slope {
 		t.Errorf("without noise: %+v", s.Fit)
 	}
 }
@@ -154,17 +176,31 @@ func TestDefaultHorizons(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	for want, spoil := range map[string]func(*core.Plan) []int{
-		"events set nothing": func(p *core.Plan) []int { p.Changes = []core.Change{{At: 3, Noise: noise.None{}}}; return nil },
-		"without a budget":   func(p *core.Plan) []int { p.Budget = 100; return nil },
-		"needs the minimum":  func(p *core.Plan) []int { p.Problem.Constants.FStar.Known = false; return nil },
-		"two different":      func(*core.Plan) []int { return []int{5, 5} },
-		"from 1 to":          func(*core.Plan) []int { return []int{0, 5} },
+	for want, s := range map[string]*presets.Scenario{
+		"events set nothing": scenario(t, storm+"[[event]]\nat = 5000\nset = { noise.sigma = 2 }"),
+		"without a budget":   scenario(t, storm, "budget=100"),
+		"two different":      scenario(t, storm, "rates.horizons=5,5"),
 	} {
-		plan := testPlan(t, core.Lane{Method: method.NSGD(), Schedule: schedule.Deterministic{}})
-		horizons := spoil(&plan)
-		if _, err := New(plan, []string{"one"}, horizons, []core.Metric{core.Gap}); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := New(t.Context(), new(presets.Builder), s, nil)
+		if fault, ok := errors.AsType[*presets.Error](err); !ok || !strings.Contains(fault.Cause, want) {
 			t.Errorf("got %v, want an error with %q", err, want)
+		}
+	}
+	prepared(t, storm+"[[event]]\nat = 5\nsay = 'A caption changes nothing.'")
+}
+
+func TestRegimesFallNoSlowerThanTheirWorstCase(t *testing.T) {
+	for preset, want := range map[string][2]float64{
+		"regime-bg0": {-1. / 6, -1. / 4}, "regime-bounded": {-1. / 4, -1. / 3}, "regime-deterministic": {-0.5, -0.5},
+	} {
+		source, err := presets.PresetSource(preset)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for lane, s := range swept(t, string(source), "rates.horizons=512,2048,8192").Series {
+			if s.TheorySlope != want[lane] || !(s.Slope < want[lane]+0.02) {
+				t.Errorf("%s, %s: slope %v, worst case %v, want %v", preset, s.Label, s.Slope, s.TheorySlope, want[lane])
+			}
 		}
 	}
 }

@@ -4,91 +4,107 @@ package rates
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
 	"driftscope/core"
 	"driftscope/core/theory"
+	"driftscope/presets"
 )
 
-// MaxHorizons is the most runs that one sweep makes.
-const MaxHorizons = 64
+const maxHorizons = 64
 
-// Sweep is one plan to be run at several horizons. Make it with New.
+// Sweep is a scenario made ready to run at several horizons.
 type Sweep struct {
-	plan     core.Plan
-	labels   []string
-	horizons []int
-	metrics  []core.Metric
-	theory   [][]theory.Assessment // by horizon, then lane
+	Plans []core.Plan // one for each horizon, from the shortest up
+	// Built is the scenario at the longest horizon, for its labels, notes and warnings.
+	Built   *presets.Built
+	metrics []core.Metric
+	theory  [][]theory.Assessment // by horizon, then lane
 }
 
-// New checks a sweep before anything runs; its errors are the user's. With no horizons it halves
-// the plan's N a few times. With no metrics it takes those that the lanes' theorems bound.
-func New(plan core.Plan, labels []string, horizons []int, metrics []core.Metric) (*Sweep, error) {
-	if len(horizons) == 0 {
-		horizons = defaultHorizons(plan.Iterations)
+// New builds a scenario for each horizon of its [rates] table, or else for its N halved a few
+// times. With no metrics there, it takes those that the lanes' theorems bound. Unless ctx has
+// ended, an error is a *presets.Error. progress may be nil.
+func New(ctx context.Context, builder *presets.Builder, scenario *presets.Scenario, progress presets.Progress) (*Sweep, error) {
+	asked := scenario.Rates()
+	if len(asked.Horizons) == 0 {
+		asked.Horizons = defaultHorizons(scenario.Iterations())
 	}
-	s := &Sweep{plan: plan, labels: labels, horizons: slices.Compact(slices.Sorted(slices.Values(horizons)))}
-	if err := s.check(); err != nil {
+	horizons := slices.Compact(slices.Sorted(slices.Values(asked.Horizons)))
+	if cause := unsuitable(scenario, horizons); cause != "" {
+		return nil, &presets.Error{Cause: cause}
+	}
+	s := new(Sweep)
+	for _, n := range horizons {
+		shortened, err := scenario.With(presets.Assignment{Key: "iterations", Value: presets.Number(float64(n))})
+		if err != nil {
+			return nil, err
+		}
+		if s.Built, err = builder.Build(ctx, shortened, progress); err != nil {
+			return nil, err
+		}
+		if err := s.add(s.Built.Plan); err != nil {
+			return nil, err
+		}
+	}
+	if err := s.choose(asked.Metrics); err != nil {
 		return nil, err
-	}
-	for _, n := range s.horizons {
-		if err := s.assess(n); err != nil {
-			return nil, fmt.Errorf("at horizon %d: %w", n, err)
-		}
-	}
-	if len(metrics) == 0 {
-		metrics = s.defaultMetrics()
-	}
-	for _, m := range metrics {
-		if isGap(m) && !plan.Problem.Constants.FStar.Known {
-			return nil, fmt.Errorf("%s needs the minimum f*, which this problem does not supply; declare f_star, or choose mean_grad_norm", m)
-		}
-		if !slices.Contains(s.metrics, m) {
-			s.metrics = append(s.metrics, m)
-		}
 	}
 	return s, nil
 }
 
-var errChanges = errors.New("rates needs a scenario whose events set nothing, since a change at a fixed k would fall at a different stage of each horizon")
-
-func (s *Sweep) check() error {
-	first, last := s.horizons[0], s.horizons[len(s.horizons)-1]
+// unsuitable says why a scenario cannot be swept, if it cannot.
+func unsuitable(scenario *presets.Scenario, horizons []int) string {
 	switch {
-	case len(s.plan.Changes) > 0:
-		return errChanges
-	case s.plan.Budget > 0:
-		return errors.New("rates needs a scenario without a budget, which would cut the longer horizons short")
-	case first < 1 || last > core.MaxIterations:
-		return fmt.Errorf("horizons must be from 1 to %d, but these run from %d to %d", core.MaxIterations, first, last)
-	case len(s.horizons) < 2:
-		return errors.New("a slope needs at least two different horizons")
-	case len(s.horizons) > MaxHorizons:
-		return fmt.Errorf("a sweep takes at most %d horizons, not %d", MaxHorizons, len(s.horizons))
+	case slices.ContainsFunc(scenario.Events(), func(e presets.Event) bool { return len(e.Set) > 0 }):
+		return "rates needs a scenario whose events set nothing: a change at a fixed k would fall at a different stage of each horizon"
+	case scenario.Budget() > 0:
+		return "rates needs a scenario without a budget, which would cut the longer horizons short"
+	case len(horizons) < 2:
+		return "a slope needs at least two different horizons"
+	case len(horizons) > maxHorizons:
+		return fmt.Sprintf("a sweep takes at most %d horizons, not %d", maxHorizons, len(horizons))
 	}
-	return nil
+	return ""
 }
 
-func (s *Sweep) planAt(n int) core.Plan {
-	plan := s.plan
-	plan.Iterations = n
-	return plan
-}
-
-func (s *Sweep) assess(n int) error {
-	plan := s.planAt(n)
+func (s *Sweep) add(plan core.Plan) error {
 	stages, err := plan.Stages()
 	if err != nil {
 		return err
 	}
 	var lanes []theory.Assessment
 	for lane := range plan.Lanes {
-		lanes = append(lanes, theory.AssessAt(stages, plan.Stride, lane, n))
+		lanes = append(lanes, theory.AssessAt(stages, 1, lane, plan.Iterations)) // see choose for the stride
 	}
-	s.theory = append(s.theory, lanes)
+	s.Plans, s.theory = append(s.Plans, plan), append(s.theory, lanes)
+	return nil
+}
+
+// choose settles the metrics. A mean of gradient norms is taken over every point: over a hundred
+// strided ones, x_0 would keep a hundredth of the weight at any N, and flatten the slope.
+func (s *Sweep) choose(names []string) error {
+	metrics := s.defaultMetrics()
+	if len(names) > 0 {
+		metrics = make([]core.Metric, len(names))
+		for i, name := range names {
+			metrics[i], _ = core.MetricNamed(name) // a scenario holds only valid names
+		}
+	}
+	for _, m := range metrics {
+		if isGap(m) && !s.Built.Plan.Problem.Constants.FStar.Known {
+			return &presets.Error{Cause: fmt.Sprintf("%s needs the minimum f*, which this problem does not supply; declare f_star, or choose mean_grad_norm", m)}
+		}
+		if !slices.Contains(s.metrics, m) {
+			s.metrics = append(s.metrics, m)
+		}
+		if m == core.MeanGradNorm || m == core.MeanGradNormSq {
+			for i := range s.Plans {
+				s.Plans[i].Stride = 1
+			}
+		}
+	}
 	return nil
 }
 
@@ -108,7 +124,7 @@ func defaultHorizons(n int) []int {
 
 func (s *Sweep) defaultMetrics() []core.Metric {
 	var metrics []core.Metric
-	for lane := range s.plan.Lanes {
+	for lane := range s.Built.Labels {
 		if rate := s.longest(lane).Rate; rate != nil {
 			metrics = append(metrics, rate.Metrics...)
 		}
@@ -133,18 +149,12 @@ type Options struct {
 	Partial func(*Result)
 }
 
-// Iterations is the sum of the horizons.
-func (s *Sweep) Iterations() int {
-	total := 0
-	for _, n := range s.horizons {
-		total += n
-	}
-	return total
-}
-
 // Run runs the horizons from the shortest up, until ctx ends.
 func (s *Sweep) Run(ctx context.Context, o Options) (*Result, error) {
-	result, done, total := s.start(), 0, s.Iterations()
+	result, done, total := s.start(), 0, 0
+	for _, n := range result.Horizons {
+		total += n
+	}
 	options := core.Options{Pool: o.Pool, Workers: o.Workers}
 	if o.Progress != nil {
 		options.Progress = func(k, _ int) { o.Progress(done+k, total) }
@@ -155,12 +165,12 @@ func (s *Sweep) Run(ctx context.Context, o Options) (*Result, error) {
 		}
 	}
 	publish()
-	for i, n := range s.horizons {
-		run, err := core.Simulate(ctx, s.planAt(n), options)
+	for i, plan := range s.Plans {
+		run, err := core.Simulate(ctx, plan, options)
 		if err != nil {
 			return nil, err
 		}
-		result, done = result.extended(run, s.theory[i]), done+n
+		result, done = result.extended(run, s.theory[i]), done+plan.Iterations
 		publish()
 	}
 	return result, nil
@@ -168,8 +178,11 @@ func (s *Sweep) Run(ctx context.Context, o Options) (*Result, error) {
 
 // start is the result before any horizon has run.
 func (s *Sweep) start() *Result {
-	r := &Result{Horizons: s.horizons, Metrics: s.metrics, Trials: max(1, s.plan.Trials)}
-	for lane, label := range s.labels {
+	r := &Result{Metrics: s.metrics, Trials: s.Plans[0].Trials}
+	for _, plan := range s.Plans {
+		r.Horizons = append(r.Horizons, plan.Iterations)
+	}
+	for lane, label := range s.Built.Labels {
 		for _, m := range s.metrics {
 			a := s.longest(lane)
 			series := Series{Lane: lane, Label: label, Metric: m, TheorySlope: value(a.Slope(m)), Verdict: a.Verdict}
