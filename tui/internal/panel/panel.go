@@ -1,7 +1,11 @@
 // Package panel is how the explorer hosts its other views, one at a time.
 package panel
 
-import tea "charm.land/bubbletea/v2"
+import (
+	tea "charm.land/bubbletea/v2"
+
+	"driftscope/internal/text"
+)
 
 // A Panel is a view that stands between the explorer's header and its footer.
 type Panel interface {
@@ -27,8 +31,9 @@ type Place int
 
 // The places for a panel.
 const (
-	Body   Place = iota // the charts, the lane table and the captions
-	Charts              // the charts alone
+	Body     Place = iota // the charts, the lane table and the captions
+	Charts                // the charts alone
+	Captions              // the few lines under the lane table
 )
 
 // A Hint names a key and what it does, in a word or two.
@@ -50,4 +55,13 @@ func Close() tea.Msg { return CloseMsg{} }
 type Notice struct {
 	Text string
 	Bad  bool // it reports a failure
+}
+
+// Paragraph wraps plain words to a width, in one ink.
+func Paragraph(ink text.Ink, words string, width int) []string {
+	lines := text.Wrap(words, width)
+	for i, line := range lines {
+		lines[i] = ink.Render(line)
+	}
+	return lines
 }

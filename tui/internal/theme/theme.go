@@ -27,6 +27,7 @@ type Theme struct {
 	Accent   text.Ink // the product's name, keys, the cursor, what is selected
 	Muted    text.Ink // labels and help
 	Faint    text.Ink // axes and rules
+	Bar      text.Ink // progress
 	Good     text.Ink // a condition that holds, a file saved
 	Warn     text.Ink // events, and what is unknown
 	Bad      text.Ink // errors and lost trials
@@ -72,6 +73,7 @@ func New(mode Mode) *Theme {
 	t.Accent = pick(bold, shade{117, 25}, bold)
 	t.Muted = pick(plain, shade{246, 242}, plain)
 	t.Faint = pick(plain, shade{240, 248}, faint)
+	t.Bar = pick(plain, shade{67, 67}, plain)
 	t.Good = pick(plain, shade{78, 28}, plain)
 	t.Warn = pick(plain, shade{222, 130}, bold)
 	t.Bad = pick(plain, shade{210, 160}, bold)
@@ -120,4 +122,12 @@ func (t *Theme) Swatch(i int) string { return t.Lane(i).Render(t.Stroke(i, true)
 // Chart returns the inks of a chart's title and axes.
 func (t *Theme) Chart() chart.Inks {
 	return chart.Inks{Title: t.Title, Label: t.Muted, Axis: t.Faint, Mark: t.Warn, Cursor: t.Muted}
+}
+
+// GhostStroke returns the line characters of an abandoned future.
+func (t *Theme) GhostStroke() chart.Stroke {
+	if t.Mono {
+		return chart.Dotted
+	}
+	return chart.Dashed
 }

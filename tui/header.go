@@ -1,0 +1,99 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strings"
+
+	"driftscope/internal/text"
+	"driftscope/internal/worker"
+)
+
+// header says what is running, and under that how far it has come.
+func (m *Model) header(width int) []string {
+	s, th := m.scene, m.scene.Theme
+	name := th.Accent.Render("driftscope")
+	if !s.Ready() {
+		return []string{name}
+	}
+	title := s.Say(cmp.Or(s.Frame.Scenario.Title(), s.Frame.Scenario.Name()))
+	if n := len(m.options.Scenarios); n > 1 {
+		title = fmt.Sprintf("%d/%d %s", m.playlist.index+1, n, title)
+	}
+	room := width - text.Width(name) - 2
+	facts := m.facts(room - min(text.Width(title), 24) - 2)
+	return []string{name + "  " + text.Between(th.Title.Render(title), facts, room), m.progress(width)}
+}
+
+// facts describes the problem and the noise, at the greatest length that fits.
+func (m *Model) facts(width int) string {
+	s, th := m.scene, m.scene.Theme
+	pair := func(name, value string) string { return th.Muted.Render(name) + " " + value }
+	noise := s.Settings().Noise().Name
+	if model := s.Frame.Stage.Model; noise != "none" {
+		noise += "  " + pair("B", text.Trim(text.Digits(model.B, 3))) + "  " + pair("G", text.Trim(text.Digits(model.G, 3)))
+	}
+	problem, dim := s.Settings().Problem().Name, pair("d", text.Int(s.Frame.Built.Plan.Problem.Dim()))
+	trials := text.Plural(s.Frame.Scenario.Trials(), "trial")
+	for _, parts := range [][]string{
+		{problem + "  " + dim, pair("noise", noise), trials, pair("seed", fmt.Sprint(s.Frame.Scenario.Seed()))},
+		{problem + "  " + dim, pair("noise", noise), trials},
+		{problem, noise, trials},
+		{problem, noise},
+	} {
+		if facts := strings.Join(parts, th.Faint.Render(" · ")); text.Width(facts) <= width {
+			return facts
+		}
+	}
+	return noise
+}
+
+func (m *Model) progress(width int) string {
+	s, th, f := m.scene, m.scene.Theme, m.scene.Frame
+	sign, ink, state := m.state()
+	last := text.Int(f.Last)
+	left := ink.Render(sign) + " " + text.PadLeft(text.Int(s.K()), len(last)) + th.Muted.Render(" / "+last) + " "
+	state = " " + text.PadLeft(ink.Render(state), max(text.Width(state), 9))
+
+	cells := max(width-text.Width(left)-text.Width(state), 0)
+	at := func(k int) int { return int(float64(cells) * min(float64(k)/float64(max(f.Last, 1)), 1)) }
+	seen, done := at(s.K()), at(f.K)
+	return left + th.Bar.Render(strings.Repeat("━", seen)) + th.Faint.Render(strings.Repeat("━", done-seen)+strings.Repeat("─", cells-done)) + state
+}
+
+func (m *Model) state() (sign string, ink text.Ink, words string) {
+	th, f := m.scene.Theme, m.scene.Frame
+	if m.scene.InPast() {
+		return "◀", th.Warn, "looking back"
+	}
+	switch f.Status {
+	case worker.Building:
+		return "·", th.Muted, text.Truncate(m.scene.Say("setting up "+f.Building), 30)
+	case worker.Seeking:
+		return "◀", th.Muted, "rewinding"
+	case worker.Paused:
+		return "‖", th.Warn, "paused"
+	case worker.Waiting:
+		return "‖", th.Warn, "press a key"
+	case worker.Finished:
+		return "■", th.Good, "finished"
+	case worker.Failed:
+		return "■", th.Bad, "failed"
+	case worker.Running:
+	}
+	return "▶", th.Muted, pace(f)
+}
+
+// pace is the one asked for, and the one kept if that falls well short.
+func pace(f *worker.Frame) string {
+	switch flatOut := math.IsInf(f.Pace, 1); {
+	case flatOut && f.Rate > 0:
+		return "flat out, " + text.Count(f.Rate) + "/s"
+	case flatOut:
+		return "flat out"
+	case f.Rate > 0 && f.Rate < f.Pace/2:
+		return text.Count(f.Rate) + " of " + text.Count(f.Pace) + "/s"
+	}
+	return text.Count(f.Pace) + "/s"
+}

@@ -1,0 +1,156 @@
+package tui
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"driftscope/internal/worker"
+	"driftscope/tui/internal/help"
+	"driftscope/tui/internal/lanes"
+	"driftscope/tui/internal/panel"
+)
+
+// lookup finds a key in the table. The binding is nil if it is not there.
+func (m *Model) lookup(key string) (g group, b *binding, i int) {
+	for _, g := range m.keys {
+		for j := range g.bindings {
+			if i := slices.Index(g.bindings[j].keys, key); i >= 0 {
+				return g, &g.bindings[j], i
+			}
+		}
+	}
+	return group{}, nil, 0
+}
+
+func (m *Model) press(key tea.KeyPressMsg) tea.Cmd {
+	name := key.String()
+	if name == "ctrl+c" || (name == "q" && m.tooSmall()) {
+		return tea.Quit
+	}
+	m.playlist.waiting = false
+	m.captions.Notify(panel.Notice{})
+	g, b, i := m.lookup(name)
+	if m.panel != nil {
+		switch {
+		case m.panel.Takes(key):
+			return m.panel.Update(key)
+		case name == "esc", name == "q", b != nil && b == m.opener:
+			m.closePanel()
+			return nil
+		}
+	}
+
+	var cmds []tea.Cmd
+	if b != nil && (g.anyTime || m.scene.Ready()) {
+		before := m.panel
+		if cmds = append(cmds, b.run(m, i)); m.panel != before {
+			m.opener = b
+		}
+	}
+	// Keys that only look around leave a scenario's pause as it is.
+	if m.scene.Frame.Status == worker.Waiting && (b == nil || g.steers || name == "space") {
+		m.worker.Pause(false)
+		cmds = append(cmds, m.captions.Skip())
+	}
+	return tea.Batch(append(cmds, m.tell(panel.Changed{}))...)
+}
+
+// point handles the mouse: it moves the cursor on a chart, and selects a lane in the table.
+func (m *Model) point(msg tea.MouseMsg) tea.Cmd {
+	at, l := msg.Mouse(), &m.layout
+	if m.panel != nil && l.panel.holds(at.Y) {
+		return m.tell(moved(msg, -margin, -l.panel.top))
+	}
+	if _, released := msg.(tea.MouseReleaseMsg); released || m.tooSmall() || !m.scene.Ready() {
+		return nil
+	}
+	switch {
+	case at.Button == tea.MouseWheelUp && l.charts.holds(at.Y):
+		m.moveCursor(-1)
+	case at.Button == tea.MouseWheelDown && l.charts.holds(at.Y):
+		m.moveCursor(1)
+	case at.Button != tea.MouseLeft:
+	case l.charts.holds(at.Y):
+		if k, ok := m.deck.CursorAt(at.X-margin, at.Y-l.charts.top); ok {
+			m.putCursor(k)
+		}
+	default:
+		if lane, ok := lanes.New(m.scene, l.lanes.width).LaneAt(at.Y-l.lanes.top, l.lanes.height); ok {
+			m.scene.Selected = lane
+		}
+	}
+	return m.tell(panel.Changed{})
+}
+
+func moved(msg tea.MouseMsg, dx, dy int) tea.Msg {
+	at := msg.Mouse()
+	at.X, at.Y = at.X+dx, at.Y+dy
+	switch msg.(type) {
+	case tea.MouseClickMsg:
+		return tea.MouseClickMsg(at)
+	case tea.MouseReleaseMsg:
+		return tea.MouseReleaseMsg(at)
+	case tea.MouseWheelMsg:
+		return tea.MouseWheelMsg(at)
+	}
+	return tea.MouseMotionMsg(at)
+}
+
+// helpGroups is the key table as people read it.
+func helpGroups(table []group) []help.Group {
+	groups := make([]help.Group, len(table))
+	for i, g := range table {
+		groups[i].Title = g.title
+		for _, b := range g.bindings {
+			groups[i].Keys = append(groups[i].Keys, panel.Hint{Key: cmp.Or(b.label, strings.Join(b.keys, " ")), Does: b.does})
+		}
+	}
+	return groups
+}
+
+func (m *Model) help() tea.Cmd {
+	return m.open(&help.Pager{Content: func(width int) []string { return help.Lines(m.scene.Theme, helpGroups(m.keys), width) }})
+}
+
+// hints are the keys worth knowing just now, the most useful first.
+func (m *Model) hints() []panel.Hint {
+	s := m.scene
+	var hints []panel.Hint
+	add := func(wanted bool, key, does string) {
+		if wanted {
+			hints = append(hints, panel.Hint{Key: key, Does: does})
+		}
+	}
+	past, status := s.InPast(), s.Frame.Status
+	add(past, "← →", "move")
+	add(past, "m s n b g [ ]", "fork here")
+	add(past, "esc", "present")
+	add(m.deck.Full, "f", "all charts")
+	add(status == worker.Running || status == worker.Seeking, "space", "pause")
+	add(status == worker.Paused || status == worker.Waiting, "space", "go on")
+	add(status == worker.Paused, ".", "one update")
+	add(status == worker.Finished, "r", "restart")
+	add(status == worker.Finished && !past, "←", "rewind")
+	add(s.Frame.CanUndo, "u", "undo")
+	if s.Ready() {
+		add(len(s.Frame.Lanes) > 1, "tab", "lane")
+		add(!past, "m", "method")
+		add(!past, "s", "schedule")
+		add(!past, "n", "noise")
+		add(!past, "b/B g/G", "noise level")
+		add(!past, "[ ]", "step")
+		add(true, "p", "presets")
+		add(true, "e", "edit")
+		add(true, "t", "theory")
+		add(status != worker.Finished && !past, "←", "rewind")
+		add(status == worker.Running, "+ -", "pace")
+		add(true, "1-9", "charts")
+		add(true, "w", "save")
+	}
+	add(true, "?", "help")
+	add(true, "q", "quit")
+	return hints
+}

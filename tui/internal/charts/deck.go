@@ -1,0 +1,155 @@
+// Package charts is the explorer's deck of live charts: which are shown, how
+// they share the room, and what each one draws.
+package charts
+
+import (
+	"slices"
+
+	"driftscope/core"
+	"driftscope/internal/chart"
+	"driftscope/tui/internal/scene"
+)
+
+// An entry is one of the charts on offer.
+type entry struct {
+	name   string // in a scenario's [view] table
+	title  string
+	metric core.Metric
+	log    bool
+}
+
+// catalogue lists the charts in the order of their digit keys.
+var catalogue = [...]entry{
+	gradNorm:  {"grad_norm", "gradient norm ‖∇f(x)‖", core.GradNorm, true},
+	drift:     {"drift", "drift ‖x−x0‖²", core.Drift, false},
+	batch:     {"batch", "batch size", core.BatchSize, true},
+	gap:       {"gap", "gap f(x) − f*", core.Gap, true},
+	estimator: {"estimator_error", "estimator error ‖v−∇f‖", core.EstimatorError, true},
+	step:      {"step", "step γ", core.Step, true},
+	noise:     {"noise_level", "noise level √(B²‖x−x0‖²+G²)", core.NoiseLevel, true},
+	variance:  {"variance", "oracle variance against drift", core.OracleVariance, false},
+	guarantee: {"guarantee", "guarantee", core.MeanGradNorm, true},
+}
+
+const (
+	gradNorm = iota
+	drift
+	batch
+	gap
+	estimator
+	step
+	noise
+	variance
+	guarantee
+)
+
+// A Deck shows some of the charts side by side, on one x axis.
+type Deck struct {
+	LogX   bool
+	Spread bool // shade the range of the selected lane's trials
+	Full   bool // show the focused chart alone
+
+	scene         *scene.Scene
+	chosen        []int // nil until the user or the scenario chooses; then the room decides
+	flipped       [len(catalogue)]bool
+	focus         int
+	focusShown    bool
+	width, height int
+
+	drawn  []tile        // as last drawn, for the mouse
+	buffer []chart.Point // holds the series of the chart being drawn
+}
+
+// New returns the usual deck.
+func New(s *scene.Scene) *Deck { return &Deck{scene: s} }
+
+// SetSize gives the deck its room.
+func (d *Deck) SetSize(width, height int) { d.width, d.height = width, height }
+
+// Choose shows the charts with these names, in this order.
+func (d *Deck) Choose(names []string) {
+	d.chosen = nil
+	for _, name := range names {
+		if kind := kindNamed(name); kind >= 0 && !slices.Contains(d.chosen, kind) {
+			d.chosen = append(d.chosen, kind)
+		}
+	}
+}
+
+// SetLogY makes every y axis logarithmic, or linear.
+func (d *Deck) SetLogY(log bool) {
+	for kind := range catalogue {
+		d.flipped[kind] = log != catalogue[kind].log
+	}
+}
+
+func kindNamed(name string) int {
+	return slices.IndexFunc(catalogue[:], func(k entry) bool { return k.name == name })
+}
+
+func (d *Deck) logY(kind int) bool { return catalogue[kind].log != d.flipped[kind] }
+
+func (d *Deck) shown() []int {
+	switch {
+	case d.chosen != nil:
+		return d.chosen
+	case d.width >= 3*roomyWidth && d.height >= 28 && !d.Full:
+		return []int{gradNorm, drift, batch, gap, estimator}
+	}
+	return []int{gradNorm, drift}
+}
+
+func (d *Deck) focused() int {
+	if shown := d.shown(); !d.Full && !slices.Contains(shown, d.focus) {
+		return shown[0]
+	}
+	return d.focus
+}
+
+// Toggle shows or hides a chart; on the full screen, it turns to that chart.
+// It refuses to hide the last one.
+func (d *Deck) Toggle(kind int) bool {
+	shown := slices.Clone(d.shown())
+	switch i := slices.Index(shown, kind); {
+	case d.Full:
+		d.focus = kind
+	case i < 0:
+		d.chosen, d.focus, d.focusShown = append(shown, kind), kind, true
+	case len(shown) == 1:
+		return false
+	default:
+		d.chosen = slices.Delete(shown, i, i+1)
+	}
+	return true
+}
+
+// FocusNext moves on to the next chart.
+func (d *Deck) FocusNext() {
+	shown := d.shown()
+	d.focus, d.focusShown = shown[(slices.Index(shown, d.focused())+1)%len(shown)], true
+}
+
+// ToggleFull gives the focused chart all the room, or gives it back.
+func (d *Deck) ToggleFull() { d.focus, d.Full = d.focused(), !d.Full }
+
+// ToggleLogY changes the y axis of the focused chart.
+func (d *Deck) ToggleLogY() { d.flipped[d.focused()] = !d.flipped[d.focused()] }
+
+// Metrics lists what the charts on screen draw.
+func (d *Deck) Metrics() []core.Metric {
+	var metrics []core.Metric
+	for _, t := range d.tiles() {
+		if m := d.metric(t.kind); !slices.Contains(metrics, m) {
+			metrics = append(metrics, m)
+		}
+	}
+	return metrics
+}
+
+// LogY reports whether the chart of a metric has a logarithmic y axis.
+func (d *Deck) LogY(m core.Metric) bool {
+	if kind := slices.IndexFunc(catalogue[:], func(k entry) bool { return k.metric == m }); kind >= 0 {
+		return d.logY(kind)
+	}
+	return d.logY(guarantee)
+}

@@ -1,0 +1,100 @@
+package charts
+
+import (
+	"slices"
+
+	"driftscope/internal/chart"
+	"driftscope/internal/text"
+)
+
+// The least room of a chart, and the width at which it is comfortable.
+const (
+	leastWidth  = 24
+	leastHeight = 8
+	roomyWidth  = 40
+	gutter      = 2
+)
+
+// A tile is a chart's place in the deck.
+type tile struct {
+	kind                int
+	x, y, width, height int
+	plot                chart.Plot
+}
+
+// tiles shares the room out. The first two charts get the top row, which is the
+// tallest. If not all fit, the focused one is among those that do.
+func (d *Deck) tiles() []tile {
+	kinds := slices.Clone(d.shown())
+	if d.Full {
+		kinds = []int{d.focus}
+	}
+	counts := d.rowCounts(len(kinds))
+	fit := 0
+	for _, n := range counts {
+		fit += n
+	}
+	if slices.Index(kinds, d.focused()) >= fit {
+		kinds[fit-1] = d.focused()
+	}
+
+	var tiles []tile
+	lesser := max(leastHeight+1, d.height*3/(3*len(counts)+2)) // the top row weighs 5, the others 3
+	y := 0
+	for row, n := range counts {
+		height := lesser - 1
+		if row == 0 {
+			height = d.height - lesser*(len(counts)-1)
+		}
+		for i := range n {
+			left, right := i*(d.width+gutter)/n, (i+1)*(d.width+gutter)/n-gutter
+			tiles = append(tiles, tile{kind: kinds[len(tiles)], x: left, y: y, width: right - left, height: height})
+		}
+		y += height + 1
+	}
+	return tiles
+}
+
+// rowCounts returns the number of charts in each row, for up to n charts.
+func (d *Deck) rowCounts(n int) []int {
+	across := max((d.width+gutter)/(leastWidth+gutter), 1)
+	rows := max((d.height+1)/(leastHeight+1), 1)
+	if rows == 1 {
+		return []int{min(n, across)}
+	}
+	top := min(n, 2, max(d.width/32, 1))
+	counts, rest := []int{top}, n-top
+	comfortable := max(d.width/roomyWidth, top)
+	for left := min(rows-1, (rest+comfortable-1)/comfortable); left > 0; left-- {
+		count := min((rest+left-1)/left, across)
+		counts, rest = append(counts, count), rest-count
+	}
+	return counts
+}
+
+// View draws the deck in exactly its room.
+func (d *Deck) View() []string {
+	d.drawn = d.tiles()
+	lines := make([]string, d.height)
+	for i := range d.drawn {
+		t := &d.drawn[i]
+		c := d.chart(t.kind)
+		if t.x > 0 && t.kind != variance && d.drawn[i-1].kind != variance {
+			c.X.Label = "" // its neighbour has said it
+		}
+		if d.focusShown && len(d.drawn) > 1 && t.kind == d.focused() {
+			c.Title, c.Inks.Title = "▸ "+c.Title, d.scene.Theme.Accent
+		}
+		if more := len(d.shown()) - len(d.drawn); more > 0 && !d.Full && i == len(d.drawn)-1 {
+			c.Note = "+" + text.Int(more) + " (c)"
+		}
+		t.plot = c.Render(t.width, t.height)
+		for y, line := range t.plot.Lines {
+			if t.x > 0 {
+				line = lines[t.y+y] + text.Spaces(gutter) + line
+			}
+			lines[t.y+y] = line
+		}
+	}
+	return lines
+}

@@ -1,0 +1,203 @@
+package charts
+
+import (
+	"slices"
+	"strings"
+
+	"driftscope/core"
+	"driftscope/internal/chart"
+	"driftscope/internal/text"
+)
+
+// metric is what a chart draws. The guarantee's chart follows the selected lane's theorem.
+func (d *Deck) metric(kind int) core.Metric {
+	if s := d.scene; kind == guarantee && s.Ready() {
+		if main := s.Frame.Lanes[s.Selected].Theory.Main; main != nil {
+			return main.Metric
+		}
+	}
+	return catalogue[kind].metric
+}
+
+// chart describes one chart. It is good until the next call, which reuses its points.
+func (d *Deck) chart(kind int) chart.Chart {
+	s, metric := d.scene, d.metric(kind)
+	d.buffer = d.buffer[:0]
+	c := chart.Chart{Title: catalogue[kind].title, Inks: s.Theme.Chart(), Y: chart.Axis{Log: d.logY(kind), Count: kind == batch}}
+	if kind == variance {
+		d.addVariance(&c)
+	} else {
+		d.addTime(&c)
+		d.addBackdrop(&c, kind)
+		for _, lane := range s.Order() {
+			c.Series = append(c.Series, d.line(lane, metric))
+		}
+	}
+	if kind == gap && !s.Frame.Built.Plan.Problem.Constants.FStar.Known {
+		c.Title, c.Note = "f(x)", "f* is unknown"
+	}
+	if c.Note == "" {
+		c.Note = d.note(c)
+	}
+	c.Title, c.Note = s.Theme.Spell(c.Title), s.Theme.Spell(c.Note)
+	return c
+}
+
+func (d *Deck) note(c chart.Chart) string {
+	var notes []string
+	if d.scene.Median {
+		notes = append(notes, "median")
+	}
+	switch {
+	case c.X.Log && c.Y.Log:
+		notes = append(notes, "log–log")
+	case c.X.Log:
+		notes = append(notes, "log x")
+	case c.Y.Log:
+		notes = append(notes, "log")
+	}
+	return strings.Join(notes, " · ")
+}
+
+// addTime gives a chart the shared x axis, with its marks and cursor.
+func (d *Deck) addTime(c *chart.Chart) {
+	s := d.scene
+	c.X = chart.Axis{Log: d.LogX, Count: true, Label: "calls"}
+	if !s.ByCalls {
+		c.X.Label, c.X.Max = "k", float64(s.Frame.Last)
+		if d.LogX {
+			c.X.Min = 1
+		}
+	}
+	for _, mark := range s.Frame.Marks {
+		if mark.Text != "" {
+			c.Marks = append(c.Marks, s.XOf(s.Selected, mark.K))
+		}
+	}
+	if c.ShowCursor = s.InPast(); c.ShowCursor {
+		c.Cursor = s.XOf(s.Selected, s.Cursor)
+	}
+}
+
+// addBackdrop adds what lies behind the lanes: the spread, the abandoned
+// future, and whatever the chart compares the selected lane with.
+func (d *Deck) addBackdrop(c *chart.Chart, kind int) {
+	s, metric := d.scene, d.metric(kind)
+	selected := &s.Frame.Lanes[s.Selected]
+	if d.Spread && !s.Hidden[s.Selected] {
+		c.Series = append(c.Series, d.band(metric))
+	}
+	for _, lane := range s.Order() {
+		if ghost := s.Frame.Lanes[lane].Ghost; len(ghost) > 0 {
+			c.Series = append(c.Series, chart.Series{
+				Points: d.points(ghost, metric), Backdrop: true, Fit: d.fit(ghost),
+				Stroke: s.Theme.GhostStroke(), Ink: s.Theme.DimLane(lane),
+			})
+		}
+	}
+	switch kind {
+	case noise:
+		c.Note = "╌ ‖∇f‖ of " + s.Label(s.Selected)
+		c.Series = append(c.Series, chart.Series{
+			Points: d.points(selected.History, core.GradNorm), Backdrop: true, Fit: d.fit(selected.History),
+			Stroke: chart.Dashed, Ink: s.Theme.Lane(s.Selected),
+		})
+	case gap, guarantee:
+		d.addBound(c, kind)
+	}
+}
+
+// line is a lane's course so far.
+func (d *Deck) line(lane int, metric core.Metric) chart.Series {
+	s := d.scene
+	l := &s.Frame.Lanes[lane]
+	start := len(d.buffer)
+	d.points(l.History, metric)
+	if len(l.History) == 0 || l.Now.K > l.History[len(l.History)-1].K {
+		d.points([]*core.Point{l.Now}, metric)
+	}
+	series := chart.Series{
+		Points: d.buffer[start:], Extremes: !s.Median, Fit: d.fit(l.History),
+		Stroke: s.Theme.Stroke(lane, lane == s.Selected && len(s.Frame.Lanes) > 1), Ink: s.Theme.Lane(lane),
+	}
+	if len(l.Losses) > 0 {
+		series.Fit = chart.FitRunaway
+	}
+	for _, loss := range l.Losses {
+		series.Losses = append(series.Losses, s.XOf(lane, loss.K))
+	}
+	series.Losses = slices.Compact(series.Losses)
+	return series
+}
+
+func (d *Deck) points(history []*core.Point, metric core.Metric) []chart.Point {
+	start := len(d.buffer)
+	for _, p := range history {
+		low, high := p.Extremes(metric)
+		d.buffer = append(d.buffer, chart.Point{X: d.scene.X(p), Y: d.scene.Value(p, metric), Low: low, High: high})
+	}
+	return d.buffer[start:]
+}
+
+// runawayFactor is how far above its start a gradient must be for its lane to
+// count as blowing up, long before it counts as lost.
+const runawayFactor = 1e3
+
+func (d *Deck) fit(history []*core.Point) chart.Fit {
+	if len(history) == 0 {
+		return chart.FitAll
+	}
+	first, last := history[0], history[len(history)-1]
+	ceiling := runawayFactor * max(d.scene.Value(first, core.GradNorm), 1)
+	if last.Alive < first.Alive || d.scene.Value(last, core.GradNorm) > ceiling {
+		return chart.FitRunaway
+	}
+	return chart.FitAll
+}
+
+// band shades from the least to the greatest of the selected lane's trials.
+func (d *Deck) band(metric core.Metric) chart.Series {
+	s := d.scene
+	start := len(d.buffer)
+	for _, p := range s.Frame.Lanes[s.Selected].History {
+		stat := p.Stat(metric)
+		d.buffer = append(d.buffer, chart.Point{X: s.X(p), Low: stat.Min, High: stat.Max})
+	}
+	return chart.Series{Kind: chart.Band, Points: d.buffer[start:], Fit: chart.FitNone, Ink: s.Theme.DimLane(s.Selected)}
+}
+
+// addVariance scatters the oracle's measured variance against drift, under the
+// line B²·drift + G² that fits it best.
+func (d *Deck) addVariance(c *chart.Chart) {
+	s := d.scene
+	c.X = chart.Axis{Log: c.Y.Log, Label: "drift"}
+	farthest := 0.0
+	for _, lane := range s.Order() {
+		history := s.Frame.Lanes[lane].History
+		if d.fit(history) == chart.FitRunaway && !c.Y.Log && len(s.Order()) > 1 {
+			continue // on linear axes it would squeeze all the others into one corner
+		}
+		start := len(d.buffer)
+		for _, p := range history {
+			if x := p.Stat(core.Drift).Mean; p.K >= s.Frame.NoiseSince && p.Alive > 0 {
+				d.buffer = append(d.buffer, chart.Point{X: x, Y: p.Stat(core.OracleVariance).Mean})
+				farthest = max(farthest, x)
+			}
+		}
+		series := chart.Series{Kind: chart.Scatter, Points: d.buffer[start:], Ink: s.Theme.Lane(lane)}
+		if s.Theme.Mono {
+			series.Glyph = rune('1' + lane)
+		}
+		c.Series = append(c.Series, series)
+	}
+	fit, ok := s.Frame.FitNoise()
+	if !ok {
+		return
+	}
+	c.Title, c.Note = "variance: fitted B "+text.Number(fit.B)+", G "+text.Number(fit.G), "╌ B²·drift + G²"
+	start := len(d.buffer)
+	for _, x := range samples(farthest, c.X.Log) {
+		d.buffer = append(d.buffer, chart.Point{X: x, Y: fit.B*fit.B*x + fit.G*fit.G})
+	}
+	c.Series = append(c.Series, chart.Series{Points: d.buffer[start:], Backdrop: true, Fit: chart.FitNone, Stroke: chart.Dashed, Ink: s.Theme.Muted})
+}

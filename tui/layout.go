@@ -1,0 +1,149 @@
+package tui
+
+import (
+	"fmt"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"driftscope/internal/text"
+	"driftscope/internal/worker"
+	"driftscope/tui/internal/help"
+	"driftscope/tui/internal/lanes"
+	"driftscope/tui/internal/panel"
+)
+
+// The smallest window that the explorer draws in.
+const (
+	leastWidth  = 48
+	leastHeight = 16
+)
+
+const (
+	margin       = 1 // at the left and the right
+	headerHeight = 2
+)
+
+// A box is a band of the screen between its margins.
+type box struct{ top, width, height int }
+
+func (b box) holds(y int) bool { return y >= b.top && y < b.top+b.height }
+
+type layout struct {
+	body, charts, lanes, captions box
+	panel                         box // as the panel was last told
+}
+
+func (m *Model) tooSmall() bool { return m.width < leastWidth || m.height < leastHeight }
+
+// arrange shares the window out. The charts get all that the rest do not need.
+func (m *Model) arrange() {
+	width, height := max(m.width, leastWidth)-2*margin, max(m.height, leastHeight)
+	air, least := 0, 2 // blank lines between the parts, and lines of captions
+	if height >= 30 {
+		air, least = 1, 3
+	}
+	l := &m.layout
+	l.body = box{headerHeight + air, width, height - headerHeight - air - 1}
+	l.captions = box{0, width, min(max(m.captions.Height(width), least), max(height/4, least))}
+	l.captions.top = height - 1 - l.captions.height
+	l.lanes = box{0, width, min(len(m.scene.Frame.Lanes)+1, max(l.body.height-l.captions.height-9, 2))}
+	if m.deck.Full && m.panel == nil {
+		l.lanes.height = min(l.lanes.height, max(height/5, 2))
+	}
+	l.lanes.top = l.captions.top - air - l.lanes.height
+	l.charts = box{l.body.top, width, l.lanes.top - air - l.body.top}
+	m.deck.SetSize(width, l.charts.height)
+
+	if m.panel == nil {
+		return
+	}
+	if room := [...]box{panel.Body: l.body, panel.Charts: l.charts, panel.Captions: l.captions}[m.panel.Place()]; room != l.panel {
+		l.panel = room
+		m.panel.SetSize(room.width, room.height)
+	}
+}
+
+func (m *Model) covers(place panel.Place) bool {
+	return m.panel != nil && (m.panel.Place() == place || m.panel.Place() == panel.Body)
+}
+
+// View implements [tea.Model].
+func (m *Model) View() tea.View {
+	lines := m.apology
+	if !m.tooSmall() {
+		lines = m.screen
+	}
+	view := tea.NewView(m.scene.Theme.Finish(strings.Join(lines(), "\n")))
+	view.AltScreen = true
+	if _, copying := m.panel.(*copyView); !copying { // there the terminal needs the mouse, to select
+		view.MouseMode = tea.MouseModeCellMotion
+	}
+	return view
+}
+
+func (m *Model) screen() []string {
+	l, lines := &m.layout, make([]string, m.height)
+	put := func(b box, content []string) {
+		for i, line := range content[:min(len(content), b.height)] {
+			lines[b.top+i] = text.Spaces(margin) + text.Truncate(line, b.width)
+		}
+	}
+	put(box{0, l.body.width, headerHeight}, m.header(l.body.width))
+	put(box{m.height - 1, l.body.width, 1}, []string{m.footer(l.body.width)})
+	if m.panel != nil {
+		put(l.panel, m.panel.View())
+	}
+	if m.covers(panel.Body) {
+		return lines
+	}
+	aside := ""
+	if m.scene.Ready() {
+		table := lanes.New(m.scene, l.lanes.width)
+		put(l.lanes, table.View(l.lanes.height))
+		aside = table.Overflow()
+	}
+	switch {
+	case m.covers(panel.Charts):
+	case m.scene.Ready():
+		for i, line := range m.deck.View() { // exact already, and too many to measure again
+			lines[l.charts.top+i] = text.Spaces(margin) + line
+		}
+	default:
+		put(l.charts, m.placeholder(l.charts))
+	}
+	if !m.covers(panel.Captions) {
+		put(l.captions, m.captions.View(l.captions.width, l.captions.height, aside))
+	}
+	return lines
+}
+
+// placeholder stands for the charts until there is a run.
+func (m *Model) placeholder(b box) []string {
+	words := "Setting the problem up… " + m.scene.Frame.Building
+	if m.scene.Frame.Status == worker.Failed {
+		words = "This scenario cannot run. " + m.scene.Frame.Notice.Text
+	}
+	return centered(m.scene.Say(words), b.width, b.height)
+}
+
+func (m *Model) apology() []string {
+	words := fmt.Sprintf("The window is too small: driftscope needs %d×%d, and has %d×%d. q quits.", leastWidth, leastHeight, m.width, m.height)
+	return centered(words, m.width, m.height)
+}
+
+func centered(words string, width, height int) []string {
+	wrapped := text.Wrap(words, width)
+	lines := make([]string, max(height-len(wrapped), 0)/2)
+	for _, line := range wrapped {
+		lines = append(lines, text.Center(line, width))
+	}
+	return lines[:min(len(lines), max(height, 0))]
+}
+
+func (m *Model) footer(width int) string {
+	if m.panel != nil {
+		return help.Footer(m.scene.Theme, m.panel.Hints(), 1, width)
+	}
+	return help.Footer(m.scene.Theme, m.hints(), 2, width)
+}

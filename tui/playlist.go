@@ -1,0 +1,110 @@
+package tui
+
+import (
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"driftscope/core"
+	"driftscope/internal/worker"
+	"driftscope/presets"
+	"driftscope/tui/internal/charts"
+)
+
+// lingerTime is how long a finished run stays on screen before the next one.
+const lingerTime = 4 * time.Second
+
+// A playlist is the explorer's place among the scenarios it was given.
+type playlist struct {
+	index int
+	// A scenario's view is taken up with the first frame after its ticket.
+	loading worker.Ticket
+	// The views of this run's events have been taken up as far as iteration viewed.
+	run, viewed int
+	viewChanged bool
+	// Each wait after a finished run has a number, and a key calls the wait off.
+	waiting bool
+	wait    int
+}
+
+// lingered says that a wait is over.
+type lingered struct{ wait int }
+
+// play starts a scenario.
+func (m *Model) play(s *presets.Scenario) { m.playlist.loading = m.worker.Load(s) }
+
+// followViews sets the charts as the scenario asks: when it has just loaded, and at its events.
+func (m *Model) followViews() tea.Cmd {
+	s, p, f := m.scene, &m.playlist, m.scene.Frame
+	var cmds []tea.Cmd
+	if p.loading != 0 && f.Applied >= p.loading {
+		refused := f.Notice.Bad && f.Notice.Ticket == p.loading
+		if p.loading = 0; !refused && s.Ready() {
+			s.Selected, s.Hidden, s.ByCalls, s.Median = 0, [core.MaxLanes]bool{}, false, false
+			m.deck, p.viewed = charts.New(s), -1
+			cmds = append(cmds, m.applyView(f.Scenario.View()))
+		}
+	}
+	if f.Run != p.run {
+		if p.viewChanged && s.Ready() { // back to how the story began
+			m.deck, s.ByCalls, s.Median = charts.New(s), false, false
+			cmds = append(cmds, m.applyView(f.Scenario.View()))
+		}
+		p.run, p.viewed, p.viewChanged = f.Run, -1, false
+	}
+	for _, e := range s.Events() {
+		if e.At > p.viewed && e.At <= f.K && !e.View.IsZero() {
+			cmds, p.viewChanged = append(cmds, m.applyView(e.View)), true
+		}
+	}
+	p.viewed = f.K
+	return tea.Batch(cmds...)
+}
+
+// applyView changes what a [view] table names.
+func (m *Model) applyView(view presets.View) tea.Cmd {
+	set := func(option *bool, value, on string) {
+		if value != "" {
+			*option = value == on
+		}
+	}
+	set(&m.scene.ByCalls, view.XAxis, "calls")
+	set(&m.scene.Median, view.Statistic, "median")
+	set(&m.deck.LogX, view.XScale, "log")
+	if view.YScale != "" {
+		m.deck.SetLogY(view.YScale == "log")
+	}
+	if len(view.Charts) > 0 {
+		m.deck.Choose(view.Charts)
+	}
+	return nil
+}
+
+// skip plays the scenario that many places on.
+func (m *Model) skip(places int) {
+	n := len(m.options.Scenarios)
+	m.playlist.index = (m.playlist.index + places + n) % n
+	m.play(m.options.Scenarios[m.playlist.index])
+}
+
+// awaitNextScenario starts the wait once a run has finished, its captions have
+// been read, and the user is not looking into it.
+func (m *Model) awaitNextScenario() tea.Cmd {
+	p, status := &m.playlist, m.scene.Frame.Status
+	due := (status == worker.Finished || status == worker.Failed) && p.loading == 0 &&
+		(m.options.Loop || p.index+1 < len(m.options.Scenarios)) &&
+		m.panel == nil && !m.scene.InPast() && !m.captions.Busy()
+	wasWaiting := p.waiting
+	if p.waiting = due; !due || wasWaiting {
+		return nil
+	}
+	p.wait++
+	over := lingered{p.wait}
+	return tea.Tick(lingerTime, func(time.Time) tea.Msg { return over })
+}
+
+func (m *Model) moveOn(over lingered) {
+	if m.playlist.waiting && over.wait == m.playlist.wait {
+		m.skip(1)
+	}
+}

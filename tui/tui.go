@@ -1,0 +1,193 @@
+// Package tui is driftscope's explorer: a bubbletea model that draws a worker's
+// frames and turns keys into the worker's commands.
+//
+// The model computes no numerics and opens no file. Whatever touches the host
+// is handed to it in [Options], so a model that is handed none of it can be
+// given to a stranger.
+package tui
+
+import (
+	"context"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
+
+	"driftscope/core"
+	"driftscope/internal/worker"
+	"driftscope/presets"
+	"driftscope/tui/internal/captions"
+	"driftscope/tui/internal/charts"
+	"driftscope/tui/internal/panel"
+	"driftscope/tui/internal/prompt"
+	"driftscope/tui/internal/scene"
+	"driftscope/tui/internal/theme"
+)
+
+// Options are what an explorer plays, and what it may do.
+type Options struct {
+	// Worker runs the scenarios. The caller starts and closes it; the explorer quits if it ends.
+	Worker *worker.Worker
+	// Scenarios, of which there must be one or more, are played in turn.
+	Scenarios []*presets.Scenario
+	Loop      bool // start again after the last
+
+	Mono  bool // start without colour
+	ASCII bool // write nothing but ASCII
+
+	// Load returns the preset of that name.
+	Load func(name string) (*presets.Scenario, error)
+	// Save writes a scenario. Unless told to overwrite, it must refuse a file
+	// that exists with [io/fs.ErrExist]. If nil, w shows the scenario instead.
+	Save func(path string, s *presets.Scenario, overwrite bool) error
+	// Export writes charts in the format of the path's extension, and refuses
+	// as Save does. If nil, there is no exporting.
+	Export func(path string, c Charts, overwrite bool) error
+}
+
+// Charts are what is on screen at the moment of an export.
+type Charts struct {
+	Frame   *worker.Frame
+	Lanes   []int         // those not hidden, from 0
+	Metrics []core.Metric // one for each chart
+	LogY    []bool        // likewise
+	LogX    bool
+	ByCalls bool // x is oracle calls, in place of iterations
+	Median  bool // of the trials, in place of their mean
+}
+
+// Model is the explorer. It routes messages and lays its components out.
+type Model struct {
+	ctx     context.Context
+	options Options
+	worker  *worker.Worker
+	keys    []group
+
+	scene    *scene.Scene
+	deck     *charts.Deck
+	captions *captions.Board
+	playlist playlist
+	panel    panel.Panel // or nil
+	opener   *binding    // the key that opened the panel
+
+	width, height int
+	layout        layout
+	noticeSeen    int
+	wantsCopy     bool
+}
+
+var _ tea.Model = (*Model)(nil)
+
+// New returns an explorer, which stops waiting for frames when ctx ends.
+func New(ctx context.Context, options Options) *Model {
+	s := &scene.Scene{
+		Theme:  theme.New(theme.Mode{Mono: options.Mono, ASCII: options.ASCII}),
+		Frame:  new(worker.Frame),
+		Cursor: worker.Now,
+	}
+	return &Model{
+		ctx: ctx, options: options, worker: options.Worker, keys: keyTable(),
+		scene: s, deck: charts.New(s), captions: captions.New(s),
+	}
+}
+
+// WantsCopy reports whether the user asked to save where there was no
+// [Options.Save], and was told that the scenario would be printed on exit.
+func (m *Model) WantsCopy() bool { return m.wantsCopy }
+
+// Init implements [tea.Model].
+func (m *Model) Init() tea.Cmd {
+	m.play(m.options.Scenarios[0])
+	return tea.Batch(m.nextFrame, tea.RequestBackgroundColor)
+}
+
+func (m *Model) nextFrame() tea.Msg {
+	if frame, ok := m.worker.Next(m.ctx); ok {
+		return frame
+	}
+	return tea.Quit()
+}
+
+// Update implements [tea.Model].
+func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	cmd := m.route(msg)
+	m.arrange()
+	return m, tea.Batch(cmd, m.awaitNextScenario())
+}
+
+func (m *Model) route(msg tea.Msg) tea.Cmd {
+	switch msg := msg.(type) {
+	case *worker.Frame:
+		return tea.Batch(m.show(msg), m.nextFrame)
+	case tea.KeyPressMsg:
+		return m.press(msg)
+	case tea.MouseMsg:
+		return m.point(msg)
+	case tea.WindowSizeMsg:
+		m.width, m.height = msg.Width, msg.Height
+	case tea.BackgroundColorMsg:
+		return m.restyle(func(mode *theme.Mode) { mode.Light = !msg.IsDark() })
+	case tea.ColorProfileMsg:
+		return m.restyle(func(mode *theme.Mode) { mode.Mono = mode.Mono || msg.Profile <= colorprofile.ASCII })
+	case captions.Read:
+		return m.captions.Done(msg)
+	case lingered:
+		m.moveOn(msg)
+	case panel.Notice:
+		m.captions.Notify(msg)
+	case panel.CloseMsg:
+		m.closePanel()
+	case prompt.Written:
+		if m.panel != panel.Panel(msg.From) {
+			return m.route(msg.Notice)
+		}
+		return m.tell(msg)
+	default:
+		return m.tell(msg)
+	}
+	return nil
+}
+
+// show makes a frame the scene's.
+func (m *Model) show(frame *worker.Frame) tea.Cmd {
+	lanesBefore := len(m.scene.Frame.Lanes)
+	m.scene.Show(frame)
+	m.followLanes(lanesBefore)
+	cmd := tea.Batch(m.followViews(), m.captions.Follow())
+	if n := frame.Notice; n.Seq != m.noticeSeen {
+		m.noticeSeen = n.Seq
+		m.captions.Notify(panel.Notice{Text: n.Text, Bad: n.Bad})
+	}
+	return tea.Batch(cmd, m.tell(panel.Changed{}))
+}
+
+func (m *Model) restyle(change func(*theme.Mode)) tea.Cmd {
+	mode := m.scene.Theme.Mode
+	change(&mode)
+	m.scene.Theme = theme.New(mode)
+	return m.tell(panel.Changed{})
+}
+
+// open shows a panel in place of any other.
+func (m *Model) open(p panel.Panel) tea.Cmd {
+	m.closePanel()
+	m.panel = p
+	m.arrange()
+	return m.tell(panel.Changed{})
+}
+
+func (m *Model) closePanel() {
+	if p, ok := m.panel.(interface{ Close() }); ok {
+		p.Close()
+	}
+	m.panel, m.opener, m.layout.panel = nil, nil, box{}
+}
+
+// tell passes a message to the panel, if one is open.
+func (m *Model) tell(msg tea.Msg) tea.Cmd {
+	if m.panel == nil {
+		return nil
+	}
+	return m.panel.Update(msg)
+}
+
+func (m *Model) notify(words string) { m.captions.Notify(panel.Notice{Text: words}) }
