@@ -55,8 +55,10 @@ func Panel(yLabel string, series []Series) figure.Panel {
 		p.Series = append(p.Series, figure.Series{Label: s.Label, Style: s.Lane, X: c.n, Y: c.mean, Spread: c.std, Losses: c.losses})
 		if !math.IsNaN(s.TheorySlope) && len(c.n) > 1 && !slices.Contains(slopes, s.TheorySlope) {
 			slopes = append(slopes, s.TheorySlope)
-			p.Series = append(p.Series, guide(s.TheorySlope, c))
 		}
+	}
+	for _, slope := range slopes {
+		p.Series = append(p.Series, guide(slope, series))
 	}
 	return p
 }
@@ -64,15 +66,23 @@ func Panel(yLabel string, series []Series) figure.Panel {
 // guideStyles keeps one dash pattern for a slope in every panel of a figure.
 var guideStyles = map[string]int{"−1": 0, "−2/3": 1, "−1/2": 2, "−1/3": 3, "−1/4": 0, "−1/6": 1}
 
-// guide is a line of this slope that ends a little above a series' last point.
-func guide(slope float64, c columns) figure.Series {
-	const lift = 1.5
-	first, last, end := c.n[0], c.n[len(c.n)-1], lift*c.mean[len(c.n)-1]
-	name := fraction(slope)
-	return figure.Series{
-		Label: "slope " + name, Role: figure.Guide, Style: guideStyles[name],
-		X: []float64{first, last}, Y: []float64{end * math.Pow(first/last, slope), end},
+// guide is a line of this slope that passes a little below the series that should follow it.
+func guide(slope float64, series []Series) figure.Series {
+	const clearance = 1.6
+	level := math.Inf(1) // of the line at N = 1
+	for _, s := range series {
+		for _, p := range s.Points {
+			if s.TheorySlope == slope && p.Mean > 0 {
+				level = min(level, p.Mean/math.Pow(float64(p.N), slope)/clearance)
+			}
+		}
 	}
+	name := fraction(slope)
+	g := figure.Series{Label: "slope " + name, Role: figure.Guide, Style: guideStyles[name], X: series[0].columns().n}
+	for _, n := range g.X {
+		g.Y = append(g.Y, level*math.Pow(n, slope))
+	}
+	return g
 }
 
 // fraction writes a slope as the papers do, such as −2/3, if it is a simple one.
