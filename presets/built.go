@@ -175,13 +175,7 @@ func explain(a arguments, err error) error {
 		return a.blame("schedule", fmt.Errorf("%s: %w; if you know it, declare it as problem.constants.%s",
 			scheduleOf(a.given).Name, err, missing.Constant))
 	}
-	switch {
-	case strings.HasPrefix(err.Error(), "a batch") && a.number("refresh_batch") > a.number("batch"):
-		return a.blame("refresh_batch", err)
-	case strings.HasPrefix(err.Error(), "a batch"), strings.HasPrefix(err.Error(), "a budget"):
-		return a.blame("batch", err)
-	}
-	return a.blame("schedule", err)
+	return blame(a.line("schedule"), strings.TrimSuffix(a.prefix, "."), err)
 }
 
 func (b *Built) warn() {

@@ -30,14 +30,14 @@ func stepBy(suggest func(terrain) float64) func(terrain, arguments) float64 {
 var methodCatalogue = []methodEntry{
 	{
 		Entry: Entry{
-			Name: "sgd", Summary: "stochastic gradient descent", Source: "Robbins and Monro 1951", Schedule: "constant",
+			Name: "sgd", Summary: "stochastic gradient descent", Schedule: "constant",
 			Formula: "v ← g(x, ξ);  x ← x − γ v",
 		},
 		step: stepBy(terrain.descentStep), build: fixedMethod(method.SGD),
 	},
 	{
 		Entry: Entry{
-			Name: "sgdm", Summary: "SGD along a moving average of gradients", Source: "Polyak 1964", Schedule: "constant",
+			Name: "sgdm", Summary: "SGD along a moving average of gradients", Schedule: "constant",
 			Formula: "v ← (1 − a) v + a g(x, ξ);  x ← x − γ v",
 		},
 		usual: someMemory, step: stepBy(terrain.descentStep), build: fixedMethod(method.SGDM),
@@ -66,14 +66,14 @@ var methodCatalogue = []methodEntry{
 	},
 	{
 		Entry: Entry{
-			Name: "nstorm", Summary: "normalized STORM", Source: paperA + ", Theorem 2", Schedule: "bg0-mss",
+			Name: "nstorm", Summary: "normalized STORM", Source: paperA + ", Theorem 2", Schedule: "bounded-storm",
 			Formula: "v ← g(x, ξ) + (1 − a)(v − g(x_prev, ξ));  x ← x − γ v/‖v‖",
 		},
 		usual: autoScaled, normalized: true, step: stepBy(terrain.length), schedule: terrain.stormSchedule, build: fixedMethod(method.NSTORM),
 	},
 	{
 		Entry: Entry{
-			Name: "clipped-sgd", Summary: "SGD whose long gradients are cut to a length", Source: "Zhang et al. 2020", Schedule: "constant",
+			Name: "clipped-sgd", Summary: "SGD whose long gradients are cut to a length", Source: "Zhang et al. 2019", Schedule: "constant",
 			Formula: "v ← g(x, ξ);  x ← x − γ min(1, clip/‖v‖) v", Parameters: []Parameter{clipNorm},
 		},
 		step:  stepBy(terrain.descentStep),
@@ -103,7 +103,7 @@ var methodCatalogue = []methodEntry{
 	},
 	{
 		Entry: Entry{
-			Name: "clipped-spider", Summary: "SPIDER's estimate with a clipped move", Source: "Reisizadeh et al. 2023", Schedule: "constant",
+			Name: "clipped-spider", Summary: "SPIDER's estimate with a clipped move", Source: "Reisizadeh et al. 2025", Schedule: "constant",
 			Formula:    "v as in spider;  x ← x − γ min(1, clip/‖v‖) v",
 			Parameters: []Parameter{refreshPeriod, refreshBatch, clipNorm},
 		},

@@ -26,7 +26,9 @@ func must[T any](value T, err error) func(fataler) T {
 	}
 }
 
-func parseText(source string) (*Scenario, error) { return Parse("test.toml", strings.NewReader(source)) }
+func parseText(source string) (*Scenario, error) {
+	return Parse("test.toml", strings.NewReader(source))
+}
 
 func assignments(t fataler, typed ...string) []Assignment {
 	t.Helper()

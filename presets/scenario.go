@@ -81,11 +81,12 @@ func (s *Scenario) Rates() Rates {
 // View is a [view] table: what the explorer shows. A zero field was not given.
 type View struct {
 	// Charts are from grad_norm, drift, gap, batch, step, estimator_error,
-	// noise_level, variance and landscape.
+	// noise_level, variance, guarantee and landscape.
 	Charts         []string
 	XAxis          string  // "iterations" or "calls"
 	XScale, YScale string  // "linear" or "log"
 	Statistic      string  // "mean" or "median"
+	Spread         Value   // true or false: the spread over trials is shown
 	Seconds        float64 // how long the whole run takes
 }
 
@@ -98,7 +99,10 @@ func (s *Scenario) View() View {
 
 func viewOf(t table) View {
 	a := arguments{given: t}
-	return View{a.texts("charts"), a.text("x_axis"), a.text("x_scale"), a.text("y_scale"), a.text("statistic"), a.number("seconds")}
+	return View{
+		Charts: a.texts("charts"), XAxis: a.text("x_axis"), XScale: a.text("x_scale"), YScale: a.text("y_scale"),
+		Statistic: a.text("statistic"), Spread: a.value("spread"), Seconds: a.number("seconds"),
+	}
 }
 
 // table is the inverse of viewOf.
@@ -112,8 +116,10 @@ func (v View) table() table {
 		t = t.with("charts", List(charts...))
 	}
 	t = append(t, Assignment{"x_axis", Text(v.XAxis)}, Assignment{"x_scale", Text(v.XScale)}, Assignment{"y_scale", Text(v.YScale)},
-		Assignment{"statistic", Text(v.Statistic)}, Assignment{"seconds", Number(v.Seconds)})
-	return t.keep(func(a Assignment) bool { return !a.Value.Equal(Text("")) && !a.Value.Equal(Number(0)) })
+		Assignment{"statistic", Text(v.Statistic)}, Assignment{"spread", v.Spread}, Assignment{"seconds", Number(v.Seconds)})
+	return t.keep(func(a Assignment) bool {
+		return !a.Value.IsZero() && !a.Value.Equal(Text("")) && !a.Value.Equal(Number(0))
+	})
 }
 
 // IsZero reports whether the view says nothing.

@@ -1,6 +1,7 @@
 package presets
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -75,7 +76,7 @@ func (sec section) rename(old table, set []Assignment) (next table, err error) {
 func (sec section) assign(t table, parameters []Parameter, a Assignment) (table, error) {
 	p, ok := findParameter(parameters, a.Key)
 	if !ok {
-		return nil, faultf(a.Value.line, sec.prefix+a.Key, "%s", sec.unknown(t, parameters, a.Key))
+		return nil, sec.unknown(t, parameters, a)
 	}
 	v, err := p.accept(a.Value)
 	if err == nil && p.required && v.IsZero() {
@@ -87,16 +88,21 @@ func (sec section) assign(t table, parameters []Parameter, a Assignment) (table,
 	return t.with(p.Name, v), nil
 }
 
-func (sec section) unknown(t table, parameters []Parameter, key string) string {
-	if sec.stranger != nil {
-		if why := sec.stranger(t, key); why != "" {
-			return why
+// unknown explains a key that is not among the parameters.
+func (sec section) unknown(t table, parameters []Parameter, a Assignment) error {
+	advice := suggest(a.Key, parameterNames(parameters))
+	why := "unknown key; " + advice
+	// Without its name a table lacks most keys, so the name is the real fault.
+	if err := sec.complete(t, a.Value.line); err != nil && len(sec.names) > 0 && !t.has(sec.names[0]) {
+		if advice != suggest(sec.names[0], sec.names) {
+			return err
 		}
+	} else if _, ok := findParameter(runParameters, a.Key); ok && sec.prefix != "" {
+		why = "unknown key here; " + a.Key + " belongs at the top of the file, before the first [table]"
+	} else if sec.stranger != nil {
+		why = cmp.Or(sec.stranger(t, a.Key), why)
 	}
-	if _, ok := findParameter(runParameters, key); ok && sec.prefix != "" {
-		return "unknown key here; " + key + " belongs at the top of the file, before the first [table]"
-	}
-	return "unknown key; " + suggest(key, parameterNames(parameters))
+	return faultf(a.Value.line, sec.prefix+a.Key, "%s", why)
 }
 
 // complete checks that nothing required is missing from a table that begins at line.

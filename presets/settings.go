@@ -27,12 +27,13 @@ var ratesParameters = []Parameter{
 
 var viewParameters = []Parameter{
 	nameParameter("charts", "", []string{
-		"grad_norm", "drift", "gap", "batch", "step", "estimator_error", "noise_level", "variance", "landscape",
+		"grad_norm", "drift", "gap", "batch", "step", "estimator_error", "noise_level", "variance", "guarantee", "landscape",
 	}, "the charts to show").orList().derivedFrom("grad_norm, drift"),
 	nameParameter("x_axis", "iterations", []string{"iterations", "calls"}, "what the x axis counts"),
 	nameParameter("x_scale", "", []string{"linear", "log"}, "the scale of the x axis").derivedFrom("each chart's usual one"),
 	nameParameter("y_scale", "", []string{"linear", "log"}, "the scale of the y axis").derivedFrom("each chart's usual one"),
 	nameParameter("statistic", "mean", []string{"mean", "median"}, "how trials are combined into one line"),
+	flagParameter("spread", false, "show the selected lane's spread over trials").derivedFrom("the explorer's usual"),
 	numberParameter("seconds", 20, span{high: 86_400, openLow: true}, "how long the run takes in the explorer"),
 }
 
@@ -93,9 +94,6 @@ var problemSection = section{
 		return next.keep(func(a Assignment) bool { return !strings.HasPrefix(a.Key, constantsPrefix) })
 	},
 	stranger: func(t table, key string) string {
-		if !t.has("name") {
-			return "the problem has no name yet; " + suggest("", problemParameter.Choices)
-		}
 		why := belongsTo("problem", t.get("name").text, key, Problems())
 		if _, ok := findParameter(constantParameters, constantsPrefix+key); ok {
 			why = "constants are declared under [problem.constants], as problem.constants." + key
@@ -165,9 +163,7 @@ func strangerToLane(t table, key string) string {
 	m := methodOf(t)
 	bySchedule := belongsTo("schedule", scheduleOf(t).Name, key, Schedules())
 	switch {
-	case m.Name == "" && suggest(key, []string{"method"}) != suggest("method", []string{"method"}):
-		return "the lane has no method yet; " + suggest("", methodParameter.Choices)
-	case m.Name != "" && m.Schedule == "" && (bySchedule != "" || key == "schedule" || key == mixScale.Name):
+	case m.Schedule == "" && (bySchedule != "" || key == "schedule" || key == mixScale.Name):
 		return m.Name + " sets its own step and mix, and takes no schedule; it takes " + strings.Join(parameterNames(m.Parameters), ", ")
 	case bySchedule != "" && (key == "step" || key == "mix"):
 		return "the schedule " + scheduleOf(t).Name + " sets the " + key + "; use " + key + `_scale, or schedule = "constant"`

@@ -99,13 +99,18 @@ func (a arguments) texts(name string) []string {
 	return texts
 }
 
-// blame reports err as a fault of the named setting, at its line, or at the
-// line that names the problem, noise or method when the setting is a default.
+// blame reports err, if there is one, as a fault of the named setting.
 func (a arguments) blame(name string, err error) error {
+	return blame(a.line(name), a.prefix+name, err)
+}
+
+// line is the setting's line or, for a default, the line that names the
+// problem, the noise or the method.
+func (a arguments) line(name string) int {
 	for _, key := range []string{name, "name", "method"} {
 		if v := a.given.get(key); !v.IsZero() {
-			return blame(v.line, a.prefix+name, err)
+			return v.line
 		}
 	}
-	return blame(0, a.prefix+name, err)
+	return 0
 }

@@ -1,0 +1,188 @@
+package presets
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+
+	"driftscope/core"
+	"driftscope/internal/text"
+)
+
+func TestEveryPresetBuildsAndReadsWell(t *testing.T) {
+	const width = 76
+	if len(Presets()) != len(PresetNames()) {
+		t.Errorf("%d of %d presets parse", len(Presets()), len(PresetNames()))
+	}
+	for _, name := range PresetNames() {
+		t.Run(name, func(t *testing.T) {
+			s := must(Preset(name))(t)
+			if warnings := build(t, s).Warnings; len(warnings) > 0 {
+				t.Errorf("warnings: %q", warnings)
+			}
+			if s.Name() != name || s.Title() == "" || s.Description() == "" {
+				t.Errorf("name %q, title %q, description %q", s.Name(), s.Title(), s.Description())
+			}
+			if s.View().Seconds >= 60 {
+				t.Errorf("it takes %g s", s.View().Seconds)
+			}
+			for _, e := range s.Events() {
+				if lines := text.Wrap(e.Say, width); len(lines) > 2 {
+					t.Errorf("the caption at %d takes %d lines:\n%s", e.At, len(lines), strings.Join(lines, "\n"))
+				}
+			}
+		})
+	}
+}
+
+// A story is one finished run of a narrated preset. Lanes count from 1.
+type story struct {
+	*testing.T
+	run *core.Run
+}
+
+// mean averages a lane's curve over the iterations from … to, as the eye does.
+func (s story) mean(lane int, m core.Metric, from, to int) float64 {
+	var sum, count float64
+	for _, p := range s.run.Report(lane - 1).History {
+		if p.K >= from && p.K <= to {
+			sum, count = sum+p.Stat(m).Mean, count+1
+		}
+	}
+	return sum / count
+}
+
+func (s story) gradient(lane, from, to int) float64 { return s.mean(lane, core.GradNorm, from, to) }
+
+// near is the value of a metric at the first recorded point from k on.
+func (s story) near(lane int, m core.Metric, k int) float64 {
+	for _, p := range s.run.Report(lane - 1).History {
+		if p.K >= k {
+			return p.Stat(m).Mean
+		}
+	}
+	return math.NaN()
+}
+
+func (s story) step(lane int) float64 { return s.run.Report(lane - 1).First.Step }
+
+func (s story) within(claim string, got, low, high float64) {
+	s.Helper()
+	if !(got >= low && got <= high) {
+		s.Errorf("%s: measured %.4g, want %g to %g", claim, got, low, high)
+	}
+}
+
+func (s story) above(claim string, got, low float64) {
+	s.Helper()
+	s.within(claim, got, low, math.Inf(1))
+}
+func (s story) below(claim string, got, high float64) { s.Helper(); s.within(claim, got, 0, high) }
+
+var stories = map[string]func(story){
+	"tour": func(s story) {
+		s.below("SGD dropped first", s.gradient(1, 200, 800)/min(s.gradient(2, 200, 800), s.gradient(3, 200, 800)), 0.2)
+		s.within("SGD is on a floor", s.gradient(1, 400, 1200)/s.gradient(1, 2600, 3400), 0.8, 1.25)
+		for lane := 1; lane <= 3; lane++ {
+			s.within("the bottom is at 40", s.mean(lane, core.Drift, 2600, 3400), 39, 41)
+		}
+		s.below("the normalized methods are still walking", max(s.near(2, core.Drift, 1600), s.near(3, core.Drift, 1600)), 35)
+		s.below("NSGDM settles lower", s.gradient(2, 2600, 3400)/s.gradient(1, 2600, 3400), 0.7)
+		s.below("NSTORM is lowest", s.gradient(3, 2600, 3400)/s.gradient(2, 2600, 3400), 0.7)
+		s.below("SGD's floor shrinks", s.gradient(1, 3600, 5600)/s.gradient(1, 1400, 3400), 0.75)
+	},
+	"runaway": func(s story) {
+		for lane := 1; lane <= 3; lane++ {
+			s.within("all find the minimum, at drift 40", s.near(lane, core.Drift, 345), 36, 44)
+		}
+		early, late := math.Log(s.near(1, core.Drift, 450)), math.Log(s.near(1, core.Drift, 550))
+		s.above("SGD's drift grows exponentially", min(early-math.Log(40), late-early), 20)
+		losses := s.run.Report(0).Losses
+		s.within("SGD loses every trial", float64(len(losses)), 16, 16)
+		s.below("most are lost before the last caption", float64(losses[len(losses)/2].K), 950)
+		for lane := 2; lane <= 3; lane++ {
+			s.below("no normalized trial is lost", float64(len(s.run.Report(lane-1).Losses)), 0)
+			s.below("they stay near", s.mean(lane, core.Drift, 950, 1200), 100)
+			s.above("they are shaken", s.gradient(lane, 950, 1200)/s.gradient(lane, 330, 349), 2)
+		}
+	},
+	"rescue": func(s story) {
+		s.within("the copies coincide", s.gradient(2, 0, 1999)/s.gradient(3, 0, 1999), 1, 1)
+		s.below("it falls fast", s.gradient(1, 100, 1000)/s.near(1, core.GradNorm, 0), 0.25)
+		s.within("and gets no further", s.gradient(1, 6000, 8000)/s.gradient(1, 200, 2000), 0.8, 1.25)
+		s.within("a tenth of the step gives about a third", s.gradient(2, 2600, 4000)/s.gradient(1, 2600, 4000), 0.25, 0.4)
+		s.within("stuck again", s.gradient(2, 6000, 8000)/s.gradient(2, 2600, 4000), 0.8, 1.25)
+		s.above("one large batch", s.near(3, core.PeakBatch, 4100), 1000)
+		s.within("then single samples", s.mean(3, core.BatchSize, 4100, 8000), 1, 1)
+		s.below("NSTORM is the lowest", s.gradient(3, 6500, 8000)/s.gradient(2, 6500, 8000), 0.5)
+	},
+	"batch-bill": func(s story) {
+		s.below("dynamic SGD wins by iterations", s.gradient(1, 1500, 6000)/min(s.gradient(2, 3000, 6000), s.gradient(3, 3000, 6000)), 0.3)
+		s.within("about 1,000 samples", s.mean(1, core.BatchSize, 1500, 3000), 950, 1050)
+		s.within("one sample an update", s.mean(2, core.BatchSize, 1, 6000)*s.mean(3, core.BatchSize, 1, 6000), 1, 1)
+		s.above("over a hundred times the calls", s.near(1, core.Calls, 3000)/max(s.near(2, core.Calls, 3000), s.near(3, core.Calls, 3000)), 100)
+		equalCost := 0
+		for s.near(1, core.Calls, equalCost) < s.near(3, core.Calls, 4500) {
+			equalCost++
+		}
+		s.above("ten times the gradient at equal cost", s.near(1, core.GradNorm, equalCost)/s.gradient(3, 4400, 4600), 10)
+	},
+	"noise-jump": func(s story) {
+		change := func(lane int, m core.Metric) float64 {
+			return s.mean(lane, m, 4500, 8000) / s.mean(lane, m, 1500, 3499)
+		}
+		s.within("about 40 samples", s.mean(2, core.BatchSize, 1500, 3499), 38, 44)
+		s.within("dynamic SGD keeps its accuracy", change(2, core.GradNorm), 0.8, 1.25)
+		s.within("16 times the batch", change(2, core.BatchSize), 15, 17)
+		s.within("about 4 times the gradient", change(1, core.GradNorm), 3.4, 4.6)
+		s.above("NSTORM is hurt too", s.gradient(3, 6500, 8000)/s.gradient(3, 3000, 3499), 2)
+		s.above("but slowly", s.gradient(3, 6500, 8000)/s.gradient(3, 3800, 4300), 1.4)
+		s.below("it stays below plain SGD", s.gradient(3, 6500, 8000)/s.gradient(1, 6500, 8000), 0.8)
+	},
+	"sharp-start": func(s story) {
+		sharp, blunt := s.run.Report(0).First, s.run.Report(1).First
+		s.within("the same step", sharp.Step/blunt.Step, 1-1e-12, 1+1e-12)
+		s.within("the same mix", sharp.Mix/blunt.Mix, 1-1e-12, 1+1e-12)
+		s.within("1,600 samples against 1", sharp.Batch/blunt.Batch, 1600, 1600)
+		s.within("an error of about 5", s.near(2, core.EstimatorError, 0), 4, 6)
+		s.above("most of it is still there", s.near(2, core.EstimatorError, 1000)/s.near(2, core.EstimatorError, 0), 0.7)
+		s.within("the sharp start is at the minimum", s.near(1, core.Drift, 2200), 38, 42)
+		s.above("over 5 times the gradient", s.gradient(2, 2200, 4095)/s.gradient(1, 2200, 4095), 5)
+		s.within("a fifth of the updates' cost", sharp.Batch/(s.near(1, core.Calls, 4095)-sharp.Batch), 0.19, 0.21)
+	},
+	"reach": func(s story) {
+		s.within("NSGDM's reach", 10000*s.step(1), 4.635, 4.645)
+		s.within("NSTORM's reach", 10000*s.step(2), 7.735, 7.745)
+		s.within("the third lane has NSTORM's step", s.step(3)/s.step(2), 0.999, 1.001)
+		s.within("every step went the right way", math.Sqrt(s.near(1, core.Drift, 10000))/(10000*s.step(1)), 0.999, 1.001)
+		s.within("NSTORM is at the minimum", s.mean(2, core.Drift, 6800, 8500), 23, 27)
+		s.within("so is the third lane", s.mean(3, core.Drift, 6800, 8500), 23, 27)
+		s.within("less than two thirds of the way", math.Sqrt(s.near(1, core.Drift, 6800))/5, 0.6, 2./3)
+		s.within("0.36 short", 5-math.Sqrt(s.near(1, core.Drift, 10000)), 0.355, 0.365)
+		s.within("a gradient of 0.39", s.near(1, core.GradNorm, 10000), 0.385, 0.395)
+		s.below("the longer step closes part of the lead", s.near(3, core.GradNorm, 10000)/s.near(1, core.GradNorm, 10000), 0.7)
+	},
+	"rough-noise": func(s story) {
+		errors := func(lane, from, to int) float64 { return s.mean(lane, core.EstimatorError, from, to) }
+		s.above("over ten times as accurate", errors(1, 1700, 2999)/errors(2, 1700, 2999), 10)
+		s.below("the lowest gradient", s.gradient(2, 1700, 2999)/min(s.gradient(1, 1700, 2999), s.gradient(3, 1700, 2999)), 0.5)
+		s.within("the variance is the same", errors(1, 3001, 6000)/errors(1, 1000, 2999), 0.95, 1.05)
+		s.above("the long memory collects errors", errors(2, 4500, 6000)/errors(2, 1700, 2999), 5)
+		s.above("and is the worst lane", s.gradient(2, 4500, 6000)/max(s.gradient(1, 4500, 6000), s.gradient(3, 4500, 6000)), 2)
+		s.within("the short one hardly notices", s.gradient(3, 4500, 6000)/s.gradient(3, 1000, 2999), 0.85, 1.2)
+		s.within("and does as well as SGD", s.gradient(3, 4500, 6000)/s.gradient(1, 4500, 6000), 0.85, 1.15)
+	},
+}
+
+func TestCaptionsTellTheTruth(t *testing.T) {
+	const seeds = 6
+	for name, check := range stories {
+		for seed := 1; seed <= seeds; seed++ {
+			t.Run(fmt.Sprintf("%s/seed=%d", name, seed), func(t *testing.T) {
+				b := build(t, with(t, must(Preset(name))(t), fmt.Sprint("seed=", seed)))
+				check(story{t, must(core.Simulate(t.Context(), b.Plan, core.Options{History: true}))(t)})
+			})
+		}
+	}
+}
