@@ -38,7 +38,7 @@ func (s *session) build(scenario *presets.Scenario) (*presets.Built, error) {
 	ticker := time.NewTicker(quietly)
 	defer ticker.Stop()
 	defer func() { s.building = "" }()
-	for !s.superseded() && ctx.Err() == nil {
+	for !s.queued(func(c command) bool { return c.supersedes }) && ctx.Err() == nil {
 		select {
 		case o := <-done:
 			if o.panic != "" {

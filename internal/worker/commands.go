@@ -33,7 +33,9 @@ func (w *Worker) Step() Ticket {
 		if !s.run.Done() {
 			s.paused, s.released = true, s.position()
 			s.steps++
-			s.work() // at once, so that the next command meets the new point
+		}
+		if s.seeking() && s.queued(func(command) bool { return true }) {
+			s.seek() // so that the next command meets the new point
 		}
 		return nil
 	})

@@ -61,7 +61,9 @@ func (s *session) change(at int, choose chooser) error {
 	if err != nil {
 		return err
 	}
-	if merged := presets.Diff(before.At(at), after); len(merged) > 0 {
+	before = before.At(at)
+	merged := presets.Diff(before, after)
+	if slices.ContainsFunc(merged, func(a presets.Assignment) bool { return !before.Get(a.Key).Equal(after.Get(a.Key)) }) {
 		events = slices.Insert(events, len(past), presets.Event{At: at, Set: merged, User: true})
 	}
 	built, err := s.fitEvents(events, at+1, present.WithEvents)

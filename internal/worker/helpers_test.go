@@ -41,7 +41,7 @@ type driver struct {
 
 func parse(t failer, source string) *presets.Scenario {
 	t.Helper()
-	scenario, err := presets.Parse("test.toml", []byte(source))
+	scenario, err := presets.Parse("test.toml", strings.NewReader(source))
 	if err != nil {
 		t.Fatal(err, "\n", source)
 	}

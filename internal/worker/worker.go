@@ -152,10 +152,10 @@ func (w *Worker) take() (command, bool) {
 	return c, true
 }
 
-func (w *Worker) superseded() bool {
+func (w *Worker) queued(matches func(command) bool) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return slices.ContainsFunc(w.queue, func(c command) bool { return c.supersedes })
+	return slices.ContainsFunc(w.queue, matches)
 }
 
 // interruptible runs work with a context that ends soon after a command arrives.

@@ -72,7 +72,7 @@ func TestKeysAtOneIterationMakeOneEvent(t *testing.T) {
 	d.steps(5)
 	d.Swap(presets.RaiseB, 0, worker.Now)
 	f := d.settle(d.Swap(presets.RaiseStep, 0, worker.Now))
-	want := "B 1 → 2; lane 1: step 0.01 → 0.02; lane 2: step 0.0455 → 0.0297" // 1/(2√(1.1² + B²) · 402^⅓)
+	want := "B 1 → 2; lane 1: step 0.01 → 0.02; lane 2: step 0.0456 → 0.0297" // 1/(2√(1.1² + B²) · 402^⅓)
 	if len(f.Marks) != 1 || f.Marks[0] != (worker.Mark{K: 5, Text: want, User: true}) || f.NoiseSince != 5 {
 		t.Errorf("marks %+v, want %q", f.Marks, want)
 	}
@@ -128,7 +128,7 @@ func TestScenarioEventsGiveWayAndReturnOnRestart(t *testing.T) {
 	if f := d.set(worker.Now, "noise.name=rough"); events(f) != "3 [noise.name = rough] 300 [lane.1.step = 0.1]" || !strings.Contains(f.Notice.Text, "noise.b") {
 		t.Errorf("got %s, and the notice %q", events(f), f.Notice.Text)
 	}
-	if f := d.settle(d.Restart()); events(f) != "300 [noise.b = 2 lane.1.step = 0.1]" || f.K != 0 {
+	if f := d.settle(d.Restart()); events(f) != "300 [lane.1.step = 0.1 noise.b = 2]" || f.K != 0 {
 		t.Errorf("restarted to %d with %s", f.K, events(f))
 	}
 }
