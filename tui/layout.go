@@ -90,7 +90,7 @@ func (m *Model) screen() []string {
 		}
 	}
 	put(box{0, l.body.width, headerHeight}, m.header(l.body.width))
-	put(box{m.height - 1, l.body.width, 1}, []string{m.footer(l.body.width)})
+	put(box{m.height - 1, m.width - margin, 1}, []string{m.footer(m.width - margin)})
 	if m.panel != nil {
 		put(l.panel, m.panel.View())
 	}

@@ -15,7 +15,7 @@ import (
 // A Chart describes a picture. Its zero value is an empty, uncoloured chart.
 type Chart struct {
 	Title string // at the top left; already safe for a terminal
-	Note  string // at the top right, if it fits
+	Note  string // after the title, if it fits
 	X, Y  Axis
 
 	Series []Series  // later series are drawn over earlier ones
@@ -142,5 +142,5 @@ func (c Chart) heading(width int) string {
 	if text.Width(c.Title)+2+text.Width(c.Note) > width {
 		return text.Pad(title, width)
 	}
-	return text.Between(title, c.Inks.Label.Render(c.Note), width)
+	return text.Pad(title+"  "+c.Inks.Label.Render(c.Note), width)
 }

@@ -39,7 +39,7 @@ func TestPicture(t *testing.T) {
 		Marks: []float64{400}, Cursor: 700, ShowCursor: true,
 	}
 	want := `
-decay                        log
+decay  log                      
  100 ┤──╮       ┊       │       
      │  ╰──╮    ┊       │       
   10 ┤╌╌╌╌╌╰─╮╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌
@@ -60,6 +60,7 @@ decay                        log
 func TestSpikeSurvivesButNoiseIsCalm(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	points := curve(10000, func(float64) float64 { return 1 + 2*random.Float64() })
+	points[0].Y = 2 // the first value is always shown
 	c := Chart{Y: Axis{Max: 10}, Series: []Series{{Points: points}}}
 	if got := c.Render(60, 20).String(); strings.ContainsAny(got, "╎╭╮") {
 		t.Errorf("steady noise is not a level line:\n%s", got)

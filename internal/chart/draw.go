@@ -25,7 +25,7 @@ func (c Chart) drawAxes(g *grid, x scale, yTicks []tick) {
 
 	// The axis' name stands at the left, where it costs the least telling labels.
 	free := 0
-	if n := utf8.RuneCountInString(c.X.Label); n > 0 && n < g.width/2 {
+	if n := utf8.RuneCountInString(c.X.Label); n > 0 && n <= g.width/2 {
 		start := max(g.left-1-n, 0)
 		g.write(start, g.rows+1, c.X.Label, c.Inks.Label)
 		free = start + n + 1

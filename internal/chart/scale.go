@@ -17,6 +17,7 @@ type scale struct {
 	log    bool
 	lo, hi float64 // decades, if log
 	cells  int
+	step   float64 // between ticks, if they have been chosen
 }
 
 // position returns the cell of v, unrounded and perhaps out of range. A value
@@ -74,7 +75,7 @@ func (a Axis) fixed(cells int) (scale, bool) {
 	e := newExtent(a.Log)
 	e.add(a.Min)
 	e.add(a.Max)
-	s := scale{a.Log, e.lo, e.hi, cells}
+	s := scale{log: a.Log, lo: e.lo, hi: e.hi, cells: cells}
 	if a.Log {
 		s.lo, s.hi = math.Log10(e.lo), math.Log10(e.hi)
 	}
@@ -87,26 +88,25 @@ func narrow(lo, hi float64) bool { return hi-lo <= 1e-4*max(math.Abs(lo), math.A
 // rounded widens the extent to round numbers, which then seldom change as data arrive.
 func (e extent) rounded(cells int) scale {
 	if e.empty() {
-		return scale{e.log, 0, 1, cells}
+		return scale{log: e.log, hi: 1, cells: cells}
 	}
-	const slack = 1e-9 // so that log10(1000) counts as 3
 	if e.log {
 		lo := math.Floor(math.Log10(e.lo) + slack)
-		return scale{true, lo, max(math.Ceil(math.Log10(e.hi)-slack), lo+1), cells}
+		return scale{log: true, lo: lo, hi: max(math.Ceil(math.Log10(e.hi)-slack), lo+1), cells: cells}
 	}
 	lo, hi := min(e.lo, 0), max(e.hi, 0)
 	if narrow(lo, hi) {
-		return scale{false, 0, 1, cells}
+		return scale{hi: 1, cells: cells}
 	}
 	step := roundStep((hi - lo) / 5)
-	return scale{false, math.Floor(lo/step+slack) * step, math.Ceil(hi/step-slack) * step, cells}
+	return scale{lo: math.Floor(lo/step+slack) * step, hi: math.Ceil(hi/step-slack) * step, cells: cells}
 }
 
 // roundStep returns the least of 1, 2, 5 × 10ⁿ that is at least v.
 func roundStep(v float64) float64 {
 	unit := math.Pow(10, math.Floor(math.Log10(v)))
 	for _, m := range []float64{1, 2, 5} {
-		if m*unit >= v*(1-1e-9) {
+		if m*unit >= v*(1-slack) {
 			return m * unit
 		}
 	}
@@ -155,7 +155,7 @@ func (c Chart) yScale(traces []trace, rows int) scale {
 		e.add(runaway.lo)
 		e.add(runaway.hi)
 	}
-	return e.rounded(rows)
+	return e.ruled(rows, c.Y.Log && !c.Y.Count)
 }
 
 type tick struct {
@@ -164,7 +164,7 @@ type tick struct {
 }
 
 // rowsPerTick is the least distance between y labels.
-func rowsPerTick(rows int) float64 { return max(1.6, float64(rows)/9) }
+func rowsPerTick(rows int) float64 { return max(2, float64(rows)/9) }
 
 // ticks returns round values at least gap cells apart, from low to high.
 func (s scale) ticks(count bool, gap float64) []tick {
@@ -182,13 +182,15 @@ func (s scale) tickValues(count bool, least float64) []float64 {
 	switch {
 	case s.log && least <= 0.3:
 		step, multiples = 1, []float64{1, 2, 5}
+	case s.step >= 1 || (s.step > 0 && !count):
+		step = s.step
 	case s.log && least > 2 && least <= 4:
 		step = math.Ceil(least)
 	case s.log || count:
 		step = max(step, 1)
 	}
 	var values []float64
-	for i := math.Floor(s.lo / step); i*step <= s.hi+step*1e-9; i++ {
+	for i := math.Floor(s.lo / step); i*step <= s.hi+step*slack; i++ {
 		for _, m := range multiples {
 			if s.log {
 				values = append(values, m*math.Pow(10, i*step))

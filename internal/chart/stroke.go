@@ -70,9 +70,32 @@ func strokeLines(g *grid, traces []*trace) {
 			continue
 		}
 		if code := int(r - firstCode); code >= 0 {
-			s := traces[code/codesPerLine].Series
-			g.plot(column, row, s.Stroke.piece(code%codesPerLine), s.Ink)
+			line, piece := code/codesPerLine, code%codesPerLine
+			t := traces[line]
+			if piece == 0 {
+				t = takeTurns(traces[:line+1], column, row)
+			}
+			g.plot(column, row, t.Stroke.piece(piece), t.Ink)
 		}
 		column++
 	}
+}
+
+// takeTurns chooses among the lines that run level through a cell, so that none
+// is wholly hidden. The top one, which is the last, gets two columns in three.
+func takeTurns(traces []*trace, column, row int) *trace {
+	top := traces[len(traces)-1]
+	if column%3 != 2 {
+		return top
+	}
+	under := make([]*trace, 0, 8)
+	for _, t := range traces[:len(traces)-1] {
+		if !t.Backdrop && t.level(column, row) {
+			under = append(under, t)
+		}
+	}
+	if len(under) == 0 {
+		return top
+	}
+	return under[column/3%len(under)]
 }

@@ -6,7 +6,11 @@ import "math"
 type trace struct {
 	*Series
 	bins []bin
-	rows []float64 // of a line, once placed: whole, in range, or NaN
+
+	// Once a line is placed, it has a row for each column, and one from which it
+	// enters the first. They are whole and in range, or NaN.
+	rows  []float64
+	entry float64
 }
 
 // A bin sums up the points of one column.
@@ -155,12 +159,24 @@ func (t *trace) place(y scale) (exits []exit) {
 		}
 		t.rows[i], previous, wasInside = row, row, inside || math.IsNaN(h)
 	}
+	// Lines that start from one value are seen to, however fast they part.
+	t.entry = t.rows[0]
+	if len(t.Points) > 0 && !math.IsNaN(t.entry) {
+		if row, ok := y.cell(t.Points[0].Y); ok {
+			t.entry = float64(row)
+		}
+	}
 	return exits
 }
 
 // path returns the rows as asciigraph wants them. It draws in column i the way
 // from value i to value i + 1, so column i is given rows i − 1 and i.
-func (t *trace) path() []float64 { return append([]float64{t.rows[0]}, t.rows...) }
+func (t *trace) path() []float64 { return append([]float64{t.entry}, t.rows...) }
+
+// level reports whether the line runs straight through a cell.
+func (t *trace) level(column, row int) bool {
+	return column > 0 && t.rows[column] == float64(row) && t.rows[column-1] == float64(row)
+}
 
 // A spike is an extreme that stands spikeRows clear of the extremes of the
 // spikeReach columns on either side. Steady noise never does.

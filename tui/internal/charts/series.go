@@ -62,9 +62,9 @@ func (d *Deck) note(c chart.Chart) string {
 // addTime gives a chart the shared x axis, with its marks and cursor.
 func (d *Deck) addTime(c *chart.Chart) {
 	s := d.scene
-	c.X = chart.Axis{Log: d.LogX, Count: true, Label: "calls"}
+	c.X = chart.Axis{Log: d.LogX, Count: true, Label: "oracle calls"}
 	if !s.ByCalls {
-		c.X.Label, c.X.Max = "k", float64(s.Frame.Last)
+		c.X.Label, c.X.Max = "iterations", float64(s.Frame.Last)
 		if d.LogX {
 			c.X.Min = 1
 		}

@@ -18,19 +18,28 @@ type Group struct {
 	Keys  []panel.Hint
 }
 
-// Footer returns as many hints as fit in width, and always the last keep of them.
+// Footer returns the last keep hints, and before them as many others as fit in width.
 func Footer(th *theme.Theme, hints []panel.Hint, keep, width int) string {
-	const separator = 3
-	parts, used := make([]string, len(hints)), -separator
-	for i, h := range hints {
-		parts[i] = th.Accent.Render(th.Spell(h.Key)) + " " + th.Muted.Render(h.Does)
-		used += text.Width(parts[i]) + separator
+	separator := "   "
+	if width < 100 {
+		separator = "  "
 	}
-	for i := len(parts) - keep - 1; i >= 0 && used > width; i-- {
-		used -= text.Width(parts[i]) + separator
-		parts = slices.Delete(parts, i, i+1)
+	var parts []string
+	room := width + len(separator)
+	add := func(h panel.Hint, always bool) {
+		part := th.Accent.Render(th.Spell(h.Key)) + " " + th.Muted.Render(h.Does)
+		if need := text.Width(part) + len(separator); always || need <= room {
+			parts, room = append(parts, part), room-need
+		}
 	}
-	return strings.Join(parts, th.Faint.Render(" · "))
+	keep = min(keep, len(hints))
+	for _, h := range hints[len(hints)-keep:] {
+		add(h, true)
+	}
+	for _, h := range hints[:len(hints)-keep] {
+		add(h, false)
+	}
+	return strings.Join(slices.Concat(parts[keep:], parts[:keep]), separator)
 }
 
 // Lines sets the groups in as many balanced columns as fit in width.

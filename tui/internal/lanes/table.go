@@ -32,7 +32,7 @@ type column struct {
 var columns = []column{
 	{heading: "lane", most: 22, value: row.name},
 	{heading: "schedule", most: 16, rank: 1, value: func(r row) string { return cmp.Or(r.Lane(r.lane).Schedule, text.Unknown) }},
-	{heading: "step", width: 6, rank: 1, value: number(core.Step)},
+	{heading: "step", width: 6, rank: 1, value: row.step},
 	{heading: "mix", width: 6, rank: 5, value: row.mix},
 	{heading: "‖∇f‖", width: 13, measured: true, value: row.gradNorm},
 	{heading: "‖x−x0‖²", width: 7, rank: 2, measured: true, value: number(core.Drift)},
@@ -63,9 +63,11 @@ func (r row) name() string {
 	return label
 }
 
+func (r row) step() string { return text.Trim(text.Number(r.Value(r.point, core.Step))) }
+
 func (r row) mix() string {
 	if mix := r.Value(r.point, core.Mix); mix != 1 {
-		return text.Number(mix)
+		return text.Trim(text.Number(mix))
 	}
 	return text.Unknown // nothing is mixed in
 }
@@ -95,6 +97,7 @@ type Table struct {
 	cells   [][]string // by column, the heading first
 	widths  []int      // by column; 0 for one that does not fit
 	spacing int
+	width   int
 }
 
 // prefixWidth is the room for the mark of the selected lane and the swatch.
@@ -102,7 +105,7 @@ const prefixWidth = 5
 
 // New lays the table out.
 func New(s *scene.Scene, width int) *Table {
-	t := &Table{scene: s}
+	t := &Table{scene: s, width: width}
 	for lane := range s.Frame.Lanes {
 		t.rows = append(t.rows, row{s, lane, s.Point(lane)})
 	}
@@ -146,12 +149,31 @@ func (t *Table) fit(width int) {
 
 // View returns the heading and up to height − 1 lanes, the selected among them.
 func (t *Table) View(height int) []string {
-	lines := []string{text.Spaces(prefixWidth) + t.scene.Theme.Muted.Render(t.join(0, func(column) bool { return true }))}
+	lines := []string{t.heading()}
 	first := t.first(height)
 	for _, r := range t.rows[first:min(len(t.rows), first+height-1)] {
 		lines = append(lines, t.line(r))
 	}
 	return lines
+}
+
+// heading is the columns' names set in a rule, which parts the table from the charts.
+func (t *Table) heading() string {
+	th := t.scene.Theme
+	rule := func(cells int) string {
+		if cells < 4 {
+			return text.Spaces(cells)
+		}
+		return " " + th.Faint.Render(strings.Repeat("─", cells-2)) + " "
+	}
+	line, gap, used := th.Faint.Render(strings.Repeat("─", prefixWidth-1)), 1, prefixWidth-1
+	for i, width := range t.widths {
+		if name := t.cells[i][0]; width > 0 {
+			line += rule(gap) + th.Muted.Render(name)
+			used, gap = used+gap+text.Width(name), width+t.spacing-text.Width(name)
+		}
+	}
+	return strings.TrimRight(line+rule(t.width-used+1), " ")
 }
 
 func (t *Table) first(height int) int { return max(t.scene.Selected-(height-2), 0) }

@@ -1,0 +1,52 @@
+package chart
+
+import "math"
+
+// ruled returns a y scale that holds the extent and has its ticks exactly on
+// rows, evenly spaced. There are few such scales, so it seldom changes as data
+// arrive. Rows to spare go below if the values are likely to fall.
+func (e extent) ruled(rows int, falling bool) scale {
+	if e.empty() {
+		e.lo, e.hi = 1, 1
+	}
+	lo, hi := min(e.lo, 0), max(e.hi, 0)
+	if e.log { // to half decades
+		lo, hi = math.Floor(2*math.Log10(e.lo)+slack)/2, math.Ceil(2*math.Log10(e.hi)-slack)/2
+	}
+	if narrow(lo, hi) {
+		hi = lo + 1
+	}
+	span := float64(rows - 1)
+	best := scale{log: e.log, lo: lo, hi: hi, cells: rows}
+	least := math.Inf(1)
+	try := func(step float64, rowsPerStep int) {
+		unit := step / float64(rowsPerStep)
+		bottom, top := math.Floor(lo/unit+slack), math.Ceil(hi/unit-slack)
+		if top-bottom > span || unit >= least*(1-slack) {
+			return
+		}
+		if falling {
+			bottom = top - span
+		}
+		least, best.lo, best.hi, best.step = unit, bottom*unit, (bottom+span)*unit, step
+	}
+
+	near := min(max(rows/7, 2), rows-1)
+	step := roundStep((hi - lo) / span)
+	if e.log {
+		step = max(step, 1)
+		for perDecade := min(near, 2); perDecade < rows; perDecade++ {
+			try(1, perDecade)
+		}
+		try(3, near)
+	}
+	for range 8 {
+		try(step, near)
+		try(step, min(near*3/2, rows-1))
+		step = roundStep(step * 1.5)
+	}
+	return best
+}
+
+// slack lets log10(1000) count as 3.
+const slack = 1e-9
