@@ -3,8 +3,6 @@ package tui
 import (
 	"slices"
 
-	tea "charm.land/bubbletea/v2"
-
 	"driftscope/core"
 	"driftscope/internal/worker"
 	"driftscope/presets"
@@ -39,7 +37,7 @@ func (m *Model) putCursor(k int) { m.scene.Cursor = k }
 
 func (m *Model) selectLane(by int) {
 	n := len(m.scene.Frame.Lanes)
-	m.scene.Selected = (m.scene.Selected + by + n) % n
+	m.scene.Selected, m.browsing = (m.scene.Selected+by+n)%n, true
 }
 
 func (m *Model) hideLane() { m.scene.Hidden[m.scene.Selected] = !m.scene.Hidden[m.scene.Selected] }
@@ -77,11 +75,10 @@ func (m *Model) followLanes(before int) {
 	}
 }
 
-func (m *Model) toggleChart(kind int) tea.Cmd {
-	if !m.deck.Toggle(kind) {
+func (m *Model) toggleChart(name string) {
+	if !m.deck.Toggle(name) {
 		m.notify("That is the last chart. Show another first.")
 	}
-	return nil
 }
 
 func (m *Model) toggleMedian() {

@@ -79,7 +79,7 @@ func (m *Model) point(msg tea.MouseMsg) tea.Cmd {
 		}
 	default:
 		if lane, ok := lanes.New(m.scene, l.lanes.width).LaneAt(at.Y-l.lanes.top, l.lanes.height); ok {
-			m.scene.Selected = lane
+			m.scene.Selected, m.browsing = lane, true
 		}
 	}
 	return m.tell(panel.Changed{})

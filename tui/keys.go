@@ -55,25 +55,27 @@ func keyTable() []group {
 			{keys("g", "G"), "", "lower, raise G (or sigma)", each(swap, presets.LowerG, presets.RaiseG)},
 			{keys("[", "]"), "", "lower, raise the step", each(swap, presets.LowerStep, presets.RaiseStep)},
 		}},
+		{title: "Lanes", bindings: []binding{
+			{keys("tab", "down", "shift+tab", "up"), "tab", "select the next; shift: previous", each((*Model).selectLane, 1, 1, -1, -1)},
+			{keys("h"), "", "hide or show", do((*Model).hideLane)},
+			{keys("a"), "", "add one, and restart", do((*Model).addLane)},
+			{keys("d"), "", "duplicate it, and restart", do((*Model).duplicateLane)},
+			{keys("D"), "", "remove it, and restart", do((*Model).removeLane)},
+		}},
 		{title: "Time travel", bindings: []binding{
 			{keys("left", "right"), "← →", "move the cursor, or click; a change there forks the run", each((*Model).moveCursor, -1, 1)},
 			{keys("shift+left", "pgup", "shift+right", "pgdown"), "pgup pgdn", "the same, in strides", each((*Model).moveCursor, -10, -10, 10, 10)},
 			{keys("home", "end", "esc"), "home end", "to the start, to the present", each((*Model).putCursor, 0, now, now)},
 			{keys("u"), "", "undo the last change", do((*Model).undo)},
 		}},
-		{title: "Lanes", bindings: []binding{
-			{keys("tab", "down", "shift+tab", "up"), "tab", "select the next (shift: previous)", each((*Model).selectLane, 1, 1, -1, -1)},
-			{keys("h"), "", "hide or show", do((*Model).hideLane)},
-			{keys("a"), "", "add one, and restart", do((*Model).addLane)},
-			{keys("d"), "", "duplicate it, and restart", do((*Model).duplicateLane)},
-			{keys("D"), "", "remove it, and restart", do((*Model).removeLane)},
+		{title: "Views", bindings: []binding{
+			{keys("w"), "", "save the scenario as played", opens((*Model).save)},
+			{keys("E"), "", "export the charts: CSV or figure", opens((*Model).export)},
 		}},
 		{title: "Charts", bindings: []binding{
-			{
-				keys("1", "2", "3", "4", "5", "6", "7", "8", "9"), "1…9",
-				"show or hide: 1 gradient, 2 drift, 3 batch, 4 gap, 5 estimator error, 6 step, 7 noise level, 8 variance, 9 guarantee",
-				(*Model).toggleChart,
-			},
+			{keys("1", "2", "3"), "", "gradient norm, drift, batch", each((*Model).toggleChart, "grad_norm", "drift", "batch")},
+			{keys("4", "5", "6"), "", "gap, estimator error, step", each((*Model).toggleChart, "gap", "estimator_error", "step")},
+			{keys("7", "8", "9"), "", "noise level, variance, guarantee", each((*Model).toggleChart, "noise_level", "variance", "guarantee")},
 			{keys("c"), "", "focus the next chart", do(func(m *Model) { m.deck.FocusNext() })},
 			{keys("f"), "", "full screen", do(func(m *Model) { m.deck.ToggleFull() })},
 			{keys("y"), "", "linear or log y", do(func(m *Model) { m.deck.ToggleLogY() })},
@@ -81,10 +83,6 @@ func keyTable() []group {
 			{keys("X"), "", "linear or log x", do(func(m *Model) { m.deck.LogX = !m.deck.LogX })},
 			{keys("v"), "", "mean or median of the trials", do((*Model).toggleMedian)},
 			{keys("V"), "", "spread of the selected lane", do((*Model).toggleSpread)},
-		}},
-		{title: "Views", bindings: []binding{
-			{keys("w"), "", "save the scenario as played", opens((*Model).save)},
-			{keys("E"), "", "export the charts: CSV or figure", opens((*Model).export)},
 		}},
 		{title: "Explorer", anyTime: true, bindings: []binding{
 			{keys("o"), "", "colour or mono", do((*Model).toggleMono)},

@@ -101,7 +101,9 @@ func (m *Model) screen() []string {
 	if m.scene.Ready() {
 		table := lanes.New(m.scene, l.lanes.width)
 		put(l.lanes, table.View(l.lanes.height))
-		aside = table.Overflow()
+		if m.browsing || l.captions.height > 2 {
+			aside = table.Overflow()
+		}
 	}
 	switch {
 	case m.covers(panel.Charts):

@@ -71,6 +71,9 @@ func (m *Model) applyView(view presets.View) tea.Cmd {
 	set(&m.scene.ByCalls, view.XAxis, "calls")
 	set(&m.scene.Median, view.Statistic, "median")
 	set(&m.deck.LogX, view.XScale, "log")
+	if spread, ok := view.Spread.Bool(); ok {
+		m.deck.Spread = spread
+	}
 	if view.YScale != "" {
 		m.deck.SetLogY(view.YScale == "log")
 	}

@@ -71,6 +71,7 @@ type Model struct {
 
 	width, height int
 	layout        layout
+	browsing      bool // the user has selected a lane, and may want its details
 	noticeSeen    int
 	wantsCopy     bool
 }

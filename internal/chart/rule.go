@@ -2,8 +2,8 @@ package chart
 
 import "math"
 
-// ruled returns a y scale that holds the extent and has its ticks exactly on
-// rows, evenly spaced. There are few such scales, so it seldom changes as data
+// ruled returns a y scale that holds the extent and has its ticks evenly
+// spaced on rows. There are few such scales, so it seldom changes as data
 // arrive. Rows to spare go below if the values are likely to fall.
 func (e extent) ruled(rows int, falling bool) scale {
 	if e.empty() {
@@ -19,8 +19,8 @@ func (e extent) ruled(rows int, falling bool) scale {
 	span := float64(rows - 1)
 	best := scale{log: e.log, lo: lo, hi: hi, cells: rows}
 	least := math.Inf(1)
-	try := func(step float64, rowsPerStep int) {
-		unit := step / float64(rowsPerStep)
+	try := func(step, rowsPerStep float64) {
+		unit := step / rowsPerStep
 		bottom, top := math.Floor(lo/unit+slack), math.Ceil(hi/unit-slack)
 		if top-bottom > span || unit >= least*(1-slack) {
 			return
@@ -31,18 +31,19 @@ func (e extent) ruled(rows int, falling bool) scale {
 		least, best.lo, best.hi, best.step = unit, bottom*unit, (bottom+span)*unit, step
 	}
 
-	near := min(max(rows/7, 2), rows-1)
+	near := min(float64(max(rows/7, 2)), span)
 	step := roundStep((hi - lo) / span)
 	if e.log {
 		step = max(step, 1)
-		for perDecade := min(near, 2); perDecade < rows; perDecade++ {
+		// Whole rows alone would leave up to a third of a short chart empty.
+		for perDecade := 2.0; perDecade <= span; perDecade += 0.5 {
 			try(1, perDecade)
 		}
 		try(3, near)
 	}
 	for range 8 {
 		try(step, near)
-		try(step, min(near*3/2, rows-1))
+		try(step, min(math.Floor(near*1.5), span))
 		step = roundStep(step * 1.5)
 	}
 	return best

@@ -133,7 +133,7 @@ type exit struct {
 	above  bool
 }
 
-// stickiness is how far, in rows, a line must stray before it changes row. At
+// stickiness is how far, in rows, a line must stray before it turns back. At
 // 0.5, a value that hovers between two rows would draw a zigzag.
 const stickiness = 0.75
 
@@ -142,12 +142,12 @@ const stickiness = 0.75
 func (t *trace) place(y scale) (exits []exit) {
 	t.rows = t.heights(y, func(b bin) float64 { return b.mean })
 	top := float64(y.cells - 1)
-	previous, wasInside := math.NaN(), true
+	previous, heading, wasInside := math.NaN(), 0.0, true
 	for i, h := range t.rows {
 		inside := h >= -0.5 && h <= top+0.5
 		row := min(max(math.Round(h), 0), top)
 		switch {
-		case inside && math.Abs(h-previous) < stickiness:
+		case inside && (h-previous)*heading < 0 && math.Abs(h-previous) < stickiness:
 			row = previous
 		case inside, math.IsNaN(h):
 		case wasInside:
@@ -156,6 +156,9 @@ func (t *trace) place(y scale) (exits []exit) {
 			if next := t.rows[min(i+1, len(t.rows)-1)]; !(next >= -0.5 && next <= top+0.5) {
 				row = math.NaN()
 			}
+		}
+		if math.Abs(row-previous) >= 1 {
+			heading = row - previous
 		}
 		t.rows[i], previous, wasInside = row, row, inside || math.IsNaN(h)
 	}

@@ -158,9 +158,7 @@ func (b *Board) View(width, height int, aside string) []string {
 		lines = slices.Insert(lines, 0, text.Spaces(indent)+th.Muted.Render(aside))
 	}
 	if s.Ready() && s.Frame.Scenario.Description() != "" && len(caption)+len(news) == 0 {
-		if description := entry("", th.Muted, s.Frame.Scenario.Description()); len(description) <= height-len(lines) {
-			lines = append(lines, description...)
-		}
+		lines = append(lines, clip(entry("", th.Muted, s.Frame.Scenario.Description()), height-len(lines), width)...)
 	}
 	return lines
 }

@@ -18,7 +18,7 @@ type entry struct {
 	log    bool
 }
 
-// catalogue lists the charts in the order of their digit keys.
+// catalogue lists the charts by kind.
 var catalogue = [...]entry{
 	gradNorm:  {"grad_norm", "gradient norm ‖∇f(x)‖", core.GradNorm, true},
 	drift:     {"drift", "drift ‖x−x0‖²", core.Drift, false},
@@ -108,8 +108,8 @@ func (d *Deck) focused() int {
 
 // Toggle shows or hides a chart; on the full screen, it turns to that chart.
 // It refuses to hide the last one.
-func (d *Deck) Toggle(kind int) bool {
-	shown := slices.Clone(d.shown())
+func (d *Deck) Toggle(name string) bool {
+	kind, shown := kindNamed(name), slices.Clone(d.shown())
 	switch i := slices.Index(shown, kind); {
 	case d.Full:
 		d.focus = kind

@@ -233,7 +233,7 @@ func (t *Table) Overflow() string {
 	case len(losses) > 0:
 		return r.name() + ": " + losses[len(losses)-1].Reason.String()
 	case r.guarantee() != text.Unknown:
-		parts := []string{"guarantee " + r.guarantee()}
+		parts := []string{"guarantee: " + r.guarantee()}
 		if mix := r.mix(); mix != text.Unknown {
 			parts = slices.Insert(parts, 0, "mix "+mix)
 		}
