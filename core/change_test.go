@@ -19,7 +19,7 @@ func TestChangeAppliesBeforeItsUpdate(t *testing.T) {
 			{At: at, Lanes: map[int]core.Lane{0: lane(method.SGD(), 0.5, 1)}},
 		}
 		run := simulate(plan, core.Options{})
-		if got := final(run, 0, core.GradNorm); !near(got, want) {
+		if got := final(run, core.GradNorm); !near(got, want) {
 			t.Errorf("with a change at %d, x_3 = %g, want %g", at, got, want)
 		}
 		if got := run.Report(0).First.Step; (got == 0.5) != (at == 0) {
@@ -48,8 +48,8 @@ func TestEstimateIsRedrawnOnlyForANewMemory(t *testing.T) {
 		plan.Changes = []core.Change{{At: 3, Lanes: map[int]core.Lane{0: c.to}}}
 		after := simulate(plan, core.Options{})
 
-		want := math.Ceil(c.n0 * (25*final(before, 0, core.Drift) + 4) / 4)
-		if billed := final(after, 0, core.Calls) - final(before, 0, core.Calls); billed != want {
+		want := math.Ceil(c.n0 * (25*final(before, core.Drift) + 4) / 4)
+		if billed := final(after, core.Calls) - final(before, core.Calls); billed != want {
 			t.Errorf("%s: billed %g calls, want %g", name, billed, want)
 		}
 		x0, v0 := before.Iterate(0, 0)
@@ -65,7 +65,7 @@ func TestSchedulesFollowTheNoise(t *testing.T) {
 	run := must(core.NewRun(plan, core.Options{}))
 	for k, want := range []float64{0.25, 0.25, 0.125, 0.125} { // 1/(2𝓛 · 8^⅓), as 𝓛 goes from 1 to 2
 		advance(t, run, k)
-		if got := final(run, 0, core.Step); !near(got, want) {
+		if got := final(run, core.Step); !near(got, want) {
 			t.Errorf("step_%d = %g, want %g", k, got, want)
 		}
 	}

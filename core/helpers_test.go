@@ -48,7 +48,7 @@ func bowl(n core.Noise, iterations int, lanes ...core.Lane) core.Plan {
 	return core.Plan{Problem: problem, Noise: n, Iterations: iterations, Lanes: lanes, Seed: 1}
 }
 
-func final(run *core.Run, lane int, m core.Metric) float64 { return run.Report(lane).Now.Stat(m).Mean }
+func final(run *core.Run, m core.Metric) float64 { return run.Report(0).Now.Stat(m).Mean }
 
 func near(a, b float64) bool { return math.Abs(a-b) <= 1e-12*max(1, math.Abs(b)) }
 

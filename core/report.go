@@ -67,10 +67,13 @@ func (r *Run) Report(lane int) Report {
 }
 
 // StageAt is the stage in force once the changes up to and including k have applied.
-func (r *Run) StageAt(k int) *Stage {
-	after, _ := slices.BinarySearchFunc(r.stages, k+1, func(s *Stage, at int) int { return cmp.Compare(s.At, at) })
-	return r.stages[max(0, after-1)]
+func StageAt(stages []*Stage, k int) *Stage {
+	after, _ := slices.BinarySearchFunc(stages, k+1, func(s *Stage, at int) int { return cmp.Compare(s.At, at) })
+	return stages[max(0, after-1)]
 }
+
+// StageAt is [StageAt] of the run's stages.
+func (r *Run) StageAt(k int) *Stage { return StageAt(r.stages, k) }
 
 // Final returns one metric of each trial of a finished run, and NaN for a trial that diverged.
 func (r *Run) Final(lane int, m Metric) []float64 {
@@ -104,7 +107,7 @@ func column(b *Block, r int) []float64 {
 	return values
 }
 
-// present gives the metrics at rest, without disturbing the group.
+// present gives the metrics at rest.
 func (g *group) present(stage *Stage) *[metricCount]Scalars {
 	if g.running == 0 || g.course == nil {
 		return &g.measured
@@ -115,6 +118,9 @@ func (g *group) present(stage *Stage) *[metricCount]Scalars {
 		rates.Step, rates.Mix = Splat(math.NaN()), Splat(math.NaN()) // it has seen nothing yet
 	} else {
 		g.ratesOf(course, &rates)
+	}
+	if g.K%g.plan.Stride == 0 {
+		g.measureError(g.running)
 	}
 	for r := range g.running.All() {
 		g.describe(&m, r, stage)

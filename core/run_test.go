@@ -24,7 +24,7 @@ func TestMetricsOfAnExactRun(t *testing.T) {
 		core.MeanGradNorm: 3.5 / 3, core.MeanGradNormSq: 2.5,
 		core.GapUniformMean: gap(3.5 / 3), core.GapStepMean: gap(3.5 / 3), core.GapLinearMean: gap((2 + 2 + 1.5) / 6),
 	} {
-		if got := final(run, 0, m); !near(got, want) {
+		if got := final(run, m); !near(got, want) {
 			t.Errorf("%v = %g, want %g", m, got, want)
 		}
 	}
@@ -34,7 +34,7 @@ func TestDynamicBatchForgivesRounding(t *testing.T) {
 	l := lane(method.STORM(), 0.01, 0.5)
 	l.TargetVariance = 1
 	run := simulate(bowl(noise.BG0{G: math.Sqrt(10)}, 5, l), core.Options{})
-	if batch, calls := final(run, 0, core.PeakBatch), final(run, 0, core.Calls); batch != 10 || calls != 10+5*20 {
+	if batch, calls := final(run, core.PeakBatch), final(run, core.Calls); batch != 10 || calls != 10+5*20 {
 		t.Errorf("batch %g and %g calls, want 10 and 110", batch, calls)
 	}
 }
@@ -115,7 +115,7 @@ func TestTrueGradientsAreCounted(t *testing.T) {
 		for _, k := range c.points {
 			want += 2 * math.Pow(0.5, k) / float64(len(c.points))
 		}
-		if got := final(simulate(plan, core.Options{History: true}), 0, core.MeanGradNorm); !near(got, want) || evaluations != c.evaluations {
+		if got := final(simulate(plan, core.Options{History: true}), core.MeanGradNorm); !near(got, want) || evaluations != c.evaluations {
 			t.Errorf("%+v: mean %g from %d gradients, want %g", c, got, evaluations, want)
 		}
 	}

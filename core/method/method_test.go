@@ -2,6 +2,7 @@ package method_test
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -33,18 +34,15 @@ func (r *recorder) Sampler(p *core.Problem, width int) core.Sampler {
 
 func (r *recorder) Sample(b *core.Batch, queries []core.Query) {
 	r.sampler.Sample(b, queries)
-	r.size, r.now, r.before = b.Size[0], combine(1, queries[0].Mean.Data, 0, queries[0].Mean.Data), nil
+	r.size, r.now, r.before = b.Size[0], slices.Clone(queries[0].Mean.Data), nil
 	if len(queries) > 1 {
-		r.before = combine(1, queries[1].Mean.Data, 0, queries[1].Mean.Data)
+		r.before = slices.Clone(queries[1].Mean.Data)
 	}
 }
 
-func combine(a float64, x []float64, b float64, y []float64) []float64 {
-	sum := make([]float64, len(x))
-	for j := range sum {
-		sum[j] = a*x[j] + b*y[j]
-	}
-	return sum
+// plus is x + a·y.
+func plus(x []float64, a float64, y []float64) []float64 {
+	return floats.AddScaledTo(make([]float64, len(x)), x, a, y)
 }
 
 func norm(x []float64) float64 { return floats.Norm(x, 2) }
@@ -60,13 +58,13 @@ type rule struct {
 }
 
 func scaledBy(factor func(norm float64) float64) func(int, []float64, []float64, []float64) ([]float64, float64) {
-	return func(_ int, x, v, _ []float64) ([]float64, float64) { return combine(1, x, -step*factor(norm(v)), v), 1 }
+	return func(_ int, x, v, _ []float64) ([]float64, float64) { return plus(x, -step*factor(norm(v)), v), 1 }
 }
 
 func plain(_ int, _ []float64, _ float64, b *recorder) ([]float64, float64) { return b.now, batch }
 
 func storm(_ int, v []float64, mix float64, b *recorder) ([]float64, float64) {
-	return combine(1, b.now, 1-mix, combine(1, v, -1, b.before)), 2 * batch
+	return plus(b.now, 1-mix, plus(v, -1, b.before)), 2 * batch
 }
 
 // refreshed is the estimator of SPIDER and PAGE, with refresh batches of 20.
@@ -85,7 +83,7 @@ func pastaRule(estimator core.Estimator, first float64, estimate func(int, []flo
 		if k%5 == 0 {
 			anchor = x
 		}
-		return combine(1, x, -step, combine(1, v, 0.7, combine(1, x, -1, anchor))), 1
+		return plus(x, -step, plus(v, 0.7, plus(x, -1, anchor))), 1
 	}, estimate}
 }
 
@@ -94,7 +92,7 @@ func adaptiveRule() rule {
 	return rule{method.AdaptiveSTORM(0.3, 2, 40), batch, func(_ int, x, v, g []float64) ([]float64, float64) {
 		gradients += floats.Dot(g, g)
 		gamma := 0.3 / math.Pow(2+gradients, 1./3)
-		return combine(1, x, -gamma, v), min(1, 40*gamma*gamma)
+		return plus(x, -gamma, v), min(1, 40*gamma*gamma)
 	}, storm}
 }
 
@@ -104,7 +102,7 @@ func plusRule() rule {
 		gradients += floats.Dot(g, g)
 		a := math.Pow(1+gradients, -2./3)
 		estimates += floats.Dot(v, v) / a
-		return combine(1, x, -math.Pow(1+estimates, -1./3), v), a
+		return plus(x, -math.Pow(1+estimates, -1./3), v), a
 	}, storm}
 }
 
@@ -116,7 +114,7 @@ func adamRule() rule {
 			m[j], u[j] = 0.9*m[j]+0.1*g[j], 0.999*u[j]+0.001*g[j]*g[j]
 			direction[j] = m[j] / (1 - math.Pow(0.9, t)) / (math.Sqrt(u[j]/(1-math.Pow(0.999, t))) + 1e-8)
 		}
-		return combine(1, x, -step, direction), 1
+		return plus(x, -step, direction), 1
 	}, plain}
 }
 

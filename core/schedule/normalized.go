@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"cmp"
 	"math"
 
 	"driftscope/core"
@@ -60,13 +61,11 @@ type BG0Alpha struct {
 
 // Rates implements [core.Schedule].
 func (s BG0Alpha) Rates(c core.Conditions) (core.Rates, error) {
-	if !s.Alpha.Known {
-		s.Alpha = c.Alpha
-	}
-	if !s.Alpha.Known {
+	given := cmp.Or(s.Alpha, c.Alpha)
+	if !given.Known {
 		return core.Rates{}, &MissingError{"alpha"}
 	}
-	alpha := s.Alpha.Value
+	alpha := given.Value
 	rates := powers(c, (3+alpha)/(4+alpha), 4/(4+alpha))
 	if alpha < 1 {
 		rates.FirstBatch = sharpStart(c, 2*(1-alpha)/(4+alpha))

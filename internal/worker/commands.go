@@ -7,8 +7,8 @@ import (
 	"driftscope/presets"
 )
 
-// Now, in place of an iteration, makes a change wherever the run has got to. On a finished run it
-// starts again with the new setting.
+// Now stands for the iteration that the run has got to. A change then on a finished run starts it
+// again with the new setting.
 const Now = -1
 
 // Load starts a scenario, in place of the present one.

@@ -36,6 +36,7 @@ type Frame struct {
 	Settings *presets.Scenario // as they are in force at K
 	Built    *presets.Built
 	Stage    *core.Stage // in force at K
+	Stages   []*core.Stage
 	Plane    *core.Plane // on which the points' positions lie
 
 	K, Last    int
@@ -47,6 +48,9 @@ type Frame struct {
 	GhostFrom  int    // where the lanes' ghosts part from the present run
 	CanUndo    bool
 }
+
+// StageAt is the stage in force at an iteration.
+func (f *Frame) StageAt(k int) *core.Stage { return core.StageAt(f.Stages, k) }
 
 // Lane is one lane of a frame.
 type Lane struct {
@@ -128,6 +132,7 @@ func (s *session) showWithin(delay time.Duration) {
 func (s *session) describe(f *Frame) {
 	f.Run, f.Scenario, f.Built, f.Plane = s.runs, s.branch.built.Scenario, s.branch.built, s.plane
 	f.K, f.Last, f.Stage = s.run.K(), s.run.Last(), s.run.StageAt(s.run.K())
+	f.Stages = s.run.Stages()
 	f.Pace, f.Rate, f.CanUndo, f.GhostFrom = s.pacer.rate, s.pacer.measured, len(s.undo) > 0, s.branch.ghostFrom
 
 	s.story.catchUp(f.Scenario, s.run.Stages(), f.K)
