@@ -12,7 +12,7 @@ var (
 	autoScaled = table{{"step_scale", Text(autoWord)}}
 
 	clipNorm = numberParameter("clip", 0, positive, "the longest that v may be in a move").
-			fitted("the larger of the noise and half the first gradient", terrain.clip)
+			fitted("about half the first gradient, but above the noise", terrain.clip)
 	refreshPeriod      = wholeParameter("period", 50, between(1, core.MaxIterations), "updates from one refresh to the next")
 	refreshBatch       = wholeParameter("refresh_batch", 100, between(1, core.MaxBatch), "samples in a refresh")
 	refreshProbability = numberParameter("refresh_probability", 0.02, fraction, "the chance that an update refreshes v")

@@ -4,30 +4,22 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-	"github.com/pelletier/go-toml/v2/unstable"
 )
 
 // A document is a decoded TOML file that knows where its keys stand.
 type document struct {
 	root map[string]any
-	// lines maps a dotted path to its line. The tables of an array count
-	// from 1, as in "lane.2.step".
-	lines      map[string]int
-	lineStarts []int
+	*outline
 }
 
 func decode(source []byte) (*document, error) {
-	d := &document{lines: map[string]int{}, lineStarts: []int{0}}
-	for i, c := range source {
-		if c == '\n' {
-			d.lineStarts = append(d.lineStarts, i+1)
-		}
+	d := &document{outline: outlineOf(source)}
+	if d.fault != nil {
+		return nil, d.fault
 	}
-	d.locate(source)
 	if err := toml.Unmarshal(source, &d.root); err != nil {
 		return nil, syntaxError(source, err)
 	}
@@ -66,71 +58,6 @@ func syntaxHint(line string) string {
 	return ""
 }
 
-// locate fills d.lines. Syntax errors are left for the decoder to report.
-func (d *document) locate(source []byte) {
-	var parser unstable.Parser
-	parser.Reset(source)
-	current, counts := "", map[string]int{}
-	for parser.NextExpression() {
-		node := parser.Expression()
-		if node.Kind == unstable.KeyValue {
-			d.locateValue(d.locateKey(current, node, nil), node.Value())
-			continue
-		}
-		current = d.locateKey("", node, counts)
-		if node.Kind == unstable.ArrayTable {
-			counts[current]++
-			current = join(current, strconv.Itoa(counts[current]))
-			d.lines[current] = d.lineOf(node.Child())
-		}
-	}
-}
-
-// locateKey records each part of a dotted key and returns its full path. A
-// header such as [event.set] belongs to the latest table of its array.
-func (d *document) locateKey(path string, node *unstable.Node, counts map[string]int) string {
-	for parts := node.Key(); parts.Next(); {
-		if n := counts[path]; n > 0 {
-			path = join(path, strconv.Itoa(n))
-		}
-		path = join(path, string(parts.Node().Data))
-		if d.lines[path] == 0 {
-			d.lines[path] = d.lineOf(parts.Node())
-		}
-	}
-	return path
-}
-
-func (d *document) locateValue(path string, node *unstable.Node) {
-	n := 0
-	for children := node.Children(); children.Next(); {
-		n++
-		switch child := children.Node(); {
-		case node.Kind == unstable.InlineTable:
-			d.locateValue(d.locateKey(path, child, nil), child.Value())
-		case child.Kind == unstable.InlineTable:
-			item := join(path, strconv.Itoa(n))
-			d.lines[item] = d.lineOf(child)
-			d.locateValue(item, child)
-		}
-	}
-}
-
-func (d *document) lineOf(node *unstable.Node) int {
-	line, _ := slices.BinarySearch(d.lineStarts, int(node.Raw.Offset)+1)
-	return line
-}
-
-// join extends a path. Paths are cut at a length that no valid key reaches,
-// so that absurd nesting costs little.
-func join(path, key string) string {
-	const longest = 200
-	if path != "" {
-		key = path + "." + key
-	}
-	return key[:min(len(key), longest)]
-}
-
 // flatten lists the values of the table at path in file order, with the keys
 // of nested tables dotted.
 func (d *document) flatten(path string, decoded map[string]any) ([]Assignment, error) {
@@ -149,7 +76,7 @@ func (d *document) flatten(path string, decoded map[string]any) ([]Assignment, e
 			v, ok := valueOf(decoded[short])
 			v.line = d.lines[join(path, key)]
 			if !ok {
-				return faultf(v.line, key, "must be a number, a text, true, false or a list of these")
+				return d.notAValue(path, key)
 			}
 			if seen[key] {
 				return faultf(v.line, key, "is set twice")
@@ -159,8 +86,19 @@ func (d *document) flatten(path string, decoded map[string]any) ([]Assignment, e
 		return nil
 	}
 	err := walk("", decoded)
-	slices.SortStableFunc(flat, func(a, b Assignment) int { return a.Value.line - b.Value.line })
+	slices.SortStableFunc(flat, func(a, b Assignment) int { return d.order[join(path, a.Key)] - d.order[join(path, b.Key)] })
 	return flat, err
+}
+
+// notAValue explains a date, or an array of tables where there is none.
+func (d *document) notAValue(path, key string) error {
+	line := d.lines[join(path, key)]
+	if path == "" {
+		if _, _, err := new(Scenario).route(Assignment{key, Value{line: line}}); err != nil {
+			return err
+		}
+	}
+	return faultf(line, key, "must be a number, a text, true, false or a list of these")
 }
 
 // tables removes and returns the array of tables under a top-level key.

@@ -107,7 +107,10 @@ func suggest(wrong string, valid []string) string {
 		if len(wrong) >= 3 && len(lower) >= 3 && (strings.HasPrefix(lower, wrong) || strings.HasPrefix(wrong, lower)) {
 			distance = min(distance, 3) // between one slip and two
 		}
-		if distance < least || distance == least && sameLetters(wrong, lower) {
+		if distance == 4 && sameLetters(wrong, lower) {
+			distance = 1 // two letters changed places
+		}
+		if distance < least {
 			nearest, least = word, distance
 		}
 	}
@@ -117,7 +120,6 @@ func suggest(wrong string, valid []string) string {
 	return "choose from " + strings.Join(valid, ", ")
 }
 
-// sameLetters favours a transposition among equally distant words.
 func sameLetters(a, b string) bool {
 	return len(a) == len(b) && strings.Trim(a, b) == "" && strings.Trim(b, a) == ""
 }

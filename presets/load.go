@@ -85,7 +85,7 @@ func Load(nameOrPath string) (*Scenario, error) {
 	if err != nil {
 		return nil, &Error{File: nameOrPath, Cause: errors.Unwrap(err).Error(), wrapped: err}
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	s, err := Parse(nameOrPath, file)
 	if err != nil {
 		return nil, err

@@ -152,6 +152,9 @@ func cause(err error) string {
 	if missing, ok := errors.AsType[*schedule.MissingError](err); ok {
 		return lacking + missing.Constant
 	}
+	if fault, ok := errors.AsType[*core.SettingError](err); ok {
+		return fault.Err.Error()
+	}
 	if fault, ok := errors.AsType[*Error](err); ok {
 		return fault.Cause
 	}

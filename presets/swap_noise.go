@@ -11,10 +11,10 @@ const lowestLevel = 0.01
 func (s swapper) cycleNoise() (*Scenario, string) {
 	return s.cycle(noiseParameter.Choices, noiseOf(s.now.noise).Name, func(name string) (*Scenario, error) {
 		noise := s.noiseAtLevel(name)
-		if _, _, err := s.modelled(noise); err != nil {
-			return nil, nil // not a noise of this problem at all
+		if _, _, err := s.modelled(noise); err == nil {
+			return s.withNoise(noise), nil
 		}
-		return s.withNoise(noise), nil
+		return nil, nil // not a noise of this problem at all
 	})
 }
 

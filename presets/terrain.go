@@ -96,25 +96,28 @@ func (t terrain) descentStep() float64 {
 	return min(t.stableStep(), t.distance/(t.noise()*math.Sqrt(t.n)))
 }
 
-// followingStep suits an estimate made of gradient differences, whose error
-// grows with each move, and much faster under a rough noise.
-func (t terrain) followingStep() float64 {
+// caution shortens the step along a long sum of gradient differences, whose
+// error grows with each move, and much faster under a rough noise.
+func (t terrain) caution() float64 {
 	if t.model.Rough {
-		return t.descentStep() / 10
+		return 0.1
 	}
-	return t.descentStep()
+	return 1
 }
+
+func (t terrain) followingStep() float64 { return t.caution() * t.descentStep() }
 
 // length is a normalized step along a good estimate. Its reach is N^(1/4) R.
 func (t terrain) length() float64 { return t.distance * math.Pow(t.n, -0.75) }
 
 // noisyLength is a normalized step along one batch. Where noise drowns the
-// gradient, it moves as far as SGD would.
-func (t terrain) noisyLength() float64 { return max(t.length(), t.descentStep()*t.noise()) }
+// gradient, it moves a quarter as far as SGD would.
+func (t terrain) noisyLength() float64 { return max(t.length(), t.descentStep()*t.noise()/4) }
 
 func (t terrain) coordinateLength() float64 { return t.noisyLength() / math.Sqrt(t.dim) }
 
-func (t terrain) clip() float64 { return roundDown(max(t.noise(), t.slope/2)) }
+// clip stays above the noise, since clipping most samples would bias the move.
+func (t terrain) clip() float64 { return roundDown(max(4*t.noise(), t.slope/2)) }
 
 func (t terrain) power() float64 {
 	if t.alpha.Known {
@@ -146,7 +149,7 @@ func (t terrain) c() float64 { return roundDown(0.1 / (t.descentStep() * t.desce
 // longer than its scale, which is therefore kept below the distance to go.
 func (t terrain) plusScale() float64 {
 	squared := t.slope*t.slope + t.noise()*t.noise()
-	return min(t.distance/2, t.stableStep()*math.Cbrt(1+squared*math.Pow(1+squared, 2./3)))
+	return t.caution() * min(t.distance/2, t.stableStep()*math.Cbrt(1+squared*math.Pow(1+squared, 2./3)))
 }
 
 // momentumSchedule is paper A's schedule for NSGDM under this noise.
