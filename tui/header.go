@@ -22,8 +22,8 @@ func (m *Model) header(width int) []string {
 		title = fmt.Sprintf("%d/%d %s", m.playlist.index+1, n, title)
 	}
 	room := width - text.Width(name) - 2
-	facts := m.facts(room - min(text.Width(title), 24) - 2)
-	return []string{name + "  " + text.Between(th.Title.Render(title), facts, room), m.progress(width)}
+	facts := m.facts(room - min(text.Width(title), 34) - 3)
+	return []string{name + "  " + text.Between(th.Title.Render(title), " "+facts, room), m.progress(width)}
 }
 
 // facts describes the problem and the noise, at the greatest length that fits.
@@ -31,7 +31,7 @@ func (m *Model) facts(width int) string {
 	s, th := m.scene, m.scene.Theme
 	pair := func(name, value string) string { return th.Muted.Render(name) + " " + value }
 	noise := s.Settings().Noise().Name
-	if model := s.Frame.Stage.Model; noise != "none" {
+	if model := s.Frame.StageAt(s.K()).Model; noise != "none" {
 		noise += "  " + pair("B", text.Trim(text.Digits(model.B, 3))) + "  " + pair("G", text.Trim(text.Digits(model.G, 3)))
 	}
 	problem, dim := s.Settings().Problem().Name, pair("d", text.Int(s.Frame.Built.Plan.Problem.Dim()))

@@ -7,6 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"driftscope/internal/text"
 	"driftscope/internal/worker"
 	"driftscope/tui/internal/help"
 	"driftscope/tui/internal/lanes"
@@ -43,6 +44,9 @@ func (m *Model) press(key tea.KeyPressMsg) tea.Cmd {
 		}
 	}
 
+	// Keys that only look around leave a scenario's pause as it is.
+	goOn := m.scene.Frame.Status == worker.Waiting &&
+		(b == nil || g.steers || name == "space" || (name == "enter" && !m.captions.Behind()))
 	var cmds []tea.Cmd
 	if b != nil && (g.anyTime || m.scene.Ready()) {
 		before := m.panel
@@ -50,8 +54,7 @@ func (m *Model) press(key tea.KeyPressMsg) tea.Cmd {
 			m.opener = b
 		}
 	}
-	// Keys that only look around leave a scenario's pause as it is.
-	if m.scene.Frame.Status == worker.Waiting && (b == nil || g.steers || name == "space") {
+	if goOn {
 		m.worker.Pause(false)
 		cmds = append(cmds, m.captions.Skip())
 	}
@@ -128,6 +131,8 @@ func (m *Model) hints() []panel.Hint {
 	add(past, "← →", "move")
 	add(past, "m s n b g [ ]", "fork here")
 	add(past, "esc", "present")
+	add(m.captions.Behind() && !past, "enter", "next caption")
+	add(m.deck.LeftOut() > 0, "c", text.Plural(m.deck.LeftOut(), "more chart"))
 	add(m.deck.Full, "f", "all charts")
 	add(status == worker.Running || status == worker.Seeking, "space", "pause")
 	add(status == worker.Paused || status == worker.Waiting, "space", "go on")

@@ -52,7 +52,10 @@ func (m *Model) arrange() {
 		l.lanes.height = min(l.lanes.height, max(height/5, 2))
 	}
 	l.lanes.top = l.captions.top - air - l.lanes.height
-	l.charts = box{l.body.top, width, l.lanes.top - air - l.body.top}
+	l.charts = box{l.body.top, width, l.lanes.top - l.body.top}
+	if height >= 40 {
+		l.charts.height--
+	}
 	m.deck.SetSize(width, l.charts.height)
 
 	if m.panel == nil {

@@ -43,6 +43,7 @@ type setup struct {
 	width, height int // 80×24 if zero
 	light         bool
 	profile       colorprofile.Profile // 256 colours if zero
+	program       []tea.ProgramOption
 }
 
 func parse(t testing.TB, toml string) *presets.Scenario {
@@ -82,8 +83,8 @@ func start(t *testing.T, s setup, tomls ...string) *terminal {
 		term.emulator.SetBackgroundColor(color.White)
 	}
 	_, _ = term.Write([]byte("\x1b[20h")) // a line feed returns the carriage, as on a tty
-	term.program = tea.NewProgram(term.model, tea.WithInput(keys), tea.WithOutput(term), tea.WithoutSignals(),
-		tea.WithWindowSize(s.width, s.height), tea.WithColorProfile(s.profile), tea.WithEnvironment([]string{"TERM=xterm-256color"}))
+	term.program = tea.NewProgram(term.model, append(s.program, tea.WithInput(keys), tea.WithOutput(term), tea.WithoutSignals(),
+		tea.WithWindowSize(s.width, s.height), tea.WithColorProfile(s.profile), tea.WithEnvironment([]string{"TERM=xterm-256color"}))...)
 	go func() { _, _ = io.Copy(input, term.emulator) }() // the emulator's answers
 	go func() {
 		defer close(term.ended)

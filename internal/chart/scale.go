@@ -182,6 +182,8 @@ func (s scale) tickValues(count bool, least float64) []float64 {
 	switch {
 	case s.log && least <= 0.3:
 		step, multiples = 1, []float64{1, 2, 5}
+	case s.log && least <= 0.4:
+		step, multiples = 1, []float64{1, 3}
 	case s.step >= 1 || (s.step > 0 && !count):
 		step = s.step
 	case s.log && least > 2 && least <= 4:

@@ -85,7 +85,7 @@ func strokeLines(g *grid, traces []*trace) {
 // is wholly hidden. The top one, which is the last, gets two columns in three.
 func takeTurns(traces []*trace, column, row int) *trace {
 	top := traces[len(traces)-1]
-	if column%3 != 2 {
+	if column%3 != 2 || !top.level(column, row) {
 		return top
 	}
 	under := make([]*trace, 0, 8)

@@ -1,6 +1,9 @@
 package chart
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // A trace is a series reduced to one bin a column.
 type trace struct {
@@ -176,9 +179,10 @@ func (t *trace) place(y scale) (exits []exit) {
 // from value i to value i + 1, so column i is given rows i − 1 and i.
 func (t *trace) path() []float64 { return append([]float64{t.entry}, t.rows...) }
 
-// level reports whether the line runs straight through a cell.
+// level reports whether the line runs straight through a cell and its neighbours.
 func (t *trace) level(column, row int) bool {
-	return column > 0 && t.rows[column] == float64(row) && t.rows[column-1] == float64(row)
+	return column >= 2 && column+1 < len(t.rows) &&
+		!slices.ContainsFunc(t.rows[column-2:column+2], func(r float64) bool { return r != float64(row) })
 }
 
 // A spike is an extreme that stands spikeRows clear of the extremes of the
@@ -199,7 +203,7 @@ func (t *trace) spikes(y scale, sign float64, draw func(column, row int)) {
 	})
 	for i, tip := range tips {
 		tip = min(max(tip, 0), float64(y.cells-1))
-		alone := sign*(tip-t.rows[i]) >= spikeRows
+		alone := sign*(tip-t.rows[i]) >= spikeRows && (i > 0 || sign > 0) // a start from 0 is no dip
 		for j := max(i-spikeReach, 0); alone && j <= min(i+spikeReach, len(tips)-1); j++ {
 			// A spike may straddle two columns; the higher one stands for it.
 			switch lead := sign * (tips[i] - tips[j]); {

@@ -63,7 +63,7 @@ func PlusMinus(mean, deviation float64) string {
 		return m
 	}
 	_, fraction, _ := strings.Cut(m, ".")
-	if strings.Contains(m, "e") || deviation < math.Pow10(-len(fraction)) || deviation >= 1e4 {
+	if len(fraction) > 3 || strings.Contains(m, "e") || deviation < math.Pow10(-len(fraction)) || deviation >= 1e4 {
 		return m + " ± " + Trim(Digits(deviation, 1))
 	}
 	return m + " ± " + strconv.FormatFloat(deviation, 'f', len(fraction), 64)

@@ -14,7 +14,7 @@ func TestFormats(t *testing.T) {
 		{Number(nan), Unknown}, {Number(math.Inf(1)), "∞"},
 		{Short(1), "1"}, {Short(100), "100"}, {Short(0.25), "0.25"}, {Short(0.005), "5e-3"}, {Short(1e10), "1e10"},
 		{PlusMinus(12.14, 0.13), "12.1 ± 0.1"}, {PlusMinus(12.14, 0.003), "12.1 ± 3e-3"}, {PlusMinus(674, 0.4), "674 ± 0.4"},
-		{PlusMinus(0.0054, 0.0012), "5.4e-3 ± 1e-3"}, {PlusMinus(1, 0), "1.00"}, {PlusMinus(1, nan), "1.00"}, {PlusMinus(nan, 1), Unknown},
+		{PlusMinus(0.0054, 0.0012), "5.4e-3 ± 1e-3"}, {PlusMinus(0.0452, 0.0123), "0.0452 ± 0.01"}, {PlusMinus(1, 0), "1.00"}, {PlusMinus(1, nan), "1.00"}, {PlusMinus(nan, 1), Unknown},
 		{Count(7), "7"}, {Count(1.5), "1.5"}, {Count(674), "674"}, {Count(9624), "9.6k"}, {Count(999_700), "1.0M"},
 		{Count(8.4e7), "84M"}, {Count(3e18), "3.0e18"}, {Count(nan), Unknown},
 		{Int(4812), "4,812"}, {Plural(1, "trial"), "1 trial"}, {Plural(4096, "trial"), "4,096 trials"},

@@ -3,8 +3,19 @@ package charts
 import (
 	"math"
 
+	"driftscope/core"
 	"driftscope/internal/chart"
 )
+
+// boundedTitles names the metrics that theorems bound.
+var boundedTitles = map[core.Metric]string{
+	core.MeanGradNorm:   "mean ‖∇f‖ so far",
+	core.MeanGradNormSq: "mean ‖∇f‖² so far",
+	core.Gap:            "gap f(x) − f*",
+	core.GapUniformMean: "gap at the mean x",
+	core.GapStepMean:    "gap at the step-weighted x",
+	core.GapLinearMean:  "gap at the k-weighted x",
+}
 
 // addBound draws the selected lane's guarantee on the chart's metric: a curve
 // if it covers every prefix of the run, and otherwise its level at the end.
@@ -14,7 +25,7 @@ func (d *Deck) addBound(c *chart.Chart, kind int) {
 	bound := chart.Series{Backdrop: true, Stroke: chart.Dashed, Ink: s.Theme.Lane(s.Selected), Fit: chart.FitNone}
 	g := lane.Theory.Main
 	if kind == guarantee {
-		c.Title, c.Note, bound.Fit = metric.String(), "no bound applies", chart.FitAll
+		c.Title, c.Note, bound.Fit = boundedTitles[metric], "no bound applies", chart.FitAll
 	}
 	start := len(d.buffer)
 	switch {

@@ -59,7 +59,7 @@ func (d *Deck) tiles() []tile {
 func (d *Deck) rowCounts(n int) []int {
 	across := max((d.width+gutter)/(leastWidth+gutter), 1)
 	rows := max((d.height+1)/(leastHeight+1), 1)
-	if rows == 1 {
+	if rows == 1 || (n == 3 && d.width >= 108 && d.height < 28) {
 		return []int{min(n, across)}
 	}
 	top := min(n, 2, max(d.width/32, 1))
@@ -72,21 +72,26 @@ func (d *Deck) rowCounts(n int) []int {
 	return counts
 }
 
+// LeftOut is the number of charts that were asked for but have no room.
+func (d *Deck) LeftOut() int {
+	if d.Full {
+		return 0
+	}
+	return len(d.shown()) - len(d.tiles())
+}
+
 // View draws the deck in exactly its room.
 func (d *Deck) View() []string {
 	d.drawn = d.tiles()
 	lines := make([]string, d.height)
 	for i := range d.drawn {
 		t := &d.drawn[i]
-		c := d.chart(t.kind)
-		if t.x > 0 && t.kind != variance && d.drawn[i-1].kind != variance {
-			c.X.Label = "" // its neighbour has said it
+		c := d.chart(t.kind, t.width)
+		if t.x > 0 && t.kind != variance {
+			c.X.Label = "" // the first of the row has said it
 		}
 		if d.focusShown && len(d.drawn) > 1 && t.kind == d.focused() {
 			c.Title, c.Inks.Title = "▸ "+c.Title, d.scene.Theme.Accent
-		}
-		if more := len(d.shown()) - len(d.drawn); more > 0 && !d.Full && i == len(d.drawn)-1 {
-			c.Note = "+" + text.Int(more) + " (c)"
 		}
 		t.plot = c.Render(t.width, t.height)
 		for y, line := range t.plot.Lines {

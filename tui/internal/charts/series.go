@@ -6,7 +6,6 @@ import (
 
 	"driftscope/core"
 	"driftscope/internal/chart"
-	"driftscope/internal/text"
 )
 
 // metric is what a chart draws. The guarantee's chart follows the selected lane's theorem.
@@ -20,12 +19,12 @@ func (d *Deck) metric(kind int) core.Metric {
 }
 
 // chart describes one chart. It is good until the next call, which reuses its points.
-func (d *Deck) chart(kind int) chart.Chart {
+func (d *Deck) chart(kind, width int) chart.Chart {
 	s, metric := d.scene, d.metric(kind)
 	d.buffer = d.buffer[:0]
 	c := chart.Chart{Title: catalogue[kind].title, Inks: s.Theme.Chart(), Y: chart.Axis{Log: d.logY(kind), Count: kind == batch}}
 	if kind == variance {
-		d.addVariance(&c)
+		d.addVariance(&c, width)
 	} else {
 		d.addTime(&c)
 		d.addBackdrop(&c, kind)
@@ -164,40 +163,4 @@ func (d *Deck) band(metric core.Metric) chart.Series {
 		d.buffer = append(d.buffer, chart.Point{X: s.X(p), Low: stat.Min, High: stat.Max})
 	}
 	return chart.Series{Kind: chart.Band, Points: d.buffer[start:], Fit: chart.FitNone, Ink: s.Theme.DimLane(s.Selected)}
-}
-
-// addVariance scatters the oracle's measured variance against drift, under the
-// line B²·drift + G² that fits it best.
-func (d *Deck) addVariance(c *chart.Chart) {
-	s := d.scene
-	c.X = chart.Axis{Log: c.Y.Log, Label: "drift"}
-	farthest := 0.0
-	for _, lane := range s.Order() {
-		history := s.Frame.Lanes[lane].History
-		if d.fit(history) == chart.FitRunaway && !c.Y.Log && len(s.Order()) > 1 {
-			continue // on linear axes it would squeeze all the others into one corner
-		}
-		start := len(d.buffer)
-		for _, p := range history {
-			if x := p.Stat(core.Drift).Mean; p.K >= s.Frame.NoiseSince && p.Alive > 0 {
-				d.buffer = append(d.buffer, chart.Point{X: x, Y: p.Stat(core.OracleVariance).Mean})
-				farthest = max(farthest, x)
-			}
-		}
-		series := chart.Series{Kind: chart.Scatter, Points: d.buffer[start:], Ink: s.Theme.Lane(lane)}
-		if s.Theme.Mono {
-			series.Glyph = rune('1' + lane)
-		}
-		c.Series = append(c.Series, series)
-	}
-	fit, ok := s.Frame.FitNoise()
-	if !ok {
-		return
-	}
-	c.Title, c.Note = "variance: fitted B "+text.Number(fit.B)+", G "+text.Number(fit.G), "╌ B²·drift + G²"
-	start := len(d.buffer)
-	for _, x := range samples(farthest, c.X.Log) {
-		d.buffer = append(d.buffer, chart.Point{X: x, Y: fit.B*fit.B*x + fit.G*fit.G})
-	}
-	c.Series = append(c.Series, chart.Series{Points: d.buffer[start:], Backdrop: true, Fit: chart.FitNone, Stroke: chart.Dashed, Ink: s.Theme.Muted})
 }

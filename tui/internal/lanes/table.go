@@ -74,8 +74,8 @@ func (r row) mix() string {
 
 func (r row) gradNorm() string {
 	value := r.Value(r.point, core.GradNorm)
-	if both := r.Theme.Spell(text.PlusMinus(value, r.point.Stat(core.GradNorm).Std)); !r.Median && text.Width(both) <= 13 {
-		return both
+	if both := text.PlusMinus(value, r.point.Stat(core.GradNorm).Std); !r.Median && text.Width(both) <= 13 {
+		return r.Theme.Spell(both)
 	}
 	return text.Number(value)
 }

@@ -1,0 +1,156 @@
+package tui
+
+import (
+	"flag"
+	"math/rand/v2"
+	"regexp"
+	"strings"
+	"testing"
+	"unicode"
+
+	tea "charm.land/bubbletea/v2"
+
+	"driftscope/internal/text"
+	"driftscope/internal/worker"
+	"driftscope/presets"
+)
+
+var (
+	presses   = flag.Int("presses", 1500, "how many random keys, clicks and resizes to try")
+	pressSeed = flag.Uint64("presses.seed", 1, "their seed")
+)
+
+// rested returns a model that has been shown a scenario's run up to its first rest, with no program around it.
+func rested(t testing.TB, options Options, s *presets.Scenario) *Model {
+	options.Worker, options.Scenarios = worker.Start(t.Context(), worker.Options{}), []*presets.Scenario{s}
+	t.Cleanup(options.Worker.Close)
+	m := New(t.Context(), options)
+	m.Init()
+	for m.scene.Frame.Status < worker.Paused {
+		m.Update(m.nextFrame())
+	}
+	return m
+}
+
+var styles = regexp.MustCompile("\x1b\\[[0-9;]*m")
+
+// flaw says what is wrong with the model's screen, if anything.
+func flaw(m *Model) string {
+	screen := m.View().Content
+	lines := strings.Split(screen, "\n")
+	if len(lines) > max(m.height, 1) {
+		return "more lines than the window"
+	}
+	for _, line := range lines {
+		if text.Width(line) > m.width {
+			return "a line wider than the window: " + line
+		}
+		if strings.ContainsFunc(styles.ReplaceAllString(line, ""), func(r rune) bool {
+			return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || (m.options.ASCII && r > unicode.MaxASCII)
+		}) {
+			return "a forbidden character: " + line
+		}
+	}
+	return ""
+}
+
+// hostile has eight lanes, and text that is wide, long, and full of escape sequences.
+var hostile = func() string {
+	const words = `勾配👩‍🔬é\u001b[2J\u001b]0;title\u0007\u001b[41m\u009b6n\u202e\r\n\t`
+	toml := strings.NewReplacer("A small race", strings.Repeat(words, 9), "Three methods", words).Replace(race)
+	for _, method := range []string{"adam", "spider", "storm-plus", "page", "storm"} {
+		toml += "[[lane]]\nmethod = \"" + method + "\"\nlabel = \"" + method + strings.Repeat(words, 2) + "\"\n"
+	}
+	return toml + "[view]\nseconds = 0.001\n[[event]]\nat = 9\nset = { \"lane.1.step\" = 50 }\nsay = \"" + strings.Repeat(words, 20) + "\"\n"
+}()
+
+func TestEverySizeFitsAndTextStaysText(t *testing.T) {
+	t.Parallel()
+	for _, ascii := range []bool{false, true} {
+		m := rested(t, Options{ASCII: ascii}, parse(t, hostile))
+		if !m.scene.Ready() {
+			t.Fatal(m.scene.Frame.Notice.Text)
+		}
+		for _, keys := range []string{"shift+tab", "3 4 7 8 9 left", "?", "w"} {
+			for _, key := range strings.Fields(keys) {
+				m.Update(keyNamed(key))
+			}
+			for _, width := range []int{0, 1, 2, 13, 47, 48, 49, 63, 80, 121, 160, 500} {
+				for _, height := range []int{0, 1, 15, 16, 17, 24, 30, 45, 200} {
+					m.Update(tea.WindowSizeMsg{Width: width, Height: height})
+					if flaw := flaw(m); flaw != "" || strings.Contains(m.View().Content, "\x1b[41m") {
+						t.Fatalf("after %q at %d×%d: %q", keys, width, height, flaw)
+					}
+				}
+			}
+		}
+	}
+}
+
+// TestRandomUse drives a real program, and checks the screen after every message.
+func TestRandomUse(t *testing.T) {
+	t.Parallel()
+	random := rand.New(rand.NewPCG(*pressSeed, 0))
+	keys := []string{"esc", "esc", "esc", "esc", "enter", "backspace", "y", "0", "é", "勾"}
+	for _, g := range keyTable() {
+		for _, b := range g.bindings {
+			keys = append(keys, b.keys...)
+		}
+	}
+	options := Options{Save: (&disk{files: map[string]string{}}).save, Load: presets.Preset, Loop: true}
+	filter := tea.WithFilter(func(model tea.Model, msg tea.Msg) tea.Msg {
+		if m, ok := model.(*Model); ok && !t.Failed() {
+			if flaw := flaw(m); flaw != "" {
+				t.Errorf("at %d×%d: %q", m.width, m.height, flaw)
+			}
+		}
+		if key, ok := msg.(tea.KeyPressMsg); ok && key.String() == "q" {
+			return nil
+		}
+		return msg
+	})
+	term := start(t, setup{Options: options, program: []tea.ProgramOption{filter}}, halted, hostile).see("press a key")
+	for range *presses {
+		switch n := random.IntN(100); {
+		case n < 4:
+			term.resize(1+random.IntN(170), 1+random.IntN(50))
+		case n < 10:
+			term.program.Send(tea.MouseClickMsg{X: random.IntN(170), Y: random.IntN(50), Button: tea.MouseButton(random.IntN(6))})
+		default:
+			term.press(keys[random.IntN(len(keys))])
+		}
+	}
+	term.resize(80, 24).press("esc", "esc", "esc", "esc", "?").see("pause and resume")
+}
+
+func BenchmarkFrame(b *testing.B) {
+	s, err := presets.Preset("phase-retrieval")
+	if err == nil {
+		s, err = s.With(presets.Assignment{Key: "view.seconds", Value: presets.Number(0.001)})
+	}
+	if err != nil {
+		b.Fatal(err)
+	}
+	m := rested(b, Options{}, s)
+	for name, size := range map[string]tea.WindowSizeMsg{"80x24": {Width: 80, Height: 24}, "160x45": {Width: 160, Height: 45}} {
+		b.Run(name, func(b *testing.B) {
+			m.Update(size)
+			b.ReportAllocs()
+			for b.Loop() {
+				m.Update(m.scene.Frame)
+				m.View()
+			}
+		})
+	}
+}
+
+func TestNothingTicksAtRest(t *testing.T) {
+	for _, toml := range []string{quick, strings.Replace(halted, "say =", "# say =", 1)} {
+		m := rested(t, Options{}, parse(t, toml))
+		for _, msg := range []tea.Msg{tea.WindowSizeMsg{Width: 80, Height: 24}, keyNamed("left"), keyNamed("tab"), keyNamed("?")} {
+			if _, cmd := m.Update(msg); cmd != nil {
+				t.Errorf("%v left a command to run", msg)
+			}
+		}
+	}
+}

@@ -1,0 +1,111 @@
+package tui
+
+import (
+	"errors"
+	"io/fs"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"driftscope/core"
+	"driftscope/presets"
+)
+
+func TestCaptionsWaitTheirTurn(t *testing.T) {
+	t.Parallel()
+	long := strings.Repeat("Slowly. ", 30)
+	term := play(t, quick+"[[event]]\nat = 1\nsay = \"First. "+long+"\"\n[[event]]\nat = 900\nsay = \"Second.\"\n[[event]]\nat = 901\nsay = \"Third.\"\n")
+	term.see(`(?s)finished.*First\..*enter next caption`)
+	term.press("enter").see(`Third\.`) // by itself, once the second has had its time
+	term.press("pgup", "pgup").see(`First\.`)
+}
+
+func TestPauseEventWaitsForAKey(t *testing.T) {
+	for _, key := range []string{"space", "enter", "z", "B"} {
+		term := play(t, halted).see(`1,000 / 2,000 .* press a key`, "Half way")
+		term.press("tab").see("(?s)press a key.*▸ ━━ nsgdm").press(key).see("finished")
+	}
+}
+
+func TestEventsChangeTheView(t *testing.T) {
+	t.Parallel()
+	term := play(t, halted+"[[event]]\nat = 1500\nview = { charts = [\"batch\"], x_axis = \"calls\" }\n")
+	term.see("press a key", "gradient norm").press("space").see("batch size", "oracle calls").lose("gradient norm")
+	term.press("r").see("gradient norm", "iterations")
+}
+
+func TestPlaylist(t *testing.T) {
+	t.Parallel()
+	second := strings.Replace(halted, "A small race", "The sequel", 1)
+	term := start(t, setup{Options: Options{Loop: true}}, quick, second).see("1/2 A small race")
+	term.see("2/2 The sequel", "press a key").press("space").see("1/2 A small race")
+	term.press("<").see("2/2 The sequel")
+}
+
+func TestScenarioThatCannotRunSaysWhy(t *testing.T) {
+	t.Parallel()
+	term := play(t, "format = 1\n[problem]\nname = \"cosh\"\n[[lane]]\nmethod = \"storm\"\nschedule = \"strong-mean\"\n")
+	term.see("This scenario cannot run", "strong-mean").press("m", "tab", "left", "w", "?").see("pause and resume")
+}
+
+// A disk stands in for the files that the explorer is allowed to write.
+type disk struct {
+	sync.Mutex
+	files map[string]string
+}
+
+func (d *disk) save(path string, s *presets.Scenario, overwrite bool) error {
+	d.Lock()
+	defer d.Unlock()
+	if _, exists := d.files[path]; exists && !overwrite {
+		return fs.ErrExist
+	}
+	if strings.HasPrefix(path, "nowhere/") {
+		return errors.New("the folder nowhere does not exist")
+	}
+	d.files[path] = string(s.TOML(""))
+	return nil
+}
+
+func (d *disk) read(path string) string {
+	d.Lock()
+	defer d.Unlock()
+	return d.files[path]
+}
+
+func TestSaveNeverOverwritesSilently(t *testing.T) {
+	t.Parallel()
+	d := &disk{files: map[string]string{"q.toml": "precious"}}
+	term := paused(t, setup{Options: Options{Save: d.save}}).press("B").see("B 1 → 2")
+	term.press("w").enter("q.toml").press("enter").see("That file exists").press("enter").lose("That file exists")
+	if got := d.read("q.toml"); got != "precious" {
+		t.Fatalf("enter overwrote the file with %q", got)
+	}
+	term.press("enter").see("That file exists").press("y").see("Saved q.toml")
+	if got := d.read("q.toml"); !strings.Contains(got, "at = 1001") || !strings.Contains(got, `"noise.b" = 2`) {
+		t.Errorf("the change is not in the file:\n%s", got)
+	}
+	term.press("w").enter("nowhere/a").press("enter").see("Save as nowhere/a", "does not exist").press("esc").lose("Save as")
+}
+
+func TestExportTakesWhatIsOnScreen(t *testing.T) {
+	t.Parallel()
+	exported := make(chan Charts, 1)
+	export := func(_ string, c Charts, _ bool) error { exported <- c; return nil }
+	paused(t, setup{Options: Options{Export: export}}).press("tab", "h", "3", "y", "x", "E", "enter").see(`Exported nonconvex-run\.svg`)
+	c := <-exported
+	if c.Frame.K != 1001 || !c.ByCalls || !slices.Equal(c.Lanes, []int{0, 2}) || !slices.Equal(c.LogY, []bool{true, false, false}) ||
+		!slices.Equal(c.Metrics, []core.Metric{core.GradNorm, core.Drift, core.BatchSize}) {
+		t.Errorf("exported %+v", c)
+	}
+}
+
+func TestVisitorIsShownTheScenario(t *testing.T) {
+	t.Parallel()
+	term := paused(t, setup{}).press("B", "w").see("format = 1").press("end").see(`"noise.b" = 2`)
+	<-term.press("ctrl+c").ended
+	if !term.model.WantsCopy() {
+		t.Error("the scenario would not be printed on exit")
+	}
+}

@@ -1,0 +1,102 @@
+package tui
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+)
+
+const blowUp = quick + "[[event]]\nat = 600\nset = { \"noise.b\" = 8, \"lane.1.step\" = 0.2 }\nsay = \"The noise now feeds on the drift.\"\n"
+
+func TestGoldenScreens(t *testing.T) {
+	for name, c := range map[string]struct {
+		options    Options
+		toml, keys string
+	}{
+		"waiting":   {toml: halted},
+		"finished":  {toml: quick},
+		"diverged":  {toml: blowUp},
+		"cursor":    {toml: quick, keys: "tab V pgup"},
+		"fork":      {toml: quick, keys: "pgup pgup ]"},
+		"calls":     {toml: quick, keys: "x X 3"},
+		"variance":  {toml: quick, keys: "f 8"},
+		"guarantee": {toml: quick, keys: "tab f 9"},
+		"help":      {toml: quick, keys: "?"},
+		"copy":      {toml: quick, keys: "w"},
+		"save":      {toml: quick, keys: "w", options: Options{Save: new(disk).save}},
+		"mono":      {toml: quick, options: Options{Mono: true}},
+		"ascii":     {toml: blowUp, options: Options{ASCII: true, Mono: true}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			atBothSizes(t, func(t *testing.T, s setup, size string) {
+				s.Options = c.options
+				start(t, s, c.toml).see("finished|press a key").press(strings.Fields(c.keys)...).golden(name + "-" + size)
+			})
+		})
+	}
+}
+
+func TestSmallWindowSaysSo(t *testing.T) {
+	t.Parallel()
+	term := play(t, quick).see("finished")
+	term.resize(40, 10).see("too small", "48×16").resize(100, 30).see("gradient norm", "finished")
+}
+
+const keysIntro = `# Keys
+
+Press ` + "`?`" + ` in the explorer for the same list. The footer shows the keys that matter at the moment.
+`
+
+const keysOutro = `
+## Mouse
+
+| on | does |
+| --- | --- |
+| a chart | click or drag to place the cursor, and focus that chart; the wheel moves the cursor |
+| the table | click to select a lane |
+
+Most terminals select text while shift is held.
+
+## Reading the charts
+
+| sign | means |
+| --- | --- |
+| heavy line | the selected lane; in mono, each lane has a line of its own kind |
+| line of alternating colours | lanes that coincide at this resolution |
+| ╎ | a spike, too brief to move the line |
+| ▲ | a change; the latest also has a dotted rule |
+| × | a trial diverged here; from then on the line is the mean of the survivors |
+| ↑ ↓ | the line leaves the chart: it blows up, or is 0 on a log axis |
+| dim dashed line | the future that a fork abandoned |
+| ╌ in the lane's colour | what the title's note names: a theorem's bound, or ‖∇f‖ beside the noise level |
+| ░ | from the least to the greatest of the selected lane's trials |
+
+A change to a finished run, with no cursor, starts it again with the new setting. On the axis of
+oracle calls, the cursor compares the lanes at the selected lane's cost. At a caption that waits for a
+key, the keys that only look around do not end the wait. A window of 122×41 or more starts with
+five charts, and the least is 48×16.
+
+This page is made from the key table: ` + "`go test ./tui -run KeysPage -update`" + `.
+`
+
+func TestKeysPageIsCurrent(t *testing.T) {
+	var page strings.Builder
+	page.WriteString(keysIntro)
+	for _, g := range keyTable() {
+		fmt.Fprintf(&page, "\n## %s\n\n| key | does |\n| --- | --- |\n", g.title)
+		for _, b := range g.bindings {
+			fmt.Fprintf(&page, "| `%s` | %s |\n", strings.Join(b.keys, "` `"), b.does)
+		}
+	}
+	page.WriteString(keysOutro)
+	const path = "../docs/keys.md"
+	if *update {
+		if err := os.WriteFile(path, []byte(page.String()), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got, err := os.ReadFile(path); err != nil || string(got) != page.String() {
+		t.Errorf("%s is stale (%v): run go test ./tui -run KeysPage -update", path, err)
+	}
+}
