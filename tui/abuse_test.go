@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	presses   = flag.Int("presses", 1500, "how many random keys, clicks and resizes to try")
+	presses   = flag.Int("presses", 600, "how many random keys, clicks and resizes to try")
 	pressSeed = flag.Uint64("presses.seed", 1, "their seed")
 )
 

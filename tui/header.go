@@ -77,6 +77,9 @@ func (m *Model) state() (sign string, ink text.Ink, words string) {
 	case worker.Waiting:
 		return "‖", th.Warn, "press a key"
 	case worker.Finished:
+		if m.playlist.waiting {
+			return "■", th.Good, "finished; the next follows"
+		}
 		return "■", th.Good, "finished"
 	case worker.Failed:
 		return "■", th.Bad, "failed"

@@ -37,7 +37,7 @@ func (m *Model) press(key tea.KeyPressMsg) tea.Cmd {
 	if m.panel != nil {
 		switch {
 		case m.panel.Takes(key):
-			return m.panel.Update(key)
+			return m.tell(key)
 		case name == "esc", name == "q", b != nil && b == m.opener:
 			m.closePanel()
 			return nil

@@ -100,6 +100,7 @@ func TestEachKey(t *testing.T) {
 		{"? end", `q ctrl\+c`, "pause and resume"},
 		{"? ? tab", "(?s)gradient norm.*▸ ━━ nsgdm", "pause and resume"},
 		{"? q tab", "(?s)gradient norm.*▸ ━━ nsgdm", "pause and resume"},
+		{">", "no other scenario", ""},
 		{"E", "No file can be written from here", ""},
 	} {
 		t.Run(c.keys, func(t *testing.T) {
@@ -153,12 +154,12 @@ func TestForkLeavesAGhostAndUndoReturns(t *testing.T) {
 
 func TestChangeAfterTheEndRestarts(t *testing.T) {
 	t.Parallel()
-	play(t, quick).see("finished").press("]").see(`sgd +constant +0.02 .* 2.0k`, "finished")
+	play(t, quick).see("finished").press("]").see(`sgd +constant +0.02 .* 2.0k`, "starts again")
 }
 
 func TestTerminalSetsTheTheme(t *testing.T) {
 	t.Parallel()
-	const darkBlue, lightBlue = "38;5;75", "38;5;26"
+	const darkBlue, lightBlue = "38;5;117", "38;5;27"
 	for ink, s := range map[string]setup{darkBlue: {}, lightBlue: {light: true}} {
 		term := start(t, s, quick)
 		term.until("a lane in "+ink, func(string) bool { return strings.Contains(term.styled(), ink) })

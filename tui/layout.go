@@ -47,7 +47,7 @@ func (m *Model) arrange() {
 	l.body = box{headerHeight + air, width, height - headerHeight - air - 1}
 	l.captions = box{0, width, min(max(m.captions.Height(width), least), max(height/4, least))}
 	l.captions.top = height - 1 - l.captions.height
-	l.lanes = box{0, width, min(len(m.scene.Frame.Lanes)+1, max(l.body.height-l.captions.height-9, 2))}
+	l.lanes = box{0, width, min(len(m.scene.Frame.Lanes)+1, max(l.body.height-l.captions.height-8, 2))}
 	if m.deck.Full && m.panel == nil {
 		l.lanes.height = min(l.lanes.height, max(height/5, 2))
 	}

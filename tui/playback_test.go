@@ -10,6 +10,7 @@ import (
 
 	"driftscope/core"
 	"driftscope/presets"
+	"driftscope/tui/internal/panel"
 )
 
 func TestCaptionsWaitTheirTurn(t *testing.T) {
@@ -107,5 +108,18 @@ func TestVisitorIsShownTheScenario(t *testing.T) {
 	<-term.press("ctrl+c").ended
 	if !term.model.WantsCopy() {
 		t.Error("the scenario would not be printed on exit")
+	}
+}
+
+func TestLateRequestToCloseSparesTheNextPanel(t *testing.T) {
+	m := rested(t, Options{}, parse(t, quick))
+	m.Update(keyNamed("w"))
+	late := signed(m.panel, panel.Close)
+	m.Update(keyNamed("?"))
+	if m.Update(late()); m.panel == nil {
+		t.Fatal("the help was closed in another panel's place")
+	}
+	if m.Update(signed(m.panel, panel.Close)()); m.panel != nil {
+		t.Error("the help could not close itself")
 	}
 }

@@ -86,6 +86,10 @@ func (m *Model) applyView(view presets.View) tea.Cmd {
 // skip plays the scenario that many places on.
 func (m *Model) skip(places int) {
 	n := len(m.options.Scenarios)
+	if n == 1 && !m.options.Loop {
+		m.notify("There is no other scenario in the playlist. Press p for the presets.")
+		return
+	}
 	m.playlist.index = (m.playlist.index + places + n) % n
 	m.play(m.options.Scenarios[m.playlist.index])
 }

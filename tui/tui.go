@@ -135,8 +135,10 @@ func (m *Model) route(msg tea.Msg) tea.Cmd {
 		m.moveOn(msg)
 	case panel.Notice:
 		m.captions.Notify(msg)
-	case panel.CloseMsg:
-		m.closePanel()
+	case closing:
+		if msg.panel == m.panel {
+			m.closePanel()
+		}
 	case prompt.Written:
 		if m.panel != panel.Panel(msg.From) {
 			return m.route(msg.Notice)
@@ -166,29 +168,6 @@ func (m *Model) restyle(change func(*theme.Mode)) tea.Cmd {
 	change(&mode)
 	m.scene.Theme = theme.New(mode)
 	return m.tell(panel.Changed{})
-}
-
-// open shows a panel in place of any other.
-func (m *Model) open(p panel.Panel) tea.Cmd {
-	m.closePanel()
-	m.panel = p
-	m.arrange()
-	return m.tell(panel.Changed{})
-}
-
-func (m *Model) closePanel() {
-	if p, ok := m.panel.(interface{ Close() }); ok {
-		p.Close()
-	}
-	m.panel, m.opener, m.layout.panel = nil, nil, box{}
-}
-
-// tell passes a message to the panel, if one is open.
-func (m *Model) tell(msg tea.Msg) tea.Cmd {
-	if m.panel == nil {
-		return nil
-	}
-	return m.panel.Update(msg)
 }
 
 func (m *Model) notify(words string) { m.captions.Notify(panel.Notice{Text: words}) }

@@ -131,3 +131,26 @@ func TestAnyFloatsAtAnySize(t *testing.T) {
 		}
 	})
 }
+
+func TestCoincidingLinesAreAllSeen(t *testing.T) {
+	level := curve(100, func(float64) float64 { return 1 })
+	plot := Chart{Series: []Series{{Points: level, Stroke: Double}, {Points: level, Stroke: Uniform('*')}, {Points: level, Stroke: Heavy}}}.Render(40, 8)
+	if !strings.Contains(plot.String(), "━━═━━*━━═") {
+		t.Errorf("the lines do not take turns:\n%s", plot)
+	}
+}
+
+func TestGrowingDataSeldomRescale(t *testing.T) {
+	for _, rows := range []int{5, 10, 17, 30} {
+		scales := map[scale]bool{}
+		for top := 100.0; top < 1000; top++ {
+			s := extent{hi: top}.ruled(rows, false)
+			if scales[s] = true; s.hi < top || s.hi > 2*top {
+				t.Fatalf("%d rows show %g on an axis up to %g", rows, top, s.hi)
+			}
+		}
+		if len(scales) > 7 {
+			t.Errorf("%d rows take %d scales to grow tenfold", rows, len(scales))
+		}
+	}
+}

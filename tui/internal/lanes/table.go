@@ -66,10 +66,14 @@ func (r row) name() string {
 func (r row) step() string { return text.Trim(text.Number(r.Value(r.point, core.Step))) }
 
 func (r row) mix() string {
-	if mix := r.Value(r.point, core.Mix); mix != 1 {
+	switch mix := r.Value(r.point, core.Mix); {
+	case mix == 1:
+		return text.Unknown // nothing is mixed in
+	case mix >= 0.9995:
+		return "≈1"
+	default:
 		return text.Trim(text.Number(mix))
 	}
-	return text.Unknown // nothing is mixed in
 }
 
 func (r row) gradNorm() string {

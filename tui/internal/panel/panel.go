@@ -48,7 +48,8 @@ type Changed struct{}
 // panel goes away.
 type CloseMsg struct{}
 
-// Close is the command that closes the panel.
+// Close is the command that closes the panel, alone or in a [tea.Batch]. To
+// close on esc, do not take that key: the next key then finds the panel gone.
 func Close() tea.Msg { return CloseMsg{} }
 
 // A Notice is a line for the explorer to show briefly under the lanes.

@@ -67,7 +67,9 @@ func (p *Prompt) SetSize(width, _ int) {
 }
 
 // Takes implements [panel.Panel].
-func (*Prompt) Takes(tea.KeyPressMsg) bool { return true }
+func (p *Prompt) Takes(key tea.KeyPressMsg) bool {
+	return key.String() != "esc" || p.state == confirming
+}
 
 // Update implements [panel.Panel].
 func (p *Prompt) Update(msg tea.Msg) tea.Cmd {
@@ -90,8 +92,6 @@ func (p *Prompt) press(key tea.KeyPressMsg) tea.Cmd {
 		return p.start(true)
 	case p.state == confirming:
 		p.state = typing
-	case name == "esc":
-		return panel.Close
 	case p.state == writing:
 	case name == "enter" && p.path() != "":
 		return p.start(false)

@@ -40,17 +40,17 @@ type Theme struct {
 // look the same on every terminal, and take fewer bytes than 24-bit colours.
 type shade struct{ dark, light uint8 }
 
-// palette follows the hues of Okabe and Ito, which stay distinct under the
-// common kinds of colour blindness. Each lane has a bright and a dim shade.
+// palette starts from the hues of Okabe and Ito, moved until every pair stays
+// apart under the three kinds of dichromacy. Each lane has a bright and a dim shade.
 var palette = [...]struct{ bright, dim shade }{
-	{shade{75, 26}, shade{24, 153}},    // sky blue
-	{shade{214, 166}, shade{94, 223}},  // orange
-	{shade{36, 29}, shade{23, 151}},    // bluish green
-	{shade{175, 126}, shade{96, 218}},  // reddish purple
-	{shade{228, 136}, shade{101, 187}}, // yellow
-	{shade{202, 124}, shade{88, 217}},  // vermilion
+	{shade{117, 27}, shade{24, 111}},   // blue
+	{shade{214, 166}, shade{94, 216}},  // orange
+	{shade{29, 30}, shade{23, 116}},    // bluish green
+	{shade{204, 125}, shade{95, 218}},  // rose
+	{shade{193, 137}, shade{65, 187}},  // straw
+	{shade{196, 124}, shade{88, 217}},  // red
 	{shade{105, 55}, shade{60, 183}},   // violet
-	{shade{253, 237}, shade{241, 250}}, // grey
+	{shade{251, 237}, shade{241, 250}}, // grey
 }
 
 var monoStrokes = [len(palette)]chart.Stroke{
