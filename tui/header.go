@@ -73,7 +73,7 @@ func (m *Model) state() (sign string, ink text.Ink, words string) {
 	case worker.Seeking:
 		return "◀", th.Muted, "rewinding"
 	case worker.Paused:
-		return "‖", th.Warn, "paused"
+		return "‖", th.Warn, "paused (" + pace(f.Pace, 0) + ")"
 	case worker.Waiting:
 		return "‖", th.Warn, "press a key"
 	case worker.Finished:
@@ -85,18 +85,18 @@ func (m *Model) state() (sign string, ink text.Ink, words string) {
 		return "■", th.Bad, "failed"
 	case worker.Running:
 	}
-	return "▶", th.Muted, pace(f)
+	return "▶", th.Muted, pace(f.Pace, f.Rate)
 }
 
 // pace is the one asked for, and the one kept if that falls well short.
-func pace(f *worker.Frame) string {
-	switch flatOut := math.IsInf(f.Pace, 1); {
-	case flatOut && f.Rate > 0:
-		return "flat out, " + text.Count(f.Rate) + "/s"
+func pace(asked, kept float64) string {
+	switch flatOut := math.IsInf(asked, 1); {
+	case flatOut && kept > 0:
+		return "flat out, " + text.Count(kept) + "/s"
 	case flatOut:
 		return "flat out"
-	case f.Rate > 0 && f.Rate < f.Pace/2:
-		return text.Count(f.Rate) + " of " + text.Count(f.Pace) + "/s"
+	case kept > 0 && kept < asked/2:
+		return text.Count(kept) + " of " + text.Count(asked) + "/s"
 	}
-	return text.Count(f.Pace) + "/s"
+	return text.Count(asked) + "/s"
 }

@@ -117,7 +117,7 @@ func TestPace(t *testing.T) {
 	t.Parallel()
 	term := play(t, strings.Replace(race, "2000", "1e8", 1)+"[view]\nseconds = 50000\n")
 	term.see(`2.0k/s`).press("-").see(`1.0k/s`).press("+", "=").see(`5.0k/s`)
-	term.press("space").see("paused").press("space").see(`5.0k/s`)
+	term.press("space").see(`paused \(5.0k/s\)`).press("space").see(`5.0k/s`)
 }
 
 func TestQuit(t *testing.T) {

@@ -206,9 +206,9 @@ func (t *trace) spikes(y scale, sign float64, draw func(column, row int)) {
 		alone := sign*(tip-t.rows[i]) >= spikeRows && (i > 0 || sign > 0) // a start from 0 is no dip
 		for j := max(i-spikeReach, 0); alone && j <= min(i+spikeReach, len(tips)-1); j++ {
 			// A spike may straddle two columns; the higher one stands for it.
-			switch lead := sign * (tips[i] - tips[j]); {
-			case j == i:
-			case j == i-1 || j == i+1:
+			switch lead := sign * (tips[i] - tips[j]); j {
+			case i:
+			case i - 1, i + 1:
 				alone = !(lead < 0) && !(sign*(tip-t.rows[j]) < 1)
 			default:
 				alone = !(lead < spikeRows)
