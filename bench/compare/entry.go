@@ -1,0 +1,108 @@
+//go:build unix
+
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
+	"slices"
+	"syscall"
+	"time"
+)
+
+// entry is one program on one workload: a row of the table.
+type entry struct {
+	workload, program string
+	command, env      []string
+	peer              bool   // it reports its own time
+	check             string // the metric of the first lane that the peers print too
+	rivals            []*entry
+	base              *entry // the run that this one is ten times of
+
+	seconds   []float64
+	peakBytes int64
+	result    float64
+}
+
+func entries(native, portable string, peers []string) []*entry {
+	var all []*entry
+	for _, w := range []struct {
+		name, check string
+		libraries   []string
+	}{
+		{"phase", "mean_grad_norm", []string{"numpy", "jax"}},
+		{"rough", "mean_grad_norm_sq", []string{"numpy", "jax", "numba"}},
+	} {
+		var rivals []*entry
+		for _, library := range w.libraries {
+			rivals = append(rivals, &entry{workload: w.name, program: library, peer: true, command: append(slices.Clone(peers), w.name, library)})
+		}
+		ours := func(program, binary string, env ...string) *entry {
+			return &entry{workload: w.name, program: program, command: run(binary, w.name), env: env, check: w.check, rivals: rivals}
+		}
+		all = append(all,
+			ours("driftscope", native),
+			ours("driftscope, AVX2", native, "GODEBUG=cpu.avx512f=off"),
+			ours("driftscope, portable", portable))
+		all = append(all, rivals...)
+	}
+	rough := all[slices.IndexFunc(all, func(e *entry) bool { return e.workload == "rough" })]
+	for _, setting := range []string{"iterations=327680", "trials=2560", "problem.dim=100"} {
+		command := append(run(native, "rough"), "--set", setting)
+		all = append(all, &entry{workload: "rough, `" + setting + "`", program: "driftscope", command: command, base: rough})
+	}
+	return append(all, &entry{workload: "`reproduce`", program: "driftscope", command: []string{native, "reproduce", "--json", "--out", native + "-figures"}})
+}
+
+func run(binary, workload string) []string {
+	return []string{binary, "run", "bench/" + workload + ".toml", "--json"}
+}
+
+func build(binary, tags string) error {
+	if out, err := exec.Command("go", "build", "-tags", tags, "-o", binary, ".").CombinedOutput(); err != nil {
+		return fmt.Errorf("go build: %w\n%s", err, out)
+	}
+	return nil
+}
+
+// measure runs the entry once.
+func (e *entry) measure() error {
+	cmd := exec.Command(e.command[0], e.command[1:]...)
+	cmd.Env, cmd.Stderr = append(os.Environ(), e.env...), os.Stderr
+	began := time.Now()
+	out, err := cmd.Output()
+	if err != nil {
+		return err
+	}
+	seconds := time.Since(began).Seconds()
+
+	var printed struct {
+		Seconds, Check float64
+		Lanes          []struct {
+			Metrics map[string]struct{ Mean float64 }
+		}
+	}
+	if e.peer || e.check != "" {
+		if err := json.Unmarshal(out, &printed); err != nil {
+			return err
+		}
+	}
+	if e.peer {
+		seconds, e.result = printed.Seconds, printed.Check
+	} else if len(printed.Lanes) > 0 {
+		e.result = printed.Lanes[0].Metrics[e.check].Mean
+	}
+	e.seconds, e.peakBytes = append(e.seconds, seconds), max(e.peakBytes, peakBytes(cmd.ProcessState))
+	return nil
+}
+
+func peakBytes(state *os.ProcessState) int64 {
+	peak := int64(state.SysUsage().(*syscall.Rusage).Maxrss) //nolint:unconvert // 32 bits on some systems
+	if runtime.GOOS == "darwin" {
+		return peak
+	}
+	return peak << 10
+}
