@@ -111,8 +111,18 @@ func helpGroups(table []group) []help.Group {
 			groups[i].Keys = append(groups[i].Keys, panel.Hint{Key: cmp.Or(b.label, strings.Join(b.keys, " ")), Does: b.does})
 		}
 	}
-	return groups
+	return append(groups, legend)
 }
+
+var legend = help.Group{Title: "Reading the charts", Keys: []panel.Hint{
+	{Key: "━━", Does: "the selected lane; lanes that coincide take turns along a line"},
+	{Key: "╎", Does: "a spike, too brief to move the line"},
+	{Key: "▲", Does: "a change"},
+	{Key: "×", Does: "a trial diverged; the line goes on with the survivors"},
+	{Key: "↑ ↓", Does: "the line leaves the chart: it blows up, or is 0 on a log axis"},
+	{Key: "╌╌", Does: "if dim, the future that a fork abandoned; else what the title names"},
+	{Key: "░░", Does: "the selected lane's trials, from the least to the greatest"},
+}}
 
 func (m *Model) help() tea.Cmd {
 	return m.open(&help.Pager{Content: func(width int) []string { return help.Lines(m.scene.Theme, helpGroups(m.keys), width) }})

@@ -45,7 +45,7 @@ func keyTable() []group {
 			{keys("."), "", "one update", do(func(m *Model) { m.worker.Step() })},
 			{keys("+", "=", "-"), "+ -", "faster (to flat out), slower", each((*Model).hurry, true, true, false)},
 			{keys("r"), "", "restart without your changes", do(func(m *Model) { m.worker.Restart() })},
-			{keys("enter"), "", "next caption; go on after one", func(m *Model, _ int) tea.Cmd { return m.captions.Skip() }},
+			{keys("enter"), "", "next caption", func(m *Model, _ int) tea.Cmd { return m.captions.Skip() }},
 			{keys(">", "<"), "", "next, previous in the playlist", each((*Model).skip, 1, -1)},
 		}},
 		{title: "Change, in mid-run", steers: true, bindings: []binding{

@@ -97,7 +97,7 @@ func TestEachKey(t *testing.T) {
 		{"V", "░", ""},
 		{"o", "══ nstorm", ""},
 		{"?", "pause and resume", "gradient norm ‖"},
-		{"? end", `q ctrl\+c`, "pause and resume"},
+		{"? end", "to the greatest", "pause and resume"},
 		{"? ? tab", "(?s)gradient norm.*▸ ━━ nsgdm", "pause and resume"},
 		{"? q tab", "(?s)gradient norm.*▸ ━━ nsgdm", "pause and resume"},
 		{">", "no other scenario", ""},

@@ -104,7 +104,7 @@ func (m *Model) screen() []string {
 	if m.scene.Ready() {
 		table := lanes.New(m.scene, l.lanes.width)
 		put(l.lanes, table.View(l.lanes.height))
-		if m.browsing || l.captions.height > 2 {
+		if narrated := m.captions.Height(l.captions.width) > 1; m.browsing || (l.captions.height > 2 && !narrated) {
 			aside = table.Overflow()
 		}
 	}

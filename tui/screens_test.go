@@ -40,7 +40,7 @@ func TestGoldenScreens(t *testing.T) {
 func TestSmallWindowSaysSo(t *testing.T) {
 	t.Parallel()
 	term := play(t, quick).see("finished")
-	term.resize(40, 10).see("too small", "48×16").resize(100, 30).see("gradient norm", "finished")
+	term.resize(40, 10).see("too small", "48×16").resize(48, 16).see("gradient norm.*drift", "finished")
 }
 
 const keysIntro = `# Keys
@@ -58,23 +58,11 @@ const keysOutro = `
 
 Most terminals select text while shift is held.
 
-## Reading the charts
-
-| sign | means |
-| --- | --- |
-| heavy line | the selected lane; in mono, each lane has a line of its own kind |
-| line of alternating colours | lanes that coincide at this resolution |
-| ╎ | a spike, too brief to move the line |
-| ▲ | a change; the latest also has a dotted rule |
-| × | a trial diverged here; from then on the line is the mean of the survivors |
-| ↑ ↓ | the line leaves the chart: it blows up, or is 0 on a log axis |
-| dim dashed line | the future that a fork abandoned |
-| ╌ in the lane's colour | what the title's note names: a theorem's bound, or ‖∇f‖ beside the noise level |
-| ░ | from the least to the greatest of the selected lane's trials |
+## Details
 
 A change to a finished run, with no cursor, starts it again with the new setting. On the axis of
 oracle calls, the cursor compares the lanes at the selected lane's cost. At a caption that waits for a
-key, the keys that only look around do not end the wait. A window of 122×41 or more starts with
+key, the keys that only look around do not end the wait. A window as large as 160×45 starts with
 five charts, and the least is 48×16.
 
 This page is made from the key table: ` + "`go test ./tui -run KeysPage -update`" + `.
@@ -88,6 +76,10 @@ func TestKeysPageIsCurrent(t *testing.T) {
 		for _, b := range g.bindings {
 			fmt.Fprintf(&page, "| `%s` | %s |\n", strings.Join(b.keys, "` `"), b.does)
 		}
+	}
+	fmt.Fprintf(&page, "\n## %s\n\n| sign | means |\n| --- | --- |\n", legend.Title)
+	for _, sign := range legend.Keys {
+		fmt.Fprintf(&page, "| %s | %s |\n", sign.Key, sign.Does)
 	}
 	page.WriteString(keysOutro)
 	const path = "../docs/keys.md"

@@ -57,7 +57,7 @@ type Series struct {
 	Stroke   Stroke // for lines; the zero Stroke is Thin
 	Glyph    rune   // for Scatter and Band; there is a default
 	Ink      text.Ink
-	Backdrop bool      // a ghost or a bound: no spikes, and the cursor ignores it
+	Backdrop bool      // a line with no spikes, which the cursor ignores; a scatter behind the lines
 	Losses   []float64 // the x of each lost trial, shown as × on the line
 }
 

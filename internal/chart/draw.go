@@ -51,6 +51,9 @@ func (c Chart) drawData(g *grid, traces []trace, x, y scale) {
 			exits[i] = t.place(y)
 			lines = append(lines, t)
 		case Scatter:
+			if t.Backdrop {
+				drawScatter(g, t, x, y)
+			}
 		}
 	}
 	c.drawRules(g, x)
@@ -59,8 +62,11 @@ func (c Chart) drawData(g *grid, traces []trace, x, y scale) {
 	}
 	strokeLines(g, lines)
 	for i := range traces {
-		drawExits(g, exits[i], &traces[i])
-		drawScatter(g, &traces[i], x, y)
+		t := &traces[i]
+		drawExits(g, exits[i], t)
+		if t.Kind == Scatter && !t.Backdrop {
+			drawScatter(g, t, x, y)
+		}
 	}
 	for _, t := range lines {
 		if column := x.nearest(c.Cursor); c.ShowCursor && !t.Backdrop && !math.IsNaN(t.rows[column]) {
@@ -138,9 +144,6 @@ func drawExits(g *grid, exits []exit, t *trace) {
 }
 
 func drawScatter(g *grid, t *trace, x, y scale) {
-	if t.Kind != Scatter {
-		return
-	}
 	for _, p := range t.Points {
 		column, okX := x.cell(p.X)
 		if row, okY := y.cell(p.Y); okX && okY {

@@ -31,7 +31,7 @@ func (s scale) position(v float64) float64 {
 
 // cell returns the cell of v, and whether there is one.
 func (s scale) cell(v float64) (int, bool) {
-	p := s.position(v) + 0.5
+	p := s.position(v) + 0.5 + slack
 	if p >= 0 && p < float64(s.cells) {
 		return int(p), true
 	}
@@ -41,7 +41,7 @@ func (s scale) cell(v float64) (int, bool) {
 // nearest returns the cell nearest to v.
 func (s scale) nearest(v float64) int {
 	if p := s.position(v); p > 0 {
-		return int(min(p+0.5, float64(s.cells-1)))
+		return int(min(p+0.5+slack, float64(s.cells-1)))
 	}
 	return 0
 }

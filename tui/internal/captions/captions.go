@@ -155,7 +155,7 @@ func (b *Board) View(width, height int, aside string) []string {
 	news = clip(news, height, width)
 	lines := append(clip(caption, height-len(news), width), news...)
 	if aside != "" && len(lines) < height {
-		lines = slices.Insert(lines, 0, text.Spaces(indent)+th.Muted.Render(aside))
+		lines = slices.Insert(lines, len(caption), text.Spaces(indent)+th.Muted.Render(aside))
 	}
 	if s.Ready() && s.Frame.Scenario.Description() != "" && len(caption)+len(news) == 0 {
 		lines = append(lines, clip(entry("", th.Muted, s.Frame.Scenario.Description()), height-len(lines), width)...)

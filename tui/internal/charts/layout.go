@@ -9,7 +9,7 @@ import (
 
 // The least room of a chart, and the width at which it is comfortable.
 const (
-	leastWidth  = 24
+	leastWidth  = 22
 	leastHeight = 8
 	roomyWidth  = 40
 	gutter      = 2

@@ -26,7 +26,7 @@ func (d *Deck) chart(kind, width int) chart.Chart {
 	if kind == variance {
 		d.addVariance(&c, width)
 	} else {
-		d.addTime(&c)
+		d.addTime(&c, width)
 		d.addBackdrop(&c, kind)
 		for _, lane := range s.Order() {
 			c.Series = append(c.Series, d.line(lane, metric))
@@ -59,9 +59,12 @@ func (d *Deck) note(c chart.Chart) string {
 }
 
 // addTime gives a chart the shared x axis, with its marks and cursor.
-func (d *Deck) addTime(c *chart.Chart) {
+func (d *Deck) addTime(c *chart.Chart, width int) {
 	s := d.scene
 	c.X = chart.Axis{Log: d.LogX, Count: true, Label: "oracle calls"}
+	if width < 36 {
+		c.X.Label = "calls"
+	}
 	if !s.ByCalls {
 		c.X.Label, c.X.Max = "iterations", float64(s.Frame.Last)
 		if d.LogX {

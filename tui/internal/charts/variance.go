@@ -6,7 +6,7 @@ import (
 	"driftscope/internal/text"
 )
 
-// addVariance scatters the oracle's measured variance against drift, under the
+// addVariance scatters the oracle's measured variance against drift, behind the
 // line B²·drift + G² that fits it best.
 func (d *Deck) addVariance(c *chart.Chart, width int) {
 	s := d.scene
@@ -24,7 +24,7 @@ func (d *Deck) addVariance(c *chart.Chart, width int) {
 				farthest = max(farthest, x)
 			}
 		}
-		series := chart.Series{Kind: chart.Scatter, Points: d.buffer[start:], Ink: s.Theme.Lane(lane)}
+		series := chart.Series{Kind: chart.Scatter, Points: d.buffer[start:], Backdrop: true, Ink: s.Theme.Lane(lane)}
 		if s.Theme.Mono {
 			series.Glyph = rune('1' + lane)
 		}

@@ -54,7 +54,7 @@ func Lines(th *theme.Theme, groups []Group, width int) []string {
 	}
 	columns, column, placed := make([][]string, n), 0, 0
 	for _, b := range blocks {
-		if column < n-1 && placed+len(b)/2 > (column+1)*total/n {
+		if column < n-1 && len(columns[column]) > 0 && placed+len(b)-1 > (column+1)*total/n {
 			column++
 		}
 		columns[column], placed = append(columns[column], b...), placed+len(b)
