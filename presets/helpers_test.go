@@ -59,10 +59,10 @@ func simulate(t *testing.T, b *Built) *core.Run {
 	return must(core.Simulate(t.Context(), b.Plan, core.Options{}))(t)
 }
 
-// press makes a swap at k, as the explorer would.
-func press(t *testing.T, b *Built, swap Swap, lane, k int) (*Built, string) {
+// press makes a swap on lane 1 at k, as the explorer would.
+func press(t *testing.T, b *Built, swap Swap, k int) (*Built, string) {
 	t.Helper()
-	set, remark := b.Swap(swap, lane, k)
+	set, remark := b.Swap(swap, 0, k)
 	if len(set) == 0 {
 		return b, remark
 	}

@@ -1,0 +1,145 @@
+package presets
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+
+	"driftscope/core"
+)
+
+func TestLoweredLimits(t *testing.T) {
+	s := must(parseText(eventful))(t)
+	for _, c := range []struct {
+		limits Limits
+		set    []string
+		want   string
+	}{
+		{Limits{Iterations: 99}, nil, "test.toml:2: iterations: 100 is past the limit of 99"},
+		{Limits{Dim: 9}, nil, "problem.dim: 10 is past the limit of 9"},
+		{Limits{Trials: 2}, []string{"trials=3"}, "trials: 3 is past the limit of 2"},
+		{Limits{Events: 3}, nil, "there are 4 events, and the limit is 3"},
+		{Limits{Batch: 10}, []string{"lane.1.batch=11"}, "lane.1.batch: 11 is past the limit of 10"},
+		{Limits{Batch: 10}, []string{"lane.2.method=spider"}, "lane.2.refresh_batch: 100 is past"},
+		{Limits{Memory: 1 << 20}, []string{"problem.dim=500"}, "the limit is 1.0 MiB"},
+	} {
+		builder := Builder{Limits: c.limits}
+		checkFault(t, builder.Check(with(t, s, c.set...)), c.want)
+		_, err := builder.Build(t.Context(), with(t, s, c.set...), nil)
+		checkFault(t, err, c.want)
+	}
+}
+
+func TestEventsCannotPassLoweredLimits(t *testing.T) {
+	builder := Builder{Limits: Limits{Batch: 10}}
+	b := must(builder.Build(t.Context(), must(parseText(small))(t), nil))(t)
+	_, err := b.WithEvents(Event{At: 1, Set: assignments(t, "lane.1.batch=11")})
+	checkFault(t, err, "past the limit of 10")
+}
+
+func TestDeclaredConstantsOpenSchedules(t *testing.T) {
+	s := with(t, must(parseText(small))(t), "problem.name=power", "lane.1.schedule=pl-harmonic", "problem.constants.L=30", "problem.constants.lambda=2")
+	c := stages(t, build(t, s))[0].Lanes[0].Conditions
+	if want := (core.Constant{Value: 2, Known: true, Declared: true}); c.Lambda != want || c.Mu != want || !c.Smooth.Holds || c.Convex.Declared {
+		t.Errorf("the constants are %+v", c.Constants)
+	}
+}
+
+func TestProblemsAreShared(t *testing.T) {
+	s := must(parseText(small))(t)
+	first := build(t, s).Plan.Problem
+	if build(t, with(t, s, "seed=2", "noise.name=rough", "problem.dim=10")).Plan.Problem != first {
+		t.Error("the same problem was built again")
+	}
+	if build(t, with(t, s, "problem.seed=2")).Plan.Problem == first {
+		t.Error("another seed gave the same problem")
+	}
+}
+
+func TestCacheBuildsOnceAndSurvivesACancelledBuild(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var (
+			c       cache
+			builds  atomic.Int32
+			waiters sync.WaitGroup
+		)
+		ctx, cancel := context.WithCancel(t.Context())
+		expectCancel := func() {
+			_, err := c.get(ctx, "key", func() (*instance, error) { <-ctx.Done(); return nil, ctx.Err() })
+			if !errors.Is(err, context.Canceled) {
+				t.Errorf("a cancelled caller got %v", err)
+			}
+		}
+		waiters.Go(expectCancel)
+		synctest.Wait()
+		waiters.Go(expectCancel)
+		for range 8 {
+			waiters.Go(func() {
+				if made, err := c.get(t.Context(), "key", func() (*instance, error) { builds.Add(1); return &instance{}, nil }); made == nil {
+					t.Errorf("a waiter got %v", err)
+				}
+			})
+		}
+		synctest.Wait()
+		cancel()
+		waiters.Wait()
+		if builds.Load() != 1 {
+			t.Errorf("%d builds, want 1", builds.Load())
+		}
+	})
+}
+
+func TestCacheIsBounded(t *testing.T) {
+	for bytes, want := range map[int64]int{1: cachedProblems, cachedBytes / 3: 3, 2 * cachedBytes: 1} {
+		var c cache
+		for i := range 2 * cachedProblems {
+			must(c.get(t.Context(), fmt.Sprint(i), func() (*instance, error) { return &instance{bytes: bytes}, nil }))(t)
+		}
+		if c.built.Len() != want {
+			t.Errorf("it keeps %d problems of %d bytes, want %d", c.built.Len(), bytes, want)
+		}
+	}
+}
+
+// remaining is the share of the first gap that lane 1 has left at the end, or
+// NaN if it lost a trial.
+func remaining(b *Built, run *core.Run) float64 {
+	var sum float64
+	for _, gap := range run.Final(0, core.Gap) {
+		sum += gap
+	}
+	return sum / float64(b.Plan.Trials) / b.instance.constants.Delta.Value
+}
+
+// Rough noise defeats the long memories by design, so it is left to the swaps' test.
+func TestEveryMethodWorksWithItsDefaults(t *testing.T) {
+	for _, p := range builtInProblems {
+		for _, noise := range []string{"none", "bg0", "gaussian"} {
+			for _, m := range Methods() {
+				s := must(parseText(fmt.Sprintf("iterations = 2000\ntrials = 2\nproblem.name = %q\nnoise.name = %q\nlane = [{ method = %q }]", p.Name, noise, m.Name)))(t)
+				if p.Name == "phase-retrieval" {
+					s = with(t, s, "problem.measurements=600", "trials=1") // the same scales, but cheaper
+				}
+				b := build(t, s)
+				if left := remaining(b, simulate(t, b)); !(left < 0.1) {
+					t.Errorf("%s on %s under %s noise ends with %.3g of its gap", m.Name, p.Name, noise, left)
+				}
+			}
+		}
+	}
+}
+
+func BenchmarkWithEvents(b *testing.B) {
+	built := must(sharedBuilder.Build(b.Context(), must(Preset(DefaultPreset))(b), nil))(b)
+	events := make([]Event, 100)
+	for i := range events {
+		events[i] = Event{At: i, Set: []Assignment{{"lane.3.step", Number(float64(i + 1))}}}
+	}
+	for b.Loop() {
+		must(built.WithEvents(events...))(b)
+	}
+}

@@ -1,0 +1,171 @@
+package presets
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"driftscope/core"
+)
+
+func TestEveryMethodThatTheKeyReachesConverges(t *testing.T) {
+	tried := map[string]bool{}
+	for _, preset := range Presets() {
+		s := with(t, preset.At(-1), "trials=2", "budget=default", fmt.Sprint("iterations=", min(preset.Iterations(), 3000)))
+		for len(s.lanes) > 1 {
+			s = must(s.RemoveLane(1))(t)
+		}
+		setting := s.problemKey() + fmt.Sprint(s.noise)
+		if tried[setting] {
+			continue
+		}
+		tried[setting] = true
+		if s.Problem().Name == "phase-retrieval" {
+			s = with(t, s, "problem.measurements=600") // the same scales, five times cheaper
+		}
+		k, walked := s.Iterations()/50, build(t, s)
+		for range len(Methods()) - 1 {
+			walked, _ = press(t, walked, NextMethod, k)
+			b := must(walked.WithEvents(Event{At: k, Set: Diff(s, walked.Scenario.At(k))}))(t)
+			if left := remaining(b, simulate(t, b)); !(left < 0.25) {
+				t.Errorf("%s: %v ends with %.3g of its gap", preset.Name(), b.Scenario.events[0].Set, left)
+			}
+		}
+	}
+}
+
+func TestGoingAllTheWayRoundChangesNothing(t *testing.T) {
+	for _, preset := range Presets() {
+		start := build(t, preset.At(-1))
+		for swap, key := range map[Swap]string{
+			NextMethod: "lane.1.method", PreviousMethod: "lane.1.method", NextNoise: "noise.name", PreviousNoise: "noise.name",
+			NextSchedule: "lane.1.schedule", PreviousSchedule: "lane.1.schedule",
+		} {
+			b := start
+			for k := range 20 {
+				if b, _ = press(t, b, swap, k); b.Scenario.At(k).Get(key).Equal(start.Scenario.Get(key)) {
+					break
+				}
+			}
+			if left := Diff(start.Scenario, b.Scenario.At(20)); len(left) > 0 {
+				t.Errorf("%s: going round %s leaves %v", preset.Name(), key, left)
+			}
+		}
+	}
+}
+
+func TestTheNoiseKeyKeepsG(t *testing.T) {
+	b := build(t, with(t, must(parseText(small))(t), "noise.b=8", "noise.g=0.7"))
+	for k := range 4 {
+		b, _ = press(t, b, NextNoise, k)
+	}
+	b, _ = press(t, b, PreviousNoise, 4) // to none,
+	b, _ = press(t, b, PreviousNoise, 5) // and through it
+	for i, stage := range stages(t, b) {
+		if b.moments[i].settings.Noise().Name != "none" {
+			checkClose(t, fmt.Sprint("G after ", i, " presses"), stage.Model.G, 0.7, 1e-12)
+		}
+	}
+	checkSettings(t, b.Scenario.At(3), "noise.name=bg0", "noise.b=8", "noise.g=0.7")
+	checkSettings(t, b.Scenario.At(5), "noise.name=rough")
+}
+
+func TestTheScheduleKeyReachesPaperBUnscaled(t *testing.T) {
+	b := build(t, must(Preset("geometries"))(t))
+	var reached []string
+	for k := range len(Schedules()) {
+		b, _ = press(t, b, NextSchedule, k)
+		if now := b.Scenario.At(k); now.Get("lane.1.step_scale").Equal(Number(1)) {
+			reached = append(reached, now.Lanes()[0].Schedule)
+		}
+	}
+	for _, e := range Schedules() {
+		if strings.HasPrefix(e.Source, paperB) && !slices.Contains(reached, e.Name) {
+			t.Errorf("%s is not among %q", e.Name, reached)
+		}
+	}
+}
+
+func TestNoScheduleThatTheKeyReachesBlowsUp(t *testing.T) {
+	for _, problem := range []string{"pl", "power", "cosh"} {
+		for _, method := range []string{"sgd", "storm", "nstorm", "adam"} {
+			s := must(parseText(fmt.Sprintf("iterations = 1000\nproblem.name = %q\nnoise.name = 'bg0'\nlane = [{ method = %q }]", problem, method)))(t)
+			walked := build(t, s)
+			for range len(Schedules()) {
+				walked, _ = press(t, walked, NextSchedule, 0)
+				b := build(t, walked.Scenario.At(0))
+				if left := remaining(b, simulate(t, b)); !(left < 0.25) {
+					t.Errorf("%s: %v ends with %.3g of its gap", problem, b.Scenario.lanes[0], left)
+				}
+			}
+		}
+	}
+}
+
+func TestSwaps(t *testing.T) {
+	for _, c := range []struct {
+		before       []string
+		swap         Swap
+		want, remark string
+	}{
+		{nil, RaiseStep, "[lane.1.step = 0.2]", ""},
+		{[]string{"lane.1.step=0.03"}, LowerStep, "[lane.1.step = 0.02]", ""},
+		{[]string{"lane.1.schedule=bg0-mss", "lane.1.step_scale=7.5"}, RaiseStep, "[lane.1.step_scale = 10]", ""},
+		{[]string{"lane.1.method=storm-adaptive", "lane.1.kappa=1"}, LowerStep, "[lane.1.kappa = 0.5]", ""},
+		{[]string{"lane.1.method=storm-plus"}, NextSchedule, "[]", "takes no schedule"},
+		{[]string{"lane.1.schedule=bg0-mss"}, NextSchedule, "[lane.1.schedule = bounded-storm]", "skipped bg0-alpha: the problem has no alpha"},
+		{[]string{"lane.1.label=SGD", "lane.1.batch=4"}, NextMethod, "[lane.1.method = sgdm lane.1.mix = 0.1 lane.1.label = default]", ""},
+		{nil, RaiseB, "[noise.b = 2]", ""},
+		{[]string{"noise.b=0.01"}, LowerB, "[noise.b = 0]", ""},
+		{[]string{"noise.b=0"}, LowerB, "[]", "already 0"},
+		{[]string{"noise.b=0"}, RaiseB, "[noise.b = 0.1]", ""},
+		{[]string{"noise.b=1e100"}, RaiseB, "[]", "must be a number from 0 to 1e100"},
+		{[]string{"noise.name=rough", "problem.dim=4"}, RaiseB, "[noise.name = bg0 noise.b = 0.1 noise.g = 2]", "at the same G"},
+		{[]string{"noise.name=gaussian"}, LowerG, "[noise.sigma = 0.5]", ""},
+		{[]string{"noise.name=none"}, RaiseG, "[noise.name = bg0 noise.b = 0 noise.g = 0.1]", "now bg0"},
+		{[]string{"noise.name=gaussian", "lane.1.batch=1e7"}, NextNoise, "[noise.name = none]", "skipped rough: a batch of 1e+07"},
+	} {
+		set, remark := build(t, with(t, must(parseText(small))(t), c.before...)).Swap(c.swap, 0, 10)
+		if fmt.Sprint(set) != c.want || !strings.Contains(remark, c.remark) || (remark == "") != (c.remark == "") {
+			t.Errorf("swap %d after %q gives %v, %q; want %s, %q", c.swap, c.before, set, remark, c.want, c.remark)
+		}
+	}
+}
+
+func TestALabelDoesNotDisturbARun(t *testing.T) {
+	b := must(build(t, must(parseText(small))(t)).WithEvents(Event{At: 5, Set: assignments(t, "lane.1.label=mine")}))(t)
+	if change := b.Plan.Changes[0]; change.Noise != core.Noise(nil) || len(change.Lanes) > 0 {
+		t.Errorf("the change is %+v", change)
+	}
+}
+
+// Whatever the scales, a key gives an event that builds, or says why not.
+func TestSwapsSurviveOddProblems(t *testing.T) {
+	for _, odd := range [][]string{
+		{"iterations=1"},
+		{"problem.start=0"},
+		{"problem.start=0", "noise.name=none"},
+		{"problem.name=cosh", "problem.start=800"},
+		{"problem.name=power", "problem.start=1e-200"},
+		{"problem.start=1e300"},
+		{"noise.b=1e100", "noise.g=1e100"},
+		{"noise.b=0", "noise.g=1e-300", "lane.1.step=1e300"},
+		{"budget=2"},
+		{"iterations=1e9", "budget=1e4", "lane.1.batch=dynamic"},
+	} {
+		t.Run(strings.Join(odd, " "), func(t *testing.T) {
+			b := build(t, with(t, must(parseText(small))(t), odd...))
+			for range len(Methods()) {
+				for swap := NextMethod; swap <= LowerStep; swap += 2 {
+					next, remark := press(t, b, swap, 0)
+					if next == b && remark == "" {
+						t.Fatalf("swap %d does nothing, in silence, after %v", swap, b.Scenario.At(0).lanes[0])
+					}
+					b = next
+				}
+			}
+			checkRoundTrip(t, b.Scenario)
+		})
+	}
+}

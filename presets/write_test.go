@@ -1,0 +1,124 @@
+package presets
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"driftscope/internal/seeded"
+)
+
+// describe spells out every setting, independently of the writer.
+func describe(s *Scenario) string {
+	var b strings.Builder
+	for _, f := range s.Fields() {
+		if f.Key != dataKey {
+			fmt.Fprintf(&b, "%s: %s\n", f.Key, exactly(f.Value))
+		}
+	}
+	for _, e := range s.events {
+		fmt.Fprintf(&b, "%d %q %v %s\n", e.At, e.Say, e.Pause, exactly(e.View.Spread))
+		e.View.Spread = Value{}
+		fmt.Fprintln(&b, e.View)
+		for _, a := range e.Set {
+			fmt.Fprintf(&b, "  %s: %s\n", a.Key, exactly(a.Value))
+		}
+	}
+	return b.String()
+}
+
+func exactly(v Value) string {
+	text := fmt.Sprintf("%d %b %v %q", v.kind, v.number, v.truth, v.text)
+	for _, item := range v.items {
+		text += " " + exactly(item)
+	}
+	return text
+}
+
+func checkRoundTrip(t fataler, s *Scenario) {
+	t.Helper()
+	written := s.TOML("")
+	read, err := Parse("saved", bytes.NewReader(written))
+	if err != nil {
+		t.Fatal(err, "\n", string(written))
+	}
+	if describe(read) != describe(s) {
+		t.Fatal("wrote\n", describe(s), "as\n", string(written), "and read\n", describe(read))
+	}
+}
+
+// drawValue draws a value of the parameter's kind, which may yet be out of range.
+func drawValue(t *rapid.T, p Parameter) Value {
+	switch choice := rapid.IntRange(0, 9).Draw(t, "choice"); {
+	case choice == 9:
+		return Value{}
+	case len(p.Choices) > 0 && (p.Kind == KindName || choice == 8):
+		return Text(rapid.SampledFrom(p.Choices).Draw(t, "name"))
+	case p.List && choice == 7:
+		return List(drawValue(t, p), drawValue(t, p))
+	case p.Kind == KindFlag:
+		return Bool(choice%2 == 0)
+	case p.Kind == KindWhole:
+		return Number(float64(rapid.Int64Range(0, int64(p.span.high)).Draw(t, "whole")))
+	case p.Kind == KindNumber:
+		return Number(rapid.Float64Range(max(p.span.low, -math.MaxFloat64), min(p.span.high, math.MaxFloat64)).Draw(t, "number"))
+	}
+	return Text(rapid.OneOf(rapid.String(), rapid.Just(defaultWord)).Draw(t, "text"))
+}
+
+func drawAssignment(t *rapid.T, s *Scenario, wanted func(key string) bool) Assignment {
+	fields := slices.DeleteFunc(s.Fields(), func(f Field) bool { return !wanted(f.Key) })
+	f := fields[rapid.IntRange(0, 1000).Draw(t, "field")%len(fields)]
+	return Assignment{f.Key, drawValue(t, f.Parameter)}
+}
+
+// drawScenario makes random changes to a preset, and keeps those that are valid.
+func drawScenario(t *rapid.T) *Scenario {
+	s := rapid.SampledFrom(Presets()).Draw(t, "preset")
+	for range 20 {
+		if next, err := s.With(drawAssignment(t, s, func(string) bool { return true })); err == nil {
+			s = next
+		}
+	}
+	for range 10 {
+		e := Event{At: rapid.IntRange(0, s.Iterations()).Draw(t, "at"), Say: rapid.String().Draw(t, "say"), Pause: rapid.Bool().Draw(t, "pause")}
+		for range rapid.IntRange(0, 5).Draw(t, "keys") {
+			e.Set = append(e.Set, drawAssignment(t, s.At(e.At), IsEventKey))
+		}
+		if next, err := s.WithEvents(append(s.Events(), e)...); err == nil {
+			s = next
+		}
+	}
+	return s
+}
+
+func TestWritingAndReadingChangesNothing(t *testing.T) {
+	seeded.Check(t, func(t *rapid.T) { checkRoundTrip(t, drawScenario(t)) })
+}
+
+func TestDiffLeadsFromOneMomentToAnother(t *testing.T) {
+	seeded.Check(t, func(t *rapid.T) {
+		s := drawScenario(t)
+		first, last := s.At(-1), s.At(s.Iterations())
+		last.view = first.view
+		for _, pair := range [][2]*Scenario{{first, last}, {last, first}} {
+			set := Diff(pair[0], pair[1])
+			if got := must(pair[0].after(set))(t); describe(got) != describe(pair[1]) {
+				t.Fatalf("%v gives\n%s\nwant\n%s", set, got.TOML(""), pair[1].TOML(""))
+			}
+		}
+	})
+}
+
+func TestNumbersAreWrittenAsPeopleTypeThem(t *testing.T) {
+	for _, want := range []string{"0", "0.001", "2e-4", "-2.5", "10000", "1e6", "1234567", "1e100", "0.30000000000000004"} {
+		if got := ParseValue(want).String(); got != want {
+			t.Errorf("%s is written as %s", want, got)
+		}
+	}
+}
