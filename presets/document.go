@@ -44,6 +44,8 @@ func syntaxHint(line string) string {
 	value = strings.TrimSpace(value)
 	_, valid := parseLiteral(value)
 	switch {
+	case strings.Contains(line, "\u00a0"):
+		return "; the line has a no-break space, as text copied from a web page may"
 	case value == "" || valid:
 		return ""
 	case strings.ContainsAny(value, "“”‘’"):

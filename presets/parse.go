@@ -91,7 +91,7 @@ func (d *document) checkFormat() error {
 		return faultf(d.lines["format"], "format",
 			"this file is in format %s, which is newer than this driftscope reads (format %d); install a newer driftscope", v, Format)
 	}
-	return faultf(d.lines["format"], "format", "must be the number %d", Format)
+	return faultf(d.lines["format"], "format", "must be the number %d, with no quotes", Format)
 }
 
 func (d *document) lanes(decoded []map[string]any) ([]table, error) {

@@ -82,6 +82,7 @@ func TestFaultsNameTheirPlaceAndCause(t *testing.T) {
 		{edited("0.1", "inf"), ":10: lane.1.step: must be a number > 0, not +Inf"},
 		{edited("0.1", `"0.1"`), "leave out the quotes"},
 		{edited("0.1", "0,1"), ":10: not valid TOML"},
+		{edited("= 0.1", "=\u00a00.1"), "the line has a no-break space"},
 		{edited("0.1", ".1"), "write numbers like 0.5"},
 		{small + "step = 2", ":11: not valid TOML"},
 		{small + "mix = 1.5", ":11: lane.1.mix: must be a number in (0, 1], not 1.5"},
