@@ -1,0 +1,120 @@
+package cli
+
+import (
+	"bytes"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/natefinch/atomic"
+)
+
+// writeFile writes a file whole or not at all.
+func writeFile(path string, write func(io.Writer) error) error {
+	var content bytes.Buffer
+	if err := write(&content); err != nil {
+		return cannotWrite(path, err)
+	}
+	if isStream(path) {
+		return cannotWrite(path, appendTo(path, content.Bytes()))
+	}
+	return cannotWrite(path, replace(path, content.Bytes()))
+}
+
+// checkWritable finds out, before a long run, whether writeFile would be allowed.
+func checkWritable(path string) error {
+	if isStream(path) {
+		return nil
+	}
+	draft, _, err := draftFor(path)
+	if err == nil {
+		err = errors.Join(draft.Close(), os.Remove(draft.Name()))
+	}
+	return cannotWrite(path, err)
+}
+
+// isStream reports whether path is a device, a pipe or an open descriptor, which cannot be replaced.
+func isStream(path string) bool {
+	info, err := os.Stat(path)
+	if err != nil || info.IsDir() {
+		return false
+	}
+	return !info.Mode().IsRegular() || strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/dev/std")
+}
+
+func appendTo(path string, content []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	return errors.Join(err, file.Close())
+}
+
+func replace(path string, content []byte) error {
+	draft, target, err := draftFor(path)
+	if err != nil {
+		return err
+	}
+	_, err = draft.Write(content)
+	if err = errors.Join(err, draft.Sync(), draft.Close()); err == nil {
+		err = atomic.ReplaceFile(draft.Name(), target)
+	}
+	if err != nil {
+		_ = os.Remove(draft.Name()) // the first error says more
+	}
+	return err
+}
+
+// draftFor creates a file beside the target, which is path with its links followed. The draft has
+// the target's permissions, or those of any new file; os.CreateTemp's would hide it from the group.
+func draftFor(path string) (draft *os.File, target string, err error) {
+	if target, err = filepath.EvalSymlinks(path); err != nil {
+		target = path
+	}
+	old, err := os.Stat(target)
+	switch {
+	case err == nil && old.IsDir(), strings.HasSuffix(filepath.ToSlash(path), "/"):
+		return nil, "", errors.New("it names a folder")
+	case err == nil:
+		if err := appendTo(target, nil); err != nil { // renaming would get round a read-only file
+			return nil, "", err
+		}
+	case !errors.Is(err, fs.ErrNotExist):
+		return nil, "", err
+	}
+	dir, _ := filepath.Split(target)
+	draft, err = os.OpenFile(dir+".driftscope-"+rand.Text(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, "", fmt.Errorf("there is no folder %s", filepath.Dir(target))
+	}
+	if err == nil && old != nil {
+		_ = draft.Chmod(old.Mode().Perm()) // some file systems have no permissions
+	}
+	return draft, target, err
+}
+
+// cannotWrite names the user's path, in place of the draft's, in an error. It keeps nil.
+func cannotWrite(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if inner, ok := errors.AsType[*fs.PathError](err); ok {
+		err = inner.Err
+	}
+	return fmt.Errorf("cannot write %s: %w", path, err)
+}
+
+func sameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	if errA == nil && errB == nil {
+		return os.SameFile(first, second)
+	}
+	return filepath.Clean(a) == filepath.Clean(b)
+}

@@ -1,0 +1,11 @@
+// Driftscope is a terminal explorer for stochastic optimizers. Run it with
+// --help for its commands.
+package main
+
+import (
+	"os"
+
+	"driftscope/internal/cli"
+)
+
+func main() { os.Exit(cli.Main()) }
