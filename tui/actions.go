@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"driftscope/core"
-	"driftscope/internal/worker"
 	"driftscope/presets"
 	"driftscope/tui/internal/theme"
 )
@@ -22,9 +21,6 @@ func (m *Model) hurry(faster bool) {
 
 // swap changes a setting at the cursor, which then goes: the fork is the new present.
 func (m *Model) swap(kind presets.Swap) {
-	if m.scene.Frame.Status == worker.Finished && !m.scene.InPast() {
-		m.notify("The run had finished, so it starts again with the change. The last one is left dim.")
-	}
 	m.worker.Swap(kind, m.scene.Selected, m.scene.Cursor)
 	m.scene.Cursor = now
 }

@@ -47,6 +47,9 @@ func (s *session) switchTo(next branch, partsAt, k int) error {
 	if partsAt != restarted {
 		next.checkpoints = left.checkpoints.upTo(partsAt)
 	}
+	if !s.seeking() && !s.run.Done() {
+		left.checkpoints = left.checkpoints.with(s.run) // so that undo has nothing to replay
+	}
 	if err := s.enter(next, partsAt, k); err != nil {
 		return err
 	}

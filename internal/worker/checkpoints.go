@@ -6,31 +6,45 @@ import (
 	"driftscope/core"
 )
 
-// mostCheckpoints makes a fork replay at most a fortieth of the run.
-const mostCheckpoints = 40
+const (
+	mostCheckpoints = 40
+	firstSpacing    = 256
+)
 
-// checkpoints are snapshots of the present branch of a run, in order. A value is never changed in
-// place, so an undo step can keep one.
+// checkpoints are snapshots of one branch of a run, in order. They start close together and are
+// thinned as the run grows, so that a fork replays a small share of what has been run, however far
+// off the end is. A value is never changed in place, so an undo step can keep one.
 type checkpoints struct {
-	spacing int
-	saved   []*core.Snapshot
+	spacing, most int
+	saved         []*core.Snapshot
 }
 
-// newCheckpoints spaces them so that two branches fit in memory: the present one and the one that
-// undo would bring back.
+// newCheckpoints allows as many as let two branches fit in memory: the present one and the one
+// that undo would bring back.
 func newCheckpoints(plan *core.Plan, last int, memory int64) checkpoints {
 	_, size := core.Memory(plan.Problem.Dim(), len(plan.Lanes)*max(1, plan.Trials))
-	count := int(min(mostCheckpoints, memory/2/size))
-	return checkpoints{spacing: last/(count+1) + 1}
+	most := int(min(mostCheckpoints, memory/2/size))
+	return checkpoints{spacing: min(last/(most+1)+1, firstSpacing), most: most}
 }
 
 // nextAfter is the first iteration after k at which one is wanted.
 func (c checkpoints) nextAfter(k int) int { return (k/c.spacing + 1) * c.spacing }
 
-// offer saves the run if it stands where a checkpoint is wanted and there is none yet.
+// offer saves the run if it stands where a checkpoint is wanted.
 func (c checkpoints) offer(run *core.Run) checkpoints {
-	k := run.K()
-	if k == 0 || k%c.spacing != 0 || run.Done() || len(c.upTo(k-1).saved) < len(c.saved) {
+	if run.K() == 0 || run.K()%c.spacing != 0 || run.Done() {
+		return c
+	}
+	if c = c.with(run); len(c.saved) > c.most {
+		c.spacing *= 2
+		c.saved = slices.DeleteFunc(slices.Clone(c.saved), func(s *core.Snapshot) bool { return s.K()%c.spacing != 0 })
+	}
+	return c
+}
+
+// with adds the run as it stands, unless there is no room, or a checkpoint as late already.
+func (c checkpoints) with(run *core.Run) checkpoints {
+	if n := len(c.saved); c.most == 0 || n > 0 && c.saved[n-1].K() >= run.K() {
 		return c
 	}
 	snapshot := new(core.Snapshot)

@@ -95,6 +95,10 @@ func (s *session) changeFinished(choose chooser) error {
 	if len(set) == 0 {
 		return nil
 	}
+	words, err := inWords(built, set)
+	if err != nil {
+		return err
+	}
 	if start, err = start.With(set...); err != nil {
 		return err
 	}
@@ -103,6 +107,7 @@ func (s *session) changeFinished(choose chooser) error {
 	}
 	next := newBranch(built, built.Scenario)
 	next.ghosts, s.paused = s.histories(0), false
+	s.remark("started again with "+words+" (the last run is left dim)", false)
 	return s.switchTo(next, restarted, 0)
 }
 

@@ -69,6 +69,21 @@ func (t *story) catchUp(scenario *presets.Scenario, stages []*core.Stage, k int)
 	}
 }
 
+// inWords says what a set changes about settings that have no events.
+func inWords(settings *presets.Built, set []presets.Assignment) (string, error) {
+	changed, err := settings.WithEvents(presets.Event{Set: set})
+	if err != nil {
+		return "", err
+	}
+	stages, err := changed.Plan.Stages()
+	if err != nil {
+		return "", err
+	}
+	var t story
+	t.catchUp(changed.Scenario, stages, 0)
+	return cmp.Or(t.marks[0].Text, "the same settings"), nil
+}
+
 func joinWords(separator string, words ...string) string {
 	return strings.Join(slices.DeleteFunc(words, func(w string) bool { return w == "" }), separator)
 }

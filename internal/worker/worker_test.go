@@ -120,6 +120,9 @@ func TestChangeAfterTheEndRestartsWithIt(t *testing.T) {
 	if f.Run == first.Run || events(f) != "" || f.Scenario.Get("noise.b").String() != "3" || f.Lanes[0].First.Step != 0.05 || len(f.Lanes[0].Ghost) == 0 {
 		t.Errorf("run %d after %d:\n%s", f.Run, first.Run, f.Scenario.TOML(""))
 	}
+	if want := "started again with lane 1: step 0.01 → 0.05 (the last run is left dim)"; f.Notice.Text != want {
+		t.Errorf("the notice is %q, want %q", f.Notice.Text, want)
+	}
 }
 
 func TestScenarioEventsGiveWayAndReturnOnRestart(t *testing.T) {
@@ -128,7 +131,7 @@ func TestScenarioEventsGiveWayAndReturnOnRestart(t *testing.T) {
 	if f := d.set(worker.Now, "noise.name=rough"); events(f) != "3 [noise.name = rough] 300 [lane.1.step = 0.1]" || !strings.Contains(f.Notice.Text, "noise.b") {
 		t.Errorf("got %s, and the notice %q", events(f), f.Notice.Text)
 	}
-	if f := d.settle(d.Restart()); events(f) != "300 [lane.1.step = 0.1 noise.b = 2]" || f.K != 0 {
+	if f := d.settle(d.Restart()); events(f) != "300 [noise.b = 2 lane.1.step = 0.1]" || f.K != 0 {
 		t.Errorf("restarted to %d with %s", f.K, events(f))
 	}
 }
