@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"driftscope/core"
+	"driftscope/internal/worker"
 	"driftscope/presets"
 	"driftscope/tui/internal/theme"
 )
