@@ -30,15 +30,15 @@ func (b *Builder) Build(ctx context.Context, s *Scenario, progress Progress) (*B
 	if progress == nil {
 		progress = func(string, float64) {}
 	}
-	w := &workshop{ctx: ctx, scenario: s, limits: b.Limits.inForce(), progress: progress}
-	made, err := b.problems.get(ctx, s.problemKey(), w.make)
+	w, limits := &workshop{ctx: ctx, dataPath: s.dataPath(), progress: progress}, b.Limits.inForce()
+	made, err := b.problems.get(ctx, s.problemKey(), func() (*instance, error) { return w.make(s.problem) })
 	if err == nil {
-		err = w.limits.checkSize(s, made.problem.Dim(), made.bytes)
+		err = limits.checkSize(s, made.problem.Dim(), made.bytes)
 	}
 	if err != nil {
 		return nil, inFile(s.file, err)
 	}
-	return assemble(s, made, w.limits)
+	return assemble(s, made, limits)
 }
 
 func (l Limits) checkScenario(s *Scenario) error {

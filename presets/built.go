@@ -1,6 +1,7 @@
 package presets
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -58,8 +59,8 @@ func assemble(s *Scenario, made *instance, limits Limits) (*Built, error) {
 			return nil, inFile(s.file, err)
 		}
 	}
-	if adjust := problemOf(s.problem).adjust; adjust != nil {
-		adjust(b)
+	if made.stride != nil && b.startModel.Standalone {
+		b.Plan.Stride = made.stride(int(min(float64(s.Iterations()), cmp.Or(s.Budget(), core.MaxIterations))))
 	}
 	b.warn()
 	return b, nil

@@ -68,8 +68,6 @@ type problemEntry struct {
 	// bytes, if set, estimates the problem's memory before it is built.
 	bytes func(arguments) int64
 	build func(*workshop, arguments) (*core.Problem, error)
-	// adjust, if set, has the last word on a built scenario's plan and notes.
-	adjust func(*Built)
 }
 
 var (

@@ -3,9 +3,7 @@ package presets
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
-	"os"
 	"sync"
 
 	"driftscope/core"
@@ -20,43 +18,21 @@ type instance struct {
 	bytes           int64
 	notes, warnings []string
 	survey          func() survey
+	// stride, if set, gives the plan's stride under a noise that needs no full gradient.
+	stride func(iterations int) int
 }
 
 // A workshop is what a problem's constructor works with.
 type workshop struct {
 	instance
 	ctx      context.Context
-	scenario *Scenario
-	limits   Limits
+	dataPath string
 	progress Progress // never nil
 }
 
-// openData opens the scenario's data file.
-func (w *workshop) openData() (*os.File, error) {
-	if w.limits.NoFiles {
-		return nil, errNoFiles
-	}
-	return os.Open(w.scenario.dataPath())
-}
-
-// reserve declares the problem's dimension and memory before they are
-// allocated, and refuses them if the run would pass a limit.
-func (w *workshop) reserve(dim int, bytes int64) error {
-	w.bytes = bytes
-	return w.limits.checkSize(w.scenario, dim, bytes)
-}
-
-func (w *workshop) notef(format string, a ...any) {
-	w.notes = append(w.notes, fmt.Sprintf(format, a...))
-}
-
-func (w *workshop) warnf(format string, a ...any) {
-	w.warnings = append(w.warnings, fmt.Sprintf(format, a...))
-}
-
-// make builds the scenario's problem.
-func (w *workshop) make() (*instance, error) {
-	entry, a := problemOf(w.scenario.problem), problemSection.arguments(w.scenario.problem)
+// make builds the problem that a table describes.
+func (w *workshop) make(problem table) (*instance, error) {
+	entry, a := problemOf(problem), problemSection.arguments(problem)
 	w.bytes = entry.estimate(a)
 	p, err := entry.build(w, a)
 	if w.ctx.Err() != nil {

@@ -18,10 +18,7 @@ const (
 	maxMemory        = 2 << 30
 )
 
-var (
-	errNoFormulas = errors.New("formulas are switched off here")
-	errNoFiles    = errors.New("files cannot be read here")
-)
+var errNoFiles = errors.New("files cannot be read here")
 
 // Limits lower what a [Builder] accepts. A zero field leaves the limit where
 // the format puts it.
@@ -33,8 +30,7 @@ type Limits struct {
 	Batch      float64 // the largest batch that a setting may ask for
 	Memory     int64   // bytes for the problem, the run's state and one checkpoint
 
-	NoFormulas bool // refuse formula problems and custom schedules
-	NoFiles    bool // refuse problems that read a file
+	NoFiles bool // refuse problems that read a file
 }
 
 func lowered[T int | int64 | float64](limit, standard T) T {
@@ -69,8 +65,6 @@ func (l Limits) check(a arguments) error {
 		switch {
 		case most > 0 && v.number > most:
 			return a.blame(p.Name, fmt.Errorf("%s is past the limit of %s", v, formatNumber(most)))
-		case p.Kind == KindFormula && l.NoFormulas:
-			return a.blame(p.Name, errNoFormulas)
 		case p.Kind == KindPath && l.NoFiles:
 			return a.blame(p.Name, errNoFiles)
 		}

@@ -22,7 +22,7 @@ const DefaultPreset = "phase-retrieval"
 // others follow by name.
 var leading = []string{
 	"tour", DefaultPreset, "cubic", "geometries",
-	"runaway", "rescue", "batch-bill", "noise-jump", "sharp-start", "reach", "rough-noise",
+	"runaway", "rescue", "batch-bill", "noise-jump", "sharp-start", "reach", "rough-noise", "rosenbrock", "shootout",
 }
 
 // PresetNames lists the embedded presets.

@@ -31,7 +31,12 @@ func (s *session) build(scenario *presets.Scenario) (*presets.Built, error) {
 				done <- outcome{panic: fmt.Sprintf("%v\n%s", cause, debug.Stack())}
 			}
 		}()
-		built, err := s.options.Builder.Build(ctx, scenario, func(what string, _ float64) { doing.Store(&what) })
+		built, err := s.options.Builder.Build(ctx, scenario, func(what string, share float64) {
+			if share > 0 {
+				what = fmt.Sprintf("%s: %.0f%%", what, 100*share)
+			}
+			doing.Store(&what)
+		})
 		done <- outcome{built: built, err: err}
 	}()
 

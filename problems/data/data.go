@@ -30,8 +30,9 @@ type Options struct {
 	// Intercept appends a column of ones, which L2 penalizes like the rest.
 	Intercept bool
 	L2        float64
-	// Progress, if not nil, is told often what Load is doing.
-	Progress func(status string)
+	// Progress, if not nil, is told often what Load is doing, and the share of that which is
+	// done, or 0 where that cannot be known.
+	Progress func(doing string, done float64)
 }
 
 // Model is a loaded data set with its objective, constants and minimum. It is
@@ -57,7 +58,7 @@ func Load(ctx context.Context, path string, o Options) (*Model, error) {
 	t := task{ctx, o.Progress}
 	set, err := dataset.Load(ctx, path, dataset.Options{
 		Target: o.Target, Drop: o.Drop, TwoClasses: o.Loss == Logistic,
-		Progress: func(fraction float64) { t.report("reading the data: %.0f%%", 100*fraction) },
+		Progress: func(fraction float64) { t.tell("reading the data", fraction) },
 	})
 	if err != nil {
 		return nil, err
@@ -155,13 +156,15 @@ func (m *Model) Warnings() []string { return slices.Clone(m.warnings) }
 // cancelled returns at once, with a result that is never used.
 type task struct {
 	ctx      context.Context
-	progress func(string)
+	progress func(doing string, done float64)
 }
 
-func (t task) report(format string, args ...any) {
+func (t task) tell(doing string, done float64) {
 	if t.progress != nil {
-		t.progress(fmt.Sprintf(format, args...))
+		t.progress(doing, done)
 	}
 }
+
+func (t task) report(format string, args ...any) { t.tell(fmt.Sprintf(format, args...), 0) }
 
 func (t task) cancelled() bool { return t.ctx.Err() != nil }

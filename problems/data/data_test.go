@@ -229,7 +229,7 @@ func TestLoadCanBeCancelledAtAnyStage(t *testing.T) {
 	path := writeFile(t, randomTable(3, 1500, 12, 1).libsvm())
 	for _, stage := range []string{"reading", "computing", "finding"} {
 		ctx, cancel := context.WithCancel(t.Context())
-		_, err := Load(ctx, path, Options{Loss: Logistic, Progress: func(status string) {
+		_, err := Load(ctx, path, Options{Loss: Logistic, Progress: func(status string, _ float64) {
 			if strings.HasPrefix(status, stage) {
 				cancel()
 			}
