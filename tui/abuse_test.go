@@ -97,7 +97,7 @@ func TestRandomUse(t *testing.T) {
 			keys = append(keys, b.keys...)
 		}
 	}
-	options := Options{Save: (&disk{files: map[string]string{}}).save, Load: presets.Preset, Loop: true}
+	options := Options{Save: (&disk{files: map[string]string{}}).save, Loop: true}
 	filter := tea.WithFilter(func(model tea.Model, msg tea.Msg) tea.Msg {
 		if m, ok := model.(*Model); ok && !t.Failed() {
 			if flaw := flaw(m); flaw != "" {

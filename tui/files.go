@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -33,9 +32,11 @@ func (m *Model) export() tea.Cmd {
 		return nil
 	}
 	s := m.scene
-	charts := Charts{
-		Frame: s.Frame, Lanes: slices.Sorted(slices.Values(s.Order())), Metrics: m.deck.Metrics(),
-		LogX: m.deck.LogX, ByCalls: s.ByCalls, Median: s.Median,
+	charts := Charts{Built: s.Frame.Built, Metrics: m.deck.Metrics(), LogX: m.deck.LogX, ByCalls: s.ByCalls, Median: s.Median}
+	for i, lane := range s.Frame.Lanes {
+		if !s.Hidden[i] {
+			charts.Lanes = append(charts.Lanes, Lane{lane.Report, i, lane.Label})
+		}
 	}
 	if len(charts.Lanes) == 0 {
 		m.notify("Every lane is hidden. Press h to show one.")

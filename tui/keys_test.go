@@ -154,7 +154,7 @@ func TestForkLeavesAGhostAndUndoReturns(t *testing.T) {
 
 func TestChangeAfterTheEndRestarts(t *testing.T) {
 	t.Parallel()
-	play(t, quick).see("finished").press("]").see(`sgd +constant +0.02 .* 2.0k`, "starts again")
+	play(t, quick).see("finished").press("]").see(`sgd +constant +0.02 .* 2.0k`, "started again")
 }
 
 func TestTerminalSetsTheTheme(t *testing.T) {

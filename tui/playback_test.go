@@ -96,7 +96,7 @@ func TestExportTakesWhatIsOnScreen(t *testing.T) {
 	export := func(_ string, c Charts, _ bool) error { exported <- c; return nil }
 	paused(t, setup{Options: Options{Export: export}}).press("tab", "h", "3", "y", "x", "E", "enter").see(`Exported nonconvex-run\.svg`)
 	c := <-exported
-	if c.Frame.K != 1001 || !c.ByCalls || !slices.Equal(c.Lanes, []int{0, 2}) || !slices.Equal(c.LogY, []bool{true, false, false}) ||
+	if len(c.Lanes) != 2 || c.Lanes[0].Now.K != 1001 || c.Lanes[1].Index != 2 || !c.ByCalls || !slices.Equal(c.LogY, []bool{true, false, false}) ||
 		!slices.Equal(c.Metrics, []core.Metric{core.GradNorm, core.Drift, core.BatchSize}) {
 		t.Errorf("exported %+v", c)
 	}

@@ -26,6 +26,7 @@ import (
 // Options are what an explorer plays, and what it may do.
 type Options struct {
 	// Worker runs the scenarios. The caller starts and closes it; the explorer quits if it ends.
+	// If nil, the explorer starts one that ends with its context.
 	Worker *worker.Worker
 	// Scenarios, of which there must be one or more, are played in turn.
 	Scenarios []*presets.Scenario
@@ -34,8 +35,6 @@ type Options struct {
 	Mono  bool // start without colour
 	ASCII bool // write nothing but ASCII
 
-	// Load returns the preset of that name.
-	Load func(name string) (*presets.Scenario, error)
 	// Save writes a scenario. Unless told to overwrite, it must refuse a file
 	// that exists with [io/fs.ErrExist]. If nil, w shows the scenario instead.
 	Save func(path string, s *presets.Scenario, overwrite bool) error
@@ -46,13 +45,20 @@ type Options struct {
 
 // Charts are what is on screen at the moment of an export.
 type Charts struct {
-	Frame   *worker.Frame
-	Lanes   []int         // those not hidden, from 0
+	Built   *presets.Built
+	Lanes   []Lane        // those not hidden
 	Metrics []core.Metric // one for each chart
 	LogY    []bool        // likewise
 	LogX    bool
 	ByCalls bool // x is oracle calls, in place of iterations
 	Median  bool // of the trials, in place of their mean
+}
+
+// A Lane is one lane's run so far.
+type Lane struct {
+	core.Report
+	Index int // among the scenario's lanes, from 0
+	Label string
 }
 
 // Model is the explorer. It routes messages and lays its components out.
@@ -80,6 +86,9 @@ var _ tea.Model = (*Model)(nil)
 
 // New returns an explorer, which stops waiting for frames when ctx ends.
 func New(ctx context.Context, options Options) *Model {
+	if options.Worker == nil {
+		options.Worker = worker.Start(ctx, worker.Options{})
+	}
 	s := &scene.Scene{
 		Theme:  theme.New(theme.Mode{Mono: options.Mono, ASCII: options.ASCII}),
 		Frame:  new(worker.Frame),

@@ -73,20 +73,18 @@ func (f *outputFlags) check(source string, s *presets.Scenario) error {
 		if path == "" || isStdout(path) {
 			continue
 		}
-		if isFile(source) && sameFile(string(path), source) {
-			return badInputf("%s is the scenario itself; choose another name", path)
-		}
-		if err := checkOutput(string(path), s); err != nil {
+		if err := checkOutput(string(path), source, s); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func isFile(source string) bool { return !slices.Contains(presets.PresetNames(), source) }
-
-// checkOutput refuses a path that is the scenario's data, or cannot be written.
-func checkOutput(path string, s *presets.Scenario) error {
+// checkOutput refuses a path that is the scenario's source or its data, or cannot be written.
+func checkOutput(path, source string, s *presets.Scenario) error {
+	if source != "" && !slices.Contains(presets.PresetNames(), source) && sameFile(path, source) {
+		return badInputf("%s is the scenario itself; choose another name", path)
+	}
 	for _, field := range s.Fields() {
 		if data, ok := field.Value.Text(); ok && field.Kind == presets.KindPath && sameFile(path, data) {
 			return badInputf("%s is the scenario's data; choose another name", path)

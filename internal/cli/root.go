@@ -5,23 +5,34 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"driftscope/presets"
 )
 
 // commands are listed in the order of the help. Each must set Args and RunE.
 func commands() []*cobra.Command {
 	return []*cobra.Command{
-		runCommand(),
+		playCommand(), runCommand(), ratesCommand(), reproduceCommand(), tuneCommand(), listCommand(), showCommand(),
 	}
 }
 
 func rootCommand() *cobra.Command {
 	cobra.EnableCommandSorting = false
+	var flags explorerFlags
 	root := &cobra.Command{
 		Use:   "driftscope",
 		Short: "A terminal explorer for stochastic optimizers",
-		Args:  noCommand,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		Long: "Watch stochastic optimizers race on one problem, change the method, schedule or noise while they run, " +
+			"and see each theorem's bound beside the measured curve. With no command, it opens the explorer; press ? there for the keys.",
+		Example: `driftscope
+# A narrated first look
+driftscope play tour
+# Results with no screen
+driftscope run cubic --set trials=32`,
+		Args: noCommand,
+		RunE: func(cmd *cobra.Command, _ []string) error { return flags.explore(cmd, []string{presets.DefaultPreset}) },
 	}
+	flags.addTo(root)
 	root.AddCommand(commands()...)
 	return root
 }
@@ -29,6 +40,9 @@ func rootCommand() *cobra.Command {
 func noCommand(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return nil
+	}
+	if _, err := presets.Load(args[0]); err == nil {
+		return fmt.Errorf("%[1]s is a scenario; try 'driftscope play %[1]s' or 'driftscope run %[1]s'", args[0])
 	}
 	cmd.SuggestionsMinimumDistance = 2
 	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {

@@ -23,7 +23,7 @@ func runCommand() *cobra.Command {
 driftscope run cubic --set trials=64 --set noise.b=4 --json
 # The curves, and a figure of them
 driftscope run mine.toml --csv curves.csv --plot curves.pdf`,
-		Args: oneScenario,
+		Args: oneScenario, ValidArgsFunction: completeScenario,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			s, err := flags.load(args[0])
 			if err != nil {

@@ -39,6 +39,7 @@ func (f *scenarioFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().SortFlags = false
 	cmd.Flags().StringArrayVar(&f.set, "set", nil, "Change a setting: KEY=VALUE, such as noise.b=4 (repeatable)")
 	cmd.Flags().Var(&f.workers, "workers", "Compute on N cores (default: all)")
+	completeFlag(cmd, "set", completeSetting)
 }
 
 func (f *scenarioFlags) pool() *core.Pool { return core.NewPool(int(f.workers)) }

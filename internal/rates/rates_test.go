@@ -197,7 +197,7 @@ func TestRegimesFallNoSlowerThanTheirWorstCase(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for lane, s := range swept(t, string(source), "rates.horizons=512,2048,8192").Series {
+		for lane, s := range swept(t, source, "rates.horizons=512,2048,8192").Series {
 			if s.TheorySlope != want[lane] || !(s.Slope < want[lane]+0.02) {
 				t.Errorf("%s, %s: slope %v, worst case %v, want %v", preset, s.Label, s.Slope, s.TheorySlope, want[lane])
 			}
