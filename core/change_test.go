@@ -63,7 +63,7 @@ func TestSchedulesFollowTheNoise(t *testing.T) {
 	plan := bowl(noise.BG0{G: 1}, 6, core.Lane{Method: method.STORM(), Schedule: schedule.AverageSmooth{}})
 	plan.Changes = []core.Change{{At: 2, Noise: noise.BG0{B: math.Sqrt(3), G: 1}}}
 	run := must(core.NewRun(plan, core.Options{}))
-	for k, want := range []float64{0.25, 0.25, 0.125, 0.125} { // 1/(2𝓛 · 8^⅓), as 𝓛 goes from 1 to 2
+	for k, want := range []float64{0.25, 0.25, 0.125, 0.125} { // 1/(2ℒ · 8^⅓), as ℒ goes from 1 to 2
 		advance(t, run, k)
 		if got := final(run, core.Step); !near(got, want) {
 			t.Errorf("step_%d = %g, want %g", k, got, want)

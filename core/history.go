@@ -34,6 +34,9 @@ type Plane struct {
 	Origin, U, V []float64
 }
 
+// Project gives (u, v) for a point.
+func (p *Plane) Project(x []float64) [2]float64 { return p.project(blockOf(x, 1)) }
+
 // project gives (u, v) for a block's first replica.
 func (p *Plane) project(x *Block) (position [2]float64) {
 	for j, origin := range p.Origin {

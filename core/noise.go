@@ -18,9 +18,9 @@ type Noise interface {
 type NoiseModel struct {
 	B, G     float64 // the variance of one sample at x is at most B²‖x − x_0‖² + G²
 	MaxBatch float64
-	// Rough says that no finite 𝓛 has E‖g(x,ξ) − g(y,ξ)‖² ≤ 𝓛²‖x − y‖².
+	// Rough says that no finite ℒ has E‖g(x,ξ) − g(y,ξ)‖² ≤ ℒ²‖x − y‖².
 	Rough bool
-	// MeanSquare is that 𝓛. Left unknown, it is √(L² + B²). Schedules use this figure under a
+	// MeanSquare is that ℒ. Left unknown, it is √(L² + B²). Schedules use this figure under a
 	// rough noise too, where no guarantee follows from it.
 	MeanSquare Constant
 	// Standalone says that the sampler computes gradients itself and never reads Query.Gradient.

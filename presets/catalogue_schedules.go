@@ -74,14 +74,14 @@ var paperSchedules = []scheduleEntry{
 	{
 		Entry: Entry{
 			Name: "average-smooth", Summary: "for storm under mean-square smooth noise; needs L", Source: paperB + ", Theorem 1",
-			Formula: "γ = 1/(2𝓛 (N+2)^(1/3));  a = (k+3)^(−2/3);  if G = 0, 1/(4𝓛) and 1/4",
+			Formula: "γ = 1/(2ℒ (N+2)^(1/3));  a = (k+3)^(−2/3);  if G = 0, 1/(4ℒ) and 1/4",
 		},
 		selfScaled: true, build: fixedSchedule(schedule.AverageSmooth{}),
 	},
 	{
 		Entry: Entry{
 			Name: "pl-harmonic", Summary: "for storm under the PL condition; needs L and μ", Source: paperB + ", Theorem 2",
-			Formula: "a = 2/(k+s);  γ = a/μ", Parameters: shiftParameter("16(𝓛/μ)²"),
+			Formula: "a = 2/(k+s);  γ = a/μ", Parameters: shiftParameter("16(ℒ/μ)²"),
 		},
 		selfScaled: true,
 		build:      func(a arguments) (core.Schedule, error) { return schedule.PLHarmonic{Shift: a.number("shift")}, nil },
@@ -89,7 +89,7 @@ var paperSchedules = []scheduleEntry{
 	{
 		Entry: Entry{
 			Name: "pl-two-phase", Summary: "constant for half the run, then harmonic; needs L and μ", Source: paperB + ", Theorem 2",
-			Formula: "a = 2/(s + max(0, k − ⌊N/2⌋));  γ = a/μ", Parameters: shiftParameter("16(𝓛/μ)²"),
+			Formula: "a = 2/(s + max(0, k − ⌊N/2⌋));  γ = a/μ", Parameters: shiftParameter("16(ℒ/μ)²"),
 		},
 		selfScaled: true,
 		build:      func(a arguments) (core.Schedule, error) { return schedule.PLTwoPhase{Shift: a.number("shift")}, nil },

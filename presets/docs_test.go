@@ -26,7 +26,7 @@ const catalogueIntroduction = "# Catalogue\n\n" +
 | v, g(x, ξ) | the estimate of the gradient, and the mean gradient of a fresh batch ξ |
 | k, N, T | the iteration, the number of updates, and N + 1 |
 | B, G | the variance of one sample at x is B²‖x − x0‖² + G² |
-| L, 𝓛 | the smoothness of f, and the mean-square smoothness of the samples |
+| L, ℒ | the smoothness of f, and the mean-square smoothness of the samples |
 | μ, λ, α | the PL constant, strong convexity, and the exponent of generalized smoothness |
 | Δ, R | f(x0) − f*, and the distance from x0 to the minimizer |
 | i(k) | the largest i ≤ log₂ T with T − ⌊T/2^i⌋ ≤ k: 0 for half of the run, 1 for the next quarter, and so on |

@@ -45,10 +45,11 @@ type Parameter struct {
 	// Default is the value when none is given. It is zero when the default
 	// depends on other settings; DefaultText then says how.
 	Default Value
+	// Required says that there is no default at all.
+	Required bool
 
-	derived  string
-	required bool
-	span     span
+	derived string
+	span    span
 	// fit computes a lane parameter's derived default.
 	fit func(terrain) float64
 }
@@ -150,7 +151,7 @@ func (p Parameter) orList() Parameter {
 }
 
 func (p Parameter) mandatory() Parameter {
-	p.required = true
+	p.Required = true
 	return p.derivedFrom("required")
 }
 

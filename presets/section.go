@@ -79,7 +79,7 @@ func (sec section) assign(t table, parameters []Parameter, a Assignment) (table,
 		return nil, sec.unknown(t, parameters, a)
 	}
 	v, err := p.accept(a.Value)
-	if err == nil && p.required && v.IsZero() {
+	if err == nil && p.Required && v.IsZero() {
 		err = fmt.Errorf("has no default; it must be %s", p.Range())
 	}
 	if err != nil {
@@ -108,7 +108,7 @@ func (sec section) unknown(t table, parameters []Parameter, a Assignment) error 
 // complete checks that nothing required is missing from a table that begins at line.
 func (sec section) complete(t table, line int) error {
 	for _, p := range sec.parameters(t) {
-		if p.required && !t.has(p.Name) {
+		if p.Required && !t.has(p.Name) {
 			return faultf(line, sec.prefix+p.Name, "is missing; it must be %s", p.Range())
 		}
 	}

@@ -86,12 +86,12 @@ func (t terrain) noise() float64 {
 	return math.Sqrt(variance)
 }
 
-// stableStep is 1/(2𝓛), beyond which descent may oscillate.
+// stableStep is 1/(2ℒ), beyond which descent may oscillate.
 func (t terrain) stableStep() float64 {
 	return 1 / (2 * max(math.Hypot(t.curvature, t.model.B), t.model.MeanSquare.Value))
 }
 
-// descentStep is the textbook step of SGD, min(1/(2𝓛), R/(σ√N)).
+// descentStep is the textbook step of SGD, min(1/(2ℒ), R/(σ√N)).
 func (t terrain) descentStep() float64 {
 	return min(t.stableStep(), t.distance/(t.noise()*math.Sqrt(t.n)))
 }

@@ -76,6 +76,13 @@ func (m *Model) followLanes(before int) {
 }
 
 func (m *Model) toggleChart(name string) {
+	if m.panel != nil { // it hides the charts
+		m.mapped = false
+		m.closePanel()
+		if m.deck.Shows(name) {
+			return
+		}
+	}
 	if !m.deck.Toggle(name) {
 		m.notify("That is the last chart. Show another first.")
 	}

@@ -18,7 +18,7 @@ func (m *Model) header(width int) []string {
 		return []string{name}
 	}
 	title := s.Say(cmp.Or(s.Frame.Scenario.Title(), s.Frame.Scenario.Name()))
-	if n := len(m.options.Scenarios); n > 1 {
+	if n := len(m.options.Scenarios); n > 1 && !m.playlist.detour {
 		title = fmt.Sprintf("%d/%d %s", m.playlist.index+1, n, title)
 	}
 	room := width - text.Width(name) - 2

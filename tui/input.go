@@ -38,7 +38,7 @@ func (m *Model) press(key tea.KeyPressMsg) tea.Cmd {
 		switch {
 		case m.panel.Takes(key):
 			return m.tell(key)
-		case name == "esc", name == "q", b != nil && b == m.opener:
+		case name == "esc" && !m.watching(), name == "q" && !m.watching(), b != nil && b == m.opener:
 			m.closePanel()
 			return nil
 		}
@@ -60,6 +60,9 @@ func (m *Model) press(key tea.KeyPressMsg) tea.Cmd {
 	}
 	return tea.Batch(append(cmds, m.tell(panel.Changed{}))...)
 }
+
+// watching reports whether the panel, if any, only stands in for the charts, as the landscape does.
+func (m *Model) watching() bool { return m.panel == nil || m.panel.Place() == panel.Charts }
 
 // point handles the mouse: it moves the cursor on a chart, and selects a lane in the table.
 func (m *Model) point(msg tea.MouseMsg) tea.Cmd {
@@ -155,14 +158,18 @@ func (m *Model) hints() []panel.Hint {
 		add(!past, "s", "schedule")
 		add(!past, "n", "noise")
 		add(s.Frame.CanUndo, "u", "undo")
-		add(true, "p", "presets")
+	}
+	add(true, "p", "presets")
+	if s.Ready() {
 		add(!past, "b/B g/G", "noise level")
 		add(!past, "[ ]", "step")
 		add(true, "e", "edit")
 		add(true, "t", "theory")
 		add(status != worker.Finished && !past, "←", "rewind")
 		add(status == worker.Running, "+ -", "pace")
-		add(true, "1-9", "charts")
+		add(m.panel == nil, "1-9", "charts")
+		add(m.panel == nil, "l", "landscape")
+		add(true, "R", "rates")
 		add(true, "w", "save")
 	}
 	add(true, "?", "help")

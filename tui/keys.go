@@ -70,6 +70,10 @@ func keyTable() []group {
 			{keys("u"), "", "undo the last change", do((*Model).undo)},
 		}},
 		{title: "Views", bindings: []binding{
+			{keys("e"), "", "edit any setting", opens((*Model).edit)},
+			{keys("t"), "", "theory of the selected lane", opens((*Model).showTheory)},
+			{keys("R"), "", "rates: sweep over horizons", opens((*Model).showRates)},
+			{keys("l"), "", "landscape, with the paths", do((*Model).toggleLandscape)},
 			{keys("w"), "", "save the scenario as played", opens((*Model).save)},
 			{keys("E"), "", "export the charts: CSV or figure", opens((*Model).export)},
 		}},
@@ -86,6 +90,7 @@ func keyTable() []group {
 			{keys("V"), "", "spread of the selected lane", do((*Model).toggleSpread)},
 		}},
 		{title: "Explorer", anyTime: true, bindings: []binding{
+			{keys("p"), "", "presets", opens((*Model).pick)},
 			{keys("o"), "", "colour or mono", do((*Model).toggleMono)},
 			{keys("?"), "", "this help", opens((*Model).help)},
 			{keys("q"), "q ctrl+c", "quit", func(*Model, int) tea.Cmd { return tea.Quit }},

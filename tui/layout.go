@@ -22,6 +22,7 @@ const (
 const (
 	margin       = 1 // at the left and the right
 	headerHeight = 2
+	leastStage   = 24 // the lines that a panel on the stage needs to leave the lane table in sight
 )
 
 // A box is a band of the screen between its margins.
@@ -30,8 +31,8 @@ type box struct{ top, width, height int }
 func (b box) holds(y int) bool { return y >= b.top && y < b.top+b.height }
 
 type layout struct {
-	body, charts, lanes, captions box
-	panel                         box // as the panel was last told
+	body, charts, lanes, stage, captions box
+	panel                                box // as the panel was last told
 }
 
 func (m *Model) tooSmall() bool { return m.width < leastWidth || m.height < leastHeight }
@@ -57,19 +58,21 @@ func (m *Model) arrange() {
 		l.charts.height--
 	}
 	m.deck.SetSize(width, l.charts.height)
+	if l.stage = l.charts; l.charts.height < leastStage {
+		l.stage.height = l.captions.top - air - l.stage.top
+	}
 
 	if m.panel == nil {
 		return
 	}
-	if room := [...]box{panel.Body: l.body, panel.Charts: l.charts, panel.Captions: l.captions}[m.panel.Place()]; room != l.panel {
+	if room := [...]box{panel.Body: l.body, panel.Charts: l.charts, panel.Stage: l.stage, panel.Captions: l.captions}[m.panel.Place()]; room != l.panel {
 		l.panel = room
 		m.panel.SetSize(room.width, room.height)
 	}
 }
 
-func (m *Model) covers(place panel.Place) bool {
-	return m.panel != nil && (m.panel.Place() == place || m.panel.Place() == panel.Body)
-}
+// covers reports whether the panel stands where a box begins.
+func (m *Model) covers(b box) bool { return m.panel != nil && m.layout.panel.holds(b.top) }
 
 // View implements [tea.Model].
 func (m *Model) View() tea.View {
@@ -97,11 +100,8 @@ func (m *Model) screen() []string {
 	if m.panel != nil {
 		put(l.panel, m.panel.View())
 	}
-	if m.covers(panel.Body) {
-		return lines
-	}
 	aside := ""
-	if m.scene.Ready() {
+	if m.scene.Ready() && !m.covers(l.lanes) {
 		table := lanes.New(m.scene, l.lanes.width)
 		put(l.lanes, table.View(l.lanes.height))
 		if narrated := m.captions.Height(l.captions.width) > 1; m.browsing || (l.captions.height > 2 && !narrated) {
@@ -109,7 +109,7 @@ func (m *Model) screen() []string {
 		}
 	}
 	switch {
-	case m.covers(panel.Charts):
+	case m.covers(l.charts):
 	case m.scene.Ready():
 		for i, line := range m.deck.View() { // exact already, and too many to measure again
 			lines[l.charts.top+i] = text.Spaces(margin) + line
@@ -117,8 +117,8 @@ func (m *Model) screen() []string {
 	default:
 		put(l.charts, m.placeholder(l.charts))
 	}
-	if !m.covers(panel.Captions) {
-		put(l.captions, m.captions.View(l.captions.width, l.captions.height, aside))
+	if !m.covers(l.captions) {
+		put(l.captions, m.captions.View(l.captions.width, l.captions.height, aside, m.watching()))
 	}
 	return lines
 }
@@ -147,6 +147,9 @@ func centered(words string, width, height int) []string {
 }
 
 func (m *Model) footer(width int) string {
+	if m.panel != nil && m.watching() {
+		return help.Footer(m.scene.Theme, append(m.panel.Hints(), m.hints()...), 2, width)
+	}
 	if m.panel != nil {
 		return help.Footer(m.scene.Theme, m.panel.Hints(), 1, width)
 	}

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"slices"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -16,9 +17,11 @@ const lingerTime = 4 * time.Second
 
 // A playlist is the explorer's place among the scenarios it was given.
 type playlist struct {
-	index int
+	index  int
+	detour bool // a preset from outside the list is playing
 	// A scenario's view is taken up with the first frame after its ticket.
 	loading worker.Ticket
+	viewing worker.Ticket // likewise, after the editor has changed it
 	// The views of this run's events have been taken up as far as iteration viewed.
 	run, viewed int
 	viewChanged bool
@@ -31,38 +34,52 @@ type playlist struct {
 type lingered struct{ wait int }
 
 // play starts a scenario.
-func (m *Model) play(s *presets.Scenario) { m.playlist.loading = m.worker.Load(s) }
+func (m *Model) play(s *presets.Scenario) {
+	p := &m.playlist
+	i := slices.Index(m.options.Scenarios, s)
+	if p.detour = i < 0; i >= 0 && m.options.Scenarios[p.index] != s {
+		p.index = i
+	}
+	p.loading = m.worker.Load(s)
+}
 
 // followViews sets the charts as the scenario asks: when it has just loaded, and at its events.
-func (m *Model) followViews() tea.Cmd {
+func (m *Model) followViews() {
 	s, p, f := m.scene, &m.playlist, m.scene.Frame
-	var cmds []tea.Cmd
 	if p.loading != 0 && f.Applied >= p.loading {
 		refused := f.Notice.Bad && f.Notice.Ticket == p.loading
 		if p.loading = 0; !refused && s.Ready() {
-			s.Selected, s.Hidden, s.ByCalls, s.Median = 0, [core.MaxLanes]bool{}, false, false
-			m.deck, p.viewed = charts.New(s), -1
-			cmds = append(cmds, m.applyView(f.Scenario.View()))
+			s.Selected, s.Hidden, p.viewed = 0, [core.MaxLanes]bool{}, -1
+			m.resetView()
 		}
+	}
+	if p.viewing != 0 && f.Applied >= p.viewing {
+		p.viewing = 0
+		m.resetView()
 	}
 	if f.Run != p.run {
 		if p.viewChanged && s.Ready() { // back to how the story began
-			m.deck, s.ByCalls, s.Median = charts.New(s), false, false
-			cmds = append(cmds, m.applyView(f.Scenario.View()))
+			m.resetView()
 		}
 		p.run, p.viewed, p.viewChanged = f.Run, -1, false
 	}
 	for _, e := range s.Events() {
 		if e.At > p.viewed && e.At <= f.K && !e.View.IsZero() {
-			cmds, p.viewChanged = append(cmds, m.applyView(e.View)), true
+			m.applyView(e.View)
+			p.viewChanged = true
 		}
 	}
 	p.viewed = f.K
-	return tea.Batch(cmds...)
+}
+
+func (m *Model) resetView() {
+	s := m.scene
+	m.deck, m.mapped, s.ByCalls, s.Median = charts.New(s), false, false, false
+	m.applyView(s.Frame.Scenario.View())
 }
 
 // applyView changes what a [view] table names.
-func (m *Model) applyView(view presets.View) tea.Cmd {
+func (m *Model) applyView(view presets.View) {
 	set := func(option *bool, value, on string) {
 		if value != "" {
 			*option = value == on
@@ -79,8 +96,8 @@ func (m *Model) applyView(view presets.View) tea.Cmd {
 	}
 	if len(view.Charts) > 0 {
 		m.deck.Choose(view.Charts)
+		m.mapped = slices.Contains(view.Charts, "landscape")
 	}
-	return nil
 }
 
 // skip plays the scenario that many places on.
@@ -99,8 +116,8 @@ func (m *Model) skip(places int) {
 func (m *Model) awaitNextScenario() tea.Cmd {
 	p, status := &m.playlist, m.scene.Frame.Status
 	due := (status == worker.Finished || status == worker.Failed) && p.loading == 0 &&
-		(m.options.Loop || p.index+1 < len(m.options.Scenarios)) &&
-		m.panel == nil && !m.scene.InPast() && !m.captions.Busy()
+		(m.options.Loop || !p.detour && p.index+1 < len(m.options.Scenarios)) &&
+		m.watching() && !m.scene.InPast() && !m.captions.Busy()
 	wasWaiting := p.waiting
 	if p.waiting = due; !due || wasWaiting {
 		return nil

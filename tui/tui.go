@@ -17,6 +17,7 @@ import (
 	"driftscope/presets"
 	"driftscope/tui/internal/captions"
 	"driftscope/tui/internal/charts"
+	"driftscope/tui/internal/editor"
 	"driftscope/tui/internal/panel"
 	"driftscope/tui/internal/prompt"
 	"driftscope/tui/internal/scene"
@@ -78,6 +79,7 @@ type Model struct {
 	width, height int
 	layout        layout
 	browsing      bool // the user has selected a lane, and may want its details
+	mapped        bool // the landscape stands in for the charts
 	noticeSeen    int
 	wantsCopy     bool
 }
@@ -119,7 +121,7 @@ func (m *Model) nextFrame() tea.Msg {
 
 // Update implements [tea.Model].
 func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	cmd := m.route(msg)
+	cmd := tea.Batch(m.route(msg), m.followLandscape())
 	m.arrange()
 	return m, tea.Batch(cmd, m.awaitNextScenario())
 }
@@ -134,6 +136,8 @@ func (m *Model) route(msg tea.Msg) tea.Cmd {
 		return m.point(msg)
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
+		m.arrange()
+		return m.tell(panel.Changed{})
 	case tea.BackgroundColorMsg:
 		return m.restyle(func(mode *theme.Mode) { mode.Light = !msg.IsDark() })
 	case tea.ColorProfileMsg:
@@ -164,11 +168,15 @@ func (m *Model) show(frame *worker.Frame) tea.Cmd {
 	lanesBefore := len(m.scene.Frame.Lanes)
 	m.scene.Show(frame)
 	m.followLanes(lanesBefore)
-	cmd := tea.Batch(m.followViews(), m.captions.Follow())
+	m.followViews()
+	cmd := m.captions.Follow()
 	if n := frame.Notice; n.Seq != m.noticeSeen {
 		m.noticeSeen = n.Seq
-		m.captions.Notify(panel.Notice{Text: n.Text, Bad: n.Bad})
+		if e, editing := m.panel.(*editor.Editor); !editing || !n.Bad || !e.Answers(n.Ticket) {
+			m.captions.Notify(panel.Notice{Text: n.Text, Bad: n.Bad})
+		}
 	}
+	m.arrange()
 	return tea.Batch(cmd, m.tell(panel.Changed{}))
 }
 

@@ -6,7 +6,7 @@ import (
 	"driftscope/core"
 )
 
-// AverageSmooth has step 1/(2𝓛(N+2)^(1/3)) and mix (k+3)^(−2/3), or 1/(4𝓛) and ¼ when G = 0
+// AverageSmooth has step 1/(2ℒ(N+2)^(1/3)) and mix (k+3)^(−2/3), or 1/(4ℒ) and ¼ when G = 0
 // (paper B, Theorem 1).
 type AverageSmooth struct{}
 
@@ -40,7 +40,7 @@ func (s FixedBeta) Rates(c core.Conditions) (core.Rates, error) {
 
 // PLHarmonic has mix 2/(k+s) and step mix/μ (paper B, Theorem 2).
 type PLHarmonic struct {
-	Shift float64 // s; 0 means 16(𝓛/μ)²
+	Shift float64 // s; 0 means 16(ℒ/μ)²
 }
 
 // Rates implements [core.Schedule].
@@ -48,7 +48,7 @@ func (s PLHarmonic) Rates(c core.Conditions) (core.Rates, error) { return harmon
 
 // PLTwoPhase has mix 2/(s + max(0, k − ⌊N/2⌋)) and step mix/μ (paper B, Theorem 2).
 type PLTwoPhase struct {
-	Shift float64 // s; 0 means 16(𝓛/μ)²
+	Shift float64 // s; 0 means 16(ℒ/μ)²
 }
 
 // Rates implements [core.Schedule].

@@ -6,7 +6,7 @@
 //     Geometries".
 //
 // A run has N updates and T = N + 1 points. Δ is f(x_0) − f*, R is ‖x_0 − x*‖, G² is the noise's
-// variance at the start, and 𝓛 is its mean-square smoothness.
+// variance at the start, and ℒ is its mean-square smoothness.
 package schedule
 
 import (

@@ -132,9 +132,9 @@ func (s *setting) meanSquareSmooth() Condition {
 	case s.rough():
 		return either(false, need, "", "the noise is not mean-square smooth")
 	case l.Known:
-		return either(true, need, "the oracle is mean-square smooth, 𝓛 = "+number(l.Value), "").onWord(l.Declared)
+		return either(true, need, "the oracle is mean-square smooth, ℒ = "+number(l.Value), "").onWord(l.Declared)
 	default:
-		return lacking(need, "the oracle is mean-square smooth, and 𝓛 is known")
+		return lacking(need, "the oracle is mean-square smooth, and ℒ is known")
 	}
 }
 

@@ -11,7 +11,7 @@ func (s *setting) a5i() theorem {
 	gamma, a, l := s.step, s.mix, s.Noise.MeanSquare.Value
 	return theorem{
 		id: "A-5i", source: "paper A, Theorem 5(i), eq. (49)", metric: core.MeanGradNorm, everyPrefix: true,
-		formula:    "Δ/(γT) + 2b₀/(aT) + 2𝓛γ/√a + 2√a(G + BTγ) + 𝓛γ/2",
+		formula:    "Δ/(γT) + 2b₀/(aT) + 2ℒγ/√a + 2√a(G + BTγ) + ℒγ/2",
 		conditions: []Condition{s.meanSquareSmooth(), s.constantStep(), s.constantMix(), s.initialGap()},
 		bound:      func(n float64) float64 { return s.stormError(n) + 2*l*gamma/math.Sqrt(a) + l*gamma/2 },
 	}

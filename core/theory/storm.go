@@ -12,7 +12,7 @@ func (s *setting) b1() theorem {
 	l, variance := s.Noise.MeanSquare.Value, s.g*s.g
 	t := theorem{
 		id: "B-1", source: "paper B, Theorem 1, eq. (10)", metric: core.MeanGradNormSq,
-		formula: "(4𝓛Δ(N+2)^⅓ + 2^⅔G² + 6G²((N+2)^⅓ − 2^⅓))/N",
+		formula: "(4ℒΔ(N+2)^⅓ + 2^⅔G² + 6G²((N+2)^⅓ − 2^⅓))/N",
 		conditions: []Condition{
 			s.scheduled("average-smooth", schedule.AverageSmooth{}), s.unscaled(),
 			s.boundedVariance(), s.meanSquareSmooth(), s.initialGap(),
@@ -23,7 +23,7 @@ func (s *setting) b1() theorem {
 		},
 	}
 	if s.g == 0 { // the schedule then ignores N
-		t.source, t.formula, t.everyPrefix = "paper B, Theorem 1, without noise", "8𝓛Δ/N", true
+		t.source, t.formula, t.everyPrefix = "paper B, Theorem 1, without noise", "8ℒΔ/N", true
 		t.bound = func(n float64) float64 { return 8 * l * s.delta / n }
 	}
 	return t
@@ -39,7 +39,7 @@ func (s *setting) b2() theorem {
 		conditions: []Condition{
 			s.scheduled("pl-harmonic or pl-two-phase", schedule.PLHarmonic{}, schedule.PLTwoPhase{}), s.unscaled(),
 			s.boundedVariance(), s.meanSquareSmooth(), curved("PL", "μ", s.Mu),
-			s.shiftAtLeast(quantity{"16(𝓛/μ)²", 16 * square(l.Value/mu)}, l, s.Mu), s.initialGap(),
+			s.shiftAtLeast(quantity{"16(ℒ/μ)²", 16 * square(l.Value/mu)}, l, s.Mu), s.initialGap(),
 		},
 		bound: func(n float64) float64 { return square(shift/(n+shift))*(s.delta+floor) + 8*floor/(n+shift) },
 	}

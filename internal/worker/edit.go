@@ -112,6 +112,9 @@ func (s *session) changeFinished(choose chooser) error {
 }
 
 func (s *session) setFromStart(set []presets.Assignment) error {
+	if slices.ContainsFunc(set, func(a presets.Assignment) bool { return a.Key == "problem.name" || a.Key == "problem.f" }) {
+		set = s.refit(set)
+	}
 	restarts := slices.ContainsFunc(set, func(a presets.Assignment) bool {
 		return presets.Restarts(a.Key) || presets.IsEventKey(a.Key)
 	})

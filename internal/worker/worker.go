@@ -121,8 +121,8 @@ func (w *Worker) Next(ctx context.Context) (*Frame, bool) {
 // Scenario is the live scenario, with every change made so far, or nil before one has loaded.
 func (w *Worker) Scenario() *presets.Scenario { return w.scenario.Load() }
 
-// Pool is the pool on which the worker computes.
-func (w *Worker) Pool() *core.Pool { return w.options.Pool }
+// Pool is the pool on which the worker computes, with the most of its workers to use at once.
+func (w *Worker) Pool() (pool *core.Pool, workers int) { return w.options.Pool, w.options.Workers }
 
 // Builder is the builder of the worker's scenarios.
 func (w *Worker) Builder() *presets.Builder { return w.options.Builder }

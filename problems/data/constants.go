@@ -53,7 +53,7 @@ func (m *Model) computeConstants(t task) *rowSpace {
 	largest, exact := m.largestEigenvalue(t, ones, normsSq)
 	fourth, fourthExact := m.largestEigenvalue(t, normsSq, normsSq)
 	if !exact || !fourthExact {
-		m.note("An eigenvalue of the data did not converge, so L, 𝓛 and B use a trace, which is an upper bound.")
+		m.note("An eigenvalue of the data did not converge, so L, ℒ and B use a trace, which is an upper bound.")
 	}
 	m.fourthMoment = fourth
 	m.constants = core.Constants{

@@ -122,7 +122,7 @@ func checkAgainstDense(t fataler, p *core.Problem, tb table, o Options) {
 	noise, _ := Sampling{}.Model(p)
 	checkClose(t, "L", p.Constants.L.Value, curvature*sigma[0]*sigma[0]/n+o.L2)
 	checkClose(t, "λ", p.Constants.Lambda.Value, least+o.L2)
-	checkClose(t, "𝓛", noise.MeanSquare.Value, curvature*weighted.Values(nil)[0]/math.Sqrt(n)+o.L2)
+	checkClose(t, "ℒ", noise.MeanSquare.Value, curvature*weighted.Values(nil)[0]/math.Sqrt(n)+o.L2)
 
 	if !p.Constants.FStar.Known {
 		t.Fatalf("no f*")

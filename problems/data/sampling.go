@@ -16,7 +16,7 @@ import (
 // the entries of its rows and O(dim), however many rows the data has.
 //
 // Let M² be λmax(mean ‖a‖² a aᵀ), a sixteenth of it for logistic. Then
-// 𝓛 = M + l2. Least squares has B² = 2M² and G² = 2·variance(x_0); logistic has
+// ℒ = M + l2. Least squares has B² = 2M² and G² = 2·variance(x_0); logistic has
 // B = 0 and G² = mean ‖a‖².
 type Sampling struct{}
 

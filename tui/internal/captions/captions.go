@@ -120,8 +120,9 @@ func (b *Board) Height(width int) int {
 	return b.sized.height
 }
 
-// View returns up to height lines. The aside is shown if nothing else needs its line.
-func (b *Board) View(width, height int, aside string) []string {
+// View returns up to height lines. The aside, and if asked the scenario's description, are shown
+// where nothing else needs their lines.
+func (b *Board) View(width, height int, aside string, describe bool) []string {
 	s, th := b.scene, b.scene.Theme
 	entry := func(sign string, ink text.Ink, words string) []string {
 		lines := panel.Paragraph(ink, s.Say(words), width-indent)
@@ -157,7 +158,7 @@ func (b *Board) View(width, height int, aside string) []string {
 	if aside != "" && len(lines) < height {
 		lines = slices.Insert(lines, len(caption), text.Spaces(indent)+th.Muted.Render(aside))
 	}
-	if s.Ready() && s.Frame.Scenario.Description() != "" && len(caption)+len(news) == 0 {
+	if describe && s.Ready() && s.Frame.Scenario.Description() != "" && len(caption)+len(news) == 0 {
 		lines = append(lines, clip(entry("", th.Muted, s.Frame.Scenario.Description()), height-len(lines), width)...)
 	}
 	return lines

@@ -34,7 +34,10 @@ func (d *Deck) CursorMoved(columns int) int {
 	if before < 0 {
 		before = len(points)
 	}
-	target := k
+	if len(points) == 0 {
+		return worker.Now
+	}
+	target := points[max(min(before+columns*len(points)/100, len(points)-1), 0)].K // if no chart was drawn
 	if i := slices.IndexFunc(d.drawn, func(t tile) bool { return t.kind != variance }); i >= 0 {
 		plot := d.drawn[i].plot
 		if x, ok := plot.XAt(plot.CellAt(s.XOf(s.Selected, k)) + columns); ok {
@@ -42,8 +45,6 @@ func (d *Deck) CursorMoved(columns int) int {
 		}
 	}
 	switch {
-	case len(points) == 0:
-		return worker.Now
 	case columns < 0:
 		return min(target, points[max(before-1, 0)].K)
 	case before+1 >= len(points):

@@ -106,6 +106,9 @@ func (d *Deck) focused() int {
 	return d.focus
 }
 
+// Shows reports whether a chart is among those chosen.
+func (d *Deck) Shows(name string) bool { return slices.Contains(d.shown(), kindNamed(name)) }
+
 // Toggle shows or hides a chart; on the full screen, it turns to that chart.
 // It refuses to hide the last one.
 func (d *Deck) Toggle(name string) bool {

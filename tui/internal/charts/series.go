@@ -6,6 +6,7 @@ import (
 
 	"driftscope/core"
 	"driftscope/internal/chart"
+	"driftscope/tui/internal/scene"
 )
 
 // metric is what a chart draws. The guarantee's chart follows the selected lane's theorem.
@@ -92,7 +93,7 @@ func (d *Deck) addBackdrop(c *chart.Chart, kind int) {
 	for _, lane := range s.Order() {
 		if ghost := s.Frame.Lanes[lane].Ghost; len(ghost) > 0 {
 			c.Series = append(c.Series, chart.Series{
-				Points: d.points(ghost, metric), Backdrop: true, Fit: d.fit(ghost),
+				Points: d.points(ghost, metric), Backdrop: true, Fit: fit(ghost),
 				Stroke: s.Theme.GhostStroke(), Ink: s.Theme.DimLane(lane),
 			})
 		}
@@ -101,7 +102,7 @@ func (d *Deck) addBackdrop(c *chart.Chart, kind int) {
 	case noise:
 		c.Note = "╌ ‖∇f‖ of " + s.Label(s.Selected)
 		c.Series = append(c.Series, chart.Series{
-			Points: d.points(selected.History, core.GradNorm), Backdrop: true, Fit: d.fit(selected.History),
+			Points: d.points(selected.History, core.GradNorm), Backdrop: true, Fit: fit(selected.History),
 			Stroke: chart.Dashed, Ink: s.Theme.Lane(s.Selected),
 		})
 	case gap, guarantee:
@@ -119,7 +120,7 @@ func (d *Deck) line(lane int, metric core.Metric) chart.Series {
 		d.points([]*core.Point{l.Now}, metric)
 	}
 	series := chart.Series{
-		Points: d.buffer[start:], Extremes: !s.Median, Fit: d.fit(l.History),
+		Points: d.buffer[start:], Extremes: !s.Median, Fit: fit(l.History),
 		Stroke: s.Theme.Stroke(lane, lane == s.Selected && len(s.Frame.Lanes) > 1), Ink: s.Theme.Lane(lane),
 	}
 	if len(l.Losses) > 0 {
@@ -141,17 +142,8 @@ func (d *Deck) points(history []*core.Point, metric core.Metric) []chart.Point {
 	return d.buffer[start:]
 }
 
-// runawayFactor is how far above its start a gradient must be for its lane to
-// count as blowing up, long before it counts as lost.
-const runawayFactor = 1e3
-
-func (d *Deck) fit(history []*core.Point) chart.Fit {
-	if len(history) == 0 {
-		return chart.FitAll
-	}
-	first, last := history[0], history[len(history)-1]
-	ceiling := runawayFactor * max(d.scene.Value(first, core.GradNorm), 1)
-	if last.Alive < first.Alive || d.scene.Value(last, core.GradNorm) > ceiling {
+func fit(history []*core.Point) chart.Fit {
+	if scene.RunsAway(history) {
 		return chart.FitRunaway
 	}
 	return chart.FitAll

@@ -14,7 +14,7 @@ func (d *Deck) addVariance(c *chart.Chart, width int) {
 	farthest := 0.0
 	for _, lane := range s.Order() {
 		history := s.Frame.Lanes[lane].History
-		if d.fit(history) == chart.FitRunaway && !c.Y.Log && len(s.Order()) > 1 {
+		if fit(history) == chart.FitRunaway && !c.Y.Log && len(s.Order()) > 1 {
 			continue // on linear axes it would squeeze all the others into one corner
 		}
 		start := len(d.buffer)

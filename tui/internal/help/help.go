@@ -102,6 +102,9 @@ func (*Pager) Place() panel.Place { return panel.Body }
 // SetSize implements [panel.Panel].
 func (p *Pager) SetSize(width, height int) { p.width, p.height = width, height }
 
+// Rewind goes back to the first line.
+func (p *Pager) Rewind() { p.top = 0 }
+
 func (p *Pager) scrollOf(key string) int {
 	page := max(p.height-2, 1)
 	return map[string]int{"up": -1, "down": 1, "pgup": -page, "pgdown": page, "home": -1 << 30, "end": 1 << 30}[key]

@@ -33,13 +33,14 @@ type Place int
 const (
 	Body     Place = iota // the charts, the lane table and the captions
 	Charts                // the charts alone
+	Stage                 // the charts, and the lane table too unless the window is tall
 	Captions              // the few lines under the lane table
 )
 
 // A Hint names a key and what it does, in a word or two.
 type Hint struct{ Key, Does string }
 
-// Changed tells a panel that there is a new frame, theme, selected lane or
+// Changed tells a panel that there is a new frame, size, theme, selected lane or
 // cursor. It is also the first message that a panel gets, after SetSize.
 type Changed struct{}
 

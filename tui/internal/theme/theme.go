@@ -33,7 +33,8 @@ type Theme struct {
 	Bad      text.Ink // errors and lost trials
 	Selected text.Ink // the chosen row of a list, in reverse video
 
-	lanes, dimLanes [len(palette)]text.Ink
+	lanes, dimLanes     [len(palette)]text.Ink
+	ground, groundAbove [Bands]text.Ink
 }
 
 // A shade is a colour of the 256-colour palette for each background. These
@@ -51,6 +52,14 @@ var palette = [...]struct{ bright, dim shade }{
 	{shade{196, 124}, shade{88, 217}},  // red
 	{shade{105, 55}, shade{60, 183}},   // violet
 	{shade{251, 237}, shade{241, 250}}, // grey
+}
+
+// Bands is the number of heights that the landscape tells apart.
+const Bands = 10
+
+// terrain runs from the bottom up: blue valleys, as on a map, then greys that leave colour to the lanes.
+var terrain = [Bands]shade{
+	{19, 117}, {18, 153}, {17, 195}, {232, 231}, {234, 255}, {235, 254}, {236, 253}, {237, 252}, {238, 251}, {239, 250},
 }
 
 var monoStrokes = [len(palette)]chart.Stroke{
@@ -81,8 +90,24 @@ func New(mode Mode) *Theme {
 	for i, p := range palette {
 		t.lanes[i], t.dimLanes[i] = pick(plain, p.bright, plain), pick(plain, p.dim, faint)
 	}
+	for i, s := range terrain {
+		if !mode.Mono {
+			t.ground[i], t.groundAbove[i] = Ink(plain.Background(t.color(s))), Ink(plain.Foreground(t.color(s)))
+		}
+	}
 	return t
 }
+
+// Ground returns the background of one of the landscape's bands, or none for band −1.
+func (t *Theme) Ground(band int) text.Ink {
+	if band < 0 {
+		return ""
+	}
+	return t.ground[band]
+}
+
+// GroundAbove returns the same colour as a foreground, for the upper half of a cell.
+func (t *Theme) GroundAbove(band int) text.Ink { return t.groundAbove[band] }
 
 // Ink returns the ink of a style that sets only colours and weight.
 func Ink(style lipgloss.Style) text.Ink {
@@ -100,9 +125,6 @@ func (t *Theme) Lane(i int) text.Ink { return t.lanes[i%len(palette)] }
 
 // DimLane returns the ink of what stands behind lane i: its spread and its ghost.
 func (t *Theme) DimLane(i int) text.Ink { return t.dimLanes[i%len(palette)] }
-
-// LaneColor returns the colour of lane i, whether or not the theme is mono.
-func (t *Theme) LaneColor(i int) color.Color { return t.color(palette[i%len(palette)].bright) }
 
 // Stroke returns the line characters of lane i. In colour they mark the
 // selected lane; in mono they tell the lanes apart.

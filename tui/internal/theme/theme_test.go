@@ -47,7 +47,7 @@ func TestLanesDifferToColourBlindEyes(t *testing.T) {
 		for vision, m := range visions {
 			var seen []colorful.Color
 			for i := range palette {
-				c, _ := colorful.MakeColor(th.LaneColor(i))
+				c, _ := colorful.MakeColor(th.color(palette[i].bright))
 				r, g, b := c.LinearRgb()
 				c = colorful.LinearRgb(m[0]*r+m[1]*g+m[2]*b, m[3]*r+m[4]*g+m[5]*b, m[6]*r+m[7]*g+m[8]*b).Clamped()
 				for j, other := range seen {

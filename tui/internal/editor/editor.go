@@ -1,0 +1,235 @@
+// Package editor is the panel in which any setting can be typed. Its rows, ranges and help all come
+// from the catalogue.
+package editor
+
+import (
+	"slices"
+	"strings"
+
+	"charm.land/bubbles/v2/textinput"
+	tea "charm.land/bubbletea/v2"
+
+	"driftscope/internal/text"
+	"driftscope/internal/worker"
+	"driftscope/presets"
+	"driftscope/tui/internal/panel"
+	"driftscope/tui/internal/scene"
+	"driftscope/tui/internal/theme"
+)
+
+// An Editor is a panel that lists the settings of the selected lane, the noise, the run and the problem.
+type Editor struct {
+	scene *scene.Scene
+	set   func([]presets.Assignment) worker.Ticket
+
+	rows          []presets.Field
+	rowsOf        source
+	list          panel.List
+	width, height int
+
+	input  textinput.Model
+	typing bool
+	fresh  bool // the value is untouched, so typing replaces it
+
+	sent    worker.Ticket // of the last change
+	waiting bool
+	failure string
+	// draft holds a problem's settings until they build, since a data file may need several at once.
+	draft []presets.Assignment
+}
+
+var _ panel.Panel = (*Editor)(nil)
+
+// New returns an editor that makes its changes through set.
+func New(s *scene.Scene, set func([]presets.Assignment) worker.Ticket) *Editor {
+	return &Editor{scene: s, set: set, input: theme.Input()}
+}
+
+// Place implements [panel.Panel].
+func (*Editor) Place() panel.Place { return panel.Stage }
+
+// SetSize implements [panel.Panel].
+func (e *Editor) SetSize(width, height int) {
+	e.width, e.height = width, height
+	e.list.Fit(len(e.rows), height-detailLines-1)
+	e.input.SetWidth(max(width-valueColumn-1, 1))
+	e.input.SetCursor(e.input.Position())
+}
+
+// Answers reports whether the editor shows the refusal of this command itself.
+func (e *Editor) Answers(ticket worker.Ticket) bool { return ticket == e.sent }
+
+// Takes implements [panel.Panel].
+func (e *Editor) Takes(key tea.KeyPressMsg) bool {
+	name := key.String()
+	return e.typing || startsNumber(key) || name == "esc" && e.draft != nil ||
+		slices.Contains([]string{"up", "down", "pgup", "pgdown", "home", "end", "left", "right", "enter", "delete", "backspace"}, name)
+}
+
+func startsNumber(key tea.KeyPressMsg) bool {
+	return len(key.Text) == 1 && strings.Contains("0123456789.-", key.Text)
+}
+
+// Update implements [panel.Panel].
+func (e *Editor) Update(msg tea.Msg) tea.Cmd {
+	switch msg := msg.(type) {
+	case panel.Changed:
+		e.settle()
+	case tea.KeyPressMsg:
+		if e.typing {
+			e.edit(msg)
+		} else {
+			e.browse(msg)
+		}
+	case tea.PasteMsg:
+		if !e.typing {
+			e.begin()
+		}
+		e.write(tea.PasteMsg{Content: text.Safe(msg.Content)}, true)
+	case tea.MouseMsg:
+		if !e.typing {
+			e.list.Move(msg, 0)
+		}
+	}
+	e.refresh()
+	return nil
+}
+
+func (e *Editor) field() presets.Field { return e.rows[e.list.At] }
+
+func (e *Editor) browse(key tea.KeyPressMsg) {
+	if e.draft == nil {
+		e.failure = ""
+	}
+	switch name := key.String(); {
+	case e.list.Move(key, 0):
+	case name == "home":
+		e.list.At = 0
+	case name == "end":
+		e.list.At = len(e.rows) - 1
+	case name == "esc":
+		e.draft, e.failure = nil, ""
+	case name == "delete" || name == "backspace":
+		e.submit(presets.Value{})
+	case name == "enter":
+		e.begin()
+	case startsNumber(key) || len(choices(e.field())) > 0:
+		e.begin()
+		e.edit(key)
+	}
+}
+
+func (e *Editor) begin() {
+	e.typing, e.fresh, e.failure = true, true, ""
+	e.input.SetValue(text.Safe(e.field().Value.String()))
+	e.input.CursorEnd()
+}
+
+func (e *Editor) edit(key tea.KeyPressMsg) {
+	f := e.field()
+	turn := map[string]int{"left": -1, "up": -1, "right": 1, "down": 1}[key.String()]
+	switch name, all := key.String(), choices(f); {
+	case name == "esc":
+		e.typing, e.failure, e.draft = false, "", nil
+	case name == "enter" && e.fresh && e.draft == nil && e.input.Value() == text.Safe(f.Value.String()):
+		e.typing = false
+	case name == "enter":
+		e.submit(presets.ParseValue(e.input.Value()))
+	case turn != 0 && e.fresh && len(all) > 0:
+		e.offer(all[(slices.Index(all, e.input.Value())+turn+len(all))%len(all)])
+	case name == "tab":
+		if matching := e.matching(); len(matching) > 0 {
+			e.offer(matching[0])
+		}
+	default:
+		e.write(key, key.Text != "")
+	}
+}
+
+func (e *Editor) offer(choice string) {
+	e.input.SetValue(choice)
+	e.input.CursorEnd()
+	e.fresh, e.failure = true, ""
+}
+
+func (e *Editor) write(msg tea.Msg, inserts bool) {
+	if e.fresh && inserts {
+		e.input.Reset()
+	}
+	e.input, _ = e.input.Update(msg)
+	e.fresh, e.failure = false, ""
+}
+
+// choices are the values that the arrows go through.
+func choices(f presets.Field) []string {
+	switch {
+	case f.Kind == presets.KindFlag:
+		return []string{"false", "true"}
+	case f.Kind == presets.KindName && !f.List:
+		return f.Choices
+	}
+	return nil
+}
+
+// matching are the choices that begin with what has been typed.
+func (e *Editor) matching() []string {
+	return slices.DeleteFunc(slices.Clone(choices(e.field())), func(choice string) bool {
+		return e.typing && !e.fresh && !strings.HasPrefix(choice, strings.ToLower(e.input.Value()))
+	})
+}
+
+// submit sends a value for the chosen row. A problem that needs a file first asks for it.
+func (e *Editor) submit(value presets.Value) {
+	f := e.field()
+	set := []presets.Assignment{{Key: f.Key, Value: value}}
+	if f.Key == problemName {
+		e.draft = nil
+		if key := requiredBy(value); key != "" && e.scene.Settings().Get(key).IsZero() {
+			e.draft = append(set, presets.Assignment{Key: key, Value: presets.Text("data.csv")})
+			e.refresh()
+			e.choose(key)
+			e.begin()
+			return
+		}
+	}
+	if e.draft != nil && f.Group == "problem" {
+		set = append(slices.DeleteFunc(slices.Clone(e.draft), func(a presets.Assignment) bool { return a.Key == f.Key }), set...)
+		if _, err := e.scene.Settings().With(set...); err != nil {
+			e.failure = err.Error()
+			return
+		}
+		e.draft = set
+	}
+	e.sent, e.waiting, e.failure = e.set(set), true, ""
+}
+
+// settle takes up the worker's answer to the last change.
+func (e *Editor) settle() {
+	f := e.scene.Frame
+	if !e.waiting || f.Applied < e.sent {
+		return
+	}
+	e.waiting = false
+	if f.Notice.Bad && f.Notice.Ticket == e.sent {
+		e.failure, e.typing = f.Notice.Text, e.typing && e.draft == nil
+		return
+	}
+	e.typing, e.draft = false, nil
+}
+
+// Hints implements [panel.Panel].
+func (e *Editor) Hints() []panel.Hint {
+	hasChoices := len(choices(e.field())) > 0
+	switch {
+	case e.typing && hasChoices:
+		return []panel.Hint{{Key: "enter", Does: "apply"}, {Key: "← →", Does: "choose"}, {Key: "tab", Does: "complete"}, {Key: "esc", Does: "cancel"}}
+	case e.typing:
+		return []panel.Hint{{Key: "enter", Does: "apply"}, {Key: "← →", Does: "edit"}, {Key: "esc", Does: "cancel"}}
+	case e.draft != nil:
+		return []panel.Hint{{Key: "↑ ↓", Does: "setting"}, {Key: "enter", Does: "change it, and try again"}, {Key: "esc", Does: "keep the old problem"}}
+	}
+	return []panel.Hint{
+		{Key: "↑ ↓", Does: "setting"}, {Key: "enter", Does: "change"}, {Key: "del", Does: "default"}, {Key: "tab", Does: "lane"},
+		{Key: "a d D", Does: "add, copy, remove"}, {Key: "h", Does: "hide"}, {Key: "u", Does: "undo"}, {Key: "esc", Does: "close"},
+	}
+}

@@ -1,0 +1,75 @@
+package sweep
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"driftscope/internal/rates"
+	"driftscope/internal/text"
+	"driftscope/tui/internal/panel"
+)
+
+const leastChartHeight = 7
+
+// View implements [panel.Panel].
+func (p *Panel) View() []string {
+	s, th, n := p.scene, p.scene.Theme, p.latest
+	switch {
+	case n.err != nil && !n.stopped():
+		return panel.Paragraph(th.Bad, s.Say(n.err.Error()), p.width)
+	case n.result == nil:
+		return []string{th.Muted.Render(p.state())}
+	}
+	shown, count := *n.result, len(n.result.Metrics)
+	metric := shown.Metrics[(p.metric%count+count)%count]
+	shown.Series = slices.DeleteFunc(shown.Of(metric), func(series rates.Series) bool { return s.Hidden[series.Lane] })
+	table := p.table(shown.Series)
+	table = table[:min(len(table), max(p.height-leastChartHeight, 2))]
+	if p.height-len(table) > 2*leastChartHeight {
+		table = slices.Insert(table, 0, "")
+	}
+
+	c := shown.Chart(metric, func(lane int) rates.Look {
+		return rates.Look{Ink: th.Lane(lane), BoundInk: th.DimLane(lane), Stroke: th.Stroke(lane, lane == s.Selected), Glyph: '●'}
+	})
+	c.Inks, c.Note = th.Chart(), p.state()
+	return append(c.Render(p.width, p.height-len(table)).Lines, table...)
+}
+
+func (p *Panel) state() string {
+	n := p.latest
+	switch {
+	case n.result == nil && n.stopped():
+		return "stopped"
+	case n.result == nil:
+		return "setting up…"
+	case n.stopped():
+		return fmt.Sprintf("stopped after %d of %d horizons", n.result.Done, len(n.result.Horizons))
+	case !n.over:
+		return fmt.Sprintf("%d of %d horizons, %.0f%%", n.result.Done, len(n.result.Horizons), 100*n.done)
+	case p.swept != p.scene.Settings():
+		return "of earlier settings; enter sweeps again"
+	}
+	return "log–log · a fresh run at each ● · ╌ bound"
+}
+
+func (p *Panel) table(series []rates.Series) []string {
+	s, th := p.scene, p.scene.Theme
+	labelWidth := 4
+	for _, one := range series {
+		labelWidth = max(labelWidth, min(text.Width(s.Say(one.Label)), p.width/4))
+	}
+	row := func(slope, interval, worst, verdict string) string {
+		return text.Pad(slope, 7) + text.Pad(interval, 18) + text.Pad(worst, 12) + verdict
+	}
+	lines := []string{th.Muted.Render(text.Spaces(3) + text.Pad("lane", labelWidth+2) + row("slope", "95% interval", "worst case", "theory"))}
+	for _, one := range series {
+		figures := row(rates.SlopeText(one.Slope), one.Interval(), rates.SlopeText(one.TheorySlope), s.Say(cmp.Or(one.Verdict, text.Unknown)))
+		if one.NoSlope != "" && len(one.Points) > 1 {
+			figures = th.Warn.Render("no slope: " + one.NoSlope)
+		}
+		lines = append(lines, th.Swatch(one.Lane)+" "+text.Pad(s.Say(one.Label), labelWidth)+"  "+figures)
+	}
+	return lines
+}
