@@ -8,9 +8,6 @@ import (
 	"driftscope/presets"
 )
 
-// undoDepth is how many changes can be taken back.
-const undoDepth = 50
-
 // branch is one version of a run's story. Undo keeps the earlier ones.
 type branch struct {
 	built *presets.Built
@@ -59,7 +56,7 @@ func (s *session) switchTo(next branch, partsAt, k int) error {
 	if left.built.Plan.Problem != next.built.Plan.Problem {
 		s.undo = nil // each of those steps would keep its problem in memory
 	}
-	s.undo = append(slices.Delete(s.undo, 0, max(0, len(s.undo)+1-undoDepth)), left)
+	s.undo = append(slices.Delete(s.undo, 0, max(0, len(s.undo)+1-s.options.UndoDepth)), left)
 	return nil
 }
 

@@ -28,6 +28,8 @@ type Options struct {
 	Burst time.Duration
 	// CheckpointMemory bounds the bytes kept for rewinding. With less, a fork replays more.
 	CheckpointMemory int64
+	// UndoDepth is how many changes can be taken back. Each may keep a history in memory.
+	UndoDepth int
 }
 
 // patience is how long a command lets a burst go on before the burst is thrown away. Only a huge
@@ -74,6 +76,7 @@ func Start(ctx context.Context, options Options) *Worker {
 	}
 	options.Burst = cmp.Or(options.Burst, 10*time.Millisecond)
 	options.CheckpointMemory = cmp.Or(options.CheckpointMemory, 128<<20)
+	options.UndoDepth = cmp.Or(options.UndoDepth, 50)
 
 	w := &Worker{options: options, stopped: make(chan struct{}), wake: make(chan struct{}, 1), fresh: make(chan struct{}, 1)}
 	ctx, w.stop = context.WithCancel(ctx)

@@ -1,0 +1,85 @@
+package sshd
+
+import (
+	"context"
+
+	tea "charm.land/bubbletea/v2"
+	"charm.land/ssh"
+	gossh "golang.org/x/crypto/ssh"
+)
+
+// A channel is one session's context. The library's own lasts as long as the connection, and would
+// keep a run going after its channel had closed.
+type channel struct {
+	ssh.Context
+	connection *connection
+	life       context.Context // ends with the channel
+
+	// Both are set before the session starts, if the client has asked for a terminal.
+	term  string
+	sizes chan tea.WindowSizeMsg // holds the latest
+}
+
+// open serves one channel, until it closes.
+func (s *Server) open(server *ssh.Server, conn *gossh.ServerConn, offered gossh.NewChannel, ctx ssh.Context) {
+	c := ctx.Value(connectionKey{}).(*connection)
+	defer c.addChannel(-1)
+	if !c.addChannel(1) {
+		_ = offered.Reject(gossh.ResourceShortage, "too many channels on one connection")
+		return
+	}
+	c.beating.Do(func() { go c.beat(ctx, conn, s.timeouts.heartbeat) })
+	life, end := context.WithCancel(ctx)
+	defer end()
+	ssh.DefaultSessionHandler(server, conn, screened{offered}, &channel{Context: ctx, connection: c, life: life})
+}
+
+// watch follows the window's size from the moment that there is a terminal: the library stops
+// serving a channel whose sizes nobody takes.
+func (c *channel) watch(session ssh.Session) {
+	pty, windows, _ := session.Pty()
+	c.term, c.sizes = pty.Term, make(chan tea.WindowSizeMsg, 1)
+	go func() {
+		for w := range windows {
+			size := tea.WindowSizeMsg{Width: min(w.Width, widest), Height: min(w.Height, tallest)}
+			if w.Width <= 0 || w.Height <= 0 {
+				size = tea.WindowSizeMsg{Width: 80, Height: 24}
+			}
+			select {
+			case <-c.sizes:
+			default:
+			}
+			c.sizes <- size
+		}
+	}()
+}
+
+// A screened channel passes on only the requests that a session needs. The library would accept an
+// agent, and keep any number of variables.
+type screened struct{ gossh.NewChannel }
+
+// Accept implements [gossh.NewChannel].
+func (s screened) Accept() (gossh.Channel, <-chan *gossh.Request, error) {
+	accepted, requests, err := s.NewChannel.Accept()
+	if err != nil {
+		return nil, nil, err
+	}
+	passed := make(chan *gossh.Request)
+	go func() {
+		defer close(passed)
+		variables := 0
+		for r := range requests {
+			wanted := r.Type == "pty-req" || r.Type == "window-change" || r.Type == "shell" || r.Type == "exec"
+			if r.Type == "env" {
+				variables++
+				wanted = variables <= variablesPerChannel
+			}
+			if wanted && len(r.Payload) <= requestBytes {
+				passed <- r
+			} else {
+				_ = r.Reply(false, nil)
+			}
+		}
+	}()
+	return accepted, passed, nil
+}
