@@ -26,6 +26,25 @@ func (m *Model) lookup(key string) (g group, b *binding, i int) {
 	return group{}, nil, 0
 }
 
+// mostTypedAhead is how many keys wait for the first run.
+const mostTypedAhead = 256
+
+// catchUp presses the keys that came before there was a run, or a failure, to answer them.
+func (m *Model) catchUp() tea.Cmd {
+	keys := m.typedAhead
+	if m.starting() {
+		return nil
+	}
+	m.typedAhead = nil
+	cmds := make([]tea.Cmd, len(keys))
+	for i, key := range keys {
+		cmds[i] = m.press(key)
+	}
+	return tea.Batch(cmds...)
+}
+
+func (m *Model) starting() bool { return !m.scene.Ready() && m.scene.Frame.Status != worker.Failed }
+
 func (m *Model) press(key tea.KeyPressMsg) tea.Cmd {
 	name := key.String()
 	if name == "ctrl+c" || (name == "q" && m.tooSmall()) {
@@ -34,6 +53,10 @@ func (m *Model) press(key tea.KeyPressMsg) tea.Cmd {
 	m.playlist.waiting = false
 	m.captions.Notify(panel.Notice{})
 	g, b, i := m.lookup(name)
+	if m.panel == nil && m.starting() && (!g.anyTime || m.typedAhead != nil) && name != "q" {
+		m.typedAhead = append(m.typedAhead[:min(len(m.typedAhead), mostTypedAhead-1)], key)
+		return nil
+	}
 	if m.panel != nil {
 		switch {
 		case m.panel.Takes(key):

@@ -81,6 +81,7 @@ type Model struct {
 	browsing      bool // the user has selected a lane, and may want its details
 	mapped        bool // the landscape stands in for the charts
 	noticeSeen    int
+	typedAhead    []tea.KeyPressMsg
 	wantsCopy     bool
 }
 
@@ -129,7 +130,7 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 func (m *Model) route(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case *worker.Frame:
-		return tea.Batch(m.show(msg), m.nextFrame)
+		return tea.Batch(m.show(msg), m.catchUp(), m.nextFrame)
 	case tea.KeyPressMsg:
 		return m.press(msg)
 	case tea.MouseMsg:
