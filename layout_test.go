@@ -13,6 +13,7 @@ import (
 // docs/architecture.md gives the reasons.
 var mayImport = map[string][]string{
 	".":                  {"internal/cli"},
+	"bench":              {},
 	"core":               {"internal/vec"},
 	"problems":           {"core", "internal/vec", "internal/formula"},
 	"presets":            {"core", "problems", "internal/formula"},

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"unicode"
@@ -30,6 +31,19 @@ func rested(t testing.TB, options Options, s *presets.Scenario) *Model {
 		m.Update(m.nextFrame())
 	}
 	return m
+}
+
+// deliver sends a message, and then those that its commands lead to.
+func deliver(m *Model, msg tea.Msg) {
+	if batch, ok := msg.(tea.BatchMsg); ok {
+		for _, cmd := range slices.Backward(batch) { // a sweep runs before it is listened to
+			if cmd != nil {
+				deliver(m, cmd())
+			}
+		}
+	} else if _, cmd := m.Update(msg); cmd != nil {
+		deliver(m, cmd())
+	}
 }
 
 var styles = regexp.MustCompile("\x1b\\[[0-9;]*m")
@@ -71,9 +85,9 @@ func TestEverySizeFitsAndTextStaysText(t *testing.T) {
 		if !m.scene.Ready() {
 			t.Fatal(m.scene.Frame.Notice.Text)
 		}
-		for _, keys := range []string{"shift+tab", "3 4 7 8 9 left", "?", "w"} {
+		for _, keys := range []string{"shift+tab", "3 4 7 8 9 left", "?", "w", "t", "e down down down down down down down down enter", "esc esc p", "esc R", "l", "o"} {
 			for _, key := range strings.Fields(keys) {
-				m.Update(keyNamed(key))
+				deliver(m, keyNamed(key))
 			}
 			for _, width := range []int{0, 1, 2, 13, 47, 48, 49, 63, 80, 121, 160, 500} {
 				for _, height := range []int{0, 1, 15, 16, 17, 24, 30, 45, 200} {

@@ -25,6 +25,12 @@ func TestGoldenScreens(t *testing.T) {
 		"help":      {toml: quick, keys: "?"},
 		"copy":      {toml: quick, keys: "w"},
 		"save":      {toml: quick, keys: "w", options: Options{Save: new(disk).save}},
+		"theory":    {toml: covered, keys: "t"},
+		"editor":    {toml: quick, keys: "e down down"},
+		"presets":   {toml: quick, keys: "p n o i s e"},
+		"rates":     {toml: covered, keys: "R"},
+		"landscape": {toml: valley},
+		"contours":  {toml: valley, options: Options{Mono: true}},
 		"mono":      {toml: quick, options: Options{Mono: true}},
 		"ascii":     {toml: blowUp, options: Options{ASCII: true, Mono: true}},
 	} {

@@ -67,6 +67,9 @@ func (s *session) change(at int, choose chooser) error {
 		events = slices.Insert(events, len(past), presets.Event{At: at, Set: merged, User: true})
 	}
 	built, err := s.fitEvents(events, at+1, present.WithEvents)
+	if fault, ok := errors.AsType[*presets.Error](err); ok { // to the user it is a key press, not an event in a file
+		return &presets.Error{Key: fault.Key, Cause: strings.TrimSuffix(fault.Cause, fmt.Sprintf(" (in the event at %d)", at))}
+	}
 	if err != nil {
 		return err
 	}

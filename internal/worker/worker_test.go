@@ -145,9 +145,13 @@ func TestSettingsThatAreNotEvents(t *testing.T) {
 	if f := d.set(worker.Now, "trials=5"); f.Run == first.Run || f.K != 0 || f.Lanes[0].Now.Alive != 5 {
 		t.Errorf("new trials gave run %d at %d", f.Run, f.K)
 	}
-	f := d.set(worker.Now, "problem.name=cosh")
-	if !f.Notice.Bad || f.Notice.Ticket != f.Applied || !strings.Contains(f.Notice.Text, "smoothness constant L") || f.Settings.Problem().Name != "nonconvex" {
-		t.Errorf("a problem that lane 2 cannot run on gave %+v", f.Notice)
+	f := d.set(worker.Now, "problem.name=cosh", "problem.start=1,2")
+	if !f.Notice.Bad || f.Notice.Ticket != f.Applied || !strings.Contains(f.Notice.Text, "has 2 numbers") || f.Settings.Problem().Name != "nonconvex" {
+		t.Errorf("a start of the wrong length gave %+v", f.Notice)
+	}
+	f = d.set(worker.Now, "problem.name=cosh")
+	if f.Notice.Bad || !strings.Contains(f.Notice.Text, "lane.2.schedule") || f.Settings.Problem().Name != "cosh" {
+		t.Errorf("a problem that lane 2's schedule cannot run on gave %+v", f.Notice)
 	}
 }
 

@@ -59,7 +59,7 @@ func (b *Board) Follow() tea.Cmd {
 	if f.Run != b.run {
 		b.run, b.shown, b.reading = f.Run, 0, false
 	}
-	if len(f.Marks) > b.marks && !f.Marks[len(f.Marks)-1].User {
+	if n := len(f.Marks); n > b.marks && f.Marks[n-1].K > 0 && !f.Marks[n-1].User && f.Marks[n-1].Say+f.Marks[n-1].Text != "" {
 		b.notice = panel.Notice{}
 	}
 	b.marks = len(f.Marks)

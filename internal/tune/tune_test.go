@@ -1,0 +1,132 @@
+package tune
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+
+	"driftscope/core"
+	"driftscope/presets"
+)
+
+// On f = x²/2 from 1, three steps of γ leave the gradient |1 − γ|³.
+const exact = `format = 1
+iterations = 3
+[problem]
+name = "strongly-convex"
+dim = 1
+start = 1
+[[lane]]
+method = "sgd"
+step = 0.1
+[[lane]]
+method = "sgdm"
+step = 0.2
+`
+
+func search(t *testing.T, s *presets.Scenario, grid ...string) (*Search, error) {
+	var axes []Axis
+	for _, typed := range grid {
+		axis, err := ParseAxis(typed)
+		if err != nil {
+			return nil, err
+		}
+		axes = append(axes, axis)
+	}
+	found, err := New(t.Context(), s, axes, core.GradNorm, nil)
+	if err != nil {
+		return nil, err
+	}
+	return found, found.Run(t.Context(), core.NewPool(0), func(int, int) {})
+}
+
+func rankings(t *testing.T, toml string, grid ...string) []*Ranking {
+	t.Helper()
+	s, err := presets.Parse("t", strings.NewReader(toml))
+	if err != nil {
+		t.Fatal(err)
+	}
+	found, err := search(t, s, grid...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return found.Rankings
+}
+
+func TestRankingIsByTheMetricWithDivergedCellsLast(t *testing.T) {
+	r := rankings(t, exact, "lane.1.step=1e40,0.5,1.25,3,0.1")[0]
+	for i, step := range []float64{1.25, 0.5, 0.1, 3} {
+		if c := r.Cells[i]; !c.Set[0].Value.Equal(presets.Number(step)) || math.Abs(c.Mean-math.Pow(math.Abs(1-step), 3)) > 1e-12 {
+			t.Errorf("rank %d: %+v", i+1, c)
+		}
+	}
+	if last := r.Cells[4]; last.Diverged != 1 || !math.IsNaN(last.Mean) || r.Warnings != nil {
+		t.Errorf("%+v, with warnings %q", last, r.Warnings)
+	}
+}
+
+func TestWarnings(t *testing.T) {
+	for grid, want := range map[string]string{
+		"lane.1.step=0.1,0.2": "largest tried", "lane.1.step=1.5,1.9": "smallest tried", "lane.1.step=1e50,1e60": "every cell lost",
+		"lane.2.mix=0.5,1": "[]", "lane.1.batch=1,2": "[]", // nothing lies beyond the best of these
+	} {
+		toml := strings.Replace(exact, "step = 0.2", "step = 0.9", 1)
+		if got := fmt.Sprint(rankings(t, toml, grid)[0].Warnings); !strings.Contains(got, want) {
+			t.Errorf("%s: %s", grid, got)
+		}
+	}
+}
+
+func TestLanesAreSearchedApart(t *testing.T) {
+	both := rankings(t, exact, "lane.1.step=0.1,0.2,0.3", "lane.2.step=0.1,0.2", "problem.start=1,2")
+	if len(both) != 2 || len(both[0].Cells) != 6 || len(both[1].Cells) != 4 {
+		t.Errorf("%+v", both)
+	}
+	if shared := rankings(t, exact, "problem.start=1,2"); len(shared) != 2 {
+		t.Errorf("a grid that names no lane ranks %d", len(shared))
+	}
+}
+
+func TestACellIsTheRunOfItsSettings(t *testing.T) {
+	s, err := presets.Preset("noise-jump") // it has events
+	if err != nil {
+		t.Fatal(err)
+	}
+	found, err := search(t, s, "lane.2.step_scale=0.1..2:10")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range found.Rankings[0].Cells {
+		built, err := found.build(t.Context(), c.Set, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		run, err := core.Simulate(t.Context(), built.Plan, core.Options{})
+		if want := run.Report(1).Now.Stat(core.GradNorm); err != nil || c.Mean != want.Mean || c.Stderr != want.Std/math.Sqrt(float64(s.Trials())) {
+			t.Errorf("%+v, but run gives %+v, %v", c, want, err)
+		}
+	}
+}
+
+func TestGrids(t *testing.T) {
+	for typed, want := range map[string]string{
+		"a=1e-3..1e-1": "[0.001 0.00316 0.01 0.0316 0.1]", "a=1..64:4": "[1 4 16 64]", "a= 1, 2,2,": "[1 2]", "a=sgd,adam": "[sgd adam]",
+		"a=[[1, 2], [3, 4]]": "[[1, 2] [3, 4]]", "a=../x.csv": "[../x.csv]",
+		"a=,": "give the values", "a=0..1": "0 < LOW", "a=1..2:1": "count", "a=1..2:1e9": "count",
+	} {
+		axis, err := ParseAxis(typed)
+		if got := fmt.Sprint(axis.Values); got != want && (err == nil || !strings.Contains(err.Error(), want)) {
+			t.Errorf("%s: %s, %v", typed, got, err)
+		}
+	}
+	s, _ := presets.Preset("cubic")
+	for grid, want := range map[string]string{
+		"lane.3.step=1,-1": "must be", "lane.3.stpe=1": "did you mean", "lane.9.step=1": "lane", "seed=1 seed=2": "twice",
+		"noise.b=1..2:99 noise.g=1..2:99": "the limit is 4096",
+	} {
+		if _, err := search(t, s, strings.Fields(grid)...); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: %v", grid, err)
+		}
+	}
+}

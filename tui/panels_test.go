@@ -1,0 +1,165 @@
+package tui
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"driftscope/internal/worker"
+)
+
+// covered is a run that paper B's first theorem covers, halted half way.
+const covered = `
+format = 1
+iterations = 2000
+trials = 8
+[problem]
+name = "nonconvex"
+[noise]
+name = "gaussian"
+[[lane]]
+method = "storm"
+schedule = "average-smooth"
+[[lane]]
+method = "nsgdm"
+schedule = "constant"
+step = 0.001
+mix = 0.1
+[[lane]]
+method = "adam"
+[view]
+seconds = 0.001
+[[event]]
+at = 1000
+pause = true
+`
+
+const valley = `
+format = 1
+iterations = 1500
+[problem]
+name = "formula"
+f = "10*(y - x^2)^2 + (1 - x)^2"
+start = [-1.2, 1]
+minimizer = 1
+[[lane]]
+method = "sgd"
+step = 0.002
+[[lane]]
+method = "adam"
+step = 0.01
+[view]
+seconds = 0.001
+charts = ["landscape"]
+`
+
+var large = setup{width: 160, height: 45}
+
+// down moves the editor to a key.
+func (term *terminal) down(key string) *terminal {
+	term.t.Helper()
+	s := term.worker.Scenario()
+	var keys []string
+	for _, group := range []string{"lane.1", "noise", "", "problem", "rates", "view"} {
+		for _, f := range s.At(s.Iterations()).Fields() {
+			if f.Group == group {
+				keys = append(keys, f.Key)
+			}
+		}
+	}
+	return term.press("home").press(slices.Repeat([]string{"down"}, slices.Index(keys, key))...).see("── " + key + ",")
+}
+
+func TestTheoryFollowsTheSettings(t *testing.T) {
+	t.Parallel()
+	term := start(t, large, covered).see("press a key").press(".", "t")
+	term.see("B-1 applies", `bound +E mean_grad_norm_sq ≤ \d`, "✓ the oracle is mean-square smooth", `N\^-0.67 at worst`, "╌ bound B-1 at the end")
+	term.press("n").see("✗ the noise is not mean-square smooth", "✗ not covered since k = 1001").press("u").see("B-1 applies")
+	term.press("B").see("B-1 fails", `✗ .*B = 0.1`).press("u")
+	term.press("tab").see("A-3 applies", `reach +2 < distance 6.32.*cannot arrive`)
+	term.press("tab").see("Neither paper proves a bound for adam").press("t").see("gradient norm")
+}
+
+func TestPickerFiltersAndPlays(t *testing.T) {
+	t.Parallel()
+	term := play(t, quick).see("finished").press("p").see("▸ test", "tour +Start here")
+	term.enter("q!").see("No preset has those words").press("enter", "ctrl+u")
+	term.enter("CUBIC").see("▸ cubic", "reach").lose("tour").press("enter").see("driftscope +The cubic", "gradient norm")
+	term.press("p", "enter").see("A small race", "finished")
+}
+
+func TestEditorChangesARunInFlight(t *testing.T) {
+	t.Parallel()
+	term := paused(t, large).press("e").down("lane.1.step").see("changes in mid-run", "a number > 0")
+	term.enter("-3").press("enter").see("must be a number > 0, not -3")
+	term.press("ctrl+u").enter("0.003").press("enter").see(`1,001 +lane 1: step 0.01 → (0.003|3e-3)`).lose("must be")
+	term.down("lane.1.method").press("enter").enter("nsto").press("tab", "enter").see("sgd → nstorm")
+	term.down("lane.1.carry").press("right", "enter").see("carry +true").press("backspace").see("carry +false")
+	term.down("lane.1.schedule").press("enter").enter("custom").press("enter").see("first_batch")
+	term.down("lane.1.step").press("enter").enter("0.1/(k+").press("enter").see(`column 5 .* never closed\n`).enter("1)").press("enter").see(`custom +1.0e-4`)
+	term.press("tab").see("lane 2 +method +nsgdm", "── lane.2.").press("e").see("gradient norm")
+}
+
+func TestEditorForksAtTheCursor(t *testing.T) {
+	t.Parallel()
+	term := paused(t, large).press("home", "e").down("noise.g").see("forks the run at 0")
+	term.enter("3").press("enter").see(`▲ 0 +G 1 → 3`).lose("looking back")
+}
+
+func TestEditorChangesTheProblem(t *testing.T) {
+	t.Parallel()
+	file := filepath.Join(t.TempDir(), "d.csv")
+	if err := os.WriteFile(file, []byte("name,a,y\nu,1,2\nv,2,4.5\nw,3,6\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	term := start(t, large, covered).see("press a key").press("e").down("trials").see("restarts the run").enter("3").press("enter").see("3 trials")
+	term.down("problem.name").press("enter").enter("formula").press("enter").see("formula +d 2", "back to their defaults.*lane.1.schedule")
+	term.down("problem.f").press("enter").enter("sum(x[i]^2)").press("enter").see("formula +d 10")
+
+	term.down("problem.name").press("enter").enter("least-squares").press("enter").see("problem.data, not applied yet")
+	term.enter(file).press("enter").see("line 2", "drop")
+	term.press("down", "down").see("problem.drop,").enter("1").press("enter").see("least-squares +d 1").lose("not applied")
+}
+
+func TestEditorChangesTheView(t *testing.T) {
+	t.Parallel()
+	term := paused(t, large).press("e").down("view.x_axis").press("right", "enter").see("x_axis +calls").lose("enter apply")
+	term.press("esc").see("oracle calls", "1,001 / 2,000")
+}
+
+func TestRatesFillInAndStop(t *testing.T) {
+	t.Parallel()
+	term := start(t, large, covered).see("press a key").press(".", "R")
+	term.see("a fresh run at each", `storm +-0\.\d\d +\[-0\.\d+, -0\.\d+\] +-0.67`)
+	term.press("B").see("of earlier settings").press("enter").see(`storm +-0\.\d\d +\[.*\] +– `)
+
+	long := strings.NewReplacer("2000", "1e9", "at = 1000", "at = 0", "[view]", "[rates]\nhorizons = [10, 100, 1e9]\n[view]").Replace(covered)
+	play(t, long).see("press a key").press("R").see("2 of 3 horizons", `storm +-\d`).press("x").see("stopped after 2 of 3")
+	play(t, "format = 1\nbudget = 99"+strings.TrimPrefix(quick, "\nformat = 1")).see("finished").press("R").see("without a budget")
+}
+
+func TestLandscape(t *testing.T) {
+	t.Parallel()
+	term := start(t, large, valley).see("finished", `landscape +f\(x, y\)`, "○ x0", `x\*`, "[⠁-⣿]{3}")
+	term.press("home").lose("[⠁-⣿]").press("esc").see("[⠁-⣿]")
+	term.press("t").lose("landscape +f").press("esc").see("landscape +f").press("l").see("gradient norm").press("l", "2").see("drift")
+	paused(t, large).press("l").see(`f on the plane through x0, x\*`)
+	play(t, strings.Replace(quick, `"nonconvex"`, `"power"`, 1)).see("finished").press("l").see(`landscape f\(x\)`, "●")
+	play(t, strings.Replace(valley, "10*(y - x^2)^2", "sqrt(y + 0.5)", 1)).see("finished", "○ x0") // in part not a number
+}
+
+func TestSurveyIsExactInTwoDimensions(t *testing.T) {
+	m := rested(t, Options{}, parse(t, valley))
+	relief, err := m.worker.Survey(t.Context(), m.scene.Frame, worker.Region{Low: [2]float64{-1, 0}, High: [2]float64{1, 3}}, 3, 4)
+	want := []float64{14, 1, 10, 4, 11, 0, 14, 41, 10, 44, 91, 40}
+	if err != nil || !slices.Equal(relief.F, want) || relief.At([2]float64{0.5, 0.5}) != 5.5 {
+		t.Errorf("got %v, %v", relief, err)
+	}
+}
+
+func TestKeysTypedBeforeTheFirstFrameCount(t *testing.T) {
+	t.Parallel()
+	play(t, race).press("space", "B", "t").see("paused", "B 2", "update +v ←")
+}
