@@ -54,21 +54,25 @@ func endingSignals() []os.Signal {
 	return signals
 }
 
+func misuse(cmd *cobra.Command, err error) error {
+	return badInputf("%w\nSee '%s --help'.", err, cmd.CommandPath())
+}
+
 // intercept keeps the errors of a command and its children from fang, which would first wait for
 // the terminal to tell its background colour, and then rewrap them.
 func intercept(cmd *cobra.Command, failure *error) {
-	misuse := func(cmd *cobra.Command, err error) error {
-		*failure = badInputf("%w\nSee '%s --help'.", err, cmd.CommandPath())
+	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		*failure = misuse(cmd, err)
 		return nil
-	}
-	cmd.SetFlagErrorFunc(misuse)
+	})
 	check, run := cmd.Args, cmd.RunE
 	cmd.Args = cobra.ArbitraryArgs
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := check(cmd, args); err != nil {
-			return misuse(cmd, err)
+			*failure = misuse(cmd, err)
+		} else {
+			*failure = run(cmd, args)
 		}
-		*failure = run(cmd, args)
 		return nil
 	}
 	for _, child := range cmd.Commands() {

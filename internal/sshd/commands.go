@@ -11,7 +11,7 @@ import (
 	"driftscope/presets"
 )
 
-var errUsage = errors.New(`This is driftscope, an explorer for stochastic optimizers. Usage:
+var errUsage = errors.New(`driftscope is an explorer for stochastic optimizers. Usage:
   ssh -t HOST [PRESET…] [--ascii] [--mono]   the explorer; it needs a terminal, which -t asks for
   ssh HOST list [KIND]                       presets, methods, schedules, noises, problems
   ssh HOST show PRESET                       a preset's TOML

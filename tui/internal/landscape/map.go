@@ -22,7 +22,7 @@ func (p *Panel) drawMap() []string {
 
 	labels := make([]string, rows)
 	for _, tick := range ticks(region.Low[1], region.High[1], rows/4+1) {
-		if _, y, _ := t.dot([2]float64{0, tick}); y >= 0 && int(y)/4 < rows {
+		if _, y := t.dot([2]float64{0, tick}); y >= 0 && int(y)/4 < rows {
 			labels[int(y)/4] = text.Trim(text.Digits(tick, 3))
 		}
 	}
@@ -32,7 +32,7 @@ func (p *Panel) drawMap() []string {
 	}
 	axis := ""
 	for _, tick := range ticks(region.Low[0], region.High[0], columns/14+1) {
-		x, _, _ := t.dot([2]float64{tick, 0})
+		x, _ := t.dot([2]float64{tick, 0})
 		label := text.Trim(text.Digits(tick, 3))
 		if at := axisWidth + int(x)/2 - len(label)/2; at > len(axis) && at+len(label) <= p.width {
 			axis += text.Spaces(at-len(axis)) + label

@@ -22,11 +22,11 @@ type mark struct {
 	ink   text.Ink
 }
 
-// dot gives a point's place in dots from the top left, and whether that is in sight.
-func (t *trails) dot(point [2]float64) (x, y float64, inside bool) {
+// dot gives a point's place in dots from the top left.
+func (t *trails) dot(point [2]float64) (x, y float64) {
 	x = (point[0] - t.region.Low[0]) / (t.region.High[0] - t.region.Low[0]) * float64(2*t.columns)
 	y = (t.region.High[1] - point[1]) / (t.region.High[1] - t.region.Low[1]) * float64(4*t.rows)
-	return x, y, t.holds(x, y)
+	return x, y
 }
 
 func (t *trails) holds(x, y float64) bool {
@@ -40,8 +40,8 @@ var brailleDots = [4][2]rune{{0x01, 0x08}, {0x02, 0x10}, {0x04, 0x20}, {0x40, 0x
 // trace joins the points. A piece that starts out of sight is left out.
 func (t *trails) trace(points [][2]float64, lane int, ink text.Ink) {
 	for i := 1; i < len(points); i++ {
-		x, y, _ := t.dot(points[i-1])
-		toX, toY, _ := t.dot(points[i])
+		x, y := t.dot(points[i-1])
+		toX, toY := t.dot(points[i])
 		steps := max(math.Abs(toX-x), math.Abs(toY-y), 1)
 		dx, dy := (toX-x)/steps, (toY-y)/steps
 		for ; steps > 0 && t.holds(x, y); x, y, steps = x+dx, y+dy, steps-1 {
@@ -56,7 +56,7 @@ func (t *trails) trace(points [][2]float64, lane int, ink text.Ink) {
 
 // put writes a glyph at a point, and its name after it.
 func (t *trails) put(point [2]float64, words string, ink text.Ink) {
-	x, y, _ := t.dot(point)
+	x, y := t.dot(point)
 	for _, glyph := range words {
 		if t.holds(x, y) {
 			*t.cell(x, y) = mark{glyph: glyph, ink: ink}
