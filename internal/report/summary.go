@@ -193,11 +193,14 @@ func (l Lane) guarantees(p *Page) (rows [][]string) {
 	return rows
 }
 
+// unmet introduces a condition's text, which states the failure if it fails, and else the need.
+var unmet = map[theory.Status]string{theory.Fails: "fails:", theory.Unknown: "unknown; needs:"}
+
 func verdict(p *Page, g theory.Guarantee, measured float64) string {
 	if !g.Applies {
 		for _, status := range []theory.Status{theory.Fails, theory.Unknown} {
 			if i := slices.IndexFunc(g.Conditions, func(c theory.Condition) bool { return c.Status == status }); i >= 0 {
-				return p.Ink(Yellow, status.String()+":") + " " + g.Conditions[i].Text
+				return p.Ink(Yellow, unmet[status]) + " " + g.Conditions[i].Text
 			}
 		}
 	}

@@ -89,6 +89,9 @@ func (b *builder) addTarget(c cell) error {
 func (b *builder) thirdLabel() error {
 	third := b.labels[2]
 	remedy := "logistic needs exactly two: keep the rows of two classes, choose another target, or use least-squares"
+	if first := b.labels[0]; first.isWord && !b.options.TwoClasses && strings.ContainsAny(first.text, "0123456789") {
+		return first.errorf("the target %s is not a number; remove its unit or currency sign, or choose another target", quote(first.text))
+	}
 	if third.isWord {
 		remedy = "a target of words needs exactly two: keep the rows of two classes, or choose another target"
 	}

@@ -19,7 +19,8 @@ const (
 type tableReader struct {
 	*builder
 	layout
-	roles []int
+	roles  []int
+	totals totals
 }
 
 func readTable(ctx context.Context, text string, b *builder) error {
@@ -94,7 +95,7 @@ func (t *tableReader) readRows(ctx context.Context, r *csv.Reader, size int) err
 	for {
 		cells, err := r.Read()
 		if errors.Is(err, io.EOF) {
-			return nil
+			return t.totals.check()
 		}
 		if fault, ok := errors.AsType[*csv.ParseError](err); ok {
 			return fmt.Errorf("line %d, column %d: a quote is stray or never closed; remove it, or quote the whole cell and double it",
@@ -122,6 +123,7 @@ func (t *tableReader) readRow(cells []string, line int) error {
 			"the row has %d cells and the table %d columns; remove the extra ones, or quote a cell that contains the separator",
 			len(cells), width)
 	}
+	defer t.totals.endRow(line)
 	for j, role := range t.roles {
 		c := cell{line: line, column: t.columns[j]}
 		if j < len(cells) {
@@ -130,6 +132,7 @@ func (t *tableReader) readRow(cells []string, line int) error {
 		var err error
 		switch role {
 		case roleDropped:
+			t.totals.see(c)
 		case roleTarget:
 			err = t.addTarget(c)
 		default:
