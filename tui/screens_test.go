@@ -55,6 +55,18 @@ Press ` + "`?`" + ` in the explorer for the same list. The footer shows the keys
 `
 
 const keysOutro = `
+## In the views
+
+Keys that a view does not use keep their meaning, so the noise can be changed under the theory panel. Esc closes a view.
+
+| view | keys |
+| --- | --- |
+| editor | ↑ ↓ choose a setting, and enter changes it. While typing, ← → step through the names and tab completes one. Del restores the default |
+| presets | type to filter, and enter plays |
+| theory | ↑ ↓ scroll; y and X switch the chart's log axes |
+| rates | x stops the sweep, enter sweeps the present settings, and ← → choose the metric |
+| save, export | type a name; an export's extension picks CSV, SVG, PNG or PDF. A file is replaced only after y |
+
 ## Mouse
 
 | on | does |
@@ -70,6 +82,9 @@ A change to a finished run, with no cursor, starts it again with the new setting
 oracle calls, the cursor compares the lanes at the selected lane's cost. At a caption that waits for a
 key, the keys that only look around do not end the wait. A window as large as 160×45 starts with
 five charts, and the least is 48×16.
+
+Colours follow the terminal's background. With NO_COLOR, or in mono, lanes differ by their line
+characters. The flag --ascii is for fonts without box drawing.
 
 This page is made from the key table: ` + "`go test ./tui -run KeysPage -update`" + `.
 `
