@@ -59,7 +59,9 @@ func (d *Deck) tiles() []tile {
 func (d *Deck) rowCounts(n int) []int {
 	across := max((d.width+gutter)/(leastWidth+gutter), 1)
 	rows := max((d.height+1)/(leastHeight+1), 1)
-	if rows == 1 || (n == 3 && d.width >= 108 && d.height < 28) {
+	// A curve needs rows more than columns, so three charts stack only where there is height to spare.
+	abreast := n == 3 && across >= 3 && (d.height < 22 || d.width >= 108 && d.height < 28)
+	if rows == 1 || abreast {
 		return []int{min(n, across)}
 	}
 	top := min(n, 2, max(d.width/32, 1))

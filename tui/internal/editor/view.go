@@ -101,7 +101,10 @@ func (e *Editor) details() []string {
 	case e.waiting && s.Frame.Building != "":
 		return paragraph(th.Muted, s.Frame.Building+"…")
 	}
-	about, takes := f.Help, f.Range()+"; default: "+f.DefaultText()
+	about, takes := f.Help, f.Range()
+	if !f.Required {
+		takes += "; default: " + f.DefaultText()
+	}
 	if f.Kind == presets.KindName && !f.List {
 		named := f.Value.String()
 		if e.typing {

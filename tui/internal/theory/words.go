@@ -29,7 +29,10 @@ func describe(s *scene.Scene, width int) []string {
 	p := &sheet{Scene: s, lane: &s.Frame.Lanes[s.Selected], width: width}
 	a, names := p.lane.Theory, s.Frame.Settings.Lanes()[s.Selected]
 	heading := s.Theme.Swatch(s.Selected) + " " + s.Theme.Title.Render(s.Say(names.Label))
-	p.lines = []string{text.Truncate(heading+"  "+s.Theme.Muted.Render(names.Schedule), width)}
+	if !strings.Contains(names.Label, names.Schedule) {
+		heading += "  " + s.Theme.Muted.Render(names.Schedule)
+	}
+	p.lines = []string{text.Truncate(heading, width)}
 	p.formula("update", methods, names.Method)
 	p.formula("schedule", schedules, names.Schedule)
 	if a.Reach != nil {
