@@ -89,7 +89,7 @@ func (s *setting) sharedConditions(m core.Metric) []Condition {
 	}
 	if s.stride > 1 && (m == core.MeanGradNorm || m == core.MeanGradNormSq) {
 		conditions = append(conditions, Condition{
-			Text: fmt.Sprintf("the mean over one point in %d stands for the mean over all", s.stride),
+			Text: fmt.Sprintf("the gradient is measured at every point, not one in %d", s.stride),
 			Need: "every point measured", sizeOnly: true,
 		})
 	}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"driftscope/core"
 	"driftscope/presets"
 )
 
@@ -54,12 +53,3 @@ func completeSetting(_ *cobra.Command, args []string, typed string) ([]cobra.Com
 	}
 	return keys, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
 }
-
-func metricNames() (names []string) {
-	for _, m := range core.SummaryMetrics() {
-		names = append(names, m.String())
-	}
-	return names
-}
-
-var completeMetric = cobra.FixedCompletions(metricNames(), cobra.ShellCompDirectiveNoFileComp)

@@ -1,9 +1,6 @@
 package cli
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"driftscope/core"
@@ -59,9 +56,9 @@ func searchGrid(cmd *cobra.Command, s *presets.Scenario, grid []string, metricNa
 			return nil, err
 		}
 	}
-	metric, known := core.MetricNamed(strings.ToLower(strings.TrimSpace(metricName)))
-	if !known || !slices.Contains(core.SummaryMetrics(), metric) {
-		return nil, badInputf("--metric takes one of %s; not %q", strings.Join(metricNames(), ", "), metricName)
+	metric, err := summaryMetric("--metric", metricName)
+	if err != nil {
+		return nil, err
 	}
 	bar := newProgress(cmd.ErrOrStderr())
 	defer bar.clear()

@@ -1,11 +1,13 @@
 package report
 
 import (
+	"cmp"
 	"encoding/csv"
 	"fmt"
 	"io"
 	"math"
 	"strconv"
+	"strings"
 
 	"driftscope/core"
 	"driftscope/internal/figure"
@@ -64,8 +66,27 @@ func (c Curves) highest(m core.Metric) (highest float64) {
 	return highest
 }
 
-// Figure draws the run as paper A does: gradient norm against oracle calls, drift, and batch size.
-func (r *Run) Figure() figure.Figure { return r.Curves().Figure() }
+// Figure draws a panel for each metric, on the axes of the scenario's view; lanes with a budget are
+// compared by their cost. With no metrics it draws paper A's three panels.
+func (r *Run) Figure(metrics ...core.Metric) figure.Figure {
+	c := r.Curves()
+	if len(metrics) == 0 {
+		return c.Figure()
+	}
+	s := r.Built.Scenario
+	view := s.View()
+	c.Charts, c.Median = nil, view.Statistic == "median"
+	for _, m := range metrics {
+		signed := strings.HasPrefix(m.String(), "gap") && !r.Built.Plan.Problem.Constants.FStar.Known // it is f itself
+		c.Charts = append(c.Charts, Chart{
+			Metric:  m,
+			ByCalls: view.XAxis == "calls" || view.XAxis == "" && s.Budget() > 0,
+			LogX:    view.XScale == "log",
+			LogY:    view.YScale == "log" || view.YScale == "" && m != core.Drift && !signed,
+		})
+	}
+	return c.Figure()
+}
 
 // WriteCSV writes every metric of the run's histories. The gaps at the means need core.Options.MeanGaps.
 func (r *Run) WriteCSV(w io.Writer) error {
@@ -85,7 +106,7 @@ func (c Curves) WriteCSV(w io.Writer, metrics []core.Metric) error {
 	}
 	for _, lane := range c.Lanes {
 		stage := 0
-		for _, p := range lane.points() {
+		for _, p := range lane.History {
 			for stage+1 < len(stages) && stages[stage+1].At <= p.K {
 				stage++
 			}
@@ -103,17 +124,19 @@ func (c Curves) WriteCSV(w io.Writer, metrics []core.Metric) error {
 	return csv.NewWriter(w).WriteAll(rows)
 }
 
-func (c Curve) points() []*core.Point { return c.History }
-
 // Figure draws a panel for each chart.
 func (c Curves) Figure() figure.Figure {
 	s := c.Built.Scenario
-	f := figure.Figure{Title: Title(s), Note: Setting(c.Built) + " · " + Extent(s) + "."}
+	setting := Setting(c.Built)
+	if len(c.Built.Plan.Changes) > 0 {
+		setting += " at the start"
+	}
+	f := figure.Figure{Title: Title(s), Note: setting + " · " + Extent(s) + "."}
 	switch {
 	case s.Trials() > 1 && c.Median:
 		f.Note += " Lines are medians over the trials."
 	case s.Trials() > 1:
-		f.Note += " Lines are means over the trials, bands ± one deviation."
+		f.Note += " Lines are means over the trials, bands ± one deviation; on a log axis the lower edge mirrors the upper."
 	}
 	for _, lane := range c.Lanes {
 		if len(lane.Losses) > 0 {
@@ -155,7 +178,7 @@ func (c Curves) series(lane Curve, chart Chart) figure.Series {
 		s.Label += fmt.Sprintf(" (%d of %d diverged)", lost, trials)
 	}
 	losses, lastX := lane.Losses, math.NaN()
-	for _, p := range lane.points() {
+	for _, p := range lane.History {
 		x, stat := float64(p.K), p.Stat(chart.Metric)
 		if chart.ByCalls {
 			x = c.centre(p.Stat(core.Calls))
@@ -192,17 +215,20 @@ var axisLabels = map[core.Metric]string{
 	core.GapUniformMean: "gap at the uniform mean",
 	core.GapStepMean:    "gap at the step-weighted mean",
 	core.GapLinearMean:  "gap at the linearly weighted mean",
+	core.Calls:          "oracle calls",
+	core.PeakBatch:      "largest batch so far",
 	core.BatchSize:      "batch size",
 	core.NoiseLevel:     "noise level",
 	core.OracleVariance: "measured variance of the oracle",
 }
 
 func axisLabel(m core.Metric, knownFStar bool) string {
-	if m == core.Gap && !knownFStar {
+	label := cmp.Or(axisLabels[m], m.String())
+	switch {
+	case knownFStar:
+		return label
+	case m == core.Gap:
 		return "f(x)"
 	}
-	if label, ok := axisLabels[m]; ok {
-		return label
-	}
-	return m.String()
+	return strings.Replace(label, "gap at", "f at", 1)
 }
