@@ -133,6 +133,32 @@ func TestEveryMethodWorksWithItsDefaults(t *testing.T) {
 	}
 }
 
+// Only a method that sets its own step refuses a schedule, and a lane has numbers unless it is lost.
+func TestEveryMethodWithEveryScheduleAndNoise(t *testing.T) {
+	for _, m := range Methods() {
+		for _, schedule := range Schedules() {
+			for _, noise := range Noises() {
+				source := fmt.Sprintf(`iterations = 20
+					problem = { name = "least-squares", data = "../docs/examples/flats.csv", drop = ["id", "sold"], standardize = true, constants.alpha = 0.5 }
+					noise.name = %q
+					lane = [{ method = %q, schedule = %q }]`, noise.Name, m.Name, schedule.Name)
+				s, err := parseText(source)
+				if takesNone := m.Schedule == ""; takesNone != (err != nil) {
+					t.Fatalf("%s\ngave the error %v", source, err)
+				} else if takesNone {
+					continue
+				}
+				for _, s := range []*Scenario{s, with(t, s, "iterations=1")} {
+					report := simulate(t, build(t, s)).Report(0)
+					if norm := report.Now.Stat(core.GradNorm).Mean; (len(report.Losses) == 0) != (norm > 0 && norm <= 1e100) {
+						t.Errorf("%s\nends at %g with the losses %v", source, norm, report.Losses)
+					}
+				}
+			}
+		}
+	}
+}
+
 func BenchmarkWithEvents(b *testing.B) {
 	built := must(sharedBuilder.Build(b.Context(), must(Preset(DefaultPreset))(b), nil))(b)
 	events := make([]Event, 100)
