@@ -84,6 +84,11 @@ func productRows(out []float64, tiles []float64, x []float64, cols int, width in
 //go:noescape
 func stripProduct(out []float64, tiles []float64, x []float64, cols int, stride int)
 
+// backProductRows multiplies a full block by the transpose of one whole tile or more.
+//
+//go:noescape
+func backProductRows(out []float64, tiles []float64, x []float64)
+
 // slopesRows replaces each s in row i by (s² − y[i])s.
 //
 //go:noescape

@@ -17,6 +17,17 @@ func (m *Matrix) Apply(dst, x *Block) { m.plain.product(dst, x) }
 // ApplyTransposed sets dst = Mᵀ x. The blocks must be distinct.
 func (m *Matrix) ApplyTransposed(dst, x *Block) { m.transposed.product(dst, x) }
 
+// applyBack is ApplyTransposed, to the bit, for a matrix that Apply has just brought into the cache.
+// Where it can, it reads that copy again, which halves the traffic to memory.
+func (m *Matrix) applyBack(dst, x *Block) {
+	t := &m.plain
+	if active == portable || x.Width != Width || t.rows == 0 || t.rows%tileRows != 0 {
+		m.ApplyTransposed(dst, x)
+		return
+	}
+	backProductRows(dst.Data[:t.cols*Width], t.data, x.Data[:t.rows*Width])
+}
+
 const (
 	tileRows = 8
 	// stripRows is how many rows one replica takes at a time: four tiles hide the latency of an FMA.

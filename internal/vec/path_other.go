@@ -27,4 +27,5 @@ func uniformsRows([]float64, int, *uint64, uint64, float64)     { panic(errNoAss
 func powersOfTwoRows([]float64, int, *uint64, uint64)           { panic(errNoAssembly) }
 func productRows(_, _, _ []float64, _, _ int)                   { panic(errNoAssembly) }
 func stripProduct(_, _, _ []float64, _, _ int)                  { panic(errNoAssembly) }
+func backProductRows(_, _, _ []float64)                         { panic(errNoAssembly) }
 func slopesRows(_, _ []float64)                                 { panic(errNoAssembly) }

@@ -82,7 +82,7 @@ func (e *QuadraticsEvaluator) Gradients(dst, x *Block) {
 	for _, c := range e.q.chunks {
 		s := e.project(c)
 		s.slopes(c.y)
-		c.a.ApplyTransposed(e.term, &s)
+		c.a.applyBack(e.term, &s)
 		e.sum.Add(e.sum, e.term)
 	}
 	scale := Splat(2 / float64(e.q.rows))

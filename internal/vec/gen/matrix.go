@@ -17,6 +17,8 @@ func matrixKernels() {
 		"multiplies a block by a matrix of one column or more.", byCoordinate(product))
 	kernel("stripProduct", "func(out, tiles, x []float64, cols, stride int)",
 		"multiplies the vector x[0], x[stride], … by len(out)/8 tiles of one column or more.", stripProduct)
+	kernel("backProductRows", "func(out, tiles, x []float64)",
+		"multiplies a full block by the transpose of one whole tile or more.", backProduct)
 	kernel("slopesRows", "func(out, y []float64)", "replaces each s in row i by (s² − y[i])s.", func(s isa, i reg.Register) {
 		row, out, y := s.row(), element("out", i), base("y").Idx(i, 1) // a row of out to 8 bytes of y
 		while(i, length("out"), 8, func() {
@@ -89,6 +91,42 @@ func tileSums(c coordinates, tile Mem, tileBytes reg.Register, count int) []valu
 	CMPQ(column.Base, end)
 	JCS(loop)
 	return sums
+}
+
+// backProduct keeps a replica in each lane, and a strip of the result's rows in registers. A row of
+// the result takes as many bytes as a column of a tile, so one offset serves both.
+func backProduct(s isa, i reg.Register) {
+	row, n, tileBytes, xEnd := s.row(), length("out"), GP64(), GP64()
+	IMUL3Q(U8(8), n, tileBytes)
+	LEAQ(element("x", length("x")), xEnd)
+	counts := []int{5, 1}
+	if s.is512() {
+		counts = []int{20, 5, 1}
+	}
+	for _, count := range counts {
+		while(i, n, 8*count, func() {
+			sums, tile, x, loop := make([]value, count), base("tiles"), base("x"), newLabel("tile")
+			for k := range sums {
+				sums[k] = row.zero()
+			}
+			LEAQ(tile.Idx(i, 8), tile.Base)
+			Label(string(loop))
+			for r := range tileRows {
+				v := row.load(x.Offset(r * rowBytes))
+				for k, sum := range sums {
+					sum.plusMultiple(v, tile.Offset(k*rowBytes+8*r))
+				}
+			}
+			ADDQ(tileBytes, tile.Base)
+			ADDQ(U32(tileRows*rowBytes), x.Base)
+			CMPQ(x.Base, xEnd)
+			JCS(loop)
+			out := element("out", i)
+			for k, sum := range sums {
+				sum.store(out.Offset(k * rowBytes))
+			}
+		})
+	}
 }
 
 // tileSize is the bytes of a tile.
