@@ -5,83 +5,15 @@ package main
 import (
 	"bytes"
 	"errors"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/charmbracelet/x/term"
-	"github.com/charmbracelet/x/vt"
-	"github.com/creack/pty"
 )
-
-// A console is the real program on a real pseudo-terminal.
-type console struct {
-	t        *testing.T
-	cmd      *exec.Cmd
-	pty, tty *os.File
-	modes    *term.State // before the program ran
-
-	mu       sync.Mutex
-	emulator *vt.Emulator
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func launch(t *testing.T, dir string, args ...string) *console {
-	c := &console{t: t, cmd: exec.Command("driftscope", args...), emulator: vt.NewEmulator(100, 30)}
-	var err error
-	c.pty, c.tty, err = pty.Open()
-	check(t, err)
-	check(t, pty.Setsize(c.pty, &pty.Winsize{Cols: 100, Rows: 30}))
-	c.modes, err = term.GetState(c.tty.Fd())
-	check(t, err)
-	c.cmd.Dir, c.cmd.Env = dir, append(os.Environ(), "TERM=xterm-256color")
-	c.cmd.Stdin, c.cmd.Stdout, c.cmd.Stderr = c.tty, c.tty, c.tty
-	c.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
-	check(t, c.cmd.Start())
-	go func() { _, _ = io.Copy(io.Discard, c.emulator) }()
-	go func() { _, _ = io.Copy(c, c.pty) }()
-	t.Cleanup(func() { _, _, _ = c.cmd.Process.Kill(), c.tty.Close(), c.pty.Close() })
-	return c
-}
-
-func (c *console) Write(p []byte) (int, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.emulator.Write(p)
-}
-
-func (c *console) press(keys string) *console {
-	_, err := io.WriteString(c.pty, keys)
-	check(c.t, err)
-	return c
-}
-
-func (c *console) see(pattern string) *console {
-	c.t.Helper()
-	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(5 * time.Millisecond) {
-		c.mu.Lock()
-		screen := c.emulator.String()
-		c.mu.Unlock()
-		if regexp.MustCompile(pattern).MatchString(screen) {
-			return c
-		} else if time.Now().After(deadline) {
-			c.t.Fatalf("the screen never showed %s:\n%s", pattern, screen)
-		}
-	}
-}
 
 func TestEveryExitRestoresTheTerminalAndRecords(t *testing.T) {
 	for how, end := range map[string]func(*console){

@@ -65,7 +65,7 @@ func (f *explorerFlags) explore(cmd *cobra.Command, names []string) error {
 		return fmt.Errorf("the explorer needs a terminal; for results without one, use: driftscope run %s", names[0])
 	}
 	ctx := cmd.Context()
-	w := worker.Start(ctx, worker.Options{Builder: builder, Pool: f.pool()})
+	w := worker.Start(ctx, worker.Options{Builder: builder, Pool: f.livePool()})
 	model := tui.New(ctx, tui.Options{
 		Worker: w, Scenarios: scenarios, Loop: f.loop, Mono: noColor(), ASCII: f.ascii, Save: saveScenario, Export: exportCharts,
 	})

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"strconv"
 	"strings"
 
@@ -43,6 +44,14 @@ func (f *scenarioFlags) addTo(cmd *cobra.Command) {
 }
 
 func (f *scenarioFlags) pool() *core.Pool { return core.NewPool(int(f.workers)) }
+
+// livePool is the pool for a command that must answer keys while every core is busy. It gives the
+// process threads to spare, so that a key does not wait for a worker to be preempted.
+func (f *scenarioFlags) livePool() *core.Pool {
+	pool := f.pool()
+	runtime.GOMAXPROCS(pool.Size() + runtime.GOMAXPROCS(0))
+	return pool
+}
 
 func (f *scenarioFlags) assignments() ([]presets.Assignment, error) {
 	set := make([]presets.Assignment, len(f.set))

@@ -7,7 +7,6 @@ import (
 	"net"
 	"os"
 	"path/filepath"
-	"runtime"
 
 	"github.com/spf13/cobra"
 	gossh "golang.org/x/crypto/ssh"
@@ -60,8 +59,6 @@ func (f *serveFlags) serve(cmd *cobra.Command, names []string) error {
 	if err != nil {
 		return fmt.Errorf("visitors cannot be given this scenario: %w", err)
 	}
-	// The pool keeps every core busy. With threads to spare, a key need not wait for one of its turns.
-	runtime.GOMAXPROCS(f.Pool.Size() + runtime.GOMAXPROCS(0))
 	listener, err := net.Listen("tcp", f.listen)
 	if err != nil {
 		return err
@@ -92,7 +89,7 @@ func (f *serveFlags) configure(names []string) (err error) {
 	if len(names) == 0 {
 		names = []string{presets.DefaultPreset}
 	}
-	f.Pool, f.Scenarios = f.pool(), make([]*presets.Scenario, len(names))
+	f.Pool, f.Scenarios = f.livePool(), make([]*presets.Scenario, len(names))
 	for i, name := range names {
 		if f.Scenarios[i], err = f.load(name); err != nil {
 			return err

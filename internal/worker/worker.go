@@ -74,7 +74,7 @@ func Start(ctx context.Context, options Options) *Worker {
 	if options.FrameInterval == nil {
 		options.FrameInterval = func() time.Duration { return time.Second / 25 }
 	}
-	options.Burst = cmp.Or(options.Burst, 10*time.Millisecond)
+	options.Burst = cmp.Or(options.Burst, 5*time.Millisecond)
 	options.CheckpointMemory = cmp.Or(options.CheckpointMemory, 128<<20)
 	options.UndoDepth = cmp.Or(options.UndoDepth, 50)
 
