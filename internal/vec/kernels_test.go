@@ -61,6 +61,8 @@ func (o *operands) result(r int) []uint64 {
 	return bits
 }
 
+func (p path) String() string { return [...]string{"portable", "AVX2", "AVX-512"}[p] }
+
 type kernel struct {
 	name string
 	// bind returns the call, with whatever it needs made beforehand.

@@ -14,8 +14,6 @@ const (
 // active is read by the assembly too. Only tests change it.
 var active = bestPath()
 
-func (p path) String() string { return [...]string{"portable", "AVX2", "AVX-512"}[p] }
-
 // fasterByReplica reports whether b is so narrow and long that a kernel should take one replica at
 // a time, with its coordinates across the lanes. That way, gain long replicas cost as much as a full block.
 func (b *Block) fasterByReplica(gain int) bool {
