@@ -78,6 +78,10 @@ Most terminals select text while shift is held.
 
 ## Details
 
+A new method comes with a step fitted to the problem. A new schedule keeps its paper's step unless that
+is far from the fitted one, and then gets a step_scale. The change's line gives the step, and the editor
+can remove the scale. Coming back to a method, schedule or noise brings back its settings.
+
 A change to a finished run, with no cursor, starts it again with the new setting. On the axis of
 oracle calls, the cursor compares the lanes at the selected lane's cost. At a caption that waits for a
 key, the keys that only look around do not end the wait. A window as large as 160×45 starts with
