@@ -55,7 +55,8 @@ func TestWindowSizes(t *testing.T) {
 	must(0, v.session.WindowChange(10, 40))(t)
 	v.see(`(?s)has\s+40×10`)
 
-	lines := strings.Split(h.visit("", 1<<30, 1<<30).see("q quit").screen(), "\n")
+	// The footer alone would not do: it also shows while loading, before there is a progress line to measure.
+	lines := strings.Split(h.visit("", 1<<30, 1<<30).see("gradient norm", "q quit").screen(), "\n")
 	if !strings.Contains(lines[tallest-1], "q quit") || len([]rune(strings.TrimRight(lines[1], " "))) != widest-1 {
 		t.Errorf("a huge window was not held to %d×%d", widest, tallest)
 	}
