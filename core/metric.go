@@ -1,5 +1,7 @@
 package core
 
+import "slices"
+
 // Metric is a quantity measured for each replica at an iteration k.
 type Metric int
 
@@ -32,6 +34,9 @@ var metricNames = [metricCount]string{
 
 // String is the metric's name in scenarios, JSON and CSV.
 func (m Metric) String() string { return metricNames[m] }
+
+// IsGap reports whether the metric is f − f*, at the iterate or at a mean of the iterates.
+func (m Metric) IsGap() bool { return m == Gap || slices.Contains(meanGaps[:], m) }
 
 // SummaryMetrics are those that describe a finished run.
 func SummaryMetrics() []Metric {

@@ -42,8 +42,9 @@ driftscope run shootout --plot shootout.svg --panels grad_norm,gap`,
 			if err != nil {
 				return err
 			}
+			drawsMeanGap := slices.ContainsFunc(metrics, func(m core.Metric) bool { return m.IsGap() && m != core.Gap })
 			run, err := simulate(cmd, s, core.Options{
-				Pool: flags.pool(), History: outputs.csv != "" || outputs.plot != "", MeanGaps: outputs.csv != "" || len(metrics) > 0,
+				Pool: flags.pool(), History: outputs.csv != "" || outputs.plot != "", MeanGaps: outputs.csv != "" || drawsMeanGap,
 			})
 			if err != nil {
 				return err

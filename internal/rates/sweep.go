@@ -93,7 +93,7 @@ func (s *Sweep) choose(names []string) error {
 		}
 	}
 	for _, m := range metrics {
-		if isGap(m) && !s.Built.Plan.Problem.Constants.FStar.Known {
+		if m.IsGap() && !s.Built.Plan.Problem.Constants.FStar.Known {
 			return &presets.Error{Cause: fmt.Sprintf("%s needs the minimum f*, which this problem does not supply; declare f_star, or choose mean_grad_norm", m)}
 		}
 		if !slices.Contains(s.metrics, m) {
@@ -133,10 +133,6 @@ func (s *Sweep) defaultMetrics() []core.Metric {
 		return []core.Metric{core.MeanGradNorm}
 	}
 	return metrics
-}
-
-func isGap(m core.Metric) bool {
-	return m == core.Gap || m == core.GapUniformMean || m == core.GapStepMean || m == core.GapLinearMean
 }
 
 // Options say how a sweep is run. Its functions are called on the goroutine that calls Run.

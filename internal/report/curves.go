@@ -77,7 +77,7 @@ func (r *Run) Figure(metrics ...core.Metric) figure.Figure {
 	view := s.View()
 	c.Charts, c.Median = nil, view.Statistic == "median"
 	for _, m := range metrics {
-		signed := strings.HasPrefix(m.String(), "gap") && !r.Built.Plan.Problem.Constants.FStar.Known // it is f itself
+		signed := m.IsGap() && !r.Built.Plan.Problem.Constants.FStar.Known // it is f itself
 		c.Charts = append(c.Charts, Chart{
 			Metric:  m,
 			ByCalls: view.XAxis == "calls" || view.XAxis == "" && s.Budget() > 0,
