@@ -3,13 +3,13 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"runtime"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"driftscope/core"
+	"driftscope/internal/worker"
 	"driftscope/presets"
 )
 
@@ -45,11 +45,10 @@ func (f *scenarioFlags) addTo(cmd *cobra.Command) {
 
 func (f *scenarioFlags) pool() *core.Pool { return core.NewPool(int(f.workers)) }
 
-// livePool is the pool for a command that must answer keys while every core is busy. It gives the
-// process threads to spare, so that a key does not wait for a worker to be preempted.
+// livePool is the pool for a command that must answer keys while every core is busy.
 func (f *scenarioFlags) livePool() *core.Pool {
 	pool := f.pool()
-	runtime.GOMAXPROCS(pool.Size() + runtime.GOMAXPROCS(0))
+	worker.SpareThreads(pool)
 	return pool
 }
 

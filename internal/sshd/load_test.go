@@ -14,13 +14,14 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"driftscope/internal/worker"
 	"driftscope/presets"
 )
 
 // classroom is a server set up as the serve command does, on the default preset.
 func classroom(b *testing.B) *host {
 	h := serve(b, Config{Scenarios: []*presets.Scenario{must(presets.Preset(presets.DefaultPreset))(b)}})
-	usual := runtime.GOMAXPROCS(h.Pool.Size() + runtime.GOMAXPROCS(0))
+	usual := worker.SpareThreads(h.Pool)
 	b.Cleanup(func() { runtime.GOMAXPROCS(usual) })
 	return h
 }

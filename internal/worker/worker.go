@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -61,6 +62,12 @@ type command struct {
 	do     func(*session) error
 	// supersedes says that a build under way is no longer wanted.
 	supersedes bool
+}
+
+// SpareThreads gives the process threads beyond those that the pool keeps busy, so that a key does
+// not wait for one to be preempted. It returns the former GOMAXPROCS.
+func SpareThreads(pool *core.Pool) int {
+	return runtime.GOMAXPROCS(pool.Size() + runtime.GOMAXPROCS(0))
 }
 
 // Start starts a worker with nothing loaded. It ends with ctx, or at Close.
