@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"driftscope/internal/render/report"
-	"driftscope/internal/spelling"
+	"driftscope/core/spelling"
+	"driftscope/internal/study/report"
 	"driftscope/presets"
 )
 

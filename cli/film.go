@@ -13,11 +13,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"driftscope/internal/render/film"
-	"driftscope/internal/render/report"
 	"driftscope/internal/render/text"
-	"driftscope/internal/worker"
+	"driftscope/internal/study/report"
 	"driftscope/presets"
 	"driftscope/tui"
+	"driftscope/tui/worker"
 )
 
 const longestFilm = 10 * time.Minute

@@ -6,9 +6,9 @@ import (
 
 	"driftscope/core"
 	"driftscope/internal/render/figure"
-	"driftscope/internal/render/report"
 	"driftscope/internal/study/diagnose"
 	"driftscope/internal/study/landscape"
+	"driftscope/internal/study/report"
 )
 
 // recording adds to a run's options what these panels need in its history.

@@ -12,9 +12,9 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
-	"driftscope/internal/worker"
 	"driftscope/presets"
 	"driftscope/tui"
+	"driftscope/tui/worker"
 )
 
 // explorerFlags are those of the two commands that open the explorer.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"driftscope/internal/worker"
 	"driftscope/tui"
+	"driftscope/tui/worker"
 )
 
 // lectureSeats is the default of --max-sessions for a lecture, whose followers cost little.

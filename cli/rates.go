@@ -8,9 +8,9 @@ import (
 
 	"driftscope/core"
 	"driftscope/internal/render/figure"
-	"driftscope/internal/render/report"
 	"driftscope/internal/study/grid"
 	"driftscope/internal/study/rates"
+	"driftscope/internal/study/report"
 	"driftscope/presets"
 )
 

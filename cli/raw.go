@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"driftscope/internal/render/report"
+	"driftscope/internal/study/report"
 )
 
 // rawFlags are --trials-csv, --iterates and --table.

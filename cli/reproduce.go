@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"driftscope/internal/render/figure"
-	"driftscope/internal/render/report"
+	"driftscope/internal/study/report"
 	"driftscope/internal/study/reproduce"
 )
 

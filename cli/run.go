@@ -8,7 +8,7 @@ import (
 
 	"driftscope/core"
 	"driftscope/internal/render/figure"
-	"driftscope/internal/render/report"
+	"driftscope/internal/study/report"
 	"driftscope/presets"
 )
 

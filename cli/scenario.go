@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"driftscope/core"
-	"driftscope/internal/worker"
 	"driftscope/presets"
+	"driftscope/tui/worker"
 )
 
 const mostWorkers = 4096

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	gossh "golang.org/x/crypto/ssh"
 
-	"driftscope/internal/sshd"
+	"driftscope/cli/sshd"
 	"driftscope/presets"
 )
 

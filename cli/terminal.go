@@ -6,7 +6,7 @@ import (
 
 	"github.com/charmbracelet/x/term"
 
-	"driftscope/internal/render/report"
+	"driftscope/internal/study/report"
 )
 
 // terminalWidth returns the width of the terminal that w is, if it is one.

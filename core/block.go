@@ -4,7 +4,7 @@ import (
 	"iter"
 	"math/bits"
 
-	"driftscope/internal/vec"
+	"driftscope/core/vec"
 )
 
 // Block holds one vector for each of up to eight replicas. Its fields are Dim, Width and Data:

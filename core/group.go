@@ -3,7 +3,7 @@ package core
 import (
 	"math"
 
-	"driftscope/internal/vec"
+	"driftscope/core/vec"
 )
 
 // savedVectors is how many vectors of a group a snapshot keeps, beside the method's own.

@@ -3,7 +3,7 @@ package core
 import (
 	"sort"
 
-	"driftscope/internal/vec"
+	"driftscope/core/vec"
 )
 
 // pack is up to eight replicas, of one lane or of several, whose objective is evaluated in one

@@ -13,7 +13,7 @@ import (
 	"driftscope/core/method"
 	"driftscope/core/noise"
 	"driftscope/core/schedule"
-	"driftscope/internal/seeded"
+	"driftscope/core/seeded"
 )
 
 func TestLeastAndTailMetrics(t *testing.T) {

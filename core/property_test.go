@@ -9,7 +9,7 @@ import (
 
 	"driftscope/core"
 	"driftscope/core/method"
-	"driftscope/internal/seeded"
+	"driftscope/core/seeded"
 )
 
 func TestNormalizedStepsHaveLengthGamma(t *testing.T) {

@@ -3,7 +3,7 @@ package core
 import (
 	"slices"
 
-	"driftscope/internal/ladder"
+	"driftscope/core/ladder"
 )
 
 // leastLanePoints is how many points of each lane an adaptive stride measures at least.

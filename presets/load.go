@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"driftscope/internal/spelling"
+	"driftscope/core/spelling"
 	"driftscope/presets/internal/literal"
 	"driftscope/presets/internal/schema"
 )

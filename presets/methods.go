@@ -3,7 +3,7 @@ package presets
 import (
 	"fmt"
 
-	"driftscope/internal/spelling"
+	"driftscope/core/spelling"
 	"driftscope/presets/internal/literal"
 	"driftscope/presets/internal/schema"
 )

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"driftscope/core"
-	"driftscope/internal/spelling"
+	"driftscope/core/spelling"
 	"driftscope/presets/catalogue"
 	"driftscope/presets/internal/schema"
 )

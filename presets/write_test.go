@@ -10,7 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"driftscope/internal/seeded"
+	"driftscope/core/seeded"
 	"driftscope/presets/catalogue"
 )
 

@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"driftscope/core"
-	"driftscope/internal/seeded"
+	"driftscope/core/seeded"
 	"driftscope/problems"
 )
 

@@ -2,7 +2,7 @@ package problems
 
 import (
 	"driftscope/core"
-	"driftscope/internal/formula"
+	"driftscope/core/formula"
 )
 
 // Formula is the objective that f spells out, such as "100*(y - x^2)^2 + (1 - x)^2" or

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"driftscope/core"
-	"driftscope/internal/vec"
+	"driftscope/core/vec"
 )
 
 // The largest dimensions.

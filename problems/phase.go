@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"driftscope/core"
-	"driftscope/internal/vec"
+	"driftscope/core/vec"
 )
 
 // PhaseRetrieval is (1/2m) Σ (y_r − (a_rᵀx)²)² over m measurements, with a ~ N(0, 0.1²), a target

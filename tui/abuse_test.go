@@ -12,9 +12,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"driftscope/internal/render/text"
-	"driftscope/internal/worker"
 	"driftscope/presets"
 	"driftscope/tui/internal/panel"
+	"driftscope/tui/worker"
 )
 
 var (

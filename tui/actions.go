@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"driftscope/core"
-	"driftscope/internal/worker"
 	"driftscope/presets"
 	"driftscope/tui/internal/theme"
+	"driftscope/tui/worker"
 )
 
 // now is the place of the cursor when there is none.

@@ -7,9 +7,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"driftscope/internal/render/text"
-	"driftscope/internal/worker"
 	"driftscope/tui/internal/panel"
 	"driftscope/tui/internal/theme"
+	"driftscope/tui/worker"
 )
 
 // A captionPrompt takes the caption of one iteration. The run waits for it.

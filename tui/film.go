@@ -7,9 +7,9 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"driftscope/internal/worker"
 	"driftscope/tui/internal/captions"
 	"driftscope/tui/internal/theme"
+	"driftscope/tui/worker"
 )
 
 const (

@@ -9,11 +9,11 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"driftscope/internal/worker"
 	"driftscope/tui/internal/landscape"
 	"driftscope/tui/internal/panel"
 	"driftscope/tui/internal/scene"
 	"driftscope/tui/internal/theme"
+	"driftscope/tui/worker"
 )
 
 // A follower is an explorer's place in a lecture.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"driftscope/internal/render/text"
-	"driftscope/internal/worker"
+	"driftscope/tui/worker"
 )
 
 // header says what is running, and under that how far it has come.

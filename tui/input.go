@@ -8,10 +8,10 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"driftscope/internal/render/text"
-	"driftscope/internal/worker"
 	"driftscope/tui/internal/help"
 	"driftscope/tui/internal/lanes"
 	"driftscope/tui/internal/panel"
+	"driftscope/tui/worker"
 )
 
 // lookup finds a key in the table. The binding is nil if it is not there.

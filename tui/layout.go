@@ -7,10 +7,10 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"driftscope/internal/render/text"
-	"driftscope/internal/worker"
 	"driftscope/tui/internal/help"
 	"driftscope/tui/internal/lanes"
 	"driftscope/tui/internal/panel"
+	"driftscope/tui/worker"
 )
 
 // The smallest window that the explorer draws in.

@@ -9,12 +9,12 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"driftscope/internal/render/text"
-	"driftscope/internal/worker"
 	"driftscope/presets"
 	"driftscope/tui/internal/landscape"
 	"driftscope/tui/internal/panel"
 	"driftscope/tui/internal/scene"
 	"driftscope/tui/internal/theme"
+	"driftscope/tui/worker"
 )
 
 // A Lecture passes what one explorer shows ([Options.Present]) to any number of others

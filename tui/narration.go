@@ -3,8 +3,8 @@ package tui
 import (
 	"slices"
 
-	"driftscope/internal/worker"
 	"driftscope/presets"
+	"driftscope/tui/worker"
 )
 
 // lookingBack reports whether the user, and not a caption, has put the cursor in the past.

@@ -6,7 +6,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"driftscope/internal/worker"
 	"driftscope/presets"
 	"driftscope/tui/internal/chooser"
 	"driftscope/tui/internal/diagnosis"
@@ -15,6 +14,7 @@ import (
 	"driftscope/tui/internal/picker"
 	"driftscope/tui/internal/sweep"
 	"driftscope/tui/internal/theory"
+	"driftscope/tui/worker"
 )
 
 func (m *Model) showTheory() tea.Cmd { return m.open(theory.New(m.scene)) }

@@ -6,10 +6,10 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"driftscope/internal/worker"
 	"driftscope/presets"
 	"driftscope/tui/internal/captions"
 	"driftscope/tui/internal/panel"
+	"driftscope/tui/worker"
 )
 
 // timeOnScreen is how long a finished run stays on screen before the next one.

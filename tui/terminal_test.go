@@ -16,8 +16,8 @@ import (
 	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/vt"
 
-	"driftscope/internal/worker"
 	"driftscope/presets"
+	"driftscope/tui/worker"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden screens and docs/keys.md")

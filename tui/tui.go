@@ -16,7 +16,6 @@ import (
 	"github.com/charmbracelet/colorprofile"
 
 	"driftscope/core"
-	"driftscope/internal/worker"
 	"driftscope/presets"
 	"driftscope/tui/internal/captions"
 	"driftscope/tui/internal/charts"
@@ -28,6 +27,7 @@ import (
 	"driftscope/tui/internal/stability"
 	"driftscope/tui/internal/theme"
 	"driftscope/tui/internal/tuner"
+	"driftscope/tui/worker"
 )
 
 // Options are what an explorer plays, and what it may do.

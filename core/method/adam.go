@@ -2,7 +2,7 @@ package method
 
 import (
 	"driftscope/core"
-	"driftscope/internal/vec"
+	"driftscope/core/vec"
 )
 
 // Adam is Kingma and Ba's Algorithm 1, with bias correction; they suggest 0.9, 0.999 and 1e-8.

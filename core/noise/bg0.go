@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"driftscope/core"
-	"driftscope/internal/vec"
+	"driftscope/core/vec"
 )
 
 // BG0 adds B ρ (x − x_0) + G u, where ρ = ±1 evenly and u ~ N(0, I/d): noise that grows with the

@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/bits"
 
-	"driftscope/internal/vec"
+	"driftscope/core/vec"
 )
 
 // countHeads draws Binomial(n, ½) exactly, for n up to 10¹². It is written out here because saved

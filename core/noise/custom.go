@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"driftscope/core"
-	"driftscope/internal/formula"
+	"driftscope/core/formula"
 )
 
 // Custom adds a typed term to the gradient. A batch of n costs n evaluations of it.

@@ -11,8 +11,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"driftscope/core"
-	"driftscope/internal/formula"
-	"driftscope/internal/vec"
+	"driftscope/core/formula"
+	"driftscope/core/vec"
 )
 
 // customErrors draws one batch for each replica, and gives the noise at x = 1 and at x = 3, where

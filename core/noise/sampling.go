@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"driftscope/core"
-	"driftscope/internal/vec"
+	"driftscope/core/vec"
 )
 
 // Sampling is the noise of real minibatches: the mean gradient of rows drawn at random from a

@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"driftscope/core"
-	"driftscope/internal/vec"
+	"driftscope/core/vec"
 )
 
 // MinDF is the fewest degrees of freedom of [Student]. Much below it, single draws overflow.

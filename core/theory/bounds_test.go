@@ -10,8 +10,8 @@ import (
 	"driftscope/core/method"
 	"driftscope/core/noise"
 	"driftscope/core/schedule"
+	"driftscope/core/seeded"
 	"driftscope/core/theory"
-	"driftscope/internal/seeded"
 	"driftscope/problems"
 )
 

@@ -12,8 +12,8 @@ import (
 	"driftscope/core/method"
 	"driftscope/core/noise"
 	"driftscope/core/schedule"
+	"driftscope/core/seeded"
 	"driftscope/core/theory"
-	"driftscope/internal/seeded"
 )
 
 func TestTermsOfAStalledNSTORM(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"sync"
 
 	"driftscope/core"
+	"driftscope/core/formula"
 	"driftscope/core/schedule"
-	"driftscope/internal/formula"
 )
 
 // customSchedule takes its step and mix from the user's formulas.

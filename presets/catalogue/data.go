@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"driftscope/core"
-	"driftscope/internal/formula"
+	"driftscope/core/formula"
 	"driftscope/presets/internal/literal"
 	"driftscope/problems/data"
 )

@@ -9,8 +9,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"driftscope/core"
+	"driftscope/core/formula"
 	"driftscope/core/noise"
-	"driftscope/internal/formula"
 	"driftscope/problems"
 )
 

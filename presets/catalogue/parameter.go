@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"driftscope/internal/spelling"
+	"driftscope/core/spelling"
 	"driftscope/presets/internal/literal"
 )
 

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"driftscope/core"
-	"driftscope/internal/ladder"
-	"driftscope/internal/python"
+	"driftscope/core/ladder"
 	"driftscope/presets/internal/literal"
+	"driftscope/problems/python"
 )
 
 // interpreterBytes stands for a model's processes, whose true size is unknown. It is enough that a

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"driftscope/core"
-	"driftscope/internal/ladder"
+	"driftscope/core/ladder"
 )
 
 // Scales are what default steps are fitted to: a problem as seen from its start, a noise, a batch

@@ -12,7 +12,7 @@ import (
 	"slices"
 
 	"driftscope/core"
-	"driftscope/internal/formula"
+	"driftscope/core/formula"
 	"driftscope/problems"
 	"driftscope/problems/data/internal/dataset"
 )

@@ -17,7 +17,7 @@ import (
 	"pgregory.net/rapid"
 
 	"driftscope/core"
-	"driftscope/internal/seeded"
+	"driftscope/core/seeded"
 )
 
 func TestKnownMinima(t *testing.T) {

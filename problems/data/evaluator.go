@@ -2,8 +2,8 @@ package data
 
 import (
 	"driftscope/core"
-	"driftscope/internal/formula"
-	"driftscope/internal/vec"
+	"driftscope/core/formula"
+	"driftscope/core/vec"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"driftscope/internal/vec"
+	"driftscope/core/vec"
 	"driftscope/problems/data/internal/dataset"
 )
 

@@ -6,7 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"driftscope/core"
-	"driftscope/internal/formula"
+	"driftscope/core/formula"
 )
 
 // Loss is the cost of predicting z = aᵀx where the target is y.

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"driftscope/core"
+	"driftscope/core/ladder"
 	"driftscope/core/noise"
-	"driftscope/internal/ladder"
 )
 
 // Sampling is [noise.Sampling]. On this package's problems a batch costs the

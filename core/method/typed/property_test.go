@@ -16,7 +16,7 @@ import (
 	"driftscope/core"
 	"driftscope/core/method/typed"
 	"driftscope/core/noise"
-	"driftscope/internal/seeded"
+	"driftscope/core/seeded"
 )
 
 // interpreter runs a rule one statement at a time, on one replica with exact gradients. A scalar

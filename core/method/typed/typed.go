@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"driftscope/core"
-	"driftscope/internal/formula"
+	"driftscope/core/formula"
 )
 
 // Rule is a method as it is typed.

@@ -3,7 +3,7 @@ package chart
 import (
 	"math"
 
-	"driftscope/internal/ladder"
+	"driftscope/core/ladder"
 )
 
 // yScale fits the y axis to the traces, which have this many dots to a row.

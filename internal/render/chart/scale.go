@@ -3,7 +3,7 @@ package chart
 import (
 	"math"
 
-	"driftscope/internal/ladder"
+	"driftscope/core/ladder"
 	"driftscope/internal/render/text"
 )
 

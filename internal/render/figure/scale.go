@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"driftscope/internal/ladder"
+	"driftscope/core/ladder"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"

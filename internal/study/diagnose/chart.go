@@ -6,11 +6,11 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"driftscope/internal/ladder"
+	"driftscope/core/ladder"
 	"driftscope/internal/render/chart"
 	"driftscope/internal/render/figure"
-	"driftscope/internal/render/report"
 	"driftscope/internal/render/text"
+	"driftscope/internal/study/report"
 )
 
 const driftLabel, varianceLabel = "drift ‖x − x₀‖²", "variance of one sample"

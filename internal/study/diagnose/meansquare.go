@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"driftscope/core"
-	"driftscope/internal/vec"
+	"driftscope/core/vec"
 )
 
 // A MeanSquareVerdict says whether the samples are mean-square smooth. Its values are those of the JSON.

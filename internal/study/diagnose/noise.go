@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"driftscope/core"
-	"driftscope/internal/vec"
+	"driftscope/core/vec"
 )
 
 // A NoiseVerdict says how the variance behaves. Its values are those of the JSON.

@@ -13,7 +13,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"driftscope/core"
-	"driftscope/internal/vec"
+	"driftscope/core/vec"
 )
 
 // groups is the number of independent parts of a probe's samples. Their spread gives the intervals.

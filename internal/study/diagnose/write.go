@@ -7,8 +7,8 @@ import (
 	"strconv"
 
 	"driftscope/internal/render/chart"
-	"driftscope/internal/render/report"
 	"driftscope/internal/render/text"
+	"driftscope/internal/study/report"
 )
 
 // WriteTable writes the charts, the findings and the advice.

@@ -9,7 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"driftscope/internal/ladder"
+	"driftscope/core/ladder"
 	"driftscope/presets"
 )
 

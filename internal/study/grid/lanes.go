@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"driftscope/internal/ladder"
+	"driftscope/core/ladder"
 	"driftscope/presets"
 	"driftscope/presets/catalogue"
 )

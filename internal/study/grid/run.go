@@ -16,7 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"driftscope/core"
-	"driftscope/internal/render/report"
+	"driftscope/internal/study/report"
 	"driftscope/presets"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"driftscope/core"
 	"driftscope/internal/render/figure"
-	"driftscope/internal/render/report"
+	"driftscope/internal/study/report"
 )
 
 // Panel draws each lane's first trial over the level lines of f on [PlaneOf] the problem or, in one

@@ -7,11 +7,11 @@ import (
 	"math"
 	"slices"
 
-	"driftscope/internal/ladder"
+	"driftscope/core/ladder"
 	"driftscope/internal/render/figure"
-	"driftscope/internal/render/report"
 	"driftscope/internal/render/text"
 	"driftscope/internal/study/grid"
+	"driftscope/internal/study/report"
 	"driftscope/presets"
 	"driftscope/presets/catalogue"
 )

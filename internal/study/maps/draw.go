@@ -8,9 +8,9 @@ import (
 
 	"driftscope/internal/render/figure"
 	"driftscope/internal/render/heat"
-	"driftscope/internal/render/report"
 	"driftscope/internal/render/text"
 	"driftscope/internal/study/grid"
+	"driftscope/internal/study/report"
 	"driftscope/presets/catalogue"
 )
 

@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"driftscope/internal/render/heat"
-	"driftscope/internal/render/report"
 	"driftscope/internal/render/text"
 	"driftscope/internal/study/grid"
+	"driftscope/internal/study/report"
 )
 
 // The writers take a map that has run, and its first quantity.

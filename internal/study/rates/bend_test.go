@@ -11,8 +11,8 @@ import (
 
 	"driftscope/core"
 	"driftscope/internal/render/figure"
-	"driftscope/internal/render/report"
 	"driftscope/internal/study/grid"
+	"driftscope/internal/study/report"
 	"driftscope/presets"
 )
 

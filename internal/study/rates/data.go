@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strconv"
 
-	"driftscope/internal/render/report"
+	"driftscope/internal/study/report"
 )
 
 type resultJSON struct {

@@ -9,8 +9,8 @@ import (
 
 	"driftscope/core"
 	"driftscope/internal/render/chart"
-	"driftscope/internal/render/report"
 	"driftscope/internal/render/text"
+	"driftscope/internal/study/report"
 	"driftscope/presets"
 )
 

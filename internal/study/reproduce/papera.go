@@ -6,7 +6,7 @@ import (
 
 	"driftscope/core"
 	"driftscope/core/noise"
-	"driftscope/internal/render/report"
+	"driftscope/internal/study/report"
 )
 
 // The figures have the paper's 3 trials. The claims are judged on more: as many as the time allows

@@ -15,7 +15,7 @@ import (
 	"driftscope/core"
 	"driftscope/core/method"
 	"driftscope/internal/render/figure"
-	"driftscope/internal/render/report"
+	"driftscope/internal/study/report"
 	"driftscope/presets"
 )
 

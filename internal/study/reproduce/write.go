@@ -5,8 +5,8 @@ import (
 	"io"
 	"slices"
 
-	"driftscope/internal/render/report"
 	"driftscope/internal/render/text"
+	"driftscope/internal/study/report"
 )
 
 func (r *Result) claims() []Claim {

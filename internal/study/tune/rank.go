@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"driftscope/internal/render/report"
 	"driftscope/internal/render/text"
+	"driftscope/internal/study/report"
 	"driftscope/presets"
 )
 

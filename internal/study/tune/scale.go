@@ -5,7 +5,7 @@ import (
 	"context"
 	"math"
 
-	"driftscope/internal/ladder"
+	"driftscope/core/ladder"
 	"driftscope/internal/study/grid"
 	"driftscope/presets"
 	"driftscope/presets/catalogue"

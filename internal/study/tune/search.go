@@ -10,8 +10,8 @@ import (
 	"slices"
 
 	"driftscope/core"
-	"driftscope/internal/render/report"
 	"driftscope/internal/study/grid"
+	"driftscope/internal/study/report"
 	"driftscope/presets"
 	"driftscope/presets/catalogue"
 )

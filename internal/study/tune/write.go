@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"driftscope/internal/render/report"
 	"driftscope/internal/render/text"
 	"driftscope/internal/study/grid"
+	"driftscope/internal/study/report"
 	"driftscope/presets"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"driftscope/core"
+	"driftscope/core/ladder"
 	"driftscope/core/schedule"
-	"driftscope/internal/ladder"
 	"driftscope/presets/catalogue"
 	"driftscope/presets/internal/literal"
 	"driftscope/presets/internal/schema"

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"driftscope/core"
-	"driftscope/internal/vec"
+	"driftscope/core/vec"
 )
 
 // MeasureNoise replaces a B or G that is unknown or infinite by a measurement: G from single samples

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"driftscope/core"
+	"driftscope/core/formula"
 	"driftscope/core/method/typed"
-	"driftscope/internal/formula"
 	"driftscope/presets/catalogue"
 	"driftscope/presets/internal/literal"
 )

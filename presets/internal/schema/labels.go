@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"driftscope/internal/ladder"
+	"driftscope/core/ladder"
 	"driftscope/presets/catalogue"
 	"driftscope/presets/internal/literal"
 )

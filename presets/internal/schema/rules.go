@@ -7,9 +7,9 @@ import (
 	"strings"
 	"sync"
 
+	"driftscope/core/formula"
 	"driftscope/core/method/typed"
-	"driftscope/internal/formula"
-	"driftscope/internal/spelling"
+	"driftscope/core/spelling"
 	"driftscope/presets/catalogue"
 	"driftscope/presets/internal/literal"
 	"driftscope/presets/internal/rule"

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"driftscope/internal/spelling"
+	"driftscope/core/spelling"
 	"driftscope/presets/catalogue"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"driftscope/internal/spelling"
+	"driftscope/core/spelling"
 	"driftscope/presets/catalogue"
 	"driftscope/presets/internal/literal"
 )

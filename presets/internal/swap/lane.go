@@ -3,7 +3,7 @@ package swap
 import (
 	"slices"
 
-	"driftscope/internal/ladder"
+	"driftscope/core/ladder"
 	"driftscope/presets/catalogue"
 	"driftscope/presets/internal/fit"
 	"driftscope/presets/internal/literal"

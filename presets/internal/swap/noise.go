@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"driftscope/internal/ladder"
+	"driftscope/core/ladder"
 	"driftscope/presets/catalogue"
 	"driftscope/presets/internal/schema"
 )

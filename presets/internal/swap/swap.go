@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"driftscope/core"
+	"driftscope/core/ladder"
 	"driftscope/core/schedule"
-	"driftscope/internal/ladder"
 	"driftscope/presets/internal/fit"
 	"driftscope/presets/internal/schema"
 )

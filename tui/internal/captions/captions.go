@@ -10,9 +10,9 @@ import (
 	"unicode/utf8"
 
 	"driftscope/internal/render/text"
-	"driftscope/internal/worker"
 	"driftscope/tui/internal/panel"
 	"driftscope/tui/internal/scene"
+	"driftscope/tui/worker"
 )
 
 // A Board shows the caption of the iteration on screen, and so never lags the run.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"driftscope/core"
-	"driftscope/internal/worker"
+	"driftscope/tui/worker"
 )
 
 // CursorAt focuses the chart under a cell of the deck, and returns the

@@ -7,8 +7,8 @@ import (
 
 	"driftscope/core"
 	"driftscope/internal/render/chart"
-	"driftscope/internal/worker"
 	"driftscope/tui/internal/scene"
+	"driftscope/tui/worker"
 )
 
 // An entry is one of the charts on offer.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"driftscope/core"
-	"driftscope/internal/worker"
+	"driftscope/tui/worker"
 )
 
 // defaults are the charts that a deck shows unless others are chosen: two, or in a large room as many

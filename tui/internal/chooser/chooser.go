@@ -11,11 +11,11 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"driftscope/internal/render/text"
-	"driftscope/internal/worker"
 	"driftscope/presets"
 	"driftscope/tui/internal/panel"
 	"driftscope/tui/internal/scene"
 	"driftscope/tui/internal/theme"
+	"driftscope/tui/worker"
 )
 
 // A Kind is what a chooser lists.

@@ -15,12 +15,12 @@ import (
 	"driftscope/internal/render/text"
 	"driftscope/internal/study/diagnose"
 	"driftscope/internal/study/grid"
-	"driftscope/internal/worker"
 	"driftscope/presets"
 	"driftscope/tui/internal/help"
 	"driftscope/tui/internal/job"
 	"driftscope/tui/internal/panel"
 	"driftscope/tui/internal/scene"
+	"driftscope/tui/worker"
 )
 
 // progress is what a diagnosis is doing, or else its result.

@@ -11,11 +11,11 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"driftscope/internal/render/text"
-	"driftscope/internal/worker"
 	"driftscope/presets"
 	"driftscope/tui/internal/panel"
 	"driftscope/tui/internal/scene"
 	"driftscope/tui/internal/theme"
+	"driftscope/tui/worker"
 )
 
 // longestValue is the most characters that the field holds. It is well past what any formula may

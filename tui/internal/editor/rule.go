@@ -9,10 +9,10 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"driftscope/internal/render/text"
-	"driftscope/internal/worker"
 	"driftscope/tui/internal/panel"
 	"driftscope/tui/internal/scene"
 	"driftscope/tui/internal/theme"
+	"driftscope/tui/worker"
 )
 
 // A Rule is the panel in which a method is written, starting from the selected lane's.

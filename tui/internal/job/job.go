@@ -11,8 +11,8 @@ import (
 
 	"driftscope/core"
 	"driftscope/internal/study/grid"
-	"driftscope/internal/worker"
 	"driftscope/presets"
+	"driftscope/tui/worker"
 )
 
 // interval is the least time between two reports. Each costs a redraw, and over SSH a key's turn.

@@ -10,8 +10,8 @@ import (
 
 	"driftscope/core"
 	sampling "driftscope/internal/study/landscape"
-	"driftscope/internal/worker"
 	"driftscope/tui/internal/scene"
+	"driftscope/tui/worker"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"math"
 	"strings"
 
-	"driftscope/internal/ladder"
+	"driftscope/core/ladder"
 	"driftscope/internal/render/text"
 	"driftscope/tui/internal/theme"
 )

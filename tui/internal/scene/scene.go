@@ -8,8 +8,8 @@ import (
 
 	"driftscope/core"
 	"driftscope/internal/render/text"
-	"driftscope/internal/worker"
 	"driftscope/tui/internal/theme"
+	"driftscope/tui/worker"
 )
 
 // A Scene belongs to the root model, which changes it in place. Views keep a

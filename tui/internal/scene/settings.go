@@ -1,8 +1,8 @@
 package scene
 
 import (
-	"driftscope/internal/worker"
 	"driftscope/presets"
+	"driftscope/tui/worker"
 )
 
 // digest is what every frame reads of a scenario, worked out once for each.

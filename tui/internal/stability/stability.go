@@ -13,11 +13,11 @@ import (
 	"driftscope/internal/render/heat"
 	"driftscope/internal/study/grid"
 	"driftscope/internal/study/maps"
-	"driftscope/internal/worker"
 	"driftscope/presets"
 	"driftscope/tui/internal/job"
 	"driftscope/tui/internal/panel"
 	"driftscope/tui/internal/scene"
+	"driftscope/tui/worker"
 )
 
 var quantities = []maps.Quantity{{Metric: core.TailGradNorm}, {Metric: core.TailGap}, {Metric: core.Drift}, maps.Diverged}

@@ -12,10 +12,10 @@ import (
 
 	"driftscope/core"
 	"driftscope/internal/study/rates"
-	"driftscope/internal/worker"
 	"driftscope/presets"
 	"driftscope/tui/internal/panel"
 	"driftscope/tui/internal/scene"
+	"driftscope/tui/worker"
 )
 
 // A Panel shows one sweep at a time.

@@ -7,10 +7,10 @@ import (
 
 	"driftscope/core/theory"
 	"driftscope/internal/render/text"
-	"driftscope/internal/worker"
 	"driftscope/presets"
 	"driftscope/tui/internal/panel"
 	"driftscope/tui/internal/scene"
+	"driftscope/tui/worker"
 )
 
 const termWidth = 9

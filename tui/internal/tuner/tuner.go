@@ -10,15 +10,15 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"driftscope/core"
-	"driftscope/internal/render/report"
 	"driftscope/internal/render/text"
 	"driftscope/internal/study/grid"
+	"driftscope/internal/study/report"
 	"driftscope/internal/study/tune"
-	"driftscope/internal/worker"
 	"driftscope/presets"
 	"driftscope/tui/internal/job"
 	"driftscope/tui/internal/panel"
 	"driftscope/tui/internal/scene"
+	"driftscope/tui/worker"
 )
 
 const metric = core.TailGradNorm

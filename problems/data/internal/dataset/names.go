@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"driftscope/internal/spelling"
+	"driftscope/core/spelling"
 )
 
 // positionMark starts a reference that is a position alone. No text file has it, so no name does.

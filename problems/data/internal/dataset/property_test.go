@@ -11,7 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"driftscope/internal/seeded"
+	"driftscope/core/seeded"
 )
 
 func drawRows(t *rapid.T) [][]float64 {
