@@ -35,8 +35,8 @@ func (g *group) equip() {
 	for len(g.Vectors) < g.course.Method.Vectors {
 		g.Vectors = append(g.Vectors, NewBlock(g.X.Dim, g.X.Width))
 	}
-	for len(g.Numbers) < g.course.Method.Numbers {
-		g.Numbers = append(g.Numbers, Scalars{})
+	for len(g.Tallies) < max(leastTallies, g.course.Method.Tallies) {
+		g.Tallies = append(g.Tallies, Scalars{})
 	}
 }
 
@@ -59,12 +59,27 @@ func (g *group) redraw(purpose uint64) {
 }
 
 func (g *group) takeUpMethod() {
-	g.Tallies = [2]Scalars{}
-	clear(g.Numbers)
+	g.started = false
+	clear(g.Tallies)
 	for _, v := range g.Vectors {
 		v.Zero()
 	}
 	if tuner := g.course.Method.Tuner; tuner != nil {
 		tuner.Observe(&g.State, g.V)
 	}
+}
+
+// startMethod lets a method that the lane has just taken up set its state. Like a move, it may ask
+// again for the batch that formed v.
+func (g *group) startMethod() {
+	g.started = true
+	starter, ok := g.course.Method.Move.(Starter)
+	if !ok {
+		return
+	}
+	g.lastX.Copy(g.X)
+	g.lastGradient.Copy(g.gradient)
+	g.moving = true
+	starter.Start(&g.State)
+	g.moving = false
 }

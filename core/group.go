@@ -44,6 +44,7 @@ type ledger struct {
 	running, lost Mask // a replica in neither has finished
 	spent         Mask // those that could not pay for a draw
 	formedBy      presentBatch
+	started       bool // the method has set its state
 
 	path
 	value   Scalars // f at the latest gradient, if it came with it

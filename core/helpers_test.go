@@ -72,7 +72,7 @@ func spelledHistory(run *core.Run, lane int) string {
 
 var allMethods = []core.Method{
 	method.SGD(), method.SGDM(), method.STORM(), method.NSGD(), method.NSGDM(), method.NSTORM(),
-	method.ClippedSGD(1), method.BetaNGD(0.5), method.SPIDER(5, 7), method.ClippedSPIDER(4, 3, 2),
+	method.ClippedSGD(1), method.BetaNGD(0.5), method.SPIDER(5, 7), method.ClippedSPIDER(4, 3, 2, 0),
 	method.PAGE(0.3, 6), method.PASTA(method.Plain{}, 0.5, 7), method.AdaptiveSTORM(0.2, 1, 10),
 	method.STORMPlus(), method.Adam(0.9, 0.999, 1e-8),
 }

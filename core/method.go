@@ -1,5 +1,8 @@
 package core
 
+// leastTallies is how many tallies a method has without asking.
+const leastTallies = 2
+
 // Method is an estimator and a move. Its parts are shared by goroutines and must not change:
 // whatever they remember lives in the [State], where a snapshot can save it.
 type Method struct {
@@ -10,7 +13,7 @@ type Method struct {
 	Companion bool
 	Tuner     Tuner // when set, it replaces the lane's schedule
 	Vectors   int   // how many State.Vectors the method keeps
-	Numbers   int   // and how many State.Numbers
+	Tallies   int   // and how many State.Tallies, if more than the two that every method has
 	// Identity tells apart methods that share a name. A lane keeps its method's state through a
 	// change that keeps both.
 	Identity string
@@ -42,6 +45,12 @@ type Move interface {
 	Apply(s *State)
 }
 
+// Starter is a [Move] whose state does not start at zero.
+type Starter interface {
+	// Start is called before a lane's first move with the method, once s.V and s.Step are set.
+	Start(s *State)
+}
+
 // Tuner sets a method's step and mix from what it has seen.
 type Tuner interface {
 	// Observe is called each time v_k has been formed; fresh is the batch gradient at x_k. When a
@@ -57,10 +66,9 @@ type State struct {
 	X, V      *Block
 	Step, Mix Scalars
 
-	// Vectors, Numbers and Tallies are the method's own. They are zero when a lane takes the method up.
+	// Vectors and Tallies are the method's own. They are zero when a lane takes the method up.
 	Vectors []*Block
-	Numbers []Scalars
-	Tallies [2]Scalars
+	Tallies []Scalars
 	// Scratch is free for use within one call.
 	Scratch *Block
 

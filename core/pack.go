@@ -120,6 +120,9 @@ func (p *pack) settle(l *leg, k int) {
 	for _, g := range p.groups {
 		if g.running != 0 {
 			g.setRates()
+			if !g.started {
+				g.startMethod()
+			}
 			g.accumulate()
 			anyFinishing = anyFinishing || g.finishing() != 0
 		}

@@ -14,8 +14,7 @@ type Snapshot struct {
 type savedGroup struct {
 	ledger
 	k         int
-	tallies   [2]Scalars
-	numbers   []Scalars
+	tallies   []Scalars
 	vectors   []float64
 	companion []float64
 }
@@ -45,7 +44,7 @@ func (r *Run) Save(s *Snapshot) {
 		for _, b := range blocks {
 			vectors = append(vectors, b.Data...)
 		}
-		s.groups[i] = savedGroup{g.ledger, g.K, g.Tallies, append(s.groups[i].numbers[:0], g.Numbers...), vectors, g.saveCompanion(s.groups[i].companion[:0])}
+		s.groups[i] = savedGroup{g.ledger, g.K, append(s.groups[i].tallies[:0], g.Tallies...), vectors, g.saveCompanion(s.groups[i].companion[:0])}
 	}
 }
 
@@ -64,12 +63,12 @@ func (r *Run) Restore(s *Snapshot) {
 	}
 	for i, g := range slices.Concat(r.lanes...) {
 		saved := &s.groups[i]
-		g.ledger, g.K, g.Tallies = saved.ledger, saved.k, saved.tallies
+		g.ledger, g.K = saved.ledger, saved.k
 		g.restoreCompanion(saved.companion, r.options.Companion)
 		if s.begun {
 			g.equip()
 		}
-		copy(g.Numbers, saved.numbers)
+		copy(g.Tallies, saved.tallies)
 		rest := saved.vectors
 		for _, b := range g.saved() {
 			rest = rest[copy(b.Data, rest):]

@@ -13,16 +13,7 @@ func (m clipped) Apply(s *core.State) {
 	descendDivided(s, func(norm float64) float64 { return max(1, norm/m.clip) })
 }
 
-// TwiceClippedSPIDER is [ClippedSPIDER] with the move x − γ min(1, clip/‖v‖, clip2/‖v‖²) v
-// (Reisizadeh et al. 2025). A clip2 of 0 leaves the last term out.
-func TwiceClippedSPIDER(period int, refreshBatch, clip, clip2 float64) core.Method {
-	m := ClippedSPIDER(period, refreshBatch, clip)
-	if clip2 > 0 {
-		m.Move = twiceClipped{clip, clip2}
-	}
-	return m
-}
-
+// twiceClipped is the move x − γ min(1, clip/‖v‖, clip2/‖v‖²) v.
 type twiceClipped struct{ clip, clip2 float64 }
 
 func (m twiceClipped) Apply(s *core.State) {

@@ -126,7 +126,7 @@ func TestRulesStepByStep(t *testing.T) {
 		{method.ClippedSGD(1.2), batch, clip, plain},
 		{method.BetaNGD(0.4), batch, scaledBy(func(n float64) float64 { return math.Pow(n, -0.4) }), plain},
 		{method.SPIDER(4, 20), 20, scaledBy(func(n float64) float64 { return 1 / n }), periodic},
-		{method.ClippedSPIDER(4, 20, 1.2), 20, clip, periodic},
+		{method.ClippedSPIDER(4, 20, 1.2, 0), 20, clip, periodic},
 		{method.PAGE(0.3, 20), 20, scaledBy(func(float64) float64 { return 1 }), tossed},
 		pastaRule(method.Plain{}, batch, plain),
 		pastaRule(method.PAGE(0.3, 20).Estimator, 20, tossed),

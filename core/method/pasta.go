@@ -16,11 +16,13 @@ type anchored struct {
 	period int
 }
 
+// Start implements [core.Starter].
+func (anchored) Start(s *core.State) { s.Vectors[0].Copy(s.X) }
+
 func (m anchored) Apply(s *core.State) {
-	anchor, placed := s.Vectors[0], &s.Tallies[0]
-	if s.K%m.period == 0 || placed[0] == 0 {
+	anchor := s.Vectors[0]
+	if s.K%m.period == 0 {
 		anchor.Copy(s.X)
-		*placed = core.Splat(1)
 	}
 	pull := core.Splat(m.pull)
 	s.Scratch.Sub(s.X, anchor)

@@ -12,9 +12,14 @@ func SPIDER(period int, refreshBatch float64) core.Method {
 	return core.Method{Name: "spider", Estimator: spider{max(1, period), refreshBatch}, Move: Normalized{}}
 }
 
-// ClippedSPIDER is SPIDER's estimator with the move of [ClippedSGD].
-func ClippedSPIDER(period int, refreshBatch, clip float64) core.Method {
-	return core.Method{Name: "clipped-spider", Estimator: spider{max(1, period), refreshBatch}, Move: clipped{clip}}
+// ClippedSPIDER is SPIDER's estimator with the move x − γ min(1, clip/‖v‖, clip2/‖v‖²) v
+// (Reisizadeh et al. 2025). A clip2 of 0 leaves the last term out.
+func ClippedSPIDER(period int, refreshBatch, clip, clip2 float64) core.Method {
+	var move core.Move = clipped{clip}
+	if clip2 > 0 {
+		move = twiceClipped{clip, clip2}
+	}
+	return core.Method{Name: "clipped-spider", Estimator: spider{max(1, period), refreshBatch}, Move: move}
 }
 
 type spider struct {

@@ -113,7 +113,7 @@ var methods = Listing[Method]{
 		},
 		Step: stepBy(Scales.differenceStep),
 		Build: func(a Arguments) core.Method {
-			return method.TwiceClippedSPIDER(a.Whole("period"), a.Batch("refresh_batch"), a.Number("clip"), a.Number("clip2"))
+			return method.ClippedSPIDER(a.Whole("period"), a.Batch("refresh_batch"), a.Number("clip"), a.Number("clip2"))
 		},
 	},
 	{

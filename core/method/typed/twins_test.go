@@ -122,8 +122,8 @@ func TestTwinsEqualTheirOriginals(t *testing.T) {
 		"clipped-sgd":    {method.ClippedSGD(2), twin(t, "clipped-sgd", values{"clip": 2})},
 		"beta-ngd":       {method.BetaNGD(0.3), twin(t, "beta-ngd", values{"power": 0.3})},
 		"spider":         {method.SPIDER(7, 20), twin(t, "spider", refresh)},
-		"clipped-spider": {method.ClippedSPIDER(7, 20, 1), twin(t, "clipped-spider", refresh)},
-		"with clip2":     {method.TwiceClippedSPIDER(50, 100, 1, 2), twin(t, "clipped-spider", values{"clip2": 2})},
+		"clipped-spider": {method.ClippedSPIDER(7, 20, 1, 0), twin(t, "clipped-spider", refresh)},
+		"with clip2":     {method.ClippedSPIDER(50, 100, 1, 2), twin(t, "clipped-spider", values{"clip2": 2})},
 		"page":           {method.PAGE(0.2, 20), twin(t, "page", values{"refresh_probability": 0.2, "refresh_batch": 20})},
 		"pasta":          {method.PASTA(method.Plain{}, 0.1, 7), twin(t, "pasta", values{"period": 7})},
 		"pasta and page": {

@@ -65,7 +65,7 @@ func (c *Compiled) Method(name string, value func(parameter string) float64) cor
 	if u.FirstBatch >= 1 {
 		m.traits.FirstBatch = core.Ceil(u.FirstBatch)
 	}
-	return core.Method{Name: name, Identity: c.identity, Estimator: m, Move: m, Vectors: u.Vectors, Numbers: u.Numbers}
+	return core.Method{Name: name, Identity: c.identity, Estimator: m, Move: m, Vectors: u.Vectors, Tallies: u.Numbers}
 }
 
 // method is both the estimator and the move.
@@ -86,15 +86,10 @@ func (m *method) MeanCalls(batch float64, billed func(float64) float64) float64 
 	return m.update.MeanCalls(batch, billed)
 }
 
-// Apply takes the first values just before the first move, when x and v are still as the lane
-// found them, and the step and the oracle are at hand.
-func (m *method) Apply(s *core.State) {
-	if begun := &s.Tallies[0][0]; *begun == 0 {
-		*begun = 1
-		m.run(formula.FirstValues, s, s.Oracle(), s.K)
-	}
-	m.run(formula.Move, s, s.Oracle(), s.K)
-}
+// Start implements [core.Starter].
+func (m *method) Start(s *core.State) { m.run(formula.FirstValues, s, s.Oracle(), s.K) }
+
+func (m *method) Apply(s *core.State) { m.run(formula.Move, s, s.Oracle(), s.K) }
 
 func (m *method) Update(s *core.State, o *core.Oracle) {
 	if m.update.Plain { // most rules, and worth a shortcut where vectors are short
@@ -113,7 +108,7 @@ func (m *method) run(piece formula.Piece, s *core.State, o *core.Oracle, k int) 
 	r.oracle = o
 	r.Run(piece, &formula.Frame{
 		X: s.X, V: s.V, Start: o.Start(), Previous: o.Previous(), K: k, N: o.Updates(),
-		Step: &s.Step, Mix: &s.Mix, Vectors: s.Vectors, Numbers: s.Numbers,
+		Step: &s.Step, Mix: &s.Mix, Vectors: s.Vectors, Numbers: s.Tallies,
 	}, r)
 	spare.Put(r)
 }
