@@ -2,10 +2,14 @@ package report
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"math"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"driftscope/core"
 	"driftscope/internal/render/text"
@@ -36,12 +40,28 @@ func (f Float) MarshalJSON() ([]byte, error) {
 	return written, err
 }
 
-// WriteJSON writes one indented document.
+// WriteJSON writes one indented document. It escapes every character that is not graphic, of which
+// encoding/json would leave some for a terminal to obey, such as U+009B and U+202E.
 func WriteJSON[T any](w io.Writer, document T) error {
-	encoder := json.NewEncoder(w)
+	var encoded strings.Builder
+	encoder := json.NewEncoder(&encoded)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(document)
+	if err := encoder.Encode(document); err != nil {
+		return err
+	}
+	escaped := make([]byte, 0, encoded.Len())
+	for _, r := range encoded.String() {
+		if r == '\n' || unicode.IsGraphic(r) {
+			escaped = utf8.AppendRune(escaped, r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			escaped = fmt.Appendf(escaped, `\u%04x`, unit)
+		}
+	}
+	_, err := w.Write(escaped)
+	return err
 }
 
 // CSVNumber is the cell for a number: exact, and empty when it is not finite.
