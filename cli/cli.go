@@ -9,15 +9,19 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
+	"strings"
 	"syscall"
 
 	"charm.land/fang/v2"
 	"github.com/spf13/cobra"
 
 	"driftscope/internal/render/text"
+	"driftscope/internal/version"
 	"driftscope/presets"
 )
 
@@ -32,6 +36,8 @@ func Main() (status int) {
 	ctx, stop := signal.NotifyContext(context.Background(), endingSignals()...)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal kills
+	// A closed pipe is to fail a write, and not end a run that has files to write.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
 	if os.Getenv("NO_COLOR") != "" {
 		_ = os.Setenv("NO_COLOR", "1") // any value counts, but the libraries know only the spellings of true
@@ -40,7 +46,7 @@ func Main() (status int) {
 	root.PersistentPreRun = holdMemory
 	var failure error
 	intercept(root, &failure)
-	err := fang.Execute(ctx, root, fang.WithVersion(version()), fang.WithErrorHandler(func(io.Writer, fang.Styles, error) {}))
+	err := fang.Execute(ctx, root, fang.WithVersion(version.String()), fang.WithErrorHandler(func(io.Writer, fang.Styles, error) {}))
 	if err != nil {
 		failure = badInput(err)
 	}
@@ -58,7 +64,7 @@ func holdMemory(cmd *cobra.Command, _ []string) {
 
 // endingSignals leaves out those that are ignored, so that a run survives under nohup.
 func endingSignals() []os.Signal {
-	signals := []os.Signal{syscall.SIGTERM}
+	signals := []os.Signal{syscall.SIGTERM, syscall.SIGQUIT}
 	for _, s := range []os.Signal{os.Interrupt, syscall.SIGHUP} {
 		if !signal.Ignored(s) {
 			signals = append(signals, s)
@@ -108,26 +114,39 @@ func badInput(err error) error {
 
 func badInputf(format string, a ...any) error { return inputError{fmt.Errorf(format, a...)} }
 
+// killedBySIGPIPE is the status that a shell gives a program whose reader has left.
+const killedBySIGPIPE = 128 + 13
+
 // fail prints err, if there is one, and returns its exit status.
 func fail(w io.Writer, err error) int {
 	if err == nil {
 		return 0
 	}
-	if errors.Is(err, context.Canceled) {
-		err = errors.New("interrupted")
+	if onlyClosedStdout(err) {
+		return killedBySIGPIPE
 	}
-	fmt.Fprintln(w, "driftscope:", text.SafeLines(err.Error()))
-	_, typed := errors.AsType[inputError](err)
-	if _, written := errors.AsType[*presets.Error](err); typed || written {
+	message := err.Error()
+	fault, written := errors.AsType[*presets.Error](err)
+	switch {
+	case errors.Is(err, context.Canceled):
+		message, written = "interrupted", false
+	case written: // whoever typed the command may see where their scenario is
+		message = strings.Replace(message, fault.Error(), fault.WithFolder(), 1)
+	}
+	fmt.Fprintln(w, "driftscope:", text.SafeLines(message))
+	if _, typed := errors.AsType[inputError](err); typed || written {
 		return 2
 	}
 	return 1
 }
 
-// version is what the Go tool stamped into the binary: a tag, or a pseudo-version that names the commit.
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version + " " + info.GoVersion
+// onlyClosedStdout reports whether all that went wrong is that the results' reader left early, as head does.
+func onlyClosedStdout(err error) bool {
+	switch err := err.(type) { //nolint:errorlint // a wrapped error has more to say
+	case *fs.PathError:
+		return err.Path == os.Stdout.Name() && errors.Is(err, syscall.EPIPE)
+	case interface{ Unwrap() []error }:
+		return !slices.ContainsFunc(err.Unwrap(), func(part error) bool { return !onlyClosedStdout(part) })
 	}
-	return "(devel)"
+	return false
 }

@@ -12,7 +12,12 @@ import (
 	"strings"
 
 	"github.com/natefinch/atomic"
+
+	"driftscope/internal/render/text"
 )
+
+// usualPermissions are those of a new file, before the umask.
+const usualPermissions = 0o666
 
 // writeFile writes a file whole or not at all.
 func writeFile(path string, write func(io.Writer) error) error {
@@ -23,7 +28,7 @@ func writeFile(path string, write func(io.Writer) error) error {
 	if isStream(path) {
 		return cannotWrite(path, appendTo(path, content.Bytes()))
 	}
-	return cannotWrite(path, replace(path, content.Bytes()))
+	return cannotWrite(path, replace(path, content.Bytes(), usualPermissions))
 }
 
 // checkWritable finds out, before a long run, whether writeFile would be allowed.
@@ -31,7 +36,7 @@ func checkWritable(path string) error {
 	if isStream(path) {
 		return nil
 	}
-	draft, _, err := draftFor(path)
+	draft, _, err := draftFor(path, usualPermissions)
 	if err == nil {
 		err = errors.Join(draft.Close(), os.Remove(draft.Name()))
 	}
@@ -56,8 +61,8 @@ func appendTo(path string, content []byte) error {
 	return errors.Join(err, file.Close())
 }
 
-func replace(path string, content []byte) error {
-	draft, target, err := draftFor(path)
+func replace(path string, content []byte, ifNew fs.FileMode) error {
+	draft, target, err := draftFor(path, ifNew)
 	if err != nil {
 		return err
 	}
@@ -72,8 +77,8 @@ func replace(path string, content []byte) error {
 }
 
 // draftFor creates a file beside the target, which is path with its links followed. The draft has
-// the target's permissions, or those of any new file; os.CreateTemp's would hide it from the group.
-func draftFor(path string) (draft *os.File, target string, err error) {
+// the target's permissions, or else ifNew; os.CreateTemp's would hide it from the group.
+func draftFor(path string, ifNew fs.FileMode) (draft *os.File, target string, err error) {
 	target = followLinks(path)
 	old, err := os.Stat(target)
 	switch {
@@ -87,7 +92,7 @@ func draftFor(path string) (draft *os.File, target string, err error) {
 		return nil, "", err
 	}
 	dir, _ := filepath.Split(target)
-	draft, err = os.OpenFile(dir+".driftscope-"+rand.Text(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	draft, err = os.OpenFile(dir+".driftscope-"+rand.Text(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, ifNew)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, "", fmt.Errorf("there is no folder %s", filepath.Dir(target))
 	}
@@ -125,11 +130,39 @@ func cannotWrite(path string, err error) error {
 	return fmt.Errorf("cannot write %s: %w", path, err)
 }
 
-func sameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	if errA == nil && errB == nil {
-		return os.SameFile(first, second)
+// backUp copies the file at path, which may have been edited by hand, unless it already holds what
+// is to replace it. It returns the copy's name, or "" if there is nothing to lose.
+func backUp(path string, replacement []byte) (backup string, err error) {
+	info, err := os.Stat(path)
+	if err != nil || info.Size() == 0 || isStream(path) {
+		return "", nil
 	}
-	return filepath.Clean(followLinks(a)) == filepath.Clean(followLinks(b))
+	old, err := os.ReadFile(path)
+	if err == nil && !bytes.Equal(old, replacement) {
+		backup = unusedName(path+".bak", "")
+		err = cannotWrite(backup, replace(backup, old, info.Mode().Perm()))
+	}
+	if err != nil {
+		return "", fmt.Errorf("%s is left as it was, since it cannot be backed up: %w", path, err)
+	}
+	return backup, nil
+}
+
+// writeWithBackup is writeFile for a scenario. It tells log where the file that it replaces has gone.
+func writeWithBackup(log io.Writer, path string, write func(io.Writer) error) error {
+	var content bytes.Buffer
+	if err := write(&content); err != nil {
+		return cannotWrite(path, err)
+	}
+	backup, err := backUp(path, content.Bytes())
+	if err != nil {
+		return err
+	}
+	if backup != "" {
+		fmt.Fprintln(log, text.Safe("The file that was "+path+" is now "+backup))
+	}
+	return writeFile(path, func(w io.Writer) error {
+		_, err := content.WriteTo(w)
+		return err
+	})
 }

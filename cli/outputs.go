@@ -40,20 +40,6 @@ func (f *outputFlags) named(csv func(io.Writer) error) []output {
 	return slices.DeleteFunc(append([]output{{"--csv", f.csv, csv}}, f.more...), func(o output) bool { return o.path == "" })
 }
 
-// pathFlag refuses an empty path, which is an unset shell variable more often than not.
-type pathFlag string
-
-func (p *pathFlag) String() string { return string(*p) }
-func (p *pathFlag) Type() string   { return "FILE" }
-
-func (p *pathFlag) Set(typed string) error {
-	if typed == "" || len(typed) > 2 && typed[:2] == "--" {
-		return errors.New("give a path")
-	}
-	*p = pathFlag(typed)
-	return nil
-}
-
 func (f *outputFlags) addTo(cmd *cobra.Command) {
 	f.addJSONTo(cmd)
 	cmd.Flags().Var(&f.csv, "csv", "Write the curves to FILE; - is standard output")
@@ -65,55 +51,13 @@ func (f *outputFlags) addJSONTo(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.json, "json", false, "Print JSON in place of the table")
 }
 
-func isStdout(path pathFlag) bool {
-	return slices.Contains([]pathFlag{"-", "/dev/stdout", "/dev/fd/1"}, path)
-}
-
-// check refuses, before anything runs, outputs that could not be written or that would destroy the
-// scenario, which was read from source, or its data.
-func (f *outputFlags) check(source string, s *presets.Scenario) error {
+// check refuses a figure of no known format, and takes the figure's design from the scenario.
+func (f *outputFlags) check(_ string, s *presets.Scenario) error {
 	f.design = s.Figure()
-	outputs, printer := f.named(nil), ""
-	if f.plot != "" {
-		if _, err := figure.FormatOf(string(f.plot)); err != nil {
-			return badInputf("--plot: %w", err)
-		}
-		outputs = append(outputs, output{flag: "--plot", path: f.plot})
-	}
-	if f.json {
-		printer = "--json"
-	}
-	for i, o := range outputs {
-		if isStdout(o.path) {
-			if printer != "" {
-				return badInputf("%s and %s %s would both write to standard output; give %[2]s a file", printer, o.flag, o.path)
-			}
-			printer = o.flag
-			continue
-		}
-		for _, other := range outputs[:i] {
-			if sameFile(string(other.path), string(o.path)) {
-				return badInputf("%s and %s both name %s", other.flag, o.flag, o.path)
-			}
-		}
-		if err := checkOutput(string(o.path), source, s); err != nil {
-			return err
-		}
+	if _, err := figure.FormatOf(string(f.plot)); err != nil && f.plot != "" {
+		return badInputf("--plot: %w", err)
 	}
 	return nil
-}
-
-// checkOutput refuses a path that is the scenario's source or its data, or cannot be written.
-func checkOutput(path, source string, s *presets.Scenario) error {
-	if source != "" && !slices.Contains(presets.PresetNames(), source) && sameFile(path, source) {
-		return badInputf("%s is the scenario itself; choose another name", path)
-	}
-	for _, field := range s.Fields() {
-		if data, ok := field.Value.Text(); ok && field.Kind == presets.KindPath && sameFile(path, data) {
-			return badInputf("%s is the scenario's data; choose another name", path)
-		}
-	}
-	return checkWritable(path)
 }
 
 // write gives every form that was asked for, even when one fails. Files come first, so that a

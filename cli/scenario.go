@@ -35,11 +35,13 @@ func (n *workerCount) Set(typed string) error {
 type scenarioFlags struct {
 	set     []string
 	workers workerCount
-	python  pathFlag
+	python  inputFlag
 	printed printed
+	cmd     *cobra.Command
 }
 
 func (f *scenarioFlags) addTo(cmd *cobra.Command) {
+	f.cmd = cmd
 	cmd.Flags().SortFlags = false
 	cmd.Flags().StringArrayVar(&f.set, "set", nil, "Change a setting: KEY=VALUE, such as noise.b=4 (repeatable)")
 	cmd.Flags().Var(&f.workers, "workers", "Compute on N cores (default: all)")
@@ -50,7 +52,7 @@ func (f *scenarioFlags) addTo(cmd *cobra.Command) {
 // builder returns the command's builder, which is closed when the command ends or is interrupted.
 func (f *scenarioFlags) builder(cmd *cobra.Command) *presets.Builder {
 	f.printed.w = cmd.ErrOrStderr()
-	b := &presets.Builder{Python: string(f.python), Output: &f.printed, Frozen: true}
+	b := &presets.Builder{Python: f.python.String(), Output: &f.printed, Frozen: true}
 	closeIt := func() { _ = b.Close() }
 	cobra.OnFinalize(closeIt)
 	context.AfterFunc(cmd.Context(), closeIt) // fitting a step to a slow model heeds no context
@@ -77,17 +79,20 @@ func (f *scenarioFlags) assignments() ([]presets.Assignment, error) {
 	return set, nil
 }
 
-// load reads a preset or a file, and applies --set.
+// load reads a preset or a file, applies --set, and guards its files against the command's outputs.
 func (f *scenarioFlags) load(nameOrPath string) (*presets.Scenario, error) {
 	set, err := f.assignments()
 	if err != nil {
 		return nil, err
 	}
 	s, err := presets.Load(nameOrPath)
-	if err != nil || len(set) == 0 {
-		return s, err
+	if err == nil && len(set) > 0 {
+		s, err = s.With(set...)
 	}
-	return s.With(set...)
+	if err != nil {
+		return nil, err
+	}
+	return s, guard(f.cmd, s)
 }
 
 // oneScenario checks the arguments of a command that takes one SCENARIO.

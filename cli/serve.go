@@ -21,7 +21,7 @@ type serveFlags struct {
 	sshd.Config
 	listen                  string
 	presents                bool
-	hostKey, authorizedKeys pathFlag
+	hostKey, authorizedKeys inputFlag
 }
 
 func serveCommand() *cobra.Command {
@@ -125,18 +125,28 @@ func (f *serveFlags) configure(cmd *cobra.Command) error {
 }
 
 func (f *serveFlags) readKeys() (err error) {
-	if f.authorizedKeys != "" {
-		if f.AuthorizedKeys, err = sshd.AuthorizedKeys(string(f.authorizedKeys)); err != nil {
+	if path := f.authorizedKeys.String(); path != "" {
+		if f.AuthorizedKeys, err = sshd.AuthorizedKeys(path); err != nil {
 			return badInput(err)
 		}
 	}
-	if f.hostKey == "" {
-		folder, err := os.UserConfigDir()
+	path := f.hostKey.String()
+	if path == "" {
+		folder, err := configFolder()
 		if err != nil {
 			return fmt.Errorf("%w; name a file with --host-key", err)
 		}
-		f.hostKey = pathFlag(filepath.Join(folder, "driftscope", "host_ed25519"))
+		path = filepath.Join(folder, "driftscope", "host_ed25519")
 	}
-	f.HostKey, err = sshd.HostKey(string(f.hostKey))
+	f.HostKey, err = sshd.HostKey(path)
 	return badInput(err)
+}
+
+// configFolder ignores a relative XDG_CONFIG_HOME, as its specification asks. The os package refuses one.
+func configFolder() (string, error) {
+	const variable = "XDG_CONFIG_HOME"
+	if !filepath.IsAbs(os.Getenv(variable)) {
+		_ = os.Unsetenv(variable) // fails only for a name that cannot be
+	}
+	return os.UserConfigDir()
 }

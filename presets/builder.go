@@ -66,7 +66,7 @@ func (b *Builder) Build(ctx context.Context, s *Scenario, progress Progress) (*B
 		err = limits.checkSize(s, made.Problem.Dim(), made.Bytes)
 	}
 	if err != nil {
-		return nil, schema.InFile(s.file, err)
+		return nil, schema.InFile(s.file, s.respellError(err))
 	}
 	return assemble(s, made, limits)
 }

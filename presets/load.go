@@ -98,5 +98,6 @@ func Load(nameOrPath string) (*Scenario, error) {
 		return nil, err
 	}
 	s.dir = filepath.Dir(nameOrPath)
+	s.origin = origin{source: nameOrPath, inputs: s.Inputs()}
 	return s, nil
 }

@@ -13,6 +13,8 @@ type Scenario struct {
 	file string // the file's path or the preset's name
 	dir  string // what a relative path starts from; "" is the working directory
 
+	origin origin
+
 	settings *schema.Settings
 	events   []Event // in order of At
 }

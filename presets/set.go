@@ -30,29 +30,19 @@ func ParseAssignment(typed string) (Assignment, error) {
 // assignments apply together, names first, and a new name drops the parameters
 // that it does not have. A path is relative to the working directory.
 func (s *Scenario) With(set ...Assignment) (*Scenario, error) {
-	set = slices.Clone(set)
-	for i := range set {
-		set[i].Value = set[i].Value.AtLine(0)
+	unplaced := slices.Clone(set)
+	for i := range unplaced {
+		unplaced[i].Value = unplaced[i].Value.AtLine(0)
 	}
 	next := *s
 	var err error
-	if next.settings, err = s.settings.Apply(set); err == nil {
+	if next.settings, err = s.settings.Apply(unplaced); err == nil {
 		err = next.check(nil)
 	}
 	if err != nil {
 		return nil, schema.InFile(s.file, err)
 	}
-	isSet := func(key string) bool {
-		return slices.ContainsFunc(set, func(a Assignment) bool { return a.Key == schema.Problem.Prefix+key })
-	}
-	if slices.ContainsFunc(next.pathKeys(), isSet) {
-		next.settings.Problem, next.dir = next.mapPaths(func(key, path string) string {
-			if isSet(key) {
-				return path
-			}
-			return s.locate(path)
-		}), ""
-	}
+	next.anchorPaths(s, set)
 	return &next, nil
 }
 

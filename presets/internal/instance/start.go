@@ -8,6 +8,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -54,7 +55,7 @@ func startingFromFile(construct builder) builder {
 			return built, blame(fmt.Errorf("it has %d numbers, but the problem has %d coordinates", len(start), built.Problem.Dim()))
 		}
 		built.Problem.Start = start // it is x itself, where a rotated problem's start is Qx
-		built.Notes = append(slices.Clip(built.Notes), "x0 is read from "+path)
+		built.Notes = append(slices.Clip(built.Notes), "x0 is read from "+filepath.Base(path))
 		return built, nil
 	}
 }

@@ -1,8 +1,10 @@
 package schema
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"unicode"
@@ -22,15 +24,23 @@ type Error struct {
 	wrapped error
 }
 
-// Error returns "file:line: key: cause", without the parts that are unknown.
-// It holds no control characters but line breaks.
+// Error returns "file:line: key: cause", without the parts that are unknown. It holds no control
+// characters but line breaks, and leaves out the file's folder, since SSH visitors may read it.
 func (e *Error) Error() string {
+	_, name := filepath.Split(e.File)
+	return e.in(cmp.Or(name, e.File))
+}
+
+// WithFolder is Error with the file's whole path.
+func (e *Error) WithFolder() string { return e.in(e.File) }
+
+func (e *Error) in(file string) string {
 	var parts []string
 	switch {
-	case e.File != "" && e.Line > 0:
-		parts = append(parts, e.File+":"+strconv.Itoa(e.Line))
-	case e.File != "":
-		parts = append(parts, e.File)
+	case file != "" && e.Line > 0:
+		parts = append(parts, file+":"+strconv.Itoa(e.Line))
+	case file != "":
+		parts = append(parts, file)
 	case e.Line > 0:
 		parts = append(parts, "line "+strconv.Itoa(e.Line))
 	}
