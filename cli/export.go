@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"driftscope/core"
@@ -57,23 +58,19 @@ func exportCharts(typed string, c tui.Charts, overwrite bool) error {
 	if err != nil {
 		return err
 	}
-	curves := report.Curves{Built: c.Built, Median: c.Median}
-	for _, lane := range c.Lanes {
-		curves.Lanes = append(curves.Lanes, report.Curve{Report: lane.Report, Index: lane.Index, Label: lane.Label})
-	}
 	if isCSV {
-		metrics := append([]core.Metric{core.Calls}, c.Metrics...) // the other x axis
-		return writeFile(path, func(w io.Writer) error { return curves.WriteCSV(w, metrics) })
-	}
-	if c.Landscape {
-		curves.Charts = append(curves.Charts, report.Chart{Name: report.Landscape})
-	}
-	for i, metric := range c.Metrics {
-		if c.Names[i] != "" {
-			curves.Charts = append(curves.Charts, report.Chart{Name: c.Names[i], Metric: metric, ByCalls: c.ByCalls, InEpochs: c.InEpochs, LogX: c.LogX, LogY: c.LogY[i]})
+		metrics := []core.Metric{core.Calls} // the other x axis
+		for _, chart := range c.Charts {
+			if chart.Name != report.Landscape && !slices.Contains(metrics, chart.Metric) {
+				metrics = append(metrics, chart.Metric)
+			}
 		}
+		if len(metrics) == 1 {
+			metrics = append(metrics, core.GradNorm, core.Drift)
+		}
+		return writeFile(path, func(w io.Writer) error { return c.WriteCSV(w, metrics) })
 	}
-	drawn, err := drawCharts(context.Background(), core.NewPool(1), curves)
+	drawn, err := drawCharts(context.Background(), core.NewPool(1), c)
 	if err != nil {
 		return err
 	}

@@ -30,7 +30,7 @@ func drawCharts(ctx context.Context, pool *core.Pool, curves report.Curves) (f f
 	f = curves.Figure()
 	for i, chart := range curves.Charts {
 		if chart.Name == report.Variance {
-			f.Panels[i] = diagnose.VariancePanel(curves, chart.LogY)
+			f.Panels[i], _ = diagnose.VariancePanel(curves, chart.LogY)
 		}
 		if chart.Name == report.Landscape && err == nil {
 			f.Panels[i], err = landscape.Panel(ctx, pool, curves)

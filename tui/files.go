@@ -33,21 +33,11 @@ func (m *Model) export() tea.Cmd {
 		return nil
 	}
 	s := m.scene
-	charts := Charts{Built: s.Frame.Built, Metrics: m.deck.Metrics(), LogX: m.deck.LogX, ByCalls: s.ByCalls, InEpochs: s.InEpochs, Median: s.Median}
-	for i, lane := range s.Frame.Lanes {
-		if !s.Hidden[i] {
-			charts.Lanes = append(charts.Lanes, Lane{lane.Report, i, lane.Label})
-		}
-	}
+	charts := m.deck.Export()
 	if len(charts.Lanes) == 0 {
 		m.notify("Every lane is hidden. Press h to show one.")
 		return nil
 	}
-	for _, metric := range charts.Metrics {
-		charts.LogY = append(charts.LogY, m.deck.LogY(metric))
-		charts.Names = append(charts.Names, m.deck.Name(metric))
-	}
-	charts.Landscape = m.deck.ShowsLandscape()
 	return m.open(prompt.New(s, "Export to", m.suggestedName(".svg"),
 		"The charts up to iteration "+text.Int(s.Frame.K)+", as .svg, .png, .pdf or .csv.", "Exported",
 		func(path string, overwrite bool) error { return m.options.Export(path, charts, overwrite) }))

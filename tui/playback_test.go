@@ -12,6 +12,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"driftscope/core"
+	"driftscope/internal/study/report"
 	"driftscope/presets"
 	"driftscope/tui/internal/captions"
 	"driftscope/tui/internal/panel"
@@ -151,8 +152,12 @@ func TestExportTakesWhatIsOnScreen(t *testing.T) {
 	export := func(_ string, c Charts, _ bool) error { exported <- c; return nil }
 	paused(t, setup{Options: Options{Export: export}}).press("tab", "h", "3", "y", "x", "E", "enter").see(`Exported nonconvex-run\.svg`)
 	c := <-exported
-	if len(c.Lanes) != 2 || c.Lanes[0].Now.K != 1001 || c.Lanes[1].Index != 2 || !c.ByCalls || !slices.Equal(c.LogY, []bool{true, false, false}) ||
-		!slices.Equal(c.Metrics, []core.Metric{core.GradNorm, core.Drift, core.BatchSize}) {
+	want := []report.Chart{
+		{Name: "grad_norm", Metric: core.GradNorm, ByCalls: true, LogY: true},
+		{Name: "drift", Metric: core.Drift, ByCalls: true},
+		{Name: "batch", Metric: core.BatchSize, ByCalls: true},
+	}
+	if len(c.Lanes) != 2 || c.Lanes[0].Now.K != 1001 || c.Lanes[1].Index != 2 || !slices.Equal(c.Charts, want) {
 		t.Errorf("exported %+v", c)
 	}
 }

@@ -15,7 +15,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
-	"driftscope/core"
+	"driftscope/internal/study/report"
 	"driftscope/presets"
 	"driftscope/tui/internal/captions"
 	"driftscope/tui/internal/charts"
@@ -58,27 +58,8 @@ type Options struct {
 	Export func(path string, c Charts, overwrite bool) error
 }
 
-// Charts are what is on screen at the moment of an export.
-type Charts struct {
-	Built   *presets.Built
-	Lanes   []Lane        // those not hidden
-	Metrics []core.Metric // one for each chart
-	LogY    []bool        // likewise
-	LogX    bool
-	ByCalls bool // x is oracle calls, in place of iterations
-	Median  bool // of the trials, in place of their mean
-
-	Names     []string // of the chart of each metric, as in a scenario's view; "" if none shows it
-	Landscape bool     // it stands beside them
-	InEpochs  bool     // the oracle calls are counted in passes over the problem's rows
-}
-
-// A Lane is one lane's run so far.
-type Lane struct {
-	core.Report
-	Index int // among the scenario's lanes, from 0
-	Label string
-}
+// Charts are what is on screen at the moment of an export: the lanes that are not hidden, and each chart.
+type Charts = report.Curves
 
 // Model is the explorer. It routes messages and lays its components out.
 type Model struct {

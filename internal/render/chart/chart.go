@@ -1,4 +1,4 @@
-// Package chart draws line and scatter charts of an exact size in a terminal.
+// Package chart draws a plot in a terminal, at an exact size.
 //
 // It is the one wrapper around asciigraph, which traces the lines: on the cells,
 // or on a finer grid that is then folded into braille dots. Around that
@@ -8,38 +8,25 @@
 package chart
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
 
+	"driftscope/internal/render/plot"
 	"driftscope/internal/render/text"
 )
 
-// A Chart describes a picture. Its zero value is an empty, uncoloured chart.
+// A Chart is a plot with the way that it is drawn. Its text must be safe for a terminal, and its
+// zero value is an empty, uncoloured chart.
 type Chart struct {
-	Title string // at the top left; already safe for a terminal
-	Note  string // after the title, if it fits
-	X, Y  Axis
-
-	Series []Series  // later series are drawn over earlier ones
-	Marks  []float64 // the x of each event, shown as ▲ on the axis
-
-	Cursor     float64 // the x of the cursor, if ShowCursor
-	ShowCursor bool
-
-	// Smooth is the share of the x axis over which lines are averaged, or 0. No mean spans a mark.
-	Smooth float64
+	plot.Plot
+	Note   string   // after the title, if it fits
+	Cursor *float64 // its x, if there is one
+	Recent bool     // fit the y axis closely to the last third of each line
 
 	Inks Inks
-}
-
-// An Axis is fitted to the data and rounded outward, unless Max exceeds Min.
-type Axis struct {
-	Log      bool
-	Min, Max float64
-	Count    bool   // the values count things: ticks are whole, and read 2.5k
-	Label    string // x only: written under the axis
-	Recent   bool   // y only: fit it closely to the last third of each line
+	Pens func(style int) Pen // may be nil
 }
 
 // Inks are what a chart is drawn with: its style, and the colours of the parts that are not series.
@@ -49,52 +36,42 @@ type Inks struct {
 	Title, Label, Axis, Mark, Cursor text.Ink
 }
 
-// A Point is a value Y at X. A NaN Y breaks the line.
-type Point struct {
-	X, Y float64
-	// Low and High are the edges of a Band, or, for a series with Extremes,
-	// the least and greatest of the values that this point stands for.
-	Low, High float64
+// A Pen draws the series of one style.
+type Pen struct {
+	Ink    text.Ink
+	Dim    text.Ink // of a band and a ghost
+	Stroke Stroke   // of a lane's line; the zero Stroke is Thin
+	Ghost  Stroke
+	// Glyph, if given, marks each point of a line or a scatter. A fine chart draws ● as a blob of
+	// dots, and a scatter with no glyph as single dots.
+	Glyph rune
+	Head  rune // if given, stands just past the end of a lane's line
 }
 
-// A Series is a set of points drawn one way.
-type Series struct {
-	Kind     Kind
-	Points   []Point
-	Extremes bool // the points' Low and High are set
-	Fit      Fit
-	Stroke   Stroke // for lines; the zero Stroke is Thin
-	Glyph    rune   // for Scatter and Band; there is a default. A fine Scatter draws that as a dot, and ● as a blob of dots
-	Head     rune   // for a Line: stands just past its end
-	Ink      text.Ink
-	Backdrop bool      // a line with no spikes, which the cursor ignores; a scatter behind the lines
-	Losses   []float64 // the x of each lost trial, shown as × on the line
+// pen is that of a series, as its role changes it.
+func (c Chart) pen(s *plot.Series) Pen {
+	var pen Pen
+	if c.Pens != nil {
+		pen = c.Pens(s.Style)
+	}
+	switch s.Role {
+	case plot.Scatter, plot.Cloud:
+		return Pen{Ink: pen.Ink, Glyph: pen.Glyph}
+	case plot.Bound, plot.Level:
+		return Pen{Ink: pen.Ink, Stroke: Dashed}
+	case plot.Guide:
+		return Pen{Ink: c.Inks.Label, Stroke: Dashed}
+	case plot.Ground:
+		return Pen{Ink: c.Inks.Label}
+	case plot.Band, plot.Ghost:
+		return Pen{Ink: pen.Dim, Stroke: pen.Ghost}
+	default:
+		return pen
+	}
 }
 
-// Kind says how a series is drawn.
-type Kind int
-
-// The kinds of series.
-const (
-	Line    Kind = iota // points joined, with the mean where several share a column
-	Scatter             // a glyph for each point
-	Band                // shading from Low to High, under every line
-	Level               // a horizontal line at the first point's Y
-)
-
-// Fit says how far the y axis stretches to hold a series. A line that leaves
-// the chart ends in an arrow.
-type Fit int
-
-// The ways to fit a series.
-const (
-	FitAll     Fit = iota
-	FitNone        // the axis ignores it
-	FitRunaway     // it blows up, and may not flatten the others
-)
-
-// A Plot is a drawn chart.
-type Plot struct {
+// A Picture is a drawn chart.
+type Picture struct {
 	Lines []string // as many, and each as wide, as was asked
 
 	x    scale
@@ -102,19 +79,19 @@ type Plot struct {
 }
 
 // String joins the lines.
-func (p Plot) String() string { return strings.Join(p.Lines, "\n") }
+func (p Picture) String() string { return strings.Join(p.Lines, "\n") }
 
-// XAt returns the x under a cell, counted from the plot's left edge and moved
-// to the nearest column of data. It is false if the plot was too small to draw.
-func (p Plot) XAt(cell int) (float64, bool) {
+// XAt returns the x under a cell, counted from the picture's left edge and moved
+// to the nearest column of data. It is false if the chart was too small to draw.
+func (p Picture) XAt(cell int) (float64, bool) {
 	if p.x.cells == 0 {
 		return 0, false
 	}
 	return p.x.value(min(max(cell-p.left, 0), p.x.cells-1)), true
 }
 
-// CellAt returns the cell, counted from the plot's left edge, that shows x.
-func (p Plot) CellAt(x float64) int { return p.left + p.x.nearest(x) }
+// CellAt returns the cell, counted from the picture's left edge, that shows x.
+func (p Picture) CellAt(x float64) int { return p.left + p.x.nearest(x) }
 
 const (
 	minGutter  = 6 // four cells of label, a space and the axis
@@ -125,13 +102,14 @@ const (
 
 // Render draws the chart in exactly width × height cells. With too little room
 // it draws the title alone.
-func (c Chart) Render(width, height int) Plot {
+func (c Chart) Render(width, height int) Picture {
+	c.Title = cmp.Or(c.Title, c.Y.Label)
 	rows := height - chromeRows
 	across, down, margin := 1, 1, 0
 	if c.Inks.Fine {
 		across, down = DotsAcross, DotsDown
 	}
-	if slices.ContainsFunc(c.Series, func(s Series) bool { return s.Head != 0 }) {
+	if slices.ContainsFunc(c.Series, func(s plot.Series) bool { return c.pen(&s).Head != 0 }) {
 		margin = 1
 	}
 	for gutter := minGutter; rows >= minRows && width-gutter-margin >= minColumns; {
@@ -146,21 +124,22 @@ func (c Chart) Render(width, height int) Plot {
 		g := newGrid(width, height-1, gutter)
 		c.drawAxes(g, x, yTicks)
 		c.drawData(g, traces, x.divided(across), y.divided(down))
-		return Plot{Lines: append([]string{c.heading(width)}, g.lines()...), x: x, left: gutter}
+		return Picture{Lines: append([]string{c.heading(width)}, g.lines()...), x: x, left: gutter}
 	}
-	return Plot{Lines: text.Block([]string{c.Inks.Title.Render(c.Title)}, width, height)}
+	return Picture{Lines: text.Block([]string{c.Inks.Title.Render(c.Title)}, width, height)}
 }
 
 func (c Chart) traces(x scale) []trace {
-	var walls []int
-	for _, at := range c.Marks {
-		walls = append(walls, x.nearest(at))
+	var walls []float64
+	for _, at := range c.Events {
+		walls = append(walls, float64(x.nearest(at)))
 	}
 	traces := make([]trace, len(c.Series))
 	for i := range c.Series {
-		traces[i] = newTrace(&c.Series[i], x)
-		if t := &traces[i]; c.Smooth > 0 && t.Kind == Line && !t.Backdrop {
-			t.smooth(int(math.Ceil(min(c.Smooth, 1)*float64(x.cells)/2)), c.Y.Log, walls)
+		s := &c.Series[i]
+		traces[i] = newTrace(s, c.pen(s), x)
+		if c.Smoothing > 0 && (s.Role == plot.Measured || s.Role == plot.Ghost) {
+			traces[i].smooth(c.Y.Log, math.Ceil(min(c.Smoothing, 1)*float64(x.cells)/2), walls)
 		}
 	}
 	return traces

@@ -3,8 +3,9 @@ package chart
 import (
 	"cmp"
 	"math"
-	"slices"
 	"unicode/utf8"
+
+	"driftscope/internal/render/plot"
 )
 
 // columnsPerTick is the least distance between x labels.
@@ -42,23 +43,30 @@ func (c Chart) drawAxes(g *grid, x scale, yTicks []tick) {
 
 // drawData paints from the back to the front. The scales are divided.
 func (c Chart) drawData(g *grid, traces []trace, x, y scale) {
-	var lines, dotted []*trace
-	plot := func(column, row int, glyph rune, t *trace) { g.plot(column/x.dots, row/y.dots, glyph, t.Ink) }
+	var lines, dotted, marked []*trace
+	put := func(column, row int, glyph rune, t *trace) { g.plot(column/x.dots, row/y.dots, glyph, t.Ink) }
 	scatter := func(t *trace) {
-		t.scatter(x, y, func(column, row int) { plot(column, row, cmp.Or(t.Glyph, '•'), t) })
+		t.scatter(x, y, func(column, row int) { put(column, row, cmp.Or(t.Glyph, '•'), t) })
 	}
 	exits := make([][]exit, len(traces))
 	for i := range traces {
-		switch t := &traces[i]; {
-		case t.Kind == Band:
+		t := &traces[i]
+		switch {
+		case t.Role == plot.Band:
 			drawBand(g, t, x, y)
-		case t.Kind != Scatter:
+			continue
+		case !t.isScatter():
 			exits[i] = t.place(y)
 			lines = append(lines, t)
+		}
+		switch {
+		case !t.isScatter() && t.Glyph == 0:
 		case c.Inks.Fine && (t.Glyph == 0 || t.Glyph == '●'):
 			dotted = append(dotted, t)
-		case t.Backdrop:
+		case t.Role == plot.Cloud:
 			scatter(t)
+		default:
+			marked = append(marked, t)
 		}
 	}
 	c.drawRules(g, x)
@@ -71,19 +79,22 @@ func (c Chart) drawData(g *grid, traces []trace, x, y scale) {
 		t := &traces[i]
 		for _, e := range exits[i] {
 			if e.above {
-				plot(e.column, y.cells-1, '↑', t)
+				put(e.column, y.cells-1, '↑', t)
 			} else {
-				plot(e.column, 0, '↓', t)
+				put(e.column, 0, '↓', t)
 			}
 		}
-		if t.Kind == Scatter && !t.Backdrop && !slices.Contains(dotted, t) {
-			scatter(t)
-		}
+	}
+	for _, t := range marked {
+		scatter(t)
 	}
 	drawHeads(g, lines, x, y)
 	for _, t := range lines {
-		if column := x.nearest(c.Cursor); c.ShowCursor && !t.Backdrop && !math.IsNaN(t.rows[column]) {
-			plot(column, int(t.rows[column]), '●', t)
+		if c.Cursor == nil || !t.Role.IsLane() {
+			continue
+		}
+		if column := x.nearest(*c.Cursor); !math.IsNaN(t.rows[column]) {
+			put(column, int(t.rows[column]), '●', t)
 		}
 	}
 	for _, t := range lines {
@@ -92,7 +103,7 @@ func (c Chart) drawData(g *grid, traces []trace, x, y scale) {
 			if last := t.lastBefore(column); last >= 0 {
 				row = int(t.rows[last])
 			}
-			plot(column, row, '×', t)
+			put(column, row, '×', t)
 		}
 	}
 }
@@ -104,17 +115,17 @@ func (c Chart) drawRules(g *grid, x scale) {
 			g.plot(column, row, glyph, c.Inks.Axis)
 		}
 	}
-	for i, at := range c.Marks {
+	for i, at := range c.Events {
 		if !(x.position(at) < float64(x.cells)) {
 			continue
 		}
-		if i == len(c.Marks)-1 {
+		if i == len(c.Events)-1 {
 			rule(x.nearest(at)/x.dots, '┊')
 		}
 		g.set(g.left+x.nearest(at)/x.dots, g.rows, '▲', c.Inks.Mark)
 	}
-	if c.ShowCursor {
-		column := x.nearest(c.Cursor) / x.dots
+	if c.Cursor != nil {
+		column := x.nearest(*c.Cursor) / x.dots
 		for row := range g.rows {
 			g.plot(column, row, '│', c.Inks.Cursor)
 		}
@@ -131,7 +142,7 @@ func drawBand(g *grid, t *trace, x, y scale) {
 		}
 		for row := int(max(low+0.5, 0)); row < y.cells && float64(row) <= highs[column]+0.5; row++ {
 			if row%y.dots == y.dots/2 { // it takes in the middle of the cell
-				g.plot(column/x.dots, row/y.dots, cmp.Or(t.Glyph, '░'), t.Ink)
+				g.plot(column/x.dots, row/y.dots, '░', t.Ink)
 			}
 		}
 	}

@@ -1,5 +1,7 @@
 package chart
 
+import "driftscope/internal/render/plot"
+
 // dotLines draws the lines, their spikes, and the scatters that are made of dots,
 // in braille. The scales count dots.
 func dotLines(g *grid, lines, scatters []*trace, x, y scale) {
@@ -7,11 +9,11 @@ func dotLines(g *grid, lines, scatters []*trace, x, y scale) {
 	ranks := make([]Rank, len(curves))
 	for i, t := range curves {
 		switch {
-		case t.Backdrop && t.Kind != Scatter && len(scatters) > 0 && scatters[0].Backdrop: // a fit must show through its data
+		case !t.Role.IsLane() && len(scatters) > 0 && scatters[0].Role == plot.Cloud: // a fit must show through its data
 			ranks[i] = Ahead
-		case t.Backdrop && t.Kind != Scatter:
+		case !t.Role.IsLane():
 			ranks[i] = Behind
-		case t.Stroke == Heavy:
+		case t.Stroke == Heavy && i < len(lines):
 			ranks[i] = Ahead
 		default:
 			ranks[i] = Equal

@@ -4,23 +4,24 @@ import (
 	"math"
 
 	"driftscope/core/ladder"
+	"driftscope/internal/render/plot"
 )
 
 // yScale fits the y axis to the traces, which have this many dots to a row.
 func (c Chart) yScale(traces []trace, rows, dots int) scale {
-	if s, ok := c.Y.fixed(rows); ok {
+	if s, ok := fixed(c.Y, rows); ok {
 		return s
 	}
 	e, runaway, starts := newExtent(c.Y.Log), newExtent(c.Y.Log), newExtent(c.Y.Log)
 	for i := range traces {
 		switch t := &traces[i]; t.Fit {
-		case FitAll:
-			t.stretch(&e, c.Y.Recent)
-		case FitRunaway:
-			t.stretch(&runaway, c.Y.Recent)
-		case FitNone:
+		case plot.FitAll:
+			t.stretch(&e, c.Recent)
+		case plot.FitRunaway:
+			t.stretch(&runaway, c.Recent)
+		case plot.FitNone:
 		}
-		if t := &traces[i]; t.Kind == Line && !t.Backdrop && len(t.Points) > 0 {
+		if t := &traces[i]; t.Role == plot.Measured && len(t.Points) > 0 {
 			starts.add(t.Points[0].Y)
 		}
 	}
@@ -33,7 +34,7 @@ func (c Chart) yScale(traces []trace, rows, dots int) scale {
 		runaway.hi = min(runaway.hi, max(e.hi*headroom, e.hi-e.lo))
 		runaway.lo = max(runaway.lo, min(e.lo*headroom, -math.Abs(e.hi)))
 	}
-	if !runaway.empty() && (e.empty() || !c.Y.Recent) {
+	if !runaway.empty() && (e.empty() || !c.Recent) {
 		e.add(runaway.lo)
 		e.add(runaway.hi)
 	}
@@ -44,7 +45,7 @@ func (c Chart) yScale(traces []trace, rows, dots int) scale {
 	if c.Y.Log && !starts.empty() {
 		falling = !c.Y.Count && starts.hi/e.lo >= e.hi/starts.hi
 	}
-	lo, hi := e.limits(falling, c.Y.Recent)
+	lo, hi := e.limits(falling, c.Recent)
 	return ruled(scale{log: e.log, lo: lo, hi: hi, cells: rows}, dots, falling)
 }
 

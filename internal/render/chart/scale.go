@@ -4,12 +4,13 @@ import (
 	"math"
 
 	"driftscope/core/ladder"
+	"driftscope/internal/render/plot"
 	"driftscope/internal/render/text"
 )
 
 // Values are held within these sizes, so that no sum or difference overflows.
 const (
-	huge = 1e300
+	huge = plot.Huge
 	tiny = 1e-300
 )
 
@@ -81,15 +82,18 @@ func (e *extent) add(v float64) {
 func (e extent) empty() bool { return e.lo > e.hi }
 
 // fixed returns the scale that the axis asks for, if it asks for a usable one.
-func (a Axis) fixed(cells int) (scale, bool) {
+func fixed(a plot.Axis, cells int) (scale, bool) {
+	if a.Min == nil || a.Max == nil {
+		return scale{}, false
+	}
 	e := newExtent(a.Log)
-	e.add(a.Min)
-	e.add(a.Max)
+	e.add(*a.Min)
+	e.add(*a.Max)
 	s := scale{log: a.Log, lo: e.lo, hi: e.hi, cells: cells}
 	if a.Log {
 		s.lo, s.hi = math.Log10(e.lo), math.Log10(e.hi)
 	}
-	return s, a.Max > a.Min && !e.empty() && !narrow(s.lo, s.hi)
+	return s, *a.Max > *a.Min && !e.empty() && !narrow(s.lo, s.hi)
 }
 
 // narrow reports whether labels could not tell lo from hi.
@@ -113,14 +117,11 @@ func (e extent) rounded(cells int) scale {
 }
 
 func (c Chart) xScale(columns int) scale {
-	if s, ok := c.X.fixed(columns); ok {
+	if s, ok := fixed(c.X, columns); ok {
 		return s
 	}
 	e := newExtent(c.X.Log)
 	for _, s := range c.Series {
-		if s.Kind == Level {
-			continue
-		}
 		for _, p := range s.Points {
 			e.add(p.X)
 		}
@@ -141,7 +142,7 @@ func (s scale) ticks(count bool, gap float64) []tick {
 	var ticks []tick
 	for _, v := range s.tickValues(count, (s.hi-s.lo)*gap/float64(s.cells-1)) {
 		if cell, ok := s.cell(v); ok {
-			ticks = append(ticks, tick{cell, tickLabel(v, count)})
+			ticks = append(ticks, tick{cell, text.Tick(v, count)})
 		}
 	}
 	return ticks
@@ -175,17 +176,6 @@ func (s scale) tickValues(count bool, least float64) []float64 {
 		}
 	}
 	return values
-}
-
-func tickLabel(v float64, count bool) string {
-	if count && v >= 1000 && v < 1e15 {
-		unit := 0
-		for v /= 1000; v >= 1000; v /= 1000 {
-			unit++
-		}
-		return text.Short(v) + "kMGT"[unit:unit+1]
-	}
-	return text.Short(v)
 }
 
 func widest(ticks []tick) int {

@@ -118,7 +118,7 @@ func takeTurns(traces []*trace, column, row int) *trace {
 	}
 	under := make([]*trace, 0, 8)
 	for _, t := range traces[:len(traces)-1] {
-		if !t.Backdrop && t.level(column, row) {
+		if t.Role.IsLane() && t.level(column, row) {
 			under = append(under, t)
 		}
 	}

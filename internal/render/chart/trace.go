@@ -3,11 +3,14 @@ package chart
 import (
 	"math"
 	"slices"
+
+	"driftscope/internal/render/plot"
 )
 
 // A trace is a series reduced to one bin a column.
 type trace struct {
-	*Series
+	*plot.Series
+	Pen
 	bins []bin
 
 	// Once a line is placed, it has a row for each column, and one from which it
@@ -24,13 +27,13 @@ type bin struct {
 	broken    bool // the line does not go on from here
 }
 
-func newTrace(s *Series, x scale) trace {
-	t := trace{Series: s}
-	if s.Kind == Scatter {
+func newTrace(s *plot.Series, pen Pen, x scale) trace {
+	t := trace{Series: s, Pen: pen}
+	if t.isScatter() {
 		return t
 	}
 	t.bins = make([]bin, x.cells)
-	if s.Kind == Level {
+	if s.Role == plot.Level {
 		if len(s.Points) > 0 {
 			y := s.Points[0].Y
 			t.bins[0].add(y, y, y)
@@ -42,7 +45,7 @@ func newTrace(s *Series, x scale) trace {
 		column, ok := x.cell(p.X)
 		switch {
 		case !ok:
-		case s.Kind == Band:
+		case s.Role == plot.Band:
 			t.bins[column].addEdges(p.Low, p.High)
 		case s.Extremes:
 			t.bins[column].add(p.Y, p.Low, p.High)
@@ -53,12 +56,26 @@ func newTrace(s *Series, x scale) trace {
 	return t
 }
 
-func held(v float64) float64 {
-	if v > huge {
-		return huge
+func (t *trace) isScatter() bool { return t.Role == plot.Scatter || t.Role == plot.Cloud }
+
+// smooth averages the columns of a line, which then has no spikes.
+func (t *trace) smooth(log bool, reach float64, walls []float64) {
+	columns, means := make([]float64, len(t.bins)), make([]float64, len(t.bins))
+	for i, b := range t.bins {
+		columns[i], means[i] = float64(i), b.mean
+		if b.n == 0 {
+			means[i] = math.NaN()
+		}
 	}
-	if v < -huge {
-		return -huge
+	for i, mean := range plot.Smooth(columns, means, plot.NewScale(log), reach, walls) {
+		b := &t.bins[i]
+		b.mean, b.low, b.high = mean, mean, mean
+	}
+}
+
+func held(v float64) float64 {
+	if math.Abs(v) > huge {
+		return math.Copysign(huge, v)
 	}
 	return v
 }
@@ -94,7 +111,7 @@ func (b *bin) addEdges(low, high float64) {
 // stretch widens e to hold the trace. Dips do not count: a norm that passes
 // close to zero would cost a logarithmic axis many decades.
 func (t *trace) stretch(e *extent, recent bool) {
-	if t.Kind == Scatter {
+	if t.isScatter() {
 		for _, p := range t.Points {
 			e.add(p.Y)
 		}
@@ -111,7 +128,7 @@ func (t *trace) stretch(e *extent, recent bool) {
 			if !recent {
 				e.add(b.high)
 			}
-			if t.Kind != Band {
+			if t.Role != plot.Band {
 				e.add(b.mean)
 			}
 		}
@@ -215,7 +232,7 @@ const (
 
 // spikes calls draw for every step from the tip of each spike to the line.
 func (t *trace) spikes(y scale, draw func(column, row int)) {
-	if !t.Backdrop {
+	if t.Role.IsLane() {
 		t.spikesToward(1, y, func(b bin) float64 { return b.high }, draw)
 		t.spikesToward(-1, y, func(b bin) float64 { return b.low }, draw)
 	}

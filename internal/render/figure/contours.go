@@ -7,18 +7,14 @@ import (
 
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg/draw"
-)
 
-// A Field is a function on a grid, whose level lines a panel with linear axes draws behind its series.
-type Field struct {
-	X, Y []float64 // the grid's columns and rows, rising
-	Z    []float64 // row by row
-}
+	"driftscope/internal/render/plot"
+)
 
 // grid is a field as gonum reads it. Its heights are the roots of ranks, so that the lines of a bowl
 // are evenly spaced whatever its steepness. What is not a number is highest.
 type grid struct {
-	*Field
+	*plot.Field
 	ranks []float64
 }
 
@@ -27,7 +23,7 @@ func (g grid) X(c int) float64    { return g.Field.X[c] }
 func (g grid) Y(r int) float64    { return g.Field.Y[r] }
 func (g grid) Z(c, r int) float64 { return g.ranks[r*len(g.Field.X)+c] }
 
-func (f *Field) contours() *plotter.Contour {
+func contours(f *plot.Field) *plotter.Contour {
 	sorted := slices.DeleteFunc(slices.Sorted(slices.Values(f.Z)), math.IsNaN)
 	g := grid{f, make([]float64, len(f.Z))}
 	for i, z := range f.Z {

@@ -4,9 +4,11 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/plot"
+	gonum "gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"driftscope/internal/render/plot"
 )
 
 const (
@@ -16,34 +18,39 @@ const (
 
 // curves draws the data of a panel.
 type curves struct {
-	Panel
+	panel
 	x, y scale
 }
 
-// Plot implements plot.Plotter. Bands go under all lines, and losses over them.
-func (v curves) Plot(c draw.Canvas, _ *plot.Plot) {
+// Plot implements gonum.Plotter. Bands go under all lines, and losses over them.
+func (v curves) Plot(c draw.Canvas, _ *gonum.Plot) {
 	for _, at := range v.Events {
-		if x := c.X(v.x.fraction(v.x.position(at))); c.ContainsX(x) {
+		if x := c.X(v.x.Fraction(v.x.Position(at))); c.ContainsX(x) {
 			c.StrokeLine2(eventRule, x, c.Min.Y, x, c.Max.Y)
 		}
 	}
-	for _, s := range v.Series {
-		v.drawBand(c, s)
+	var lines []series
+	for _, s := range v.series {
+		if s.Role == plot.Band {
+			v.drawBand(c, s)
+		} else {
+			lines = append(lines, s)
+		}
 	}
-	for i, s := range v.Series {
-		v.drawLine(c, s, (float64(i)+0.5)/float64(len(v.Series)))
+	for i, s := range lines {
+		v.drawLine(c, s, (float64(i)+0.5)/float64(len(lines)))
 	}
-	for _, s := range v.Series {
+	for _, s := range lines {
 		v.drawLosses(c, s)
 	}
 }
 
 func (v curves) point(c draw.Canvas, x, y float64) (p vg.Point, ok bool) {
-	x, y = v.x.position(x), v.y.position(y)
-	return vg.Point{X: c.X(v.x.fraction(x)), Y: c.Y(v.y.fraction(y))}, !math.IsNaN(x) && !math.IsNaN(y)
+	x, y = v.x.Position(x), v.y.Position(y)
+	return vg.Point{X: c.X(v.x.Fraction(x)), Y: c.Y(v.y.Fraction(y))}, !math.IsNaN(x) && !math.IsNaN(y)
 }
 
-func (v curves) drawBand(c draw.Canvas, s Series) {
+func (v curves) drawBand(c draw.Canvas, s series) {
 	var lower, upper []vg.Point
 	flush := func() {
 		if len(upper) > 1 {
@@ -52,10 +59,9 @@ func (v curves) drawBand(c draw.Canvas, s Series) {
 		}
 		lower, upper = nil, nil
 	}
-	for i := range s.len() {
-		low, high := s.band(i, v.y.log)
-		p, okLow := v.point(c, s.X[i], low)
-		q, okHigh := v.point(c, s.X[i], high)
+	for _, point := range s.Points {
+		p, okLow := v.point(c, point.X, point.Low)
+		q, okHigh := v.point(c, point.X, point.High)
 		if okLow && okHigh {
 			lower, upper = append(lower, p), append(upper, q)
 		} else {
@@ -66,11 +72,11 @@ func (v curves) drawBand(c draw.Canvas, s Series) {
 }
 
 // stretches returns the unbroken runs of points that the axes can show.
-func (v curves) stretches(c draw.Canvas, s Series) [][]vg.Point {
+func (v curves) stretches(c draw.Canvas, s series) [][]vg.Point {
 	var runs [][]vg.Point
 	broken := true
-	for i := range s.len() {
-		p, ok := v.point(c, s.X[i], s.Y[i])
+	for _, point := range s.Points {
+		p, ok := v.point(c, point.X, point.Y)
 		if ok && broken {
 			runs = append(runs, nil)
 		}
@@ -83,9 +89,9 @@ func (v curves) stretches(c draw.Canvas, s Series) [][]vg.Point {
 }
 
 // drawLine staggers markers by phase, so that curves that coincide all show.
-func (v curves) drawLine(c draw.Canvas, s Series, phase float64) {
+func (v curves) drawLine(c draw.Canvas, s series, phase float64) {
 	runs := v.stretches(c, s)
-	if s.Role == Scatter {
+	if s.Role == plot.Scatter || s.Role == plot.Cloud {
 		dot := draw.GlyphStyle{Color: s.color(), Radius: 0.8, Shape: draw.CircleGlyph{}}
 		for _, p := range slices.Concat(runs...) {
 			c.DrawGlyph(dot, p)
@@ -97,17 +103,17 @@ func (v curves) drawLine(c draw.Canvas, s Series, phase float64) {
 			strokeInPieces(c, s, run)
 		}
 	}
-	if all := slices.Concat(runs...); s.Role == Path && len(all) > 0 {
+	if all := slices.Concat(runs...); s.Role == plot.Path && len(all) > 0 {
 		c.DrawGlyph(s.marker(), all[len(all)-1])
 	}
-	if s.Role != Measured && s.len() > 1 {
+	if s.Role != plot.Measured && len(s.Points) > 1 {
 		return
 	}
 	gap := c.Size().X / markersPerLine
 	next := c.Min.X + vg.Length(phase)*gap
 	for _, run := range runs {
 		for _, p := range run {
-			if s.len() <= markEvery || len(run) == 1 || p.X >= next {
+			if len(s.Points) <= markEvery || len(run) == 1 || p.X >= next {
 				c.DrawGlyph(s.marker(), p)
 			}
 			for next <= p.X {
@@ -119,7 +125,7 @@ func (v curves) drawLine(c draw.Canvas, s Series, phase float64) {
 
 // strokeInPieces draws a dense line segment by segment: vector canvases mitre
 // their joins, which would turn each sharp corner into a spike that is not in the data.
-func strokeInPieces(c draw.Canvas, s Series, run []vg.Point) {
+func strokeInPieces(c draw.Canvas, s series, run []vg.Point) {
 	sty := s.line()
 	if len(sty.Dashes) > 0 || len(run) <= markEvery {
 		c.StrokeLines(sty, c.ClipLinesXY(run)...)
@@ -143,13 +149,13 @@ func strokeInPieces(c draw.Canvas, s Series, run []vg.Point) {
 }
 
 // drawLosses puts each cross where the line last was, or at the top edge.
-func (v curves) drawLosses(c draw.Canvas, s Series) {
+func (v curves) drawLosses(c draw.Canvas, s series) {
 	line := slices.Concat(v.stretches(c, s)...)
 	drawn := map[int]bool{}
 	for _, at := range s.Losses {
 		p := vg.Point{X: c.Min.X, Y: c.Max.Y}
-		if x := v.x.position(at); !math.IsNaN(x) {
-			p.X = c.X(v.x.fraction(x))
+		if x := v.x.Position(at); !math.IsNaN(x) {
+			p.X = c.X(v.x.Fraction(x))
 		}
 		if drawn[int(p.X)] || !c.ContainsX(p.X) {
 			continue

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/plot/vg"
+
+	"driftscope/internal/render/plot"
 )
 
 // A Design fits a figure to the page that it is for. Zero fields leave the usual look.
@@ -13,8 +15,7 @@ type Design struct {
 	DPI           int       // of a PNG
 	Columns       int       // of panels
 	Legend        Place
-	Dashes        bool    // lanes differ in their dashes too
-	Smoothing     float64 // the share of the x axis over which a measured curve is averaged
+	Dashes        bool // lanes differ in their dashes too
 }
 
 const usualFontSize vg.Length = 9
@@ -47,29 +48,7 @@ func (d Design) zoom() float64 {
 	return float64(d.FontSize / usualFontSize)
 }
 
-// smooths spares a few separate measurements, such as those of a sweep.
-func (d Design) smooths(s Series) bool {
-	return d.Smoothing > 0 && s.Role == Measured && s.len() > markEvery
-}
-
 // Smooths reports whether any curve is drawn smoothed.
 func (f Figure) Smooths() bool {
-	return slices.ContainsFunc(f.Panels, func(p Panel) bool { return slices.ContainsFunc(p.Series, f.Design.smooths) })
-}
-
-// apply gives the panel as the design draws it.
-func (d Design) apply(p Panel) Panel {
-	x, y := p.scales()
-	p.Series = slices.Clone(p.Series)
-	for i, s := range p.Series {
-		if !s.Role.isLane() {
-			continue
-		}
-		if d.smooths(s) {
-			s = s.smoothed(x, y, d.Smoothing, p.Events)
-		}
-		s.dashed = d.Dashes
-		p.Series[i] = s
-	}
-	return p
+	return slices.ContainsFunc(f.Panels, func(p plot.Plot) bool { return p.Smoothing > 0 && slices.ContainsFunc(p.Series, isCurve) })
 }

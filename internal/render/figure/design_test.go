@@ -12,18 +12,20 @@ import (
 
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
+
+	"driftscope/internal/render/plot"
 )
 
-func powerLaw(n int) Panel {
-	s := Series{Label: "a lane"}
+func powerLaw(n int) plot.Plot {
+	s := plot.Series{Label: "a lane"}
 	for k := 1; k <= n; k++ {
-		s.X, s.Y = append(s.X, math.Pow(1.05, float64(k))), append(s.Y, math.Pow(1.05, -float64(k)/2))
+		s.Points = append(s.Points, plot.Point{X: math.Pow(1.05, float64(k)), Y: math.Pow(1.05, -float64(k)/2)})
 	}
-	return Panel{X: Axis{Log: true}, Y: Axis{Log: true}, Series: []Series{s}}
+	return plot.Plot{X: plot.Axis{Log: true}, Y: plot.Axis{Log: true}, Series: []plot.Series{s}}
 }
 
 func TestAFigureHasTheSizeAskedFor(t *testing.T) {
-	f := Figure{Panels: []Panel{powerLaw(50)}, Design: Design{Width: 3.25 * vg.Inch, Height: 2 * vg.Inch, FontSize: 7, DPI: 100, Legend: UpperRight}}
+	f := Figure{Panels: []plot.Plot{powerLaw(50)}, Design: Design{Width: 3.25 * vg.Inch, Height: 2 * vg.Inch, FontSize: 7, DPI: 100, Legend: UpperRight}}
 	if size, err := png.DecodeConfig(bytes.NewReader(written(t, f, PNG))); err != nil || size.Width != 325 || size.Height != 200 {
 		t.Errorf("the PNG is %d × %d, %v", size.Width, size.Height, err)
 	}
@@ -37,30 +39,31 @@ func TestAFigureHasTheSizeAskedFor(t *testing.T) {
 }
 
 func TestLimitsSetTheAxes(t *testing.T) {
-	p := powerLaw(100)
+	p := panel{Plot: powerLaw(100)}
 	p.X.Min, p.X.Max, p.Y.Min = new(1.0), new(10.0), new(-1.0)
-	if x, y := p.scales(); x.lo != 0 || x.hi != 1 || y.lo < -0.55 || y.lo > -0.48 {
+	if x, y := p.scales(); x.Low != 0 || x.High != 1 || y.Low < -0.55 || y.Low > -0.48 {
 		t.Errorf("x is %+v, and y %+v, which should fit the points in view", x, y)
 	}
 	p.Y.Min = new(1e3)
-	if _, y := p.scales(); y.lo != 3 || y.hi <= 3 {
+	if _, y := p.scales(); y.Low != 3 || y.High <= 3 {
 		t.Errorf("with the data below it, y is %+v", y)
 	}
 }
 
 func TestSmoothingKeepsAPowerLawAndHidesNoChange(t *testing.T) {
 	p := powerLaw(200)
-	law := slices.Clone(p.Series[0].Y)
-	p.Events = []float64{p.Series[0].X[100]}
+	law := slices.Clone(p.Series[0].Points)
+	p.Events = []float64{law[101].X}
 	for i := range law {
 		if i > 100 {
-			law[i] *= 1e3
+			law[i].Y *= 1e3
 		}
-		p.Series[0].Y[i] = law[i] * math.Exp(float64(i%2)-0.5)
+		p.Series[0].Points[i].Y = law[i].Y * math.Exp(float64(i%2)-0.5)
 	}
-	smoothed := Design{Smoothing: 0.2}.apply(p).Series[0].Y
+	p.Smoothing = 0.2
+	smoothed := newPanel(p, false).series[0].Points
 	for _, i := range []int{20, 50, 90, 112, 150} {
-		if off := math.Abs(math.Log(smoothed[i] / law[i])); off > 0.05 {
+		if off := math.Abs(math.Log(smoothed[i].Y / law[i].Y)); off > 0.05 {
 			t.Errorf("point %d is off by a factor of %g", i, math.Exp(off))
 		}
 	}
@@ -68,7 +71,7 @@ func TestSmoothingKeepsAPowerLawAndHidesNoChange(t *testing.T) {
 
 func TestLabelsNeverOverlapOnAShortAxis(t *testing.T) {
 	width := func(label string) vg.Length { return 5 * vg.Length(len(label)) }
-	if ticks := (scale{hi: 1e4}).ticksThatFit(90, width); len(ticks) != 3 {
+	if ticks := (scale{plot.Scale{High: 1e4}}).ticksThatFit(90, width); len(ticks) != 3 {
 		t.Errorf("got %v, want 0, 5000 and 10000", ticks)
 	}
 }

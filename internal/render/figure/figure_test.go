@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"golang.org/x/image/font/sfnt"
+
+	"driftscope/internal/render/plot"
 )
 
 func written(t *testing.T, f Figure, format Format) []byte {
@@ -62,9 +64,15 @@ func TestAnyNumbersCanBeDrawn(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			var f Figure
 			for _, log := range []bool{false, true} {
-				f.Panels = append(f.Panels, Panel{X: Axis{Log: log}, Y: Axis{Log: log}, Events: values, Series: []Series{
-					{Label: "a", X: values, Y: values, Spread: values, Losses: values},
-					{Label: "b", X: []float64{0, 1, 2, 3}, Y: values, Role: Bound, Style: -3},
+				var band []plot.Point
+				for _, v := range values {
+					band = append(band, plot.Around(v, v, v, log))
+				}
+				f.Panels = append(f.Panels, plot.Plot{X: plot.Axis{Log: log}, Y: plot.Axis{Log: log}, Events: values, Series: []plot.Series{
+					{Label: "a", Points: plot.Points(values, values), Losses: values},
+					{Role: plot.Band, Points: band},
+					{Role: plot.Level, Points: plot.Points(values, values)},
+					{Label: "b", Points: plot.Points([]float64{0, 1, 2, 3}, values), Role: plot.Bound, Style: -3},
 				}})
 			}
 			svg := written(t, f, SVG)
@@ -84,9 +92,9 @@ func TestAnyNumbersCanBeDrawn(t *testing.T) {
 
 func TestLabelsStayText(t *testing.T) {
 	const markup = `</text><script>"&"</script>`
-	f := Figure{Title: "a\x00b\x1b[2J\nc\xff", Note: strings.Repeat("long ", 1e5), Panels: []Panel{{
-		Y:      Axis{Label: "‖∇f‖"},
-		Series: []Series{{Label: markup}, {Label: strings.Repeat("W", 1e5)}},
+	f := Figure{Title: "a\x00b\x1b[2J\nc\xff", Note: strings.Repeat("long ", 1e5), Panels: []plot.Plot{{
+		Y:      plot.Axis{Label: "‖∇f‖"},
+		Series: []plot.Series{{Label: markup}, {Label: strings.Repeat("W", 1e5)}},
 	}}}
 	texts := svgTexts(t, written(t, f, SVG))
 	for _, want := range []string{markup, "‖∇f‖", "a b [2J c\ufffd"} {
@@ -108,40 +116,30 @@ func TestFontHasTheSymbols(t *testing.T) {
 	}
 }
 
-func TestBandStaysOnTheAxis(t *testing.T) {
-	s := Series{Y: []float64{1}, Spread: []float64{3}}
-	if low, high := s.band(0, true); low != 0.25 || high != 4 {
-		t.Errorf("log band = [%v, %v], want [0.25, 4]", low, high)
-	}
-	if low, high := s.band(0, false); low != 0 || high != 4 {
-		t.Errorf("linear band = [%v, %v], want [0, 4]", low, high)
-	}
-}
-
 func TestDivergenceDoesNotFlattenTheRest(t *testing.T) {
 	x := []float64{1, 2}
-	p := Panel{Y: Axis{Log: true}, Series: []Series{
-		{X: x, Y: []float64{10, 1}},
-		{X: x, Y: []float64{10, 1e99}, Losses: []float64{2}},
-	}}
-	if _, y := p.scales(); y.hi > 5 {
-		t.Errorf("the axis reaches 1e%.0f", y.hi)
+	p := panel{Plot: plot.Plot{Y: plot.Axis{Log: true}, Series: []plot.Series{
+		{Points: plot.Points(x, []float64{10, 1})},
+		{Points: plot.Points(x, []float64{10, 1e99}), Fit: plot.FitRunaway},
+	}}}
+	if _, y := p.scales(); y.High > 5 {
+		t.Errorf("the axis reaches 1e%.0f", y.High)
 	}
 }
 
 func TestTicks(t *testing.T) {
-	for want, s := range map[string]scale{
-		"0 2000 4000 6000 8000 10000": {lo: -200, hi: 10200},
-		"−0.1 0 0.1 0.2 0.3":          {lo: -0.1, hi: 0.35},
-		"0 1×10⁶ 2×10⁶ 3×10⁶":         {lo: 0, hi: 3e6},
-		"10⁻² 10⁻¹ 10⁰":               {log: true, lo: -2.2, hi: 0.5},
-		"10⁰ 10²⁰ 10⁴⁰ 10⁶⁰ 10⁸⁰":     {log: true, lo: 0, hi: 99},
-		"0.5 1 2 5":          {log: true, lo: -0.5, hi: 0.8},
-		"0.01 0.02 0.05 0.1": {log: true, lo: -2.1, hi: -0.8},
-		"10⁻⁶ 2×10⁻⁶ 5×10⁻⁶ 10⁻⁵": {log: true, lo: -6.1, hi: -4.8},
+	for want, s := range map[string]plot.Scale{
+		"0 2000 4000 6000 8000 10000": {Low: -200, High: 10200},
+		"−0.1 0 0.1 0.2 0.3":          {Low: -0.1, High: 0.35},
+		"0 1×10⁶ 2×10⁶ 3×10⁶":         {Low: 0, High: 3e6},
+		"10⁻² 10⁻¹ 10⁰":               {Log: true, Low: -2.2, High: 0.5},
+		"10⁰ 10²⁰ 10⁴⁰ 10⁶⁰ 10⁸⁰":     {Log: true, Low: 0, High: 99},
+		"0.5 1 2 5":          {Log: true, Low: -0.5, High: 0.8},
+		"0.01 0.02 0.05 0.1": {Log: true, Low: -2.1, High: -0.8},
+		"10⁻⁶ 2×10⁻⁶ 5×10⁻⁶ 10⁻⁵": {Log: true, Low: -6.1, High: -4.8},
 	} {
 		var labels []string
-		for _, tick := range s.ticks(mostLabels) {
+		for _, tick := range (scale{s}).ticks(mostLabels) {
 			if !tick.IsMinor() {
 				labels = append(labels, tick.Label)
 			}

@@ -4,31 +4,12 @@ import (
 	"image/color"
 	"math"
 
-	"gonum.org/v1/plot"
+	gonum "gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"driftscope/internal/render/plot"
 )
-
-// Heat is a heat map, which a panel shows in place of curves. Its cells are of one size.
-type Heat struct {
-	X, Y    []Tick
-	Cells   [][]HeatCell // by row from the bottom, then by column; at least one
-	Bar     ColorBar     // drawn once, under the panels
-	Outline string       // what the outlined cells have in common, for the legend
-}
-
-// A Tick labels a place along an axis of a heat map: 0 is the middle of the first cell, 1 of the next.
-type Tick struct {
-	At    float64
-	Label string
-}
-
-// A HeatCell is one rectangle of a heat map.
-type HeatCell struct {
-	Value    float64 // NaN has no colour
-	Lost     float64 // the share of its trials that diverged
-	Outlined bool
-}
 
 var (
 	lostGround  = color.Gray{Y: 0xf4}
@@ -37,22 +18,25 @@ var (
 	outlineLine = draw.LineStyle{Color: color.Black, Width: 0.9}
 )
 
+// A heatMap draws a panel's heat map.
+type heatMap struct{ *plot.Heat }
+
 // addTo puts the map on a plot whose axes are already styled.
-func (h *Heat) addTo(p *plot.Plot) {
-	fit := func(a *plot.Axis, cells int, ticks []Tick) {
-		marks := make([]plot.Tick, len(ticks))
+func (h heatMap) addTo(p *gonum.Plot) {
+	fit := func(a *gonum.Axis, cells int, ticks []plot.Tick) {
+		marks := make([]gonum.Tick, len(ticks))
 		for i, t := range ticks {
-			marks[i] = plot.Tick{Value: t.At, Label: printable(t.Label)}
+			marks[i] = gonum.Tick{Value: t.At, Label: printable(t.Label)}
 		}
-		a.Min, a.Max, a.Tick.Marker = -0.5, float64(cells)-0.5, plot.ConstantTicks(marks)
+		a.Min, a.Max, a.Tick.Marker = -0.5, float64(cells)-0.5, gonum.ConstantTicks(marks)
 	}
 	fit(&p.X, len(h.Cells[0]), h.X)
 	fit(&p.Y, len(h.Cells), h.Y)
 	p.Add(h)
 }
 
-// Plot implements [plot.Plotter].
-func (h *Heat) Plot(c draw.Canvas, p *plot.Plot) {
+// Plot implements gonum.Plotter.
+func (h heatMap) Plot(c draw.Canvas, p *gonum.Plot) {
 	toX, toY := p.Transforms(&c)
 	box := func(x, y int) vg.Rectangle {
 		return vg.Rectangle{
@@ -67,7 +51,7 @@ func (h *Heat) Plot(c draw.Canvas, p *plot.Plot) {
 	for y, row := range h.Cells {
 		for x, cell := range row {
 			r := box(x, y)
-			h.Bar.drawCell(c, r, cell)
+			drawCell(c, h.Bar, r, cell)
 			corners := []vg.Point{r.Min, {X: r.Max.X, Y: r.Min.Y}, r.Max, {X: r.Min.X, Y: r.Max.Y}, r.Min}
 			for side, beside := range [][2]int{{x, y - 1}, {x + 1, y}, {x, y + 1}, {x - 1, y}} {
 				if cell.Outlined && !outlined(beside[0], beside[1]) {
@@ -89,10 +73,10 @@ func fill(c draw.Canvas, clr color.Color, r vg.Rectangle) {
 }
 
 // drawCell crosses out a cell that lost every trial, and strikes through one that lost some.
-func (b ColorBar) drawCell(c draw.Canvas, r vg.Rectangle, cell HeatCell) {
+func drawCell(c draw.Canvas, b plot.ColorBar, r vg.Rectangle, cell plot.HeatCell) {
 	var ground color.Color = lostGround
 	if !math.IsNaN(cell.Value) && cell.Lost < 1 {
-		ground = HeatColor(b.Share(cell.Value))
+		ground = heatColor(b.Share(cell.Value))
 	}
 	fill(c, ground, r)
 	stroke := draw.LineStyle{Color: lostInk, Width: 0.4}
@@ -107,7 +91,7 @@ func (b ColorBar) drawCell(c draw.Canvas, r vg.Rectangle, cell HeatCell) {
 }
 
 // heatEntries explains the marks that the panels' maps have.
-func heatEntries(panels []Panel) (out []entry) {
+func heatEntries(panels []panel) (out []entry) {
 	var all, some bool
 	outline := ""
 	for _, p := range panels {
@@ -128,7 +112,7 @@ func heatEntries(panels []Panel) (out []entry) {
 	}
 	sample := func(lost float64) func(draw.Canvas, vg.Point) {
 		return func(c draw.Canvas, p vg.Point) {
-			ColorBar{High: 1}.drawCell(c, square(p), HeatCell{Value: 0.8, Lost: lost})
+			drawCell(c, plot.ColorBar{High: 1}, square(p), plot.HeatCell{Value: 0.8, Lost: lost})
 		}
 	}
 	if all {
@@ -145,6 +129,3 @@ func heatEntries(panels []Panel) (out []entry) {
 	}
 	return out
 }
-
-// Decade writes a power of ten as the figures' other axes do.
-func Decade(exponent int) string { return powerOfTen(exponent) }

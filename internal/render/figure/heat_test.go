@@ -6,14 +6,16 @@ import (
 	"math"
 	"slices"
 	"testing"
+
+	"driftscope/internal/render/plot"
 )
 
 func TestAHeatMapExplainsItsMarks(t *testing.T) {
-	heat := &Heat{
-		X: []Tick{{0, "<a>"}}, Bar: ColorBar{Label: "gap", Low: 1e-3, High: 10, Log: true, Open: true}, Outline: "covered",
-		Cells: [][]HeatCell{{{Value: 0, Outlined: true}, {Value: math.Inf(1), Lost: 0.5}}, {{Value: math.NaN(), Lost: 1}, {Value: -1}}},
+	heat := &plot.Heat{
+		X: []plot.Tick{{Label: "<a>"}}, Bar: plot.ColorBar{Label: "gap", Low: 1e-3, High: 10, Log: true, Open: true}, Outline: "covered",
+		Cells: [][]plot.HeatCell{{{Value: 0, Outlined: true}, {Value: math.Inf(1), Lost: 0.5}}, {{Value: math.NaN(), Lost: 1}, {Value: -1}}},
 	}
-	svg := written(t, Figure{Panels: []Panel{{Heat: heat}}}, SVG)
+	svg := written(t, Figure{Panels: []plot.Plot{{Heat: heat}}}, SVG)
 	if bytes.Contains(svg, []byte("NaN")) {
 		t.Error("the SVG has a coordinate that is not a number")
 	}
@@ -28,7 +30,7 @@ func TestAHeatMapExplainsItsMarks(t *testing.T) {
 }
 
 func TestHeatDarkensSteadilyInGrey(t *testing.T) {
-	grey := func(i int) uint8 { return color.GrayModel.Convert(HeatColor(float64(i) / 16)).(color.Gray).Y }
+	grey := func(i int) uint8 { return color.GrayModel.Convert(heatColor(float64(i) / 16)).(color.Gray).Y }
 	for i := range 16 {
 		if grey(i+1) >= grey(i) {
 			t.Errorf("step %d has grey %d, and the next %d", i, grey(i), grey(i+1))

@@ -7,6 +7,8 @@ import (
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"driftscope/internal/render/plot"
 )
 
 const (
@@ -28,7 +30,7 @@ type entry struct {
 }
 
 // newLegend fills rows of this width or, for a corner, makes one column.
-func newLegend(panels []Panel, l lettering, width vg.Length, place Place) legend {
+func newLegend(panels []panel, l lettering, width vg.Length, place Place) legend {
 	out := legend{style: l.style(8.5, text.XLeft, text.YCenter)}
 	if place == Nowhere {
 		return out
@@ -44,23 +46,23 @@ func newLegend(panels []Panel, l lettering, width vg.Length, place Place) legend
 	return out
 }
 
-func entries(panels []Panel) []entry {
-	var listed []Series
+func entries(panels []panel) []entry {
+	var listed []series
 	var losses, events bool
 	for _, p := range panels {
 		events = events || len(p.Events) > 0
-		for _, s := range p.Series {
+		for _, s := range p.series {
 			losses = losses || len(s.Losses) > 0
-			same := func(t Series) bool {
-				return t.Label == s.Label && (t.Role == s.Role || t.Role.isLane() && s.Role.isLane()) && t.Style == s.Style
+			same := func(t series) bool {
+				return t.Label == s.Label && (t.Role == s.Role || t.Role.IsLane() && s.Role.IsLane()) && t.Style == s.Style
 			}
 			if s.Label != "" && !slices.ContainsFunc(listed, same) {
 				listed = append(listed, s)
 			}
 		}
 	}
-	rank := map[Role]int{Bound: 1, Guide: 2} // lanes come first
-	slices.SortStableFunc(listed, func(s, t Series) int { return rank[s.Role] - rank[t.Role] })
+	rank := map[plot.Role]int{plot.Bound: 1, plot.Level: 1, plot.Guide: 2} // lanes come first
+	slices.SortStableFunc(listed, func(s, t series) int { return rank[s.Role] - rank[t.Role] })
 	var out []entry
 	for _, s := range listed {
 		out = append(out, entry{s.Label, s.drawSample})
@@ -76,9 +78,9 @@ func entries(panels []Panel) []entry {
 	return append(out, heatEntries(panels)...)
 }
 
-func (s Series) drawSample(c draw.Canvas, p vg.Point) {
+func (s series) drawSample(c draw.Canvas, p vg.Point) {
 	c.StrokeLine2(s.line(), p.X-sampleWidth/2, p.Y, p.X+sampleWidth/2, p.Y)
-	if s.Role.isLane() {
+	if s.Role.IsLane() {
 		c.DrawGlyph(s.marker(), p)
 	}
 }

@@ -4,9 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"image/color"
-	"slices"
 
-	"gonum.org/v1/plot"
+	gonum "gonum.org/v1/plot"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -29,7 +28,7 @@ type page struct {
 	title                 string
 	note                  []string
 	titleStyle, noteStyle text.Style
-	plots                 [][]*plot.Plot
+	plots                 [][]*gonum.Plot
 	bar                   barRow
 	legend                legend
 	legendPlace           Place
@@ -49,9 +48,9 @@ func layOut(f Figure, l lettering) (page, error) {
 		p.edge = 2 // the paper has margins of its own
 		cell = cell.Scale((p.width - 2*p.edge) / vg.Length(columns) / cell.X)
 	}
-	panels := slices.Clone(f.Panels)
-	for i := range panels {
-		panels[i] = d.apply(panels[i])
+	panels := make([]panel, len(f.Panels))
+	for i, described := range f.Panels {
+		panels[i] = newPanel(described, d.Dashes)
 	}
 	inner := p.width - 2*p.edge
 	p.legend = newLegend(panels, l, inner, p.legendPlace)
@@ -69,9 +68,9 @@ func layOut(f Figure, l lettering) (page, error) {
 	}
 	for i, panel := range panels {
 		if i%columns == 0 {
-			p.plots = append(p.plots, make([]*plot.Plot, columns))
+			p.plots = append(p.plots, make([]*gonum.Plot, columns))
 		}
-		p.plots[i/columns][i%columns] = panel.plot(l, cell)
+		p.plots[i/columns][i%columns] = panel.axes(l, cell)
 	}
 	return p, nil
 }
@@ -134,7 +133,7 @@ func (p page) drawPanels(c draw.Canvas) {
 	if len(p.plots) == 0 {
 		return
 	}
-	cells := plot.Align(p.plots, draw.Tiles{Rows: len(p.plots), Cols: len(p.plots[0]), PadX: margin, PadY: margin}, c)
+	cells := gonum.Align(p.plots, draw.Tiles{Rows: len(p.plots), Cols: len(p.plots[0]), PadX: margin, PadY: margin}, c)
 	for i, row := range p.plots {
 		for j, panel := range row {
 			if panel != nil {

@@ -3,7 +3,7 @@ package figure
 import (
 	"slices"
 
-	"gonum.org/v1/plot"
+	gonum "gonum.org/v1/plot"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -13,12 +13,12 @@ const remarkHeight vg.Length = 10 // of one line
 
 // remarks lists the series' remarks above the x axis, each after its marker.
 type remarks struct {
-	series []Series
+	series []series
 	style  text.Style
 }
 
-func (p Panel) remarks(l lettering) remarks {
-	return remarks{slices.DeleteFunc(slices.Clone(p.Series), func(s Series) bool { return s.Remark == "" }), l.style(7.5, text.XLeft, text.YCenter)}
+func (p panel) remarks(l lettering) remarks {
+	return remarks{slices.DeleteFunc(slices.Clone(p.series), func(s series) bool { return s.Remark == "" }), l.style(7.5, text.XLeft, text.YCenter)}
 }
 
 // clear lowers a y scale until the remarks fit under the data, in a cell of this height.
@@ -26,13 +26,13 @@ func (r remarks) clear(y scale, height vg.Length) scale {
 	const axes = 45 // about what the x axis and the title take
 	if len(r.series) > 0 {
 		share := min(0.5, float64(remarkHeight*vg.Length(len(r.series))/max(height-axes, 1)))
-		y.lo -= (y.hi - y.lo) * share / (1 - share)
+		y.Low -= (y.High - y.Low) * share / (1 - share)
 	}
 	return y
 }
 
-// Plot implements plot.Plotter.
-func (r remarks) Plot(c draw.Canvas, _ *plot.Plot) {
+// Plot implements gonum.Plotter.
+func (r remarks) Plot(c draw.Canvas, _ *gonum.Plot) {
 	for i, s := range r.series {
 		at := vg.Point{X: c.Min.X + 8, Y: c.Min.Y + 2 + remarkHeight*(vg.Length(len(r.series)-i)-0.5)}
 		c.DrawGlyph(s.marker(), at)

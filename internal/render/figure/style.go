@@ -5,6 +5,8 @@ import (
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"driftscope/internal/render/plot"
 )
 
 var (
@@ -36,27 +38,31 @@ var laneDashes = [len(looks)][]vg.Length{nil, {6, 2}, {1.2, 1.4}, {6, 1.6, 1.2, 
 
 func cycle(i, n int) int { return (i%n + n) % n }
 
-func (s Series) color() color.NRGBA { return looks[cycle(s.Style, len(looks))].color }
+func (s series) color() color.NRGBA { return looks[cycle(s.Style, len(looks))].color }
 
-func (s Series) line() draw.LineStyle {
+func (s series) line() draw.LineStyle {
+	line := draw.LineStyle{Color: s.color(), Width: 0.9}
 	switch s.Role {
-	case Bound:
-		return draw.LineStyle{Color: s.color(), Width: 0.9, Dashes: []vg.Length{4, 2.5}}
-	case Guide:
-		return draw.LineStyle{Color: guideInk, Width: 0.9, Dashes: guideDashes[cycle(s.Style, len(guideDashes))]}
-	case Measured, Path, Scatter:
+	case plot.Bound, plot.Level:
+		line.Dashes = []vg.Length{4, 2.5}
+	case plot.Guide:
+		line.Color, line.Dashes = guideInk, guideDashes[cycle(s.Style, len(guideDashes))]
+	case plot.Ground, plot.Ghost:
+		line.Color = guideInk
+	default:
+		line.Width = 1.1
 		if s.dashed {
-			return draw.LineStyle{Color: s.color(), Width: 1.1, Dashes: laneDashes[cycle(s.Style, len(laneDashes))]}
+			line.Dashes = laneDashes[cycle(s.Style, len(laneDashes))]
 		}
 	}
-	return draw.LineStyle{Color: s.color(), Width: 1.1}
+	return line
 }
 
-func (s Series) marker() draw.GlyphStyle {
+func (s series) marker() draw.GlyphStyle {
 	return draw.GlyphStyle{Color: s.color(), Radius: 2.5, Shape: looks[cycle(s.Style, len(looks))].marker}
 }
 
-func (s Series) shade() color.Color {
+func (s series) shade() color.Color {
 	c := s.color()
 	c.A = 0x2c
 	return c

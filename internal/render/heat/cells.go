@@ -8,7 +8,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"driftscope/internal/render/figure"
+	"driftscope/internal/render/plot"
 	"driftscope/internal/render/text"
 )
 
@@ -149,17 +149,17 @@ func (c Chart) legend(width int) []string {
 		high += c.Look.Label.Render(" (log)")
 	}
 	entries := []string{c.Look.Label.Render(bar.Label) + " " + text.Trim(text.Digits(bar.Low, 2)) + " " + render(swatches) + " " + high}
-	explain := func(mark, meaning string, has func(Panel, figure.HeatCell) bool) {
+	explain := func(mark, meaning string, has func(Panel, plot.HeatCell) bool) {
 		if slices.ContainsFunc(c.Panels, func(p Panel) bool {
-			return slices.ContainsFunc(slices.Concat(p.Cells...), func(cell figure.HeatCell) bool { return has(p, cell) })
+			return slices.ContainsFunc(slices.Concat(p.Cells...), func(cell plot.HeatCell) bool { return has(p, cell) })
 		}) {
 			entries = append(entries, mark+" "+c.Look.Label.Render(meaning))
 		}
 	}
-	explain(c.Look.Lost.Render(string(allLost)), "all lost", func(_ Panel, cell figure.HeatCell) bool { return cell.Lost == 1 })
-	explain(string(someLost), "some lost", func(_ Panel, cell figure.HeatCell) bool { return 0 < cell.Lost && cell.Lost < 1 })
-	explain("┌┐", c.Panels[0].Outline, func(_ Panel, cell figure.HeatCell) bool { return cell.Outlined })
-	explain(string(present), "present settings", func(p Panel, _ figure.HeatCell) bool { return p.Present != nil })
+	explain(c.Look.Lost.Render(string(allLost)), "all lost", func(_ Panel, cell plot.HeatCell) bool { return cell.Lost == 1 })
+	explain(string(someLost), "some lost", func(_ Panel, cell plot.HeatCell) bool { return 0 < cell.Lost && cell.Lost < 1 })
+	explain("┌┐", c.Panels[0].Outline, func(_ Panel, cell plot.HeatCell) bool { return cell.Outlined })
+	explain(string(present), "present settings", func(p Panel, _ plot.HeatCell) bool { return p.Present != nil })
 
 	// The bar has a line to itself, so that the cells stay put as marks appear.
 	lines := []string{entries[0], ""}

@@ -7,7 +7,7 @@ import (
 	"math"
 	"strings"
 
-	"driftscope/internal/render/figure"
+	"driftscope/internal/render/plot"
 	"driftscope/internal/render/text"
 )
 
@@ -25,7 +25,7 @@ type Chart struct {
 type Panel struct {
 	Title string // may be inked
 	Aside string // stands at the right of the title
-	*figure.Heat
+	*plot.Heat
 	Present *image.Point // the cell of the present settings, if any
 }
 

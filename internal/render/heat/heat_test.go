@@ -8,20 +8,20 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"driftscope/internal/render/figure"
+	"driftscope/internal/render/plot"
 	"driftscope/internal/render/text"
 )
 
 // sample has values that rise to the right, lost cells at the top right and an outline at the bottom left.
 func sample(panels, columns, rows int) Chart {
-	h := &figure.Heat{Bar: figure.ColorBar{Label: "gap", High: float64(columns)}, Outline: "covered", X: []figure.Tick{{Label: "x0"}}, Y: []figure.Tick{{Label: "y0"}}}
+	h := &plot.Heat{Bar: plot.ColorBar{Label: "gap", High: float64(columns)}, Outline: "covered", X: []plot.Tick{{Label: "x0"}}, Y: []plot.Tick{{Label: "y0"}}}
 	for y := range rows {
 		h.Cells = append(h.Cells, nil)
 		for x := range columns {
-			h.Cells[y] = append(h.Cells[y], figure.HeatCell{Value: float64(x), Outlined: x < 2 && y < 2})
+			h.Cells[y] = append(h.Cells[y], plot.HeatCell{Value: float64(x), Outlined: x < 2 && y < 2})
 		}
 	}
-	h.Cells[rows-1][columns-1], h.Cells[rows-1][columns-2].Lost = figure.HeatCell{Value: math.NaN(), Lost: 1}, 0.5
+	h.Cells[rows-1][columns-1], h.Cells[rows-1][columns-2].Lost = plot.HeatCell{Value: math.NaN(), Lost: 1}, 0.5
 	c := Chart{XLabel: "x", YLabel: "y"}
 	for range panels {
 		c.Panels = append(c.Panels, Panel{Title: "lane", Heat: h, Present: &image.Point{2, 0}})

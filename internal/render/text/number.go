@@ -71,25 +71,60 @@ func PlusMinus(mean, deviation float64) string {
 
 // Count writes a number of things in about four cells: 7, 674, 9.6k, 84M.
 func Count(v float64) string {
-	size := math.Abs(v)
-	if !(size < 999.5e12) {
+	if !(math.Abs(v) < mostCounted) {
 		return Number(v)
 	}
-	unit := ""
-	for _, next := range []string{"k", "M", "G", "T"} {
-		if size < 999.5 {
-			break
-		}
-		size, v, unit = size/1000, v/1000, next
-	}
+	v, unit := inThousands(v)
 	switch {
-	case size >= 9.95:
+	case math.Abs(v) >= 9.95:
 		return strconv.FormatFloat(v, 'f', 0, 64) + unit
 	case unit == "":
 		return Trim(Digits(v, 2))
 	}
 	return strconv.FormatFloat(v, 'f', 1, 64) + unit
 }
+
+// Tick writes a round number on a terminal's axis. A count reads 2.5k from a thousand up.
+func Tick(v float64, count bool) string {
+	if count && v >= 1000 && v < mostCounted {
+		v, unit := inThousands(v)
+		return Short(v) + unit
+	}
+	return Short(v)
+}
+
+// mostCounted is the least number that rounds to a thousand of the largest unit.
+const mostCounted = 999.5e12
+
+// inThousands divides v until it rounds to less than a thousand.
+func inThousands(v float64) (scaled float64, unit string) {
+	for _, next := range []string{"k", "M", "G", "T"} {
+		if math.Abs(v) < 999.5 {
+			break
+		}
+		v, unit = v/1000, next
+	}
+	return v, unit
+}
+
+// Typeset writes a round number as a typesetter would: 0.25, 5000, −2×10⁶.
+func Typeset(v float64) string {
+	const digits = 6
+	if v == 0 {
+		return "0"
+	}
+	mantissa, exponent := split(v, digits)
+	written := Trim(mantissa) + "×" + PowerOfTen(exponent)
+	if exponent >= -4 && exponent < digits {
+		written = Trim(strconv.FormatFloat(v, 'f', digits-1-exponent, 64))
+	}
+	return strings.Replace(written, "-", "−", 1)
+}
+
+var superscripts = strings.NewReplacer("-", "⁻", "0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹")
+
+// PowerOfTen writes 10⁻³.
+func PowerOfTen(exponent int) string { return "10" + superscripts.Replace(strconv.Itoa(exponent)) }
 
 // Int writes n in full, with commas: 4,812.
 func Int[T ~int | ~int64](n T) string { return humanize.Comma(int64(n)) }

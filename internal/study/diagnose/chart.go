@@ -9,6 +9,7 @@ import (
 	"driftscope/core/ladder"
 	"driftscope/internal/render/chart"
 	"driftscope/internal/render/figure"
+	"driftscope/internal/render/plot"
 	"driftscope/internal/render/text"
 	"driftscope/internal/study/report"
 )
@@ -18,7 +19,7 @@ const driftLabel, varianceLabel = "drift ‖x − x₀‖²", "variance of one s
 // A scatter is one measure of the probes against another, under its bound, on logarithmic axes.
 type scatter struct {
 	title, xLabel, yLabel, formula string
-	onPath, beyond, bound          []chart.Point
+	onPath, beyond, bound          []plot.Point
 }
 
 func (r *Result) scatters() []scatter {
@@ -37,16 +38,34 @@ func (r *Result) scatters() []scatter {
 
 func (s *scatter) add(p Probe, x, y float64) {
 	if p.OnPath {
-		s.onPath = append(s.onPath, chart.Point{X: x, Y: y})
+		s.onPath = append(s.onPath, plot.Point{X: x, Y: y})
 	} else {
-		s.beyond = append(s.beyond, chart.Point{X: x, Y: y})
+		s.beyond = append(s.beyond, plot.Point{X: x, Y: y})
 	}
 }
 
-func (s *scatter) all() []chart.Point { return slices.Concat(s.onPath, s.beyond) }
+func (s *scatter) all() []plot.Point { return slices.Concat(s.onPath, s.beyond) }
+
+// The styles of the probes.
+const (
+	onPathStyle = 0
+	beyondStyle = 5
+)
+
+func (s *scatter) plot() plot.Plot {
+	p := plot.Plot{Title: s.title, X: plot.Axis{Label: s.xLabel, Log: true}, Y: plot.Axis{Label: s.yLabel, Log: true}, Series: []plot.Series{
+		{Label: "off the paths", Role: plot.Scatter, Style: beyondStyle, Points: s.beyond},
+		{Label: "on a lane's path", Role: plot.Scatter, Style: onPathStyle, Points: s.onPath},
+		{Label: "fitted bound", Role: plot.Guide, Fit: plot.FitNone, Points: s.bound},
+	}}
+	if low, high := decadeAround(s.all()); high > 0 {
+		p.Y = p.Y.Between(low, high)
+	}
+	return p
+}
 
 // curve evaluates f across the points' x.
-func curve(across []chart.Point, log bool, f func(float64) float64) []chart.Point {
+func curve(across []plot.Point, log bool, f func(float64) float64) []plot.Point {
 	low, high := math.Inf(1), 0.0
 	for _, p := range across {
 		if (p.X > 0 || !log) && p.X < math.Inf(1) {
@@ -60,25 +79,16 @@ func curve(across []chart.Point, log bool, f func(float64) float64) []chart.Poin
 	if log {
 		span = floats.LogSpan
 	}
-	points := make([]chart.Point, len(xs))
+	points := make([]plot.Point, len(xs))
 	for i, x := range span(xs, low, high) {
-		points[i] = chart.Point{X: x, Y: f(x)}
+		points[i] = plot.Point{X: x, Y: f(x)}
 	}
 	return points
 }
 
-func dashed(points []chart.Point, ink text.Ink) chart.Series {
-	return chart.Series{Points: points, Backdrop: true, Fit: chart.FitNone, Stroke: chart.Dashed, Ink: ink}
-}
-
-// AddTo draws the line across a chart of variance against drift, and gives its constants in the
-// heading, at the greatest length that fits.
-func (l Line) AddTo(c *chart.Chart, ink text.Ink, width int) {
-	var points []chart.Point
-	for _, s := range c.Series {
-		points = append(points, s.Points...)
-	}
-	c.Series = append(c.Series, dashed(curve(points, c.X.Log, l.At), ink))
+// Explain gives the line's constants in the heading of a chart of variance against drift, at the
+// greatest length that fits.
+func (l Line) Explain(c *chart.Chart, width int) {
 	long, short := "╌ B²·drift + G²: ", "╌ "
 	if !l.Grows && l.B.High > 0 {
 		long, short = "╌ no growth seen: ", "╌ no growth: "
@@ -93,13 +103,20 @@ func (l Line) AddTo(c *chart.Chart, ink text.Ink, width int) {
 // Look is how the charts are drawn in a terminal.
 type Look struct {
 	chart.Inks
-	OnPath, Beyond, Bound text.Ink
-	Spell                 func(string) string // makes mathematics fit the terminal; may be nil
+	OnPath, Beyond text.Ink
+	Spell          func(string) string // makes mathematics fit the terminal; may be nil
 }
 
 // Key explains the charts' glyphs.
 func (l Look) Key() string {
 	return l.OnPath.Render("●") + l.Label.Render(" on a lane's path  ") + l.Beyond.Render("○") + l.Label.Render(" off the paths")
+}
+
+func (l Look) pen(style int) chart.Pen {
+	if style == onPathStyle {
+		return chart.Pen{Ink: l.OnPath, Glyph: '●'}
+	}
+	return chart.Pen{Ink: l.Beyond, Glyph: '○'}
 }
 
 // Charts draws the variance against drift, if there is noise, beside the curvature against ‖∇f‖.
@@ -108,17 +125,9 @@ func (r *Result) Charts(look Look, width, height int) []string {
 	scatters, lines := r.scatters(), make([]string, height)
 	width = (width+gutter)/len(scatters) - gutter
 	for i, s := range scatters {
-		c := chart.Chart{
-			Title: s.title, Note: "╌ " + s.formula, X: chart.Axis{Log: true, Label: s.xLabel}, Y: chart.Axis{Log: true}, Inks: look.Inks,
-			Series: []chart.Series{
-				{Kind: chart.Scatter, Points: s.beyond, Glyph: '○', Ink: look.Beyond},
-				{Kind: chart.Scatter, Points: s.onPath, Glyph: '●', Ink: look.OnPath},
-			},
-		}
-		if c.Y.Min, c.Y.Max = decadeAround(s.all()); i < len(scatters)-1 {
-			r.Noise.AddTo(&c, look.Bound, width)
-		} else {
-			c.Series = append(c.Series, dashed(s.bound, look.Bound))
+		c := chart.Chart{Plot: s.plot(), Note: "╌ " + s.formula, Inks: look.Inks, Pens: look.pen}
+		if i < len(scatters)-1 {
+			r.Noise.Explain(&c, width)
 		}
 		if look.Spell != nil {
 			c.Note, c.X.Label = look.Spell(c.Note), look.Spell(c.X.Label)
@@ -132,7 +141,7 @@ func (r *Result) Charts(look Look, width, height int) []string {
 
 // decadeAround is a range for values that hardly differ, whose errors a fitted axis would show as
 // a trend. For others it is empty.
-func decadeAround(points []chart.Point) (low, high float64) {
+func decadeAround(points []plot.Point) (low, high float64) {
 	low = math.Inf(1)
 	for _, p := range points {
 		low, high = min(low, p.Y), max(high, p.Y)
@@ -149,30 +158,17 @@ func (r *Result) Figure() figure.Figure {
 	scatters := r.scatters()
 	titles := []string{r.Noise.finding().Figures, r.Smoothness.finding().Figures}[2-len(scatters):]
 	for i, s := range scatters {
-		panel := figure.Panel{Title: titles[i], X: figure.Axis{Label: s.xLabel, Log: true}, Y: figure.Axis{Label: s.yLabel, Log: true}, Series: []figure.Series{
-			series("off the paths", figure.Scatter, 5, s.beyond), series("on a lane's path", figure.Scatter, 0, s.onPath),
-			series("fitted bound", figure.Bound, 6, s.bound),
-		}}
-		if low, high := decadeAround(s.all()); high > 0 {
-			panel.Y.Min, panel.Y.Max = &low, &high
-		}
+		panel := s.plot()
+		panel.Title = titles[i]
 		f.Panels = append(f.Panels, panel)
 	}
 	return f
 }
 
-func series(label string, role figure.Role, style int, points []chart.Point) figure.Series {
-	s := figure.Series{Label: label, Role: role, Style: style}
-	for _, p := range points {
-		s.X, s.Y = append(s.X, p.X), append(s.Y, p.Y)
-	}
-	return s
-}
-
 // VariancePanel scatters the variance that the lanes recorded under their last noise against
-// drift, with the line that fits it.
-func VariancePanel(curves report.Curves, log bool) figure.Panel {
-	p := figure.Panel{X: figure.Axis{Label: driftLabel, Log: log}, Y: figure.Axis{Label: varianceLabel, Log: log}}
+// drift, with the line that fits it, which is nil while there are too few points.
+func VariancePanel(curves report.Curves, log bool) (plot.Plot, *Line) {
+	p := plot.Plot{X: plot.Axis{Label: driftLabel, Log: log}, Y: plot.Axis{Label: varianceLabel, Log: log}}
 	reached, from := 0, 0
 	for _, lane := range curves.Lanes {
 		reached = max(reached, lane.Now.K)
@@ -183,20 +179,22 @@ func VariancePanel(curves report.Curves, log bool) figure.Panel {
 		}
 	}
 	var observations []Observation
-	var shown []chart.Point
+	var shown []plot.Point
 	for _, lane := range curves.Lanes {
 		before, first := len(observations), len(shown)
-		if observations = Observe(observations, lane.History, from); len(lane.Losses) > 0 && !log && len(curves.Lanes) > 1 {
+		if observations = Observe(observations, lane.History, from); report.RunsAway(lane.History) && !log && len(curves.Lanes) > 1 {
 			continue // on linear axes it would squeeze all the others into one corner
 		}
 		for _, o := range observations[before:] {
-			shown = append(shown, chart.Point{X: o.Drift, Y: o.Variance})
+			shown = append(shown, plot.Point{X: o.Drift, Y: o.Variance})
 		}
-		p.Series = append(p.Series, series(curves.Legend(lane), figure.Scatter, lane.Index, shown[first:]))
+		p.Series = append(p.Series, plot.Series{Label: curves.Legend(lane), Role: plot.Cloud, Style: lane.Index, Points: shown[first:]})
 	}
-	if line, ok := FitLine(observations); ok {
-		p.Title = Noise{Line: line}.finding().Figures
-		p.Series = append(p.Series, series("fitted B²·drift + G²", figure.Guide, 0, curve(shown, log, line.At)))
+	line, ok := FitLine(observations)
+	if !ok {
+		return p, nil
 	}
-	return p
+	p.Title = Noise{Line: line}.finding().Figures
+	p.Series = append(p.Series, plot.Series{Label: "fitted B²·drift + G²", Role: plot.Guide, Fit: plot.FitNone, Points: curve(shown, log, line.At)})
+	return p, &line
 }

@@ -16,7 +16,7 @@ func (r *Result) WriteTable(w io.Writer, style report.Style) error {
 	const chartHeight = 16
 	p, look := report.NewPage(style), Look{}
 	if style.Color {
-		look = Look{Inks: chart.Inks{Title: report.Bold, Label: report.Faint, Axis: report.Faint}, OnPath: report.Cyan, Beyond: report.Yellow, Bound: report.Faint}
+		look = Look{Inks: chart.Inks{Title: report.Bold, Label: report.Faint, Axis: report.Faint}, OnPath: report.Cyan, Beyond: report.Yellow}
 	}
 	p.Heading(report.Title(r.Built.Scenario), "")
 	p.Paragraph("", report.Setting(r.Built))

@@ -7,16 +7,16 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"driftscope/core"
-	"driftscope/internal/render/figure"
+	"driftscope/internal/render/plot"
 	"driftscope/internal/study/report"
 )
 
 // Panel draws each lane's first trial over the level lines of f on [PlaneOf] the problem or, in one
 // dimension, on the graph of f. The histories need positions on that plane.
-func Panel(ctx context.Context, pool *core.Pool, curves report.Curves) (figure.Panel, error) {
+func Panel(ctx context.Context, pool *core.Pool, curves report.Curves) (plot.Plot, error) {
 	problem, lanes := curves.Built.Plan.Problem, curves.Lanes
 	plane, columns, rows := PlaneOf(problem), 90, 90
-	p := figure.Panel{X: figure.Axis{Label: "$x_1$"}, Y: figure.Axis{Label: "$x_2$"}}
+	p := plot.Plot{X: plot.Axis{Label: "$x_1$"}, Y: plot.Axis{Label: "$x_2$"}}
 	switch {
 	case problem.Dim() == 1:
 		p.X.Label, p.Y.Label, columns, rows = "x", "f(x)", 400, 1
@@ -30,26 +30,34 @@ func Panel(ctx context.Context, pool *core.Pool, curves report.Curves) (figure.P
 	if err != nil {
 		return p, err
 	}
-	p.X.Min, p.X.Max = &region.Low[0], &region.High[0]
-	xs := floats.Span(make([]float64, columns), region.Low[0], region.High[0])
+	p.X = p.X.Between(region.Low[0], region.High[0])
 	if rows == 1 {
-		p.Series = append(p.Series, figure.Series{Role: figure.Guide, X: xs, Y: surface.F})
+		p.Series = append(p.Series, surface.Graph())
 	} else {
-		p.Y.Min, p.Y.Max = &region.Low[1], &region.High[1]
-		p.Field = &figure.Field{X: xs, Y: floats.Span(make([]float64, rows), region.Low[1], region.High[1]), Z: surface.F}
+		p.Y = p.Y.Between(region.Low[1], region.High[1])
+		p.Field = &plot.Field{X: surface.along(0, columns), Y: surface.along(1, rows), Z: surface.F}
 	}
 	for _, lane := range lanes {
-		path := figure.Series{Label: curves.Legend(lane), Style: lane.Index, Role: figure.Path}
+		path := plot.Series{Label: curves.Legend(lane), Style: lane.Index, Role: plot.Path}
 		for _, point := range lane.History {
 			at := point.Position
 			if rows == 1 {
 				at[1] = surface.At(at)
 			}
-			path.X, path.Y = append(path.X, at[0]), append(path.Y, at[1])
+			path.Points = append(path.Points, plot.Point{X: at[0], Y: at[1]})
 		}
 		p.Series = append(p.Series, path)
 	}
 	return p, nil
+}
+
+// Graph is f along a surface that has one row.
+func (s *Surface) Graph() plot.Series {
+	return plot.Series{Role: plot.Ground, Points: plot.Points(s.along(0, s.Columns), s.F)}
+}
+
+func (r Region) along(axis, n int) []float64 {
+	return floats.Span(make([]float64, n), r.Low[axis], r.High[axis])
 }
 
 // around holds the start, the minimizer and the paths of the trials that were not lost.

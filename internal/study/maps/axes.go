@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"driftscope/core/ladder"
-	"driftscope/internal/render/figure"
+	"driftscope/internal/render/plot"
 	"driftscope/internal/render/text"
 	"driftscope/internal/study/grid"
 	"driftscope/internal/study/report"
@@ -159,20 +159,20 @@ func Written(v presets.Value) string {
 
 // ticks labels a long axis at 0 and the powers of ten, and a short one at its values. Unless between,
 // a label stands only at a cell of that very value.
-func ticks(axis grid.Axis, between bool, decade func(exponent int) string) []figure.Tick {
+func ticks(axis grid.Axis, between bool, decade func(exponent int) string) []plot.Tick {
 	const few = 7
-	var each, round []figure.Tick
+	var each, round []plot.Tick
 	for i, v := range axis.Values {
 		if i%((len(axis.Values)+few-1)/few) == 0 || !between {
-			each = append(each, figure.Tick{At: float64(i), Label: Written(v)})
+			each = append(each, plot.Tick{At: float64(i), Label: Written(v)})
 		}
 		if v.Equal(presets.Number(0)) {
-			round = append(round, figure.Tick{At: float64(i), Label: "0"})
+			round = append(round, plot.Tick{At: float64(i), Label: "0"})
 		}
 	}
 	for exponent := -300; exponent <= 300; exponent++ {
 		if at, onAxis := placeOn(axis, ladder.Significant(math.Pow10(exponent), 1)); onAxis && (between || at == math.Round(at)) {
-			round = append(round, figure.Tick{At: at, Label: decade(exponent)})
+			round = append(round, plot.Tick{At: at, Label: decade(exponent)})
 		}
 	}
 	if len(axis.Values) <= few || len(round) < 3 {

@@ -8,6 +8,7 @@ import (
 
 	"driftscope/internal/render/figure"
 	"driftscope/internal/render/heat"
+	"driftscope/internal/render/plot"
 	"driftscope/internal/render/text"
 	"driftscope/internal/study/grid"
 	"driftscope/internal/study/report"
@@ -18,9 +19,9 @@ const outlined = "a theorem's conditions hold"
 
 // bar spans the q-th quantity in these lanes. It stops short of the cells that blew up without being
 // lost, which would leave all others one colour.
-func (m *Map) bar(lanes []int, q int) figure.ColorBar {
+func (m *Map) bar(lanes []int, q int) plot.ColorBar {
 	quantity := m.Quantities[q]
-	bar := figure.ColorBar{Label: quantity.String(), High: 1}
+	bar := plot.ColorBar{Label: quantity.String(), High: 1}
 	if quantity.Lost {
 		bar.Label = "share of trials lost"
 		return bar
@@ -57,12 +58,12 @@ func (m *Map) bar(lanes []int, q int) figure.ColorBar {
 }
 
 // heat is a lane's map, without its ticks.
-func (m *Map) heat(lane, q int, bar figure.ColorBar) *figure.Heat {
-	h := &figure.Heat{Bar: bar, Outline: outlined, Cells: make([][]figure.HeatCell, len(m.Y.Values))}
+func (m *Map) heat(lane, q int, bar plot.ColorBar) *plot.Heat {
+	h := &plot.Heat{Bar: bar, Outline: outlined, Cells: make([][]plot.HeatCell, len(m.Y.Values))}
 	for y := range h.Cells {
 		for x := range m.X.Values {
 			c := m.nearest(lane, x, y)
-			cell := figure.HeatCell{Value: m.value(c, q)}
+			cell := plot.HeatCell{Value: m.value(c, q)}
 			if c != nil {
 				cell.Lost, cell.Outlined = c.Outcomes[q].Lost(), c.Theorem != nil
 			}
@@ -106,11 +107,11 @@ func (m *Map) Chart(lanes []int, q int) heat.Chart {
 // Figure has a panel for each lane, of the first quantity.
 func (m *Map) Figure() figure.Figure {
 	f := figure.Figure{Title: report.Title(m.scenario()), Note: fmt.Sprintf("%s. %s.", m.setting(), m.method())}
-	bar, x, y := m.bar(m.Lanes(), 0), ticks(m.X, true, figure.Decade), ticks(m.Y, true, figure.Decade)
+	bar, x, y := m.bar(m.Lanes(), 0), ticks(m.X, true, text.PowerOfTen), ticks(m.Y, true, text.PowerOfTen)
 	for _, lane := range m.Lanes() {
 		h := m.heat(lane, 0, bar)
 		h.X, h.Y = x, y
-		f.Panels = append(f.Panels, figure.Panel{Title: m.Label(lane), X: figure.Axis{Label: m.name(m.X)}, Y: figure.Axis{Label: m.name(m.Y)}, Heat: h})
+		f.Panels = append(f.Panels, plot.Plot{Title: m.Label(lane), X: plot.Axis{Label: m.name(m.X)}, Y: plot.Axis{Label: m.name(m.Y)}, Heat: h})
 	}
 	return f
 }

@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"driftscope/core"
-	"driftscope/internal/render/figure"
+	"driftscope/internal/render/plot"
 	"driftscope/internal/study/grid"
 	"driftscope/internal/study/report"
 	"driftscope/presets"
@@ -111,11 +111,11 @@ func TestAGridOverAlpha(t *testing.T) {
 		}
 	}
 	f := r.Figure("")
-	if slices.ContainsFunc(f.Panels[0].Series, func(s figure.Series) bool { return s.Role == figure.Bound }) || !strings.Contains(f.Note, "left out") {
+	if slices.ContainsFunc(f.Panels[0].Series, func(s plot.Series) bool { return s.Role == plot.Bound }) || !strings.Contains(f.Note, "left out") {
 		t.Errorf("huge bounds are drawn: %+v", f)
 	}
 	fitted, worst := f.Panels[1].Series[0], f.Panels[1].Series[1]
-	if !slices.Equal(fitted.X, []float64{0.125, 0.75}) || fitted.Y[0] != r.Series[1].Slope || worst.Y[0] != -1/4.125 {
+	if len(fitted.Points) != 2 || fitted.Points[0].X != 0.125 || fitted.Points[1].X != 0.75 || fitted.Points[0].Y != r.Series[1].Slope || worst.Points[0].Y != -1/4.125 {
 		t.Errorf("the slopes against α are %+v, beside %+v", fitted, worst)
 	}
 	for _, typed := range []string{"trials=1,2", "rates.horizons=1,2", "problem.alpha=0.1..0.9:9", "problem.alpha=0.5,2", "lane.9.step=1,2"} {

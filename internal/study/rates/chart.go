@@ -7,48 +7,47 @@ import (
 	"driftscope/core"
 	"driftscope/core/theory"
 	"driftscope/internal/render/chart"
-	"driftscope/internal/render/text"
+	"driftscope/internal/render/plot"
 )
 
-// Look is how a lane is drawn in a terminal.
-type Look struct {
-	Ink, BoundInk text.Ink
-	Stroke        chart.Stroke
-	Glyph         rune // marks each horizon
-	Head          rune // if given, marks the end of the line
-}
-
-// Chart is one metric's log–log chart for a terminal, with each bound dashed. Its x axis spans
-// all horizons from the start, so that it holds still while a sweep fills in.
-func (r *Result) Chart(m core.Metric, look func(lane int) Look) chart.Chart {
-	var bounds, lines, marks []chart.Series
+// Chart is one metric's log–log chart for a terminal, with each bound. Its x axis spans all horizons
+// from the start, so that it holds still while a sweep fills in.
+func (r *Result) Chart(m core.Metric, pens func(lane int) chart.Pen) chart.Chart {
+	const farInATerminal = 10 // it has too few rows to spend on the way up to such a bound
+	var bounds, lines []plot.Series
 	for _, s := range r.Of(m) {
-		l, c := look(s.Lane), s.columns()
-		means := chartPoints(c.n, c.mean)
-		bound := chart.Series{Points: chartPoints(c.n, c.bound), Stroke: chart.Dashed, Ink: l.BoundInk, Backdrop: true}
-		if slices.ContainsFunc(s.Points, func(p Point) bool { return p.Bound > 10*p.Mean }) { // a terminal has too few rows to spend on the way up to it
-			bound.Fit = chart.FitNone
+		bound := s.bound()
+		if slices.ContainsFunc(s.Points, func(p Point) bool { return p.Bound > farInATerminal*p.Mean }) {
+			bound.Fit = plot.FitNone
 		}
-		bounds = append(bounds, bound)
-		line := chart.Series{Points: means, Stroke: l.Stroke, Ink: l.Ink, Losses: c.losses, Head: l.Head}
-		if len(c.losses) > 0 {
-			line.Fit = chart.FitRunaway
-		}
-		lines = append(lines, line)
-		marks = append(marks, chart.Series{Kind: chart.Scatter, Points: means, Glyph: l.Glyph, Ink: l.Ink, Fit: chart.FitNone})
+		bounds, lines = append(bounds, bound), append(lines, s.line())
 	}
-	return chart.Chart{
+	return chart.Chart{Pens: pens, Plot: plot.Plot{
 		Title:  cmp.Or(theory.Subject(m), axisLabels[m]) + " against " + r.Axis.symbol(),
-		X:      chart.Axis{Log: true, Count: true, Min: float64(r.Horizons[0]), Max: float64(r.Horizons[len(r.Horizons)-1]), Label: r.Axis.symbol()},
-		Y:      chart.Axis{Log: true},
-		Series: slices.Concat(bounds, lines, marks),
+		X:      plot.Axis{Log: true, Count: true, Label: r.Axis.symbol()}.Between(float64(r.Horizons[0]), float64(r.Horizons[len(r.Horizons)-1])),
+		Y:      plot.Axis{Log: true},
+		Series: append(bounds, lines...),
+	}}
+}
+
+func (s Series) line() plot.Series {
+	c := s.columns()
+	return plot.Series{
+		Label: s.Label, Style: s.Lane, Points: plot.Points(c.n, c.mean),
+		Losses: c.losses, Fit: plot.FitOf(len(c.losses) > 0), Remark: s.remark(),
 	}
 }
 
-func chartPoints(x, y []float64) []chart.Point {
-	points := make([]chart.Point, len(x))
-	for i := range points {
-		points[i] = chart.Point{X: x[i], Y: y[i]}
+func (s Series) band() plot.Series {
+	c := s.columns()
+	band := plot.Series{Role: plot.Band, Style: s.Lane, Fit: plot.FitOf(len(c.losses) > 0)}
+	for i, n := range c.n {
+		band.Points = append(band.Points, plot.Around(n, c.mean[i], c.std[i], true))
 	}
-	return points
+	return band
+}
+
+func (s Series) bound() plot.Series {
+	c := s.columns()
+	return plot.Series{Label: "bound", Role: plot.Bound, Style: s.Lane, Points: plot.Points(c.n, c.bound)}
 }

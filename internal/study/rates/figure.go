@@ -11,6 +11,7 @@ import (
 
 	"driftscope/core"
 	"driftscope/internal/render/figure"
+	"driftscope/internal/render/plot"
 	"driftscope/internal/render/text"
 )
 
@@ -44,8 +45,8 @@ func (r *Result) Figure(title string) figure.Figure {
 		series := r.Of(m)
 		panel := Panel(cmp.Or(axisLabels[m], m.String()), series)
 		for _, s := range series {
-			if c := s.columns(); s.boundWithin(farBound) {
-				panel.Series = append(panel.Series, figure.Series{Label: "bound", Role: figure.Bound, Style: s.Lane, X: c.n, Y: c.bound})
+			if s.boundWithin(farBound) {
+				panel.Series = append(panel.Series, s.bound())
 			}
 		}
 		f.Panels = append(f.Panels, panel)
@@ -57,7 +58,7 @@ func (r *Result) Figure(title string) figure.Figure {
 }
 
 // slopesPanel sets each lane's slope beside its worst case, against the values of a grid of numbers.
-func (r *Result) slopesPanel(series []Series) (p figure.Panel, ok bool) {
+func (r *Result) slopesPanel(series []Series) (p plot.Plot, ok bool) {
 	var values []float64
 	for _, v := range r.Varied.Values {
 		if number, isNumber := v.Number(); isNumber {
@@ -70,18 +71,20 @@ func (r *Result) slopesPanel(series []Series) (p figure.Panel, ok bool) {
 	order := make([]int, len(values))
 	floats.Argsort(values, order)
 	wide := values[0] > 0 && values[len(values)-1] >= 30*values[0]
-	p.X, p.Y = figure.Axis{Label: r.Varied.Key, Log: wide}, figure.Axis{Label: "slope"}
+	p.X, p.Y = plot.Axis{Label: r.Varied.Key, Log: wide}, plot.Axis{Label: "slope"}
 	lanes := len(series) / len(values)
 	for lane := range lanes {
 		label, _, _ := strings.Cut(series[lane].Label, ", "+r.Varied.Key+" = ")
-		fitted := figure.Series{Label: "slope of " + label, Style: len(series) + lane, X: values}
-		worst := figure.Series{Label: "its worst case", Role: figure.Bound, Style: fitted.Style, X: values}
-		for _, i := range order {
+		fitted := plot.Series{Label: "slope of " + label, Style: len(series) + lane}
+		worst := plot.Series{Label: "its worst case", Role: plot.Bound, Style: fitted.Style}
+		interval := plot.Series{Role: plot.Band, Style: fitted.Style}
+		for j, i := range order {
 			s := series[i*lanes+lane]
-			fitted.Y, fitted.Low, fitted.High = append(fitted.Y, s.Slope), append(fitted.Low, s.Low), append(fitted.High, s.High)
-			worst.Y = append(worst.Y, s.TheorySlope)
+			fitted.Points = append(fitted.Points, plot.Point{X: values[j], Y: s.Slope})
+			worst.Points = append(worst.Points, plot.Point{X: values[j], Y: s.TheorySlope})
+			interval.Points = append(interval.Points, plot.Point{X: values[j], Low: s.Low, High: s.High})
 		}
-		p.Series = append(p.Series, fitted, worst)
+		p.Series = append(p.Series, fitted, worst, interval)
 	}
 	return p, true
 }
@@ -94,13 +97,12 @@ func (r *Result) Caption() string {
 
 // Panel draws series against their horizons, each in the style of its Lane and with its fitted slope,
 // and a guide for each worst-case slope.
-func Panel(yLabel string, series []Series) figure.Panel {
-	p := figure.Panel{X: figure.Axis{Label: series[0].Axis.label(), Log: true}, Y: figure.Axis{Label: yLabel, Log: true}}
+func Panel(yLabel string, series []Series) plot.Plot {
+	p := plot.Plot{X: plot.Axis{Label: series[0].Axis.label(), Log: true}, Y: plot.Axis{Label: yLabel, Log: true}}
 	var slopes []float64
 	for _, s := range series {
-		c := s.columns()
-		p.Series = append(p.Series, figure.Series{Label: s.Label, Style: s.Lane, X: c.n, Y: c.mean, Spread: c.std, Losses: c.losses, Remark: s.remark()})
-		if !math.IsNaN(s.TheorySlope) && len(c.n) > 1 && !slices.Contains(slopes, s.TheorySlope) {
+		p.Series = append(p.Series, s.line(), s.band())
+		if !math.IsNaN(s.TheorySlope) && len(s.Points) > 1 && !slices.Contains(slopes, s.TheorySlope) {
 			slopes = append(slopes, s.TheorySlope)
 		}
 	}
@@ -131,7 +133,7 @@ var guideStyles = map[string]int{"−1": 0, "−2/3": 1, "−1/2": 2, "−1/3": 
 
 // guide is a line of this slope that passes a little below the series that should follow it. The
 // style is for a slope that has no usual one.
-func guide(slope float64, style int, series []Series) figure.Series {
+func guide(slope float64, style int, series []Series) plot.Series {
 	const clearance = 1.6
 	level := math.Inf(1) // of the line at N = 1
 	for _, s := range series {
@@ -145,9 +147,9 @@ func guide(slope float64, style int, series []Series) figure.Series {
 	if usual, ok := guideStyles[name]; ok {
 		style = usual
 	}
-	g := figure.Series{Label: "slope " + name, Role: figure.Guide, Style: style, X: series[0].columns().n}
-	for _, n := range g.X {
-		g.Y = append(g.Y, level*math.Pow(n, slope))
+	g := plot.Series{Label: "slope " + name, Role: plot.Guide, Style: style}
+	for _, n := range series[0].columns().n {
+		g.Points = append(g.Points, plot.Point{X: n, Y: level * math.Pow(n, slope)})
 	}
 	return g
 }

@@ -114,7 +114,7 @@ func TestPartialResultsAndCancelling(t *testing.T) {
 		if s := r.Series[0]; r.Done != i || len(s.Points) != i || math.IsNaN(s.Slope) != (i < 2) {
 			t.Errorf("result %d has %d points and slope %v", i, len(s.Points), s.Slope)
 		}
-		if lines := r.Chart(core.MeanGradNormSq, func(int) Look { return Look{} }).Render(60, 12).Lines; len(lines) != 12 {
+		if lines := r.Chart(core.MeanGradNormSq, nil).Render(60, 12).Lines; len(lines) != 12 {
 			t.Errorf("result %d draws %d lines", i, len(lines))
 		}
 	}

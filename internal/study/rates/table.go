@@ -39,11 +39,10 @@ func (r *Result) WriteTable(w io.Writer, style report.Style, built *presets.Buil
 	}
 	p.Paragraph("", setting)
 	p.Paragraph("", fmt.Sprintf("a fresh run at each of %d %s · %s · seed %d", len(r.Horizons), horizons, text.Plural(r.Trials, "trial"), scenario.Seed()))
-	look := func(lane int) Look {
-		l := Look{Glyph: laneGlyphs[lane%len(laneGlyphs)]}
+	look := func(lane int) chart.Pen {
+		l := chart.Pen{Glyph: laneGlyphs[lane%len(laneGlyphs)]}
 		if style.Color {
 			l.Ink = laneInks[lane%len(laneInks)]
-			l.BoundInk = l.Ink + report.Faint
 		}
 		return l
 	}
@@ -61,7 +60,7 @@ func (r *Result) WriteTable(w io.Writer, style report.Style, built *presets.Buil
 	return p.Write(w)
 }
 
-func laneName(s Series, l Look) string {
+func laneName(s Series, l chart.Pen) string {
 	return l.Ink.Render(string(l.Glyph)) + " " + report.Label(s.Label)
 }
 
@@ -102,7 +101,7 @@ func (r *Result) meanText(p Point) string {
 	return written
 }
 
-func (r *Result) slopes(p *report.Page, m core.Metric, look func(int) Look) {
+func (r *Result) slopes(p *report.Page, m core.Metric, look func(int) chart.Pen) {
 	var rows [][]string
 	for _, s := range r.Of(m) {
 		name := laneName(s, look(s.Lane))

@@ -7,6 +7,8 @@ import (
 	"strconv"
 
 	"driftscope/core"
+	"driftscope/core/theory"
+	"driftscope/internal/render/plot"
 	"driftscope/presets"
 )
 
@@ -16,8 +18,12 @@ type Curves struct {
 	Lanes  []Curve
 	Charts []Chart
 	Median bool // draw the median over the trials, in place of their mean
+	Band   Band // of the lanes that are not plain
 
-	band string // as [figure] names it
+	// Horizon is the last iteration of a run that is still under way. Bounds are drawn ahead, up to it.
+	Horizon int
+	// Scratch, if given, holds the points of the plots, so that a screen need not allocate them for each frame.
+	Scratch *[]plot.Point
 }
 
 // A Curve is one lane's history.
@@ -25,13 +31,16 @@ type Curve struct {
 	core.Report
 	Index int // among the scenario's lanes, from 0
 	Label string
+
+	Theory *theory.Assessment // nil for a lane that is drawn plain, with no band and no bound
+	Ghost  []*core.Point      // the lane as it would be without the last change, if any
 }
 
 // Curves are the run's histories.
 func (r *Run) Curves() Curves {
 	c := Curves{Built: r.Built}
 	for i, lane := range r.Lanes {
-		c.Lanes = append(c.Lanes, Curve{lane.Report, i, lane.Label})
+		c.Lanes = append(c.Lanes, Curve{Report: lane.Report, Index: i, Label: lane.Label, Theory: &lane.Theory})
 	}
 	return c
 }

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"driftscope/internal/render/figure"
+	"driftscope/internal/render/plot"
 	"driftscope/presets"
 )
 
@@ -14,10 +15,11 @@ import (
 func Designed(f figure.Figure, table presets.Figure) figure.Figure {
 	f.Design = figure.Design{
 		Width: vg.Length(table.Width), Height: vg.Length(table.Height), FontSize: vg.Length(table.FontSize), DPI: table.DPI,
-		Columns: table.Columns, Legend: figure.Place(table.Legend), Dashes: table.Dashes, Smoothing: table.Smoothing,
+		Columns: table.Columns, Legend: figure.Place(table.Legend), Dashes: table.Dashes,
 	}
 	f.Panels = slices.Clone(f.Panels)
 	for i := range f.Panels {
+		f.Panels[i].Smoothing = table.Smoothing
 		x, y := table.Axes(i)
 		designAxis(&f.Panels[i].X, x)
 		designAxis(&f.Panels[i].Y, y)
@@ -36,7 +38,7 @@ func replace(usual *string, given presets.Value) {
 	}
 }
 
-func designAxis(a *figure.Axis, given presets.FigureAxis) {
+func designAxis(a *plot.Axis, given presets.FigureAxis) {
 	replace(&a.Label, given.Label)
 	if low, ok := given.Min.Number(); ok {
 		a.Min = &low

@@ -8,6 +8,7 @@ import (
 
 	"driftscope/core"
 	"driftscope/internal/render/figure"
+	"driftscope/internal/render/plot"
 	"driftscope/presets"
 )
 
@@ -43,19 +44,29 @@ func simulate(t *testing.T, source string) (*Run, *core.Run) {
 	return Of(built, run), run
 }
 
-func last(values []float64) float64 { return values[len(values)-1] }
+// last is the last point of a panel's first series with this role, or the zero Point.
+func last(p plot.Plot, role plot.Role) plot.Point {
+	for _, s := range p.Series {
+		if s.Role == role {
+			return s.Points[len(s.Points)-1]
+		}
+	}
+	return plot.Point{}
+}
 
 func TestBandsAreWhatTheCaptionSays(t *testing.T) {
 	f, trials := designedFigure(t, `band = "quantiles"`)
-	if s := f.Panels[0].Series[0]; last(s.Low) != trials[1] || last(s.Y) != trials[2] || last(s.High) != trials[3] || !strings.Contains(f.Note, "medians") {
-		t.Errorf("the band of %v ends at %v, %v, %v: %s", trials, last(s.Low), last(s.Y), last(s.High), f.Note)
+	line, band := last(f.Panels[0], plot.Measured), last(f.Panels[0], plot.Band)
+	if band.Low != trials[1] || line.Y != trials[2] || band.High != trials[3] || !strings.Contains(f.Note, "medians") {
+		t.Errorf("the band of %v ends at %v, %v, %v: %s", trials, band.Low, line.Y, band.High, f.Note)
 	}
 	usual, _ := designedFigure(t, "")
 	f, _ = designedFigure(t, `band = "stderr"`)
-	if ratio := last(usual.Panels[0].Series[0].Spread) / last(f.Panels[0].Series[0].Spread); math.Abs(ratio-math.Sqrt(5)) > 1e-12 || !strings.Contains(f.Note, "standard error") {
+	spread := func(p plot.Plot) float64 { return last(p, plot.Band).High - last(p, plot.Measured).Y }
+	if ratio := spread(usual.Panels[0]) / spread(f.Panels[0]); math.Abs(ratio-math.Sqrt(5)) > 1e-12 || !strings.Contains(f.Note, "standard error") {
 		t.Errorf("the deviation is %g standard errors: %s", ratio, f.Note)
 	}
-	if f, _ = designedFigure(t, `band = "none"`); f.Panels[0].Series[0].Spread != nil || strings.Contains(f.Note, "band") {
+	if f, _ = designedFigure(t, `band = "none"`); len(f.Panels[0].Series) != 1 || strings.Contains(f.Note, "band") {
 		t.Errorf("there is a band: %s", f.Note)
 	}
 }
@@ -75,7 +86,7 @@ y_min = ["auto", 0.5]`)
 	if gap.X.Label != "k" || bound.X.Label != "k" || gap.Y.Label != "" || bound.Y.Label != "bound" || gap.Y.Min != nil || *bound.Y.Min != 0.5 {
 		t.Errorf("the axes are %+v, %+v, %+v and %+v", gap.X, gap.Y, bound.X, bound.Y)
 	}
-	if len(bound.Series) != 2 || bound.Series[1].Role != figure.Bound || !(last(bound.Series[1].Y) > last(bound.Series[0].Y)) {
+	if !(last(bound, plot.Bound).Y > last(bound, plot.Measured).Y) {
 		t.Errorf("the guarantee's panel has %+v", bound.Series)
 	}
 }
@@ -84,13 +95,13 @@ func TestAnEpochIsAsManyCallsAsRows(t *testing.T) {
 	const lanes = "iterations = 49\nlane = [{ method = 'sgd', batch = 10 }]\nview.x_axis = 'epochs'\n"
 	r, _ := simulate(t, lanes+"problem = { name = 'phase-retrieval', dim = 4, measurements = 200 }\nnoise.name = 'sampling'")
 	for _, curves := range []Curves{r.Curves().WithCharts(), r.Curves().WithCharts("gap")} {
-		if p := curves.Figure().Panels[0]; p.X.Label != "epochs" || last(p.Series[0].X) != 2.5 {
-			t.Errorf("500 calls on 200 rows are %g %s", last(p.Series[0].X), p.X.Label)
+		if p := curves.Figure().Panels[0]; p.X.Label != "epochs" || last(p, plot.Measured).X != 2.5 {
+			t.Errorf("500 calls on 200 rows are %g %s", last(p, plot.Measured).X, p.X.Label)
 		}
 	}
 	r, _ = simulate(t, lanes+"problem.name = 'convex'")
-	if p := r.Curves().WithCharts("gap").Figure().Panels[0]; p.X.Label != "oracle calls" || last(p.Series[0].X) != 500 || len(r.Built.Warnings) != 1 {
-		t.Errorf("with no rows: %g %s, and the warnings %q", last(p.Series[0].X), p.X.Label, r.Built.Warnings)
+	if p := r.Curves().WithCharts("gap").Figure().Panels[0]; p.X.Label != "oracle calls" || last(p, plot.Measured).X != 500 || len(r.Built.Warnings) != 1 {
+		t.Errorf("with no rows: %g %s, and the warnings %q", last(p, plot.Measured).X, p.X.Label, r.Built.Warnings)
 	}
 }
 

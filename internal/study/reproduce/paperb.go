@@ -9,6 +9,7 @@ import (
 
 	"driftscope/core"
 	"driftscope/internal/render/figure"
+	"driftscope/internal/render/plot"
 	"driftscope/internal/study/rates"
 )
 
@@ -93,7 +94,7 @@ func stronglyConvex(u *setup) (Outcome, error) {
 func (u *setup) sweepOutcome(r *rates.Result, yLabel string, shown []rates.Series, claims ...Claim) Outcome {
 	return Outcome{
 		Figure: figure.Figure{
-			Title: u.built.Scenario.Title(), Panels: []figure.Panel{rates.Panel(yLabel, shown)},
+			Title: u.built.Scenario.Title(), Panels: []plot.Plot{rates.Panel(yLabel, shown)},
 			Note: r.Caption() + " Ours, where the paper is silent: the start and the horizons.",
 		},
 		WriteCSV: r.WriteCSV,

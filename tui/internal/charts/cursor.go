@@ -16,7 +16,7 @@ func (d *Deck) CursorAt(x, y int) (int, bool) {
 			continue
 		}
 		d.focus = t.kind
-		at, ok := t.plot.XAt(x - t.x)
+		at, ok := t.picture.XAt(x - t.x)
 		if !ok || t.kind == variance {
 			return 0, false
 		}
@@ -39,8 +39,8 @@ func (d *Deck) CursorMoved(columns int) int {
 	}
 	target := points[max(min(before+columns*len(points)/100, len(points)-1), 0)].K // if no chart was drawn
 	if i := slices.IndexFunc(d.drawn, func(t tile) bool { return t.kind != variance && t.kind != landscape }); i >= 0 {
-		plot := d.drawn[i].plot
-		if x, ok := plot.XAt(plot.CellAt(s.XOf(s.Selected, k)) + columns); ok {
+		picture := d.drawn[i].picture
+		if x, ok := picture.XAt(picture.CellAt(s.XOf(s.Selected, k)) + columns); ok {
 			target = d.nearest(x)
 		}
 	}

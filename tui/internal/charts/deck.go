@@ -6,7 +6,8 @@ import (
 	"slices"
 
 	"driftscope/core"
-	"driftscope/internal/render/chart"
+	"driftscope/internal/render/plot"
+	"driftscope/internal/study/report"
 	"driftscope/tui/internal/scene"
 	"driftscope/tui/worker"
 )
@@ -72,8 +73,8 @@ type Deck struct {
 		frame *worker.Frame
 		kinds []int
 	}
-	drawn  []tile        // as last drawn, for the mouse
-	buffer []chart.Point // holds the series of the chart being drawn
+	drawn  []tile       // as last drawn, for the mouse
+	buffer []plot.Point // holds the series of the chart being drawn
 }
 
 // New returns the usual deck.
@@ -157,34 +158,17 @@ func (d *Deck) ToggleLogY() bool {
 	return true
 }
 
-// Metrics lists what the charts on screen draw.
-func (d *Deck) Metrics() []core.Metric {
-	var metrics []core.Metric
-	for _, t := range d.tiles() {
-		if m := d.metric(t.kind); t.kind != landscape && !slices.Contains(metrics, m) {
-			metrics = append(metrics, m)
+// Export gives the lanes and the charts that are on screen, each lane with its bounds and without its ghost.
+func (d *Deck) Export() report.Curves {
+	s := d.scene
+	curves := report.Curves{Built: s.Frame.Built, Median: s.Median}
+	for i, lane := range s.Frame.Lanes {
+		if !s.Hidden[i] {
+			curves.Lanes = append(curves.Lanes, report.Curve{Report: lane.Report, Index: i, Label: lane.Label, Theory: lane.Theory})
 		}
 	}
-	if metrics == nil {
-		return []core.Metric{core.GradNorm, core.Drift}
-	}
-	return metrics
-}
-
-// Name is that of the first chart on screen that shows a metric, or "".
-func (d *Deck) Name(m core.Metric) string {
 	for _, t := range d.tiles() {
-		if t.kind != landscape && d.metric(t.kind) == m {
-			return catalogue[t.kind].name
-		}
+		curves.Charts = append(curves.Charts, d.described(t.kind))
 	}
-	return ""
-}
-
-// LogY reports whether the chart of a metric has a logarithmic y axis.
-func (d *Deck) LogY(m core.Metric) bool {
-	if kind := slices.IndexFunc(catalogue[:], func(k entry) bool { return k.metric == m }); kind >= 0 {
-		return d.logY(kind)
-	}
-	return d.logY(guarantee)
+	return curves
 }

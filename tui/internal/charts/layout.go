@@ -19,7 +19,7 @@ const (
 type tile struct {
 	kind                int
 	x, y, width, height int
-	plot                chart.Plot
+	picture             chart.Picture
 }
 
 // tiles shares the room out. The first two charts get the top row, which is the
@@ -118,6 +118,6 @@ func (d *Deck) draw(t *tile, afterChart bool) []string {
 	if focused {
 		c.Title, c.Inks.Title = "▸ "+c.Title, d.scene.Theme.Accent
 	}
-	t.plot = c.Render(t.width, t.height)
-	return t.plot.Lines
+	t.picture = c.Render(t.width, t.height)
+	return t.picture.Lines
 }

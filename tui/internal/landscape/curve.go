@@ -2,19 +2,17 @@ package landscape
 
 import (
 	"driftscope/internal/render/chart"
+	"driftscope/internal/render/plot"
 	"driftscope/internal/render/text"
 )
 
 // curve draws f over a line, and each lane as its number beside it.
 func (m *Map) curve(name string, ink text.Ink) []string {
 	s, th, r := m.scene, m.scene.Theme, m.surface
-	f := chart.Series{Ink: th.Muted, Backdrop: true}
-	for i, value := range r.F {
-		f.Points = append(f.Points, chart.Point{X: r.Low[0] + (r.High[0]-r.Low[0])*float64(i)/float64(r.Columns-1), Y: value})
-	}
 	c := chart.Chart{
-		Title: name + " f(x)", Note: "first trials", Inks: th.Chart(),
-		X: chart.Axis{Min: r.Low[0], Max: r.High[0], Label: "x"}, Series: []chart.Series{f},
+		Plot: plot.Plot{Title: name + " f(x)", X: plot.Axis{Label: "x"}.Between(r.Low[0], r.High[0]), Series: []plot.Series{r.Graph()}},
+		Note: "first trials", Inks: th.Chart(),
+		Pens: func(lane int) chart.Pen { return chart.Pen{Ink: th.Title + th.Lane(lane), Head: th.Head(lane)} },
 	}
 	c.Inks.Title = ink
 	for _, lane := range s.Order() {
@@ -23,9 +21,7 @@ func (m *Map) curve(name string, ink text.Ink) []string {
 			continue
 		}
 		if at := points[len(points)-1]; at[0] >= r.Low[0] && at[0] <= r.High[0] {
-			c.Series = append(c.Series, chart.Series{
-				Points: []chart.Point{{X: at[0], Y: r.At(at)}}, Head: th.Head(lane), Ink: th.Title + th.Lane(lane),
-			})
+			c.Series = append(c.Series, plot.Series{Role: plot.Path, Style: lane, Points: []plot.Point{{X: at[0], Y: r.At(at)}}})
 		}
 	}
 	return c.Render(m.width, m.height).Lines

@@ -5,6 +5,7 @@ import (
 
 	"driftscope/core"
 	sampling "driftscope/internal/study/landscape"
+	"driftscope/internal/study/report"
 	"driftscope/tui/internal/scene"
 )
 
@@ -22,7 +23,7 @@ func (e *extent) follow(s *scene.Scene) {
 		e.reset(f.Built.Plan.Problem)
 	}
 	for _, lane := range s.Frame.Lanes {
-		if scene.RunsAway(lane.History) { // following it would shrink the others to a dot
+		if report.RunsAway(lane.History) { // following it would shrink the others to a dot
 			continue
 		}
 		for _, p := range lane.History {

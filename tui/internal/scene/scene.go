@@ -148,13 +148,3 @@ func (s *Scene) Timeline() []*core.Point {
 	}
 	return points
 }
-
-// RunsAway reports whether a lane has lost a trial or is blowing up, long before it counts as lost.
-func RunsAway(history []*core.Point) bool {
-	const factor = 1e3 // above the first gradient
-	if len(history) == 0 {
-		return false
-	}
-	first, last := history[0], history[len(history)-1]
-	return last.Alive < first.Alive || last.Stat(core.GradNorm).Mean > factor*max(first.Stat(core.GradNorm).Mean, 1)
-}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"driftscope/internal/render/chart"
 	"driftscope/internal/render/text"
 	"driftscope/internal/study/rates"
 	"driftscope/tui/internal/panel"
@@ -31,8 +32,8 @@ func (p *Panel) View() []string {
 		table = slices.Insert(table, 0, "")
 	}
 
-	c := shown.Chart(metric, func(lane int) rates.Look {
-		return rates.Look{Ink: th.Lane(lane), BoundInk: th.DimLane(lane), Stroke: th.Stroke(lane, lane == s.Selected), Glyph: '●', Head: th.Head(lane)}
+	c := shown.Chart(metric, func(lane int) chart.Pen {
+		return chart.Pen{Ink: th.Lane(lane), Stroke: th.Stroke(lane, lane == s.Selected), Glyph: '●', Head: th.Head(lane)}
 	})
 	c.Inks, c.Title, c.Note = th.Chart(), th.Spell(c.Title), p.state()
 	return append(c.Render(p.width, p.height-len(table)).Lines, table...)
