@@ -47,7 +47,7 @@ driftscope tune cubic --grid lane.5.step=1e-4..1e-1:7 --grid lane.5.mix=0.01,0.1
 			}
 			options, err := own.options(cmd)
 			if err == nil {
-				err = own.checkWrite(args[0], s)
+				err = own.checkWrite()
 			}
 			if err != nil {
 				return err
@@ -56,14 +56,14 @@ driftscope tune cubic --grid lane.5.step=1e-4..1e-1:7 --grid lane.5.mix=0.01,0.1
 			if err != nil {
 				return err
 			}
-			return errors.Join(own.save(search), outputs.write(cmd, results{table: search.WriteTable, json: search.WriteJSON}))
+			return errors.Join(own.save(cmd, search), outputs.write(cmd, results{table: search.WriteTable, json: search.WriteJSON}))
 		},
 	}
 	cmd.Flags().BoolVar(&own.auto, "auto", false, "Search each lane's step, and its mix or main parameter")
 	cmd.Flags().IntVar(&own.effort, "effort", tune.UsualEffort, "The cells that --auto tries for each lane")
 	own.grids.addTo(cmd, "Values to try")
 	cmd.Flags().StringVar(&own.metric, "metric", "", "The metric to rank by (default: tail_grad_norm with --auto, else grad_norm)")
-	cmd.Flags().Var(&own.write, "write", "Save the tuned scenario in FILE")
+	cmd.Flags().Var(&own.write, "write", "Save the tuned scenario in FILE; an old FILE is backed up")
 	completeFlag(cmd, "metric", completeMetric)
 	outputs.addJSONTo(cmd)
 	flags.addTo(cmd)
@@ -88,14 +88,11 @@ func (f *tuneFlags) options(cmd *cobra.Command) (options tune.Options, err error
 	return options, err
 }
 
-func (f *tuneFlags) checkWrite(source string, s *presets.Scenario) error {
-	switch {
-	case f.write == "":
-		return nil
-	case isStdout(f.write):
+func (f *tuneFlags) checkWrite() error {
+	if isStdout(f.write) {
 		return badInputf("--write needs a file, since the results go to standard output")
 	}
-	return checkOutput(string(f.write), source, s)
+	return nil
 }
 
 func (f *tuneFlags) search(cmd *cobra.Command, flags *scenarioFlags, s *presets.Scenario, options tune.Options) (*tune.Search, error) {
@@ -111,9 +108,10 @@ func (f *tuneFlags) search(cmd *cobra.Command, flags *scenarioFlags, s *presets.
 	return search, search.Run(cmd.Context())
 }
 
-func (f *tuneFlags) save(search *tune.Search) error {
+func (f *tuneFlags) save(cmd *cobra.Command, search *tune.Search) error {
 	if f.write == "" {
 		return nil
 	}
-	return writeFile(string(f.write), func(w io.Writer) error { return search.WriteTOML(w, filepath.Dir(string(f.write))) })
+	path := string(f.write)
+	return writeWithBackup(cmd.ErrOrStderr(), path, func(w io.Writer) error { return search.WriteTOML(w, filepath.Dir(path)) })
 }

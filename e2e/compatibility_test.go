@@ -35,6 +35,9 @@ func TestSavedScenariosKeepTheirResults(t *testing.T) {
 		if err := writeResults(t.Context(), &now, path); err != nil {
 			t.Fatal(path, err)
 		}
+		// The one deliberate change: the data's path is now as the scenario wrote it, with no folder put before it.
+		const data = `"problem.data":"`
+		then = bytes.Replace(then, []byte(data+filepath.ToSlash(filepath.Dir(path))+"/"), []byte(data), 1)
 		keeps(t, path, then, now.Bytes())
 	}
 }

@@ -17,18 +17,19 @@ type Field struct {
 	Restarts  bool  // see [Restarts]
 }
 
-// Fields lists every setting that the present names have, in the order of a file.
+// Fields lists every setting that the present names have, in the order of a file. A path is as
+// its author wrote it; [Scenario.Inputs] finds the files.
 func (s *Scenario) Fields() []Field {
 	var fields []Field
-	located := s.settings.Clone()
-	located.Problem = s.locatedProblem()
-	for _, p := range located.Parts() {
+	shown := s.settings.Clone()
+	shown.Problem = s.mapPaths(s.spell)
+	for _, p := range shown.Parts() {
 		a := p.Args(*p.Table)
 		for _, parameter := range cloneParameters(a.Parameters) {
 			f := Field{Parameter: parameter, Key: p.Prefix + parameter.Name, Group: strings.TrimSuffix(p.Prefix, ".")}
 			f.Value, f.IsDefault, f.Restarts = a.Value(f.Name), !a.Given.Has(f.Name), Restarts(f.Key)
 			if f.Name == "schedule" && IsEventKey(f.Key) {
-				f.Value = Text(located.ScheduleOf(a.Given).Name)
+				f.Value = Text(shown.ScheduleOf(a.Given).Name)
 			}
 			fields = append(fields, f)
 		}
