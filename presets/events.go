@@ -153,7 +153,7 @@ func (s *Scenario) At(k int) *Scenario {
 	state := s.stateAfter(sort.Search(len(s.events), func(i int) bool { return s.events[i].At > min(k, s.Iterations()) }))
 	now := s.settings.Clone()
 	now.Noise, now.Lanes, now.View = state.settings.Noise, slices.Clone(state.settings.Lanes), state.view.WithDefaults(now.View)
-	return &Scenario{file: s.file, dir: s.dir, origin: s.origin, settings: now}
+	return &Scenario{file: s.file, dir: s.dir, origin: s.origin, settings: now, comments: s.comments}
 }
 
 // blame makes err a fault of the event with this index.

@@ -106,5 +106,11 @@ func (s *Scenario) relane(lanes []schema.Table, moved func(old int) []int) (*Sce
 	}
 	next := s.clone()
 	next.settings.Lanes = lanes
+	next.comments = renumbered(s.comments, "lane", func(number int) int {
+		if to := moved(number - 1); number != gone && len(to) > 0 {
+			return to[0] + 1
+		}
+		return gone
+	})
 	return next.WithEvents(events...)
 }

@@ -29,7 +29,8 @@ func (b *Built) DraftMethod(lane, k int) string {
 	s := b.Scenario.At(k).settings
 	name := s.MethodOf(s.Lanes[lane]).Name
 	if own := s.Rule(name); own != nil {
-		return own.TOML(name)
+		comments, _ := b.Scenario.ruleComments(name)
+		return schema.WithComments(own.TOML(name), comments)
 	}
 	table := s.RuleOf(name)
 	if table == nil {
@@ -54,6 +55,7 @@ func (s *Scenario) WithMethod(source string) (next *Scenario, name string, err e
 		return nil, "", &Error{Cause: fmt.Sprintf("write one [method.NAME] table; this has %d", len(rules))}
 	}
 	next = s.clone()
+	next.comments = s.withRuleComments(rules[0].Name, source)
 	if next.settings, err = s.settings.WithRule(rules[0]); err == nil {
 		err = next.check(nil)
 	}

@@ -42,14 +42,15 @@ func parse(r io.Reader) (*Scenario, error) {
 	if source, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), source); err != nil {
 		return nil, err
 	}
-	d, err := schema.Decode([]byte(strings.ReplaceAll(string(source), "\r\n", "\n")))
+	source = []byte(strings.ReplaceAll(string(source), "\r\n", "\n"))
+	d, err := schema.Decode(source)
 	if err != nil {
 		return nil, err
 	}
-	return readScenario(d)
+	return readScenario(d, readComments(source, d))
 }
 
-func readScenario(d *schema.Document) (*Scenario, error) {
+func readScenario(d *schema.Document, comments []schema.Comment) (*Scenario, error) {
 	if err := checkFormat(d); err != nil {
 		return nil, err
 	}
@@ -65,7 +66,7 @@ func readScenario(d *schema.Document) (*Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Scenario{}
+	s := &Scenario{comments: comments}
 	if s.settings, err = new(schema.Settings).Apply(settings); err != nil {
 		return nil, d.Pinpoint(err)
 	}

@@ -17,6 +17,7 @@ type Scenario struct {
 
 	settings *schema.Settings
 	events   []Event // in order of At
+	comments []schema.Comment
 }
 
 // Name is the preset's name, or the file's without its folder and extension.

@@ -10,7 +10,8 @@ import (
 )
 
 // TOML writes the scenario for a file in the folder dir, from which a relative
-// path is made to start. Reading it gives the same run, bit for bit.
+// path is made to start. Reading it gives the same run, bit for bit. The comments of the
+// file that was read stay with their keys.
 func (s *Scenario) TOML(dir string) []byte {
 	var b strings.Builder
 	s.writeSettings(&b, func(_, path string) string {
@@ -22,7 +23,7 @@ func (s *Scenario) TOML(dir string) []byte {
 	for _, e := range s.events {
 		e.write(&b)
 	}
-	return []byte(b.String())
+	return []byte(schema.WithComments(b.String(), s.writtenComments()))
 }
 
 // checkWritten refuses a scenario that would be too long to read once written. The length of its
@@ -31,7 +32,7 @@ func (s *Scenario) checkWritten(eventBytes int) error {
 	const roomForPaths = 64 << 10
 	var b strings.Builder
 	s.writeSettings(&b, func(_, _ string) string { return "" })
-	if b.Len()+eventBytes > maxScenarioBytes-roomForPaths {
+	if b.Len()+eventBytes+schema.CommentBytes(s.comments) > maxScenarioBytes-roomForPaths {
 		return schema.Faultf(0, "", "when saved, %v", errTooLong)
 	}
 	return nil

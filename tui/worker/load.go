@@ -41,7 +41,7 @@ func (w *Worker) Fork(from *Frame) Ticket {
 		if !from.Forkable {
 			return errors.New("this run cannot be forked")
 		}
-		built, err := s.build(from.whole())
+		built, err := s.build(from.whole().WithoutComments())
 		if err != nil {
 			return err
 		}
