@@ -13,6 +13,7 @@ type Scales struct {
 	Dim       float64
 	GradNorm  float64 // ‖∇f(x_0)‖
 	Curvature float64 // L, or a measured stand-in
+	Jump      float64 // of the gradient across a kink that descent meets, or 0
 	Distance  float64 // R, or a guess
 	Alpha     core.Constant
 
@@ -38,9 +39,10 @@ func (s Scales) StableStep() float64 {
 	return 1 / (2 * max(math.Hypot(s.Curvature, s.Noise.B), s.Noise.MeanSquare.Value))
 }
 
-// DescentStep is the textbook step of SGD, min(1/(2ℒ), R/(σ√N)).
+// DescentStep is the textbook step of SGD, min(1/(2ℒ), R/(σ√N)). A jump of the gradient counts as
+// noise, as in the subgradient method.
 func (s Scales) DescentStep() float64 {
-	return min(s.StableStep(), s.Distance/(s.deviation()*math.Sqrt(s.N)))
+	return min(s.StableStep(), s.Distance/(max(s.deviation(), s.Jump)*math.Sqrt(s.N)))
 }
 
 // RoughDiscount shortens the step along a long sum of gradient differences, whose
