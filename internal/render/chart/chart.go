@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"driftscope/internal/render/plot"
+	"driftscope/internal/render/tex"
 	"driftscope/internal/render/text"
 )
 
@@ -103,7 +104,7 @@ const (
 // Render draws the chart in exactly width × height cells. With too little room
 // it draws the title alone.
 func (c Chart) Render(width, height int) Picture {
-	c.Title = cmp.Or(c.Title, c.Y.Label)
+	c.Title = tex.Plain(cmp.Or(c.Title, c.Y.Label))
 	rows := height - chromeRows
 	across, down, margin := 1, 1, 0
 	if c.Inks.Fine {

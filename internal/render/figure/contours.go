@@ -5,38 +5,58 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/plot/plotter"
+	gonum "gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
 	"driftscope/internal/render/plot"
 )
 
-// grid is a field as gonum reads it. Its heights are the roots of ranks, so that the lines of a bowl
-// are evenly spaced whatever its steepness. What is not a number is highest.
-type grid struct {
-	*plot.Field
-	ranks []float64
-}
+// contours draws a field's level lines, by marching triangles. gonum's come in the order of a map, so
+// that no two files would be the same.
+type contours struct{ *plot.Field }
 
-func (g grid) Dims() (c, r int)   { return len(g.Field.X), len(g.Field.Y) }
-func (g grid) X(c int) float64    { return g.Field.X[c] }
-func (g grid) Y(r int) float64    { return g.Field.Y[r] }
-func (g grid) Z(c, r int) float64 { return g.ranks[r*len(g.Field.X)+c] }
-
-func contours(f *plot.Field) *plotter.Contour {
+// heights are the roots of the values' ranks, so that the lines of a bowl are evenly spaced whatever
+// its steepness. What is not a number is highest.
+func (f contours) heights() []float64 {
 	sorted := slices.DeleteFunc(slices.Sorted(slices.Values(f.Z)), math.IsNaN)
-	g := grid{f, make([]float64, len(f.Z))}
+	heights := make([]float64, len(f.Z))
 	for i, z := range f.Z {
 		rank, _ := slices.BinarySearch(sorted, z)
-		if g.ranks[i] = math.Sqrt(float64(rank) / float64(len(f.Z))); math.IsNaN(z) {
-			g.ranks[i] = 1
+		if math.IsNaN(z) {
+			rank = len(f.Z)
+		}
+		heights[i] = math.Sqrt(float64(rank) / float64(len(f.Z)))
+	}
+	return heights
+}
+
+// Plot implements gonum.Plotter.
+func (f contours) Plot(c draw.Canvas, p *gonum.Plot) {
+	const lowest, spacing = 0.16, 0.09
+	toX, toY := p.Transforms(&c)
+	heights, columns := f.heights(), len(f.X)
+	at := func(i int) vg.Point { return vg.Point{X: toX(f.X[i%columns]), Y: toY(f.Y[i/columns])} }
+	var path vg.Path
+	cross := func(level float64, corners ...int) {
+		var ends []vg.Point // a level crosses two sides of a triangle, or none
+		for side, from := range corners {
+			if to := corners[(side+1)%len(corners)]; (heights[from] < level) != (heights[to] < level) {
+				share := (level - heights[from]) / (heights[to] - heights[from])
+				ends = append(ends, at(from).Add(at(to).Sub(at(from)).Scale(vg.Length(share))))
+			}
+		}
+		for _, line := range c.ClipLinesXY(ends) {
+			path.Move(line[0])
+			path.Line(line[len(line)-1])
 		}
 	}
-	var levels []float64
-	for level := 0.16; level < 1; level += 0.09 {
-		levels = append(levels, level)
+	for i := range len(heights) - columns {
+		for level := lowest; level < 1 && i%columns < columns-1; level += spacing {
+			cross(level, i, i+1, i+columns)
+			cross(level, i+1, i+columns, i+columns+1)
+		}
 	}
-	lines := plotter.NewContour(g, levels, nil)
-	lines.LineStyles = []draw.LineStyle{{Color: color.Gray{Y: 0xb8}, Width: 0.5}}
-	return lines
+	c.SetLineStyle(draw.LineStyle{Color: color.Gray{Y: 0xb8}, Width: 0.5})
+	c.Stroke(path)
 }

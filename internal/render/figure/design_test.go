@@ -2,7 +2,6 @@ package figure
 
 import (
 	"bytes"
-	"fmt"
 	"image/png"
 	"io"
 	"math"
@@ -14,6 +13,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"driftscope/internal/render/plot"
+	"driftscope/internal/render/tex"
 )
 
 func powerLaw(n int) plot.Plot {
@@ -76,26 +76,7 @@ func TestLabelsNeverOverlapOnAShortAxis(t *testing.T) {
 	}
 }
 
-func TestMathematicsIsSet(t *testing.T) {
-	for label, want := range map[string]string{
-		`$\beta = 0.9$`:               "/β = 0.9",
-		`lr $10^{-3}$, $\gamma_0$`:    "lr 10↑−↑3, /γ↓0",
-		`$\|\nabla f(x_k)\|^2$`:       "‖∇/f(/x↓/k)‖↑2",
-		`$-\frac{1}{4+\alpha}$`:       "−1/(4 + /α)",
-		`$\mathrm{top-k}\ \sqrt{T}$`:  "top-k √/T",
-		`from $5 to $10`:              "from $5 to $10",
-		`$\unknown$ and $x^{2$ and $`: `$\unknown$ and $x^{2$ and $`,
-		`$x_$ $}$ $\$`:                `$x_$ $}$ $\$`,
-	} {
-		var got strings.Builder
-		for _, s := range typeset(label) {
-			mark := map[bool]string{s.rise > 0: "↑"}[true] + map[bool]string{s.rise < 0: "↓"}[true] + map[bool]string{true: "/"}[s.italic]
-			fmt.Fprint(&got, mark, strings.ReplaceAll(s.text, "\u2009", " "))
-		}
-		if got.String() != want {
-			t.Errorf("%s is set as %s, want %s", label, &got, want)
-		}
-	}
+func TestAFormulaIsNotWrapped(t *testing.T) {
 	style := newLettering(false).style(9, 0, 0)
 	if lines := wrap(`a $\beta = 0.9$ b`, style, style.Width(`$\beta = 0.9$`)); len(lines) != 3 {
 		t.Errorf("wrapped as %q", lines)
@@ -103,14 +84,44 @@ func TestMathematicsIsSet(t *testing.T) {
 }
 
 func TestTheFontsHaveTheMathematics(t *testing.T) {
-	for name, symbol := range texSymbols {
-		for _, s := range typeset("$x" + name + " x$") {
-			face := fonts().Lookup(map[bool]font.Font{false: typeface, true: italic}[s.italic], 10)
-			for _, r := range s.text {
+	for _, command := range tex.Commands() {
+		for _, s := range tex.Spans("$x" + command + " x$") {
+			face := fonts().Lookup(map[bool]font.Font{false: typeface, true: italic}[s.Italic], 10)
+			for _, r := range s.Text {
 				if glyph, _ := face.Face.GlyphIndex(nil, r); glyph == 0 || r == '$' {
-					t.Errorf("%s (%s) cannot be drawn", name, symbol)
+					t.Errorf("%s cannot be drawn", command)
 				}
 			}
 		}
+	}
+}
+
+func TestAPNGRecordsItsResolution(t *testing.T) {
+	file := written(t, Figure{Panels: []plot.Plot{powerLaw(5)}, Design: Design{DPI: 254}}, PNG)
+	if _, err := png.Decode(bytes.NewReader(file)); err != nil { // it checks each chunk's sum
+		t.Fatal(err)
+	}
+	if want := "pHYs\x00\x00\x27\x10\x00\x00\x27\x10\x01"; !bytes.Contains(file[:bytes.Index(file, []byte("IDAT"))], []byte(want)) {
+		t.Error("the PNG does not say 10,000 pixels to the metre")
+	}
+}
+
+func TestTheSameFigureIsTheSameFile(t *testing.T) {
+	const side = 12
+	field := &plot.Field{}
+	for i := range side {
+		field.X, field.Y = append(field.X, float64(i)/side), append(field.Y, float64(i)/side)
+		for j := range side {
+			field.Z = append(field.Z, math.Sin(float64(i))*math.Cos(float64(j)))
+		}
+	}
+	f := Figure{Panels: []plot.Plot{powerLaw(20), {Field: field}}}
+	for _, format := range []Format{PDF, SVG} {
+		if !bytes.Equal(written(t, f, format), written(t, f, format)) {
+			t.Errorf("two %ss differ", format)
+		}
+	}
+	if pdf := written(t, f, PDF); bytes.Count(pdf, []byte("Date (D:19700101000000)")) != 2 {
+		t.Error("the PDF has the time of day in it")
 	}
 }

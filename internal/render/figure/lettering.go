@@ -14,6 +14,8 @@ import (
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
+
+	"driftscope/internal/render/tex"
 )
 
 var (
@@ -60,22 +62,22 @@ func (l lettering) Box(txt string, fnt font.Font) (width, height, depth vg.Lengt
 // place gives each span of a label with its face and its start, and returns the label's width.
 func place(label string, size vg.Length, put func(font.Face, vg.Point, string)) (width vg.Length) {
 	var pen, scriptStart vg.Length
-	last := span{size: 1}
-	for _, s := range typeset(label) {
-		face := fonts().Lookup(typeface, size*vg.Length(s.size))
-		if s.italic {
+	last := tex.Span{Size: 1}
+	for _, s := range tex.Spans(label) {
+		face := fonts().Lookup(typeface, size*vg.Length(s.Size))
+		if s.Italic {
 			face = fonts().Lookup(italic, face.Font.Size)
 		}
 		switch {
-		case s.stacked:
+		case s.Stacked:
 			pen = scriptStart
-		case s.size < last.size:
+		case s.Size < last.Size:
 			scriptStart = pen
-		case s.size > last.size:
+		case s.Size > last.Size:
 			pen = width
 		}
-		put(face, vg.Point{X: pen, Y: size * vg.Length(s.rise)}, s.text)
-		pen += face.Width(s.text)
+		put(face, vg.Point{X: pen, Y: size * vg.Length(s.Rise)}, s.Text)
+		pen += face.Width(s.Text)
 		width, last = max(width, pen), s
 	}
 	return width
@@ -161,7 +163,7 @@ func fit(s string, sty text.Style, width vg.Length) string {
 // wrap breaks s at spaces into lines no wider than width.
 func wrap(s string, sty text.Style, width vg.Length) []string {
 	var lines []string
-	for _, word := range wordPattern.FindAllString(printable(s), -1) {
+	for _, word := range tex.Words(printable(s)) {
 		if last := len(lines) - 1; last >= 0 && sty.Width(lines[last]+" "+word) <= width {
 			lines[last] += " " + word
 		} else {

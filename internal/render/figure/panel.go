@@ -89,7 +89,7 @@ func (p panel) axes(l lettering, cell vg.Point) *gonum.Plot {
 	grid.Vertical.Width, grid.Horizontal.Width = 0.5, 0.5
 	var ground gonum.Plotter = grid
 	if p.Field != nil {
-		ground = contours(p.Field)
+		ground = contours{p.Field}
 	}
 	out.Add(ground, curves{p, x, y}, remarks)
 	return out

@@ -3,12 +3,18 @@ package figure
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"fmt"
+	"hash/crc32"
 	"image/color"
 	"io"
+	"math"
 	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 
+	"codeberg.org/go-pdf/fpdf"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
@@ -61,6 +67,14 @@ func (f Figure) Write(w io.Writer, format Format) error {
 	return err
 }
 
+// A PDF must carry dates. With the same ones every time, the same figure is the same file.
+func init() {
+	epoch := time.Unix(0, 0).UTC()
+	fpdf.SetDefaultCreationDate(epoch)
+	fpdf.SetDefaultModificationDate(epoch)
+	fpdf.SetDefaultCatalogSort(true)
+}
+
 // pngCanvas zooms the strokes, which gonum's canvas leaves out of its transform.
 type pngCanvas struct {
 	vgimg.PngCanvas
@@ -75,6 +89,28 @@ func (c pngCanvas) SetLineDash(dashes []vg.Length, offset vg.Length) {
 		zoomed[i] = d * c.zoom
 	}
 	c.PngCanvas.SetLineDash(zoomed, offset*c.zoom)
+}
+
+// WriteTo records the resolution, which gives the picture its size on a page. Go's encoder cannot, so
+// a pHYs chunk (section 11.3.4.3 of the PNG specification) is put after the header.
+func (c pngCanvas) WriteTo(w io.Writer) (int64, error) {
+	const (
+		headerLength  = 33 // the signature and the IHDR chunk
+		dataLength    = 9
+		unitIsMetre   = 1
+		metresPerInch = 0.0254
+	)
+	var png bytes.Buffer
+	if _, err := c.PngCanvas.WriteTo(&png); err != nil {
+		return 0, err
+	}
+	appendNumber, perMetre := binary.BigEndian.AppendUint32, uint32(math.Round(c.DPI()/metresPerInch))
+	chunk := appendNumber([]byte("pHYs"), perMetre) // across
+	chunk = appendNumber(chunk, perMetre)           // down
+	chunk = append(chunk, unitIsMetre)
+	chunk = appendNumber(chunk, crc32.ChecksumIEEE(chunk))
+	n, err := w.Write(slices.Concat(png.Next(headerLength), appendNumber(nil, dataLength), chunk, png.Bytes()))
+	return int64(n), err
 }
 
 // pdfCanvas keeps translucent colours from turning grey: gonum's canvas takes

@@ -121,10 +121,13 @@ func Typeset(v float64) string {
 	return strings.Replace(written, "-", "−", 1)
 }
 
-var superscripts = strings.NewReplacer("-", "⁻", "0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹")
+var superscripts = strings.NewReplacer("-", "⁻", "−", "⁻", "0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹")
+
+// Superscript raises the digits and the minus signs of s.
+func Superscript(s string) string { return superscripts.Replace(s) }
 
 // PowerOfTen writes 10⁻³.
-func PowerOfTen(exponent int) string { return "10" + superscripts.Replace(strconv.Itoa(exponent)) }
+func PowerOfTen(exponent int) string { return "10" + Superscript(strconv.Itoa(exponent)) }
 
 // Int writes n in full, with commas: 4,812.
 func Int[T ~int | ~int64](n T) string { return humanize.Comma(int64(n)) }

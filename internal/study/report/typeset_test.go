@@ -2,9 +2,6 @@ package report
 
 import (
 	"math"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -20,47 +17,17 @@ func TestMeasurementsShareTheirLastPlace(t *testing.T) {
 	}
 }
 
-var awkwardLabels = map[string][2]string{
-	`$\beta_1 = 10^{-3}$ & co`: {`{$\beta_1 = 10^{-3}$ \& co}`, `$\beta_1 = 10^{-3}$ \& co`},
-	`$\input{x}$`:              {`{\$\textbackslash{}input\{x\}\$}`, `\$\\input{x}\$`},
-	`$a_1_2$ or $5`:            {`{\$a\_1\_2\$ or \$5}`, `\$a\_1\_2\$ or \$5`},
-	`[*] --x <b>#`:             {`{[*] -{}-{}x \textless{}b\textgreater{}\#}`, `\[\*\] --x \<b\>#`},
-	"μ²-SGD é 梯":               {`{\ensuremath{\mu}$^2$-SGD \'{e} \ifdefined\Umathcode 梯\else[U+68AF]\fi{}}`, "μ²-SGD é 梯"},
-}
-
-func TestLabelsStayText(t *testing.T) {
-	for label, want := range awkwardLabels {
-		if got := [2]string{TeX.label(label), Markdown.label(label)}; got != want {
-			t.Errorf("%s gives %q, want %q", label, got, want)
-		}
-	}
-}
-
-func TestEveryLabelCompiles(t *testing.T) {
-	if _, err := exec.LookPath("pdflatex"); err != nil {
-		t.Skip("there is no pdflatex")
-	}
-	var rows []string
-	for label := range awkwardLabels {
-		rows = append(rows, TeX.label(label))
-	}
-	for c := range rune(0x400) {
-		rows = append(rows, TeX.label(string(c)+"x"))
-	}
-	for c := range texCharacters {
-		rows = append(rows, TeX.label(string([]rune{c, c})))
-	}
-	for c, name := range texSymbols {
-		rows = append(rows, TeX.label(string(c)+strings.ReplaceAll(` $@_1^{@}$ $x_@$ $@^@ = 1$`, "@", `\`+name)))
-	}
-	dir := t.TempDir()
-	document := `\documentclass{article}\begin{document}\noindent ` + strings.Join(rows, "\\\\\n") + `\end{document}`
-	if err := os.WriteFile(filepath.Join(dir, "t.tex"), []byte(document), 0o600); err != nil {
+func TestALabelIsMathematicsInATable(t *testing.T) {
+	r, _ := simulate(t, `iterations = 1
+problem.name = "convex"
+lane = [{ method = "sgd", label = '$\|x_k - x^*\|^2$' }, { method = "sgd", label = '[a] $\hat v_k$' }]`)
+	var table strings.Builder
+	if err := r.Typeset(&table, TeX); err != nil {
 		t.Fatal(err)
 	}
-	latex := exec.CommandContext(t.Context(), "pdflatex", "-halt-on-error", "-draftmode", "t.tex")
-	latex.Dir = dir
-	if log, err := latex.CombinedOutput(); err != nil {
-		t.Errorf("%v:\n%s", err, log[max(0, len(log)-600):])
+	for _, want := range []string{`{$\|x_k - x^*\|^2$} &`, `{[a] $\hat v_k$} &`} {
+		if !strings.Contains(table.String(), want) {
+			t.Errorf("the table lacks %s:\n%s", want, &table)
+		}
 	}
 }
