@@ -61,6 +61,7 @@ func (g *group) redraw(purpose uint64) {
 func (g *group) takeUpMethod() {
 	g.started = false
 	clear(g.Tallies)
+	clear(g.Opaque[:])
 	for _, v := range g.Vectors {
 		v.Zero()
 	}

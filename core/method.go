@@ -10,10 +10,11 @@ type Method struct {
 	Estimator Estimator
 	Move      Move
 	// Companion says that the method is STORM's recursion with plain moves, which has a [Companion].
-	Companion bool
-	Tuner     Tuner // when set, it replaces the lane's schedule
-	Vectors   int   // how many State.Vectors the method keeps
-	Tallies   int   // and how many State.Tallies, if more than the two that every method has
+	Companion   bool
+	Tuner       Tuner // when set, it replaces the lane's schedule
+	Vectors     int   // how many State.Vectors the method keeps
+	Tallies     int   // and how many State.Tallies, if more than the two that every method has
+	OpaqueBytes int64 // about how long each of its State.Opaque is
 	// Identity tells apart methods that share a name. A lane keeps its method's state through a
 	// change that keeps both.
 	Identity string
@@ -69,11 +70,20 @@ type State struct {
 	// Vectors and Tallies are the method's own. They are zero when a lane takes the method up.
 	Vectors []*Block
 	Tallies []Scalars
+	// Opaque is each replica's state of a method that lives outside Go. It is nil when a lane takes the
+	// method up. Snapshots share the bytes, so a method replaces them and never changes them.
+	Opaque [len(Scalars{})][]byte
 	// Scratch is free for use within one call.
 	Scratch *Block
 
 	group *group
 }
+
+// Running is the set of replicas that have neither finished nor been lost.
+func (s *State) Running() Mask { return s.group.running &^ s.group.spent }
+
+// Fail ends the advance under way with this error, as a [Fallible] does.
+func (s *State) Fail(err error) { s.group.pack.fail(err) }
 
 // Descend moves each replica: x ← x − rate · direction.
 func (s *State) Descend(rate *Scalars, direction *Block) {

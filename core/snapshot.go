@@ -15,6 +15,7 @@ type savedGroup struct {
 	ledger
 	k         int
 	tallies   []Scalars
+	opaque    [len(Scalars{})][]byte
 	vectors   []float64
 	companion []float64
 }
@@ -44,7 +45,7 @@ func (r *Run) Save(s *Snapshot) {
 		for _, b := range blocks {
 			vectors = append(vectors, b.Data...)
 		}
-		s.groups[i] = savedGroup{g.ledger, g.K, append(s.groups[i].tallies[:0], g.Tallies...), vectors, g.saveCompanion(s.groups[i].companion[:0])}
+		s.groups[i] = savedGroup{g.ledger, g.K, append(s.groups[i].tallies[:0], g.Tallies...), g.Opaque, vectors, g.saveCompanion(s.groups[i].companion[:0])}
 	}
 }
 
@@ -63,7 +64,7 @@ func (r *Run) Restore(s *Snapshot) {
 	}
 	for i, g := range slices.Concat(r.lanes...) {
 		saved := &s.groups[i]
-		g.ledger, g.K = saved.ledger, saved.k
+		g.ledger, g.K, g.Opaque = saved.ledger, saved.k, saved.opaque
 		g.restoreCompanion(saved.companion, r.options.Companion)
 		if s.begun {
 			g.equip()

@@ -51,6 +51,7 @@ const keptRows = 1 << 12
 var spareRows = sync.Pool{New: func() any { return new([]int32) }}
 
 func (s *rowSampler) Sample(b *core.Batch, queries []core.Query) {
+	s.batch.Seeds = b.Streams
 	total, drawn := 0, &s.drawn
 	for _, size := range b.Size[:s.width] {
 		total += int(size)

@@ -60,14 +60,14 @@ var methods = Listing[Method]{
 	},
 	{
 		Entry: Entry{
-			Name: "nsgdm", Summary: "normalized SGD with momentum", Source: paperA + ", Theorem 1", Schedule: "bg0-momentum",
+			Name: "nsgdm", Summary: "normalized SGD with momentum", Source: "Upadhyay Thm 3 and Thm 4", Schedule: "bg0-momentum",
 			Formula: "v ← (1 − a) v + a g(x, ξ);  x ← x − γ v/‖v‖",
 		},
 		UsesMix: true, Defaults: autoScaled, Normalized: true, Step: stepBy(Scales.length), PickSchedule: Scales.momentumSchedule, Build: fixedMethod(method.NSGDM),
 	},
 	{
 		Entry: Entry{
-			Name: "nstorm", Summary: "normalized STORM", Source: paperA + ", Theorem 2", Schedule: "bounded-storm",
+			Name: "nstorm", Summary: "normalized STORM", Source: "Upadhyay Thm 5", Schedule: "bounded-storm",
 			Formula: "v ← g(x, ξ) + (1 − a)(v − g(x_prev, ξ));  x ← x − γ v/‖v‖",
 		},
 		UsesMix: true, Defaults: autoScaled, Normalized: true, Step: stepBy(Scales.length), PickSchedule: Scales.stormSchedule, Build: fixedMethod(method.NSTORM),
