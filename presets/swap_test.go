@@ -85,7 +85,7 @@ func TestTheScheduleKeyReachesPaperBUnscaled(t *testing.T) {
 		}
 	}
 	for _, e := range Schedules() {
-		if strings.HasPrefix(e.Source, "paper B") && !slices.Contains(reached, e.Name) {
+		if strings.HasPrefix(e.Source, "Jiang") && !slices.Contains(reached, e.Name) {
 			t.Errorf("%s is not among %q", e.Name, reached)
 		}
 	}

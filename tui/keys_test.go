@@ -105,7 +105,7 @@ func TestEachKey(t *testing.T) {
 		{"V", "░", ""},
 		{"o", "══ nstorm", ""},
 		{"?", "pause and resume", "gradient norm ‖"},
-		{"? end", "paper B +Jiang", "pause and resume"},
+		{"? end", "Jiang +the paper", "pause and resume"},
 		{"? ? tab", "(?s)gradient norm.*▸ . ━━ nsgdm", "pause and resume"},
 		{"? q tab", "(?s)gradient norm.*▸ . ━━ nsgdm", "pause and resume"},
 		{">", "no other scenario", ""},

@@ -65,6 +65,6 @@ var glossary = help.Group{Title: "Glossary", Keys: []panel.Hint{
 	{Key: "momentum", Does: "v is a moving average of gradients: less noisy, but it lags"},
 	{Key: "STORM", Does: "momentum that corrects v for each move, by one sample taken at both ends"},
 	{Key: "n-", Does: "normalized, as in nsgd, nsgdm, nstorm: every move has length γ"},
-	{Key: "paper A", Does: "Upadhyay et al., on normalized methods; t explains a lane's theorem"},
-	{Key: "paper B", Does: "Jiang et al., on STORM's schedules"},
+	{Key: "Upadhyay", Does: "the paper on normalized methods; t explains a lane's theorem"},
+	{Key: "Jiang", Does: "the paper on STORM's schedules"},
 }}

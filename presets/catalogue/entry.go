@@ -113,6 +113,6 @@ type Instance struct {
 
 // The sources of most entries.
 const (
-	paperA = "paper A"
-	paperB = "paper B"
+	paperA = "Upadhyay et al."
+	paperB = "Jiang et al."
 )
