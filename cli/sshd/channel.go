@@ -30,7 +30,7 @@ func (s *Server) open(server *ssh.Server, conn *gossh.ServerConn, offered gossh.
 		_ = offered.Reject(gossh.ResourceShortage, "too many channels on one connection")
 		return
 	}
-	c.beating.Do(func() { go c.beat(ctx, conn, s.timeouts.heartbeat) })
+	c.beating.Do(func() { go c.beat(ctx, conn) })
 	life, end := context.WithCancel(ctx)
 	defer end()
 	opened := &channel{Context: ctx, connection: c, life: life}

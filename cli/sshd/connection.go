@@ -10,32 +10,31 @@ import (
 	gossh "golang.org/x/crypto/ssh"
 )
 
-// A connection is closed when it has had no session for a while, whatever else it sends.
+// A connection waits in the lobby while it has no seat, and is closed if that lasts, whatever it sends.
 type connection struct {
 	net.Conn
-	grace  time.Duration
-	unused *time.Timer
+	server *Server
+	host   string
 
-	mu                 sync.Mutex
-	channels, sessions int
-	beating            sync.Once
+	mu              sync.Mutex
+	channels, seats int
+	unused          *time.Timer // runs while it waits
+	closed          bool
+	beating         sync.Once
 }
 
 type connectionKey struct{}
 
-// admit takes a new connection up, or drops it if there are too many.
+// admit takes a new connection up.
 func (s *Server) admit(ctx ssh.Context, conn net.Conn) net.Conn {
-	release, ok := s.connections.take(conn.RemoteAddr())
-	if !ok {
-		s.Log.Warn("refused", "from", conn.RemoteAddr().String(), "cause", "too many connections")
-		return nil
-	}
-	c := &connection{Conn: conn, grace: s.timeouts.handshake}
-	c.unused = time.AfterFunc(c.grace, c.hangUp)
+	c := &connection{Conn: conn, server: s, host: hostOf(conn.RemoteAddr())}
+	c.addSeat(0)
 	ctx.SetValue(connectionKey{}, c)
 	context.AfterFunc(ctx, func() {
-		c.unused.Stop()
-		release()
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.closed = true
+		c.stopWaiting()
 	})
 	return conn
 }
@@ -50,25 +49,39 @@ func (c *connection) addChannel(n int) bool {
 	return c.channels <= channelsPerConnection
 }
 
-func (c *connection) addSession(n int) {
+// addSeat counts a seated session in or out.
+func (c *connection) addSeat(n int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.sessions += n; c.sessions > 0 {
-		c.unused.Stop()
-	} else {
-		c.unused.Reset(c.grace)
+	c.seats += n
+	c.stopWaiting()
+	if c.seats > 0 || c.closed {
+		return
+	}
+	c.unused = time.AfterFunc(c.server.timeouts.handshake, c.hangUp)
+	if evicted := c.server.lobby.enter(c); evicted != nil {
+		c.server.Log.Warn("dropped", "from", evicted.RemoteAddr().String(), "cause", "too many connections with no session")
+		evicted.hangUp()
 	}
 }
 
-// beat hangs up on a client that stops answering. One that has lost its network sends no word of it.
-func (c *connection) beat(ctx context.Context, conn gossh.Conn, every time.Duration) {
+func (c *connection) stopWaiting() {
+	if c.unused != nil {
+		c.unused.Stop()
+		c.server.lobby.leave(c)
+	}
+}
+
+// beat hangs up on a client that stops answering. One that is stopped or has lost its network
+// sends no word of it, and writes to it fill buffers for minutes before one of them blocks.
+func (c *connection) beat(ctx context.Context, conn gossh.Conn) {
 	for {
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(every):
+		case <-time.After(c.server.timeouts.heartbeat):
 		}
-		silent := time.AfterFunc(2*every, c.hangUp)
+		silent := time.AfterFunc(c.server.timeouts.answer, c.hangUp)
 		_, _, _ = conn.SendRequest("keepalive@openssh.com", true, nil) // a refusal is an answer too
 		silent.Stop()
 	}

@@ -51,7 +51,7 @@ func (v *visit) drive(model *tui.Model) error {
 	case <-v.ctx.Done():
 		return nil
 	}
-	g := v.newGate(model)
+	g := v.newGate(model.Following)
 	g.size = size
 	defer g.close()
 	screen := &painter{Model: model, out: v.out, profile: v.colours()}
@@ -82,10 +82,10 @@ type gate struct {
 	size   tea.WindowSizeMsg
 }
 
-func (v *visit) newGate(model *tui.Model) *gate {
+func (v *visit) newGate(following func() bool) *gate {
 	tooLong := farewell(fmt.Sprintf("No key was pressed for %v, so your seat has been freed. Come back any time.", v.IdleTimeout))
 	idle := time.AfterFunc(v.IdleTimeout, func() {
-		if !model.Following() { // only a key ends that, and it starts the wait again
+		if !following() { // only a key ends that, and it starts the wait again
 			v.end(tooLong)
 		}
 	})

@@ -143,7 +143,7 @@ func TestAFollowerIsNeverIdleAndAStalledOneHoldsUpNobody(t *testing.T) {
 	v := h.visit("", 80, 24).see("following")
 	time.Sleep(1200 * time.Millisecond)
 	p.see("2 following").press("B")
-	v.see("B 1 → 2").press("F").see("on your own")
+	v.see("B 1 → 2").press("F")
 	if v.leave(); !strings.Contains(v.stderr.String(), "No key was pressed") {
 		t.Errorf("on their own, they were told %q", &v.stderr)
 	}

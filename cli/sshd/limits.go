@@ -12,9 +12,10 @@ const (
 	DefaultIdleTimeout = 15 * time.Minute
 )
 
-// What no visitor can pass. docs/ssh.md lists them.
+// What no visitor can pass. docs/lectures.md lists them.
 const (
-	connectionsPerSeat    = 4 // connections, which may still be in their handshake, for each session allowed
+	waitingPerSeat        = 3  // connections with no session
+	smallestLobby         = 64 // so that a class can be told that the seats are taken
 	channelsPerConnection = 4
 	variablesPerChannel   = 64
 	requestBytes          = 4 << 10
@@ -38,11 +39,14 @@ type timeouts struct {
 	// time that a person takes to accept the host key.
 	handshake time.Duration
 	stall     time.Duration // of a write that the client does not take
-	heartbeat time.Duration // between two asks whether the client is there; it has twice that to answer
+	heartbeat time.Duration // between two asks whether the client is there
+	answer    time.Duration // to such an ask; it outlasts a laptop's move to another access point
 	goodbye   time.Duration // for all sessions to end at shutdown
 }
 
-var usualTimeouts = timeouts{handshake: time.Minute, stall: 3 * time.Second, heartbeat: 15 * time.Second, goodbye: 3 * time.Second}
+var usualTimeouts = timeouts{
+	handshake: time.Minute, stall: 3 * time.Second, heartbeat: 2 * time.Second, answer: 8 * time.Second, goodbye: 3 * time.Second,
+}
 
 // frameInterval gives each moving run its share of the time that drawing may take: 25 frames a
 // second while there are few, down to 5.

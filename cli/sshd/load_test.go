@@ -154,7 +154,11 @@ func (h *host) drop(n int) {
 		}
 		_ = conn.Close()
 	}
-	eventually(h.t, "all have left", func() bool { return h.connections.count() == 0 && h.seats.count() == 0 })
+	eventually(h.t, "all have left", func() bool {
+		h.lobby.mu.Lock()
+		defer h.lobby.mu.Unlock()
+		return len(h.lobby.waiting) == 0 && h.seats.count() == 0
+	})
 }
 
 func BenchmarkConnectAndDrop(b *testing.B) {

@@ -45,18 +45,18 @@ type Server struct {
 	timeouts timeouts
 	builder  *presets.Builder
 
-	ctx                context.Context // ends at shutdown
-	seats, connections tally
-	moving             atomic.Int32 // explorers whose run is under way
+	ctx    context.Context // ends at shutdown
+	seats  tally
+	lobby  lobby
+	moving atomic.Int32 // explorers whose run is under way
 }
 
 // New returns a server, unless one of its scenarios is past what a visitor may run. In a
 // lecture such a one can be followed, and is kept from visitors otherwise.
 func New(ctx context.Context, c Config) (*Server, error) {
 	s := &Server{Config: c, timeouts: usualTimeouts, builder: &presets.Builder{Limits: scenarioLimits}}
-	each := cmp.Or(c.MaxPerAddress, c.MaxSessions)
-	s.seats = tally{most: c.MaxSessions, mostEach: each}
-	s.connections = tally{most: connectionsPerSeat * c.MaxSessions, mostEach: connectionsPerSeat * each}
+	s.seats = tally{most: c.MaxSessions, mostEach: cmp.Or(c.MaxPerAddress, c.MaxSessions)}
+	s.lobby.most = max(smallestLobby, waitingPerSeat*c.MaxSessions)
 	s.Scenarios = nil
 	for _, scenario := range c.Scenarios {
 		if _, err := s.builder.Build(ctx, scenario, nil); err == nil {

@@ -1,6 +1,7 @@
 package sshd
 
 import (
+	"context"
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
@@ -12,12 +13,15 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
+	tea "charm.land/bubbletea/v2"
 	gossh "golang.org/x/crypto/ssh"
 	"golang.org/x/crypto/ssh/agent"
 
 	"driftscope/presets"
+	"driftscope/tui/worker"
 )
 
 func TestVisitorsDoNotAffectEachOther(t *testing.T) {
@@ -192,21 +196,41 @@ func TestEachAddressHasItsOwnCount(t *testing.T) {
 	}
 }
 
-func TestChannelsAndConnectionsAreCapped(t *testing.T) {
+func TestChannelsAreCapped(t *testing.T) {
 	t.Parallel()
-	h := serve(t, Config{MaxSessions: 1})
-	client := h.dial()
-	refused := 0
-	for range channelsPerConnection + 2 {
-		if _, err := client.NewSession(); err != nil {
-			refused++
+	client := serve(t, Config{}).dial()
+	for i := range channelsPerConnection + 2 {
+		if _, err := client.NewSession(); (err == nil) != (i < channelsPerConnection) {
+			t.Errorf("channel %d: %v", i+1, err)
 		}
 	}
-	for range connectionsPerSeat - 1 {
+}
+
+func TestIdleConnectionsLockNobodyOut(t *testing.T) {
+	t.Parallel()
+	const room = 4
+	h := serve(t, Config{MaxSessions: 2}, func(s *Server) { s.lobby.most = room })
+	seated, oldest := h.visit("", 80, 24).see("gradient norm"), h.dial()
+	for range 2 * room {
 		h.dial()
 	}
-	if _, err := h.handshake(h.connect()); err == nil || refused != 2 {
-		t.Errorf("%d channels were refused, and one connection too many gave %v", refused, err)
+	_ = oldest.Wait()
+	h.visit("", 80, 24).see("gradient norm")
+	if _, stderr, _ := h.ask("list"); !strings.Contains(stderr, "every seat is taken") {
+		t.Errorf("a third visitor was told %q", stderr)
+	}
+	seated.press("B").see("B 2")
+}
+
+func TestTheLobbyDropsTheOldestOfTheBusiestAddress(t *testing.T) {
+	l := lobby{most: 3}
+	lone, first, second := &connection{host: "a"}, &connection{host: "b"}, &connection{host: "b"}
+	for i, step := range []struct{ enters, leaves *connection }{
+		{lone, nil}, {first, nil}, {second, nil}, {&connection{host: "b"}, first}, {&connection{host: "c"}, second}, {&connection{host: "d"}, lone},
+	} {
+		if got := l.enter(step.enters); got != step.leaves {
+			t.Errorf("connection %d drove out %+v", i+1, got)
+		}
 	}
 }
 
@@ -258,15 +282,33 @@ func TestHostKeyIsMadeOnce(t *testing.T) {
 }
 
 func TestIdlenessIsMeasuredFromTheLastKey(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const idle = time.Minute
+		v := &visit{Server: &Server{Config: Config{IdleTimeout: idle}}}
+		v.ctx, v.end = context.WithCancelCause(t.Context())
+		g := v.newGate(func() bool { return false })
+		defer g.close()
+		after := func(wait time.Duration, msg tea.Msg) (ended bool) {
+			time.Sleep(wait)
+			synctest.Wait()
+			_, ended = g.pass(nil, msg).(tea.QuitMsg)
+			return ended
+		}
+		for _, input := range []tea.Msg{tea.KeyPressMsg{}, tea.MouseClickMsg{}, tea.MouseWheelMsg{}, tea.PasteMsg{}, &worker.Frame{}} {
+			if after(idle-time.Second, input) {
+				t.Fatalf("it ended before the %T", input)
+			}
+		}
+		if !after(time.Second, tea.KeyPressMsg{}) {
+			t.Error("a frame counted as a key")
+		}
+	})
+}
+
+func TestAnIdleVisitorIsToldWhy(t *testing.T) {
 	t.Parallel()
-	const idle = 2 * time.Second
-	v := serve(t, Config{IdleTimeout: idle}).visit("", 80, 24)
-	for range 15 {
-		v.press("\t")
-		time.Sleep(idle / 10)
-	}
-	v.press("B").see("B 2") // past the timeout, and the run is still drawing
-	if status := v.leave(); status != 1 || !strings.Contains(v.stderr.String(), "No key was pressed for 2s") {
+	v := serve(t, Config{IdleTimeout: 100 * time.Millisecond}).visit("", 80, 24)
+	if status := v.leave(); status != 1 || !strings.Contains(v.stderr.String(), "No key was pressed for 100ms") {
 		t.Errorf("status %d, %q", status, &v.stderr)
 	}
 }
@@ -315,7 +357,7 @@ func (c *cable) Write(p []byte) (int, error) {
 func TestALostClientFreesItsSeat(t *testing.T) {
 	t.Parallel()
 	endless := must(must(presets.Preset("storm-rough"))(t).With(presets.Assignment{Key: "iterations", Value: presets.Number(1e6)}))(t)
-	h := serve(t, Config{Scenarios: []*presets.Scenario{endless}}, func(s *Server) { s.timeouts.heartbeat = time.Second })
+	h := serve(t, Config{Scenarios: []*presets.Scenario{endless}}, func(s *Server) { s.timeouts.heartbeat, s.timeouts.answer = 100*time.Millisecond, 3*time.Second })
 	empty := func() bool { return h.seats.count() == 0 && h.moving.Load() == 0 }
 	for how, lose := range map[string]func(*visitor, *cable){
 		"closes its connection": func(_ *visitor, c *cable) { _ = c.Close() },

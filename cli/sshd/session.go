@@ -48,8 +48,6 @@ func (s *Server) handle(session ssh.Session) {
 	v.ctx, v.end = context.WithCancelCause(v.channel.life)
 	defer v.end(nil)
 	defer context.AfterFunc(s.ctx, func() { v.end(errShutdown) })()
-	v.channel.connection.addSession(1)
-	defer v.channel.connection.addSession(-1)
 
 	began := time.Now()
 	status, outcome := v.conclude(v.serve())
@@ -63,6 +61,8 @@ func (v *visit) serve() (err error) {
 		return errFull
 	}
 	defer release()
+	v.channel.connection.addSeat(1)
+	defer v.channel.connection.addSeat(-1)
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())

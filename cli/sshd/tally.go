@@ -16,7 +16,7 @@ type tally struct {
 
 // take counts one more for an address, unless that would pass a cap. Calling release gives it back.
 func (t *tally) take(from net.Addr) (release func(), ok bool) {
-	host, _, _ := net.SplitHostPort(from.String()) // a TCP address always splits
+	host := hostOf(from)
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.total >= t.most || t.each[host] >= t.mostEach {
@@ -41,4 +41,9 @@ func (t *tally) count() int {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.total
+}
+
+func hostOf(address net.Addr) string {
+	host, _, _ := net.SplitHostPort(address.String()) // a TCP address always splits
+	return host
 }
