@@ -21,6 +21,7 @@ func tableScenario(t *testing.T, file string, keys ...string) *Scenario {
 // The minima are from NumPy and scikit-learn.
 func TestTablesAsPeopleSaveThem(t *testing.T) {
 	const plain, logistic = 0.0519044221109, "name = 'logistic'\nl2 = 0.01"
+	const indexed, beams = 0.107521965328, 0.485279649104
 	for _, c := range []struct {
 		file, keys string
 		needs      string // the refusal without it must name its key
@@ -36,8 +37,8 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 		{"excel-thousands-de-tab.csv", "l2 = 1", "decimal = ','", 12, 2, 2.7645872757, ""},
 		{"hash-first-cell-named.csv", "target = 'y'\ndrop = '#'", "", 12, 3, plain, "header on line 1"},
 		{"hash-first-cell-named.csv", "target = 'y'", "", 12, 4, math.NaN(), "only counts the rows"},
-		{"kaggle-id.csv", "standardize = true\nintercept = true", "", 12, 5, math.NaN(), "leave it out with drop = [1]"},
-		{"kaggle-id.csv", "standardize = true\nintercept = true\ndrop = [1]", "", 12, 4, 0.0384483078775, ""},
+		{"kaggle-id.csv", "standardize = true\nintercept = true", "drop = []", 12, 5, math.NaN(), "leave it out with drop = [1]"},
+		{"kaggle-id.csv", "standardize = true\nintercept = true", "drop = [1]", 12, 4, 0.0384483078775, ""},
 		{"libsvm-bz2.bz2", logistic, "", 12, 3, 0.558655832188, "from LIBSVM"},
 		{"missing.csv", "", "missing = 'skip'", 10, 3, 0.0328879694265, "Skipped 2 rows"},
 		{"numbered-from-1.csv", "", "header = true", 12, 3, plain, "header on line 1"},
@@ -46,6 +47,29 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 		{"ragged-tabs.txt", "", "", 12, 3, plain, "no header"},
 		{"three-classes.csv", logistic, "positive = 'oak'", 12, 3, 0.431587236056, `"oak" is read as +1`},
 		{"true-false.csv", "", "", 12, 3, 0.58626970394, ""},
+
+		{"arff-level-na.arff", "missing = 'skip'", "categorical = 'auto'", 6, 3, 2.79280432309, "No row is skipped"},
+		{"arff-tabs.arff", "", "", 6, 2, 3.46432307834, ""},
+		{"concat.csv", logistic, "header = true", 7, 2, math.NaN(), ""},
+		{"dose.csv", "standardize = true\nintercept = true", "", 10, 3, 0.881672679074, `constant: column 2 ("dose")`},
+		{"hash.csv", "drop = [1]", "", 40, 2, indexed, ""},
+		{"id-last.csv", "", "target = 3\ndrop = [4]", 40, 2, indexed, ""},
+		{"id-shuffled.csv", "", "drop = [1]", 40, 2, indexed, ""},
+		{"index.csv", "", "", 40, 2, indexed, "an index with no name"},
+		{"keel.dat", "", "", 6, 2, beams, `the target is column 1 ("sag")`},
+		{"labels-first.arff", "", "", 6, 3, 0.0520287823132, `the target is column 1 ("broke0")`},
+		{"nominal.arff", logistic + "\ncategorical = 'auto'", "", 12, 4, math.NaN(), ""},
+		{"nominal.arff", logistic, "", 12, 2, math.NaN(), "are read as numbers"},
+		{"ones.csv", "standardize = true", "", 12, 2, 1.74846651119, "leaves what is constant"},
+		{"preamble.dat", "", "", 6, 2, beams, "header on line 9"},
+		{"quoted.arff", logistic, "categorical = [2]", 4, 3, math.NaN(), ""},
+		{"river.csv", "intercept = true\nmissing_values = [-999]", "missing = 'skip'", 13, 3, 0.103654419264, "Skipped 3 rows"},
+		{"rtable.txt", "", "", 6, 2, beams, ""},
+		{"table.npy", "", "", 6, 2, beams, "from a NumPy array"},
+		{"target-first.csv", "", "target = 1", 40, 2, indexed, ""},
+		{"years.csv", "", "header = true", 40, 2, 132.191457741, ""},
+		{"years.csv", "target = 2021", "", 40, 2, 132.191457741, "header on line 1"},
+		{"years.csv", "header = false\nintercept = true", "", 41, 3, math.NaN(), "and 1 in the intercept"},
 	} {
 		if key, _, needed := strings.Cut(c.needs, "="); needed {
 			if _, err := sharedBuilder.Build(t.Context(), tableScenario(t, c.file, c.keys), nil); err == nil || !strings.Contains(err.Error(), key) {

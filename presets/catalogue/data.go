@@ -22,7 +22,7 @@ var dataProblems = []Problem{
 
 // readingParameters turn a file into rows.
 var readingParameters = []Parameter{
-	textParameter("data", KindPath, "", "a LIBSVM, CSV, TSV or ARFF file, which may end in .gz, .bz2 or .xz").mandatory(),
+	textParameter("data", KindPath, "", "a LIBSVM, CSV, TSV, ARFF or .npy file, which may end in .gz, .bz2 or .xz").mandatory(),
 	textParameter("target", KindColumn, "", "the column to predict").derivedFrom("the last column"),
 	textParameter("drop", KindColumn, "", "columns to leave out").orList(),
 	textParameter("categorical", KindColumn, "", `columns that become a 0/1 column for each level; "auto" takes those of text`).
@@ -30,8 +30,9 @@ var readingParameters = []Parameter{
 	textParameter("positive", KindText, "", "the label that becomes y = +1; all others become −1"),
 	flagParameter("header", false, "a table's first row names its columns").derivedFrom("yes, if that row is words above numbers"),
 	nameParameter("missing", "refuse", []string{"refuse", "skip"}, "what becomes of a row with an empty or missing cell"),
+	textParameter("missing_values", KindText, "", "numbers or texts that also mean a missing cell, such as -999").orList(),
 	textParameter("decimal", KindText, "", `the decimal mark, "." or ","`).derivedFrom("the one that the numbers show"),
-	textParameter("encoding", KindText, "utf-8", `that of the file's text, such as "windows-1252"`),
+	textParameter("encoding", KindText, "", `that of the file's text, such as "windows-1252"`).derivedFrom("utf-8"),
 	flagParameter("standardize", false, "give each column mean 0 and deviation 1"),
 	flagParameter("intercept", false, "append a column of ones"),
 }
@@ -77,7 +78,7 @@ func dataBuilder(loss data.Loss, load dataLoader) func(context.Context, Argument
 		return Instance{
 			Problem: p, Bytes: model.Bytes(), Notes: model.Notes(), Warnings: model.Warnings(),
 			// The stride is that for single rows, so that no lane's results depend on another's batch.
-			Stride: func(iterations int) int { return cmp.Or(a.Whole("stride"), model.Stride(iterations, 1)) },
+			Stride: func(iterations int) int { return cmp.Or(a.Whole("stride"), model.Stride(iterations)) },
 			Rebuild: dataBuilder(loss, func(ctx context.Context, _ string, o data.Options) (*data.Model, error) {
 				return model.With(ctx, o)
 			}),
@@ -86,27 +87,36 @@ func dataBuilder(loss data.Loss, load dataLoader) func(context.Context, Argument
 }
 
 func dataOptions(a Arguments) data.Options {
-	columns := func(key string) (references []string) {
-		for _, v := range a.List(key) {
-			if number, isPosition := v.Number(); isPosition {
-				references = append(references, data.Position(int(number)))
-			} else {
-				references = append(references, v.String())
-			}
-		}
-		return references
-	}
 	o := data.Options{
+		Reading: data.Reading{
+			Target: cmp.Or(dataColumns(a, "target")...), Drop: dataColumns(a, "drop"), AutoCategorical: a.Text("categorical") == literal.Auto,
+			SkipMissing: a.Text("missing") == "skip", MissingValues: a.Texts("missing_values"),
+			Positive: a.Text("positive"), Decimal: a.Text("decimal"), Encoding: a.Text("encoding"),
+		},
 		Formula: a.Text("loss"), Extra: a.Texts("extra"), L2: a.Number("l2"),
-		Target: cmp.Or(columns("target")...), Drop: columns("drop"), AutoCategorical: a.Text("categorical") == literal.Auto,
-		Positive: a.Text("positive"), SkipMissing: a.Text("missing") == "skip", Decimal: a.Text("decimal"), Encoding: a.Text("encoding"),
 		Standardize: a.Flag("standardize"), Intercept: a.Flag("intercept"),
 	}
 	if !o.AutoCategorical {
-		o.Categorical = columns("categorical")
+		o.Categorical = dataColumns(a, "categorical")
 	}
 	if a.Has("header") {
 		o.Header = new(a.Flag("header"))
 	}
 	return o
+}
+
+// dataColumns is nil only for a key that is not given.
+func dataColumns(a Arguments, key string) []data.Column {
+	if !a.Has(key) {
+		return nil
+	}
+	columns := []data.Column{}
+	for _, v := range a.List(key) {
+		if number, isPosition := v.Number(); isPosition {
+			columns = append(columns, data.Column{Position: int(number)})
+		} else {
+			columns = append(columns, data.Column{Name: v.String()})
+		}
+	}
+	return columns
 }

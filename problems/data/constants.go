@@ -42,11 +42,11 @@ type spectrum struct {
 
 func (m *Model) findSpectrum(t task) {
 	t.report("computing the constants")
-	ones, normsSq := slices.Repeat([]float64{1}, m.Rows()), m.a.squaredNorms()
-	m.meanNormSq = floats.Sum(normsSq) / float64(m.Rows())
-	if m.Dim() <= maxDenseDim {
+	ones, normsSq := slices.Repeat([]float64{1}, m.rows()), m.a.squaredNorms()
+	m.meanNormSq = floats.Sum(normsSq) / float64(m.rows())
+	if m.dim() <= maxDenseDim {
 		m.space, m.least = m.findRowSpace(t, m.a.moment(t, ones))
-	} else if m.loss == LeastSquares && m.Rows() >= m.Dim() {
+	} else if m.loss == LeastSquares && m.rows() >= m.dim() {
 		m.note("Above %d features λmin of the data is not computed, so λ and μ are l2, a lower bound.", maxDenseDim)
 	}
 	var exact, fourthExact bool
@@ -76,7 +76,7 @@ func (m *Model) setConstants() {
 func (m *Model) largestEigenvalue(t task, w, normsSq []float64) (value float64, exact bool) {
 	const maxSteps, tolerance = 400, 1e-12
 	random := rand.New(rand.NewPCG(1, 1))
-	v, previous, next := make([]float64, m.Dim()), make([]float64, m.Dim()), make([]float64, m.Dim())
+	v, previous, next := make([]float64, m.dim()), make([]float64, m.dim()), make([]float64, m.dim())
 	for j := range v {
 		v[j] = random.NormFloat64()
 	}
@@ -121,7 +121,7 @@ func topRitzValue(alphas, betas []float64) (value, residual float64) {
 // rounding. Both come from the moment scaled to a unit diagonal, so that the
 // columns' units do not matter.
 func (m *Model) findRowSpace(t task, moment *mat.SymDense) (space *rowSpace, least float64) {
-	dim := m.Dim()
+	dim := m.dim()
 	space = &rowSpace{moment: moment}
 	scales, scaled := make([]float64, dim), mat.NewSymDense(dim, nil)
 	for i := range dim {
@@ -137,15 +137,15 @@ func (m *Model) findRowSpace(t task, moment *mat.SymDense) (space *rowSpace, lea
 		return space, 0
 	}
 	values := eigen.RawValues()
-	rounding := (float64(dim) + math.Sqrt(float64(m.Rows()))) * epsilon * values[dim-1]
+	rounding := (float64(dim) + math.Sqrt(float64(m.rows()))) * epsilon * values[dim-1]
 
 	// The moment squares the data's condition number, so the rows themselves
 	// decide whether a faint direction is really absent.
-	predictions := make([]float64, m.Rows())
+	predictions := make([]float64, m.rows())
 	for k := 0; k < dim && values[k] <= 100*rounding && !t.cancelled(); k++ {
 		v := mat.Col(nil, k, eigen.RawQ())
 		floats.Mul(v, scales)
-		if m.a.apply(predictions, v); floats.Dot(predictions, predictions) <= 1e-20*float64(m.Rows()) {
+		if m.a.apply(predictions, v); floats.Dot(predictions, predictions) <= 1e-20*float64(m.rows()) {
 			space.project(v)
 			space.project(v) // twice, for orthogonality to rounding
 			floats.Scale(1/floats.Norm(v, 2), v)

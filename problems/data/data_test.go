@@ -17,6 +17,7 @@ import (
 	"pgregory.net/rapid"
 
 	"driftscope/core"
+	"driftscope/core/noise"
 	"driftscope/core/seeded"
 )
 
@@ -39,7 +40,7 @@ func TestKnownMinima(t *testing.T) {
 }
 
 func TestPublicFiles(t *testing.T) {
-	wdbc := Options{Loss: Logistic, Target: "Diagnosis", Drop: []string{"ID"}, L2: 1e-3}
+	wdbc := Options{Loss: Logistic, Reading: Reading{Target: Column{Name: "Diagnosis"}, Drop: []Column{{Name: "ID"}}}, L2: 1e-3}
 	for _, c := range []struct {
 		file      string
 		options   Options
@@ -54,14 +55,14 @@ func TestPublicFiles(t *testing.T) {
 		{"mushrooms", Options{Loss: Logistic, L2: 1e-8}, 8124, 112, true, "1 is read as −1 and 2 as +1"},
 		{"breast-cancer", Options{Loss: Logistic, Intercept: true}, 683, 11, true, "1.2e+06 in column 1 "},
 		{"wdbc.csv", wdbc, 569, 30, true, "badly scaled"},
-		{"wdbc.csv", Options{Loss: Logistic, Target: "2", Drop: []string{"1"}}, 569, 30, false, "The data is separable"},
-		{"abalone.csv", Options{Drop: []string{"1"}}, 4177, 7, true, "column 9"},
+		{"wdbc.csv", Options{Loss: Logistic, Reading: Reading{Target: Column{Position: 2}, Drop: []Column{{Position: 1}}}}, 569, 30, false, "The data is separable"},
+		{"abalone.csv", Options{Reading: Reading{Drop: []Column{{Position: 1}}}}, 4177, 7, true, "column 9"},
 		{"svmlight/svmlight_classification.txt", Options{}, 6, 21, true, "badly scaled"},
 	} {
 		m, p := mustLoad(t, publicFile(t, c.file), c.options)
 		said := strings.Join(append(m.Notes(), m.Warnings()...), " ")
-		if m.Rows() != c.rows || m.Dim() != c.dim || p.Constants.FStar.Known != c.hasMin || !strings.Contains(said, c.says) {
-			t.Errorf("%s: %d × %d, f* %+v, said %q", c.file, m.Rows(), m.Dim(), p.Constants.FStar, said)
+		if m.rows() != c.rows || m.dim() != c.dim || p.Constants.FStar.Known != c.hasMin || !strings.Contains(said, c.says) {
+			t.Errorf("%s: %d × %d, f* %+v, said %q", c.file, m.rows(), m.dim(), p.Constants.FStar, said)
 		}
 	}
 	for file, says := range map[string]string{
@@ -119,10 +120,10 @@ func checkAgainstDense(t fataler, p *core.Problem, tb table, o Options) {
 	if o.Loss == LeastSquares && rows >= dim {
 		least = sigma[dim-1] * sigma[dim-1] / n
 	}
-	noise, _ := Sampling{}.Model(p)
+	model, _ := noise.Sampling{}.Model(p)
 	checkClose(t, "L", p.Constants.L.Value, curvature*sigma[0]*sigma[0]/n+o.L2)
 	checkClose(t, "λ", p.Constants.Lambda.Value, least+o.L2)
-	checkClose(t, "ℒ", noise.MeanSquare.Value, curvature*weighted.Values(nil)[0]/math.Sqrt(n)+o.L2)
+	checkClose(t, "ℒ", model.MeanSquare.Value, curvature*weighted.Values(nil)[0]/math.Sqrt(n)+o.L2)
 
 	if !p.Constants.FStar.Known {
 		t.Fatalf("no f*")
@@ -192,7 +193,7 @@ func TestMinimumExistsOrNot(t *testing.T) {
 		{"1,1\n1,0\n", Options{Loss: Logistic}, math.Ln2, ""},
 		{"1,1\n-2,0\n", Options{Loss: Logistic}, 0, "The data is separable"},
 		{"1,0,1\n1,0,0\n1,1,1\n1,2,1\n", Options{Loss: Logistic}, 0, "falls towards 0.346574"},
-		{"0,1\n0,3\n", Options{Header: new(false)}, 2.5, ""},
+		{"0,1\n0,3\n", Options{Reading: Reading{Header: new(false)}}, 2.5, ""},
 		{"0.1,1\n0.1,3\n0.1,2\n", Options{Standardize: true, Intercept: true}, 1. / 3, ""},
 		{"1700000001,1\n1700000002,3\n1700000003,2\n", Options{Standardize: true, Intercept: true}, 0.25, ""},
 		{"10000001,1\n10000002,3\n10000003,2\n", Options{Intercept: true}, 0.25, ""},
@@ -229,11 +230,11 @@ func TestLoadCanBeCancelledAtAnyStage(t *testing.T) {
 	path := writeFile(t, randomTable(3, 1500, 12, 1).libsvm())
 	for _, stage := range []string{"reading", "computing", "finding"} {
 		ctx, cancel := context.WithCancel(t.Context())
-		_, err := Load(ctx, path, Options{Loss: Logistic, Progress: func(status string, _ float64) {
+		_, err := Load(ctx, path, Options{Loss: Logistic, Reading: Reading{Progress: func(status string, _ float64) {
 			if strings.HasPrefix(status, stage) {
 				cancel()
 			}
-		}})
+		}}})
 		if cancel(); !errors.Is(err, context.Canceled) {
 			t.Errorf("%s: got %v", stage, err)
 		}
@@ -263,7 +264,7 @@ func BenchmarkLoad(b *testing.B) {
 			}
 			path, o := writeFile(b, text.String()), Options{Loss: Logistic, L2: 1e-5}
 			if c.name == "csv" {
-				o.Target = "1"
+				o.Target.Position = 1
 			}
 			for b.Loop() {
 				if m, _ := mustLoad(b, path, o); !m.constants.FStar.Known {

@@ -92,7 +92,7 @@ func (tb table) prepared(o Options) table {
 	for j := 0; j < dim && o.Standardize; j++ {
 		mean, deviation := stat.PopMeanStdDev(mat.Col(nil, j, a), nil)
 		for r := range rows {
-			if a.Set(r, j, 0); deviation > 0 {
+			if deviation > 0 {
 				a.Set(r, j, (tb.a.At(r, j)-mean)/deviation)
 			}
 		}

@@ -1,8 +1,6 @@
 package data
 
 import (
-	"fmt"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -20,13 +18,13 @@ type matrix struct {
 	shifted []int // the columns whose shift is not 0
 }
 
-// newMatrix takes over the set's memory.
-func newMatrix(set *dataset.Set, standardize, intercept bool) (*matrix, error) {
+// newMatrix takes over the set's memory. scales may be nil.
+func newMatrix(set *dataset.Set, scales []scale, intercept bool) (*matrix, error) {
 	dim := len(set.Features)
 	a := &matrix{Sparse: vec.Sparse{Cols: dim, Start: set.Start, Column: set.Column, Value: set.Value}, shift: make([]float64, dim)}
 	set.Column, set.Value = nil, nil
-	if standardize || intercept {
-		if err := a.transform(standardize, intercept); err != nil {
+	if scales != nil || intercept {
+		if err := a.transform(scales, intercept); err != nil {
 			return nil, err
 		}
 	}
@@ -139,104 +137,4 @@ func (a *matrix) squaredNorms() []float64 {
 		norms[r] = max(0, norms[r]+base)
 	}
 	return norms
-}
-
-// spread describes a column.
-type spread struct {
-	count           int // of nonzero entries
-	mean, deviation float64
-}
-
-func (a *matrix) spreads() []spread {
-	n := float64(a.rows())
-	spreads, first, varies := make([]spread, a.Cols), make([]float64, a.Cols), make([]bool, a.Cols)
-	for k, j := range a.Column {
-		if spreads[j].count++; spreads[j].count == 1 {
-			first[j] = a.Value[k]
-		}
-		spreads[j].mean += a.Value[k]
-		varies[j] = varies[j] || a.Value[k] != first[j]
-	}
-	for j := range spreads {
-		spreads[j].mean /= n
-	}
-	for k, j := range a.Column {
-		d := a.Value[k] - spreads[j].mean
-		spreads[j].deviation += d * d
-	}
-	for j := range spreads {
-		s := &spreads[j]
-		s.deviation = math.Sqrt((s.deviation + (n-float64(s.count))*s.mean*s.mean) / n)
-		if !varies[j] && s.count == a.rows() { // constant, whatever rounding did to its mean
-			s.deviation = 0
-		}
-	}
-	return spreads
-}
-
-// transform standardizes the columns and appends the intercept. A column that is over half full is
-// centred outright, since its mean may dwarf its deviation. In any other the mean is at most the
-// deviation, so the shift loses no digits.
-func (a *matrix) transform(standardize, intercept bool) error {
-	spreads, room := make([]spread, a.Cols), a.rows()
-	var full []int32 // the columns centred outright
-	if standardize {
-		spreads = a.spreads()
-	}
-	for j, s := range spreads {
-		switch {
-		case !standardize:
-			spreads[j].deviation = 1
-		case s.deviation == 0:
-		case 2*s.count > a.rows():
-			full, room = append(full, int32(j)), room+a.rows()-s.count
-		default:
-			a.shift[j], spreads[j].mean, a.shifted = s.mean/s.deviation, 0, append(a.shifted, j)
-		}
-	}
-	if len(a.Value)+room > dataset.MaxEntries {
-		return fmt.Errorf("standardize fills in the zeros of %d columns, which takes the data over the limit of %d million values",
-			len(full), dataset.MaxEntries/1_000_000)
-	}
-	// The old entries move up, and the new ones are written from the start without overtaking them.
-	columns, values := movedUp(a.Column, room), movedUp(a.Value, room)
-	a.Column, a.Value = columns[:0], values[:0]
-	add := func(j int32, raw float64) {
-		if s := spreads[j]; s.deviation > 0 {
-			a.Column, a.Value = append(a.Column, j), append(a.Value, (raw-s.mean)/s.deviation)
-		}
-	}
-	for r, k := 0, room; r < a.rows(); r++ {
-		pending := full
-		for ; k < room+a.Start[r+1]; k++ {
-			j, raw := columns[k], values[k]
-			for ; len(pending) > 0 && pending[0] <= j; pending = pending[1:] {
-				if pending[0] < j {
-					add(pending[0], 0)
-				}
-			}
-			add(j, raw)
-		}
-		for _, j := range pending {
-			add(j, 0)
-		}
-		if intercept {
-			a.Column, a.Value = append(a.Column, int32(a.Cols)), append(a.Value, 1)
-		}
-		a.Start[r+1] = len(a.Value)
-	}
-	if intercept {
-		a.Cols, a.shift = a.Cols+1, append(a.shift, 0)
-	}
-	return nil
-}
-
-// movedUp returns s after so many unused places, in its own memory if that is large enough.
-func movedUp[T int32 | float64](s []T, places int) []T {
-	moved := s[:cap(s)]
-	if len(moved) < places+len(s) {
-		moved = make([]T, places+len(s))
-	}
-	copy(moved[places:], s)
-	return moved
 }

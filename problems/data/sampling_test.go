@@ -8,8 +8,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"driftscope/core"
+	"driftscope/core/noise"
 	"driftscope/core/vec"
-	"driftscope/problems"
 )
 
 func query(x []float64, width int) core.Query {
@@ -44,19 +44,19 @@ func TestSamplingHasTheRightMeanAndVariance(t *testing.T) {
 		_, p := mustLoad(t, writeFile(t, tb.libsvm()), o, 0.1)
 		variance, meanNormSq := rowMoments(tb.prepared(o), loss, x)
 
-		noise, _ := Sampling{}.Model(p)
+		model, _ := noise.Sampling{}.Model(p)
 		if atStart, _ := rowMoments(tb.prepared(o), loss, p.Start); loss == LeastSquares {
-			checkClose(t, "G²", noise.G*noise.G, 2*atStart)
-			checkClose(t, "B", noise.B, math.Sqrt2*(noise.MeanSquare.Value-o.L2))
+			checkClose(t, "G²", model.G*model.G, 2*atStart)
+			checkClose(t, "B", model.B, math.Sqrt2*(model.MeanSquare.Value-o.L2))
 		} else {
-			checkClose(t, "G²", noise.G*noise.G, meanNormSq)
-			checkClose(t, "B", noise.B, 0)
+			checkClose(t, "G²", model.G*model.G, meanNormSq)
+			checkClose(t, "B", model.B, 0)
 		}
-		if bound := noise.Variance(math.Pow(floats.Distance(x, p.Start, 2), 2)); variance > bound {
+		if bound := model.Variance(math.Pow(floats.Distance(x, p.Start, 2), 2)); variance > bound {
 			t.Errorf("the variance %v is over its bound %v", variance, bound)
 		}
 
-		sampler, queries := Sampling{}.Sampler(p, 3), []core.Query{query(x, 3)}
+		sampler, queries := noise.Sampling{}.Sampler(p, 3), []core.Query{query(x, 3)}
 		batch := &core.Batch{Size: core.Scalars{1, 0, 7}, Streams: core.Streams{1, 2, 3}, Interrupted: never}
 		truth, total := query(p.Gradient(x), 3).X, core.NewBlock(len(x), 3)
 		var measured, errorSq, biasSq core.Scalars
@@ -81,7 +81,7 @@ func TestSamplingHasTheRightMeanAndVariance(t *testing.T) {
 func TestBothPointsGetTheSameRows(t *testing.T) {
 	_, p := mustLoad(t, writeFile(t, randomTable(5, 50, 2, 1).libsvm()), Options{})
 	sample := func(queries ...core.Query) []float64 {
-		Sampling{}.Sampler(p, 1).Sample(&core.Batch{Size: core.Splat(3), Streams: core.Streams{9}, Interrupted: never}, queries)
+		noise.Sampling{}.Sampler(p, 1).Sample(&core.Batch{Size: core.Splat(3), Streams: core.Streams{9}, Interrupted: never}, queries)
 		return queries[len(queries)-1].Mean.Data
 	}
 	if second, alone := sample(query([]float64{1, 2}, 1), query([]float64{3, 4}, 1)), sample(query([]float64{3, 4}, 1)); !slices.Equal(second, alone) {
@@ -93,26 +93,16 @@ func TestAHugeBatchStopsWhenInterrupted(t *testing.T) {
 	_, p := mustLoad(t, writeFile(t, "1,2\n3,4\n"), Options{})
 	polls := 0
 	batch := &core.Batch{Size: core.Splat(core.MaxSummedBatch), Interrupted: func() bool { polls++; return polls >= 2 }}
-	if (Sampling{}).Sampler(p, 8).Sample(batch, []core.Query{query(p.Start, 8)}); polls != 2 {
+	if (noise.Sampling{}).Sampler(p, 8).Sample(batch, []core.Query{query(p.Start, 8)}); polls != 2 {
 		t.Errorf("%d polls", polls)
-	}
-}
-
-func TestSamplingNeedsData(t *testing.T) {
-	p, _, err := problems.Formula(problems.Options{}, "x^2")
-	if err != nil {
-		t.Fatal(err)
-	}
-	if _, err := (Sampling{}).Model(p); err == nil {
-		t.Error("a formula was accepted")
 	}
 }
 
 func TestStride(t *testing.T) {
 	m := &Model{objective: objective{a: &matrix{Sparse: vec.Sparse{Cols: 20, Value: make([]float64, 2_000_000)}}, y: make([]float64, 100_000)}}
-	for _, c := range [][3]int{{30, 1, 1}, {150, 1, 1}, {10_000, 1, 100}, {30_000, 1, 200}, {1e8, 1, 20_000}, {1e6, 1000, 100}, {1e6, 1e5, 1}} {
-		if got := m.Stride(c[0], float64(c[1])); got != c[2] {
-			t.Errorf("%d iterations of batch %d: stride %d, want %d", c[0], c[1], got, c[2])
+	for _, c := range [][2]int{{30, 1}, {150, 1}, {10_000, 100}, {30_000, 200}, {1e8, 20_000}} {
+		if got := m.Stride(c[0]); got != c[1] {
+			t.Errorf("%d iterations: stride %d, want %d", c[0], got, c[1])
 		}
 	}
 }

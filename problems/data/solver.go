@@ -27,14 +27,14 @@ type solver struct {
 }
 
 func newSolver(t task, m *Model) *solver {
-	vector, perRow := func() []float64 { return make([]float64, m.Dim()) }, func() []float64 { return make([]float64, m.Rows()) }
+	vector, perRow := func() []float64 { return make([]float64, m.dim()) }, func() []float64 { return make([]float64, m.rows()) }
 	s := &solver{
 		Model: m, task: t,
 		x: vector(), grad: vector(), step: vector(),
 		predictions: perRow(), changes: perRow(), curvatures: perRow(),
 	}
 	// Some ten seconds' work, counted in entries so that the result is repeatable.
-	s.maxPasses = min(max(300, int(4e9/float64(len(m.a.Value)+rowOverhead*(m.Rows()+m.Dim())))), 50_000)
+	s.maxPasses = min(max(300, int(4e9/float64(len(m.a.Value)+rowOverhead*(m.rows()+m.dim())))), 50_000)
 	s.startValue = m.value(s.x)
 	return s
 }
@@ -150,7 +150,7 @@ func (s *solver) findStep(tolerance float64) bool {
 }
 
 func (s *solver) updatePreconditioner() {
-	switch perRow := len(s.a.Value) / s.Rows(); {
+	switch perRow := len(s.a.Value) / s.rows(); {
 	case s.space == nil && s.l2 > 0:
 		diagonal := s.a.momentDiagonal(s.curvatures)
 		floats.AddConst(s.l2, diagonal)

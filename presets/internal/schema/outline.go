@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2/unstable"
+
+	"driftscope/problems"
 )
 
 // No scenario comes near these. They are checked before decoding, whose time
@@ -13,6 +15,7 @@ import (
 const (
 	maxTableKeys = 256
 	maxPathBytes = 200
+	maxCommas    = 400_000 // a few lists with a number for each coordinate
 )
 
 // An outline says where the keys of a TOML file stand. Its paths are dotted,
@@ -32,9 +35,17 @@ type outline struct {
 // decoder to report.
 func outlineOf(source []byte) *outline {
 	o := &outline{source: source, texts: map[string]int{}, Lines: map[string]int{}, order: map[string]int{}, keys: map[string]int{}, lineStarts: []int{0}}
+	commas := 0
 	for i, c := range source {
-		if c == '\n' {
+		switch c {
+		case '\n':
 			o.lineStarts = append(o.lineStarts, i+1)
+		case ',':
+			commas++
+		}
+		if commas > maxCommas {
+			o.fault = Faultf(len(o.lineStarts), "", "the lists are past the limit of %d items in all; a start may have %d", maxCommas, problems.MaxDim)
+			return o
 		}
 	}
 	var parser unstable.Parser

@@ -13,17 +13,6 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// role is what a column of a table is for.
-type role int
-
-const (
-	numeric role = iota
-	categorical
-	undecided // categorical if its first cell is text, and otherwise numeric
-	target
-	dropped
-)
-
 // fault is what keeps a cell from being a feature.
 type fault int
 
@@ -31,86 +20,44 @@ const (
 	notANumber fault = iota
 	missing
 	tooLarge
+	identifier
+	faultKinds
 )
+
+// leastToCount is the fewest rows in which a column can show that it numbers them.
+const leastToCount = 4
 
 // column is a column of a table while it is read.
 type column struct {
 	Feature
 	role       role
-	named      bool           // categorical lists it
+	listed     bool           // drop or categorical names it
+	allLevels  bool           // its numbers are levels too
+	identity   *identity      // nil unless it is named like a column of IDs
 	levels     map[string]int // each level's number from 1, in the order of the rows
 	firstLevel cell
-	faults     [3]cell // the first of each kind
+	faults     [faultKinds]cell // the first of each kind
 	// counted is how many rows have held origin plus their place in the table.
 	origin  float64
 	counted int
 }
 
-func (t *tableReader) assignRoles() error {
-	o := t.options
-	t.cols = make([]column, len(t.columns))
-	for j := range t.cols {
-		if t.cols[j].Feature = t.columns[j]; o.AutoCategorical {
-			t.cols[j].role = undecided
-		}
-	}
-	for _, list := range []struct {
-		key   string
-		names []string
-		role  role
-	}{{"categorical", o.Categorical, categorical}, {"drop", o.Drop, dropped}} {
-		for _, name := range list.names {
-			j, err := t.find(name, &t.set)
-			if err != nil {
-				return fmt.Errorf("%s: %w", list.key, err)
-			}
-			t.cols[j].role, t.cols[j].named = list.role, list.role == categorical
-		}
-	}
-	j, err := t.findTarget()
-	if err != nil {
-		return err
-	}
-	t.cols[j].role = target
-	t.source += fmt.Sprintf("; the target is %v", t.columns[j])
-	return nil
-}
-
-func (t *tableReader) findTarget() (j int, err error) {
-	if t.options.Target == "" {
-		for j = len(t.cols) - 1; j >= 0 && t.cols[j].role == dropped; j-- {
-		}
-	} else if j, err = t.find(t.options.Target, &t.set); err != nil {
-		return 0, fmt.Errorf("target: %w", err)
-	}
-	switch {
-	case j < 0:
-		return 0, errors.New("drop leaves no column")
-	case t.cols[j].role == dropped:
-		return 0, fmt.Errorf("%v is the target; take it out of drop", t.columns[j])
-	case t.cols[j].named:
-		return 0, fmt.Errorf("%v is the target; take it out of categorical, or choose another target", t.columns[j])
-	}
-	return j, nil
-}
-
 // read returns the value of a feature's cell. That of a level is its number.
 func (col *column) read(c cell, n *numbers, row int) float64 {
 	value, isNumber := 0.0, false
-	if !col.named {
-		if value, isNumber = n.read(c); !isNumber {
+	if !col.allLevels {
+		value, isNumber = n.read(c)
+		if !isNumber {
 			value, isNumber = truth(c.text)
 		}
 	}
 	switch {
-	case !isNumber && isMissing(c.text):
-		keepFirst(&col.faults[missing], c)
 	case !isNumber && col.role != numeric:
 		if col.levels == nil {
 			col.role, col.levels = categorical, map[string]int{}
 			col.firstLevel = c
 		}
-		if col.levels[c.text] == 0 && len(col.levels) <= MaxFeatures {
+		if col.levels[c.text] == 0 && len(col.levels) <= maxFeatures {
 			col.levels[strings.Clone(c.text)] = len(col.levels) + 1
 		}
 		return float64(col.levels[c.text])
@@ -121,7 +68,8 @@ func (col *column) read(c cell, n *numbers, row int) float64 {
 	case !inRange(value):
 		keepFirst(&col.faults[tooLarge], c)
 	default:
-		if col.role = numeric; col.counted == 0 {
+		col.role = numeric
+		if col.counted == 0 {
 			col.origin = math.Round(value) - float64(row)
 		}
 		if value == col.origin+float64(row) {
@@ -136,7 +84,7 @@ func (col *column) read(c cell, n *numbers, row int) float64 {
 // refusal lists every column that has a faulty cell, with the keys that would settle them.
 func (t *tableReader) refusal() error {
 	var parts []string
-	for kind := range len(column{}.faults) {
+	for kind := range faultKinds {
 		var cells []cell
 		offends := func(col column) bool { return col.faults[kind].found() }
 		for _, col := range t.cols {
@@ -147,27 +95,32 @@ func (t *tableReader) refusal() error {
 		if len(cells) == 0 {
 			continue
 		}
-		drop := "drop = " + t.positions(func(col column) bool { return offends(col) || col.role == dropped })
+		drop := "drop = " + t.dropping(offends)
 		first, others := cells[0], ""
 		if len(cells) > 1 {
-			others = ", like " + listed(cells[1:])
+			others = ", like " + Listed(cells[1:])
 		}
 		var part error
-		switch fault(kind) {
+		switch kind {
 		case notANumber:
 			hint := ""
 			if t.options.Header == nil && len(t.headers) == 0 && cells[0].line == t.first.line {
 				hint = fmt.Sprintf("; if line %d names the columns, set header = true", t.first.line)
-			} else if t.options.Target == "" && len(cells) == 1 {
+			} else if t.options.Target == (Column{}) && len(cells) == 1 {
 				hint = fmt.Sprintf("; if it holds the labels, set target = %d", first.column.Number)
 			}
 			part = first.errorf("%s is not a number%s; correct it, give each level a 0/1 column with categorical = %s, or leave the text out with %s%s",
 				quote(first.text), others, t.positions(func(col column) bool { return offends(col) || col.role == categorical }), drop, hint)
+			if t.options.training != nil {
+				part = first.errorf("%s is not a number%s, as the training data has there; correct it", quote(first.text), others)
+			}
 		case missing:
 			part = first.errorf(`the cell is missing (%s)%s; fill it in, leave such rows out with missing = "skip", or the columns with %s`,
 				quote(first.text), others, drop)
 		case tooLarge:
 			part = first.errorf("%s is over the limit of %g%s; rescale it", quote(first.text), maxMagnitude, others)
+		case identifier:
+			part = first.errorf("the column seems to hold IDs%s; leave it out with %s, or keep it as a feature with drop = []", others, drop)
 		}
 		parts = append(parts, part.Error())
 	}
@@ -180,13 +133,18 @@ func (t *tableReader) refusal() error {
 	return errors.New(strings.Join(parts, ". Also, "))
 }
 
+// dropping writes the value of drop that adds some columns, and any of IDs, to those that it has.
+func (t *tableReader) dropping(also func(column) bool) string {
+	return t.positions(func(col column) bool {
+		return also(col) || col.listed && col.role == dropped || col.faults[identifier].found()
+	})
+}
+
 // positions writes the numbers of some columns as the value of a key.
 func (t *tableReader) positions(of func(column) bool) string {
 	var numbers []string
-	for _, col := range t.cols {
-		if of(col) {
-			numbers = append(numbers, strconv.Itoa(col.Number))
-		}
+	for _, feature := range t.where(of) {
+		numbers = append(numbers, strconv.Itoa(feature.Number))
 	}
 	return "[" + strings.Join(numbers, ", ") + "]"
 }
@@ -194,7 +152,6 @@ func (t *tableReader) positions(of func(column) bool) string {
 // numberFeatures turns the table's columns into features: a 0/1 column for each level of a
 // categorical one, in alphabetical order.
 func (t *tableReader) numberFeatures() {
-	const leastToCount = 4
 	rows := len(t.set.Target)
 	features := make([][]int, len(t.cols)) // of each column, by the number of its level
 	var expanded []string
@@ -202,14 +159,7 @@ func (t *tableReader) numberFeatures() {
 		switch col.role {
 		case numeric:
 			features[j], t.set.Features = []int{len(t.set.Features)}, append(t.set.Features, col.Feature)
-			sign := "only counts the rows"
-			if j == 0 && col.Name == "" && len(t.headers) > 0 {
-				sign = "has no name"
-			} else if col.counted < max(rows, leastToCount) {
-				continue
-			}
-			t.set.warn("The feature in %v %s. If it is an index, leave it out with drop = %s.",
-				col.Feature, sign, t.positions(func(c column) bool { return c.Number == col.Number || c.role == dropped }))
+			t.checkNumeric(col)
 		case categorical:
 			features[j] = make([]int, len(col.levels)+1)
 			spellings := map[string]string{}
@@ -218,7 +168,8 @@ func (t *tableReader) numberFeatures() {
 					t.set.warn("%s and %s in %v are read as two levels. If they are one, spell them alike.", quote(first), quote(level), col.Feature)
 				}
 				spellings[plainSpelling(level)] = level
-				features[j][col.levels[level]], t.set.Features = len(t.set.Features), append(t.set.Features, col.Feature)
+				features[j][col.levels[level]] = len(t.set.Features)
+				t.set.Features = append(t.set.Features, Feature{col.Number, col.Name, level})
 			}
 			expanded = append(expanded, fmt.Sprintf("%d in %v", len(col.levels), col.Feature))
 			if len(col.levels) > max(labelsKept, rows/2) {
@@ -229,14 +180,29 @@ func (t *tableReader) numberFeatures() {
 		}
 	}
 	if len(expanded) > 0 {
-		t.set.note("Each level has a 0/1 column: %s.", listed(expanded))
+		t.set.note("Each level has a 0/1 column: %s.", Listed(expanded))
 	}
-	t.renumber(func(j int, value float64) (int, float64) {
+	t.set.renumber(func(j int, value float64) (int, float64) {
 		if t.cols[j].role == categorical {
 			return features[j][int(value)], 1
 		}
 		return features[j][0], value
 	})
+}
+
+// checkNumeric warns of a column of numbers that may not be measurements.
+func (t *tableReader) checkNumeric(col column) {
+	const advice = "The feature in %v %s. If it is an index, leave it out with drop = %s."
+	itself := func(other column) bool { return other.Number == col.Number }
+	switch {
+	case col.identity.holds() || len(t.set.Warnings) >= labelsKept:
+	case t.attributes != nil && len(t.attributes[col.Number-1].levels) > 2:
+		t.set.warn(`The levels of %v are read as numbers. For a 0/1 column each, set categorical = "auto".`, col.Feature)
+	case col.Number == 1 && col.Name == "" && len(t.headers) > 0:
+		t.set.warn(advice, col.Feature, "has no name", t.dropping(itself))
+	case col.counted >= max(len(t.set.Target), leastToCount):
+		t.set.warn(advice, col.Feature, "only counts the rows", t.dropping(itself))
+	}
 }
 
 func alphabetically(a, b string) int {

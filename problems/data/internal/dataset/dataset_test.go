@@ -5,7 +5,6 @@ import (
 	"compress/gzip"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -28,6 +27,22 @@ func dense(s *Set) [][]float64 {
 		}
 	}
 	return rows
+}
+
+func named(names ...string) (columns []Column) {
+	for _, name := range names {
+		columns = append(columns, Column{Name: name})
+	}
+	return columns
+}
+
+// parseText is Load without a file.
+func parseText(ctx context.Context, text string, options Options) (*Set, error) {
+	text, err := readText(ctx, strings.NewReader(text), len(text), options)
+	if err != nil {
+		return nil, err
+	}
+	return parse(ctx, text, options)
 }
 
 func load(t *testing.T, text string, options Options) (*Set, error) {
@@ -117,23 +132,23 @@ func TestColumnsAndLabels(t *testing.T) {
 		want    [][]float64
 		note    string
 	}{
-		{patients, Options{Target: "diagnosis", Drop: []string{"id", "note"}}, signed, `"B" is read as −1 and "M" as +1`},
-		{patients, Options{Target: "2", Drop: []string{"1", "4"}, Labels: TwoClasses}, signed, `column 2 ("Diagnosis")`},
+		{patients, Options{Target: Column{Name: "diagnosis"}, Drop: named("id", "note")}, signed, `"B" is read as −1 and "M" as +1`},
+		{patients, Options{Target: Column{Name: "2"}, Drop: named("1", "4"), Labels: TwoClasses}, signed, `column 2 ("Diagnosis")`},
 		{"2,10\n3,9\n4,10.0\n", Options{Labels: TwoClasses}, signed, "9 is read as −1 and 10 as +1"},
 		{"yes 1:2\nno 1:3\nyes 1:4\n", Options{Labels: TwoClasses}, signed, `"no" is read as −1`},
-		{"1 1:9 2:2\n0 2:3 3:9\n1 2:4\n", Options{Drop: []string{"1", "3"}, Labels: TwoClasses}, signed, "0 is read as −1"},
-		{"x,y,z\nm,s,-\n1,2,3\n", Options{Drop: []string{"z"}}, [][]float64{{1, 2}}, `from "m s -" on line 2, is skipped`},
-		{"grade,a,y\naverage,1,2\ngood,3,4\naverage,5,6\n", Options{Drop: []string{"grade"}}, [][]float64{{1, 2}, {3, 4}, {5, 6}}, "target"},
+		{"1 1:9 2:2\n0 2:3 3:9\n1 2:4\n", Options{Drop: named("1", "3"), Labels: TwoClasses}, signed, "0 is read as −1"},
+		{"x,y,z\nm,s,-\n1,2,3\n", Options{Drop: named("z")}, [][]float64{{1, 2}}, `from "m s -" on line 2, is skipped`},
+		{"grade,a,y\naverage,1,2\ngood,3,4\naverage,5,6\n", Options{Drop: named("grade")}, [][]float64{{1, 2}, {3, 4}, {5, 6}}, "target"},
 		{"a;y\n1,234;5\n", Options{}, [][]float64{{1.234, 5}}, "read as decimals"},
-		{",a,y\n0,5,6\n", Options{}, [][]float64{{0, 5, 6}}, "column 1 has no name"},
+		{",a,y\n0.5,5,6\n", Options{}, [][]float64{{0.5, 5, 6}}, "column 1 has no name"},
 		{"n,y\n7,1\n8,\n9,2\n10,3\n11,5\n", Options{SkipMissing: true}, [][]float64{{7, 1}, {9, 2}, {10, 3}, {11, 5}}, "only counts the rows"},
 		{"0,1,2\n4,5,6\n", Options{Header: new(false)}, [][]float64{{0, 1, 2}, {4, 5, 6}}, "2 rows and 2 features from a table with no header"},
 		{"Title\n\n7.5,1,2\n4,5,6\n", Options{Header: new(true)}, [][]float64{{4, 5, 6}}, "header on line 3"},
 		{"1,2,3\n4,5,6\n", Options{}, [][]float64{{1, 2, 3}, {4, 5, 6}}, "no header"},
 		{"0,1,yes\n1,0,no\n1,1,yes\n", Options{}, [][]float64{{0, 1, 1}, {1, 0, -1}, {1, 1, 1}}, "no header"},
-		{"0,1,y\n4,5,6\n", Options{Drop: []string{"1"}}, [][]float64{{4, 6}}, "header on line 1"},
-		{"0,1,y\n4,5,6\n", Options{Drop: []string{Position(1)}}, [][]float64{{5, 6}}, `"1" in quotes would be column 2`},
-		{"2019,2020,y\n4,5,6\n", Options{Target: Position(2019)}, [][]float64{{5, 6, 4}}, `target is column 1 ("2019")`},
+		{"0,1,y\n4,5,6\n", Options{Drop: named("1")}, [][]float64{{4, 6}}, "header on line 1"},
+		{"0,1,y\n4,5,6\n", Options{Drop: []Column{{Position: 1}}}, [][]float64{{5, 6}}, `"1" in quotes would be column 2`},
+		{"2019,2020,y\n4,5,6\n", Options{Target: Column{Position: 2019}}, [][]float64{{5, 6, 4}}, `target is column 1 ("2019")`},
 		{"a\tb\ty\n1.500\t2.250\t1\n", Options{}, [][]float64{{1.5, 2.25, 1}}, ""},
 		{"a\tb\ty\n1.500\t2\t1\n", Options{Decimal: "."}, [][]float64{{1.5, 2, 1}}, ""},
 		{"a\tb\ty\n1,500\t2\t1\n", Options{Decimal: "."}, [][]float64{{1500, 2, 1}}, ""},
@@ -147,12 +162,12 @@ func TestColumnsAndLabels(t *testing.T) {
 		},
 		{"k,y\noak,5\nOak.,6\n", Options{AutoCategorical: true}, [][]float64{{1, 0, 5}, {0, 1, 6}}, `"oak" and "Oak." in column 1 ("k") are read as two`},
 		{"@relation r\n@attribute a real\n@attribute y {'u v',w}\n@data\n2,'u v'\n3,w\n4,'u v'\n", Options{Positive: "u v"}, signed, ""},
-		{"k,y\n0,5\n2,6\n0,7\n", Options{Categorical: []string{"k"}}, [][]float64{{1, 0, 5}, {0, 1, 6}, {1, 0, 7}}, ""},
-		{"k,y\nmany,no\n2,no\n2,ok\n", Options{Categorical: []string{"k"}}, [][]float64{{0, 1, -1}, {1, 0, -1}, {1, 0, 1}}, ""},
+		{"k,y\n0,5\n2,6\n0,7\n", Options{Categorical: named("k")}, [][]float64{{1, 0, 5}, {0, 1, 6}, {1, 0, 7}}, ""},
+		{"k,y\nmany,no\n2,no\n2,ok\n", Options{Categorical: named("k")}, [][]float64{{0, 1, -1}, {1, 0, -1}, {1, 0, 1}}, ""},
 		{"x;p\nb;e\n", Options{AutoCategorical: true, Header: new(false)}, [][]float64{{0, 1, 1}, {1, 0, -1}}, ""},
 		{"cap\tclass\nx\tp\nb\te\n", Options{AutoCategorical: true, Header: new(true)}, [][]float64{{0, 1, 1}, {1, 0, -1}}, ""},
 		{
-			"@RELATION r\n@ATTRIBUTE 'the y' {0,1,2}\n@attribute k{u,v}\n\n@DATA\n% rows\n2,v\n%\n0,u\n", Options{Target: "the y", AutoCategorical: true},
+			"@RELATION r\n@ATTRIBUTE 'the y' {0,1,2}\n@attribute k{u,v}\n\n@DATA\n% rows\n2,v\n%\n0,u\n", Options{Target: Column{Name: "the y"}, AutoCategorical: true},
 			[][]float64{{0, 1, 2}, {1, 0, 0}}, "from ARFF",
 		},
 	} {
@@ -202,23 +217,21 @@ func TestFaultsAreNamed(t *testing.T) {
 		{"a,y\n1,u\n2,v\n", Options{Labels: Numbers}, `positive = "u"`},
 		{"a;y\n1.5;2\n", Options{Decimal: ","}, `"1.5" does not have the decimal mark`},
 		{clean, Options{Encoding: "klingon"}, `encoding "klingon" is unknown`},
-		{clean, Options{Categorical: []string{"y"}}, "take it out of categorical"},
-		{"@relation r\n@attribute a real\n@data\n{0 1}\n", Options{}, "sparse ARFF"},
-		{"@relation r\n@attribute a real\n@attribute y real\n@data\n1,2,{5}\n", Options{}, "read as ARFF: line 5, column 3"},
+		{clean, Options{Categorical: named("y")}, "take it out of categorical"},
 		{"a,y\n1,2\n3,4,5\n6,7\n", Options{}, "line 3, column 3: the row has 3 cells"},
 		{"a,y\n1,5,2,5\n3,5,4,5\n", Options{}, "line 1 has 2 names, but the rows below have 4 cells"},
 		{"a,y\n1,2\n3,\"4\n5,6\n", Options{}, "line 3, column 2: a quote"},
-		{"id,a,y\n1,2,3\n2,4,5\nTotal,6,8\nAverage:,3,4\n", Options{Drop: []string{"id"}}, `line 4, column 1 ("id"): "Total" looks like a row of totals`},
+		{"id,a,y\n1,2,3\n2,4,5\nTotal,6,8\nAverage:,3,4\n", Options{Drop: named("id")}, `line 4, column 1 ("id"): "Total" looks like a row of totals`},
 		{"a,y\n1,$2\n2,$3\n3,$4\n", Options{}, `line 2, column 2 ("y"): the target "$2" is not a number; remove its unit`},
 		{"a,y\n1e60,2\n", Options{}, "over the limit"},
 		{"a;y\n1.5;2\n3;4,5\n", Options{}, "different decimal marks"},
 		{"a\ty\n1,234\t2\n", Options{}, `line 2, column 1 ("a"): "1,234" could be 1234 or 1.234`},
 		{"a;y\n1,5;2\n1.234;2\n", Options{}, `"1.234" could be 1234 or 1.234`},
-		{clean, Options{Target: "yy"}, `the nearest is column 3 ("y")`},
-		{clean, Options{Target: "4"}, "numbered 1 to 3"},
-		{clean, Options{Target: "y", Drop: []string{"3"}}, "take it out of drop"},
-		{cleanBody, Options{Drop: []string{"a"}}, "set header = true"},
-		{"a,a,y\n1,2,3\n", Options{Drop: []string{"a"}}, "columns 1 and 2 are both named"},
+		{clean, Options{Target: Column{Name: "yy"}}, `the nearest is column 3 ("y")`},
+		{clean, Options{Target: Column{Name: "4"}}, "numbered 1 to 3"},
+		{clean, Options{Target: Column{Name: "y"}, Drop: named("3")}, "take it out of drop"},
+		{cleanBody, Options{Drop: named("a")}, "set header = true"},
+		{"a,a,y\n1,2,3\n", Options{Drop: named("a")}, "columns 1 and 2 are both named"},
 		{"1,0\n2,1\n3,2\n", classes, `line 3, column 2: "2" is a third label`},
 		{"1,1\n2,1\n", classes, "every row has the label"},
 		{"a,y\n1,M\n2,?\n", classes, "line 3, column 2"},
@@ -231,8 +244,8 @@ func TestFaultsAreNamed(t *testing.T) {
 		{"1 1:1\n2:1 3:1\n", Options{}, "line 2, column 1: the line starts with"},
 		{"1,0 1:1\n", Options{}, "several labels"},
 		{"snake 1:1\n2 1:1\n", Options{}, `line 1, column 1: the target "snake" is not a number`},
-		{"1 1:1\n", Options{Target: "1"}, "remove target"},
-		{"1 1:1\n", Options{Drop: []string{"2"}}, "numbered 1 to 1"},
+		{"1 1:1\n", Options{Target: Column{Name: "1"}}, "remove target"},
+		{"1 1:1\n", Options{Drop: named("2")}, "numbered 1 to 1"},
 	} {
 		if _, err := load(t, c.text, c.options); err == nil || !strings.Contains(err.Error(), c.says) {
 			t.Errorf("%q: got %v, want %q", c.text, err, c.says)
@@ -242,7 +255,7 @@ func TestFaultsAreNamed(t *testing.T) {
 
 func TestOversizedFileIsRefusedUnread(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "huge")
-	if err := errors.Join(os.WriteFile(path, nil, 0o600), os.Truncate(path, MaxBytes+1)); err != nil {
+	if err := errors.Join(os.WriteFile(path, nil, 0o600), os.Truncate(path, maxBytes+1)); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := Load(t.Context(), path, Options{}); err == nil || !strings.Contains(err.Error(), "512 MiB") {
@@ -273,10 +286,10 @@ func TestPackedFiles(t *testing.T) {
 
 func TestTextThatIsNotUTF8NamesTheKey(t *testing.T) {
 	const text = "gr\xf6\xdfe,b,y\n" + cleanBody
-	if set, err := load(t, text, Options{}); err != nil || !strings.Contains(fmt.Sprint(set.Warnings), "Line 1 is not UTF-8; name the file's encoding") {
+	if set, err := load(t, text, Options{Target: Column{Name: "größe"}}); err == nil || !strings.Contains(err.Error(), "encoding = ") {
 		t.Errorf("got %v, %v", set, err)
 	}
-	if set, err := load(t, text, Options{Encoding: "latin1", Target: "größe"}); err != nil || len(set.Warnings) > 0 {
+	if set, err := load(t, text, Options{Encoding: "latin1", Target: Column{Name: "größe"}}); err != nil || len(set.Warnings) > 0 {
 		t.Errorf("got %v, %v", set, err)
 	}
 }
@@ -285,7 +298,7 @@ func TestProgressAndCancel(t *testing.T) {
 	for _, row := range []string{"1.5,2.5,3.5\n", "1 1:2 3:4.5\n"} {
 		ctx, cancel := context.WithCancel(t.Context())
 		var seen []float64
-		_, err := Parse(ctx, strings.Repeat(row, 100_000), Options{Progress: func(fraction float64) {
+		_, err := parseText(ctx, strings.Repeat(row, 100_000), Options{Progress: func(_ string, fraction float64) {
 			if seen = append(seen, fraction); len(seen) == 2 {
 				cancel()
 			}

@@ -1,8 +1,10 @@
 package dataset
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,69 +13,116 @@ import (
 // layout is what stands above the data of a table, and where the data starts.
 type layout struct {
 	separator   rune
-	isARFF      bool
 	description string
 	columns     []Feature
 	// headers holds every row of names: there may be groups above or units below.
 	headers []record
 	first   record
+
+	attributes []attribute // nil but for ARFF
+	outputs    []int       // the columns that the file declares as such, from 0
+	unused     []int       // those that it marks as no feature
+	whyUnused  string
 }
 
-// findLayout takes the user's word on whether there is a header, if header is not nil.
-func findLayout(text string, header *bool, set *Set) (layout, error) {
-	if arffStart.MatchString(text) {
-		return arffLayout(text)
-	}
-	l := layout{separator: chooseSeparator(head(text))}
-	records := split(head(text), l.separator)
+// findLayout reads the first lines of a table.
+func findLayout(text string, b *builder) (layout, error) {
+	l := layout{separator: chooseSeparator(text), whyUnused: "an index with no name"}
+	records := split(text, l.separator)
 	width := usualWidth(records)
-	if width == 0 || len(records) == 1 && records[0].numbers == 0 {
-		return l, errors.New("found no rows of data; the file should be LIBSVM, or a table with a row for each example")
-	}
-	start, err := l.findHeaders(records, width, header)
+	err := b.options.checkWidth(width - 1) // One column may be an index.
 	if err != nil {
 		return l, err
 	}
+	if width == 0 || len(records) == 1 && records[0].numbers == 0 {
+		return l, errors.New("found no rows of data; the file should be LIBSVM, or a table with a row for each example")
+	}
+	l.findHashedRows(records, width)
+	prose := proseLines(records, width)
+	start, err := l.findHeaders(records[prose:], width, b)
+	if err != nil {
+		return l, err
+	}
+	start += prose
 	if start == len(records) {
 		return l, errors.New("found no rows of data below the header")
 	}
 	l.first = records[start]
-
-	// The names come from the header with the most distinct ones.
-	var names record
-	most := 0
-	for _, r := range l.headers {
-		sorted := slices.DeleteFunc(slices.Sorted(slices.Values(r.cells)), func(s string) bool { return s == "" })
-		if distinct := len(slices.Compact(sorted)); distinct > most {
-			names, most = r, distinct
-		}
-	}
+	names := l.richestHeader()
 	l.nameColumns(names, width)
-	if l.description = "from a table with no header"; names.line > 0 {
+	l.findIndex(records[start:])
+	l.description = "from a table with no header"
+	if names.line > 0 {
 		l.description = fmt.Sprintf("from a table with its header on line %d", names.line)
 	}
-	skipped := slices.DeleteFunc(records[:start], func(r record) bool { return r.line == names.line || isRemark(r.cells) })
+	skipped := slices.DeleteFunc(records[:start], func(r record) bool {
+		isCommentedRow := len(r.cells) == width && countNumbers(r.cells[1:]) > 0
+		return r.line == names.line || isRemark(r.cells) && !isCommentedRow
+	})
 	if len(skipped) == 0 {
 		return l, nil
 	}
-	if r := skipped[len(skipped)-1]; len(l.headers) == 0 && header == nil && len(r.cells) > 1 && r.line == l.first.line-1 {
+	above := skipped[len(skipped)-1]
+	if len(l.headers) == 0 && b.options.Header == nil && len(above.cells) > 1 && above.line == l.first.line-1 && !isRemark(above.cells) {
 		return l, fmt.Errorf("line %d has %d names, but the rows below have %d cells; name every column, "+
-			"and quote any number with a decimal comma; to skip the line, set header = false", r.line, len(r.cells), width)
+			"and quote any number with a decimal comma; to skip the line, set header = false", above.line, len(above.cells), width)
 	}
-	set.note("The data starts on line %d. Text above it, from %s on line %d, is skipped.",
+	b.set.note("The data starts on line %d. Text above it, from %s on line %d, is skipped.",
 		l.first.line, quote(strings.Join(skipped[0].cells, " ")), skipped[0].line)
 	return l, nil
 }
 
+// findHashedRows takes a line such as "# 7,1.5,2" for data if the first column holds text.
+func (l *layout) findHashedRows(records []record, width int) {
+	startsWithNumber := func(r record) bool { return len(r.cells) == width && isNumber(r.cells[0]) }
+	if width < 2 || slices.ContainsFunc(records, startsWithNumber) {
+		return
+	}
+	for i, r := range records {
+		if len(r.cells) == width && isRemark(r.cells) && (l.separator != ' ' || r.cells[0] != "#") {
+			records[i].numbers = countNumbers(r.cells[1:])
+		}
+	}
+}
+
+// proseLines counts the lines of a description that would pass for rows, as "Beams tested = 6"
+// would. They are mostly words, and a header follows them.
+func proseLines(records []record, width int) int {
+	isRow := func(r record) bool { return len(r.cells) == width && 2*r.numbers >= width }
+	first := slices.IndexFunc(records, isRow)
+	top := max(0, first)
+	for top > 0 && records[top-1].numbers == 0 && (top == first || records[top-1].line+1 == records[top].line) {
+		top--
+	}
+	isHeader := func(r record) bool { return len(r.cells) == width && !sharesWord(r, records[first:]) }
+	if top == 0 || !slices.ContainsFunc(records[top:first], isHeader) {
+		return 0
+	}
+	standsApart := records[top-1].line+1 < records[top].line
+	prose := 0
+	for _, r := range records[:top] {
+		switch {
+		case r.numbers == 0 || len(r.cells) < width:
+		case 2*r.numbers >= len(r.cells), len(r.cells) == width && !standsApart:
+			return 0
+		default:
+			prose = top
+		}
+	}
+	return prose
+}
+
 // findHeaders collects the rows of names, and returns the index of the first row of data.
-func (l *layout) findHeaders(records []record, width int, header *bool) (int, error) {
-	isData := func(r record) bool { return r.numbers > 0 }
-	full := slices.IndexFunc(records, func(r record) bool { return len(r.cells) >= width && !isRemark(r.cells) })
-	start := slices.IndexFunc(records, func(r record) bool { return isData(r) && len(r.cells) >= width })
+func (l *layout) findHeaders(records []record, width int, b *builder) (int, error) {
+	header, references := b.options.Header, b.options.references()
+	hasNumbers := func(r record) bool { return r.numbers > 0 }
+	isFull := func(r record) bool { return len(r.cells) >= width && (r.numbers > 0 || !isRemark(r.cells)) }
+	full := slices.IndexFunc(records, isFull)
+	start := slices.IndexFunc(records, func(r record) bool { return hasNumbers(r) && isFull(r) })
 	switch {
 	case header != nil && !*header:
-		return min(full, slices.IndexFunc(append(records, record{numbers: 1}), isData)), nil
-	case start < 0 && header == nil:
+		return withShortRows(records, full), nil
+	case start < 0 && header == nil && !namesACell(references, records[full], nil, true):
 		return 0, fmt.Errorf("the table has no numbers to tell its header by; say whether line %d names the columns, "+
 			"with header = true or header = false", records[full].line)
 	case start < 0:
@@ -84,28 +133,85 @@ func (l *layout) findHeaders(records []record, width int, header *bool) (int, er
 		if len(l.headers) > 0 && sharesWord(r, records[start:]) { // a row of levels, with its numbers missing
 			return k, nil
 		}
-		// A header is wider than the rows if their last cells are empty.
+		isLast := k == start-1 && !isRemark(r.cells)
 		r.cells = l.headerNames(r, width)
-		if !isData(r) && (len(r.cells) == width || k == start-1 && len(r.cells) > width && !isRemark(records[k].cells)) {
+		if isLast && len(l.headers) == 0 && len(r.cells) == width-1 && haveRowNames(r, records[start:]) {
+			r.cells = slices.Insert(r.cells, 0, "")
+		}
+		// A header is wider than the rows if their last cells are empty.
+		if !hasNumbers(r) && (len(r.cells) == width || isLast && len(r.cells) > width) {
 			l.headers, next = append(l.headers, r), k+1
 		}
 	}
-	if below := records[min(start+1, len(records)):]; len(l.headers) == 0 && len(below) > 0 {
-		switch r := records[start]; {
-		case header != nil, namesSomeColumnsByNumber(r, below[0]):
+	if len(l.headers) == 0 && start+1 < len(records) {
+		r, below := records[start], records[start+1:]
+		inDoubt := mayNumberTheColumns(r, below)
+		hasCode := slices.ContainsFunc(r.cells, b.isCode)
+		switch {
+		case header != nil, !hasCode && namesSomeColumnsByNumber(r, below[0]), namesACell(references, r, below, inDoubt):
 			l.headers, next = []record{r}, start+1
-		case mayNumberTheColumns(r, below):
+		case inDoubt:
 			return 0, fmt.Errorf("line %d, %s, could be a header of numbers or a row of data; say which, with header = true or header = false",
 				r.line, quote(strings.Join(r.cells, string(l.separator))))
 		}
 	}
-	if len(l.headers) > 0 { // Below it, a short row is faulty data, not a title.
-		isData = func(r record) bool { return r.numbers > 0 || len(r.cells) >= width && !isRemark(r.cells) }
+	if len(l.headers) == 0 {
+		return withShortRows(records, start), nil
 	}
-	for next < len(records) && !isData(records[next]) {
+	// Below a header, a full row of words is faulty data, not a title.
+	for next < len(records) && !hasNumbers(records[next]) && !isFull(records[next]) {
 		next++
 	}
 	return next, nil
+}
+
+// withShortRows moves the start of the data up over rows with numbers, which are faulty data and no title.
+func withShortRows(records []record, start int) int {
+	for start > 0 && records[start-1].numbers > 0 {
+		start--
+	}
+	return start
+}
+
+// haveRowNames reports whether the rows start as those of R's write.table do, whose header has no
+// name for that column: with distinct cells that are quoted like the header, or count from 1.
+func haveRowNames(header record, rows []record) bool {
+	seen := map[string]bool{}
+	for i, r := range rows {
+		name := r.cells[0]
+		if seen[name] || name != strconv.Itoa(i+1) && (!header.quoted || !r.quoted) {
+			return false
+		}
+		seen[name] = true
+	}
+	return header.quoted || len(rows) >= leastToCount
+}
+
+// unnamed matches the name of an index that pandas has read as a column and written again.
+var unnamed = regexp.MustCompile(`^(Unnamed: 0(\.\d+)?)?$`)
+
+// findIndex marks the first columns as unused, while they have no name and hold no measurements.
+func (l *layout) findIndex(rows []record) {
+	for j := 0; j < len(l.columns)-2 && len(l.headers) > 0; j++ {
+		isNamed := func(r record) bool { return j < len(r.cells) && !unnamed.MatchString(r.cells[j]) }
+		hasFraction := func(r record) bool { return j < len(r.cells) && isFraction(r.cells[j]) }
+		if slices.ContainsFunc(l.headers, isNamed) || slices.ContainsFunc(rows, hasFraction) {
+			return
+		}
+		l.unused = append(l.unused, j)
+	}
+}
+
+// richestHeader is the one with the most distinct names.
+func (l *layout) richestHeader() record {
+	if len(l.headers) == 0 {
+		return record{}
+	}
+	distinct := func(r record) int {
+		names := slices.DeleteFunc(slices.Sorted(slices.Values(r.cells)), func(s string) bool { return s == "" })
+		return len(slices.Compact(names))
+	}
+	return slices.MaxFunc(l.headers, func(a, b record) int { return cmp.Compare(distinct(a), distinct(b)) })
 }
 
 // usualWidth is the commonest width among the rows with numbers, the wider of two. In a table of
@@ -118,7 +224,8 @@ func usualWidth(records []record) int {
 		if r.numbers == 0 && (hasNumbers || w < 2 || isRemark(r.cells)) {
 			continue
 		}
-		if counts[w]++; counts[w] > counts[usual] || counts[w] == counts[usual] && w > usual {
+		counts[w]++
+		if counts[w] > counts[usual] || counts[w] == counts[usual] && w > usual {
 			usual = w
 		}
 	}
@@ -131,58 +238,6 @@ func (l *layout) headerNames(r record, width int) []string {
 		return r.cells[1:]
 	}
 	return append([]string{strings.TrimPrefix(r.cells[0], "# ")}, r.cells[1:]...)
-}
-
-// sharesWord reports whether a word of r comes again below it, as a level or a label does.
-func sharesWord(r record, below []record) bool {
-	for j, text := range r.cells {
-		again := func(b record) bool { return j < len(b.cells) && b.cells[j] == text && b.numbers > 0 }
-		if text != "" && !isNumber(text) && slices.ContainsFunc(below, again) {
-			return true
-		}
-	}
-	return false
-}
-
-// rising returns the numbers of a row, if there are several and they are whole and rise.
-func rising(r record) (numbers []int, byOne bool) {
-	for _, text := range r.cells {
-		if n, err := strconv.Atoi(text); err == nil && (numbers == nil || n > numbers[len(numbers)-1]) {
-			numbers = append(numbers, n)
-		}
-	}
-	if len(numbers) < max(2, r.numbers) {
-		return nil, false
-	}
-	return numbers, numbers[len(numbers)-1]-numbers[0] == len(numbers)-1
-}
-
-// namesSomeColumnsByNumber tells a header such as "id,2019,2020,y" from a row
-// of data with a faulty cell: it has words above numbers, and either its own
-// numbers count up or the words outnumber them.
-func namesSomeColumnsByNumber(r, below record) bool {
-	words := 0
-	for j, text := range r.cells[:min(len(r.cells), len(below.cells))] {
-		if !isNumber(text) && !isMissing(text) && !strings.HasPrefix(text, "#") && isNumber(below.cells[j]) {
-			words++
-		}
-	}
-	_, countsUp := rising(r)
-	return words > r.numbers || words > 0 && countsUp
-}
-
-// mayNumberTheColumns reports whether r is like the header that pandas gives an unnamed frame, or
-// like one of years or wavelengths above measurements.
-func mayNumberTheColumns(r record, below []record) bool {
-	numbers, countsUp := rising(r)
-	fractions := 0
-	for _, text := range below[0].cells {
-		if isNumber(text) && strings.ContainsAny(text, ".,") {
-			fractions++
-		}
-	}
-	return numbers != nil && !sharesWord(r, below) &&
-		(countsUp && (numbers[0] == 0 || len(numbers) > 3) || 2*fractions > len(numbers))
 }
 
 func (l *layout) nameColumns(header record, width int) {

@@ -50,7 +50,9 @@ type pair struct {
 
 func readLIBSVM(ctx context.Context, text string, b *builder) error {
 	switch o := b.options; {
-	case o.Target != "":
+	case o.training != nil && o.training.columns != nil:
+		return errors.New("it is LIBSVM, and the training data is a table")
+	case o.Target != Column{}:
 		return errors.New("in a LIBSVM file the target is the label that starts each line; remove target")
 	case len(o.Categorical) > 0:
 		return errors.New("the features of a LIBSVM file are numbers; remove categorical")
@@ -58,7 +60,11 @@ func readLIBSVM(ctx context.Context, text string, b *builder) error {
 		return errors.New("a LIBSVM file has no header; remove header")
 	}
 	b.source = "from LIBSVM, which has no header; the target is the label that starts each line"
-	b.reserve(strings.Count(text, "\n")+1, strings.Count(text, ":"))
+	lines, pairs := strings.Count(text, "\n"), strings.Count(text, ":")
+	if b.surelyTooMany(text, ':', pairs, lines*len(b.options.Drop)) {
+		return errTooManyEntries
+	}
+	b.reserve(lines, pairs)
 	r := libsvmReader{builder: b}
 	number, offset := 0, 0
 	for line := range strings.Lines(text) {
@@ -67,7 +73,7 @@ func readLIBSVM(ctx context.Context, text string, b *builder) error {
 		if strings.TrimSpace(line) == "" {
 			continue
 		}
-		if b.options.SkipMissing && hasMissingField(line) {
+		if b.options.SkipMissing && r.hasMissingField(line) {
 			b.skip(number)
 			continue
 		}
@@ -81,9 +87,9 @@ func readLIBSVM(ctx context.Context, text string, b *builder) error {
 	return r.numberFeatures()
 }
 
-func hasMissingField(line string) bool {
+func (r *libsvmReader) hasMissingField(line string) bool {
 	for field := range strings.FieldsSeq(line) {
-		if isMissing(field[strings.IndexByte(field, ':')+1:]) {
+		if !strings.HasPrefix(field, "qid:") && r.isMissing(field[strings.IndexByte(field, ':')+1:]) {
 			return true
 		}
 	}
@@ -95,7 +101,8 @@ func (r *libsvmReader) readLine(line string, number int) error {
 	c := cell{line: number}
 	for c.text = range strings.FieldsSeq(line) {
 		var err error
-		if c.column.Number++; c.column.Number == 1 {
+		c.column.Number++
+		if c.column.Number == 1 {
 			err = r.readLabel(c)
 		} else if !strings.HasPrefix(c.text, "qid:") {
 			err = r.readPair(c)
@@ -110,7 +117,7 @@ func (r *libsvmReader) readLine(line string, number int) error {
 			c.column.Number = p.field
 			return c.errorf("index %d appears twice; keep one of its values", p.index)
 		}
-		r.add(p.index, p.value)
+		r.set.add(p.index, p.value)
 	}
 	return nil
 }
@@ -121,6 +128,8 @@ func (r *libsvmReader) readLabel(c cell) error {
 		return c.errorf("the line starts with %s and has no label; add one or delete the line", quote(c.text))
 	case strings.Contains(c.text, ","):
 		return c.errorf("%s lists several labels; keep one label on each line, and write any decimals with a point", quote(c.text))
+	case r.isMissing(c.text):
+		return missingTarget(c)
 	}
 	return r.addTarget(c)
 }
@@ -132,15 +141,17 @@ func (r *libsvmReader) readPair(c cell) error {
 	switch {
 	case !isPair:
 		return c.errorf("%s is not index:value; correct it, or start a comment with #", quote(whole))
-	case index > MaxFeatures:
-		return c.errorf("index %s is over the limit of %d features; renumber them or keep fewer", quote(before), MaxFeatures)
+	case index > maxFeatures:
+		return limitError{c.errorf("index %s is over the limit of %d features; renumber them or keep fewer", quote(before), maxFeatures)}
 	case err != nil || index < 0:
 		return c.errorf("the index in %s must be a whole number, 0 or more; correct it", quote(whole))
+	case index == 0 && r.options.training != nil && !r.options.training.zeroBased:
+		return c.errorf("%s has index 0, and the training data counts from 1; number the features of both alike", quote(whole))
 	}
 	c.text = after
 	value, ok := r.numbers.read(c)
 	switch {
-	case !ok && isMissing(after):
+	case r.isMissing(after):
 		return c.errorf(`the value in %s is missing; fill it in, or leave such lines out with missing = "skip"`, quote(whole))
 	case !ok:
 		return c.errorf("the value in %s is not a number; correct it or delete the line", quote(whole))
@@ -155,15 +166,19 @@ func (r *libsvmReader) readPair(c cell) error {
 // numberFeatures turns the file's indices into columns from 0, without the
 // dropped ones.
 func (r *libsvmReader) numberFeatures() error {
-	shift := 0
-	if r.zeroBased {
+	shift, training := 0, r.options.training
+	r.set.zeroBased = r.zeroBased || training != nil && training.zeroBased
+	if r.set.zeroBased {
 		shift = 1
 		r.set.note("The indices count from 0, so index 0 is feature 1.")
 	}
 	count := r.highest + shift
 	dropped := make([]bool, count+1)
 	for _, reference := range r.options.Drop {
-		name, number, _ := parseReference(reference)
+		name, number := reference.parse()
+		if number > count && training != nil {
+			continue
+		}
 		if number < 1 || number > count {
 			return fmt.Errorf("drop: there is no feature %s; those of this LIBSVM file are numbered 1 to %d", quote(name), count)
 		}
@@ -171,11 +186,12 @@ func (r *libsvmReader) numberFeatures() error {
 	}
 	columns := make([]int, count+1)
 	for number := 1; number <= count; number++ {
-		if columns[number] = len(r.set.Features); !dropped[number] {
+		columns[number] = len(r.set.Features)
+		if !dropped[number] {
 			r.set.Features = append(r.set.Features, Feature{Number: number})
 		}
 	}
-	r.renumber(func(index int, value float64) (int, float64) {
+	r.set.renumber(func(index int, value float64) (int, float64) {
 		if dropped[index+shift] {
 			return 0, 0
 		}

@@ -5,29 +5,44 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"driftscope/core/spelling"
 )
 
-// positionMark starts a reference that is a position alone. No text file has it, so no name does.
-const positionMark = "\x00"
-
-// Position refers to the column with this number from 1, whatever the columns are named.
-func Position(number int) string { return positionMark + strconv.Itoa(number) }
-
-// parseReference returns a reference as the user wrote it, its number if it has one, and whether it is a Position.
-func parseReference(reference string) (name string, number int, isPosition bool) {
-	name, isPosition = strings.CutPrefix(strings.TrimSpace(reference), positionMark)
-	number, _ = strconv.Atoi(name)
-	return name, number, isPosition
+// Column refers to a column of a file, by one of its two fields.
+type Column struct {
+	// Name is the column's name or, where none has that name, its number from 1.
+	Name string
+	// Position is its number from 1, whatever the columns are named.
+	Position int
 }
 
-// find returns the place, from 0, of a column. A text is a name first, and a Position a number first.
-func (l *layout) find(reference string, set *Set) (int, error) {
-	name, number, isPosition := parseReference(reference)
+// parse returns the reference as the user wrote it, and its number if it has one.
+func (c Column) parse() (name string, number int) {
+	if c.Position > 0 {
+		return strconv.Itoa(c.Position), c.Position
+	}
+	name = strings.TrimSpace(c.Name)
+	number, _ = strconv.Atoi(name)
+	return name, number
+}
+
+// references lists the columns that a header is expected to name.
+func (o Options) references() []Column {
+	references := slices.Concat([]Column{o.Target}, o.Drop, o.Categorical)
+	if o.training != nil && o.training.hasHeader {
+		references = append(references, Column{Name: o.training.columns[len(o.training.columns)-1].Name})
+	}
+	return slices.DeleteFunc(references, func(c Column) bool { return c == Column{} })
+}
+
+// find returns the place, from 0, of a column.
+func (l *layout) find(reference Column, set *Set) (int, error) {
+	name, number := reference.parse()
 	named, err := l.findName(name)
 	switch inTable := number >= 1 && number <= len(l.columns); {
-	case inTable && (isPosition || named < 0):
+	case inTable && (reference.Position > 0 || named < 0):
 		if named >= 0 && named != number-1 {
 			set.note("The number %d is the position of %v; %q in quotes would be %v.", number, l.columns[number-1], name, l.columns[named])
 		}
@@ -36,6 +51,8 @@ func (l *layout) find(reference string, set *Set) (int, error) {
 		return named, err
 	case strconv.Itoa(number) == name:
 		return 0, fmt.Errorf("there is no column %d; they are numbered 1 to %d", number, len(l.columns))
+	case l.separator == 0 && len(l.headers) == 0:
+		return 0, fmt.Errorf("the columns of an array have no names; give a number from 1 to %d", len(l.columns))
 	case len(l.headers) == 0:
 		return 0, fmt.Errorf("line %d is read as data, so no column is named %s; set header = true, or give a number from 1 to %d",
 			l.first.line, quote(name), len(l.columns))
@@ -45,7 +62,11 @@ func (l *layout) find(reference string, set *Set) (int, error) {
 		names[j] = column.Name
 	}
 	nearest, _ := spelling.Nearest(name, names)
-	return 0, fmt.Errorf("no column is named %s; the nearest is %v", quote(name), l.columns[max(0, slices.Index(names, nearest))])
+	hint := ""
+	if strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII }) {
+		hint = `; if the file is not UTF-8, say what it is, as in encoding = "windows-1252"`
+	}
+	return 0, fmt.Errorf("no column is named %s; the nearest is %v%s", quote(name), l.columns[max(0, slices.Index(names, nearest))], hint)
 }
 
 // findName returns −1 if no header has the name. Letter case matters only between names that

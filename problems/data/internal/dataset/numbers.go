@@ -4,7 +4,6 @@ import (
 	"errors"
 	"math"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -40,16 +39,7 @@ var (
 		comma: regexp.MustCompile(`^[+-]?[1-9]\d{0,2}((\.\d{3})+|([ '’\x{a0}\x{2009}\x{202f}]\d{3})+)(,\d+)?$`),
 	}
 	markText = [3]string{point: ".", comma: ","}
-
-	missingMarkers = []string{"", "?", "na", "n/a", "#n/a", "<na>", "nan", "null", "inf", "+inf", "-inf", "infinity", "-infinity"}
 )
-
-func isMissing(text string) bool {
-	if text != "" && '0' <= text[0] && text[0] <= '9' {
-		return false
-	}
-	return slices.ContainsFunc(missingMarkers, func(m string) bool { return strings.EqualFold(m, text) })
-}
 
 // truth reads true and false as 1 and 0.
 func truth(text string) (float64, bool) {
@@ -64,6 +54,11 @@ func inRange(value float64) bool { return math.Abs(value) <= maxMagnitude }
 func isNumber(text string) bool {
 	_, ok := new(numbers).read(cell{text: text})
 	return ok
+}
+
+func isFraction(text string) bool {
+	value, ok := new(numbers).read(cell{text: text})
+	return ok && value != math.Trunc(value)
 }
 
 // read returns the value of c, and whether it is a number at all.

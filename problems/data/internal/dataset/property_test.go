@@ -24,9 +24,9 @@ func drawRows(t *rapid.T) [][]float64 {
 }
 
 func checkRows(t *rapid.T, text string, want [][]float64) {
-	set, err := Parse(t.Context(), text, Options{})
+	set, err := parseText(t.Context(), text, Options{})
 	if err != nil && strings.Contains(err.Error(), "header = false") {
-		set, err = Parse(t.Context(), text, Options{Header: new(false)})
+		set, err = parseText(t.Context(), text, Options{Header: new(false)})
 	}
 	if err != nil {
 		t.Fatalf("%q: %v", text, err)
@@ -95,11 +95,11 @@ func fuzzReader(f *testing.F, libsvm bool) {
 			return
 		}
 		twoClasses := flags&1 != 0
-		o := Options{Target: target, Drop: strings.Fields(drop), AutoCategorical: flags&2 != 0, SkipMissing: flags&4 != 0}
+		o := Options{Target: Column{Name: target}, Drop: named(strings.Fields(drop)...), AutoCategorical: flags&2 != 0, SkipMissing: flags&4 != 0}
 		if o.Header = []*bool{nil, nil, new(true), new(false)}[flags>>3&3]; twoClasses {
 			o.Labels = TwoClasses
 		}
-		set, err := Parse(t.Context(), text, o)
+		set, err := parseText(t.Context(), text, o)
 		if err != nil {
 			checkPrintable(t, err.Error())
 			return

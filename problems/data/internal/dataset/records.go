@@ -7,12 +7,16 @@ import (
 	"strings"
 )
 
+// separators are those that a table may have. Of two that explain as much, the first is taken.
+const separators = "\t;,| "
+
 // record is a row of a table, with its cells trimmed and the empty ones at its
 // end left out.
 type record struct {
 	cells        []string
-	line, offset int // where it starts
-	numbers      int // how many cells are numbers
+	line, offset int  // where it starts
+	numbers      int  // how many cells are numbers
+	quoted       bool // its first cell is
 }
 
 func newReader(text string, separator rune) *csv.Reader {
@@ -37,7 +41,8 @@ func (r tabsAsSpaces) Read(p []byte) (int, error) {
 func trim(cells []string) []string {
 	width := 0
 	for j := range cells {
-		if cells[j] = strings.TrimSpace(cells[j]); cells[j] != "" {
+		cells[j] = strings.TrimSpace(cells[j])
+		if cells[j] != "" {
 			width = j + 1
 		}
 	}
@@ -58,18 +63,21 @@ func split(text string, separator rune) []record {
 	var records []record
 	for offset, line := 0, 1; offset < len(text); {
 		first, _, _ := strings.Cut(text[offset:], "\n")
-		size, cells := min(len(first)+1, len(text)-offset), []string(nil)
-		if strings.TrimSpace(first) != "" {
-			r := newReader(text[offset:], separator)
-			var err error
-			if cells, err = r.Read(); err == nil {
-				size = int(r.InputOffset())
-			} else {
-				cells = strings.Split(first, string(separator))
-			}
+		size := min(len(first)+1, len(text)-offset)
+		if first == "" {
+			offset, line = offset+size, line+1
+			continue
 		}
-		if cells = trim(cells); len(cells) > 0 {
-			records = append(records, record{cells, line, offset, countNumbers(cells)})
+		r := newReader(text[offset:], separator)
+		cells, err := r.Read()
+		if err == nil {
+			size = int(r.InputOffset())
+		} else {
+			cells = strings.Split(first, string(separator))
+		}
+		cells = trim(cells)
+		if len(cells) > 0 {
+			records = append(records, record{cells, line, offset, countNumbers(cells), strings.HasPrefix(first, `"`)})
 		}
 		line += strings.Count(text[offset:offset+size], "\n")
 		offset += size
@@ -100,7 +108,7 @@ func countNumbers(cells []string) int {
 // In a table of words, it is the one that makes the most cells.
 func chooseSeparator(text string) rune {
 	best, most := ',', 0.0
-	for _, separator := range "\t;,| " {
+	for _, separator := range separators {
 		if separator == ' ' {
 			// Spaces also stand beside other separators and within cells.
 			most *= 2

@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-// tableReader stores an entry under its column's place in the file, until numberFeatures.
+// tableReader takes rows of cells. It stores an entry under its column's place in the file, until numberFeatures.
 type tableReader struct {
 	*builder
 	layout
@@ -20,37 +20,49 @@ type tableReader struct {
 	totals      totals
 }
 
+func newTableReader(b *builder, l layout) (*tableReader, error) {
+	err := b.options.checkWidth(len(l.columns) - len(l.unused))
+	if err != nil {
+		return nil, err
+	}
+	b.source, b.numbers.separator = l.description, l.separator
+	t := &tableReader{builder: b, layout: l, cols: make([]column, len(l.columns))}
+	if training := b.options.training; training != nil {
+		return t, t.followTraining(training)
+	}
+	return t, t.assignRoles()
+}
+
+// readTable reads CSV, TSV and columns parted by spaces.
 func readTable(ctx context.Context, text string, b *builder) error {
-	t := tableReader{builder: b}
-	var err error
-	if t.layout, err = findLayout(text, b.options.Header, &b.set); err != nil {
+	l, err := findLayout(head(text), b)
+	if err != nil {
 		return err
 	}
-	b.source, b.numbers.separator = t.description, t.separator
-	if err := t.assignRoles(); err != nil {
+	t, err := newTableReader(b, l)
+	if err != nil {
 		return err
 	}
 	text = text[t.first.offset:]
-	lines := strings.Count(text, "\n") + 1
-	separators := strings.Count(text, string(t.separator))
+	lines := strings.Count(text, "\n")
+	cells := strings.Count(text, string(t.separator))
 	if t.separator == ' ' {
-		separators += strings.Count(text, "\t")
+		cells += strings.Count(text, "\t")
 	}
-	b.reserve(lines, min(separators, lines*max(0, len(t.cols)-1-len(b.options.Drop))))
-	if err := t.readRows(ctx, newReader(text, t.separator), len(text)); err != nil {
+	unread := len(b.options.Drop) + len(t.unused)
+	if b.surelyTooMany(text, byte(t.separator), cells, lines*unread) {
+		return errTooManyEntries
+	}
+	b.reserve(lines, min(cells, lines*max(0, len(t.cols)-1-len(b.options.Drop))))
+	err = t.readRows(ctx, newReader(text, t.separator), len(text))
+	if err != nil {
 		return err
 	}
-	if err := cmp.Or(t.totals.check(), t.refusal()); err != nil {
-		return err
-	}
-	t.numberFeatures()
-	return nil
+	return t.finishColumns()
 }
 
 func (t *tableReader) readRows(ctx context.Context, r *csv.Reader, size int) error {
-	if t.isARFF {
-		r.Comment = '%'
-	}
+	width := len(t.cols)
 	for {
 		cells, err := r.Read()
 		if errors.Is(err, io.EOF) {
@@ -63,59 +75,97 @@ func (t *tableReader) readRows(ctx context.Context, r *csv.Reader, size int) err
 		if err != nil {
 			return err
 		}
-		width := len(t.cols)
-		if cells = trim(cells); len(cells) == 0 || isRemark(cells) && len(cells) != width {
+		cells = trim(cells)
+		if len(cells) == 0 || isRemark(cells) && len(cells) != width {
 			continue
-		}
-		for j := 0; t.isARFF && j < len(cells); j++ {
-			cells[j] = strings.Trim(cells[j], "'")
 		}
 		line, _ := r.FieldPos(0)
 		line += t.first.line - 1
 		if found := len(cells); found > width {
 			// Tabs are repeated to line columns up.
-			if cells = slices.DeleteFunc(cells, func(s string) bool { return s == "" }); t.separator != '\t' || len(cells) != width {
+			cells = slices.DeleteFunc(cells, func(s string) bool { return s == "" })
+			if t.separator != '\t' || len(cells) != width {
 				return cell{line: line, column: Feature{Number: width + 1}}.errorf("the row has %d cells and the table %d columns; "+
 					"remove the extra ones, or quote a cell that contains the separator", found, width)
 			}
 		}
 		cells = append(cells, make([]string, width-len(cells))...)
-		if t.options.SkipMissing && t.isIncomplete(cells) {
-			t.skip(line)
-			continue
-		}
-		t.readRow(cells, line)
-		if err := t.endRow(ctx, int(r.InputOffset()), size); err != nil {
+		err = t.addRow(ctx, cells, line, int(r.InputOffset()), size)
+		if err != nil {
 			return err
 		}
 	}
 }
 
+// addRow takes a cell for each column, from a row that ends at the given offset in a file of the given size.
+func (t *tableReader) addRow(ctx context.Context, cells []string, line, offset, size int) error {
+	if t.options.SkipMissing && t.isIncomplete(cells) {
+		t.skip(line)
+		return t.report(ctx, offset, size)
+	}
+	for j, text := range cells {
+		col := &t.cols[j]
+		c := cell{text, line, col.Feature}
+		switch {
+		case col.role == dropped:
+			t.totals.see(c)
+		case t.lacks(j, text):
+			if col.role != target {
+				keepFirst(&col.faults[missing], c)
+			} else if t.targetFault == nil {
+				t.targetFault = missingTarget(c)
+			}
+		case t.attributes != nil && t.attributes[j].levels != nil && !t.attributes[j].levels[text]:
+			return c.errorf("%s is not among the levels that its @attribute declares", quote(text))
+		case col.role == target:
+			col.identity.see(c)
+			if t.targetFault == nil {
+				t.targetFault = t.addTarget(c)
+			}
+		default:
+			col.identity.see(c)
+			t.set.add(j, col.read(c, &t.numbers, len(t.set.Start)-1+t.skipped.rows))
+			if col.role == categorical {
+				t.totals.see(c)
+			}
+		}
+	}
+	t.totals.endRow(line)
+	return t.endRow(ctx, offset, size)
+}
+
+// lacks reports whether a cell of column j is missing. In ARFF a level or a string may be any word.
+func (t *tableReader) lacks(j int, text string) bool {
+	if t.attributes != nil && text != "" {
+		if a := t.attributes[j]; a.levels[text] || a.levels == nil && !a.isNumeric {
+			return t.isCode(text)
+		}
+	}
+	return t.isMissing(text)
+}
+
 func (t *tableReader) isIncomplete(cells []string) bool {
 	for j, text := range cells {
-		if t.cols[j].role != dropped && isMissing(text) {
+		if t.cols[j].role != dropped && t.lacks(j, text) {
 			return true
 		}
 	}
 	return false
 }
 
-func (t *tableReader) readRow(cells []string, line int) {
-	for j, text := range cells {
-		col := &t.cols[j]
-		c := cell{text, line, col.Feature}
-		switch col.role {
-		case target:
-			if t.targetFault == nil {
-				t.targetFault = t.addTarget(c)
-			}
-		case dropped:
-			t.totals.see(c)
-		case numeric, categorical, undecided:
-			if t.add(j, col.read(c, &t.numbers, len(t.set.Start)-1+t.skipped.rows)); col.role == categorical {
-				t.totals.see(c)
-			}
-		}
+// finishColumns refuses what only the whole table shows, and makes features of its columns.
+func (t *tableReader) finishColumns() error {
+	if t.attributes != nil {
+		t.totals = totals{} // No spreadsheet wrote it.
 	}
-	t.totals.endRow(line)
+	err := cmp.Or(t.totals.check(), t.checkIdentities(), t.refusal())
+	if err != nil {
+		return err
+	}
+	t.numberFeatures()
+	t.set.columns, t.set.hasHeader = t.columns, len(t.headers) > 0
+	for _, col := range t.cols {
+		t.set.roles = append(t.set.roles, col.role)
+	}
+	return nil
 }

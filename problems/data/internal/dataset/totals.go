@@ -1,9 +1,6 @@
 package dataset
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 var totalWords = []string{"total", "totals", "grand total", "sum", "mean", "average"}
 
@@ -18,12 +15,11 @@ type totals struct {
 
 func (t *totals) see(c cell) {
 	word := strings.TrimSuffix(c.text, ":")
-	if !slices.ContainsFunc(totalWords, func(w string) bool { return strings.EqualFold(w, word) }) {
+	if !containsFold(totalWords, word) {
 		return
 	}
-	if t.lastLine = c.line; !t.first.found() {
-		t.first = c
-	}
+	t.lastLine = c.line
+	keepFirst(&t.first, c)
 }
 
 func (t *totals) endRow(line int) {
