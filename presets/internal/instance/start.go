@@ -1,7 +1,6 @@
 package instance
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -10,13 +9,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-
-	"codeberg.org/sbinet/npyio/npy"
 
 	"driftscope/presets/catalogue"
 	"driftscope/presets/internal/schema"
 	"driftscope/problems"
+	"driftscope/problems/data/array"
 )
 
 // startingFromFile makes a builder take x_0 from start_file. The entry sees those numbers as its
@@ -72,63 +69,35 @@ func readPoint(path string) ([]float64, error) {
 		return nil, errors.Unwrap(err)
 	}
 	defer func() { _ = file.Close() }()
-	content, err := io.ReadAll(io.LimitReader(file, 8*problems.MaxDim+1<<16))
-	if err != nil {
-		return nil, err
-	}
-	point, err := decodePoint(bytes.NewReader(content))
+	point, err := decodePoint(file)
 	if i := slices.IndexFunc(point, func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) }); i >= 0 {
 		return nil, fmt.Errorf("it has %g at index %d, as the point of a trial that diverged does", point[i], i)
 	}
 	return point, err
 }
 
-var errNotNPY = errors.New("it is not a whole .npy file, as numpy.save writes one")
-
-func decodePoint(content *bytes.Reader) (point []float64, err error) {
-	defer func() {
-		if recover() != nil { // npyio panics on a damaged header
-			point, err = nil, errNotNPY
-		}
-	}()
-	r, err := npy.NewReader(content)
+func decodePoint(content io.Reader) ([]float64, error) {
+	a, err := array.Open(content)
 	if err != nil {
-		return nil, errNotNPY
+		return nil, err
 	}
-	shape, n := r.Header.Descr.Shape, 1
-	switch axes := slices.DeleteFunc(slices.Clone(shape), func(length int) bool { return length == 1 }); {
+	n := 1
+	switch axes := slices.DeleteFunc(slices.Clone(a.Shape), func(length int) bool { return length == 1 }); {
 	case len(axes) > 1:
-		return nil, fmt.Errorf("its shape is %s, and a start is one vector; save one point of it, such as points[0, 0]",
-			strings.NewReplacer("[", "(", " ", ", ", "]", ")").Replace(fmt.Sprint(shape)))
+		return nil, fmt.Errorf("its shape is %v, and a start is one vector; save one point of it, such as points[0, 0]", a.Shape)
 	case len(axes) == 1:
 		n = axes[0]
 	}
 	if n < 1 || n > problems.MaxDim {
 		return nil, fmt.Errorf("it has %d numbers, and a start has 1 to %d", n, problems.MaxDim)
 	}
-	switch dtype := strings.Trim(r.Header.Descr.Type, "'<>"); dtype {
-	case "f8":
-		return readAs[float64](r, content.Len() >= 8*n)
-	case "f4":
-		return readAs[float32](r, content.Len() >= 4*n)
-	case "i8":
-		return readAs[int64](r, content.Len() >= 8*n)
-	case "i4":
-		return readAs[int32](r, content.Len() >= 4*n)
-	default:
-		return nil, fmt.Errorf("its dtype is %s; save it with .astype(float)", r.Header.Descr.Type)
+	err = a.Load(8 * n)
+	if err != nil {
+		return nil, err
 	}
-}
-
-// readAs must be told whether the data are whole, since npyio takes their end for no error.
-func readAs[T float64 | float32 | int64 | int32](r *npy.Reader, whole bool) ([]float64, error) {
-	var numbers []T
-	if !whole || r.Read(&numbers) != nil {
-		return nil, errNotNPY
-	}
-	point := make([]float64, len(numbers))
-	for i, x := range numbers {
-		point[i] = float64(x)
+	point := make([]float64, n)
+	for i := range point {
+		point[i] = a.At(i)
 	}
 	return point, nil
 }
