@@ -33,8 +33,9 @@ type compiler struct {
 
 // form is a function that is compiled into others.
 type form struct {
-	arity   int
-	compile func(call ast.Node, args []ast.Node) *node
+	arity    int
+	compile  func(call ast.Node, args []ast.Node) *node
+	optional bool // it takes one argument more as well
 }
 
 type binding struct {
@@ -44,16 +45,26 @@ type binding struct {
 
 func newCompiler(g *graph, source string) *compiler {
 	c := &compiler{graph: g, source: source, bindings: map[string]binding{}}
-	c.forms = map[string]form{
-		"where": {3, func(_ ast.Node, args []ast.Node) *node { return c.conditional(args[0], args[1], args[2]) }},
-		"square": {1, func(_ ast.Node, args []ast.Node) *node {
-			return c.operation(power, c.expression(args[0]), c.constant(2))
-		}},
-		"relu": {1, func(_ ast.Node, args []ast.Node) *node {
-			return c.operation(functions["max"], c.constant(0), c.expression(args[0]))
-		}},
-	}
+	c.forms = map[string]form{}
+	c.define("where", 3, func(_ ast.Node, args []ast.Node) *node { return c.conditional(args[0], args[1], args[2]) })
+	c.define("square", 1, func(_ ast.Node, args []ast.Node) *node {
+		return c.operation(power, c.expression(args[0]), c.constant(2))
+	})
+	c.define("relu", 1, func(_ ast.Node, args []ast.Node) *node {
+		return c.operation(larger, c.constant(0), c.expression(args[0]))
+	})
+	c.define("clamp", 3, func(_ ast.Node, args []ast.Node) *node {
+		a := c.expressions(args)
+		return c.operation(smaller, c.operation(larger, a[0], a[1]), a[2])
+	})
+	c.define("logaddexp", 2, func(_ ast.Node, args []ast.Node) *node {
+		return c.logAddExp(c.expression(args[0]), c.expression(args[1]))
+	})
 	return c
+}
+
+func (c *compiler) define(name string, arity int, compile func(call ast.Node, args []ast.Node) *node) {
+	c.forms[name] = form{arity: arity, compile: compile}
 }
 
 // withNames gives the compiler a fixed set of names.
@@ -112,6 +123,12 @@ func (c *compiler) expression(tree ast.Node) *node {
 	}
 	if name, args, ok := asCall(tree); ok {
 		return c.call(tree, name, args)
+	}
+	if call, ok := tree.(*ast.CallNode); ok {
+		if method, ok := call.Callee.(*ast.MemberNode); ok {
+			c.subscript(method) // says that there are no methods
+		}
+		return c.fail(tree, "this is not a function; %s", multiplyAdvice)
 	}
 	return c.fail(tree, "this is not arithmetic")
 }
@@ -175,11 +192,6 @@ func (c *compiler) not(a *node) *node { return c.apply(equal, a, c.constant(0)) 
 func (c *compiler) truth(a *node) *node { return c.apply(notEqual, a, c.constant(0)) }
 
 func (c *compiler) binary(n *ast.BinaryNode) *node {
-	// The parser expands a < b < c into two comparisons that share b; nested,
-	// that would double the work at every level.
-	if chain, ok := n.Right.(*ast.BinaryNode); ok && n.Operator == "&&" && chain.Location() == n.Location() {
-		return c.fail(n, "write a < b < c as a < b && b < c")
-	}
 	a := c.expression(n.Left)
 	switch n.Operator {
 	case "&&", "and":
@@ -221,8 +233,19 @@ func (c *compiler) let(n *ast.VariableDeclaratorNode) *node {
 	return result
 }
 
+func isExtreme(name string) bool { return name == "max" || name == "min" }
+
 func (c *compiler) call(n ast.Node, name string, args []ast.Node) *node {
+	switch {
+	case name == "clip" && (len(args) == 3 || c.moduleOf(n) != ""): // NumPy's and PyTorch's
+		name = "clamp"
+	case isExtreme(name) && len(args) > 1 && c.takesAxis(n):
+		return c.fail(n, "the second argument of %s%s is an axis; write %[2]s(a) for that of a vector, or %[2]simum(a, b)", c.moduleOf(n), name)
+	}
 	form, isForm := c.forms[name]
+	if isForm && (len(args) == form.arity || form.optional && len(args) == form.arity+1) {
+		return form.compile(n, args)
+	}
 	fn, arity := functions[name], form.arity
 	switch {
 	case fn != nil:
@@ -230,11 +253,8 @@ func (c *compiler) call(n ast.Node, name string, args []ast.Node) *node {
 	case !isForm:
 		return c.unknownFunction(n, name)
 	}
-	if variadic := name == "min" || name == "max"; len(args) < arity || len(args) > arity && !variadic {
+	if len(args) < arity || len(args) > arity && !isExtreme(name) {
 		return c.fail(n, "%s takes %s, not %d", name, []string{"no argument", "one argument", "two arguments", "three arguments"}[arity], len(args))
-	}
-	if isForm {
-		return form.compile(n, args)
 	}
 	result := c.expression(args[0])
 	if arity == 1 {
@@ -253,6 +273,8 @@ func (c *compiler) unknownFunction(n ast.Node, name string) *node {
 		return c.fail(n, "%s is not a function; write %[1]s*(…) to multiply, or x[…] to index", name)
 	case c.reserved(name):
 		return c.fail(n, "%s is not a function; write %[1]s*(…) to multiply", name)
+	case name == "clip":
+		return c.fail(n, "clip(a, c) shortens a vector in a rule; write clamp(a, low, high) to keep a number within limits")
 	}
 	known := slices.AppendSeq(slices.Collect(maps.Keys(functions)), maps.Keys(c.forms))
 	slices.Sort(known)

@@ -14,6 +14,9 @@ type coordinates struct {
 	notes []string
 	// The first of each, since x[1] counts from 1 and x[1:] from 0.
 	subscript, slice ast.Node
+	// bareX is the first x that stands for x1, and othersNamed says that a later coordinate is named too.
+	bareX       ast.Node
+	othersNamed bool
 }
 
 // scope is a sum, or another reduction, being compiled.
@@ -30,7 +33,7 @@ type index struct {
 }
 
 func (c *compiler) withCoordinates(dim int) *compiler {
-	c.coordinates = &coordinates{dim: dim}
+	c.coordinates, c.stabilize = &coordinates{dim: dim}, true
 	c.reserved = func(name string) bool {
 		_, isCoordinate := coordinateNumber(name)
 		return isCoordinate || name == "x" || name == "y" || name == "i" || name == "d"
@@ -82,6 +85,10 @@ func (c *compiler) subscript(n *ast.MemberNode) *node {
 		return c.fail(n, mixedCounting)
 	}
 	c.coordinates.subscript = n
+	_, isLiteral := n.Property.(*ast.IntegerNode)
+	if prefix := module.FindString(c.source); prefix != "" && isLiteral {
+		return c.fail(n, "a formula with %s counts from 0, and ours count from 1; write x1 for its x[0], x2 for its x[1], and so on", prefix)
+	}
 	return c.load(n, c.expression(n.Property))
 }
 
@@ -149,10 +156,11 @@ func (c *compiler) load(at ast.Node, number *node) *node {
 	case j != math.Trunc(j):
 		return c.fail(at, "the index %g is not a whole number", j)
 	case j < 1:
-		return c.fail(at, "there is no coordinate %g: they count from 1 to d, where NumPy counts from 0", j)
+		return c.fail(at, "there is no coordinate %g: they count from 1 to d, where NumPy counts from 0; write x1 for its x[0], x2 for its x[1], and so on", j)
 	case j > float64(c.coordinates.dim):
 		return c.fail(at, "there is no coordinate %g when dim is %d", j, c.coordinates.dim)
 	default:
+		c.coordinates.othersNamed = c.coordinates.othersNamed || j > 1
 		return c.number(slotX, int(j)-1)
 	}
 }

@@ -58,12 +58,12 @@ func TestValuesAndGradients(t *testing.T) {
 	x := []float64{2, 3, 5, 7}
 	for source, want := range map[string]float64{
 		"100*(x2 - x1^2)^2 + (1 - x1)^2":           101,
-		"-x^2":                                     -4,
-		"-x**2":                                    -4,
+		"-x1^2":                                    -4,
+		"-x1**2":                                   -4,
 		"2^-x*y":                                   0.75,
 		"x^y^2":                                    512,
 		"x^7 + y^9 + x^0 + y^1":                    128 + 19683 + 1 + 3,
-		"(-x)^-3":                                  -0.125,
+		"(-x1)^-3":                                 -0.125,
 		"1/2*x_3":                                  2.5,
 		"x − 2×y":                                  -4,
 		"x[d] + x[d-1] + x[1]":                     14,
@@ -96,10 +96,17 @@ func TestValuesAndGradients(t *testing.T) {
 		"np.where(x > y, x, np.square(y))":         9,
 		"x^1.5 + y^-0.5 + y^12":                    math.Sqrt(8) + 1/math.Sqrt(3) + 531441,
 		"sum(x[1:-1]) + mean(x[:2]) + sum(x[-1:])": 8 + 2.5 + 7,
-		"sum(100*(x[1:] - x[:-1]**2)**2 + (1 - x[:-1])**2)": 101 + 1604 + 32416,
-		"sum(x[i%2 == 0 ? 0 : i])":                          7,
-		"log(sum(exp(x - mean(x))))":                        math.Log(math.Exp(-2.25) + math.Exp(-1.25) + math.Exp(0.75) + math.Exp(2.75)),
-		rosenbrock:                                          101 + 1604 + 32416,
+		"sum(100*(x[1:] - x[:-1]**2)**2 + (1 - x[:-1])**2)":                           101 + 1604 + 32416,
+		"(1 − x)² + 100(y − x²)²":                                                     101,
+		"½(x₁⁻¹ + log2(x)) + (x ≤ y) + 1e1(y)":                                        0.75 + 1 + 30,
+		"max(x) - min(abs(x - 4.5)) + norm(x, 1) + norm(-x, np.inf) + norm(x - 1, 0)": 7 - 0.5 + 17 + 7 + 4,
+		"norm(x, 3)": math.Cbrt(8 + 27 + 125 + 343),
+		"sum(np.clip(x, 2.5, 6)) + clamp(y, 0, 1)": 2.5 + 3 + 5 + 6 + 1,
+		"np.logaddexp(0, -x*y) + F.relu(x)":        math.Log1p(math.Exp(-6)) + 2,
+		"(not (x > y))*x + (not x && y)":           2,
+		"sum(x[i%2 == 0 ? 0 : i])":                 7,
+		"log(sum(exp(x - mean(x))))":               math.Log(math.Exp(-2.25) + math.Exp(-1.25) + math.Exp(0.75) + math.Exp(2.75)),
+		rosenbrock:                                 101 + 1604 + 32416,
 	} {
 		if got := mustCompile(t, source, len(x)).Value(x); !scalar.EqualWithinAbsOrRel(got, want, 1e-14, 1e-14) {
 			t.Errorf("%s = %v, want %v", source, got, want)
@@ -120,7 +127,7 @@ func TestEveryFunctionHasTheRightSlope(t *testing.T) {
 }
 
 func TestKinksHaveFiniteGradients(t *testing.T) {
-	for _, source := range []string{"sqrt(x^2 + y^2)", "abs(x)^1.5", "hypot(x, y)", "sqrt(sum(x[i]^2))", "x > 0 ? log(x) : 0"} {
+	for _, source := range []string{"sqrt(x^2 + y^2)", "abs(x1)^1.5", "hypot(x, y)", "sqrt(sum(x[i]^2))", "x1 > 0 ? log(x1) : 0"} {
 		grad := []float64{1, 1}
 		if mustCompile(t, source, 2).Gradient(grad, []float64{0, 0}); grad[0] != 0 || grad[1] != 0 {
 			t.Errorf("%s: gradient %v at the origin", source, grad)
@@ -171,12 +178,30 @@ func TestErrorsPointAtTheColumn(t *testing.T) {
 		{"sum(x[1:] - x[2:])", 14, "has 1 coordinates"},
 		{"sum(x[3:])", 6, "empty"},
 		{"x[1:]", 2, "inside sum"},
-		{"np.sum(x[0])", 9, "NumPy counts from 0"},
+		{"np.sum(x[0])", 9, "x1 for its x[0]"},
 		{"np.exp(x) + x.size", 15, "d for x.size"},
 		{"sin + 1", 1, "is a function"},
 		{"sin(x, y)", 1, "one argument"},
 		{"x // 2", 3, "floor(a/b)"},
-		{"x²", 2, "x^2"},
+		{"x² + ½ + z", 10, `unknown name "z"`},
+		{"1/2(x + y)", 4, "operator is missing"},
+		{"(x)(y)", 4, "write * to multiply"},
+		{`\frac{1}{2}\sum_i x_i^2`, 1, "LaTeX is not read"},
+		{"x^{2}", 2, "LaTeX is not read"},
+		{"‖x‖²", 1, "norm(x)"},
+		{"x'*x", 2, "dot(a, b)"},
+		{"0.5*np.square(x)", 15, "only x1 of the 3 coordinates; write sum(…)"},
+		{"sum(x^2) + abs(x)", 16, "only x1"},
+		{"np.sum(x**2) + x[1]*x[2]", 17, "counts from 0"},
+		{"(x**2).sum()", 8, "sum(x) for x.sum()"},
+		{"np.max(x1, 0)", 4, "axis"},
+		{"torch.clip(x1, 0)", 7, "three arguments"},
+		{"clip(x1, 1)", 1, "clamp(a, low, high)"},
+		{"x if x > y else y", 3, "test ? a : b"},
+		{"not x > y ? x : y", 1, "not (a > b)"},
+		{"!(x > y)*x", 1, "not (a > b)"},
+		{"norm(x, x)", 9, "one number"},
+		{strings.Repeat("1<(", 60) + "x" + strings.Repeat(")<2", 60), 183, "&&"},
 		{"f = x", 3, "right-hand side"},
 		{"|x|", 1, "abs(x)"},
 		{"0,5*x", 2, "decimals"},

@@ -9,7 +9,7 @@ import (
 // function is an operation on one to three numbers a, b and c.
 type function struct {
 	// slopes has a formula for the derivative in each argument, where y is the function's value.
-	// At a kink it gives one of the subgradients.
+	// At a kink it gives the mean of the two sides, so that kinks which cancel leave no trace.
 	slopes []string
 	// kernel computes it for blocks, unless slow is set.
 	kernel vec.Op
@@ -54,6 +54,7 @@ func slow(library func(a, b float64) float64, slopes ...string) *function {
 
 var (
 	broadcast = exact(vec.Copy, "1")
+	frozen    = exact(vec.Copy, "0") // a, as a constant of the gradient
 	plus      = symmetric(vec.Add, "1", "1")
 	minus     = exact(vec.Sub, "1", "-1")
 	times     = symmetric(vec.Mul, "b", "a")
@@ -71,6 +72,16 @@ var (
 	squareRoot = exact(vec.Sqrt, "0.5/y")
 	absolute   = exact(vec.Abs, "sign(a)")
 	power      = slow(pow, "b == 0 ? 0 : b*a^(b - 1)", "y == 0 ? 0 : y*log(a)")
+	smaller    = exact(vec.Min, "(1 - sign(a - b))/2", "(1 + sign(a - b))/2")
+	larger     = exact(vec.Max, "(1 + sign(a - b))/2", "(1 - sign(a - b))/2")
+
+	exponential      = elementary(vec.Exp, math.Exp, "y")
+	logarithm        = elementary(vec.Log, math.Log, "1/a")
+	logOfOnePlus     = elementary(vec.Log1p, math.Log1p, "1/(1 + a)")
+	logistic         = elementary(vec.Sigmoid, sigmoid, "y*sigmoid(-a)")
+	softPlus         = elementary(vec.Softplus, softplus, "sigmoid(a)")
+	hyperbolicCosine = slowUnary(math.Cosh, "sinh(a)")
+
 	// modulo has the sign of the divisor, so that x[(i-2)%d + 1] wraps around.
 	modulo = slow(func(a, b float64) float64 { return a - float64(b*math.Floor(a/b)) }, "1", "-floor(a/b)")
 )
@@ -80,7 +91,7 @@ var operators = map[string]*function{
 	"<": less, "<=": lessOrEqual, "==": equal, "!=": notEqual,
 }
 
-var constants = map[string]float64{"pi": math.Pi, "π": math.Pi, "e": math.E}
+var constants = map[string]float64{"pi": math.Pi, "π": math.Pi, "e": math.E, "inf": math.Inf(1), "Inf": math.Inf(1)}
 
 // pow is math.Pow, and for a whole exponent, as in beta^k, makes the same products without its
 // rescaling. The bits differ only in a result that is subnormal.
@@ -102,12 +113,12 @@ func softplus(a float64) float64 { return max(a, 0) + math.Log1p(math.Exp(-math.
 var functions = map[string]*function{
 	"sqrt":  squareRoot,
 	"cbrt":  slowUnary(math.Cbrt, "1/(3*y*y)"),
-	"exp":   elementary(vec.Exp, math.Exp, "y"),
+	"exp":   exponential,
 	"expm1": slowUnary(math.Expm1, "exp(a)"),
-	"log":   elementary(vec.Log, math.Log, "1/a"),
+	"log":   logarithm,
 	"log2":  slowUnary(math.Log2, "1/(a*log(2))"),
 	"log10": slowUnary(math.Log10, "1/(a*log(10))"),
-	"log1p": elementary(vec.Log1p, math.Log1p, "1/(1 + a)"),
+	"log1p": logOfOnePlus,
 
 	"sin":  elementary(vec.Sin, math.Sin, "cos(a)"),
 	"cos":  elementary(vec.Cos, math.Cos, "-sin(a)"),
@@ -117,15 +128,15 @@ var functions = map[string]*function{
 	"atan": slowUnary(math.Atan, "1/(1 + a*a)"),
 
 	"sinh":  slowUnary(math.Sinh, "cosh(a)"),
-	"cosh":  slowUnary(math.Cosh, "sinh(a)"),
+	"cosh":  hyperbolicCosine,
 	"tanh":  elementary(vec.Tanh, math.Tanh, "4*sigmoid(2*a)*sigmoid(-2*a)"), // 1 − y² cancels in the tails
 	"asinh": slowUnary(math.Asinh, "1/hypot(a, 1)"),
 	"acosh": slowUnary(math.Acosh, "1/sqrt(a*a - 1)"),
 	"atanh": slowUnary(math.Atanh, "1/(1 - a*a)"),
 
 	"erf":      slowUnary(math.Erf, "2/sqrt(pi)*exp(-a*a)"),
-	"sigmoid":  elementary(vec.Sigmoid, sigmoid, "y*sigmoid(-a)"),
-	"softplus": elementary(vec.Softplus, softplus, "sigmoid(a)"),
+	"sigmoid":  logistic,
+	"softplus": softPlus,
 	"abs":      absolute,
 	"sign":     exact(vec.Sign, "0"),
 	"floor":    slowUnary(math.Floor, "0"),
@@ -134,8 +145,8 @@ var functions = map[string]*function{
 
 	"pow":   power,
 	"mod":   modulo,
-	"min":   exact(vec.Min, "a <= b", "a > b"),
-	"max":   exact(vec.Max, "a >= b", "a < b"),
+	"min":   smaller,
+	"max":   larger,
 	"hypot": slow(math.Hypot, "y == 0 ? 0 : a/y", "y == 0 ? 0 : b/y"),
 	"atan2": slow(math.Atan2, "b/(a*a + b*b)", "-a/(a*a + b*b)"),
 }
@@ -145,4 +156,5 @@ var synonyms = map[string]string{
 	"ln": "log", "power": "pow", "fabs": "abs", "absolute": "abs", "maximum": "max", "minimum": "min",
 	"arcsin": "asin", "arccos": "acos", "arctan": "atan", "arctan2": "atan2",
 	"arcsinh": "asinh", "arccosh": "acosh", "arctanh": "atanh", "length": "len", "numel": "len",
+	"expit": "sigmoid", "amax": "max", "amin": "min", "sgn": "sign", "inner": "dot", "vdot": "dot",
 }

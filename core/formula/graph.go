@@ -14,9 +14,10 @@ const (
 	kindNumber        // one coordinate of a slot
 	kindVector        // the coordinates of a slot that index names, or all of them
 	kindApply         // a function, coordinate by coordinate
-	kindSum           // over a span, as are the next two
+	kindSum           // over a span, as are the next three
 	kindSumOfSquares
 	kindProduct
+	kindMaximum
 	kindGradient // what an oracle leaves in a slot, given a point, a guard and a batch size
 )
 
@@ -78,6 +79,8 @@ type graph struct {
 	// regroup allows scalar factors and divisors of a vector to be gathered into one, which saves
 	// passes over the vector and changes the rounding.
 	regroup bool
+	// stabilize allows a logarithm of exponentials to be put in a form that cannot overflow.
+	stabilize bool
 }
 
 func newGraph() *graph {
@@ -103,7 +106,7 @@ func (g *graph) node(t term) *node {
 		n.vector, n.varies = t.kind == kindVector, true
 	case kindApply:
 		n.vector = n.vector || t.fn == broadcast
-	case kindSum, kindSumOfSquares, kindProduct, kindGradient:
+	case kindSum, kindSumOfSquares, kindProduct, kindMaximum, kindGradient:
 		n.vector, n.varies, n.level = t.kind == kindGradient, true, n.level+1
 	}
 	g.nodes[t] = n
@@ -127,6 +130,8 @@ func (g *graph) span(first, count int) *span {
 	}
 	return g.spans[key]
 }
+
+func (g *graph) negative(a *node) *node { return g.apply(minus, g.constant(0), a) }
 
 // asVector repeats a scalar in every coordinate.
 func (g *graph) asVector(a *node) *node {
@@ -179,6 +184,8 @@ func (g *graph) simplify(fn *function, args [3]*node) *node {
 		return g.apply(times, a, g.apply(divide, g.constant(1), b))
 	case g.regroup && fn == times:
 		return cmp.Or(g.gatherFactors(a, b), g.gatherFactors(b, a))
+	case g.stabilize:
+		return g.stableForm(fn, a, b)
 	}
 	return nil
 }

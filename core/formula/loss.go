@@ -14,7 +14,10 @@ import (
 const rowLevel = 1 << 20
 
 // Loss is a compiled function of a data row's score z = aᵀx and target y, and of x itself.
-type Loss struct{ differentiable }
+type Loss struct {
+	differentiable
+	extra int
+}
 
 // CompileLoss compiles a loss whose x has this many weights, followed by the extra unknowns.
 // In the formula, x and d cover the weights alone.
@@ -43,7 +46,7 @@ func CompileLoss(source string, weights int, extra []string) (*Loss, error) {
 		return nil, c.err
 	}
 	total := c.sum(anyLength, c.apply(timesOrZero, ofRow(slotWeights), loss))
-	return &Loss{newDifferentiable(c, total, map[int]int{slotX: slotGradient, slotScores: slotSlopes})}, nil
+	return &Loss{newDifferentiable(c, total, map[int]int{slotX: slotGradient, slotScores: slotSlopes}), len(extra)}, nil
 }
 
 func (c *compiler) lossName(n *ast.IdentifierNode, own *node) *node {
@@ -59,6 +62,24 @@ func (c *compiler) lossName(n *ast.IdentifierNode, own *node) *node {
 		return known
 	}
 	return c.fail(n, "unknown name %q; a loss has the score z, the target y, the weights x[i] inside sum(…), and the names in extra", n.Value)
+}
+
+// Pulls reports whether the loss of a row with target y ever falls as its score goes up, and as it
+// goes down. A class with neither has no gradient.
+func (l *Loss) Pulls(y float64) (up, down bool) {
+	scores := []float64{-1000, -30, -3, -0.3, 0.3, 3, 30, 1000}
+	filled := func(dim int, value float64) *vec.Block {
+		return &vec.Block{Dim: dim, Width: 1, Data: slices.Repeat([]float64{value}, dim)}
+	}
+	e, slopes := l.Evaluator(1, Gradient), filled(len(scores), 0)
+	for _, unknown := range []float64{-0.7, 0.7} {
+		e.Begin(filled(l.dim+l.extra, unknown))
+		e.Add(slopes, &vec.Block{Dim: len(scores), Width: 1, Data: scores}, filled(len(scores), y), filled(len(scores), 1))
+		for _, slope := range slopes.Data {
+			up, down = up || slope < 0, down || slope > 0
+		}
+	}
+	return up, down
 }
 
 // LossEvaluator computes Σ weight·loss over rows that come in chunks, for blocks of one width:

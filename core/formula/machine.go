@@ -19,7 +19,8 @@ type machine struct {
 	slots   [][]float64
 	scalars []vec.Scalars
 	tiles   []float64
-	stride  int // from one tile register to the next
+	wholes  [][]float64 // the vectors that are kept
+	stride  int         // from one tile register to the next
 
 	oracle      func(m *machine, calls []call)
 	interrupted func() bool // may be nil
@@ -32,6 +33,9 @@ func newMachine(p *program, slots, dim, width int, longest int) *machine {
 	m := &machine{code: c, width: width, slots: make([][]float64, slots), scalars: slices.Clone(c.scalars)}
 	m.stride = (min(c.tile, longest)*width + vec.Width - 1) / vec.Width * vec.Width
 	m.tiles = vec.NewBlock((c.registers+len(instruction{}.args))*m.stride, 1).Data
+	for range c.kept {
+		m.wholes = append(m.wholes, vec.NewBlock(dim, width).Data)
+	}
 	return m
 }
 
@@ -146,6 +150,9 @@ func (m *machine) vector(p place, from, count int) []float64 {
 	if p.storage == inSlot {
 		return m.slots[p.index][(from+int(p.offset))*m.width:][:count*m.width]
 	}
+	if p.storage == inKept {
+		return m.wholes[p.index][from*m.width:][:count*m.width]
+	}
 	return m.tiles[int(p.index)*m.stride:][:count*m.width]
 }
 
@@ -207,6 +214,13 @@ func (m *machine) reduce(in *instruction, values []float64, count int) {
 		tile.Sums(&part)
 	case opSumOfSquares:
 		tile.SquaredNorms(&part)
+	case opMaximum:
+		for row := range slices.Chunk(values, m.width) {
+			for r, v := range row {
+				total[r] = max(total[r], v)
+			}
+		}
+		return
 	default:
 		for row := range slices.Chunk(values, m.width) {
 			for r, v := range row {

@@ -43,7 +43,7 @@ func CompileNoise(source string) (*Noise, error) {
 	c.withNames(map[string]*node{"x": c.vector(slotX), "x0": c.vector(slotNoiseStart), "gradient": c.vector(slotTrueGradient), "d": d})
 	c.addVectorFunctions(d)
 	for name, kind := range map[string]distribution{"normal": normal, "uniform": uniform, "flip": flip} {
-		c.forms[name] = form{0, func(call ast.Node, _ []ast.Node) *node {
+		c.define(name, 0, func(call ast.Node, _ []ast.Node) *node {
 			if len(n.draws) == MaxDraws {
 				return c.fail(call, "a noise may make %d draws", MaxDraws)
 			}
@@ -52,7 +52,7 @@ func CompileNoise(source string) (*Noise, error) {
 				return c.number(slot, 0)
 			}
 			return c.vector(slot)
-		}}
+		})
 	}
 	term := c.asVector(c.expression(tree))
 	if c.err != nil {

@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"sync"
@@ -76,6 +77,9 @@ func CompileObjective(source string, dim int) (*Objective, error) {
 	c := newCompiler(newGraph(), source).withCoordinates(dim)
 	c.lookup = c.objectiveName
 	f := c.expression(tree)
+	if x := c.coordinates.bareX; x != nil && dim > 1 && !c.coordinates.othersNamed {
+		c.fail(x, "this x reads only x1 of the %d coordinates; write sum(…) around it to add them all up, or x1 if that is meant", dim)
+	}
 	if c.err != nil {
 		return nil, c.err
 	}
@@ -87,6 +91,7 @@ func (c *compiler) objectiveName(n *ast.IdentifierNode) *node {
 	case known != nil:
 		return known
 	case n.Value == "x":
+		c.coordinates.bareX = cmp.Or[ast.Node](c.coordinates.bareX, n)
 		return c.load(n, c.constant(1))
 	case n.Value == "y" && c.scope() != nil:
 		return c.fail(n, "inside a sum x is short for x[i], so y is unclear; write x1 and x2")

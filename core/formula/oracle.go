@@ -33,18 +33,18 @@ func (which Piece) stream(n int) int { return n*int(pieceCount) + int(which) }
 
 func (p *piece) addOracle() {
 	p.gradients = map[*node]asked{}
-	p.forms["grad"] = form{1, func(call ast.Node, args []ast.Node) *node {
+	p.define("grad", 1, func(call ast.Node, args []ast.Node) *node {
 		return p.gradient(call, p.asVector(p.expression(args[0])))
-	}}
-	p.forms["fresh"] = form{2, func(call ast.Node, args []ast.Node) *node {
+	})
+	p.define("fresh", 2, func(call ast.Node, args []ast.Node) *node {
 		point, size := p.asVector(p.expression(args[0])), p.scalar(args[1], "the size of a batch")
 		if n := size.value(); p.values == nil && size.kind == kindConstant && !(n >= 1 && n == math.Floor(n)) {
 			return p.fail(args[1], "the size of a batch must be a whole number from 1, not %g", n)
 		}
 		p.separate++
 		return p.ask(call, 1+p.which.stream(p.separate-1), point, p.guard(), size)
-	}}
-	p.forms["coin"] = form{1, func(call ast.Node, args []ast.Node) *node {
+	})
+	p.define("coin", 1, func(call ast.Node, args []ast.Node) *node {
 		chance := p.scalar(args[0], "the probability of a coin")
 		if n := chance.value(); p.values == nil && chance.kind == kindConstant && !(n >= 0 && n <= 1) {
 			return p.fail(args[0], "a probability must be from 0 to 1, not %g", n)
@@ -53,7 +53,7 @@ func (p *piece) addOracle() {
 			return p.fail(call, "one piece of a rule may toss %d coins", MaxDraws)
 		}
 		return p.apply(less, p.number(slotInputs, rowCoins+p.coins-1), chance)
-	}}
+	})
 }
 
 // guard is 1 for the replicas that take the branch being compiled. A test of vectors chooses

@@ -3,7 +3,6 @@ package formula
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,13 +13,6 @@ import (
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
 )
-
-// typeset turns the signs of a formula pasted from a paper into ASCII, one
-// character for one so that columns stay true.
-var typeset = strings.NewReplacer("−", "-", "–", "-", "×", "*", "·", "*", "⋅", "*", "∗", "*", "÷", "/")
-
-// pasted matches what NumPy and MATLAB need and we do not: a module's name, and the dot of .^ .* ./
-var pasted = regexp.MustCompile(`\b(np|numpy|jnp|torch|math|Math)\.(linalg\.)?|\.[*/^]`)
 
 // blank replaces text by spaces, so that lines and columns stay true.
 func blank(text string) string {
@@ -48,87 +40,60 @@ func parse(source string) (ast.Node, error) {
 	if strings.TrimSpace(source) == "" {
 		return nil, errorAt(source, 0, "the formula is empty")
 	}
-	text := pasted.ReplaceAllStringFunc(typeset.Replace(source), func(match string) string {
-		name := strings.TrimRight(match, "*/^")
-		return blank(name) + match[len(name):]
-	})
-	if err := checkCharacters(text); err != nil {
+	plain, err := respell(source)
+	if err != nil {
 		return nil, err
 	}
-	tree, err := parser.Parse(text)
+	if offset, fault := checkTokens(plain.text); fault != "" {
+		return nil, errorAt(source, plain.origin(offset), "%s", fault)
+	}
+	tree, err := parser.Parse(plain.text)
 	if syntax, ok := errors.AsType[*file.Error](err); ok {
-		return nil, syntaxError(text, syntax)
+		offset, fault := syntaxFault(plain.text, syntax)
+		return nil, errorAt(source, plain.origin(offset), "%s", fault)
 	}
 	if err != nil {
 		return nil, err
 	}
+	ast.Walk(&tree.Node, plain)
 	return tree.Node, nil
 }
 
-// checkCharacters finds unbalanced and deep brackets, and expr's comments:
-// k//100 would silently mean k.
-func checkCharacters(text string) error {
-	runes := []rune(text)
-	var open []int
-	for at, r := range runes {
-		switch {
-		case r == '(' || r == '[' || r == '{':
-			if open = append(open, at); len(open) > MaxDepth {
-				return errorAt(text, at, "brackets may be nested %d deep", MaxDepth)
-			}
-		case r == ')' || r == ']' || r == '}':
-			if len(open) == 0 {
-				return errorAt(text, at, "this %c closes nothing", r)
-			}
-			open = open[:len(open)-1]
-		case r == '/' && at > 0 && runes[at-1] == '/':
-			return errorAt(text, at-1, "there is no // operator; write floor(a/b)")
-		case r == '*' && at > 0 && runes[at-1] == '/':
-			return errorAt(text, at, "unexpected * after /")
-		case r == ':' && at > 0 && runes[at-1] == ':':
-			return errorAt(text, at-1, "a slice takes no step; write indices, "+indexForm)
-		case strings.ContainsRune("⁰¹²³⁴⁵⁶⁷⁸⁹", r):
-			return errorAt(text, at, "write a power with ^, as in x^2")
-		}
-	}
-	if len(open) > 0 {
-		at := open[len(open)-1]
-		return errorAt(text, at, "this %c is never closed", runes[at])
-	}
-	return nil
+const multiplyAdvice = "write * to multiply, as in 2*x"
+
+// adviceByToken is for the signs that other notations have in places where ours has none.
+var adviceByToken = map[string]string{
+	"=":   "unexpected =; give only the right-hand side, and arguments without their names",
+	"|":   "unexpected |; write abs(x) for |x|, and || for or",
+	"&":   "unexpected &; write && for and",
+	"@":   `unexpected "@"; write dot(a, b) for a @ b`,
+	":":   "unexpected colon; for a range of coordinates write indices, " + indexForm,
+	",":   "unexpected comma; write decimals with a point, as in 0.5",
+	"if":  "write a choice as test ? a : b",
+	"for": "there are no loops; write indices, " + indexForm,
 }
 
-// syntaxError words the parser's complaint for someone who is typing
-// mathematics, not a program.
-func syntaxError(text string, err *file.Error) *Error {
+// syntaxFault words the parser's complaint for someone who is typing mathematics, not a program.
+func syntaxFault(text string, err *file.Error) (offset int, fault string) {
 	runes := []rune(text)
 	from := min(max(err.From, 0), len(runes))
 	token := string(runes[from:min(max(err.To, from), len(runes))])
-	const multiply = "write * to multiply, as in 2*x"
 	switch message := err.Message; {
 	case strings.Contains(message, "token EOF"), strings.Contains(message, "end of expression"):
-		return errorAt(text, utf8.RuneCountInString(strings.TrimRightFunc(text, unicode.IsSpace)), "the formula ends too early")
+		return utf8.RuneCountInString(strings.TrimRightFunc(text, unicode.IsSpace)), "the formula ends too early"
 	case strings.HasPrefix(message, "bad number syntax"):
 		_, word, _ := strings.Cut(message, ": ")
-		return errorAt(text, from, "%s is not a number; %s", word, multiply)
+		return from, word + " is not a number; " + multiplyAdvice
 	case strings.Contains(message, "literal"):
-		return errorAt(text, from, "cannot read what ends here as a number; write a large one as 1e20")
-	case token == "=":
-		return errorAt(text, from, "unexpected =; give only the right-hand side")
-	case token == "|":
-		return errorAt(text, from, "unexpected |; write abs(x) for |x|")
-	case token == "@":
-		return errorAt(text, from, `unexpected "@"; write dot(a, b) for a @ b`)
-	case token == ":":
-		return errorAt(text, from, "unexpected colon; for a range of coordinates write indices, "+indexForm)
-	case token == ",":
-		return errorAt(text, from, "unexpected comma; write decimals with a point, as in 0.5")
+		return from, "cannot read what ends here as a number; write a large one as 1e20"
+	case adviceByToken[token] != "":
+		return from, adviceByToken[token]
 	case token == "(", strings.Contains(message, "token Identifier"), strings.Contains(message, "token Number"):
-		return errorAt(text, from, "an operator is missing before %q; %s", token, multiply)
+		return from, fmt.Sprintf("an operator is missing before %q; %s", token, multiplyAdvice)
 	case strings.HasPrefix(message, "expected at least"):
-		return errorAt(text, from, "an argument is missing")
+		return from, "an argument is missing"
 	}
-	return errorAt(text, from, "unexpected %q", token)
+	return from, fmt.Sprintf("unexpected %q", token)
 }
 
 // coordinateNumber reads a name such as x3 or x_3.
@@ -160,7 +125,8 @@ func (f *dimFinder) Visit(node *ast.Node) {
 			f.dim = max(f.dim, j.Value)
 		}
 	}
-	if name, _, _ := asCall(*node); slices.Contains([]string{"sum", "mean", "norm", "dot", "len"}, name) {
+	name, args, _ := asCall(*node)
+	if slices.Contains([]string{"sum", "mean", "norm", "dot", "len", "logsumexp"}, name) || isExtreme(name) && len(args) == 1 {
 		f.dim = max(f.dim, defaultDim)
 	}
 }

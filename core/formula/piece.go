@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/expr-lang/expr/ast"
 
@@ -241,8 +242,17 @@ func (p *piece) name(n *ast.IdentifierNode) *node {
 		known = append(known, "g", "g_prev")
 	}
 	slices.Sort(known)
+	switch {
+	case slices.Contains(stepNames, name):
+		return p.fail(n, "unknown name %q; write step for the lane's step, or declare it under parameters", name)
+	case utf8.RuneCountInString(name) == 1: // every other letter is as near
+		return p.fail(n, "unknown name %q; declare it under parameters or state, or choose from %s", name, strings.Join(slices.Compact(known), ", "))
+	}
 	return p.fail(n, "unknown name %q; %s", name, spelling.Suggest(name, slices.Compact(known)))
 }
+
+// stepNames are what papers and libraries call the step.
+var stepNames = []string{"η", "γ", "α", "eta", "gamma", "lr", "learning_rate", "stepsize", "step_size"}
 
 func (p *piece) noun() string {
 	if strings.HasPrefix(p.piece, "state") {

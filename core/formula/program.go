@@ -40,6 +40,7 @@ type code struct {
 	loops     []loop
 	tile      int           // coordinates
 	registers int           // for tiles
+	kept      int           // whole vectors
 	scalars   []vec.Scalars // the first values of the scalar registers
 	totals    []int         // the scalar registers that reductions add to
 }
@@ -64,6 +65,7 @@ const (
 	opSum
 	opSumOfSquares
 	opProduct
+	opMaximum
 )
 
 type instruction struct {
@@ -89,6 +91,7 @@ const (
 	inConstant         // a scalar register that is the same for all replicas
 	inTile
 	inSlot
+	inKept // a whole vector of the machine's own
 )
 
 // place is a register, or a slot from a coordinate on.

@@ -25,6 +25,9 @@ func (g *graph) differentiate(f *node, slots map[int]int) []output {
 		active[n] = wanted && (n.kind == kindNumber || n.kind == kindVector) ||
 			slices.ContainsFunc(n.arguments(), func(a *node) bool { return active[a] })
 	}
+	hasKinks := slices.ContainsFunc(nodes, func(n *node) bool {
+		return active[n] && (n.fn == absolute || n.fn == smaller || n.fn == larger)
+	})
 	var outputs []output
 	adjoints := map[*node][]adjoint{f: {{1, g.constant(1), nil}}}
 	for _, n := range slices.Backward(nodes) {
@@ -39,7 +42,11 @@ func (g *graph) differentiate(f *node, slots map[int]int) []output {
 				if !active[a] {
 					continue
 				}
-				if part := g.chain(w, n, i); part.factor != 0 {
+				var tie *node
+				if hasKinks {
+					tie = g.tieOf(n, i, active)
+				}
+				if part := g.chain(w, n, i, tie); part.factor != 0 {
 					adjoints[a] = append(adjoints[a], part)
 				}
 			}
@@ -85,8 +92,30 @@ func (g *graph) bySpan(parts []adjoint) []adjoint {
 	return sums
 }
 
-// chain passes n's adjoint w on to its i-th argument.
-func (g *graph) chain(w adjoint, n *node, i int) adjoint {
+// tieOf is true where n is a kink written as a test, z > 0 ? z : 0 or (z > 0)*z, and its i-th
+// argument is one of two sides that meet. Such a kink must take ½ of each to cancel one of abs or
+// max. It gives nil for any other node, and where a side may be infinitely steep.
+func (g *graph) tieOf(n *node, i int, active map[*node]bool) *node {
+	var test, side, otherSide *node
+	switch {
+	case n.fn == choice && i > 0:
+		test, side, otherSide = n.args[0], n.args[1], n.args[2]
+	case n.fn == times:
+		test, side, otherSide = n.args[1-i], n.args[i], g.constant(0)
+	default:
+		return nil
+	}
+	if test.fn != less && test.fn != lessOrEqual || !active[test] {
+		return nil
+	}
+	if slices.ContainsFunc(reachable(side, otherSide), func(n *node) bool { return active[n] && n.fn != nil && (n.fn == squareRoot || n.fn.slow) }) {
+		return nil
+	}
+	return g.apply(times, g.apply(equal, test.args[0], test.args[1]), g.apply(equal, side, otherSide))
+}
+
+// chain passes n's adjoint w on to its i-th argument. The slope is ½ where tie, if not nil, is true.
+func (g *graph) chain(w adjoint, n *node, i int, tie *node) adjoint {
 	var slope *node
 	switch a := n.args[0]; {
 	case n.fn == times && a == n.args[1]: // the first factor of a square takes both shares
@@ -97,9 +126,15 @@ func (g *graph) chain(w adjoint, n *node, i int) adjoint {
 		slope, w.span, w.factor = a, n.span, 2*w.factor
 	case n.kind == kindProduct:
 		slope, w.span = g.productOfOthers(n.span, a), n.span
+	case n.kind == kindMaximum: // the largest terms share it
+		isLargest := g.apply(equal, a, n)
+		slope, w.span = g.apply(divide, isLargest, g.sum(n.span, isLargest)), n.span
 	default:
 		names := map[string]*node{"a": a, "b": n.args[1], "c": n.args[2], "y": n}
 		slope = newCompiler(g, "").withNames(names).expression(slopeTree(n.fn.slopes[i]))
+	}
+	if tie != nil {
+		slope = g.apply(choice, tie, g.constant(0.5), slope)
 	}
 	if slope.fn == broadcast {
 		slope = slope.args[0]

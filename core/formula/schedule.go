@@ -1,15 +1,24 @@
 package formula
 
 import (
+	"math"
 	"slices"
 
 	"driftscope/core/vec"
 )
 
+var reductions = map[kind]struct {
+	op       opcode
+	identity float64
+}{
+	kindSum: {opSum, 0}, kindSumOfSquares: {opSumOfSquares, 0}, kindProduct: {opProduct, 1}, kindMaximum: {opMaximum, math.Inf(-1)},
+}
+
 // scheduler writes the code of a program.
 type scheduler struct {
 	code
 	*graph
+	keeping
 	uses   map[*node]int
 	places map[tableKey]place // a scalar has no span
 	tiles  int32
@@ -18,6 +27,7 @@ type scheduler struct {
 
 func (g *graph) schedule(outputs []output, pointSlot func(*node) int, whole bool) *code {
 	s := &scheduler{graph: g, uses: map[*node]int{}, places: map[tableKey]place{}}
+	s.costs = map[*node]int{}
 	var roots []*node
 	for _, o := range outputs {
 		roots = append(roots, o.value)
@@ -29,7 +39,8 @@ func (g *graph) schedule(outputs []output, pointSlot func(*node) int, whole bool
 			s.uses[a]++
 		}
 	}
-	for _, r := range rounds(nodes, outputs) {
+	all := rounds(nodes, outputs)
+	for i, r := range all {
 		s.scalarLoop(r.scalars)
 		for _, n := range r.calls {
 			point := output{slot: pointSlot(n.args[0]), span: anyLength, value: n.args[0]}
@@ -39,6 +50,9 @@ func (g *graph) schedule(outputs []output, pointSlot func(*node) int, whole bool
 		}
 		for _, over := range r.spans() {
 			s.vectorLoop(r, over)
+			if !whole && over == anyLength {
+				s.keepDear(all[i+1:])
+			}
 			if !whole {
 				s.forget(over)
 			}
@@ -138,10 +152,7 @@ func (s *scheduler) vectorLoop(r *round, over *span) {
 		if n.span != over {
 			continue
 		}
-		in := instruction{op: map[kind]opcode{kindSum: opSum, kindSumOfSquares: opSumOfSquares, kindProduct: opProduct}[n.kind]}
-		if in.out = s.newScalar(0); n.kind == kindProduct {
-			s.scalars[in.out.index] = vec.Splat(1)
-		}
+		in := instruction{op: reductions[n.kind].op, out: s.newScalar(reductions[n.kind].identity)}
 		s.totals = append(s.totals, int(in.out.index))
 		s.places[tableKey{n, nil}] = s.emit(in, s.place(n.args[0]))
 	}
@@ -246,6 +257,9 @@ func (s *scheduler) compute(n *node) place {
 		return s.emit(instruction{op: opGather, out: s.newRegister(), details: &details{positions: at.table}}, slotPlace(n.slot))
 	default:
 	}
+	if i := slices.Index(s.held[:], n); i >= 0 {
+		return place{storage: inKept, index: int32(i)}
+	}
 	if table := s.tables.valuesOf(n, s.loop.span); table != nil {
 		return s.emit(instruction{op: opTable, out: s.newRegister(), details: &details{table: table}})
 	}
@@ -258,6 +272,9 @@ func (s *scheduler) compute(n *node) place {
 	places := make([]place, len(args))
 	for i, a := range args {
 		places[i] = s.place(a)
+	}
+	if n.vector {
+		s.cost(n, args)
 	}
 	in.out = s.newRegister()
 	return s.emit(in, places...)
