@@ -78,7 +78,7 @@ func TestSVRGConvergesWhereSGDStalls(t *testing.T) {
 	run := simulate(t, build(t, must(parseText(`iterations = 10000
 problem = { name = "least-squares", data = "../docs/examples/flats.csv", drop = ["id", "sold"], standardize = true, l2 = 0.1 }
 noise.name = "sampling"
-lane = [{ method = "sgd", step = 0.01 }, { method = "svrg", step = 0.01, refresh_batch = "full" }]`))(t)))
+lane = [{ method = "sgd", step = 0.01 }, { method = "svrg", step = 0.01 }]`))(t)))
 	if sgd, svrg := run.Final(0, core.GradNorm)[0], run.Final(1, core.GradNorm)[0]; !(svrg < 1e-9*sgd) {
 		t.Errorf("SGD ends at %g, and SVRG at %g", sgd, svrg)
 	}

@@ -50,7 +50,7 @@ func TestDeclaredConstantsSwitchGuaranteesOn(t *testing.T) {
 func TestFaultsOfFormulasNameTheirKey(t *testing.T) {
 	for typed, want := range map[string]string{
 		"problem.f=x^2 + sinn(y)":  "problem.f: column 7",
-		"problem.f=log(-x)":        "not a number at the start",
+		"problem.f=log(-x1)":       "not a number at the start",
 		"problem.f=x3":             "problem.",
 		"problem.minimizer=1,2,3":  "problem.minimizer: has 3 numbers",
 		"lane.1.step=1/k":          "gives +Inf at k = 0",

@@ -56,6 +56,8 @@ type Parameter struct {
 	// Default is the value when none is given. It is zero when the default
 	// depends on other settings; DefaultText then says how.
 	Default Value
+	// Sampled, unless it is zero, is the default of a method's parameter under the noise sampling.
+	Sampled Value
 	// Required says that there is no default at all.
 	Required bool
 	// MayBeEmpty says that an empty text is a value, and does not ask for the default.

@@ -5,6 +5,7 @@ import (
 
 	"driftscope/core"
 	"driftscope/presets/catalogue"
+	"driftscope/presets/internal/literal"
 )
 
 // Shipped is the TOML of the catalogue's methods that are typed rules.
@@ -35,6 +36,9 @@ func Describe(m catalogue.Method) catalogue.Method {
 		p := &m.Parameters[i]
 		if p.Bounds, p.Help = meanings[p.Name].bounds, meanings[p.Name].help; p.Bounds.Low == 1 {
 			p.Kind = catalogue.KindWhole
+		}
+		if p.Name == "refresh_batch" { // only an exact refresh lets the variance vanish
+			p.Sampled, p.Derived = catalogue.Text(literal.Full), `"full" under sampling, or else `+p.Default.String()
 		}
 	}
 	if m.Name == "dog" { // having no step to choose is its point

@@ -13,8 +13,8 @@ import (
 	"driftscope/presets/catalogue"
 )
 
-// A rule does not say what its step means, so that is measured: the rule runs down a plane, where
-// every gradient is the same, and its speed shows how it scales with the gradient, the dimension
+// A rule does not say what its step means, so that is measured: the rule minimizes a linear function,
+// whose gradient is the same everywhere, and its speed shows how it scales with the gradient, the dimension
 // and time. The step is then the one at which it moves as fast as a built-in method of its kind.
 const (
 	probeUpdates = 128
@@ -81,6 +81,9 @@ func fitStep(m *catalogue.Method) {
 				clear(steps)
 			}
 			steps[key] = suitedStep(entry, s, a)
+			if findsOwnStep(entry, s, a) {
+				steps[key] = 1
+			}
 		}
 		return steps[key]
 	}

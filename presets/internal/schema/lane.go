@@ -7,7 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"driftscope/core/ladder"
 	"driftscope/presets/catalogue"
+	"driftscope/presets/internal/literal"
 )
 
 // Methods lists the methods that the lanes can name: the scenario's own, then the catalogue's.
@@ -59,6 +61,9 @@ func (s *Settings) parametersOfLane(t Table) []Parameter {
 	for i, p := range parameters {
 		if usual := Table(m.Defaults).Get(p.Name); !usual.IsZero() && !t.Has("schedule") {
 			parameters[i].Default = usual
+		}
+		if !p.Sampled.IsZero() && NoiseOf(s.Noise).Name == "sampling" {
+			parameters[i].Default = p.Sampled
 		}
 		if p.Role == catalogue.RoleMix && !m.UsesMix || p.Role == catalogue.RoleStep && m.IgnoresStep {
 			parameters[i].Role = 0
@@ -121,8 +126,33 @@ func (s *Settings) misplacedInLane(t Table, key string) string {
 		return "the schedule " + schedule + " sets the " + key + "; use " + key + `_scale, or schedule = "constant"`
 	case bySchedule != "":
 		return bySchedule
+	case key == "lr" || key == "learning_rate":
+		return "the learning rate is called step here"
+	case key == "momentum" && (m.UsesMix || m.Name == "sgd"):
+		return momentumAdvice(m.Name, t)
 	}
 	return belongsTo("method", m.Name, key, s.Methods().Entries())
+}
+
+// momentumAdvice translates PyTorch's momentum β. Its buffer is a sum of gradients where v is their
+// mean, so its moves are longer by 1/(1 − β).
+func momentumAdvice(method string, lane Table) string {
+	rounded := func(x float64) string { return literal.Number(ladder.Significant(x, 6)) }
+	beta, _ := lane.Get("momentum").Number()
+	if !(beta > 0 && beta < 1) {
+		return method + " has no momentum; a method that averages gradients has mix = 1 − momentum"
+	}
+	advice := method + " has no momentum; write mix = " + rounded(1-beta)
+	if method == "sgd" {
+		advice += ` with method = "sgdm"`
+	}
+	if method != "sgd" && method != "sgdm" {
+		return advice
+	}
+	if step, given := lane.Get("step").Number(); given {
+		return advice + ". PyTorch's lr = " + rounded(step) + " is then step = " + rounded(step/(1-beta))
+	}
+	return advice + ". The step is then " + rounded(1/(1-beta)) + " times PyTorch's lr"
 }
 
 // SplitLaneKey reads "lane.2.step" as index 1 and "step".

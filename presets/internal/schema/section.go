@@ -40,6 +40,9 @@ func (sec Section) Apply(old Table, set []Assignment) (Table, error) {
 	}
 	parameters := sec.Parameters(next)
 	for _, a := range set {
+		if _, known := Find(parameters, a.Key); !known {
+			return nil, sec.unknown(next.WithDefaults(set), parameters, a)
+		}
 		if next, err = sec.assign(next, parameters, a); err != nil {
 			return nil, err
 		}
