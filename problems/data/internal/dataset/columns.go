@@ -57,10 +57,11 @@ func (col *column) read(c cell, n *numbers, row int) float64 {
 			col.role, col.levels = categorical, map[string]int{}
 			col.firstLevel = c
 		}
-		if col.levels[c.text] == 0 && len(col.levels) <= maxFeatures {
-			col.levels[strings.Clone(c.text)] = len(col.levels) + 1
+		level := norm.NFC.String(c.text) // é is one letter, however it is stored
+		if col.levels[level] == 0 && len(col.levels) <= maxFeatures {
+			col.levels[strings.Clone(level)] = len(col.levels) + 1
 		}
-		return float64(col.levels[c.text])
+		return float64(col.levels[level])
 	case !isNumber:
 		keepFirst(&col.faults[notANumber], c)
 	case col.role == categorical: // text among numbers may be a slip, so "auto" leaves it to the user

@@ -91,6 +91,8 @@ func TestHeadersAndIndices(t *testing.T) {
 		{"Unnamed: 0,a,b,y\n" + numbered, Options{}, four, "an index with no name"},
 		{"a,b,y\n" + numbered, Options{}, four, "an index with no name"},
 		{",,a,y\nu,2024-01-05,1,2\n", Options{}, [][]float64{{1, 2}}, "column 1 and column 2"},
+		{",a,y\n,m,s\n5,1,2\n", Options{}, [][]float64{{1, 2}}, "an index with no name"},
+		{"k,y\n\u00e9,1\ne\u0301,2\n", Options{AutoCategorical: true}, [][]float64{{1, 1}, {1, 2}}, ""},
 		{",a,y\n5,1,2\n", Options{Target: Column{Position: 1}}, [][]float64{{1, 2, 5}}, ""},
 		{"PassengerId,a,b,y\n" + numbered, Options{}, nil, "drop = [1], or keep it as a feature with drop = []"},
 		{"acid,a,b,y\n" + numbered, Options{}, [][]float64{{1, 43, 48, 7}, {2, 28, 38, 12}, {3, 13, 12, 10}, {4, 1, 1, 1}}, ""},

@@ -17,7 +17,7 @@ import (
 
 // readText returns the lines of a file of about this size, each ended by \n. It stops at the first that is past a limit.
 func readText(ctx context.Context, source io.Reader, size int, o Options) (string, error) {
-	const trialBytes, headerLines = 8 << 20, 1000
+	const trialBytes, headerLines = 4 << 20, 1000
 	charset, err := findEncoding(o.Encoding)
 	if err != nil {
 		return "", err
@@ -52,16 +52,20 @@ func readText(ctx context.Context, source io.Reader, size int, o Options) (strin
 		if err != nil {
 			return "", err
 		}
-		if !tried && filled > 0 && text.Len() > trialBytes/2 {
-			tried = true
-			err = tryHead(ctx, text.String(), o)
-			if err != nil {
-				return "", err
-			}
+		if tried && text.Len()+len(line) >= text.Cap() {
 			text.Grow(maxBytes) // pages cost nothing until they are written, and copies would
 		}
 		text.Write(line)
 		text.WriteByte('\n')
+		if tried || text.Len() < trialBytes {
+			continue
+		}
+		err = tryHead(ctx, text.String(), o)
+		if err != nil {
+			return "", err
+		}
+		tried = true
+		text.Grow(max(0, size+1-text.Len()))
 	}
 	if lines.Err() == nil && filled == 0 {
 		return "", errors.New("the file is empty")
