@@ -86,6 +86,14 @@ func dataBuilder(loss data.Loss, load dataLoader) func(context.Context, Argument
 	}
 }
 
+// SurveyData reads the file that a data problem's arguments name, for what it holds.
+func SurveyData(ctx context.Context, a Arguments, host Host) (data.Facts, error) {
+	o := dataOptions(a)
+	o.Progress = host.Progress
+	facts, err := data.Survey(ctx, a.Text("data"), o)
+	return facts, Blame("data", err)
+}
+
 func dataOptions(a Arguments) data.Options {
 	o := data.Options{
 		Reading: data.Reading{
