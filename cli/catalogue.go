@@ -28,10 +28,13 @@ driftscope list methods`,
 }
 
 func showCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "show PRESET|METHOD",
-		Short: "Print a preset's TOML or a method's rule, to copy and edit",
+	var flags scenarioFlags
+	cmd := &cobra.Command{
+		Use:   "show SCENARIO|METHOD",
+		Short: "Print a scenario's TOML or a method's rule, to copy and edit",
 		Example: `driftscope show cubic > mine.toml
+# The race that opens on a data file
+driftscope show prices.csv > prices.toml
 # Start a method of your own from Adam's rule
 driftscope show adam >> mine.toml`,
 		ValidArgsFunction: func(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
@@ -45,18 +48,33 @@ driftscope show adam >> mine.toml`,
 		},
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 {
-				return errors.New("name one preset or method from 'driftscope list'")
+				return errors.New("name one preset or method from 'driftscope list', or a file")
 			}
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			source, err := sourceOf(args[0])
+			isScenario := err != nil && (args[0] == formulaArgument || isFile(args[0]))
+			if isScenario || len(flags.set) > 0 {
+				source, err = flags.toml(args[0])
+			}
 			if err == nil {
 				_, err = io.WriteString(cmd.OutOrStdout(), source)
 			}
 			return err
 		},
 	}
+	flags.addTo(cmd)
+	return cmd
+}
+
+// toml writes a scenario out, for a file in the working directory.
+func (f *scenarioFlags) toml(argument string) (string, error) {
+	s, err := f.load(argument)
+	if err != nil {
+		return "", err
+	}
+	return string(s.TOML("")), nil
 }
 
 func sourceOf(typed string) (string, error) {

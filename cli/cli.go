@@ -87,6 +87,9 @@ func intercept(cmd *cobra.Command, failure *error) {
 	check, run := cmd.Args, cmd.RunE
 	cmd.Args = cobra.ArbitraryArgs
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if cmd.Flags().Changed("formula") {
+			args = append(args, formulaArgument)
+		}
 		if err := check(cmd, args); err != nil {
 			*failure = misuse(cmd, err)
 		} else {

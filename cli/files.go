@@ -43,6 +43,11 @@ func checkWritable(path string) error {
 	return cannotWrite(path, err)
 }
 
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
+}
+
 // isStream reports whether path is a device, a pipe or an open descriptor, which cannot be replaced.
 func isStream(path string) bool {
 	info, err := os.Stat(path)

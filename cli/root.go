@@ -42,7 +42,7 @@ func noCommand(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return nil
 	}
-	if _, err := presets.Load(args[0]); err == nil {
+	if _, err := presets.Preset(args[0]); err == nil || isFile(args[0]) {
 		return fmt.Errorf("%[1]s is a scenario; try 'driftscope play %[1]s' or 'driftscope run %[1]s'", args[0])
 	}
 	var names []string

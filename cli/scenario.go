@@ -31,18 +31,27 @@ func (n *workerCount) Set(typed string) error {
 	return nil
 }
 
-// scenarioFlags are --set, --workers and --python, which every command that computes takes.
+// formulaArgument stands among a command's scenarios for the race on --formula. No file can be
+// named so by mistake, since it would be read as the flag.
+const formulaArgument = "--formula"
+
+// scenarioFlags are --set, --workers, --python and --formula, which every command that computes takes.
 type scenarioFlags struct {
 	set     []string
 	workers workerCount
 	python  inputFlag
+	formula string
 	printed printed
 	cmd     *cobra.Command
+	made    *presets.Builder // once there is one
 }
 
 func (f *scenarioFlags) addTo(cmd *cobra.Command) {
 	f.cmd = cmd
 	cmd.Flags().SortFlags = false
+	if strings.Contains(cmd.Use, "SCENARIO") {
+		cmd.Flags().StringVar(&f.formula, "formula", "", "In place of SCENARIO, race on a function, such as 'x^2 + 10*y^2'")
+	}
 	cmd.Flags().StringArrayVar(&f.set, "set", nil, "Change a setting: KEY=VALUE, such as noise.b=4 (repeatable)")
 	cmd.Flags().Var(&f.workers, "workers", "Compute on N cores (default: all)")
 	cmd.Flags().Var(&f.python, "python", "Let a python problem run its code, in this interpreter, such as python3")
@@ -51,11 +60,15 @@ func (f *scenarioFlags) addTo(cmd *cobra.Command) {
 
 // builder returns the command's builder, which is closed when the command ends or is interrupted.
 func (f *scenarioFlags) builder(cmd *cobra.Command) *presets.Builder {
+	if f.made != nil {
+		return f.made
+	}
 	f.printed.w = cmd.ErrOrStderr()
 	b := &presets.Builder{Python: f.python.String(), Output: &f.printed, Frozen: true}
 	closeIt := func() { _ = b.Close() }
 	cobra.OnFinalize(closeIt)
 	context.AfterFunc(cmd.Context(), closeIt) // fitting a step to a slow model heeds no context
+	f.made = b
 	return b
 }
 
@@ -79,15 +92,19 @@ func (f *scenarioFlags) assignments() ([]presets.Assignment, error) {
 	return set, nil
 }
 
-// load reads a preset or a file, applies --set, and guards its files against the command's outputs.
-func (f *scenarioFlags) load(nameOrPath string) (*presets.Scenario, error) {
+// load opens one of the command's scenarios, applies --set, and guards its files against the
+// command's outputs.
+func (f *scenarioFlags) load(argument string) (s *presets.Scenario, err error) {
 	set, err := f.assignments()
 	if err != nil {
 		return nil, err
 	}
-	s, err := presets.Load(nameOrPath)
-	if err == nil && len(set) > 0 {
-		s, err = s.With(set...)
+	ctx, builder, bar := f.cmd.Context(), f.builder(f.cmd), newProgress(f.cmd.ErrOrStderr())
+	defer bar.clear()
+	if argument == formulaArgument {
+		s, err = builder.OpenFormula(ctx, f.formula, bar.update, set...)
+	} else {
+		s, err = builder.Open(ctx, argument, bar.update, set...)
 	}
 	if err != nil {
 		return nil, err
@@ -99,9 +116,11 @@ func (f *scenarioFlags) load(nameOrPath string) (*presets.Scenario, error) {
 func oneScenario(_ *cobra.Command, args []string) error {
 	switch {
 	case len(args) == 0:
-		return errors.New("name a scenario: a TOML file, or a preset from 'driftscope list presets'")
+		return errors.New("name a scenario: a TOML file, a preset from 'driftscope list presets', a data file, a Python model, or --formula F")
 	case len(args) > 1 && strings.Contains(args[1], "="):
 		return fmt.Errorf("%q needs a flag before it, such as --set", args[1])
+	case len(args) == 2 && args[1] == formulaArgument:
+		return fmt.Errorf("give %q or --formula, not both; a formula with spaces needs quotes", args[0])
 	case len(args) > 1:
 		return fmt.Errorf("give one scenario; %q is a second", args[1])
 	}
