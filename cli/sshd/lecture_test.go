@@ -148,3 +148,28 @@ func TestAFollowerIsNeverIdleAndAStalledOneHoldsUpNobody(t *testing.T) {
 		t.Errorf("on their own, they were told %q", &v.stderr)
 	}
 }
+
+// hostsFile loads a scenario by its absolute path, from a folder that also holds rows.csv.
+func hostsFile(t *testing.T, source string) *presets.Scenario {
+	folder := filepath.Join(t.TempDir(), "secret")
+	must(0, os.Mkdir(folder, 0o700))(t)
+	must(0, os.WriteFile(filepath.Join(folder, "rows.csv"), []byte("a,b,y\n1,2,3.5\n2,1,0.5\n4,4,1.5\n"), 0o600))(t)
+	must(0, os.WriteFile(filepath.Join(folder, "talk.toml"), []byte(source), 0o600))(t)
+	return must(presets.Load(filepath.Join(folder, "talk.toml")))(t)
+}
+
+func TestAFollowerSeesAPathAsItWasWritten(t *testing.T) {
+	t.Parallel()
+	h, p := lecture(t, Config{}, hostsFile(t, "[problem]\nname = 'least-squares'\ndata = 'rows.csv'\n[[lane]]\nmethod = 'sgd'\n"))
+	v := h.visit("", 200, 60).see("following")
+	p.press("e")
+	v.see(`data\s+rows\.csv`)
+}
+
+func TestAVisitorIsNotShownTheHostsComments(t *testing.T) {
+	t.Parallel()
+	s := hostsFile(t, "# the exam's answer\n[problem]\nname = 'cosh'\n[[lane]]\nmethod = 'sgd'\n")
+	if stdout, _, _ := serve(t, Config{Scenarios: []*presets.Scenario{s}}).ask("show talk"); !strings.Contains(stdout, "cosh") || strings.Contains(stdout, "exam") {
+		t.Errorf("it showed\n%s", stdout)
+	}
+}

@@ -59,6 +59,9 @@ func New(ctx context.Context, c Config) (*Server, error) {
 	s.lobby.most = max(smallestLobby, waitingPerSeat*c.MaxSessions)
 	s.Scenarios = nil
 	for _, scenario := range c.Scenarios {
+		if scenario.Source() != "" {
+			scenario = scenario.WithoutComments() // they are the host's own notes
+		}
 		if _, err := s.builder.Build(ctx, scenario, nil); err == nil {
 			s.Scenarios = append(s.Scenarios, scenario)
 		} else if c.Lecture == nil {
