@@ -114,7 +114,7 @@ func (r *race) onData(file string) (*Scenario, error) {
 	if budget >= leastEpochsForSVRG*rows {
 		r.scenario = r.scenario.clone()
 		r.scenario.settings.Lanes[len(raceLanes)-1] = schema.Table{
-			textAt("method", "svrg"), numberAt("period", math.Ceil(rows/batch)), textAt("refresh_batch", "full"),
+			textAt("method", "svrg"), numberAt("period", math.Ceil(rows/batch)),
 		}
 	}
 	return r.finish(sampling(batch), usualExtent)
