@@ -69,8 +69,8 @@ func dataBuilder(loss data.Loss, load dataLoader) func(context.Context, Argument
 		o := dataOptions(a)
 		o.Loss, o.Progress = loss, host.Progress
 		model, err := load(ctx, a.Text("data"), o)
-		if _, ofLoss := errors.AsType[*formula.Error](err); ofLoss {
-			return Instance{}, Blame("loss", err)
+		if fault, ok := errors.AsType[*data.KeyError](err); ok {
+			return Instance{}, Blame(fault.Key, fault.Err)
 		} else if err != nil {
 			return Instance{}, Blame("data", err)
 		}
@@ -103,6 +103,7 @@ func dataOptions(a Arguments) data.Options {
 		},
 		Formula: a.Text("loss"), Extra: a.Texts("extra"), L2: a.Number("l2"),
 		Standardize: a.Flag("standardize"), Intercept: a.Flag("intercept"),
+		SkipMinimum: a.Number("l1") > 0 || a.Has("bounds") || a.Has("radius") || a.Flag("simplex"),
 	}
 	if !o.AutoCategorical {
 		o.Categorical = dataColumns(a, "categorical")

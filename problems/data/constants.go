@@ -125,7 +125,8 @@ func (m *Model) findRowSpace(t task, moment *mat.SymDense) (space *rowSpace, lea
 	space = &rowSpace{moment: moment}
 	scales, scaled := make([]float64, dim), mat.NewSymDense(dim, nil)
 	for i := range dim {
-		if scales[i] = 1; moment.At(i, i) > 0 {
+		scales[i] = 1
+		if moment.At(i, i) > 0 {
 			scales[i] = 1 / math.Sqrt(moment.At(i, i))
 		}
 		for j := range i + 1 {
@@ -145,7 +146,8 @@ func (m *Model) findRowSpace(t task, moment *mat.SymDense) (space *rowSpace, lea
 	for k := 0; k < dim && values[k] <= 100*rounding && !t.cancelled(); k++ {
 		v := mat.Col(nil, k, eigen.RawQ())
 		floats.Mul(v, scales)
-		if m.a.apply(predictions, v); floats.Dot(predictions, predictions) <= 1e-20*float64(m.rows()) {
+		m.a.apply(predictions, v)
+		if floats.Dot(predictions, predictions) <= 1e-20*float64(m.rows()) {
 			space.project(v)
 			space.project(v) // twice, for orthogonality to rounding
 			floats.Scale(1/floats.Norm(v, 2), v)

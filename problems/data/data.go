@@ -37,11 +37,30 @@ type Options struct {
 	// Intercept appends a column of ones, which L2 penalizes like the rest.
 	Intercept bool
 	L2        float64
+	// SkipMinimum spares finding f*, for a caller that adds a constraint or a penalty.
+	SkipMinimum bool
 
 	// TestData is a file of test rows. Without one, TestShare of the rows are held out, drawn by Seed.
 	TestData  string
 	TestShare float64
 	Seed      uint64
+}
+
+// KeyError is a fault that lies not in the data file, but in the scenario's key of this name.
+type KeyError struct {
+	Key string
+	Err error
+}
+
+func (e *KeyError) Error() string { return e.Err.Error() }
+
+func (e *KeyError) Unwrap() error { return e.Err }
+
+func blame(key string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &KeyError{key, err}
 }
 
 // Model is a loaded data set with its objective, constants and minimum. It is
@@ -74,7 +93,7 @@ func Load(ctx context.Context, path string, o Options) (*Model, error) {
 	dataset.Release(len(set.Value))
 	test, err := takeTestRows(t, set, o)
 	if err != nil {
-		return nil, &TestError{err}
+		return nil, err
 	}
 	m := &Model{objective: objective{y: set.Target, loss: o.Loss}, notes: set.Notes, warnings: set.Warnings}
 	scales := m.chooseScales(set, o)
@@ -85,7 +104,7 @@ func Load(ctx context.Context, path string, o Options) (*Model, error) {
 	if test != nil {
 		a, err := newMatrix(test, scales, o.Intercept)
 		if err != nil {
-			return nil, &TestError{err}
+			return nil, err
 		}
 		m.test = &heldOut{loss: objective{a: a, y: test.Target}, classes: twoClasses(m.y, test.Target)}
 	}
@@ -97,7 +116,7 @@ func Load(ctx context.Context, path string, o Options) (*Model, error) {
 }
 
 // With returns the model of the same data, which the two share, for the L2, Formula and Extra of o.
-// Of the other options it heeds Progress alone.
+// Of the other options it heeds SkipMinimum and Progress alone.
 func (m *Model) With(ctx context.Context, o Options) (_ *Model, err error) {
 	if !(o.L2 >= 0) || math.IsInf(o.L2, 1) {
 		return nil, fmt.Errorf("l2 must be a finite number, 0 or more, not %g", o.L2)
@@ -112,24 +131,53 @@ func (m *Model) With(ctx context.Context, o Options) (_ *Model, err error) {
 		return nil, fmt.Errorf("with the intercept and any extra unknowns dim is %d, over the limit of %d", m.dim(), problems.MaxDim)
 	}
 	m.compiled, err = formula.CompileLoss(o.Formula, m.a.Cols, o.Extra)
+	if err == nil && m.loss == Typed {
+		err = m.checkClasses()
+	}
 	if err == nil && m.test != nil {
 		m.test, err = m.test.compile(o)
 	}
 	if err != nil {
-		return nil, err
+		return nil, blame("loss", err)
 	}
 	if m.loss == Typed {
 		m.notes = append(append(m.notes, "loss = "+o.Formula), m.compiled.Notes()...)
 	} else if ctx.Err() == nil {
 		dataset.Release(len(m.a.Value))
 		m.setConstants()
-		m.findMinimum(task{ctx, o.Progress})
+		if !o.SkipMinimum {
+			m.findMinimum(task{ctx, o.Progress})
+		}
 		dataset.Release(len(m.a.Value))
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	return m, nil
+}
+
+// checkClasses refuses a loss that is written for labels of ±1 where the file has two others.
+func (m *Model) checkClasses() error {
+	classes := twoClasses(m.y)
+	if classes == nil || slices.Equal(classes, []float64{-1, 1}) {
+		return nil
+	}
+	low, high := classes[0], classes[1]
+	lowUp, lowDown := m.compiled.Pulls(low)
+	highUp, highDown := m.compiled.Pulls(high)
+	lowIsIdle, highIsIdle := !lowUp && !lowDown, !highUp && !highDown
+	var fault string
+	switch {
+	case lowIsIdle && !highIsIdle:
+		fault = fmt.Sprintf("has no gradient for the class y = %g", low)
+	case highIsIdle && !lowIsIdle:
+		fault = fmt.Sprintf("has no gradient for the class y = %g", high)
+	case lowUp == highUp && lowDown == highDown && lowUp != lowDown:
+		fault = fmt.Sprintf("pushes the classes %g and %g the same way", low, high)
+	default:
+		return nil
+	}
+	return fmt.Errorf("it %s; to make the labels +1 and −1, set positive = %g", fault, high)
 }
 
 func (m *Model) note(format string, args ...any) {

@@ -61,7 +61,8 @@ func (e *evaluator) overAllRows(results formula.Results, values *vec.Scalars, gr
 	for from := 0; from < n && !e.stopped; from += chunkRows {
 		rows := e.takeConsecutive(from, min(chunkRows, n-from))
 		e.a.Apply(e.z, rows, x)
-		if e.addLoss(loss, gradients != nil); gradients != nil {
+		e.addLoss(loss, gradients != nil)
+		if gradients != nil {
 			e.a.AddTransposed(gradients, rows, e.slopes)
 		}
 		e.spend(len(e.z.Data))
@@ -71,17 +72,12 @@ func (e *evaluator) overAllRows(results formula.Results, values *vec.Scalars, gr
 
 // RowGradients implements [core.RowEvaluator].
 func (e *evaluator) RowGradients(b *core.RowBatch, queries []core.Query) {
-	e.interrupted = b.Interrupted
-	var share vec.Scalars
-	batches, longest := b.Rows[:e.z.Width], 0
-	for r, rows := range batches {
-		share[r], longest = 1/float64(max(1, len(rows))), max(longest, len(rows))
-	}
+	batches, longest, share := e.takeBatch(b)
 	for i, q := range queries {
 		loss := e.begin(formula.Gradient, q.Mean, q.X)
 		for from := 0; from < longest && !e.stopped; from += chunkRows {
 			if i == 0 || longest > chunkRows {
-				e.takeDrawn(batches, from, min(chunkRows, (longest-from+3)&^3))
+				e.takeDrawn(batches, from, longest)
 			}
 			rows := e.rows[:len(e.z.Data)]
 			e.a.Apply(e.z, rows, q.X)
@@ -94,6 +90,30 @@ func (e *evaluator) RowGradients(b *core.RowBatch, queries []core.Query) {
 		}
 		e.finish(loss, &share, nil, q.Mean, q.X)
 	}
+}
+
+// RowLosses writes to dst the mean loss of each replica's rows at x, with the l2 term.
+func (e *evaluator) RowLosses(dst *core.Scalars, b *core.RowBatch, x *core.Block) {
+	batches, longest, share := e.takeBatch(b)
+	loss := e.begin(formula.Value, nil, x)
+	for from := 0; from < longest && !e.stopped; from += chunkRows {
+		e.takeDrawn(batches, from, longest)
+		rows := e.rows[:len(e.z.Data)]
+		e.a.Apply(e.z, rows, x)
+		e.addLoss(loss, false)
+		e.spend(len(rows))
+	}
+	e.finish(loss, &share, dst, nil, x)
+}
+
+// takeBatch returns each replica's rows, the most that any has, and the share of a row in its mean.
+func (e *evaluator) takeBatch(b *core.RowBatch) (batches [][]int32, longest int, share vec.Scalars) {
+	e.interrupted = b.Interrupted
+	batches = b.Rows[:e.z.Width]
+	for r, rows := range batches {
+		share[r], longest = 1/float64(max(1, len(rows))), max(longest, len(rows))
+	}
+	return batches, longest, share
 }
 
 // takeConsecutive makes a chunk of count rows for every replica, and returns their list.
@@ -114,8 +134,9 @@ func (e *evaluator) takeConsecutive(from, count int) []int32 {
 	return e.rows[:count*w]
 }
 
-// takeDrawn makes a chunk of count rows of each replica's batch.
-func (e *evaluator) takeDrawn(batches [][]int32, from, count int) {
+// takeDrawn makes the next chunk of each replica's batch, padded to a multiple of 4 rows.
+func (e *evaluator) takeDrawn(batches [][]int32, from, longest int) {
+	count := min(chunkRows, (longest-from+3)/4*4)
 	targets, counts := e.resize(count).targets.Data, e.counts.Data
 	for at, rows := range batches {
 		for _, row := range rows[min(from, len(rows)):min(from+count, len(rows))] {
@@ -136,7 +157,8 @@ func (e *evaluator) resize(rows int) *evaluator {
 }
 
 func (e *evaluator) spend(rows int) {
-	if e.work += rows * (rowOverhead + len(e.a.Value)/len(e.y)); e.work > pollWork {
+	e.work += rows * (rowOverhead + len(e.a.Value)/len(e.y))
+	if e.work > pollWork {
 		e.work = 0
 		e.poll()
 	}
@@ -179,7 +201,8 @@ func (e *evaluator) addLoss(loss *formula.LossEvaluator, wantSlopes bool) {
 		loss.Add(nil, e.z, e.targets, e.counts)
 		return
 	}
-	if loss.Add(e.slopes, e.z, e.targets, e.counts); isShifted {
+	loss.Add(e.slopes, e.z, e.targets, e.counts)
+	if isShifted {
 		var sums vec.Scalars
 		e.slopes.Sums(&sums)
 		for r, sum := range sums {

@@ -3,6 +3,7 @@ package data
 import (
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/diff/fd"
@@ -64,15 +65,34 @@ func TestABatchDoesNotDependOnItsNeighbours(t *testing.T) {
 		batch.Rows[r] = firstRows(size)
 	}
 	sum.RowEvaluator(p.Dim(), 8).RowGradients(&batch, together)
+	var losses core.Scalars
+	sum.RowEvaluator(p.Dim(), 8).(*evaluator).RowLosses(&losses, &batch, together[1].X)
 	for r, rows := range batch.Rows {
 		if len(rows) == 0 {
 			continue
 		}
+		checkClose(t, "the batch's loss", losses[r], over(rows)(p.Start))
 		alone, got := query(p.Start, 1), make([]float64, p.Dim())
 		sum.RowEvaluator(p.Dim(), 1).RowGradients(&core.RowBatch{Rows: [8][]int32{rows}, Interrupted: never}, []core.Query{alone})
 		if together[1].Mean.Column(got, r); !slices.Equal(got, alone.Mean.Data) {
 			t.Errorf("%d rows: %v in a block, %v alone", len(rows), got, alone.Mean.Data)
 		}
 		checkGradient(t, got, over(rows), p.Start)
+	}
+}
+
+func TestALossForOtherLabelsIsRefused(t *testing.T) {
+	const zeroOne, oneTwo = "5,0\n3,1\n", "5,1\n3,2\n"
+	for _, c := range []struct{ text, loss, says string }{
+		{zeroOne, "softplus(-y*z)", "no gradient for the class y = 0; to make the labels +1 and −1, set positive = 1"},
+		{oneTwo, "max(0, 1 - y*z)", "the same way; to make the labels +1 and −1, set positive = 2"},
+		{zeroOne, "softplus(z) - y*z", ""},
+		{zeroOne, "exp(z) - y*z", ""},
+		{oneTwo, "abs(z - y)", ""},
+	} {
+		_, err := Load(t.Context(), writeFile(t, c.text), Options{Loss: Typed, Formula: c.loss})
+		if (err == nil) != (c.says == "") || err != nil && !strings.Contains(err.Error(), c.says) {
+			t.Errorf("%s on %q: %v", c.loss, c.text, err)
+		}
 	}
 }

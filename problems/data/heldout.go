@@ -9,13 +9,6 @@ import (
 	"driftscope/problems/data/internal/dataset"
 )
 
-// TestError is a fault of Options.TestData or Options.TestShare.
-type TestError struct{ Err error }
-
-func (e *TestError) Error() string { return e.Err.Error() }
-
-func (e *TestError) Unwrap() error { return e.Err }
-
 // heldOut holds the test rows. Each measure of them is a mean over the rows, as an objective is.
 type heldOut struct {
 	loss, accuracy objective
@@ -26,9 +19,11 @@ type heldOut struct {
 func takeTestRows(t task, set *dataset.Set, o Options) (*dataset.Set, error) {
 	switch {
 	case o.TestData != "":
-		return set.LoadTest(t.ctx, o.TestData, o.Reading)
+		test, err := set.LoadTest(t.ctx, o.TestData, o.Reading)
+		return test, blame("test_data", err)
 	case o.TestShare > 0:
-		return set.Split(o.TestShare, o.Seed)
+		test, err := set.Split(o.TestShare, o.Seed)
+		return test, blame("test_share", err)
 	}
 	return nil, nil
 }

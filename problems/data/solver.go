@@ -69,7 +69,8 @@ func (s *solver) run() outcome {
 		if accurate && decrement <= 1e-14*value+1e-24*s.startValue {
 			return s.confirm()
 		}
-		if tolerance = min(tolerance, max(decrement/value, 1e-16)); decrement < 1e-8 {
+		tolerance = min(tolerance, max(decrement/value, 1e-16))
+		if decrement < 1e-8 {
 			tolerance = min(tolerance, tight)
 		}
 	}

@@ -25,6 +25,5 @@ func Survey(ctx context.Context, path string, o Options) (Facts, error) {
 	var scales Model
 	scales.checkSizes(set, true)
 	large := slices.ContainsFunc(set.Value, func(v float64) bool { return math.Abs(v) > 1 })
-	labels := slices.Compact(slices.Sorted(slices.Values(set.Target)))
-	return Facts{Rows: len(set.Target), TwoClasses: len(labels) == 2, Scaled: !large && scales.warnings == nil}, nil
+	return Facts{Rows: len(set.Target), TwoClasses: twoClasses(set.Target) != nil, Scaled: !large && scales.warnings == nil}, nil
 }

@@ -155,7 +155,7 @@ func TestColumnsAndLabels(t *testing.T) {
 		{"a,y\n2,cat\n3,dog\n4,Cat\n", Options{Positive: "cat"}, signed, `"cat" is read as +1`},
 		{"7 1:2\n8 1:3\n7.0 1:4\n9 1:nan\n", Options{Positive: "+7", SkipMissing: true}, signed, "Skipped 1 row with a missing cell, the first on line 4"},
 		{"a,y\n2,True\n3,False\n4,TRUE\n", Options{Positive: "1"}, signed, ""},
-		{"a,y\n2,True\n3,False\n", Options{Labels: Numbers}, [][]float64{{2, 1}, {3, 0}}, "y is 1 and 0"},
+		{"a,y\n2,True\n3,False\n", Options{Labels: Numbers}, [][]float64{{2, 1}, {3, 0}}, ""},
 		{
 			"a,k,b,y\n5,oak,true,1\n6,Elm,false,2\n7,pine,?,3\n8,ash,true,4\n", Options{AutoCategorical: true, SkipMissing: true},
 			[][]float64{{5, 0, 0, 1, 1, 1}, {6, 0, 1, 0, 0, 2}, {8, 1, 0, 0, 1, 4}}, `3 in column 2 ("k")`,

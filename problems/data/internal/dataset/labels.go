@@ -104,9 +104,6 @@ func (b *builder) settleLabels() error {
 	first := b.labels[0]
 	twoClasses := o.Labels == TwoClasses || first.isWord || o.Positive != ""
 	switch {
-	case !twoClasses && o.Labels == Numbers && len(b.labels) == 2:
-		b.set.note("y is %s, as the file has it; positive would make it ±1.", Listed(b.labels))
-		return nil
 	case !twoClasses:
 		return nil
 	case len(b.labels) == 1:
