@@ -22,6 +22,11 @@ type Loss struct {
 // CompileLoss compiles a loss whose x has this many weights, followed by the extra unknowns.
 // In the formula, x and d cover the weights alone.
 func CompileLoss(source string, weights int, extra []string) (*Loss, error) {
+	return compileLoss(source, weights, extra, func(c *compiler, tree ast.Node, _ map[string]*node) *node { return c.expression(tree) })
+}
+
+// compileLoss sums over the rows what measure makes of the formula and of its own names.
+func compileLoss(source string, weights int, extra []string, measure func(*compiler, ast.Node, map[string]*node) *node) (*Loss, error) {
 	tree, err := parse(source)
 	if err != nil {
 		return nil, err
@@ -41,7 +46,7 @@ func CompileLoss(source string, weights int, extra []string) (*Loss, error) {
 		names[name] = c.number(slotX, weights+i)
 	}
 	c.lookup = func(n *ast.IdentifierNode) *node { return c.lossName(n, names[n.Value]) }
-	loss := c.expression(tree)
+	loss := measure(c, tree, names)
 	if c.err != nil {
 		return nil, c.err
 	}
