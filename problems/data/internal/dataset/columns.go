@@ -107,6 +107,8 @@ func (t *tableReader) refusal() error {
 			hint := ""
 			if t.options.Header == nil && len(t.headers) == 0 && cells[0].line == t.first.line {
 				hint = fmt.Sprintf("; if line %d names the columns, set header = true", t.first.line)
+			} else if t.cols[first.column.Number-1].counted > 0 { // It has numbers too.
+				hint = fmt.Sprintf("; if it marks a missing cell, set missing_values = [%s]", quote(first.text))
 			} else if t.options.Target == (Column{}) && len(cells) == 1 {
 				hint = fmt.Sprintf("; if it holds the labels, set target = %d", first.column.Number)
 			}

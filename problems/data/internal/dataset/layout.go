@@ -86,7 +86,7 @@ func (l *layout) findHashedRows(records []record, width int) {
 }
 
 // proseLines counts the lines of a description that would pass for rows, as "Beams tested = 6"
-// would. They are mostly words, and a header follows them.
+// would. They are mostly words, and only those above a header may be as wide as the table.
 func proseLines(records []record, width int) int {
 	isRow := func(r record) bool { return len(r.cells) == width && 2*r.numbers >= width }
 	first := slices.IndexFunc(records, isRow)
@@ -95,14 +95,15 @@ func proseLines(records []record, width int) int {
 		top--
 	}
 	isHeader := func(r record) bool { return len(r.cells) == width && !sharesWord(r, records[first:]) }
-	if top == 0 || !slices.ContainsFunc(records[top:first], isHeader) {
+	if top == 0 {
 		return 0
 	}
-	standsApart := records[top-1].line+1 < records[top].line
+	hasHeader := slices.ContainsFunc(records[top:first], isHeader)
+	standsApart := hasHeader && records[top-1].line+1 < records[top].line
 	prose := 0
 	for _, r := range records[:top] {
 		switch {
-		case r.numbers == 0 || len(r.cells) < width:
+		case len(r.cells) < width, r.numbers == 0 && (hasHeader || len(r.cells) > width):
 		case 2*r.numbers >= len(r.cells), len(r.cells) == width && !standsApart:
 			return 0
 		default:
@@ -135,7 +136,7 @@ func (l *layout) findHeaders(records []record, width int, b *builder) (int, erro
 		}
 		isLast := k == start-1 && !isRemark(r.cells)
 		r.cells = l.headerNames(r, width)
-		if isLast && len(l.headers) == 0 && len(r.cells) == width-1 && haveRowNames(r, records[start:]) {
+		if isLast && len(l.headers) == 0 && len(r.cells) == width-1 && haveRowNames(r, records[start:], header != nil) {
 			r.cells = slices.Insert(r.cells, 0, "")
 		}
 		// A header is wider than the rows if their last cells are empty.
@@ -174,12 +175,14 @@ func withShortRows(records []record, start int) int {
 }
 
 // haveRowNames reports whether the rows start as those of R's write.table do, whose header has no
-// name for that column: with distinct cells that are quoted like the header, or count from 1.
-func haveRowNames(header record, rows []record) bool {
+// name for that column: with distinct cells that are quoted like the header, are words, or count
+// from 1. Any whole numbers will do if the user says that there is a header.
+func haveRowNames(header record, rows []record, isDeclared bool) bool {
 	seen := map[string]bool{}
 	for i, r := range rows {
 		name := r.cells[0]
-		if seen[name] || name != strconv.Itoa(i+1) && (!header.quoted || !r.quoted) {
+		isName := header.quoted && r.quoted || !isNumber(name) || name == strconv.Itoa(i+1) || isDeclared && !isFraction(name)
+		if seen[name] || !isName {
 			return false
 		}
 		seen[name] = true
