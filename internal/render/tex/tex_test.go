@@ -44,7 +44,7 @@ var labels = map[string][3]string{
 	`$a_1_2$ or $5`:            {`\$a\_1\_2\$ or \$5`, `\$a\_1\_2\$ or \$5`, `$a_1_2$ or $5`},
 	`[*] --x <b>#`:             {`[*] -{}-{}x \textless{}b\textgreater{}\#`, `\[\*\] --x \<b\>#`, `[*] --x <b>#`},
 	"μ²-SGD é 梯":               {`\ensuremath{\mu}$^2$-SGD \'{e} \ifdefined\Umathcode 梯\else[U+68AF]\fi{}`, "μ²-SGD é 梯", "μ²-SGD é 梯"},
-	"ñ ç ß í þ":                {`\~{n} \c{c} ß \'{\i} {\fontencoding{T1}\selectfont\th}`, "ñ ç ß í þ", "ñ ç ß í þ"},
+	"ñ ç ß í ệ þ":              {`\~{n} \c{c} ß \'{\i} \d{\^{e}} {\fontencoding{T1}\selectfont\th}`, "ñ ç ß í ệ þ", "ñ ç ß í ệ þ"},
 }
 
 func TestALabelMeansTheSameEverywhere(t *testing.T) {

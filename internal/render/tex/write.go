@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -137,16 +138,19 @@ func latexCharacter(c rune) (string, bool) {
 	return "", false
 }
 
+// accented reports false for two accents over one letter, which TeX would set side by side.
 func accented(letter rune, marks []rune) (string, bool) {
 	written, ok := latexCharacter(letter)
-	if (letter == 'i' || letter == 'j') && marks[0] <= lastMarkAbove {
-		written = `\` + written // without its dot
-	}
-	for _, mark := range marks {
-		ok = ok && textAccents[mark] != ""
+	slices.Sort(marks) // the one above must be next to the letter
+	for i, mark := range marks {
+		above := mark <= lastMarkAbove
+		if above && (written == "i" || written == "j") {
+			written = `\` + written // without its dot
+		}
+		ok = ok && textAccents[mark] != "" && (i == 0 || !above)
 		written = textAccents[mark] + "{" + written + "}"
 	}
-	if marks[0] == ogonek {
+	if slices.Contains(marks, ogonek) {
 		written = withT1(written)
 	}
 	return written, ok
