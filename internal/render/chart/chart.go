@@ -18,8 +18,7 @@ import (
 	"driftscope/internal/render/text"
 )
 
-// A Chart is a plot with the way that it is drawn. Its text must be safe for a terminal, and its
-// zero value is an empty, uncoloured chart.
+// A Chart is a plot with the way that it is drawn. Its zero value is an empty, uncoloured chart.
 type Chart struct {
 	plot.Plot
 	Note   string   // after the title, if it fits
@@ -33,6 +32,8 @@ type Chart struct {
 // Inks are what a chart is drawn with: its style, and the colours of the parts that are not series.
 type Inks struct {
 	Fine bool // draw in braille dots, 2 × 4 to a cell, in place of line characters
+	// Spell, if given, writes out the signs that the terminal lacks.
+	Spell func(string) string
 
 	Title, Label, Axis, Mark, Cursor text.Ink
 }
@@ -40,13 +41,15 @@ type Inks struct {
 // A Pen draws the series of one style.
 type Pen struct {
 	Ink    text.Ink
-	Dim    text.Ink // of a band and a ghost
+	Dim    text.Ink // of a band
 	Stroke Stroke   // of a lane's line; the zero Stroke is Thin
-	Ghost  Stroke
 	// Glyph, if given, marks each point of a line or a scatter. A fine chart draws ● as a blob of
 	// dots, and a scatter with no glyph as single dots.
 	Glyph rune
 	Head  rune // if given, stands just past the end of a lane's line
+
+	GhostInk    text.Ink
+	GhostStroke Stroke
 }
 
 // pen is that of a series, as its role changes it.
@@ -64,8 +67,10 @@ func (c Chart) pen(s *plot.Series) Pen {
 		return Pen{Ink: c.Inks.Label, Stroke: Dashed}
 	case plot.Ground:
 		return Pen{Ink: c.Inks.Label}
-	case plot.Band, plot.Ghost:
-		return Pen{Ink: pen.Dim, Stroke: pen.Ghost}
+	case plot.Band:
+		return Pen{Ink: pen.Dim}
+	case plot.Ghost:
+		return Pen{Ink: pen.GhostInk, Stroke: pen.GhostStroke}
 	default:
 		return pen
 	}
@@ -104,7 +109,7 @@ const (
 // Render draws the chart in exactly width × height cells. With too little room
 // it draws the title alone.
 func (c Chart) Render(width, height int) Picture {
-	c.Title = tex.Plain(cmp.Or(c.Title, c.Y.Label))
+	c.X.Label = c.Say(c.X.Label)
 	rows := height - chromeRows
 	across, down, margin := 1, 1, 0
 	if c.Inks.Fine {
@@ -127,7 +132,7 @@ func (c Chart) Render(width, height int) Picture {
 		c.drawData(g, traces, x.divided(across), y.divided(down))
 		return Picture{Lines: append([]string{c.heading(width)}, g.lines()...), x: x, left: gutter}
 	}
-	return Picture{Lines: text.Block([]string{c.Inks.Title.Render(c.Title)}, width, height)}
+	return Picture{Lines: text.Block([]string{c.Inks.Title.Render(c.title())}, width, height)}
 }
 
 func (c Chart) traces(x scale) []trace {
@@ -146,10 +151,31 @@ func (c Chart) traces(x scale) []trace {
 	return traces
 }
 
-func (c Chart) heading(width int) string {
-	title := c.Inks.Title.Render(c.Title)
-	if text.Width(c.Title)+2+text.Width(c.Note) > width {
-		return text.Pad(title, width)
+// Say gives some text as the chart would write it.
+func (c Chart) Say(s string) string {
+	s = tex.Plain(text.Safe(s))
+	if c.Inks.Spell == nil {
+		return s
 	}
-	return text.Pad(title+"  "+c.Inks.Label.Render(c.Note), width)
+	return c.Inks.Spell(s)
+}
+
+func (c Chart) title() string { return c.Say(cmp.Or(c.Title, c.Y.Label)) }
+
+// Annotate gives the chart the first of these notes that fits beside its title, and reports whether one does.
+func (c *Chart) Annotate(width int, notes ...string) bool {
+	for _, c.Note = range notes {
+		if text.Width(c.title()+"  "+c.Say(c.Note)) <= width {
+			return true
+		}
+	}
+	return false
+}
+
+func (c Chart) heading(width int) string {
+	heading := c.Inks.Title.Render(c.title())
+	if c.Annotate(width, c.Note) {
+		heading += "  " + c.Inks.Label.Render(c.Say(c.Note))
+	}
+	return text.Pad(heading, width)
 }

@@ -106,6 +106,11 @@ func (c Chart) drawData(g *grid, traces []trace, x, y scale) {
 			put(column, row, '×', t)
 		}
 	}
+	for _, t := range lines {
+		if t.Role == plot.Ghost {
+			drawLabel(g, t, x, y)
+		}
+	}
 }
 
 // drawRules draws the vertical lines of the marks and the cursor.

@@ -9,6 +9,8 @@ func dotLines(g *grid, lines, scatters []*trace, x, y scale) {
 	ranks := make([]Rank, len(curves))
 	for i, t := range curves {
 		switch {
+		case t.Role == plot.Ghost:
+			ranks[i] = Equal
 		case !t.Role.IsLane() && len(scatters) > 0 && scatters[0].Role == plot.Cloud: // a fit must show through its data
 			ranks[i] = Ahead
 		case !t.Role.IsLane():

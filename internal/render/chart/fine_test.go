@@ -114,3 +114,20 @@ func TestHeadsKeepTheirOrder(t *testing.T) {
 		t.Errorf("got rows %v, want %v", got, want)
 	}
 }
+
+func TestAGhostIsSeenAndNamed(t *testing.T) {
+	const dim text.Ink = "\x1b[2m"
+	for _, inks := range []Inks{{}, fine} {
+		for name, ghost := range map[string]func(float64) float64{"apart": math.Cbrt, "under its lane": func(float64) float64 { return 1 }} {
+			c := Chart{Inks: inks, Pens: pens(Pen{Stroke: Heavy, GhostInk: dim}), Plot: plot.Plot{Series: []plot.Series{
+				{Label: "unchanged", Role: plot.Ghost, Points: curve(100, ghost)},
+				{Points: curve(100, func(float64) float64 { return 1 })},
+			}}}
+			picture := c.Render(40, 12).String()
+			curves := regexp.MustCompile(regexp.QuoteMeta(string(dim)) + "[^\x1b]*[─⠁-⣿]")
+			if !strings.Contains(picture, "unchanged") || len(curves.FindAllString(picture, -1)) < 4 {
+				t.Errorf("%s, the ghost has no name or is hidden:\n%s", name, picture)
+			}
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -61,6 +62,15 @@ func (g *grid) plot(column, row int, glyph rune, ink text.Ink) {
 	if column >= 0 && row >= 0 && row < g.rows {
 		g.set(g.left+column, g.rows-1-row, glyph, ink)
 	}
+}
+
+// empty reports whether the data area has this row, with nothing in it from one column to another.
+func (g *grid) empty(from, to, row int) bool {
+	if row < 0 || row >= g.rows {
+		return false
+	}
+	cells := g.cells[(g.rows-1-row)*g.width+g.left:][max(from, 0):min(to+1, g.columns)]
+	return !slices.ContainsFunc(cells, func(c cell) bool { return c.glyph != 0 })
 }
 
 func (g *grid) lines() []string {

@@ -2,8 +2,11 @@ package chart
 
 import (
 	"cmp"
+	"image"
 	"math"
 	"slices"
+
+	"driftscope/internal/render/text"
 )
 
 // A head is the cell just past the end of a line.
@@ -35,6 +38,31 @@ func drawHeads(g *grid, lines []*trace, x, y scale) {
 		}
 		heads = heads[n:]
 	}
+}
+
+// drawLabel writes a line's label in the empty cells that are nearest to its end: after it, or else over
+// or under the line. Where there are none, it covers the cells at the end.
+func drawLabel(g *grid, t *trace, x, y scale) {
+	const (
+		farthest   = 3  // rows from the line
+		cellsInRow = 12 // a row further off is as bad as so many cells further back
+	)
+	last, width := t.lastBefore(len(t.rows)-1), text.Width(t.Label)
+	if last < 0 || width > g.columns {
+		return
+	}
+	end, rowAt := last/x.dots, func(column int) float64 { return t.rows[min(column*x.dots, last)] / float64(y.dots) }
+	best, least := image.Pt(max(end+1-width, 0), int(rowAt(g.columns))), math.MaxInt
+	for column := 0; column <= min(end+2, g.columns-width); column++ {
+		beside := rowAt(column + width/2)
+		for by := -farthest; by <= farthest && !math.IsNaN(beside); by++ {
+			row, cost := int(beside)+by, cellsInRow*max(by, -by)+end-column
+			if cost < least && g.empty(column-1, column+width, row) {
+				best, least = image.Pt(column, row), cost
+			}
+		}
+	}
+	g.write(g.left+best.X, g.rows-1-best.Y, t.Label, t.Ink)
 }
 
 // apart gives each of the heads, which run upward, a row of its own: every crowd is centred on its mean height.

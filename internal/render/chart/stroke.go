@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/guptarohit/asciigraph"
+
+	"driftscope/internal/render/plot"
 )
 
 // A Stroke is the characters of a line, in the order ─ │ ╭ ╮ ╰ ╯. In the fine
@@ -118,7 +120,7 @@ func takeTurns(traces []*trace, column, row int) *trace {
 	}
 	under := make([]*trace, 0, 8)
 	for _, t := range traces[:len(traces)-1] {
-		if t.Role.IsLane() && t.level(column, row) {
+		if (t.Role.IsLane() || t.Role == plot.Ghost) && t.level(column, row) {
 			under = append(under, t)
 		}
 	}

@@ -60,24 +60,26 @@ func (r Region) along(axis, n int) []float64 {
 	return floats.Span(make([]float64, n), r.Low[axis], r.High[axis])
 }
 
+// Include widens the region to hold a point, if that is finite.
+func (r *Region) Include(point [2]float64) {
+	for axis, v := range point {
+		if math.Abs(v) <= plot.Huge {
+			r.Low[axis], r.High[axis] = min(r.Low[axis], v), max(r.High[axis], v)
+		}
+	}
+}
+
 // around holds the start, the minimizer and the paths of the trials that were not lost.
 func around(problem *core.Problem, plane *core.Plane, lanes []report.Curve) Region {
 	start := plane.Project(problem.Start)
 	r := Region{start, start}
-	include := func(at [2]float64) {
-		for axis, v := range at {
-			if !math.IsNaN(v) {
-				r.Low[axis], r.High[axis] = min(r.Low[axis], v), max(r.High[axis], v)
-			}
-		}
-	}
 	if problem.Minimizer != nil {
-		include(plane.Project(problem.Minimizer))
+		r.Include(plane.Project(problem.Minimizer))
 	}
 	for _, lane := range lanes {
 		for _, point := range lane.History {
 			if !math.IsNaN(lane.Now.Position[0]) {
-				include(point.Position)
+				r.Include(point.Position)
 			}
 		}
 	}

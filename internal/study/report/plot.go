@@ -20,8 +20,8 @@ const (
 	AllTrials     Band = "range" // from the least to the greatest
 )
 
-// ghostLabel names the curve of a lane as it would be without the last change.
-const ghostLabel = "unchanged"
+// GhostLabel names the curve of a lane as it would be without the last change.
+const GhostLabel = "unchanged"
 
 // Plot describes a metric along the run, for the screen and for a figure alike.
 func (c Curves) Plot(chart Chart) plot.Plot {
@@ -147,7 +147,7 @@ func (d *describer) line(lane Curve) plot.Series {
 func (d *describer) backdrop(lane Curve) (series []plot.Series) {
 	if len(lane.Ghost) > 0 {
 		series = append(series, plot.Series{
-			Label: ghostLabel, Role: plot.Ghost, Style: lane.Index, Points: d.points(d.measured, lane.Ghost), Fit: plot.FitOf(RunsAway(lane.Ghost)),
+			Label: GhostLabel, Role: plot.Ghost, Style: lane.Index, Points: d.points(d.measured, lane.Ghost), Fit: plot.FitOf(RunsAway(lane.Ghost)),
 		})
 	}
 	if lane.Theory == nil {

@@ -23,7 +23,7 @@ func (d *Deck) adjust(c *chart.Chart, width int) {
 	}
 	if len(words) > 0 {
 		suffix := ", " + strings.Join(words, ", ")
-		c.Title = text.Truncate(d.scene.Theme.Spell(c.Title), max(width-len(suffix)-2, 6)) + suffix
+		c.Title = text.Truncate(c.Say(c.Title), max(width-len(suffix)-2, 6)) + suffix
 	}
 }
 
@@ -43,21 +43,12 @@ func (d *Deck) note(c chart.Chart, more ...string) string {
 	return strings.Join(append(notes, more...), " · ")
 }
 
-// annotate gives a chart the first of these notes that fits beside its title.
-func (d *Deck) annotate(c *chart.Chart, width int, notes ...string) {
-	for _, c.Note = range notes {
-		if text.Width(d.scene.Theme.Spell(c.Title+"  "+c.Note)) <= width {
-			return
-		}
-	}
-}
-
 func (d *Deck) nameBound(c *chart.Chart, g *theory.Guarantee, width int) {
 	when := ""
 	if g.Prefix == nil {
 		when = " at the end"
 	}
-	d.annotate(c, width, "╌ bound of "+g.Name+when, "╌ "+g.Name+when, "╌ bound"+when, "╌ bound")
+	c.Annotate(width, "╌ bound of "+g.Name+when, "╌ "+g.Name+when, "╌ bound"+when, "╌ bound")
 
 	// The bound on a short prefix is huge, and would flatten the curves: its first eighth may leave the chart.
 	i := slices.IndexFunc(c.Series, func(s plot.Series) bool { return s.Role == plot.Bound })
@@ -79,5 +70,5 @@ func (d *Deck) nameLemma(c *chart.Chart, lemma *theory.Lemma, width int) {
 		}
 		values = " · now " + text.Number(mean) + relation + text.Number(bound)
 	}
-	d.annotate(c, width, "╌ "+lemma.Name+": "+lemma.Formula+values, "╌ "+lemma.Name+values, "╌ lemma"+values, "╌ "+lemma.Name, "╌ lemma")
+	c.Annotate(width, "╌ "+lemma.Name+": "+lemma.Formula+values, "╌ "+lemma.Name+values, "╌ lemma"+values, "╌ "+lemma.Name, "╌ lemma")
 }

@@ -36,9 +36,13 @@ func (d *Deck) curves() report.Curves {
 	if d.Spread {
 		curves.Band = report.AllTrials
 	}
+	haunted, ghost := s.Ghost()
 	for _, i := range s.Order() {
 		lane := &s.Frame.Lanes[i]
-		curve := report.Curve{Report: lane.Report, Index: i, Ghost: lane.Ghost}
+		curve := report.Curve{Report: lane.Report, Index: i}
+		if i == haunted {
+			curve.Ghost = ghost
+		}
 		if i == s.Selected {
 			curve.Theory = lane.Theory
 		}
@@ -51,7 +55,8 @@ func (d *Deck) pen(lane int) chart.Pen {
 	s, th := d.scene, d.scene.Theme
 	return chart.Pen{
 		Ink: th.Lane(lane), Dim: th.DimLane(lane), Head: th.Head(lane),
-		Stroke: th.Stroke(lane, lane == s.Selected && len(s.Frame.Lanes) > 1), Ghost: th.GhostStroke(),
+		Stroke:   th.Stroke(lane, lane == s.Selected && len(s.Frame.Lanes) > 1),
+		GhostInk: th.Ghost(lane), GhostStroke: th.GhostStroke(),
 	}
 }
 
@@ -74,7 +79,6 @@ func (d *Deck) chart(kind, width int) chart.Chart {
 	if kind != variance {
 		d.adjust(&c, width)
 	}
-	c.Title, c.Note = s.Theme.Spell(c.Title), s.Theme.Spell(c.Note)
 	return c
 }
 
@@ -102,7 +106,7 @@ func (d *Deck) plotMetric(c *chart.Chart, kind, width int) {
 		}
 	}
 	if kind == companion && !curves.HasCompanion() {
-		d.annotate(c, width, "only a storm lane has one; m swaps", "only storm has one", "storm only")
+		c.Annotate(width, "only a storm lane has one; m swaps", "only storm has one", "storm only")
 	}
 	if s.Hidden[s.Selected] {
 		return

@@ -16,7 +16,7 @@ func (m *Map) curve(name string, ink text.Ink) []string {
 	}
 	c.Inks.Title = ink
 	for _, lane := range s.Order() {
-		points := path(s, lane)
+		points := path(s, s.Frame.Lanes[lane].History)
 		if len(points) == 0 {
 			continue
 		}

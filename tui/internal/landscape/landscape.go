@@ -32,7 +32,6 @@ type Map struct {
 	worker *worker.Worker
 
 	width, height int
-	extent        extent
 	asked         request
 	stop          context.CancelFunc
 	surface       *sampling.Surface // the latest of the present problem, or nil
@@ -68,7 +67,11 @@ func (m *Map) Update(msg tea.Msg) tea.Cmd {
 	if !ok || answer.problem != m.asked.problem {
 		return nil
 	}
-	if m.surface = answer.surface; answer.request == m.asked && answer.every > 1 && (m.Patient || 9*answer.took < patience) {
+	if answer.request != m.asked && m.surface != nil && m.surface.Region == m.asked.region {
+		return nil // it was overtaken
+	}
+	m.surface = answer.surface
+	if answer.request == m.asked && answer.every > 1 && (m.Patient || 9*answer.took < patience) {
 		return m.sample(answer.every / 3)
 	}
 	return nil
@@ -77,11 +80,11 @@ func (m *Map) Update(msg tea.Msg) tea.Cmd {
 // Follow gives the map its room, and asks for a new sample when the problem, the room or the paths have outgrown the last.
 func (m *Map) Follow(width, height int) tea.Cmd {
 	m.width, m.height = width, height
-	m.extent.follow(m.scene)
+	needed := extent(m.scene.Frame)
 	columns, rows := m.mapSize()
-	want := request{m.problem(), m.extent.region(float64(columns) / float64(2*rows)), min(columns, mostPoints), min(2*rows, mostPoints)}
+	want := request{m.problem(), widened(needed, float64(columns)/float64(2*rows)), min(columns, mostPoints), min(2*rows, mostPoints)}
 	if want.problem.Dim() == 1 {
-		want.region, want.columns, want.rows = m.extent.Region, 3*mostPoints, 1
+		want.region, want.columns, want.rows = needed, 3*mostPoints, 1
 	}
 	if want == m.asked {
 		return nil

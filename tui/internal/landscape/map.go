@@ -108,15 +108,15 @@ func (m *Map) paint(o *overlay, x, y int) (rune, text.Ink) {
 		return l.glyph, behind + l.ink
 	}
 	if glyph, path := o.paths.Cell(x, y); glyph != 0 {
-		lane := o.lanes[path]
+		pen := o.pens[path]
 		switch {
 		case th.Fine():
 		case th.Mono:
-			glyph = th.Stroke(lane, false)[0]
+			glyph = pen.Stroke[0]
 		default:
 			glyph = '•'
 		}
-		return glyph, behind + th.Lane(lane)
+		return glyph, behind + pen.Ink
 	}
 	switch {
 	case th.Mono && m.bands.contour(x, y) && !o.nearLabel(x, y):

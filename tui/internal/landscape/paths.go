@@ -12,7 +12,7 @@ import (
 type overlay struct {
 	region        sampling.Region
 	columns, rows int
-	lanes         []int // whose each of the paths is
+	pens          []chart.Pen // of each of the paths
 	paths         *chart.Dots
 	labels        map[[2]int]label // by column and row
 }
@@ -24,22 +24,28 @@ type label struct {
 
 func (m *Map) overlay(columns, rows int) *overlay {
 	s, th, plane := m.scene, m.scene.Theme, m.scene.Frame.Plane
-	o := &overlay{region: m.asked.region, columns: columns, rows: rows, lanes: s.Order(), labels: map[[2]int]label{}}
-	ranks := make([]chart.Rank, len(o.lanes))
-	for i, lane := range o.lanes {
-		if ranks[i] = chart.Equal; lane == s.Selected {
-			ranks[i] = chart.Ahead
+	o := &overlay{region: m.asked.region, columns: columns, rows: rows, labels: map[[2]int]label{}}
+	lanes := s.Order()
+	var ranks []chart.Rank
+	for _, lane := range lanes {
+		rank := chart.Equal
+		if lane == s.Selected {
+			rank = chart.Ahead
 		}
+		ranks, o.pens = append(ranks, rank), append(o.pens, chart.Pen{Ink: th.Lane(lane), Stroke: th.Stroke(lane, false)})
 	}
-	o.paths = chart.NewDots(columns, rows, ranks)
+	haunted, ghost := s.Ghost()
+	o.pens = append(o.pens, chart.Pen{Ink: th.Ghost(haunted), Stroke: th.GhostStroke()})
+	o.paths = chart.NewDots(columns, rows, append(ranks, chart.Equal))
+	o.trace(len(lanes), path(s, ghost))
 	o.name(plane.Project(m.problem().Start), "○ x0", th.Title)
 	if minimizer := m.problem().Minimizer; minimizer != nil {
 		o.name(plane.Project(minimizer), "+ x*", th.Title)
 	}
-	for i := len(o.lanes) - 1; i >= 0; i-- { // the selected lane has first choice of a cell
-		if points := path(s, o.lanes[i]); len(points) > 0 {
+	for i := len(lanes) - 1; i >= 0; i-- { // the selected lane has first choice of a cell
+		if points := path(s, s.Frame.Lanes[lanes[i]].History); len(points) > 0 {
 			o.trace(i, points)
-			o.mark(points[len(points)-1], label{th.Head(o.lanes[i]), th.Title + th.Lane(o.lanes[i])})
+			o.mark(points[len(points)-1], label{th.Head(lanes[i]), th.Title + th.Lane(lanes[i])})
 		}
 	}
 	return o

@@ -41,8 +41,8 @@ type Theme struct {
 	Bad      text.Ink // errors and lost trials
 	Selected text.Ink // the chosen row of a list, in reverse video
 
-	lanes, dimLanes   [len(palette)]text.Ink
-	bands, upperBands [Bands]text.Ink
+	lanes, dimLanes, ghosts [len(palette)]text.Ink
+	bands, upperBands       [Bands]text.Ink
 }
 
 // A shade is a colour of the 256-colour palette for each background. These
@@ -50,16 +50,16 @@ type Theme struct {
 type shade struct{ dark, light uint8 }
 
 // palette starts from the hues of Okabe and Ito, moved until every pair stays
-// apart under the three kinds of dichromacy. Each lane has a bright and a dim shade.
-var palette = [...]struct{ bright, dim shade }{
-	{shade{117, 27}, shade{24, 111}},   // blue
-	{shade{214, 166}, shade{94, 216}},  // orange
-	{shade{37, 30}, shade{23, 116}},    // bluish green
-	{shade{204, 125}, shade{95, 218}},  // rose
-	{shade{193, 137}, shade{65, 187}},  // straw
-	{shade{196, 124}, shade{88, 217}},  // red
-	{shade{105, 55}, shade{60, 183}},   // violet
-	{shade{251, 237}, shade{241, 250}}, // grey
+// apart under the three kinds of dichromacy. Each lane has a bright shade, a dim one, and a greyed one between them.
+var palette = [...]struct{ bright, dim, ghost shade }{
+	{shade{117, 27}, shade{24, 111}, shade{67, 68}},     // blue
+	{shade{214, 166}, shade{94, 216}, shade{137, 173}},  // orange
+	{shade{37, 30}, shade{23, 116}, shade{66, 73}},      // bluish green
+	{shade{204, 125}, shade{95, 218}, shade{132, 175}},  // rose
+	{shade{193, 137}, shade{65, 187}, shade{108, 144}},  // straw
+	{shade{196, 124}, shade{88, 217}, shade{131, 174}},  // red
+	{shade{105, 55}, shade{60, 183}, shade{103, 140}},   // violet
+	{shade{251, 237}, shade{241, 250}, shade{244, 246}}, // grey
 }
 
 // Bands is the number of heights that the landscape tells apart.
@@ -98,6 +98,7 @@ func New(mode Mode) *Theme {
 	t.Selected = pick(plain.Reverse(true), shade{117, 25}, plain.Reverse(true))
 	for i, p := range palette {
 		t.lanes[i], t.dimLanes[i] = pick(plain, p.bright, plain), pick(plain, p.dim, faint)
+		t.ghosts[i] = pick(plain, p.ghost, plain)
 	}
 	for i, s := range ramp {
 		if !mode.Mono {
@@ -132,8 +133,11 @@ func (t *Theme) color(s shade) color.Color {
 // Lane returns the ink of lane i, counted from 0.
 func (t *Theme) Lane(i int) text.Ink { return t.lanes[i%len(palette)] }
 
-// DimLane returns the ink of what stands behind lane i: its spread and its ghost.
+// DimLane returns the ink of lane i's spread.
 func (t *Theme) DimLane(i int) text.Ink { return t.dimLanes[i%len(palette)] }
+
+// Ghost returns the ink of lane i's ghost. A thin line needs more contrast than shading does.
+func (t *Theme) Ghost(i int) text.Ink { return t.ghosts[i%len(palette)] }
 
 // Stroke returns the line characters of lane i. In colour they mark the
 // selected lane; in mono they tell the lanes apart.
@@ -155,13 +159,13 @@ func (t *Theme) Head(i int) rune { return '1' + rune(i) }
 
 // Chart returns the style of charts, and the inks of their titles and axes.
 func (t *Theme) Chart() chart.Inks {
-	return chart.Inks{Fine: t.Fine(), Title: t.Title, Label: t.Muted, Axis: t.Faint, Mark: t.Warn, Cursor: t.Muted}
+	return chart.Inks{Fine: t.Fine(), Spell: t.Spell, Title: t.Title, Label: t.Muted, Axis: t.Faint, Mark: t.Warn, Cursor: t.Muted}
 }
 
-// GhostStroke returns the line characters of an abandoned future.
+// GhostStroke returns the line characters of a ghost.
 func (t *Theme) GhostStroke() chart.Stroke {
 	if t.Mono {
 		return chart.Dotted
 	}
-	return chart.Dashed
+	return chart.Thin
 }
