@@ -25,8 +25,9 @@ type Chart struct {
 	Cursor *float64 // its x, if there is one
 	Recent bool     // fit the y axis closely to the last third of each line
 
-	Inks Inks
-	Pens func(style int) Pen // may be nil
+	Inks    Inks
+	Pens    func(style int) Pen // may be nil
+	Terrain *Terrain            // shades the Field; without one there is no map
 }
 
 // Inks are what a chart is drawn with: its style, and the colours of the parts that are not series.
@@ -113,7 +114,7 @@ func (c Chart) Render(width, height int) Picture {
 	rows := height - chromeRows
 	across, down, margin := 1, 1, 0
 	if c.Inks.Fine {
-		across, down = DotsAcross, DotsDown
+		across, down = dotsAcross, dotsDown
 	}
 	if slices.ContainsFunc(c.Series, func(s plot.Series) bool { return c.pen(&s).Head != 0 }) {
 		margin = 1
@@ -129,13 +130,20 @@ func (c Chart) Render(width, height int) Picture {
 		}
 		g := newGrid(width, height-1, gutter)
 		c.drawAxes(g, x, yTicks)
-		c.drawData(g, traces, x.divided(across), y.divided(down))
+		if c.isMap() {
+			c.drawMap(g, x, y)
+		} else {
+			c.drawData(g, traces, x.divided(across), y.divided(down))
+		}
 		return Picture{Lines: append([]string{c.heading(width)}, g.lines()...), x: x, left: gutter}
 	}
 	return Picture{Lines: text.Block([]string{c.Inks.Title.Render(c.title())}, width, height)}
 }
 
 func (c Chart) traces(x scale) []trace {
+	if c.isMap() {
+		return nil
+	}
 	var walls []float64
 	for _, at := range c.Events {
 		walls = append(walls, float64(x.nearest(at)))

@@ -123,6 +123,10 @@ func TestAnyFloatsAtAnySize(t *testing.T) {
 			Note: "note", Cursor: new(float.Draw(t, "cursor")), Recent: rapid.Bool().Draw(t, "recent"),
 			Inks: Inks{Fine: rapid.Bool().Draw(t, "fine")}, Pens: pens(Pen{Ink: "\x1b[31m"}, Pen{Head: '1'}, Pen{Glyph: '●'}),
 		}
+		if rapid.Bool().Draw(t, "map") {
+			c.Field = &plot.Field{Region: plot.Region{High: [2]float64{1, 1}}, Columns: 2, Rows: 2, F: rapid.SliceOfN(float, 4, 4).Draw(t, "field")}
+			c.Terrain, c.Landmarks = &Terrain{Bands: 4}, []plot.Landmark{{Point: point.Draw(t, "landmark"), Label: "x*"}}
+		}
 		for range 5 {
 			width, height := rapid.IntRange(0, 200).Draw(t, "width"), rapid.IntRange(0, 60).Draw(t, "height")
 			picture := c.Render(width, height)

@@ -88,7 +88,13 @@ func (c Chart) drawData(g *grid, traces []trace, x, y scale) {
 	for _, t := range marked {
 		scatter(t)
 	}
-	drawHeads(g, lines, x, y)
+	var heads []head
+	for _, t := range lines {
+		if last := t.lastBefore(len(t.rows) - 1); t.Head != 0 && last >= 0 {
+			heads = append(heads, headAt(t.Pen, last, t.rows[last], x, y))
+		}
+	}
+	drawHeads(g, heads)
 	for _, t := range lines {
 		if c.Cursor == nil || !t.Role.IsLane() {
 			continue

@@ -1,35 +1,38 @@
 package chart
 
-import "driftscope/internal/render/plot"
+import (
+	"driftscope/internal/render/plot"
+	"driftscope/internal/render/text"
+)
 
 // dotLines draws the lines, their spikes, and the scatters that are made of dots,
 // in braille. The scales count dots.
 func dotLines(g *grid, lines, scatters []*trace, x, y scale) {
 	curves := append(lines[:len(lines):len(lines)], scatters...)
-	ranks := make([]Rank, len(curves))
+	ranks := make([]rank, len(curves))
 	for i, t := range curves {
 		switch {
 		case t.Role == plot.Ghost:
-			ranks[i] = Equal
+			ranks[i] = equal
 		case !t.Role.IsLane() && len(scatters) > 0 && scatters[0].Role == plot.Cloud: // a fit must show through its data
-			ranks[i] = Ahead
+			ranks[i] = ahead
 		case !t.Role.IsLane():
-			ranks[i] = Behind
+			ranks[i] = behind
 		case t.Stroke == Heavy && i < len(lines):
-			ranks[i] = Ahead
+			ranks[i] = ahead
 		default:
-			ranks[i] = Equal
+			ranks[i] = equal
 		}
 	}
-	dots, top := NewDots(g.columns, g.rows, ranks), y.cells-1
+	dots, top := newDotGrid(g.columns, g.rows, ranks), y.cells-1
 	set := func(line, column, row int) {
 		switch stroke := lines[line].Stroke; {
 		case stroke == Heavy:
-			dots.Set(line, column, top-row+1)
+			dots.set(line, column, top-row+1)
 		case stroke == Dashed && column%4 >= 2, stroke == Dotted && column%2 == 1:
 			return
 		}
-		dots.Set(line, column, top-row)
+		dots.set(line, column, top-row)
 	}
 	plotLines(lines, y.cells, func(line, piece, column, row int) {
 		if piece != leavesDown && piece != leavesUp { // a dot in the corner would make stairs
@@ -47,7 +50,7 @@ func dotLines(g *grid, lines, scatters []*trace, x, y scale) {
 		}
 		t.spikes(y, func(column, row int) {
 			if row%2 == 0 {
-				dots.Set(i, column, top-row)
+				dots.set(i, column, top-row)
 			}
 		})
 	}
@@ -58,15 +61,9 @@ func dotLines(g *grid, lines, scatters []*trace, x, y scale) {
 		}
 		t.scatter(x, y, func(column, row int) {
 			for _, by := range shape {
-				dots.Set(len(lines)+i, column+by[0], top-row+by[1])
+				dots.set(len(lines)+i, column+by[0], top-row+by[1])
 			}
 		})
 	}
-	for row := range g.rows {
-		for column := range g.columns {
-			if glyph, curve := dots.Cell(column, row); glyph != 0 {
-				g.set(g.left+column, row, glyph, curves[curve].Ink)
-			}
-		}
-	}
+	dots.draw(g, func(curve int, glyph rune) (rune, text.Ink) { return glyph, curves[curve].Ink })
 }

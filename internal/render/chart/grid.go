@@ -20,8 +20,8 @@ type grid struct {
 }
 
 type cell struct {
-	glyph rune
-	ink   int32 // an index into the grid's inks
+	glyph       rune
+	ink, ground int32 // indices into the grid's inks
 }
 
 func newGrid(width, height, left int) *grid {
@@ -37,7 +37,7 @@ func (g *grid) set(x, y int, glyph rune, ink text.Ink) {
 	if x < 0 || x >= g.width || y < 0 || i >= len(g.cells) {
 		return
 	}
-	g.cells[i] = cell{glyph, g.index(ink)}
+	g.cells[i].glyph, g.cells[i].ink = glyph, g.index(ink)
 }
 
 func (g *grid) index(ink text.Ink) int32 {
@@ -78,22 +78,22 @@ func (g *grid) lines() []string {
 	for start := 0; start < len(g.cells); start += g.width {
 		var b strings.Builder
 		b.Grow(3 * g.width)
-		var ink int32
+		var last cell
 		for _, c := range g.cells[start : start+g.width] {
 			if c.glyph == 0 {
-				b.WriteByte(' ')
-				continue
+				c.glyph, c.ink = ' ', last.ink
 			}
-			if c.ink != ink {
-				if ink != 0 {
+			if c.ink != last.ink || c.ground != last.ground {
+				if last.ink+last.ground != 0 {
 					b.WriteString(ansi.ResetStyle)
 				}
-				ink = c.ink
-				b.WriteString(string(g.inks[ink]))
+				b.WriteString(string(g.inks[c.ground]))
+				b.WriteString(string(g.inks[c.ink]))
 			}
 			b.WriteRune(c.glyph)
+			last = c
 		}
-		if ink != 0 {
+		if last.ink+last.ground != 0 {
 			b.WriteString(ansi.ResetStyle)
 		}
 		lines = append(lines, b.String())

@@ -11,19 +11,18 @@ import (
 
 // A head is the cell just past the end of a line.
 type head struct {
-	*trace
+	Pen
 	column int
 	height float64 // in rows, unrounded
 }
 
+// headAt is that of a line which ends at this place of the divided scales.
+func headAt(pen Pen, column int, row float64, x, y scale) head {
+	return head{pen, column/x.dots + 1, (row+0.5)/float64(y.dots) - 0.5}
+}
+
 // drawHeads marks the end of each line. Marks that would share a cell move apart, and keep their order.
-func drawHeads(g *grid, lines []*trace, x, y scale) {
-	var heads []head
-	for _, t := range lines {
-		if last := t.lastBefore(len(t.rows) - 1); t.Head != 0 && last >= 0 {
-			heads = append(heads, head{t, last/x.dots + 1, (t.rows[last]+0.5)/float64(y.dots) - 0.5})
-		}
-	}
+func drawHeads(g *grid, heads []head) {
 	slices.SortStableFunc(heads, func(a, b head) int {
 		return cmp.Or(cmp.Compare(a.column, b.column), cmp.Compare(a.height, b.height), cmp.Compare(b.Head, a.Head))
 	})

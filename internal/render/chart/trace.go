@@ -241,10 +241,10 @@ func (t *trace) spikes(y scale, draw func(column, row int)) {
 // spikesToward finds the spikes that point up if the sign is 1, and down if it is -1.
 func (t *trace) spikesToward(sign float64, y scale, extreme func(bin) float64, draw func(column, row int)) {
 	tips, row := t.heights(y, extreme), float64(y.dots)
-	reach := spikeReach * min(y.dots, DotsAcross)
+	reach := spikeReach * min(y.dots, dotsAcross)
 	for i, tip := range tips {
 		tip = min(max(tip, 0), float64(y.cells-1))
-		alone := sign*(tip-t.rows[i]) >= spikeRows*row && (i >= min(y.dots, DotsAcross) || sign > 0) // a start from 0 is no dip
+		alone := sign*(tip-t.rows[i]) >= spikeRows*row && (i >= min(y.dots, dotsAcross) || sign > 0) // a start from 0 is no dip
 		for j := max(i-reach, 0); alone && j <= min(i+reach, len(tips)-1); j++ {
 			// A spike may straddle two columns; the higher one stands for it.
 			switch lead := sign * (tips[i] - tips[j]); j {
@@ -264,11 +264,16 @@ func (t *trace) spikesToward(sign float64, y scale, extreme func(bin) float64, d
 // scatter calls draw for each point that is in range.
 func (t *trace) scatter(x, y scale, draw func(column, row int)) {
 	for _, p := range t.Points {
-		column, okX := x.cell(p.X)
-		if row, okY := y.cell(p.Y); okX && okY {
+		if column, row, ok := cellOf(p, x, y); ok {
 			draw(column, row)
 		}
 	}
+}
+
+func cellOf(p plot.Point, x, y scale) (column, row int, ok bool) {
+	column, okX := x.cell(p.X)
+	row, okY := y.cell(p.Y)
+	return column, row, okX && okY
 }
 
 // lastBefore returns the last column, up to this one, in which the line is drawn, or -1.

@@ -19,14 +19,14 @@ type contours struct{ *plot.Field }
 // heights are the roots of the values' ranks, so that the lines of a bowl are evenly spaced whatever
 // its steepness. What is not a number is highest.
 func (f contours) heights() []float64 {
-	sorted := slices.DeleteFunc(slices.Sorted(slices.Values(f.Z)), math.IsNaN)
-	heights := make([]float64, len(f.Z))
-	for i, z := range f.Z {
+	sorted := slices.DeleteFunc(slices.Sorted(slices.Values(f.F)), math.IsNaN)
+	heights := make([]float64, len(f.F))
+	for i, z := range f.F {
 		rank, _ := slices.BinarySearch(sorted, z)
 		if math.IsNaN(z) {
-			rank = len(f.Z)
+			rank = len(f.F)
 		}
-		heights[i] = math.Sqrt(float64(rank) / float64(len(f.Z)))
+		heights[i] = math.Sqrt(float64(rank) / float64(len(f.F)))
 	}
 	return heights
 }
@@ -35,8 +35,8 @@ func (f contours) heights() []float64 {
 func (f contours) Plot(c draw.Canvas, p *gonum.Plot) {
 	const lowest, spacing = 0.16, 0.09
 	toX, toY := p.Transforms(&c)
-	heights, columns := f.heights(), len(f.X)
-	at := func(i int) vg.Point { return vg.Point{X: toX(f.X[i%columns]), Y: toY(f.Y[i/columns])} }
+	heights, columns := f.heights(), f.Columns
+	at := func(i int) vg.Point { return vg.Point{X: toX(f.Node(i)[0]), Y: toY(f.Node(i)[1])} }
 	var path vg.Path
 	cross := func(level float64, corners ...int) {
 		var ends []vg.Point // a level crosses two sides of a triangle, or none

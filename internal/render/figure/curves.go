@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	gonum "gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
@@ -19,7 +20,8 @@ const (
 // curves draws the data of a panel.
 type curves struct {
 	panel
-	x, y scale
+	x, y  scale
+	names text.Style // of the landmarks
 }
 
 // Plot implements gonum.Plotter. Bands go under all lines, and losses over them.
@@ -42,6 +44,12 @@ func (v curves) Plot(c draw.Canvas, _ *gonum.Plot) {
 	}
 	for _, s := range lines {
 		v.drawLosses(c, s)
+	}
+	for _, mark := range v.Landmarks {
+		if at, ok := v.point(c, mark.X, mark.Y); ok && c.Contains(at) {
+			c.DrawGlyph(draw.GlyphStyle{Color: ink, Radius: 3, Shape: draw.PlusGlyph{}}, at)
+			c.FillText(v.names, at.Add(vg.Point{X: -2, Y: 2}), mark.Label)
+		}
 	}
 }
 

@@ -108,11 +108,10 @@ func TestAPNGRecordsItsResolution(t *testing.T) {
 
 func TestTheSameFigureIsTheSameFile(t *testing.T) {
 	const side = 12
-	field := &plot.Field{}
+	field := &plot.Field{Region: plot.Region{High: [2]float64{1, 1}}, Columns: side, Rows: side}
 	for i := range side {
-		field.X, field.Y = append(field.X, float64(i)/side), append(field.Y, float64(i)/side)
 		for j := range side {
-			field.Z = append(field.Z, math.Sin(float64(i))*math.Cos(float64(j)))
+			field.F = append(field.F, math.Sin(float64(i))*math.Cos(float64(j)))
 		}
 	}
 	f := Figure{Panels: []plot.Plot{powerLaw(20), {Field: field}}}

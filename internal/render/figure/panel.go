@@ -91,7 +91,7 @@ func (p panel) axes(l lettering, cell vg.Point) *gonum.Plot {
 	if p.Field != nil {
 		ground = contours{p.Field}
 	}
-	out.Add(ground, curves{p, x, y}, remarks)
+	out.Add(ground, curves{p, x, y, l.style(8, text.XRight, text.YBottom)}, remarks)
 	return out
 }
 

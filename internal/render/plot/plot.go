@@ -12,11 +12,13 @@ type Plot struct {
 	Series []Series  // from back to front
 	Events []float64 // the x of each change of settings
 
+	Landmarks []Landmark // a terminal draws them on a Field alone
+
 	// Smoothing is the share of the x axis over which measured lines are averaged, or 0. See [Smooth].
 	Smoothing float64
 
 	Heat  *Heat  // if given, a figure draws it in place of the series
-	Field *Field // if given, a figure draws it behind them
+	Field *Field // if given, lies behind them, on linear axes that give both their ends
 }
 
 // An Axis is fitted to the data, but for the ends that it gives. A terminal takes both ends or neither.
@@ -52,6 +54,12 @@ type Point struct {
 	Low, High float64 // for a [Band], and for a series with Extremes
 }
 
+// A Landmark is a point with a name.
+type Landmark struct {
+	Point
+	Label string
+}
+
 // A Role is what a series stands for, from which each renderer knows how to draw it.
 type Role int
 
@@ -65,7 +73,7 @@ const (
 	Bound                // a dashed line in the colour of its Style
 	Level                // a bound that holds at the end of the run alone: the Y of its one point
 	Guide                // a grey dashed line, such as a slope or a fit
-	Ground               // a grey line that the lanes move on
+	Ground               // a grey line that the lanes move on, or within
 	Ghost                // a lane as it would be without a change, drawn dim
 )
 
@@ -107,10 +115,4 @@ func Around(x, y, spread float64, log bool) Point {
 		p.Low = y * (y / p.High)
 	}
 	return p
-}
-
-// A Field is a function on a grid, whose level lines are drawn on linear axes.
-type Field struct {
-	X, Y []float64 // the grid's columns and rows, rising
-	Z    []float64 // row by row
 }

@@ -4,75 +4,78 @@ import (
 	"context"
 	"math"
 
-	"gonum.org/v1/gonum/floats"
-
 	"driftscope/core"
 	"driftscope/internal/render/plot"
 	"driftscope/internal/study/report"
 )
 
-// Panel draws each lane's first trial over the level lines of f on [PlaneOf] the problem or, in one
-// dimension, on the graph of f. The histories need positions on that plane.
+// Panel samples f around the lanes' paths on [PlaneOf] the problem, and describes it for a figure. The
+// histories need positions on that plane.
 func Panel(ctx context.Context, pool *core.Pool, curves report.Curves) (plot.Plot, error) {
-	problem, lanes := curves.Built.Plan.Problem, curves.Lanes
+	problem := curves.Built.Plan.Problem
 	plane, columns, rows := PlaneOf(problem), 90, 90
-	p := plot.Plot{X: plot.Axis{Label: "$x_1$"}, Y: plot.Axis{Label: "$x_2$"}}
+	if problem.Dim() == 1 {
+		columns, rows = 400, 1
+	}
+	region := around(problem, plane, curves.Lanes)
+	surface, err := Sample(ctx, pool, problem, plane, region, columns, rows)
+	if err != nil {
+		return plot.Plot{}, err
+	}
+	return Plot(curves, plane, surface, region, math.MaxInt), nil
+}
+
+// Plot describes each lane's first trial up to iteration k: over f on a region of the plane or, in one
+// dimension, on the graph of f.
+func Plot(curves report.Curves, plane *core.Plane, f *plot.Field, region plot.Region, k int) plot.Plot {
+	problem := curves.Built.Plan.Problem
+	p := plot.Plot{
+		X: plot.Axis{Label: "$x_1$"}.Between(region.Low[0], region.High[0]),
+		Y: plot.Axis{Label: "$x_2$"}.Between(region.Low[1], region.High[1]), Field: f,
+	}
+	place := func(at [2]float64) plot.Point {
+		if problem.Dim() == 1 {
+			at[1] = f.At(at)
+		}
+		return plot.Point{X: at[0], Y: at[1]}
+	}
+	path := func(history []*core.Point) (points []plot.Point) {
+		for _, point := range history {
+			if point.K <= k && !math.IsNaN(point.Position[0]+point.Position[1]) {
+				points = append(points, place(point.Position))
+			}
+		}
+		return points
+	}
 	switch {
 	case problem.Dim() == 1:
-		p.X.Label, p.Y.Label, columns, rows = "x", "f(x)", 400, 1
+		graph := plot.Series{Role: plot.Ground}
+		for i := range f.F {
+			graph.Points = append(graph.Points, place(f.Node(i)))
+		}
+		p.X.Label, p.Y, p.Field, p.Series = "x", plot.Axis{Label: "f(x)"}, nil, []plot.Series{graph}
 	case problem.Dim() > 2 && problem.Minimizer != nil:
 		p.X.Label, p.Y.Label = "towards the minimizer", "across"
 	case problem.Dim() > 2:
 		p.X.Label, p.Y.Label = "downhill from the start", "across"
 	}
-	region := around(problem, plane, lanes)
-	surface, err := Sample(ctx, pool, problem, plane, region, columns, rows)
-	if err != nil {
-		return p, err
-	}
-	p.X = p.X.Between(region.Low[0], region.High[0])
-	if rows == 1 {
-		p.Series = append(p.Series, surface.Graph())
-	} else {
-		p.Y = p.Y.Between(region.Low[1], region.High[1])
-		p.Field = &plot.Field{X: surface.along(0, columns), Y: surface.along(1, rows), Z: surface.F}
-	}
-	for _, lane := range lanes {
-		path := plot.Series{Label: curves.Legend(lane), Style: lane.Index, Role: plot.Path}
-		for _, point := range lane.History {
-			at := point.Position
-			if rows == 1 {
-				at[1] = surface.At(at)
-			}
-			path.Points = append(path.Points, plot.Point{X: at[0], Y: at[1]})
+	for _, lane := range curves.Lanes {
+		if len(lane.Ghost) > 0 && p.Field != nil {
+			p.Series = append(p.Series, plot.Series{Role: plot.Ghost, Style: lane.Index, Points: path(lane.Ghost)})
 		}
-		p.Series = append(p.Series, path)
+		p.Series = append(p.Series, plot.Series{Label: curves.Legend(lane), Role: plot.Path, Style: lane.Index, Points: path(lane.History)})
 	}
-	return p, nil
-}
-
-// Graph is f along a surface that has one row.
-func (s *Surface) Graph() plot.Series {
-	return plot.Series{Role: plot.Ground, Points: plot.Points(s.along(0, s.Columns), s.F)}
-}
-
-func (r Region) along(axis, n int) []float64 {
-	return floats.Span(make([]float64, n), r.Low[axis], r.High[axis])
-}
-
-// Include widens the region to hold a point, if that is finite.
-func (r *Region) Include(point [2]float64) {
-	for axis, v := range point {
-		if math.Abs(v) <= plot.Huge {
-			r.Low[axis], r.High[axis] = min(r.Low[axis], v), max(r.High[axis], v)
-		}
+	p.Landmarks = []plot.Landmark{{Point: place(plane.Project(problem.Start)), Label: "x0"}}
+	if problem.Minimizer != nil {
+		p.Landmarks = append(p.Landmarks, plot.Landmark{Point: place(plane.Project(problem.Minimizer)), Label: "x*"})
 	}
+	return p
 }
 
 // around holds the start, the minimizer and the paths of the trials that were not lost.
-func around(problem *core.Problem, plane *core.Plane, lanes []report.Curve) Region {
+func around(problem *core.Problem, plane *core.Plane, lanes []report.Curve) plot.Region {
 	start := plane.Project(problem.Start)
-	r := Region{start, start}
+	r := plot.Region{Low: start, High: start}
 	if problem.Minimizer != nil {
 		r.Include(plane.Project(problem.Minimizer))
 	}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"driftscope/core"
+	"driftscope/internal/render/plot"
 	"driftscope/internal/study/landscape"
 	"driftscope/presets"
 )
@@ -21,7 +22,7 @@ lane = [{ method = "sgd" }]`))
 	if err != nil {
 		t.Fatal(err)
 	}
-	problem, region := built.Plan.Problem, landscape.Region{Low: [2]float64{-1, 0}, High: [2]float64{1, 3}}
+	problem, region := built.Plan.Problem, plot.Region{Low: [2]float64{-1, 0}, High: [2]float64{1, 3}}
 	surface, err := landscape.Sample(t.Context(), core.NewPool(1), problem, landscape.PlaneOf(problem), region, 3, 4)
 	want := []float64{14, 1, 10, 4, 11, 0, 14, 41, 10, 44, 91, 40}
 	if err != nil || !slices.Equal(surface.F, want) || surface.At([2]float64{0.5, 0.5}) != 5.5 {

@@ -9,6 +9,7 @@ import (
 	"driftscope/internal/render/plot"
 	"driftscope/internal/study/diagnose"
 	"driftscope/internal/study/report"
+	"driftscope/tui/internal/scene"
 )
 
 // metric is what a chart draws. The guarantee's chart follows the selected lane's theorem.
@@ -29,13 +30,9 @@ func (d *Deck) described(kind int) report.Chart {
 	}
 }
 
-// curves are the lanes in sight, from back to front. The selected one alone has a band and bounds.
-func (d *Deck) curves() report.Curves {
-	s := d.scene
-	curves := report.Curves{Built: s.Frame.Built, Median: s.Median, Horizon: s.Frame.Last, Scratch: &d.buffer}
-	if d.Spread {
-		curves.Band = report.AllTrials
-	}
+// Curves are the lanes in sight, from back to front. The selected one alone has a band and bounds.
+func Curves(s *scene.Scene) report.Curves {
+	curves := report.Curves{Built: s.Frame.Built, Median: s.Median, Horizon: s.Frame.Last}
 	haunted, ghost := s.Ghost()
 	for _, i := range s.Order() {
 		lane := &s.Frame.Lanes[i]
@@ -51,8 +48,9 @@ func (d *Deck) curves() report.Curves {
 	return curves
 }
 
-func (d *Deck) pen(lane int) chart.Pen {
-	s, th := d.scene, d.scene.Theme
+// Pen draws a lane.
+func Pen(s *scene.Scene, lane int) chart.Pen {
+	th := s.Theme
 	return chart.Pen{
 		Ink: th.Lane(lane), Dim: th.DimLane(lane), Head: th.Head(lane),
 		Stroke:   th.Stroke(lane, lane == s.Selected && len(s.Frame.Lanes) > 1),
@@ -64,7 +62,7 @@ func (d *Deck) pen(lane int) chart.Pen {
 func (d *Deck) chart(kind, width int) chart.Chart {
 	s := d.scene
 	d.buffer = d.buffer[:0]
-	c := chart.Chart{Inks: s.Theme.Chart(), Pens: d.pen}
+	c := chart.Chart{Inks: s.Theme.Chart(), Pens: func(lane int) chart.Pen { return Pen(s, lane) }}
 	if kind == variance {
 		d.plotVariance(&c, width)
 	} else {
@@ -84,7 +82,7 @@ func (d *Deck) chart(kind, width int) chart.Chart {
 
 func (d *Deck) plotVariance(c *chart.Chart, width int) {
 	var line *diagnose.Line
-	c.Plot, line = diagnose.VariancePanel(d.curves(), d.logY(variance))
+	c.Plot, line = diagnose.VariancePanel(Curves(d.scene), d.logY(variance))
 	c.Title, c.X.Label = catalogue[variance].title, "drift"
 	if line != nil {
 		line.Explain(c, width)
@@ -95,7 +93,11 @@ func (d *Deck) plotVariance(c *chart.Chart, width int) {
 }
 
 func (d *Deck) plotMetric(c *chart.Chart, kind, width int) {
-	s, curves, described := d.scene, d.curves(), d.described(kind)
+	s, curves, described := d.scene, Curves(d.scene), d.described(kind)
+	curves.Scratch = &d.buffer
+	if d.Spread {
+		curves.Band = report.AllTrials
+	}
 	c.Plot = curves.Plot(described)
 	c.Title = catalogue[kind].title
 	d.addTime(c, width)

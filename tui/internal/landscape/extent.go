@@ -4,16 +4,15 @@ import (
 	"math"
 
 	"driftscope/core"
-	sampling "driftscope/internal/study/landscape"
+	"driftscope/internal/render/plot"
 	"driftscope/internal/study/report"
-	"driftscope/tui/internal/scene"
 	"driftscope/tui/worker"
 )
 
 // extent is the part of the plane that must be in sight: the start, the minimizer and the paths. It
 // depends on the histories alone. Each change needs a new sample and repaints the whole map, so a side
 // moves out in steps, each larger than the last.
-func extent(f *worker.Frame) sampling.Region {
+func extent(f *worker.Frame) plot.Region {
 	const growth = 1.25
 	frame := startFrame(f.Built.Plan.Problem, f.Plane)
 	paths := frame
@@ -38,7 +37,7 @@ func extent(f *worker.Frame) sampling.Region {
 }
 
 // startFrame holds the start and the minimizer, with a margin.
-func startFrame(problem *core.Problem, plane *core.Plane) (r sampling.Region) {
+func startFrame(problem *core.Problem, plane *core.Plane) (r plot.Region) {
 	start := plane.Project(problem.Start)
 	goal, margin := start, max(1, math.Hypot(start[0], start[1]))
 	if problem.Minimizer != nil {
@@ -54,22 +53,12 @@ func startFrame(problem *core.Problem, plane *core.Plane) (r sampling.Region) {
 }
 
 // widened gives a region this ratio of width to height, so that angles and lengths are true.
-func widened(e sampling.Region, aspect float64) sampling.Region {
+func widened(e plot.Region, aspect float64) plot.Region {
 	height := max(e.High[1]-e.Low[1], (e.High[0]-e.Low[0])/aspect)
-	var r sampling.Region
+	var r plot.Region
 	for axis, span := range [2]float64{aspect * height, height} {
 		middle := (e.Low[axis] + e.High[axis]) / 2
 		r.Low[axis], r.High[axis] = middle-span/2, middle+span/2
 	}
 	return r
-}
-
-// path is where a history's first trial has been, up to the iteration being looked at.
-func path(s *scene.Scene, history []*core.Point) (points [][2]float64) {
-	for _, p := range history {
-		if p.K <= s.K() && !math.IsNaN(p.Position[0]+p.Position[1]) {
-			points = append(points, p.Position)
-		}
-	}
-	return points
 }

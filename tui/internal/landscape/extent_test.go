@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"driftscope/core"
+	"driftscope/internal/render/plot"
 	sampling "driftscope/internal/study/landscape"
 	"driftscope/presets"
 	"driftscope/tui/internal/scene"
@@ -23,7 +24,7 @@ func TestTheMapDoesNotDependOnHowFramesWereBatched(t *testing.T) {
 		fast = append(fast, &core.Point{K: k, Position: [2]float64{1.5 * angle, -angle}})
 	}
 	// watch shows a map every so many points, and gives the regions that it asks for.
-	watch := func(every int) (regions []sampling.Region) {
+	watch := func(every int) (regions []plot.Region) {
 		s := &scene.Scene{}
 		m := New(t.Context(), s, nil)
 		for n := every; n <= len(slow); n += every {

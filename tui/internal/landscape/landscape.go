@@ -9,6 +9,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"driftscope/core"
+	"driftscope/internal/render/chart"
+	"driftscope/internal/render/plot"
 	sampling "driftscope/internal/study/landscape"
 	"driftscope/tui/internal/scene"
 	"driftscope/tui/worker"
@@ -34,21 +36,21 @@ type Map struct {
 	width, height int
 	asked         request
 	stop          context.CancelFunc
-	surface       *sampling.Surface // the latest of the present problem, or nil
-	bands         bands
+	surface       *plot.Field // the latest of the present problem, or nil
+	terrain       chart.Terrain
 }
 
 // A request is what a sample is of.
 type request struct {
 	problem       *core.Problem
-	region        sampling.Region
+	region        plot.Region
 	columns, rows int
 }
 
 // sampled is the answer to a request, with one point in every so many each way.
 type sampled struct {
 	request
-	surface *sampling.Surface
+	surface *plot.Field
 	every   int
 	took    time.Duration
 }
@@ -81,8 +83,8 @@ func (m *Map) Update(msg tea.Msg) tea.Cmd {
 func (m *Map) Follow(width, height int) tea.Cmd {
 	m.width, m.height = width, height
 	needed := extent(m.scene.Frame)
-	columns, rows := m.mapSize()
-	want := request{m.problem(), widened(needed, float64(columns)/float64(2*rows)), min(columns, mostPoints), min(2*rows, mostPoints)}
+	columns, rows := chart.MapSize(width, height)
+	want := request{m.problem(), widened(needed, float64(columns)/float64(rows)), min(columns, mostPoints), min(rows, mostPoints)}
 	if want.problem.Dim() == 1 {
 		want.region, want.columns, want.rows = needed, 3*mostPoints, 1
 	}
@@ -114,25 +116,10 @@ func (m *Map) sample(every int) tea.Cmd {
 
 func (m *Map) problem() *core.Problem { return m.scene.Frame.Built.Plan.Problem }
 
-// View draws the map. If it is focused, its title says so.
-func (m *Map) View(focused bool) []string {
-	name, ink := "landscape", m.scene.Theme.Title
-	if focused {
-		name, ink = "▸ landscape", m.scene.Theme.Accent
-	}
-	switch {
-	case m.surface == nil || m.problem() != m.asked.problem:
-		return []string{ink.Render(name) + m.scene.Theme.Muted.Render("  sampling…")}
-	case m.problem().Dim() == 1:
-		return m.curve(name, ink)
-	}
-	return m.drawMap(ink.Render(name))
-}
-
 // A Sample is what a map has measured of f.
 type Sample struct {
 	asked   request
-	surface *sampling.Surface
+	surface *plot.Field
 }
 
 // Sample is for another map of the same run to borrow.
