@@ -154,7 +154,7 @@ func TestForkLeavesAGhostAndUndoReturns(t *testing.T) {
 	t.Parallel()
 	term := play(t, quick).see("finished")
 	before := term.see(`nstorm .* 4\.\dk`, "q quit").screen()
-	term.press("pgup", "pgup", "B").see(`▲ 6\d\d  B 1 → 2`, "finished").press("L").see("╌")
+	term.press("pgup", "pgup", "B").see(`▲ 6\d\d  B 1 → 2`, "finished", "unchanged")
 	term.press("home").see(`B 1  G 1`).press("end").see(`B 2  G 1`)
 	table := regexp.MustCompile(`(?s)lane ─.*nstorm[^\n]*`).FindString(before)
 	term.press("u").see(regexp.QuoteMeta(table)).lose("B 1 → 2")

@@ -140,12 +140,12 @@ func TestRatesFillInAndStop(t *testing.T) {
 
 func TestLandscape(t *testing.T) {
 	t.Parallel()
-	term := start(t, large, valley).see("finished", `landscape +f\(x, y\)`, "○ x0", `x\*`, "[⠁-⣿]{3}")
+	term := start(t, large, valley).see("finished", `landscape +f\(x, y\)`, `x0 \+`, `x\*`, "[⠁-⣿]{3}")
 	term.press("home").lose("[⠁-⣿]").press("esc").see("[⠁-⣿]")
 	term.press("t").lose("landscape +f").press("esc").see("landscape +f").press("l").see("gradient norm").press("l").see("landscape +f", "drift")
 	paused(t, large).press("l").see(`plane through x0`)
 	play(t, strings.Replace(quick, `"nonconvex"`, `"power"`, 1)).see("finished").press("l").see(`landscape f\(x\)`, "[⠁-⣿ ]3")
-	play(t, strings.Replace(valley, "10*(y - x^2)^2", "sqrt(y + 0.5)", 1)).see("finished", "○ x0") // in part not a number
+	play(t, strings.Replace(valley, "10*(y - x^2)^2", "sqrt(y + 0.5)", 1)).see("finished", `x0 \+`) // in part not a number
 }
 
 func TestKeysTypedBeforeTheFirstFrameCount(t *testing.T) {

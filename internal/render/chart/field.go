@@ -97,11 +97,7 @@ func (c Chart) drawMap(g *grid, x, y scale) {
 	dots := newDotGrid(g.columns, g.rows, ranks)
 	var heads []head
 	for i, s := range c.Series {
-		for j, p := range s.Points {
-			from := s.Points[max(j-1, 0)]
-			join([2]float64{x.position(from.X), y.position(from.Y)}, [2]float64{x.position(p.X), y.position(p.Y)}, [2]int{x.cells, y.cells},
-				func(column, row int) { dots.set(i, column, y.cells-1-row) })
-		}
+		follow(s.Points, x, y, func(column, row int) { dots.set(i, column, y.cells-1-row) })
 		if len(s.Points) == 0 || pens[i].Head == 0 {
 			continue
 		}
@@ -122,6 +118,22 @@ func (c Chart) drawMap(g *grid, x, y scale) {
 		}
 	}
 	drawHeads(g, heads)
+}
+
+// follow calls draw for each dot of a path. Most of a long path's points add none.
+func follow(points []plot.Point, x, y scale, draw func(column, row int)) {
+	var from [2]float64
+	for i, p := range points {
+		to := [2]float64{x.position(p.X), y.position(p.Y)}
+		switch {
+		case i == 0:
+			from = to
+		case i < len(points)-1 && math.Abs(to[0]-from[0]) < 1 && math.Abs(to[1]-from[1]) < 1:
+			continue
+		}
+		join(from, to, [2]int{x.cells, y.cells}, draw)
+		from = to
+	}
 }
 
 // join calls draw for each dot of a straight piece that lies on a grid of this size.

@@ -64,8 +64,10 @@ func codes(line int) asciigraph.CharSet {
 func plotLines(traces []*trace, rows int, draw func(line, piece, column, row int)) {
 	// asciigraph's time goes with the area, so it is given only the part that has lines.
 	bottom, top, columns := float64(rows), 0.0, 0
-	for _, t := range traces {
-		for column, row := range t.path() {
+	data := make([][]float64, len(traces))
+	for i, t := range traces {
+		data[i] = t.path()
+		for column, row := range data[i] {
 			if !math.IsNaN(row) {
 				bottom, top, columns = min(bottom, row), max(top, row), max(columns, column+1)
 			}
@@ -75,10 +77,9 @@ func plotLines(traces []*trace, rows int, draw func(line, piece, column, row int
 		return
 	}
 	top = max(top, bottom+1)
-	data := make([][]float64, len(traces))
 	chars := make([]asciigraph.CharSet, len(traces))
-	for i, t := range traces {
-		data[i], chars[i] = t.path()[:columns], codes(i)
+	for i := range traces {
+		data[i], chars[i] = data[i][:columns], codes(i)
 	}
 	drawn := asciigraph.PlotMany(data, asciigraph.SeriesChars(chars...),
 		asciigraph.Height(int(top-bottom)), asciigraph.LowerBound(bottom), asciigraph.UpperBound(top),

@@ -240,6 +240,9 @@ func (t *trace) spikes(y scale, draw func(column, row int)) {
 
 // spikesToward finds the spikes that point up if the sign is 1, and down if it is -1.
 func (t *trace) spikesToward(sign float64, y scale, extreme func(bin) float64, draw func(column, row int)) {
+	if !slices.ContainsFunc(t.bins, func(b bin) bool { return extreme(b) != b.mean }) {
+		return
+	}
 	tips, row := t.heights(y, extreme), float64(y.dots)
 	reach := spikeReach * min(y.dots, dotsAcross)
 	for i, tip := range tips {

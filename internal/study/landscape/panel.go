@@ -39,7 +39,8 @@ func Plot(curves report.Curves, plane *core.Plane, f *plot.Field, region plot.Re
 		}
 		return plot.Point{X: at[0], Y: at[1]}
 	}
-	path := func(history []*core.Point) (points []plot.Point) {
+	path := func(history []*core.Point) []plot.Point {
+		points := make([]plot.Point, 0, len(history))
 		for _, point := range history {
 			if point.K <= k && !math.IsNaN(point.Position[0]+point.Position[1]) {
 				points = append(points, place(point.Position))

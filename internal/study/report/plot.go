@@ -82,16 +82,16 @@ type describer struct {
 	unit float64 // the oracle calls in a unit of x
 }
 
-func (d *describer) centre(s core.Stat) float64 {
+func (d *describer) centre(p *core.Point, m core.Metric) float64 {
 	if d.Median {
-		return s.Median
+		return p.Stat(m).Median
 	}
-	return s.Mean
+	return p.Stat(m).Mean
 }
 
 func (d *describer) x(p *core.Point) float64 {
 	if d.ByCalls {
-		return d.centre(p.Stat(core.Calls)) / d.unit
+		return d.centre(p, core.Calls) / d.unit
 	}
 	return float64(p.K)
 }
@@ -109,22 +109,27 @@ func (d *describer) lastX(lane Curve, k int) float64 {
 	return 0
 }
 
-// points describes each point of some histories, in the scratch space.
-func (d *describer) points(describe func(*core.Point) plot.Point, histories ...[]*core.Point) []plot.Point {
+// points describes each point of a history.
+func points(history []*core.Point, describe func(*core.Point) plot.Point) []plot.Point {
+	points := make([]plot.Point, len(history))
+	for i, p := range history {
+		points[i] = describe(p)
+	}
+	return points
+}
+
+// measured gives the metric along some histories, in the scratch space.
+func (d *describer) measured(histories ...[]*core.Point) []plot.Point {
 	points := *d.Scratch
 	start := len(points)
 	for _, history := range histories {
 		for _, p := range history {
-			points = append(points, describe(p))
+			low, high := p.Extremes(d.Metric)
+			points = append(points, plot.Point{X: d.x(p), Y: d.centre(p, d.Metric), Low: low, High: high})
 		}
 	}
 	*d.Scratch = points
 	return slices.Clip(points[start:])
-}
-
-func (d *describer) measured(p *core.Point) plot.Point {
-	low, high := p.Extremes(d.Metric)
-	return plot.Point{X: d.x(p), Y: d.centre(p.Stat(d.Metric)), Low: low, High: high}
 }
 
 func (d *describer) line(lane Curve) plot.Series {
@@ -133,7 +138,7 @@ func (d *describer) line(lane Curve) plot.Series {
 		present = append(present, lane.Now)
 	}
 	s := plot.Series{
-		Label: d.Legend(lane), Style: lane.Index, Points: d.points(d.measured, lane.History, present), Extremes: !d.Median,
+		Label: d.Legend(lane), Style: lane.Index, Points: d.measured(lane.History, present), Extremes: !d.Median,
 		Fit: plot.FitOf(len(lane.Losses) > 0 || RunsAway(lane.History)),
 	}
 	for _, loss := range lane.Losses {
@@ -147,14 +152,14 @@ func (d *describer) line(lane Curve) plot.Series {
 func (d *describer) backdrop(lane Curve) (series []plot.Series) {
 	if len(lane.Ghost) > 0 {
 		series = append(series, plot.Series{
-			Label: GhostLabel, Role: plot.Ghost, Style: lane.Index, Points: d.points(d.measured, lane.Ghost), Fit: plot.FitOf(RunsAway(lane.Ghost)),
+			Label: GhostLabel, Role: plot.Ghost, Style: lane.Index, Points: d.measured(lane.Ghost), Fit: plot.FitOf(RunsAway(lane.Ghost)),
 		})
 	}
 	if lane.Theory == nil {
 		return series
 	}
 	if (d.Band == AllTrials || bandNotes[d.Band] != "") && d.Built.Plan.Trials > 1 {
-		band := plot.Series{Role: plot.Band, Style: lane.Index, Points: d.points(d.shaded, lane.History), Fit: plot.FitOf(RunsAway(lane.History))}
+		band := plot.Series{Role: plot.Band, Style: lane.Index, Points: points(lane.History, d.shaded), Fit: plot.FitOf(RunsAway(lane.History))}
 		if d.Band == AllTrials { // one stray trial would flatten the line
 			band.Fit = plot.FitNone
 		}
@@ -235,7 +240,7 @@ func (d *describer) bound(lane Curve, name string, at func(k int) float64) plot.
 	const samples, earliest = 96, 1e-6
 	s := plot.Series{Label: lane.Label + ": " + name, Role: plot.Bound, Style: lane.Index}
 	if d.ByCalls || d.Horizon == 0 {
-		s.Points = d.points(func(p *core.Point) plot.Point { return plot.Point{X: d.x(p), Y: at(p.K)} }, lane.History)
+		s.Points = points(lane.History, func(p *core.Point) plot.Point { return plot.Point{X: d.x(p), Y: at(p.K)} })
 		return s
 	}
 	for i := range samples {

@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	// A map is sampled coarsely first, and then with thrice the points each way, while that is
-	// expected to take less than patience.
+	// A map is sampled coarsely first, and then with thrice the points each way, until a sample
+	// takes longer than patience.
 	coarsest = 9
 	patience = 3 * time.Second
 	// mostPoints bounds the grid's side, whatever the window's.
@@ -52,7 +52,6 @@ type sampled struct {
 	request
 	surface *plot.Field
 	every   int
-	took    time.Duration
 }
 
 // New returns a map that has the worker's pool sample f, until ctx ends.
@@ -73,7 +72,7 @@ func (m *Map) Update(msg tea.Msg) tea.Cmd {
 		return nil // it was overtaken
 	}
 	m.surface = answer.surface
-	if answer.request == m.asked && answer.every > 1 && (m.Patient || 9*answer.took < patience) {
+	if answer.request == m.asked && answer.every > 1 {
 		return m.sample(answer.every / 3)
 	}
 	return nil
@@ -100,17 +99,20 @@ func (m *Map) Follow(width, height int) tea.Cmd {
 
 func (m *Map) sample(every int) tea.Cmd {
 	m.stop()
-	ctx, stop := context.WithCancel(m.ctx)
-	m.stop = stop
+	var ctx context.Context
+	if every == coarsest || m.Patient {
+		ctx, m.stop = context.WithCancel(m.ctx)
+	} else {
+		ctx, m.stop = context.WithTimeout(m.ctx, patience)
+	}
 	r, plane := m.asked, m.scene.Frame.Plane
 	thinned := func(n int) int { return max(n/every, min(n, 4)) }
 	return func() tea.Msg {
-		began := time.Now()
 		surface, err := sampling.Sample(ctx, m.worker.Pool(), r.problem, plane, r.region, thinned(r.columns), thinned(r.rows))
 		if err != nil {
 			return nil
 		}
-		return sampled{r, surface, every, time.Since(began)}
+		return sampled{r, surface, every}
 	}
 }
 
