@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -138,12 +139,13 @@ func cannotWrite(path string, err error) error {
 // backUp copies the file at path, which may have been edited by hand, unless it already holds what
 // is to replace it. It returns the copy's name, or "" if there is nothing to lose.
 func backUp(path string, replacement []byte) (backup string, err error) {
-	info, err := os.Stat(path)
-	if err != nil || info.Size() == 0 || isStream(path) {
+	if !isFile(path) || isStream(path) {
 		return "", nil
 	}
-	old, err := os.ReadFile(path)
-	if err == nil && !bytes.Equal(old, replacement) {
+	info, errStat := os.Stat(path)
+	old, errRead := os.ReadFile(path)
+	err = cmp.Or(errStat, errRead)
+	if err == nil && len(old) > 0 && !bytes.Equal(old, replacement) {
 		backup = unusedName(path+".bak", "")
 		err = cannotWrite(backup, replace(backup, old, info.Mode().Perm()))
 	}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"driftscope/core"
+	"driftscope/problems/python/pythontest"
 )
 
 // madeUpRows writes 40 rows of two features, and a target that label makes of a noisy score.
@@ -31,9 +32,9 @@ func asNumber(score float64) string { return fmt.Sprint(score) }
 func asWord(score float64) string   { return map[bool]string{true: "yes", false: "no"}[score > 0] }
 
 // checkRace wants every lane to spend the budget, and to close nine tenths of the gap to this minimum.
-func checkRace(t *testing.T, s *Scenario, minimum float64) {
+func checkRace(t *testing.T, b *Builder, s *Scenario, minimum float64) {
 	t.Helper()
-	built := build(t, s)
+	built := must(b.Build(t.Context(), s, nil))(t)
 	run, p := simulate(t, built), built.Plan.Problem
 	start, _, _ := p.Evaluate(t.Context(), p.Start)
 	if p.Constants.FStar.Known {
@@ -61,7 +62,7 @@ func TestADataFileOpensARace(t *testing.T) {
 		if s.Problem().Name != c.problem || !s.Get("problem.standardize").Equal(Bool(c.standardized)) || s.Source() != "" || s.Inputs()[0] != c.path {
 			t.Errorf("%s opened as\n%s", c.path, s.TOML(""))
 		}
-		checkRace(t, s, 0)
+		checkRace(t, &sharedBuilder, s, 0)
 
 		saved := filepath.Join(filepath.Dir(c.path), "saved.toml")
 		must(0, os.WriteFile(saved, s.TOML(filepath.Dir(saved)), 0o600))(t)
@@ -75,8 +76,26 @@ func TestAFormulaOpensARace(t *testing.T) {
 	for f, minimum := range map[string]float64{
 		"x^2 + 10*y^2": 0, "100*(y - x^2)^2 + (1 - x)^2": 0, "x*log(x) + y^2": -1 / math.E, "sum(x[i]^4)": 0, "1e6*(x - 300)^2": 0, "(x + 1.2)^2": 0,
 	} {
-		t.Run(f, func(t *testing.T) { checkRace(t, must(sharedBuilder.OpenFormula(t.Context(), f, nil))(t), minimum) })
+		t.Run(f, func(t *testing.T) {
+			checkRace(t, &sharedBuilder, must(sharedBuilder.OpenFormula(t.Context(), f, nil))(t), minimum)
+		})
 	}
+}
+
+func TestAPythonModelOpensARace(t *testing.T) {
+	builder := Builder{Python: pythontest.Interpreter(t, "numpy")}
+	defer func() { _ = builder.Close() }()
+	path := fileWith(t, "model.py", `import numpy as np
+rows, start = 50, np.zeros(3)
+points = np.random.default_rng(0).normal(4, 1, (rows, 3))
+def value_and_grad(x, batch):
+    return np.mean(np.sum((x - points[batch])**2, 1))/2, x - points[batch].mean(0)
+`)
+	s := must(builder.Open(t.Context(), path, nil, assignments(t, "iterations=200", "trials=2")...))(t)
+	if s.Noise().Name != "sampling" || s.Budget() != 201*5 {
+		t.Errorf("it opened as\n%s", s.TOML(""))
+	}
+	checkRace(t, &builder, s, 1.3) // half the variance of these points
 }
 
 func TestTheUsersSettingsOutrankARaces(t *testing.T) {

@@ -15,10 +15,14 @@ import (
 var stepFactors = [core.MaxLanes]float64{0.05, 0.15, 0.4, 1, 2.5, 7, 20, 60}
 
 const (
-	pilotSeed   = 1 << 40 // not the race's own noise, which would flatter the choice
-	pilotPoints = 50      // at which f is taken, where that is dear
-	// pilotWork bounds a pilot's iterations times the dimension. One that is left too short is not run.
-	pilotWork, shortestPilot = 1e7, 50
+	pilotSeed = 1 << 40 // not the race's own noise, which would flatter the choice
+
+	// A pilot's iterations times the dimension stay within pilotWork, and its samples within
+	// pilotSamples or pilotEpochs, whichever is more. One that is left too short is not run.
+	pilotWork     = 1e7
+	pilotSamples  = 64_000
+	pilotEpochs   = 6 // two rounds of SVRG
+	shortestPilot = 50
 )
 
 // pilot writes out each step that the scenario leaves open, as the best in a short run. Fitted
@@ -29,7 +33,9 @@ func (r *race) pilot(s *Scenario, e extent) (*Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	iterations := min(e.pilotIterations, pilotWork/float64(built.Plan.Problem.Dim()))
+	problem, batch := built.Plan.Problem, leastBatch(s)
+	rows := float64(problem.Rows())
+	iterations := min(e.pilotIterations, pilotWork/float64(problem.Dim()), max(pilotSamples, pilotEpochs*rows)/batch)
 	if iterations < shortestPilot {
 		return s, nil
 	}
@@ -47,6 +53,12 @@ func (r *race) pilot(s *Scenario, e extent) (*Scenario, error) {
 	if err != nil {
 		return s, r.ctx.Err() // the user's batches do not fit a short run
 	}
+	plan := short.Plan
+	if plan.Stride > 0 { // f takes a pass over the rows, and such passes would be most of the work
+		const mostPoints, mostRows = 50, 500_000
+		points := max(1, min(mostPoints, mostRows/max(1, problem.Rows())))
+		plan.Stride, plan.AdaptiveStride = max(plan.Stride, plan.Iterations/points), false
+	}
 	var steps []Assignment
 	fields := built.Fields(-1)
 	for lane, label := range built.Labels {
@@ -56,7 +68,7 @@ func (r *race) pilot(s *Scenario, e extent) (*Scenario, error) {
 			continue
 		}
 		if fitted, isNumber := fields[i].Value.Number(); isNumber {
-			factor, err := r.bestFactor(short.Plan, lane, int(e.pilotTrials), "choosing a step for "+label)
+			factor, err := r.bestFactor(plan, lane, int(e.pilotTrials), "choosing a step for "+label)
 			if err != nil {
 				return nil, err
 			}
@@ -69,9 +81,6 @@ func (r *race) pilot(s *Scenario, e extent) (*Scenario, error) {
 // bestFactor tries each of the step factors in one trial. The winner may lie at the edge of
 // stability, so it is then halved for as long as that does better over several trials.
 func (r *race) bestFactor(plan core.Plan, lane, trials int, doing string) (float64, error) {
-	if plan.Stride > 0 { // full gradients would be most of the work
-		plan.Stride, plan.AdaptiveStride = max(plan.Stride, plan.Iterations/pilotPoints), false
-	}
 	gaps, err := r.tailGaps(plan, lane, 1, stepFactors[:], doing)
 	if err != nil {
 		return 0, err
