@@ -3,7 +3,7 @@ package vec
 import "math"
 
 // Each function here goes on in Go from the index at which the assembly stopped:
-// the end as a rule, and the start on the portable path.
+// the end as a rule, the last whole row with NEON, and the start on the portable path.
 
 // Add sets b = x + y.
 func (b *Block) Add(x, y *Block) {
@@ -32,7 +32,11 @@ func (b *Block) Mul(x, y *Block) {
 // Scale sets b = a·x.
 func (b *Block) Scale(a *Scalars, x *Block) {
 	out, p, w := b.Data, b.like(x), b.Width
-	for i, r := scaleRows(out, p, a.array(), w), 0; i < len(out); i, r = i+1, next(r, w) {
+	i := scaleRows(out, p, a.array(), w)
+	if i == len(out) {
+		return
+	}
+	for r := i % w; i < len(out); i, r = i+1, next(r, w) {
 		out[i] = a[r] * p[i]
 	}
 }
@@ -40,7 +44,11 @@ func (b *Block) Scale(a *Scalars, x *Block) {
 // AddScaled sets b = x + a·y, rounded once.
 func (b *Block) AddScaled(x *Block, a *Scalars, y *Block) {
 	out, p, q, w := b.Data, b.like(x), b.like(y), b.Width
-	for i, r := addScaledRows(out, p, q, a.array(), w), 0; i < len(out); i, r = i+1, next(r, w) {
+	i := addScaledRows(out, p, q, a.array(), w)
+	if i == len(out) {
+		return
+	}
+	for r := i % w; i < len(out); i, r = i+1, next(r, w) {
 		out[i] = math.FMA(a[r], q[i], p[i])
 	}
 }

@@ -1,6 +1,7 @@
 package vec
 
-//go:generate go run -C gen . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg vec
+//go:generate go run -C gen . -out ../kernels_amd64.s -stubs ../kernels.go -pkg vec
+//go:generate go run -C gen . -arm64 -out ../kernels_arm64.s
 
 // path is an implementation of the kernels. The assembly knows these numbers.
 type path uint8
@@ -9,10 +10,11 @@ const (
 	portable path = iota
 	avx2
 	avx512
+	neon
 )
 
 // active is read by the assembly too. Only tests change it.
-var active = bestPath()
+var active = paths()[0]
 
 // fasterByReplica reports whether b is so narrow and long that a kernel should take one replica at
 // a time, with its coordinates across the lanes. That way, gain long replicas cost as much as a full block.

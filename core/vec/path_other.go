@@ -1,8 +1,8 @@
-//go:build !amd64 || purego
+//go:build !(amd64 || arm64) || purego
 
 package vec
 
-func bestPath() path { return portable }
+func paths() []path { return []path{portable} }
 
 // These leave every element to their callers' loops.
 
@@ -30,6 +30,7 @@ func powersOfTwoRows([]float64, int, *uint64, uint64)           { panic(errNoAss
 func productRows(_, _, _ []float64, _, _ int)                   { panic(errNoAssembly) }
 func stripProduct(_, _, _ []float64, _, _ int)                  { panic(errNoAssembly) }
 func backProductRows(_, _, _ []float64)                         { panic(errNoAssembly) }
+func residualsRows(_, _ []float64)                              { panic(errNoAssembly) }
 func slopesRows(_, _ []float64)                                 { panic(errNoAssembly) }
 
 func sparseDotsRows(_, _ []float64, _ []int32, _ []int, _ []int32, _ []float64, _ int) {

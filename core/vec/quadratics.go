@@ -8,7 +8,8 @@ import (
 const (
 	// chunkRows keeps a chunk's projections a_rᵀx in the first-level cache between the two products.
 	chunkRows = 160
-	// padFrom is the width from which a full block's product is faster than one per replica.
+	// padFrom is the width from which a full block's product is faster than one per replica, where a
+	// narrow block costs as much as a full one. With NEON it costs less.
 	padFrom = 3
 )
 
@@ -63,7 +64,7 @@ type QuadraticsEvaluator struct {
 
 // Evaluator returns an evaluator for blocks of the given width.
 func (q *Quadratics) Evaluator(width int) *QuadraticsEvaluator {
-	if active != portable && width >= padFrom {
+	if (active == avx2 || active == avx512) && width >= padFrom {
 		width = Width
 	}
 	return &QuadraticsEvaluator{
@@ -78,12 +79,7 @@ func (e *QuadraticsEvaluator) Values(dst *Scalars, x *Block) {
 	var total, part Scalars
 	for _, c := range e.q.chunks {
 		s := e.project(c)
-		for i, y := range c.y {
-			row := s.Data[i*s.Width:][:x.Width]
-			for r, v := range row {
-				row[r] = math.FMA(v, v, -y)
-			}
-		}
+		s.residuals(c.y)
 		s.SquaredNorms(&part)
 		for r := range total {
 			total[r] += part[r]
@@ -114,6 +110,20 @@ func (e *QuadraticsEvaluator) project(c chunk) Block {
 	s := Block{Dim: len(c.y), Width: e.x.Width, Data: e.projections[:len(c.y)*e.x.Width]}
 	c.a.Apply(&s, e.x)
 	return s
+}
+
+// residuals replaces coordinate s of each replica by s² − y.
+func (b *Block) residuals(y []float64) {
+	if active != portable && b.Width == Width {
+		residualsRows(b.Data, y)
+		return
+	}
+	for i, y := range y {
+		row := b.Data[i*b.Width:][:b.Width]
+		for r, s := range row {
+			row[r] = math.FMA(s, s, -y)
+		}
+	}
 }
 
 // slopes replaces coordinate s of each replica by (s² − y)s.

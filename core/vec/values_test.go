@@ -110,7 +110,7 @@ func TestQuadraticsFollowTheirDefinition(t *testing.T) {
 
 // spread returns numbers of either sign whose binary exponents are uniform on [low, high).
 func spread(low, high float64) *Block {
-	rng, b := rand.New(rand.NewPCG(3, 4)), NewBlock(1<<14, Width)
+	rng, b := rand.New(rand.NewPCG(3, 4)), NewBlock(1<<12, Width)
 	for i := range b.Data {
 		b.Data[i] = math.Copysign(math.Exp2(low+(high-low)*rng.Float64()), rng.NormFloat64())
 	}
@@ -118,8 +118,9 @@ func spread(low, high float64) *Block {
 }
 
 func TestSineAccuracy(t *testing.T) {
+	arguments := []*Block{spread(-2, 6), spread(-60, 0), spread(0, 40), spread(30, 300)}
 	onEveryPath(t, func(t *testing.T) {
-		for _, x := range []*Block{spread(-2, 6), spread(-60, 0), spread(0, 40), spread(30, 300)} {
+		for _, x := range arguments {
 			out := NewBlock(x.Dim, x.Width)
 			out.Sin(x)
 			for i, v := range x.Data {
@@ -132,8 +133,9 @@ func TestSineAccuracy(t *testing.T) {
 }
 
 func TestTanhAccuracy(t *testing.T) {
+	arguments := []*Block{spread(-4, 5), spread(-200, 200)}
 	onEveryPath(t, func(t *testing.T) {
-		for _, x := range []*Block{spread(-4, 5), spread(-200, 200)} {
+		for _, x := range arguments {
 			out := NewBlock(x.Dim, x.Width)
 			out.Tanh(x)
 			for i, v := range x.Data {

@@ -39,7 +39,7 @@ func factorial(n int) float64 {
 func polynomial(x value, degree int, coefficient func(n int) float64) value {
 	p := x.number(coefficient(degree)).clone()
 	for n := degree - 1; n >= 0; n-- {
-		p.timesPlus(x, x.number(coefficient(n)))
+		p = p.timesPlus(x, x.number(coefficient(n)))
 	}
 	return p
 }

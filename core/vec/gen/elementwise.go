@@ -12,12 +12,12 @@ func elementwiseKernels() {
 	binary("mulRows", "⊙", value.mul)
 
 	kernel("scaleRows", "func(out, x []float64, a *[8]float64, width int) int", "sets out = a·x.", func(s isa, i reg.Register) {
-		out, x, a := element("out", i), element("x", i), newCycle(s)
-		eachRow(s, i, func(g group) { a.next(g).mul(g.load(x)).store(out) })
+		out, x := element("out", i), element("x", i)
+		eachScaledRow(s, i, func(g group, a value) { a.mul(g.load(x)).store(out) })
 	})
 	kernel("addScaledRows", "func(out, x, y []float64, a *[8]float64, width int) int", "sets out = x + a·y.", func(s isa, i reg.Register) {
-		out, x, y, a := element("out", i), element("x", i), element("y", i), newCycle(s)
-		eachRow(s, i, func(g group) { g.load(x).plusProduct(a.next(g), g.load(y)).store(out) })
+		out, x, y := element("out", i), element("x", i), element("y", i)
+		eachScaledRow(s, i, func(g group, a value) { g.load(x).plusProduct(a, g.load(y)).store(out) })
 	})
 	kernel("tanhRows", "func(out, x []float64) int", "sets out = tanh x.", func(s isa, i reg.Register) {
 		out, x := element("out", i), element("x", i)
@@ -50,6 +50,20 @@ func binary(name, symbol string, op func(x, y value) value) {
 func sinOrJump(x value, stop LabelRef) value {
 	x.abs().jumpIf(greater, sinRange, stop)
 	return sin(x)
+}
+
+// eachScaledRow is eachRow with the factors a of each row. Those of a full block stay in registers.
+func eachScaledRow(s isa, i reg.Register, body func(g group, a value)) {
+	narrow, end := newLabel("narrow"), newLabel("end")
+	CMPQ(Load(Param("width"), GP64()), U8(8))
+	JNE(narrow)
+	factors := s.row().load(pointer("a"))
+	while(i, length("out"), 8, func() { body(s.row(), factors) })
+	JMP(end)
+	Label(string(narrow))
+	a := newCycle(s)
+	eachRow(s, i, func(g group) { body(g, a.next(g)) })
+	Label(string(end))
 }
 
 // cycle lines the parameter a up with a block's data: its element i takes a[i mod width].

@@ -37,11 +37,14 @@ func while(i, n reg.Register, step int, body func()) {
 
 // eachRow runs body over the slice out, whatever the block's width. It takes
 // several rows at a time while they last, so that long chains of dependent
-// instructions overlap, and a partial row at the end.
+// instructions overlap, and a partial row at the end. NEON leaves that row to Go.
 func eachRow(s isa, i reg.Register, body func(g group)) {
 	n, left, end := length("out"), GP64(), newLabel("end")
 	for rows := s.rowsAtOnce; rows > 0; rows /= 2 {
-		while(i, n, 8*rows, func() { body(group{isa: s, rows: rows}) })
+		while(i, n, 8*rows, func() { body(s.group(rows)) })
+	}
+	if s.isNEON() {
+		return
 	}
 	MOVQ(n, left)
 	SUBQ(i, left)
@@ -57,16 +60,25 @@ type coordinates struct {
 	i, width reg.Register
 }
 
-// byCoordinate emits body for a full block and, with masks, for a narrower one.
+// byCoordinate emits body for a full block and for narrower ones: once with masks, or once for each width.
 func byCoordinate(body func(c coordinates)) func(isa, reg.Register) {
 	return func(s isa, i reg.Register) {
-		width, narrow, end := Load(Param("width"), GP64()), newLabel("narrow"), newLabel("end")
-		CMPQ(width, U8(8))
-		JNE(narrow)
-		body(coordinates{s.row(), i, width})
-		JMP(end)
-		Label(string(narrow))
-		body(coordinates{s.partialRow(width), i, width})
+		width, end := Load(Param("width"), GP64()), newLabel("end")
+		narrowest := 8
+		if s.isNEON() {
+			narrowest = 1
+		}
+		for row := s.row(); row.lanes >= narrowest; row.lanes-- {
+			narrow := newLabel("narrow")
+			CMPQ(width, U8(row.lanes))
+			JNE(narrow)
+			body(coordinates{row, i, width})
+			JMP(end)
+			Label(string(narrow))
+		}
+		if !s.isNEON() {
+			body(coordinates{s.partialRow(width), i, width})
+		}
 		Label(string(end))
 	}
 }

@@ -2,21 +2,33 @@
 // users of driftscope do not download avo. Run it with go generate.
 //
 // The unit of work is a row of eight float64: one AVX-512 register, or two of
-// AVX2. Each kernel is written once over [value], and emitted for both sets.
+// AVX2, or four of NEON. Each kernel is written once over [value], and emitted for every set.
 package main
 
 import (
+	"flag"
 	"strings"
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/pass"
 	"github.com/mmcloughlin/avo/reg"
 )
 
 const rowBytes = 64
 
+// targets are the instruction sets of the architecture that this run writes for.
+var targets = []isa{avx512, avx2}
+
 func main() {
-	ConstraintExpr("!purego")
+	arm64 := flag.Bool("arm64", false, "write for arm64, not for amd64")
+	flag.Parse()
+	if *arm64 {
+		targets = []isa{neon}
+		pass.Compile = pass.Concat(pass.Compile, pass.FunctionPass(translate))
+		constantTable()
+	}
+	ConstraintExpr("amd64,!purego arm64,!purego")
 	elementwiseKernels()
 	opKernels()
 	adamKernel()
@@ -35,7 +47,7 @@ func kernel(name, signature, doc string, body func(s isa, done reg.Register)) {
 	Pragma("noescape")
 	done, active := GP64(), NewDataAddr(Symbol{Name: "·active"}, 0)
 	XORQ(done, done)
-	for _, s := range []isa{avx512, avx2} {
+	for _, s := range targets {
 		other := newLabel("other")
 		CMPB(active, U8(s.path))
 		JNE(other)

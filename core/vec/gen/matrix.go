@@ -19,22 +19,22 @@ func matrixKernels() {
 		"multiplies the vector x[0], x[stride], … by len(out)/8 tiles of one column or more.", stripProduct)
 	kernel("backProductRows", "func(out, tiles, x []float64)",
 		"multiplies a full block by the transpose of one whole tile or more.", backProduct)
-	kernel("slopesRows", "func(out, y []float64)", "replaces each s in row i by (s² − y[i])s.", func(s isa, i reg.Register) {
+	residualKernel("residualsRows", "s² − y[i]", func(residual, _ value) value { return residual })
+	residualKernel("slopesRows", "(s² − y[i])s", value.mul)
+}
+
+func residualKernel(name, formula string, f func(residual, s value) value) {
+	kernel(name, "func(out, y []float64)", "replaces each s in row i by "+formula+".", func(s isa, i reg.Register) {
 		row, out, y := s.row(), element("out", i), base("y").Idx(i, 1) // a row of out to 8 bytes of y
 		while(i, length("out"), 8, func() {
 			v := row.load(out)
-			residual := v.clone()
-			minus := row.broadcast(y)
-			for k, r := range residual.regs {
-				VFMSUB213PD(minus.regs[k], r, r)
-			}
-			residual.mul(v).store(out)
+			f(row.broadcast(y).xor(row.bits(1<<63)).plusProduct(v, v), v).store(out)
 		})
 	})
 }
 
 // product keeps a replica in each lane, and rows of the result in registers:
-// a whole tile with AVX-512, half a tile with AVX2 or at the end.
+// a whole tile with AVX-512, half a tile with the others or at the end.
 func product(c coordinates) {
 	s, i, n, tile, tileBytes := c.row.isa, c.i, length("out"), base("tiles"), tileSize()
 	loop, last, end := newLabel("tile"), newLabel("last"), newLabel("end")
@@ -82,10 +82,10 @@ func tileSums(c coordinates, tile Mem, tileBytes reg.Register, count int) []valu
 	LEAQ(column.Idx(tileBytes, 1), end)
 	Label(string(loop))
 	v := row.load(x)
-	PREFETCHT0(column.Offset(prefetchBytes))
-	for k, sum := range sums {
-		sum.plusMultiple(v, column.Offset(8*k))
+	if !row.isNEON() {
+		PREFETCHT0(column.Offset(prefetchBytes))
 	}
+	addMultiples(sums, v, column, 8)
 	ADDQ(U8(rowBytes), column.Base)
 	LEAQ(x.Idx(c.width, 8), x.Base)
 	CMPQ(column.Base, end)
@@ -112,10 +112,7 @@ func backProduct(s isa, i reg.Register) {
 			LEAQ(tile.Idx(i, 8), tile.Base)
 			Label(string(loop))
 			for r := range tileRows {
-				v := row.load(x.Offset(r * rowBytes))
-				for k, sum := range sums {
-					sum.plusMultiple(v, tile.Offset(k*rowBytes+8*r))
-				}
+				addMultiples(sums, row.load(x.Offset(r*rowBytes)), tile.Offset(8*r), rowBytes)
 			}
 			ADDQ(tileBytes, tile.Base)
 			ADDQ(U32(tileRows*rowBytes), x.Base)

@@ -12,6 +12,8 @@ import (
 func (g group) load(m Mem) value {
 	return g.each(func(i int, dst reg.VecVirtual) {
 		switch at := m.Offset(i * g.bytes); {
+		case g.holdsOneLane(i):
+			VMOVSD(at, dst)
 		case g.mask == nil:
 			VMOVUPD(at, dst)
 		case g.is512():
@@ -25,6 +27,8 @@ func (g group) load(m Mem) value {
 func (v value) store(m Mem) {
 	for i, r := range v.regs {
 		switch at := m.Offset(i * v.bytes); {
+		case v.holdsOneLane(i):
+			VMOVSD(r, at)
 		case v.mask == nil:
 			VMOVUPD(r, at)
 		case v.is512():
@@ -34,6 +38,9 @@ func (v value) store(m Mem) {
 		}
 	}
 }
+
+// holdsOneLane reports whether register i ends a NEON row of odd width.
+func (g group) holdsOneLane(i int) bool { return g.lanes%2 == 1 && i == g.size()-1 }
 
 // maskTable is a row of ones followed by a row of zeros. Any window on it is a mask.
 var maskTable = sync.OnceValue(func() Mem {

@@ -36,7 +36,8 @@ func random(name, parameters, what string, draw func(state value) value) {
 		state := c.row.load(lanes)
 		for rows := c.row.rowsAtOnce; rows > 0; rows /= 2 {
 			until(c.ahead(rows), n, func() {
-				states, step := value{group: group{isa: c.row.isa, rows: rows}}, c.row.broadcast(parameter("step"))
+				states, step := value{group: c.row}, c.row.broadcast(parameter("step"))
+				states.rows, states.mask = rows, nil
 				for range rows {
 					states.regs = append(states.regs, state.clone().regs...)
 					state.update(VPADDQ, step)

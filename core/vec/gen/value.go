@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	. "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/ir"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -21,15 +23,19 @@ type isa struct {
 var (
 	avx2   = isa{path: 1, bytes: 32, rowsAtOnce: 1, register: YMM}
 	avx512 = isa{path: 2, bytes: 64, rowsAtOnce: 4, register: ZMM}
+	neon   = isa{path: 3, bytes: 16, rowsAtOnce: 1, register: XMM}
 )
 
-func (s isa) is512() bool { return s.path == avx512.path }
+func (s isa) is512() bool  { return s.path == avx512.path }
+func (s isa) isNEON() bool { return s.path == neon.path }
 
 // group is a number of consecutive rows that are worked on in step.
 type group struct {
 	isa
 	rows int
 	mask Op // limits the loads and stores of a single row to its first lanes; nil means all
+	// lanes is 8, or less in a partial row of NEON, which has no masks and gets code for each width.
+	lanes int
 }
 
 // value is a group's rows in registers. Its methods leave it as it is, unless they say otherwise.
@@ -38,9 +44,12 @@ type value struct {
 	regs []reg.VecVirtual
 }
 
-func (s isa) row() group { return group{isa: s, rows: 1} }
+func (s isa) row() group { return s.group(1) }
 
-func (g group) size() int { return g.rows * rowBytes / g.bytes }
+func (s isa) group(rows int) group { return group{isa: s, rows: rows, lanes: 8} }
+
+// size is the number of registers.
+func (g group) size() int { return g.rows * ((8*g.lanes + g.bytes - 1) / g.bytes) }
 
 // each makes a value by calling emit for each of its registers.
 func (g group) each(emit func(i int, dst reg.VecVirtual)) value {
@@ -55,17 +64,41 @@ func (g group) each(emit func(i int, dst reg.VecVirtual)) value {
 // broadcast puts the number at m in every lane. The value must not be overwritten.
 func (g group) broadcast(m Mem) value {
 	r := g.register()
-	VBROADCASTSD(m, r)
-	return value{g, slices.Repeat([]reg.VecVirtual{r}, g.size())}
+	if g.isNEON() {
+		VMOVDDUP(m, r)
+	} else {
+		VBROADCASTSD(m, r)
+	}
+	return g.repeat(r)
+}
+
+// repeat fills the group with the same few registers.
+func (g group) repeat(regs ...reg.VecVirtual) value {
+	return value{g, slices.Repeat(regs, g.size()/len(regs))}
 }
 
 var constants = map[uint64]Mem{}
 
+// constantTable has each of NEON's constants twice, so that a plain load fills a register.
+var constantTable = sync.OnceValue(func() Mem { return GLOBL("constants", RODATA|NOPTR) })
+
 func (g group) bits(b uint64) value {
-	if _, ok := constants[b]; !ok {
-		constants[b] = ConstData(fmt.Sprintf("c%016x", b), U64(b))
+	_, known := constants[b]
+	if !g.isNEON() {
+		if !known {
+			constants[b] = ConstData(fmt.Sprintf("c%016x", b), U64(b))
+		}
+		return g.broadcast(constants[b])
 	}
-	return g.broadcast(constants[b])
+	if !known {
+		at := len(constants) * g.bytes
+		DATA(at, U64(b))
+		DATA(at+8, U64(b))
+		constants[b] = constantTable().Offset(at)
+	}
+	r := g.register()
+	VMOVUPD(constants[b], r)
+	return g.repeat(r)
 }
 
 func (g group) number(x float64) value { return g.bits(math.Float64bits(x)) }
@@ -113,8 +146,11 @@ func (v value) shiftRight(n uint8) value {
 	return v.each(func(i int, dst reg.VecVirtual) { VPSRLQ(U8(n), v.regs[i], dst) })
 }
 
-// timesPlus overwrites v with v·a + b.
+// timesPlus returns v·a + b, and may overwrite v.
 func (v value) timesPlus(a, b value) value {
+	if v.isNEON() { // which always overwrites the addend
+		return b.clone().plusProduct(v, a)
+	}
 	for i, r := range v.regs {
 		VFMADD213PD(b.regs[i], a.regs[i], r)
 	}
@@ -129,20 +165,33 @@ func (v value) plusProduct(a, b value) value {
 	return v
 }
 
-// plusMultiple overwrites v with v + a·(the number at m).
-func (v value) plusMultiple(a value, m Mem) {
-	if !v.is512() {
-		v.plusProduct(a, v.broadcast(m))
-		return
+// addMultiples adds to each sums[k] the multiple of a that is at m + k·stride.
+func addMultiples(sums []value, a value, m Mem, stride int) {
+	var factors []reg.VecVirtual
+	for k := 0; a.isNEON() && k < len(sums); k++ { // neighbouring loads can then be paired
+		factors = append(factors, XMM())
+		VMOVSD(m.Offset(k*stride), factors[k])
 	}
-	for i, r := range v.regs {
-		VFMADD231PD_BCST(m, a.regs[i], r)
+	for k, sum := range sums {
+		switch {
+		case a.is512():
+			for i, r := range sum.regs {
+				VFMADD231PD_BCST(m.Offset(k*stride), a.regs[i], r)
+			}
+		case a.isNEON():
+			for i, r := range sum.regs {
+				operands := []Op{factors[k], a.regs[i], r}
+				Instruction(&ir.Instruction{Opcode: fmaByElement, Operands: operands, Inputs: slices.Clone(operands), Outputs: []Op{r}})
+			}
+		default:
+			sum.plusProduct(a, a.broadcast(m.Offset(k*stride)))
+		}
 	}
 }
 
 // mulBits returns v·c modulo 2⁶⁴, which AVX2 builds from 32-bit halves.
 func (v value) mulBits(c uint64) value {
-	if v.is512() {
+	if v.is512() || v.isNEON() {
 		return v.with(VPMULLQ, v.bits(c))
 	}
 	low := v.bits(c)
@@ -182,16 +231,19 @@ func (v value) choose(a, b value) value { return v.and(a).or(v.with(VANDNPD, b))
 // jumpIf jumps if v p limit holds in any lane.
 func (v value) jumpIf(p predicate, limit float64, to LabelRef) {
 	bound := v.number(limit)
-	for _, r := range v.regs {
-		if v.is512() {
+	if v.is512() {
+		for _, r := range v.regs {
 			mask := K()
 			VCMPPD(U8(p), bound.regs[0], r, mask)
 			KORTESTB(mask, mask)
-		} else {
-			mask := YMM()
-			VCMPPD(U8(p), bound.regs[0], r, mask)
-			VTESTPD(mask, mask)
+			JNE(to)
 		}
-		JNE(to)
+		return
 	}
+	masks := v.is(p, bound).regs
+	for _, mask := range masks[1:] {
+		VORPD(mask, masks[0], masks[0])
+	}
+	VTESTPD(masks[0], masks[0])
+	JNE(to)
 }
