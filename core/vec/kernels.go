@@ -214,6 +214,11 @@ func powersOfTwoRows(out []float64, width int, lanes *uint64, step uint64)
 //go:noescape
 func normalsRows(out []float64, width int, lanes *uint64, step uint64)
 
+// studentsRows fills out with Student's numbers (on x86 alone), where power is −2/df, moving lanes by step a row.
+//
+//go:noescape
+func studentsRows(out []float64, width int, lanes *uint64, step uint64, df float64, power float64)
+
 // productRows multiplies a block by a matrix of one column or more.
 //
 //go:noescape
@@ -258,3 +263,13 @@ func sparseDots(perRow []float64, perColumn []float64, rows []int32, start []int
 //
 //go:noescape
 func sparseAdds(perRow []float64, perColumn []float64, rows []int32, start []int, column []int32, entries []float64, width int)
+
+// denseDots sets perRow = A·perColumn, for one group of rows.
+//
+//go:noescape
+func denseDots(perRow []float64, perColumn []float64, entries []float64, width int)
+
+// denseAdds adds Aᵀ·perRow to perColumn, for one group of rows.
+//
+//go:noescape
+func denseAdds(perRow []float64, perColumn []float64, entries []float64, width int)

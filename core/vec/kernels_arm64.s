@@ -80,28 +80,28 @@ DATA constants<>+576(SB)/8, $0x00095f619980c433
 DATA constants<>+584(SB)/8, $0x00095f619980c433
 DATA constants<>+592(SB)/8, $0x7ff0000000000000
 DATA constants<>+600(SB)/8, $0x7ff0000000000000
-DATA constants<>+608(SB)/8, $0x3fbaf286bca1af28
-DATA constants<>+616(SB)/8, $0x3fbaf286bca1af28
-DATA constants<>+624(SB)/8, $0x3fbe1e1e1e1e1e1e
-DATA constants<>+632(SB)/8, $0x3fbe1e1e1e1e1e1e
-DATA constants<>+640(SB)/8, $0x3fc1111111111111
-DATA constants<>+648(SB)/8, $0x3fc1111111111111
-DATA constants<>+656(SB)/8, $0x3fc3b13b13b13b14
-DATA constants<>+664(SB)/8, $0x3fc3b13b13b13b14
-DATA constants<>+672(SB)/8, $0x3fc745d1745d1746
-DATA constants<>+680(SB)/8, $0x3fc745d1745d1746
-DATA constants<>+688(SB)/8, $0x3fcc71c71c71c71c
-DATA constants<>+696(SB)/8, $0x3fcc71c71c71c71c
-DATA constants<>+704(SB)/8, $0x3fd2492492492492
-DATA constants<>+712(SB)/8, $0x3fd2492492492492
-DATA constants<>+720(SB)/8, $0x3fd999999999999a
-DATA constants<>+728(SB)/8, $0x3fd999999999999a
-DATA constants<>+736(SB)/8, $0x3fe5555555555555
-DATA constants<>+744(SB)/8, $0x3fe5555555555555
-DATA constants<>+752(SB)/8, $0x4330000000000000
-DATA constants<>+760(SB)/8, $0x4330000000000000
-DATA constants<>+768(SB)/8, $0x43300000000003ff
-DATA constants<>+776(SB)/8, $0x43300000000003ff
+DATA constants<>+608(SB)/8, $0x4330000000000000
+DATA constants<>+616(SB)/8, $0x4330000000000000
+DATA constants<>+624(SB)/8, $0x43300000000003ff
+DATA constants<>+632(SB)/8, $0x43300000000003ff
+DATA constants<>+640(SB)/8, $0x3fbaf286bca1af28
+DATA constants<>+648(SB)/8, $0x3fbaf286bca1af28
+DATA constants<>+656(SB)/8, $0x3fbe1e1e1e1e1e1e
+DATA constants<>+664(SB)/8, $0x3fbe1e1e1e1e1e1e
+DATA constants<>+672(SB)/8, $0x3fc1111111111111
+DATA constants<>+680(SB)/8, $0x3fc1111111111111
+DATA constants<>+688(SB)/8, $0x3fc3b13b13b13b14
+DATA constants<>+696(SB)/8, $0x3fc3b13b13b13b14
+DATA constants<>+704(SB)/8, $0x3fc745d1745d1746
+DATA constants<>+712(SB)/8, $0x3fc745d1745d1746
+DATA constants<>+720(SB)/8, $0x3fcc71c71c71c71c
+DATA constants<>+728(SB)/8, $0x3fcc71c71c71c71c
+DATA constants<>+736(SB)/8, $0x3fd2492492492492
+DATA constants<>+744(SB)/8, $0x3fd2492492492492
+DATA constants<>+752(SB)/8, $0x3fd999999999999a
+DATA constants<>+760(SB)/8, $0x3fd999999999999a
+DATA constants<>+768(SB)/8, $0x3fe5555555555555
+DATA constants<>+776(SB)/8, $0x3fe5555555555555
 DATA constants<>+784(SB)/8, $0x3fe62e42fefa39ef
 DATA constants<>+792(SB)/8, $0x3fe62e42fefa39ef
 DATA constants<>+800(SB)/8, $0x3fe45f306dc9c883
@@ -2465,6 +2465,21 @@ loop155:
 	WORD $0x6ee68421 // sub v1 v1 v6
 	WORD $0x6ee78442 // sub v2 v2 v7
 	WORD $0x6ee48463 // sub v3 v3 v4
+	VUSHR $0x34, V5.D2, V5.D2
+	VUSHR $0x34, V6.D2, V6.D2
+	VUSHR $0x34, V7.D2, V7.D2
+	VUSHR $0x34, V4.D2, V4.D2
+	FMOVQ 608(R19), F8
+	WORD $0x4ea81ca5 // orr v5 v5 v8
+	WORD $0x4ea81cc6 // orr v6 v6 v8
+	WORD $0x4ea81ce7 // orr v7 v7 v8
+	WORD $0x4ea81c84 // orr v4 v4 v8
+	FMOVQ 624(R19), F8
+	WORD $0x4ee8d4a5 // fsub v5 v5 v8
+	WORD $0x4ee8d4c6 // fsub v6 v6 v8
+	WORD $0x4ee8d4e7 // fsub v7 v7 v8
+	WORD $0x4ee8d484 // fsub v4 v4 v8
+	FMOVQ 288(R19), F8
 	WORD $0x4ee8d409 // fsub v9 v0 v8
 	WORD $0x4ee8d42a // fsub v10 v1 v8
 	WORD $0x4ee8d44b // fsub v11 v2 v8
@@ -2481,29 +2496,11 @@ loop155:
 	WORD $0x6e61dc29 // fmul v9 v1 v1
 	WORD $0x6e62dc4a // fmul v10 v2 v2
 	WORD $0x6e63dc6b // fmul v11 v3 v3
-	FMOVQ 608(R19), F12
-	WORD $0x4eac1d8d // orr v13 v12 v12
-	WORD $0x4eac1d8e // orr v14 v12 v12
-	WORD $0x4eac1d8f // orr v15 v12 v12
-	WORD $0x4eac1d8c // orr v12 v12 v12
-	FMOVQ 624(R19), F16
-	WORD $0x4eb01e11 // orr v17 v16 v16
-	WORD $0x4eb01e12 // orr v18 v16 v16
-	WORD $0x4eb01e13 // orr v19 v16 v16
-	WORD $0x4eb01e10 // orr v16 v16 v16
-	WORD $0x4e68cdb1 // fmla v17 v13 v8
-	WORD $0x4e69cdd2 // fmla v18 v14 v9
-	WORD $0x4e6acdf3 // fmla v19 v15 v10
-	WORD $0x4e6bcd90 // fmla v16 v12 v11
 	FMOVQ 640(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d8e // orr v14 v12 v12
 	WORD $0x4eac1d8f // orr v15 v12 v12
 	WORD $0x4eac1d8c // orr v12 v12 v12
-	WORD $0x4e68ce2d // fmla v13 v17 v8
-	WORD $0x4e69ce4e // fmla v14 v18 v9
-	WORD $0x4e6ace6f // fmla v15 v19 v10
-	WORD $0x4e6bce0c // fmla v12 v16 v11
 	FMOVQ 656(R19), F16
 	WORD $0x4eb01e11 // orr v17 v16 v16
 	WORD $0x4eb01e12 // orr v18 v16 v16
@@ -2558,6 +2555,24 @@ loop155:
 	WORD $0x4e69ce4e // fmla v14 v18 v9
 	WORD $0x4e6ace6f // fmla v15 v19 v10
 	WORD $0x4e6bce0c // fmla v12 v16 v11
+	FMOVQ 752(R19), F16
+	WORD $0x4eb01e11 // orr v17 v16 v16
+	WORD $0x4eb01e12 // orr v18 v16 v16
+	WORD $0x4eb01e13 // orr v19 v16 v16
+	WORD $0x4eb01e10 // orr v16 v16 v16
+	WORD $0x4e68cdb1 // fmla v17 v13 v8
+	WORD $0x4e69cdd2 // fmla v18 v14 v9
+	WORD $0x4e6acdf3 // fmla v19 v15 v10
+	WORD $0x4e6bcd90 // fmla v16 v12 v11
+	FMOVQ 768(R19), F12
+	WORD $0x4eac1d8d // orr v13 v12 v12
+	WORD $0x4eac1d8e // orr v14 v12 v12
+	WORD $0x4eac1d8f // orr v15 v12 v12
+	WORD $0x4eac1d8c // orr v12 v12 v12
+	WORD $0x4e68ce2d // fmla v13 v17 v8
+	WORD $0x4e69ce4e // fmla v14 v18 v9
+	WORD $0x4e6ace6f // fmla v15 v19 v10
+	WORD $0x4e6bce0c // fmla v12 v16 v11
 	FMOVQ 304(R19), F16
 	WORD $0x4eb01e11 // orr v17 v16 v16
 	WORD $0x4eb01e12 // orr v18 v16 v16
@@ -2567,20 +2582,6 @@ loop155:
 	WORD $0x4e69cdd2 // fmla v18 v14 v9
 	WORD $0x4e6acdf3 // fmla v19 v15 v10
 	WORD $0x4e6bcd90 // fmla v16 v12 v11
-	VUSHR $0x34, V5.D2, V5.D2
-	VUSHR $0x34, V6.D2, V6.D2
-	VUSHR $0x34, V7.D2, V7.D2
-	VUSHR $0x34, V4.D2, V4.D2
-	FMOVQ 752(R19), F8
-	WORD $0x4ea81ca5 // orr v5 v5 v8
-	WORD $0x4ea81cc6 // orr v6 v6 v8
-	WORD $0x4ea81ce7 // orr v7 v7 v8
-	WORD $0x4ea81c84 // orr v4 v4 v8
-	FMOVQ 768(R19), F8
-	WORD $0x4ee8d4a5 // fsub v5 v5 v8
-	WORD $0x4ee8d4c6 // fsub v6 v6 v8
-	WORD $0x4ee8d4e7 // fsub v7 v7 v8
-	WORD $0x4ee8d484 // fsub v4 v4 v8
 	WORD $0x6e71dc00 // fmul v0 v0 v17
 	WORD $0x6e72dc21 // fmul v1 v1 v18
 	WORD $0x6e73dc42 // fmul v2 v2 v19
@@ -2691,6 +2692,21 @@ loop160:
 	WORD $0x6eea84c6 // sub v6 v6 v10
 	WORD $0x6eeb84e7 // sub v7 v7 v11
 	WORD $0x6ee88484 // sub v4 v4 v8
+	VUSHR $0x34, V9.D2, V9.D2
+	VUSHR $0x34, V10.D2, V10.D2
+	VUSHR $0x34, V11.D2, V11.D2
+	VUSHR $0x34, V8.D2, V8.D2
+	FMOVQ 608(R19), F12
+	WORD $0x4eac1d29 // orr v9 v9 v12
+	WORD $0x4eac1d4a // orr v10 v10 v12
+	WORD $0x4eac1d6b // orr v11 v11 v12
+	WORD $0x4eac1d08 // orr v8 v8 v12
+	FMOVQ 624(R19), F12
+	WORD $0x4eecd529 // fsub v9 v9 v12
+	WORD $0x4eecd54a // fsub v10 v10 v12
+	WORD $0x4eecd56b // fsub v11 v11 v12
+	WORD $0x4eecd508 // fsub v8 v8 v12
+	FMOVQ 288(R19), F12
 	WORD $0x4eecd4ad // fsub v13 v5 v12
 	WORD $0x4eecd4ce // fsub v14 v6 v12
 	WORD $0x4eecd4ef // fsub v15 v7 v12
@@ -2707,29 +2723,11 @@ loop160:
 	WORD $0x6e66dccd // fmul v13 v6 v6
 	WORD $0x6e67dcee // fmul v14 v7 v7
 	WORD $0x6e64dc8f // fmul v15 v4 v4
-	FMOVQ 608(R19), F16
-	WORD $0x4eb01e11 // orr v17 v16 v16
-	WORD $0x4eb01e12 // orr v18 v16 v16
-	WORD $0x4eb01e13 // orr v19 v16 v16
-	WORD $0x4eb01e10 // orr v16 v16 v16
-	FMOVQ 624(R19), F20
-	WORD $0x4eb41e95 // orr v21 v20 v20
-	WORD $0x4eb41e96 // orr v22 v20 v20
-	WORD $0x4eb41e97 // orr v23 v20 v20
-	WORD $0x4eb41e94 // orr v20 v20 v20
-	WORD $0x4e6cce35 // fmla v21 v17 v12
-	WORD $0x4e6dce56 // fmla v22 v18 v13
-	WORD $0x4e6ece77 // fmla v23 v19 v14
-	WORD $0x4e6fce14 // fmla v20 v16 v15
 	FMOVQ 640(R19), F16
 	WORD $0x4eb01e11 // orr v17 v16 v16
 	WORD $0x4eb01e12 // orr v18 v16 v16
 	WORD $0x4eb01e13 // orr v19 v16 v16
 	WORD $0x4eb01e10 // orr v16 v16 v16
-	WORD $0x4e6cceb1 // fmla v17 v21 v12
-	WORD $0x4e6dced2 // fmla v18 v22 v13
-	WORD $0x4e6ecef3 // fmla v19 v23 v14
-	WORD $0x4e6fce90 // fmla v16 v20 v15
 	FMOVQ 656(R19), F20
 	WORD $0x4eb41e95 // orr v21 v20 v20
 	WORD $0x4eb41e96 // orr v22 v20 v20
@@ -2784,6 +2782,24 @@ loop160:
 	WORD $0x4e6dced2 // fmla v18 v22 v13
 	WORD $0x4e6ecef3 // fmla v19 v23 v14
 	WORD $0x4e6fce90 // fmla v16 v20 v15
+	FMOVQ 752(R19), F20
+	WORD $0x4eb41e95 // orr v21 v20 v20
+	WORD $0x4eb41e96 // orr v22 v20 v20
+	WORD $0x4eb41e97 // orr v23 v20 v20
+	WORD $0x4eb41e94 // orr v20 v20 v20
+	WORD $0x4e6cce35 // fmla v21 v17 v12
+	WORD $0x4e6dce56 // fmla v22 v18 v13
+	WORD $0x4e6ece77 // fmla v23 v19 v14
+	WORD $0x4e6fce14 // fmla v20 v16 v15
+	FMOVQ 768(R19), F16
+	WORD $0x4eb01e11 // orr v17 v16 v16
+	WORD $0x4eb01e12 // orr v18 v16 v16
+	WORD $0x4eb01e13 // orr v19 v16 v16
+	WORD $0x4eb01e10 // orr v16 v16 v16
+	WORD $0x4e6cceb1 // fmla v17 v21 v12
+	WORD $0x4e6dced2 // fmla v18 v22 v13
+	WORD $0x4e6ecef3 // fmla v19 v23 v14
+	WORD $0x4e6fce90 // fmla v16 v20 v15
 	FMOVQ 304(R19), F20
 	WORD $0x4eb41e95 // orr v21 v20 v20
 	WORD $0x4eb41e96 // orr v22 v20 v20
@@ -2793,20 +2809,6 @@ loop160:
 	WORD $0x4e6dce56 // fmla v22 v18 v13
 	WORD $0x4e6ece77 // fmla v23 v19 v14
 	WORD $0x4e6fce14 // fmla v20 v16 v15
-	VUSHR $0x34, V9.D2, V9.D2
-	VUSHR $0x34, V10.D2, V10.D2
-	VUSHR $0x34, V11.D2, V11.D2
-	VUSHR $0x34, V8.D2, V8.D2
-	FMOVQ 752(R19), F12
-	WORD $0x4eac1d29 // orr v9 v9 v12
-	WORD $0x4eac1d4a // orr v10 v10 v12
-	WORD $0x4eac1d6b // orr v11 v11 v12
-	WORD $0x4eac1d08 // orr v8 v8 v12
-	FMOVQ 768(R19), F12
-	WORD $0x4eecd529 // fsub v9 v9 v12
-	WORD $0x4eecd54a // fsub v10 v10 v12
-	WORD $0x4eecd56b // fsub v11 v11 v12
-	WORD $0x4eecd508 // fsub v8 v8 v12
 	WORD $0x6e75dca5 // fmul v5 v5 v21
 	WORD $0x6e76dcc6 // fmul v6 v6 v22
 	WORD $0x6e77dce7 // fmul v7 v7 v23
@@ -3333,6 +3335,21 @@ loop170:
 	WORD $0x6eee84c6 // sub v6 v6 v14
 	WORD $0x6eef84e7 // sub v7 v7 v15
 	WORD $0x6eec8484 // sub v4 v4 v12
+	VUSHR $0x34, V13.D2, V13.D2
+	VUSHR $0x34, V14.D2, V14.D2
+	VUSHR $0x34, V15.D2, V15.D2
+	VUSHR $0x34, V12.D2, V12.D2
+	FMOVQ 608(R19), F16
+	WORD $0x4eb01dad // orr v13 v13 v16
+	WORD $0x4eb01dce // orr v14 v14 v16
+	WORD $0x4eb01def // orr v15 v15 v16
+	WORD $0x4eb01d8c // orr v12 v12 v16
+	FMOVQ 624(R19), F16
+	WORD $0x4ef0d5ad // fsub v13 v13 v16
+	WORD $0x4ef0d5ce // fsub v14 v14 v16
+	WORD $0x4ef0d5ef // fsub v15 v15 v16
+	WORD $0x4ef0d58c // fsub v12 v12 v16
+	FMOVQ 288(R19), F16
 	WORD $0x4ef0d4b1 // fsub v17 v5 v16
 	WORD $0x4ef0d4d2 // fsub v18 v6 v16
 	WORD $0x4ef0d4f3 // fsub v19 v7 v16
@@ -3349,29 +3366,11 @@ loop170:
 	WORD $0x6e66dcd1 // fmul v17 v6 v6
 	WORD $0x6e67dcf2 // fmul v18 v7 v7
 	WORD $0x6e64dc93 // fmul v19 v4 v4
-	FMOVQ 608(R19), F20
-	WORD $0x4eb41e95 // orr v21 v20 v20
-	WORD $0x4eb41e96 // orr v22 v20 v20
-	WORD $0x4eb41e97 // orr v23 v20 v20
-	WORD $0x4eb41e94 // orr v20 v20 v20
-	FMOVQ 624(R19), F24
-	WORD $0x4eb81f19 // orr v25 v24 v24
-	WORD $0x4eb81f1a // orr v26 v24 v24
-	WORD $0x4eb81f1b // orr v27 v24 v24
-	WORD $0x4eb81f18 // orr v24 v24 v24
-	WORD $0x4e70ceb9 // fmla v25 v21 v16
-	WORD $0x4e71ceda // fmla v26 v22 v17
-	WORD $0x4e72cefb // fmla v27 v23 v18
-	WORD $0x4e73ce98 // fmla v24 v20 v19
 	FMOVQ 640(R19), F20
 	WORD $0x4eb41e95 // orr v21 v20 v20
 	WORD $0x4eb41e96 // orr v22 v20 v20
 	WORD $0x4eb41e97 // orr v23 v20 v20
 	WORD $0x4eb41e94 // orr v20 v20 v20
-	WORD $0x4e70cf35 // fmla v21 v25 v16
-	WORD $0x4e71cf56 // fmla v22 v26 v17
-	WORD $0x4e72cf77 // fmla v23 v27 v18
-	WORD $0x4e73cf14 // fmla v20 v24 v19
 	FMOVQ 656(R19), F24
 	WORD $0x4eb81f19 // orr v25 v24 v24
 	WORD $0x4eb81f1a // orr v26 v24 v24
@@ -3426,6 +3425,24 @@ loop170:
 	WORD $0x4e71cf56 // fmla v22 v26 v17
 	WORD $0x4e72cf77 // fmla v23 v27 v18
 	WORD $0x4e73cf14 // fmla v20 v24 v19
+	FMOVQ 752(R19), F24
+	WORD $0x4eb81f19 // orr v25 v24 v24
+	WORD $0x4eb81f1a // orr v26 v24 v24
+	WORD $0x4eb81f1b // orr v27 v24 v24
+	WORD $0x4eb81f18 // orr v24 v24 v24
+	WORD $0x4e70ceb9 // fmla v25 v21 v16
+	WORD $0x4e71ceda // fmla v26 v22 v17
+	WORD $0x4e72cefb // fmla v27 v23 v18
+	WORD $0x4e73ce98 // fmla v24 v20 v19
+	FMOVQ 768(R19), F20
+	WORD $0x4eb41e95 // orr v21 v20 v20
+	WORD $0x4eb41e96 // orr v22 v20 v20
+	WORD $0x4eb41e97 // orr v23 v20 v20
+	WORD $0x4eb41e94 // orr v20 v20 v20
+	WORD $0x4e70cf35 // fmla v21 v25 v16
+	WORD $0x4e71cf56 // fmla v22 v26 v17
+	WORD $0x4e72cf77 // fmla v23 v27 v18
+	WORD $0x4e73cf14 // fmla v20 v24 v19
 	FMOVQ 304(R19), F24
 	WORD $0x4eb81f19 // orr v25 v24 v24
 	WORD $0x4eb81f1a // orr v26 v24 v24
@@ -3435,20 +3452,6 @@ loop170:
 	WORD $0x4e71ceda // fmla v26 v22 v17
 	WORD $0x4e72cefb // fmla v27 v23 v18
 	WORD $0x4e73ce98 // fmla v24 v20 v19
-	VUSHR $0x34, V13.D2, V13.D2
-	VUSHR $0x34, V14.D2, V14.D2
-	VUSHR $0x34, V15.D2, V15.D2
-	VUSHR $0x34, V12.D2, V12.D2
-	FMOVQ 752(R19), F16
-	WORD $0x4eb01dad // orr v13 v13 v16
-	WORD $0x4eb01dce // orr v14 v14 v16
-	WORD $0x4eb01def // orr v15 v15 v16
-	WORD $0x4eb01d8c // orr v12 v12 v16
-	FMOVQ 768(R19), F16
-	WORD $0x4ef0d5ad // fsub v13 v13 v16
-	WORD $0x4ef0d5ce // fsub v14 v14 v16
-	WORD $0x4ef0d5ef // fsub v15 v15 v16
-	WORD $0x4ef0d58c // fsub v12 v12 v16
 	WORD $0x6e79dca5 // fmul v5 v5 v25
 	WORD $0x6e7adcc6 // fmul v6 v6 v26
 	WORD $0x6e7bdce7 // fmul v7 v7 v27
@@ -6506,21 +6509,11 @@ TEXT ·uniformsRows(SB), NOSPLIT, $0-56
 	B test321
 
 loop320:
-	MOVD $step+40(FP), R21
-	VLD1R (R21), [V4.D2]
-	WORD $0x4ea01c05 // orr v5 v0 v0
-	WORD $0x4ea11c26 // orr v6 v1 v1
-	WORD $0x4ea21c47 // orr v7 v2 v2
-	WORD $0x4ea31c68 // orr v8 v3 v3
-	WORD $0x4ee48400 // add v0 v0 v4
-	WORD $0x4ee48421 // add v1 v1 v4
-	WORD $0x4ee48442 // add v2 v2 v4
-	WORD $0x4ee48463 // add v3 v3 v4
 	FMOVQ 944(R19), F4
-	WORD $0x4ee484a5 // add v5 v5 v4
-	WORD $0x4ee484c6 // add v6 v6 v4
-	WORD $0x4ee484e7 // add v7 v7 v4
-	WORD $0x4ee48504 // add v4 v8 v4
+	WORD $0x4ee48405 // add v5 v0 v4
+	WORD $0x4ee48426 // add v6 v1 v4
+	WORD $0x4ee48447 // add v7 v2 v4
+	WORD $0x4ee48464 // add v4 v3 v4
 	VUSHR $0x1e, V5.D2, V8.D2
 	VUSHR $0x1e, V6.D2, V9.D2
 	VUSHR $0x1e, V7.D2, V10.D2
@@ -6635,6 +6628,12 @@ loop320:
 	FSTPQ (F5, F6), 0(R20)
 	FSTPQ (F7, F4), 32(R20)
 	ADD R1, R0
+	MOVD $step+40(FP), R21
+	VLD1R (R21), [V4.D2]
+	WORD $0x4ee48400 // add v0 v0 v4
+	WORD $0x4ee48421 // add v1 v1 v4
+	WORD $0x4ee48442 // add v2 v2 v4
+	WORD $0x4ee48463 // add v3 v3 v4
 
 test321:
 	ADD R1<<0, R0, R7
@@ -6656,21 +6655,11 @@ narrow319:
 	B test324
 
 loop323:
-	MOVD $step+40(FP), R21
-	VLD1R (R21), [V4.D2]
-	WORD $0x4ea01c05 // orr v5 v0 v0
-	WORD $0x4ea11c26 // orr v6 v1 v1
-	WORD $0x4ea21c47 // orr v7 v2 v2
-	WORD $0x4ea31c68 // orr v8 v3 v3
-	WORD $0x4ee48400 // add v0 v0 v4
-	WORD $0x4ee48421 // add v1 v1 v4
-	WORD $0x4ee48442 // add v2 v2 v4
-	WORD $0x4ee48463 // add v3 v3 v4
 	FMOVQ 944(R19), F4
-	WORD $0x4ee484a5 // add v5 v5 v4
-	WORD $0x4ee484c6 // add v6 v6 v4
-	WORD $0x4ee484e7 // add v7 v7 v4
-	WORD $0x4ee48504 // add v4 v8 v4
+	WORD $0x4ee48405 // add v5 v0 v4
+	WORD $0x4ee48426 // add v6 v1 v4
+	WORD $0x4ee48447 // add v7 v2 v4
+	WORD $0x4ee48464 // add v4 v3 v4
 	VUSHR $0x1e, V5.D2, V8.D2
 	VUSHR $0x1e, V6.D2, V9.D2
 	VUSHR $0x1e, V7.D2, V10.D2
@@ -6786,6 +6775,12 @@ loop323:
 	FMOVQ F7, 32(R20)
 	FMOVD F4, 48(R20)
 	ADD R1, R0
+	MOVD $step+40(FP), R21
+	VLD1R (R21), [V4.D2]
+	WORD $0x4ee48400 // add v0 v0 v4
+	WORD $0x4ee48421 // add v1 v1 v4
+	WORD $0x4ee48442 // add v2 v2 v4
+	WORD $0x4ee48463 // add v3 v3 v4
 
 test324:
 	ADD R1<<0, R0, R7
@@ -6807,18 +6802,10 @@ narrow322:
 	B test327
 
 loop326:
-	MOVD $step+40(FP), R21
-	VLD1R (R21), [V3.D2]
-	WORD $0x4ea01c04 // orr v4 v0 v0
-	WORD $0x4ea11c25 // orr v5 v1 v1
-	WORD $0x4ea21c46 // orr v6 v2 v2
-	WORD $0x4ee38400 // add v0 v0 v3
-	WORD $0x4ee38421 // add v1 v1 v3
-	WORD $0x4ee38442 // add v2 v2 v3
 	FMOVQ 944(R19), F3
-	WORD $0x4ee38484 // add v4 v4 v3
-	WORD $0x4ee384a5 // add v5 v5 v3
-	WORD $0x4ee384c3 // add v3 v6 v3
+	WORD $0x4ee38404 // add v4 v0 v3
+	WORD $0x4ee38425 // add v5 v1 v3
+	WORD $0x4ee38443 // add v3 v2 v3
 	VUSHR $0x1e, V4.D2, V6.D2
 	VUSHR $0x1e, V5.D2, V7.D2
 	VUSHR $0x1e, V3.D2, V8.D2
@@ -6907,6 +6894,11 @@ loop326:
 	FSTPQ (F4, F5), 0(R20)
 	FMOVQ F3, 32(R20)
 	ADD R1, R0
+	MOVD $step+40(FP), R21
+	VLD1R (R21), [V3.D2]
+	WORD $0x4ee38400 // add v0 v0 v3
+	WORD $0x4ee38421 // add v1 v1 v3
+	WORD $0x4ee38442 // add v2 v2 v3
 
 test327:
 	ADD R1<<0, R0, R7
@@ -6927,18 +6919,10 @@ narrow325:
 	B test330
 
 loop329:
-	MOVD $step+40(FP), R21
-	VLD1R (R21), [V3.D2]
-	WORD $0x4ea01c04 // orr v4 v0 v0
-	WORD $0x4ea11c25 // orr v5 v1 v1
-	WORD $0x4ea21c46 // orr v6 v2 v2
-	WORD $0x4ee38400 // add v0 v0 v3
-	WORD $0x4ee38421 // add v1 v1 v3
-	WORD $0x4ee38442 // add v2 v2 v3
 	FMOVQ 944(R19), F3
-	WORD $0x4ee38484 // add v4 v4 v3
-	WORD $0x4ee384a5 // add v5 v5 v3
-	WORD $0x4ee384c3 // add v3 v6 v3
+	WORD $0x4ee38404 // add v4 v0 v3
+	WORD $0x4ee38425 // add v5 v1 v3
+	WORD $0x4ee38443 // add v3 v2 v3
 	VUSHR $0x1e, V4.D2, V6.D2
 	VUSHR $0x1e, V5.D2, V7.D2
 	VUSHR $0x1e, V3.D2, V8.D2
@@ -7027,6 +7011,11 @@ loop329:
 	FSTPQ (F4, F5), 0(R20)
 	FMOVD F3, 32(R20)
 	ADD R1, R0
+	MOVD $step+40(FP), R21
+	VLD1R (R21), [V3.D2]
+	WORD $0x4ee38400 // add v0 v0 v3
+	WORD $0x4ee38421 // add v1 v1 v3
+	WORD $0x4ee38442 // add v2 v2 v3
 
 test330:
 	ADD R1<<0, R0, R7
@@ -7046,15 +7035,9 @@ narrow328:
 	B test333
 
 loop332:
-	MOVD $step+40(FP), R21
-	VLD1R (R21), [V2.D2]
-	WORD $0x4ea01c03 // orr v3 v0 v0
-	WORD $0x4ea11c24 // orr v4 v1 v1
-	WORD $0x4ee28400 // add v0 v0 v2
-	WORD $0x4ee28421 // add v1 v1 v2
 	FMOVQ 944(R19), F2
-	WORD $0x4ee28463 // add v3 v3 v2
-	WORD $0x4ee28482 // add v2 v4 v2
+	WORD $0x4ee28403 // add v3 v0 v2
+	WORD $0x4ee28422 // add v2 v1 v2
 	VUSHR $0x1e, V3.D2, V4.D2
 	VUSHR $0x1e, V2.D2, V5.D2
 	WORD $0x6e241c63 // eor v3 v3 v4
@@ -7116,6 +7099,10 @@ loop332:
 	ADD R0<<3, R3, R20
 	FSTPQ (F3, F2), 0(R20)
 	ADD R1, R0
+	MOVD $step+40(FP), R21
+	VLD1R (R21), [V2.D2]
+	WORD $0x4ee28400 // add v0 v0 v2
+	WORD $0x4ee28421 // add v1 v1 v2
 
 test333:
 	ADD R1<<0, R0, R7
@@ -7135,15 +7122,9 @@ narrow331:
 	B test336
 
 loop335:
-	MOVD $step+40(FP), R21
-	VLD1R (R21), [V2.D2]
-	WORD $0x4ea01c03 // orr v3 v0 v0
-	WORD $0x4ea11c24 // orr v4 v1 v1
-	WORD $0x4ee28400 // add v0 v0 v2
-	WORD $0x4ee28421 // add v1 v1 v2
 	FMOVQ 944(R19), F2
-	WORD $0x4ee28463 // add v3 v3 v2
-	WORD $0x4ee28482 // add v2 v4 v2
+	WORD $0x4ee28403 // add v3 v0 v2
+	WORD $0x4ee28422 // add v2 v1 v2
 	VUSHR $0x1e, V3.D2, V4.D2
 	VUSHR $0x1e, V2.D2, V5.D2
 	WORD $0x6e241c63 // eor v3 v3 v4
@@ -7206,6 +7187,10 @@ loop335:
 	FMOVQ F3, 0(R20)
 	FMOVD F2, 16(R20)
 	ADD R1, R0
+	MOVD $step+40(FP), R21
+	VLD1R (R21), [V2.D2]
+	WORD $0x4ee28400 // add v0 v0 v2
+	WORD $0x4ee28421 // add v1 v1 v2
 
 test336:
 	ADD R1<<0, R0, R7
@@ -7225,12 +7210,8 @@ narrow334:
 	B test339
 
 loop338:
-	MOVD $step+40(FP), R21
-	VLD1R (R21), [V1.D2]
-	WORD $0x4ea01c02 // orr v2 v0 v0
-	WORD $0x4ee18400 // add v0 v0 v1
 	FMOVQ 944(R19), F1
-	WORD $0x4ee18441 // add v1 v2 v1
+	WORD $0x4ee18401 // add v1 v0 v1
 	VUSHR $0x1e, V1.D2, V2.D2
 	WORD $0x6e221c21 // eor v1 v1 v2
 	FMOVQ 960(R19), F2
@@ -7266,6 +7247,9 @@ loop338:
 	ADD R0<<3, R3, R20
 	FMOVQ F1, 0(R20)
 	ADD R1, R0
+	MOVD $step+40(FP), R21
+	VLD1R (R21), [V1.D2]
+	WORD $0x4ee18400 // add v0 v0 v1
 
 test339:
 	ADD R1<<0, R0, R7
@@ -7284,12 +7268,8 @@ narrow337:
 	B test342
 
 loop341:
-	MOVD $step+40(FP), R21
-	VLD1R (R21), [V1.D2]
-	WORD $0x4ea01c02 // orr v2 v0 v0
-	WORD $0x4ee18400 // add v0 v0 v1
 	FMOVQ 944(R19), F1
-	WORD $0x4ee18441 // add v1 v2 v1
+	WORD $0x4ee18401 // add v1 v0 v1
 	VUSHR $0x1e, V1.D2, V2.D2
 	WORD $0x6e221c21 // eor v1 v1 v2
 	FMOVQ 960(R19), F2
@@ -7325,6 +7305,9 @@ loop341:
 	ADD R0<<3, R3, R20
 	FMOVD F1, 0(R20)
 	ADD R1, R0
+	MOVD $step+40(FP), R21
+	VLD1R (R21), [V1.D2]
+	WORD $0x4ee18400 // add v0 v0 v1
 
 test342:
 	ADD R1<<0, R0, R7
@@ -7356,21 +7339,11 @@ TEXT ·powersOfTwoRows(SB), NOSPLIT, $0-48
 	B test347
 
 loop346:
-	MOVD $step+40(FP), R21
-	VLD1R (R21), [V4.D2]
-	WORD $0x4ea01c05 // orr v5 v0 v0
-	WORD $0x4ea11c26 // orr v6 v1 v1
-	WORD $0x4ea21c47 // orr v7 v2 v2
-	WORD $0x4ea31c68 // orr v8 v3 v3
-	WORD $0x4ee48400 // add v0 v0 v4
-	WORD $0x4ee48421 // add v1 v1 v4
-	WORD $0x4ee48442 // add v2 v2 v4
-	WORD $0x4ee48463 // add v3 v3 v4
 	FMOVQ 944(R19), F4
-	WORD $0x4ee484a5 // add v5 v5 v4
-	WORD $0x4ee484c6 // add v6 v6 v4
-	WORD $0x4ee484e7 // add v7 v7 v4
-	WORD $0x4ee48504 // add v4 v8 v4
+	WORD $0x4ee48405 // add v5 v0 v4
+	WORD $0x4ee48426 // add v6 v1 v4
+	WORD $0x4ee48447 // add v7 v2 v4
+	WORD $0x4ee48464 // add v4 v3 v4
 	VUSHR $0x1e, V5.D2, V8.D2
 	VUSHR $0x1e, V6.D2, V9.D2
 	VUSHR $0x1e, V7.D2, V10.D2
@@ -7489,6 +7462,12 @@ loop346:
 	FSTPQ (F5, F6), 0(R20)
 	FSTPQ (F7, F4), 32(R20)
 	ADD R1, R0
+	MOVD $step+40(FP), R21
+	VLD1R (R21), [V4.D2]
+	WORD $0x4ee48400 // add v0 v0 v4
+	WORD $0x4ee48421 // add v1 v1 v4
+	WORD $0x4ee48442 // add v2 v2 v4
+	WORD $0x4ee48463 // add v3 v3 v4
 
 test347:
 	ADD R1<<0, R0, R7
@@ -7510,21 +7489,11 @@ narrow345:
 	B test350
 
 loop349:
-	MOVD $step+40(FP), R21
-	VLD1R (R21), [V4.D2]
-	WORD $0x4ea01c05 // orr v5 v0 v0
-	WORD $0x4ea11c26 // orr v6 v1 v1
-	WORD $0x4ea21c47 // orr v7 v2 v2
-	WORD $0x4ea31c68 // orr v8 v3 v3
-	WORD $0x4ee48400 // add v0 v0 v4
-	WORD $0x4ee48421 // add v1 v1 v4
-	WORD $0x4ee48442 // add v2 v2 v4
-	WORD $0x4ee48463 // add v3 v3 v4
 	FMOVQ 944(R19), F4
-	WORD $0x4ee484a5 // add v5 v5 v4
-	WORD $0x4ee484c6 // add v6 v6 v4
-	WORD $0x4ee484e7 // add v7 v7 v4
-	WORD $0x4ee48504 // add v4 v8 v4
+	WORD $0x4ee48405 // add v5 v0 v4
+	WORD $0x4ee48426 // add v6 v1 v4
+	WORD $0x4ee48447 // add v7 v2 v4
+	WORD $0x4ee48464 // add v4 v3 v4
 	VUSHR $0x1e, V5.D2, V8.D2
 	VUSHR $0x1e, V6.D2, V9.D2
 	VUSHR $0x1e, V7.D2, V10.D2
@@ -7644,6 +7613,12 @@ loop349:
 	FMOVQ F7, 32(R20)
 	FMOVD F4, 48(R20)
 	ADD R1, R0
+	MOVD $step+40(FP), R21
+	VLD1R (R21), [V4.D2]
+	WORD $0x4ee48400 // add v0 v0 v4
+	WORD $0x4ee48421 // add v1 v1 v4
+	WORD $0x4ee48442 // add v2 v2 v4
+	WORD $0x4ee48463 // add v3 v3 v4
 
 test350:
 	ADD R1<<0, R0, R7
@@ -7665,18 +7640,10 @@ narrow348:
 	B test353
 
 loop352:
-	MOVD $step+40(FP), R21
-	VLD1R (R21), [V3.D2]
-	WORD $0x4ea01c04 // orr v4 v0 v0
-	WORD $0x4ea11c25 // orr v5 v1 v1
-	WORD $0x4ea21c46 // orr v6 v2 v2
-	WORD $0x4ee38400 // add v0 v0 v3
-	WORD $0x4ee38421 // add v1 v1 v3
-	WORD $0x4ee38442 // add v2 v2 v3
 	FMOVQ 944(R19), F3
-	WORD $0x4ee38484 // add v4 v4 v3
-	WORD $0x4ee384a5 // add v5 v5 v3
-	WORD $0x4ee384c3 // add v3 v6 v3
+	WORD $0x4ee38404 // add v4 v0 v3
+	WORD $0x4ee38425 // add v5 v1 v3
+	WORD $0x4ee38443 // add v3 v2 v3
 	VUSHR $0x1e, V4.D2, V6.D2
 	VUSHR $0x1e, V5.D2, V7.D2
 	VUSHR $0x1e, V3.D2, V8.D2
@@ -7768,6 +7735,11 @@ loop352:
 	FSTPQ (F4, F5), 0(R20)
 	FMOVQ F3, 32(R20)
 	ADD R1, R0
+	MOVD $step+40(FP), R21
+	VLD1R (R21), [V3.D2]
+	WORD $0x4ee38400 // add v0 v0 v3
+	WORD $0x4ee38421 // add v1 v1 v3
+	WORD $0x4ee38442 // add v2 v2 v3
 
 test353:
 	ADD R1<<0, R0, R7
@@ -7788,18 +7760,10 @@ narrow351:
 	B test356
 
 loop355:
-	MOVD $step+40(FP), R21
-	VLD1R (R21), [V3.D2]
-	WORD $0x4ea01c04 // orr v4 v0 v0
-	WORD $0x4ea11c25 // orr v5 v1 v1
-	WORD $0x4ea21c46 // orr v6 v2 v2
-	WORD $0x4ee38400 // add v0 v0 v3
-	WORD $0x4ee38421 // add v1 v1 v3
-	WORD $0x4ee38442 // add v2 v2 v3
 	FMOVQ 944(R19), F3
-	WORD $0x4ee38484 // add v4 v4 v3
-	WORD $0x4ee384a5 // add v5 v5 v3
-	WORD $0x4ee384c3 // add v3 v6 v3
+	WORD $0x4ee38404 // add v4 v0 v3
+	WORD $0x4ee38425 // add v5 v1 v3
+	WORD $0x4ee38443 // add v3 v2 v3
 	VUSHR $0x1e, V4.D2, V6.D2
 	VUSHR $0x1e, V5.D2, V7.D2
 	VUSHR $0x1e, V3.D2, V8.D2
@@ -7891,6 +7855,11 @@ loop355:
 	FSTPQ (F4, F5), 0(R20)
 	FMOVD F3, 32(R20)
 	ADD R1, R0
+	MOVD $step+40(FP), R21
+	VLD1R (R21), [V3.D2]
+	WORD $0x4ee38400 // add v0 v0 v3
+	WORD $0x4ee38421 // add v1 v1 v3
+	WORD $0x4ee38442 // add v2 v2 v3
 
 test356:
 	ADD R1<<0, R0, R7
@@ -7910,15 +7879,9 @@ narrow354:
 	B test359
 
 loop358:
-	MOVD $step+40(FP), R21
-	VLD1R (R21), [V2.D2]
-	WORD $0x4ea01c03 // orr v3 v0 v0
-	WORD $0x4ea11c24 // orr v4 v1 v1
-	WORD $0x4ee28400 // add v0 v0 v2
-	WORD $0x4ee28421 // add v1 v1 v2
 	FMOVQ 944(R19), F2
-	WORD $0x4ee28463 // add v3 v3 v2
-	WORD $0x4ee28482 // add v2 v4 v2
+	WORD $0x4ee28403 // add v3 v0 v2
+	WORD $0x4ee28422 // add v2 v1 v2
 	VUSHR $0x1e, V3.D2, V4.D2
 	VUSHR $0x1e, V2.D2, V5.D2
 	WORD $0x6e241c63 // eor v3 v3 v4
@@ -7982,6 +7945,10 @@ loop358:
 	ADD R0<<3, R3, R20
 	FSTPQ (F3, F2), 0(R20)
 	ADD R1, R0
+	MOVD $step+40(FP), R21
+	VLD1R (R21), [V2.D2]
+	WORD $0x4ee28400 // add v0 v0 v2
+	WORD $0x4ee28421 // add v1 v1 v2
 
 test359:
 	ADD R1<<0, R0, R7
@@ -8001,15 +7968,9 @@ narrow357:
 	B test362
 
 loop361:
-	MOVD $step+40(FP), R21
-	VLD1R (R21), [V2.D2]
-	WORD $0x4ea01c03 // orr v3 v0 v0
-	WORD $0x4ea11c24 // orr v4 v1 v1
-	WORD $0x4ee28400 // add v0 v0 v2
-	WORD $0x4ee28421 // add v1 v1 v2
 	FMOVQ 944(R19), F2
-	WORD $0x4ee28463 // add v3 v3 v2
-	WORD $0x4ee28482 // add v2 v4 v2
+	WORD $0x4ee28403 // add v3 v0 v2
+	WORD $0x4ee28422 // add v2 v1 v2
 	VUSHR $0x1e, V3.D2, V4.D2
 	VUSHR $0x1e, V2.D2, V5.D2
 	WORD $0x6e241c63 // eor v3 v3 v4
@@ -8074,6 +8035,10 @@ loop361:
 	FMOVQ F3, 0(R20)
 	FMOVD F2, 16(R20)
 	ADD R1, R0
+	MOVD $step+40(FP), R21
+	VLD1R (R21), [V2.D2]
+	WORD $0x4ee28400 // add v0 v0 v2
+	WORD $0x4ee28421 // add v1 v1 v2
 
 test362:
 	ADD R1<<0, R0, R7
@@ -8093,12 +8058,8 @@ narrow360:
 	B test365
 
 loop364:
-	MOVD $step+40(FP), R21
-	VLD1R (R21), [V1.D2]
-	WORD $0x4ea01c02 // orr v2 v0 v0
-	WORD $0x4ee18400 // add v0 v0 v1
 	FMOVQ 944(R19), F1
-	WORD $0x4ee18441 // add v1 v2 v1
+	WORD $0x4ee18401 // add v1 v0 v1
 	VUSHR $0x1e, V1.D2, V2.D2
 	WORD $0x6e221c21 // eor v1 v1 v2
 	FMOVQ 960(R19), F2
@@ -8135,6 +8096,9 @@ loop364:
 	ADD R0<<3, R3, R20
 	FMOVQ F1, 0(R20)
 	ADD R1, R0
+	MOVD $step+40(FP), R21
+	VLD1R (R21), [V1.D2]
+	WORD $0x4ee18400 // add v0 v0 v1
 
 test365:
 	ADD R1<<0, R0, R7
@@ -8153,12 +8117,8 @@ narrow363:
 	B test368
 
 loop367:
-	MOVD $step+40(FP), R21
-	VLD1R (R21), [V1.D2]
-	WORD $0x4ea01c02 // orr v2 v0 v0
-	WORD $0x4ee18400 // add v0 v0 v1
 	FMOVQ 944(R19), F1
-	WORD $0x4ee18441 // add v1 v2 v1
+	WORD $0x4ee18401 // add v1 v0 v1
 	VUSHR $0x1e, V1.D2, V2.D2
 	WORD $0x6e221c21 // eor v1 v1 v2
 	FMOVQ 960(R19), F2
@@ -8195,6 +8155,9 @@ loop367:
 	ADD R0<<3, R3, R20
 	FMOVD F1, 0(R20)
 	ADD R1, R0
+	MOVD $step+40(FP), R21
+	VLD1R (R21), [V1.D2]
+	WORD $0x4ee18400 // add v0 v0 v1
 
 test368:
 	ADD R1<<0, R0, R7
@@ -8226,29 +8189,128 @@ TEXT ·normalsRows(SB), NOSPLIT, $0-48
 	B test373
 
 loop372:
-	MOVD $step+40(FP), R21
-	VLD1R (R21), [V4.D2]
-	WORD $0x4ea01c05 // orr v5 v0 v0
-	WORD $0x4ea11c26 // orr v6 v1 v1
-	WORD $0x4ea21c47 // orr v7 v2 v2
-	WORD $0x4ea31c68 // orr v8 v3 v3
-	WORD $0x4ee48400 // add v0 v0 v4
-	WORD $0x4ee48421 // add v1 v1 v4
-	WORD $0x4ee48442 // add v2 v2 v4
-	WORD $0x4ee48463 // add v3 v3 v4
 	FMOVQ 1024(R19), F4
-	WORD $0x4ee484a9 // add v9 v5 v4
-	WORD $0x4ee484ca // add v10 v6 v4
-	WORD $0x4ee484eb // add v11 v7 v4
-	WORD $0x4ee48504 // add v4 v8 v4
+	WORD $0x4ee48405 // add v5 v0 v4
+	WORD $0x4ee48426 // add v6 v1 v4
+	WORD $0x4ee48447 // add v7 v2 v4
+	WORD $0x4ee48464 // add v4 v3 v4
+	VUSHR $0x1e, V5.D2, V8.D2
+	VUSHR $0x1e, V6.D2, V9.D2
+	VUSHR $0x1e, V7.D2, V10.D2
+	VUSHR $0x1e, V4.D2, V11.D2
+	WORD $0x6e281ca5 // eor v5 v5 v8
+	WORD $0x6e291cc6 // eor v6 v6 v9
+	WORD $0x6e2a1ce7 // eor v7 v7 v10
+	WORD $0x6e2b1c84 // eor v4 v4 v11
+	FMOVQ 960(R19), F8
+	WORD $0x4ea0091f // rev64.4s v31 v8
+	WORD $0x4ea59fff // mul.4s v31 v31 v5
+	WORD $0x6ea02bff // uaddlp.4s v31 v31
+	WORD $0x4f6057ff // shl.32 v31 v31
+	WORD $0x0ea128be // xtn.2s v30 v5
+	WORD $0x0ea12905 // xtn.2s v5 v8
+	WORD $0x2ebec0a5 // umull.2s v5 v5 v30
+	WORD $0x4eff84a5 // add v5 v5 v31
+	WORD $0x4ea0091f // rev64.4s v31 v8
+	WORD $0x4ea69fff // mul.4s v31 v31 v6
+	WORD $0x6ea02bff // uaddlp.4s v31 v31
+	WORD $0x4f6057ff // shl.32 v31 v31
+	WORD $0x0ea128de // xtn.2s v30 v6
+	WORD $0x0ea12906 // xtn.2s v6 v8
+	WORD $0x2ebec0c6 // umull.2s v6 v6 v30
+	WORD $0x4eff84c6 // add v6 v6 v31
+	WORD $0x4ea0091f // rev64.4s v31 v8
+	WORD $0x4ea79fff // mul.4s v31 v31 v7
+	WORD $0x6ea02bff // uaddlp.4s v31 v31
+	WORD $0x4f6057ff // shl.32 v31 v31
+	WORD $0x0ea128fe // xtn.2s v30 v7
+	WORD $0x0ea12907 // xtn.2s v7 v8
+	WORD $0x2ebec0e7 // umull.2s v7 v7 v30
+	WORD $0x4eff84e7 // add v7 v7 v31
+	WORD $0x4ea0091f // rev64.4s v31 v8
+	WORD $0x4ea49fff // mul.4s v31 v31 v4
+	WORD $0x6ea02bff // uaddlp.4s v31 v31
+	WORD $0x4f6057ff // shl.32 v31 v31
+	WORD $0x0ea1289e // xtn.2s v30 v4
+	WORD $0x0ea12904 // xtn.2s v4 v8
+	WORD $0x2ebec084 // umull.2s v4 v4 v30
+	WORD $0x4eff8484 // add v4 v4 v31
+	VUSHR $0x1b, V5.D2, V8.D2
+	VUSHR $0x1b, V6.D2, V9.D2
+	VUSHR $0x1b, V7.D2, V10.D2
+	VUSHR $0x1b, V4.D2, V11.D2
+	WORD $0x6e281ca5 // eor v5 v5 v8
+	WORD $0x6e291cc6 // eor v6 v6 v9
+	WORD $0x6e2a1ce7 // eor v7 v7 v10
+	WORD $0x6e2b1c84 // eor v4 v4 v11
+	FMOVQ 976(R19), F8
+	WORD $0x4ea0091f // rev64.4s v31 v8
+	WORD $0x4ea59fff // mul.4s v31 v31 v5
+	WORD $0x6ea02bff // uaddlp.4s v31 v31
+	WORD $0x4f6057ff // shl.32 v31 v31
+	WORD $0x0ea128be // xtn.2s v30 v5
+	WORD $0x0ea12905 // xtn.2s v5 v8
+	WORD $0x2ebec0a5 // umull.2s v5 v5 v30
+	WORD $0x4eff84a5 // add v5 v5 v31
+	WORD $0x4ea0091f // rev64.4s v31 v8
+	WORD $0x4ea69fff // mul.4s v31 v31 v6
+	WORD $0x6ea02bff // uaddlp.4s v31 v31
+	WORD $0x4f6057ff // shl.32 v31 v31
+	WORD $0x0ea128de // xtn.2s v30 v6
+	WORD $0x0ea12906 // xtn.2s v6 v8
+	WORD $0x2ebec0c6 // umull.2s v6 v6 v30
+	WORD $0x4eff84c6 // add v6 v6 v31
+	WORD $0x4ea0091f // rev64.4s v31 v8
+	WORD $0x4ea79fff // mul.4s v31 v31 v7
+	WORD $0x6ea02bff // uaddlp.4s v31 v31
+	WORD $0x4f6057ff // shl.32 v31 v31
+	WORD $0x0ea128fe // xtn.2s v30 v7
+	WORD $0x0ea12907 // xtn.2s v7 v8
+	WORD $0x2ebec0e7 // umull.2s v7 v7 v30
+	WORD $0x4eff84e7 // add v7 v7 v31
+	WORD $0x4ea0091f // rev64.4s v31 v8
+	WORD $0x4ea49fff // mul.4s v31 v31 v4
+	WORD $0x6ea02bff // uaddlp.4s v31 v31
+	WORD $0x4f6057ff // shl.32 v31 v31
+	WORD $0x0ea1289e // xtn.2s v30 v4
+	WORD $0x0ea12904 // xtn.2s v4 v8
+	WORD $0x2ebec084 // umull.2s v4 v4 v30
+	WORD $0x4eff8484 // add v4 v4 v31
+	VUSHR $0x1f, V5.D2, V8.D2
+	VUSHR $0x1f, V6.D2, V9.D2
+	VUSHR $0x1f, V7.D2, V10.D2
+	VUSHR $0x1f, V4.D2, V11.D2
+	WORD $0x6e281ca5 // eor v5 v5 v8
+	WORD $0x6e291cc6 // eor v6 v6 v9
+	WORD $0x6e2a1ce7 // eor v7 v7 v10
+	WORD $0x6e2b1c84 // eor v4 v4 v11
+	VUSHR $0x0c, V5.D2, V5.D2
+	VUSHR $0x0c, V6.D2, V6.D2
+	VUSHR $0x0c, V7.D2, V7.D2
+	VUSHR $0x0c, V4.D2, V4.D2
+	FMOVQ 288(R19), F8
+	WORD $0x4ea81ca5 // orr v5 v5 v8
+	WORD $0x4ea81cc6 // orr v6 v6 v8
+	WORD $0x4ea81ce7 // orr v7 v7 v8
+	WORD $0x4ea81c84 // orr v4 v4 v8
+	FMOVQ 1040(R19), F8
+	WORD $0x4ee8d4a5 // fsub v5 v5 v8
+	WORD $0x4ee8d4c6 // fsub v6 v6 v8
+	WORD $0x4ee8d4e7 // fsub v7 v7 v8
+	WORD $0x4ee8d484 // fsub v4 v4 v8
+	FMOVQ 944(R19), F8
+	WORD $0x4ee88409 // add v9 v0 v8
+	WORD $0x4ee8842a // add v10 v1 v8
+	WORD $0x4ee8844b // add v11 v2 v8
+	WORD $0x4ee88468 // add v8 v3 v8
 	VUSHR $0x1e, V9.D2, V12.D2
 	VUSHR $0x1e, V10.D2, V13.D2
 	VUSHR $0x1e, V11.D2, V14.D2
-	VUSHR $0x1e, V4.D2, V15.D2
+	VUSHR $0x1e, V8.D2, V15.D2
 	WORD $0x6e2c1d29 // eor v9 v9 v12
 	WORD $0x6e2d1d4a // eor v10 v10 v13
 	WORD $0x6e2e1d6b // eor v11 v11 v14
-	WORD $0x6e2f1c84 // eor v4 v4 v15
+	WORD $0x6e2f1d08 // eor v8 v8 v15
 	FMOVQ 960(R19), F12
 	WORD $0x4ea0099f // rev64.4s v31 v12
 	WORD $0x4ea99fff // mul.4s v31 v31 v9
@@ -8275,21 +8337,21 @@ loop372:
 	WORD $0x2ebec16b // umull.2s v11 v11 v30
 	WORD $0x4eff856b // add v11 v11 v31
 	WORD $0x4ea0099f // rev64.4s v31 v12
-	WORD $0x4ea49fff // mul.4s v31 v31 v4
+	WORD $0x4ea89fff // mul.4s v31 v31 v8
 	WORD $0x6ea02bff // uaddlp.4s v31 v31
 	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea1289e // xtn.2s v30 v4
-	WORD $0x0ea12984 // xtn.2s v4 v12
-	WORD $0x2ebec084 // umull.2s v4 v4 v30
-	WORD $0x4eff8484 // add v4 v4 v31
+	WORD $0x0ea1291e // xtn.2s v30 v8
+	WORD $0x0ea12988 // xtn.2s v8 v12
+	WORD $0x2ebec108 // umull.2s v8 v8 v30
+	WORD $0x4eff8508 // add v8 v8 v31
 	VUSHR $0x1b, V9.D2, V12.D2
 	VUSHR $0x1b, V10.D2, V13.D2
 	VUSHR $0x1b, V11.D2, V14.D2
-	VUSHR $0x1b, V4.D2, V15.D2
+	VUSHR $0x1b, V8.D2, V15.D2
 	WORD $0x6e2c1d29 // eor v9 v9 v12
 	WORD $0x6e2d1d4a // eor v10 v10 v13
 	WORD $0x6e2e1d6b // eor v11 v11 v14
-	WORD $0x6e2f1c84 // eor v4 v4 v15
+	WORD $0x6e2f1d08 // eor v8 v8 v15
 	FMOVQ 976(R19), F12
 	WORD $0x4ea0099f // rev64.4s v31 v12
 	WORD $0x4ea99fff // mul.4s v31 v31 v9
@@ -8316,148 +8378,39 @@ loop372:
 	WORD $0x2ebec16b // umull.2s v11 v11 v30
 	WORD $0x4eff856b // add v11 v11 v31
 	WORD $0x4ea0099f // rev64.4s v31 v12
-	WORD $0x4ea49fff // mul.4s v31 v31 v4
+	WORD $0x4ea89fff // mul.4s v31 v31 v8
 	WORD $0x6ea02bff // uaddlp.4s v31 v31
 	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea1289e // xtn.2s v30 v4
-	WORD $0x0ea12984 // xtn.2s v4 v12
-	WORD $0x2ebec084 // umull.2s v4 v4 v30
-	WORD $0x4eff8484 // add v4 v4 v31
+	WORD $0x0ea1291e // xtn.2s v30 v8
+	WORD $0x0ea12988 // xtn.2s v8 v12
+	WORD $0x2ebec108 // umull.2s v8 v8 v30
+	WORD $0x4eff8508 // add v8 v8 v31
 	VUSHR $0x1f, V9.D2, V12.D2
 	VUSHR $0x1f, V10.D2, V13.D2
 	VUSHR $0x1f, V11.D2, V14.D2
-	VUSHR $0x1f, V4.D2, V15.D2
+	VUSHR $0x1f, V8.D2, V15.D2
 	WORD $0x6e2c1d29 // eor v9 v9 v12
 	WORD $0x6e2d1d4a // eor v10 v10 v13
 	WORD $0x6e2e1d6b // eor v11 v11 v14
-	WORD $0x6e2f1c84 // eor v4 v4 v15
+	WORD $0x6e2f1d08 // eor v8 v8 v15
 	VUSHR $0x0c, V9.D2, V9.D2
 	VUSHR $0x0c, V10.D2, V10.D2
 	VUSHR $0x0c, V11.D2, V11.D2
-	VUSHR $0x0c, V4.D2, V4.D2
+	VUSHR $0x0c, V8.D2, V8.D2
 	FMOVQ 288(R19), F12
 	WORD $0x4eac1d29 // orr v9 v9 v12
 	WORD $0x4eac1d4a // orr v10 v10 v12
 	WORD $0x4eac1d6b // orr v11 v11 v12
-	WORD $0x4eac1c84 // orr v4 v4 v12
-	FMOVQ 1040(R19), F12
-	WORD $0x4eecd529 // fsub v9 v9 v12
-	WORD $0x4eecd54a // fsub v10 v10 v12
-	WORD $0x4eecd56b // fsub v11 v11 v12
-	WORD $0x4eecd484 // fsub v4 v4 v12
-	FMOVQ 944(R19), F12
-	WORD $0x4eec84a5 // add v5 v5 v12
-	WORD $0x4eec84c6 // add v6 v6 v12
-	WORD $0x4eec84e7 // add v7 v7 v12
-	WORD $0x4eec8508 // add v8 v8 v12
-	VUSHR $0x1e, V5.D2, V12.D2
-	VUSHR $0x1e, V6.D2, V13.D2
-	VUSHR $0x1e, V7.D2, V14.D2
-	VUSHR $0x1e, V8.D2, V15.D2
-	WORD $0x6e2c1ca5 // eor v5 v5 v12
-	WORD $0x6e2d1cc6 // eor v6 v6 v13
-	WORD $0x6e2e1ce7 // eor v7 v7 v14
-	WORD $0x6e2f1d08 // eor v8 v8 v15
-	FMOVQ 960(R19), F12
-	WORD $0x4ea0099f // rev64.4s v31 v12
-	WORD $0x4ea59fff // mul.4s v31 v31 v5
-	WORD $0x6ea02bff // uaddlp.4s v31 v31
-	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea128be // xtn.2s v30 v5
-	WORD $0x0ea12985 // xtn.2s v5 v12
-	WORD $0x2ebec0a5 // umull.2s v5 v5 v30
-	WORD $0x4eff84a5 // add v5 v5 v31
-	WORD $0x4ea0099f // rev64.4s v31 v12
-	WORD $0x4ea69fff // mul.4s v31 v31 v6
-	WORD $0x6ea02bff // uaddlp.4s v31 v31
-	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea128de // xtn.2s v30 v6
-	WORD $0x0ea12986 // xtn.2s v6 v12
-	WORD $0x2ebec0c6 // umull.2s v6 v6 v30
-	WORD $0x4eff84c6 // add v6 v6 v31
-	WORD $0x4ea0099f // rev64.4s v31 v12
-	WORD $0x4ea79fff // mul.4s v31 v31 v7
-	WORD $0x6ea02bff // uaddlp.4s v31 v31
-	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea128fe // xtn.2s v30 v7
-	WORD $0x0ea12987 // xtn.2s v7 v12
-	WORD $0x2ebec0e7 // umull.2s v7 v7 v30
-	WORD $0x4eff84e7 // add v7 v7 v31
-	WORD $0x4ea0099f // rev64.4s v31 v12
-	WORD $0x4ea89fff // mul.4s v31 v31 v8
-	WORD $0x6ea02bff // uaddlp.4s v31 v31
-	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea1291e // xtn.2s v30 v8
-	WORD $0x0ea12988 // xtn.2s v8 v12
-	WORD $0x2ebec108 // umull.2s v8 v8 v30
-	WORD $0x4eff8508 // add v8 v8 v31
-	VUSHR $0x1b, V5.D2, V12.D2
-	VUSHR $0x1b, V6.D2, V13.D2
-	VUSHR $0x1b, V7.D2, V14.D2
-	VUSHR $0x1b, V8.D2, V15.D2
-	WORD $0x6e2c1ca5 // eor v5 v5 v12
-	WORD $0x6e2d1cc6 // eor v6 v6 v13
-	WORD $0x6e2e1ce7 // eor v7 v7 v14
-	WORD $0x6e2f1d08 // eor v8 v8 v15
-	FMOVQ 976(R19), F12
-	WORD $0x4ea0099f // rev64.4s v31 v12
-	WORD $0x4ea59fff // mul.4s v31 v31 v5
-	WORD $0x6ea02bff // uaddlp.4s v31 v31
-	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea128be // xtn.2s v30 v5
-	WORD $0x0ea12985 // xtn.2s v5 v12
-	WORD $0x2ebec0a5 // umull.2s v5 v5 v30
-	WORD $0x4eff84a5 // add v5 v5 v31
-	WORD $0x4ea0099f // rev64.4s v31 v12
-	WORD $0x4ea69fff // mul.4s v31 v31 v6
-	WORD $0x6ea02bff // uaddlp.4s v31 v31
-	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea128de // xtn.2s v30 v6
-	WORD $0x0ea12986 // xtn.2s v6 v12
-	WORD $0x2ebec0c6 // umull.2s v6 v6 v30
-	WORD $0x4eff84c6 // add v6 v6 v31
-	WORD $0x4ea0099f // rev64.4s v31 v12
-	WORD $0x4ea79fff // mul.4s v31 v31 v7
-	WORD $0x6ea02bff // uaddlp.4s v31 v31
-	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea128fe // xtn.2s v30 v7
-	WORD $0x0ea12987 // xtn.2s v7 v12
-	WORD $0x2ebec0e7 // umull.2s v7 v7 v30
-	WORD $0x4eff84e7 // add v7 v7 v31
-	WORD $0x4ea0099f // rev64.4s v31 v12
-	WORD $0x4ea89fff // mul.4s v31 v31 v8
-	WORD $0x6ea02bff // uaddlp.4s v31 v31
-	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea1291e // xtn.2s v30 v8
-	WORD $0x0ea12988 // xtn.2s v8 v12
-	WORD $0x2ebec108 // umull.2s v8 v8 v30
-	WORD $0x4eff8508 // add v8 v8 v31
-	VUSHR $0x1f, V5.D2, V12.D2
-	VUSHR $0x1f, V6.D2, V13.D2
-	VUSHR $0x1f, V7.D2, V14.D2
-	VUSHR $0x1f, V8.D2, V15.D2
-	WORD $0x6e2c1ca5 // eor v5 v5 v12
-	WORD $0x6e2d1cc6 // eor v6 v6 v13
-	WORD $0x6e2e1ce7 // eor v7 v7 v14
-	WORD $0x6e2f1d08 // eor v8 v8 v15
-	VUSHR $0x0c, V5.D2, V5.D2
-	VUSHR $0x0c, V6.D2, V6.D2
-	VUSHR $0x0c, V7.D2, V7.D2
-	VUSHR $0x0c, V8.D2, V8.D2
-	FMOVQ 288(R19), F12
-	WORD $0x4eac1ca5 // orr v5 v5 v12
-	WORD $0x4eac1cc6 // orr v6 v6 v12
-	WORD $0x4eac1ce7 // orr v7 v7 v12
 	WORD $0x4eac1d08 // orr v8 v8 v12
 	FMOVQ 304(R19), F12
-	WORD $0x4ee5d585 // fsub v5 v12 v5
-	WORD $0x4ee6d586 // fsub v6 v12 v6
-	WORD $0x4ee7d587 // fsub v7 v12 v7
+	WORD $0x4ee9d589 // fsub v9 v12 v9
+	WORD $0x4eead58a // fsub v10 v12 v10
+	WORD $0x4eebd58b // fsub v11 v12 v11
 	WORD $0x4ee8d588 // fsub v8 v12 v8
 	FMOVQ 576(R19), F12
-	WORD $0x4eec84ad // add v13 v5 v12
-	WORD $0x4eec84ce // add v14 v6 v12
-	WORD $0x4eec84ef // add v15 v7 v12
+	WORD $0x4eec852d // add v13 v9 v12
+	WORD $0x4eec854e // add v14 v10 v12
+	WORD $0x4eec856f // add v15 v11 v12
 	WORD $0x4eec850c // add v12 v8 v12
 	FMOVQ 592(R19), F16
 	WORD $0x4e301dad // and v13 v13 v16
@@ -8465,53 +8418,50 @@ loop372:
 	WORD $0x4e301def // and v15 v15 v16
 	WORD $0x4e301d8c // and v12 v12 v16
 	FMOVQ 288(R19), F16
-	WORD $0x4ef084a5 // add v5 v5 v16
-	WORD $0x4ef084c6 // add v6 v6 v16
-	WORD $0x4ef084e7 // add v7 v7 v16
+	WORD $0x4ef08529 // add v9 v9 v16
+	WORD $0x4ef0854a // add v10 v10 v16
+	WORD $0x4ef0856b // add v11 v11 v16
 	WORD $0x4ef08508 // add v8 v8 v16
-	WORD $0x6eed84a5 // sub v5 v5 v13
-	WORD $0x6eee84c6 // sub v6 v6 v14
-	WORD $0x6eef84e7 // sub v7 v7 v15
+	WORD $0x6eed8529 // sub v9 v9 v13
+	WORD $0x6eee854a // sub v10 v10 v14
+	WORD $0x6eef856b // sub v11 v11 v15
 	WORD $0x6eec8508 // sub v8 v8 v12
-	WORD $0x4ef0d4b1 // fsub v17 v5 v16
-	WORD $0x4ef0d4d2 // fsub v18 v6 v16
-	WORD $0x4ef0d4f3 // fsub v19 v7 v16
+	VUSHR $0x34, V13.D2, V13.D2
+	VUSHR $0x34, V14.D2, V14.D2
+	VUSHR $0x34, V15.D2, V15.D2
+	VUSHR $0x34, V12.D2, V12.D2
+	FMOVQ 608(R19), F16
+	WORD $0x4eb01dad // orr v13 v13 v16
+	WORD $0x4eb01dce // orr v14 v14 v16
+	WORD $0x4eb01def // orr v15 v15 v16
+	WORD $0x4eb01d8c // orr v12 v12 v16
+	FMOVQ 624(R19), F16
+	WORD $0x4ef0d5ad // fsub v13 v13 v16
+	WORD $0x4ef0d5ce // fsub v14 v14 v16
+	WORD $0x4ef0d5ef // fsub v15 v15 v16
+	WORD $0x4ef0d58c // fsub v12 v12 v16
+	FMOVQ 288(R19), F16
+	WORD $0x4ef0d531 // fsub v17 v9 v16
+	WORD $0x4ef0d552 // fsub v18 v10 v16
+	WORD $0x4ef0d573 // fsub v19 v11 v16
 	WORD $0x4ef0d514 // fsub v20 v8 v16
-	WORD $0x4e70d4a5 // fadd v5 v5 v16
-	WORD $0x4e70d4c6 // fadd v6 v6 v16
-	WORD $0x4e70d4e7 // fadd v7 v7 v16
+	WORD $0x4e70d529 // fadd v9 v9 v16
+	WORD $0x4e70d54a // fadd v10 v10 v16
+	WORD $0x4e70d56b // fadd v11 v11 v16
 	WORD $0x4e70d508 // fadd v8 v8 v16
-	WORD $0x6e65fe25 // fdiv v5 v17 v5
-	WORD $0x6e66fe46 // fdiv v6 v18 v6
-	WORD $0x6e67fe67 // fdiv v7 v19 v7
+	WORD $0x6e69fe29 // fdiv v9 v17 v9
+	WORD $0x6e6afe4a // fdiv v10 v18 v10
+	WORD $0x6e6bfe6b // fdiv v11 v19 v11
 	WORD $0x6e68fe88 // fdiv v8 v20 v8
-	WORD $0x6e65dcb0 // fmul v16 v5 v5
-	WORD $0x6e66dcd1 // fmul v17 v6 v6
-	WORD $0x6e67dcf2 // fmul v18 v7 v7
+	WORD $0x6e69dd30 // fmul v16 v9 v9
+	WORD $0x6e6add51 // fmul v17 v10 v10
+	WORD $0x6e6bdd72 // fmul v18 v11 v11
 	WORD $0x6e68dd13 // fmul v19 v8 v8
-	FMOVQ 608(R19), F20
-	WORD $0x4eb41e95 // orr v21 v20 v20
-	WORD $0x4eb41e96 // orr v22 v20 v20
-	WORD $0x4eb41e97 // orr v23 v20 v20
-	WORD $0x4eb41e94 // orr v20 v20 v20
-	FMOVQ 624(R19), F24
-	WORD $0x4eb81f19 // orr v25 v24 v24
-	WORD $0x4eb81f1a // orr v26 v24 v24
-	WORD $0x4eb81f1b // orr v27 v24 v24
-	WORD $0x4eb81f18 // orr v24 v24 v24
-	WORD $0x4e70ceb9 // fmla v25 v21 v16
-	WORD $0x4e71ceda // fmla v26 v22 v17
-	WORD $0x4e72cefb // fmla v27 v23 v18
-	WORD $0x4e73ce98 // fmla v24 v20 v19
 	FMOVQ 640(R19), F20
 	WORD $0x4eb41e95 // orr v21 v20 v20
 	WORD $0x4eb41e96 // orr v22 v20 v20
 	WORD $0x4eb41e97 // orr v23 v20 v20
 	WORD $0x4eb41e94 // orr v20 v20 v20
-	WORD $0x4e70cf35 // fmla v21 v25 v16
-	WORD $0x4e71cf56 // fmla v22 v26 v17
-	WORD $0x4e72cf77 // fmla v23 v27 v18
-	WORD $0x4e73cf14 // fmla v20 v24 v19
 	FMOVQ 656(R19), F24
 	WORD $0x4eb81f19 // orr v25 v24 v24
 	WORD $0x4eb81f1a // orr v26 v24 v24
@@ -8566,6 +8516,24 @@ loop372:
 	WORD $0x4e71cf56 // fmla v22 v26 v17
 	WORD $0x4e72cf77 // fmla v23 v27 v18
 	WORD $0x4e73cf14 // fmla v20 v24 v19
+	FMOVQ 752(R19), F24
+	WORD $0x4eb81f19 // orr v25 v24 v24
+	WORD $0x4eb81f1a // orr v26 v24 v24
+	WORD $0x4eb81f1b // orr v27 v24 v24
+	WORD $0x4eb81f18 // orr v24 v24 v24
+	WORD $0x4e70ceb9 // fmla v25 v21 v16
+	WORD $0x4e71ceda // fmla v26 v22 v17
+	WORD $0x4e72cefb // fmla v27 v23 v18
+	WORD $0x4e73ce98 // fmla v24 v20 v19
+	FMOVQ 768(R19), F20
+	WORD $0x4eb41e95 // orr v21 v20 v20
+	WORD $0x4eb41e96 // orr v22 v20 v20
+	WORD $0x4eb41e97 // orr v23 v20 v20
+	WORD $0x4eb41e94 // orr v20 v20 v20
+	WORD $0x4e70cf35 // fmla v21 v25 v16
+	WORD $0x4e71cf56 // fmla v22 v26 v17
+	WORD $0x4e72cf77 // fmla v23 v27 v18
+	WORD $0x4e73cf14 // fmla v20 v24 v19
 	FMOVQ 304(R19), F24
 	WORD $0x4eb81f19 // orr v25 v24 v24
 	WORD $0x4eb81f1a // orr v26 v24 v24
@@ -8575,46 +8543,32 @@ loop372:
 	WORD $0x4e71ceda // fmla v26 v22 v17
 	WORD $0x4e72cefb // fmla v27 v23 v18
 	WORD $0x4e73ce98 // fmla v24 v20 v19
-	VUSHR $0x34, V13.D2, V13.D2
-	VUSHR $0x34, V14.D2, V14.D2
-	VUSHR $0x34, V15.D2, V15.D2
-	VUSHR $0x34, V12.D2, V12.D2
-	FMOVQ 752(R19), F16
-	WORD $0x4eb01dad // orr v13 v13 v16
-	WORD $0x4eb01dce // orr v14 v14 v16
-	WORD $0x4eb01def // orr v15 v15 v16
-	WORD $0x4eb01d8c // orr v12 v12 v16
-	FMOVQ 768(R19), F16
-	WORD $0x4ef0d5ad // fsub v13 v13 v16
-	WORD $0x4ef0d5ce // fsub v14 v14 v16
-	WORD $0x4ef0d5ef // fsub v15 v15 v16
-	WORD $0x4ef0d58c // fsub v12 v12 v16
-	WORD $0x6e79dca5 // fmul v5 v5 v25
-	WORD $0x6e7adcc6 // fmul v6 v6 v26
-	WORD $0x6e7bdce7 // fmul v7 v7 v27
+	WORD $0x6e79dd29 // fmul v9 v9 v25
+	WORD $0x6e7add4a // fmul v10 v10 v26
+	WORD $0x6e7bdd6b // fmul v11 v11 v27
 	WORD $0x6e78dd08 // fmul v8 v8 v24
 	FMOVQ 784(R19), F16
-	WORD $0x4e70cda5 // fmla v5 v13 v16
-	WORD $0x4e70cdc6 // fmla v6 v14 v16
-	WORD $0x4e70cde7 // fmla v7 v15 v16
+	WORD $0x4e70cda9 // fmla v9 v13 v16
+	WORD $0x4e70cdca // fmla v10 v14 v16
+	WORD $0x4e70cdeb // fmla v11 v15 v16
 	WORD $0x4e70cd88 // fmla v8 v12 v16
 	FMOVQ 1056(R19), F12
-	WORD $0x6e6cdca5 // fmul v5 v5 v12
-	WORD $0x6e6cdcc6 // fmul v6 v6 v12
-	WORD $0x6e6cdce7 // fmul v7 v7 v12
-	WORD $0x6e6cdd08 // fmul v8 v8 v12
-	WORD $0x6ee1f8a5 // fsqrt v5 v5
-	WORD $0x6ee1f8c6 // fsqrt v6 v6
-	WORD $0x6ee1f8e7 // fsqrt v7 v7
-	WORD $0x6ee1f908 // fsqrt v8 v8
-	FMOVQ 1072(R19), F12
 	WORD $0x6e6cdd29 // fmul v9 v9 v12
 	WORD $0x6e6cdd4a // fmul v10 v10 v12
 	WORD $0x6e6cdd6b // fmul v11 v11 v12
+	WORD $0x6e6cdd08 // fmul v8 v8 v12
+	WORD $0x6ee1f929 // fsqrt v9 v9
+	WORD $0x6ee1f94a // fsqrt v10 v10
+	WORD $0x6ee1f96b // fsqrt v11 v11
+	WORD $0x6ee1f908 // fsqrt v8 v8
+	FMOVQ 1072(R19), F12
+	WORD $0x6e6cdca5 // fmul v5 v5 v12
+	WORD $0x6e6cdcc6 // fmul v6 v6 v12
+	WORD $0x6e6cdce7 // fmul v7 v7 v12
 	WORD $0x6e6cdc84 // fmul v4 v4 v12
-	WORD $0x6e69dd2c // fmul v12 v9 v9
-	WORD $0x6e6add4d // fmul v13 v10 v10
-	WORD $0x6e6bdd6e // fmul v14 v11 v11
+	WORD $0x6e65dcac // fmul v12 v5 v5
+	WORD $0x6e66dccd // fmul v13 v6 v6
+	WORD $0x6e67dcee // fmul v14 v7 v7
 	WORD $0x6e64dc8f // fmul v15 v4 v4
 	FMOVQ 400(R19), F16
 	WORD $0x4eb01e11 // orr v17 v16 v16
@@ -8702,26 +8656,32 @@ loop372:
 	WORD $0x4e6dce56 // fmla v22 v18 v13
 	WORD $0x4e6ece77 // fmla v23 v19 v14
 	WORD $0x4e6fce14 // fmla v20 v16 v15
-	WORD $0x6e69dd8c // fmul v12 v12 v9
-	WORD $0x6e6addad // fmul v13 v13 v10
-	WORD $0x6e6bddce // fmul v14 v14 v11
+	WORD $0x6e65dd8c // fmul v12 v12 v5
+	WORD $0x6e66ddad // fmul v13 v13 v6
+	WORD $0x6e67ddce // fmul v14 v14 v7
 	WORD $0x6e64ddef // fmul v15 v15 v4
-	WORD $0x4ea91d29 // orr v9 v9 v9
-	WORD $0x4eaa1d4a // orr v10 v10 v10
-	WORD $0x4eab1d6b // orr v11 v11 v11
+	WORD $0x4ea51ca5 // orr v5 v5 v5
+	WORD $0x4ea61cc6 // orr v6 v6 v6
+	WORD $0x4ea71ce7 // orr v7 v7 v7
 	WORD $0x4ea41c84 // orr v4 v4 v4
-	WORD $0x4e6ccea9 // fmla v9 v21 v12
-	WORD $0x4e6dceca // fmla v10 v22 v13
-	WORD $0x4e6eceeb // fmla v11 v23 v14
+	WORD $0x4e6ccea5 // fmla v5 v21 v12
+	WORD $0x4e6dcec6 // fmla v6 v22 v13
+	WORD $0x4e6ecee7 // fmla v7 v23 v14
 	WORD $0x4e6fce84 // fmla v4 v20 v15
-	WORD $0x6e69dca5 // fmul v5 v5 v9
-	WORD $0x6e6adcc6 // fmul v6 v6 v10
-	WORD $0x6e6bdce7 // fmul v7 v7 v11
+	WORD $0x6e65dd25 // fmul v5 v9 v5
+	WORD $0x6e66dd46 // fmul v6 v10 v6
+	WORD $0x6e67dd67 // fmul v7 v11 v7
 	WORD $0x6e64dd04 // fmul v4 v8 v4
 	ADD R0<<3, R3, R20
 	FSTPQ (F5, F6), 0(R20)
 	FSTPQ (F7, F4), 32(R20)
 	ADD R1, R0
+	MOVD $step+40(FP), R21
+	VLD1R (R21), [V4.D2]
+	WORD $0x4ee48400 // add v0 v0 v4
+	WORD $0x4ee48421 // add v1 v1 v4
+	WORD $0x4ee48442 // add v2 v2 v4
+	WORD $0x4ee48463 // add v3 v3 v4
 
 test373:
 	ADD R1<<0, R0, R7
@@ -8743,29 +8703,128 @@ narrow371:
 	B test376
 
 loop375:
-	MOVD $step+40(FP), R21
-	VLD1R (R21), [V4.D2]
-	WORD $0x4ea01c05 // orr v5 v0 v0
-	WORD $0x4ea11c26 // orr v6 v1 v1
-	WORD $0x4ea21c47 // orr v7 v2 v2
-	WORD $0x4ea31c68 // orr v8 v3 v3
-	WORD $0x4ee48400 // add v0 v0 v4
-	WORD $0x4ee48421 // add v1 v1 v4
-	WORD $0x4ee48442 // add v2 v2 v4
-	WORD $0x4ee48463 // add v3 v3 v4
 	FMOVQ 1024(R19), F4
-	WORD $0x4ee484a9 // add v9 v5 v4
-	WORD $0x4ee484ca // add v10 v6 v4
-	WORD $0x4ee484eb // add v11 v7 v4
-	WORD $0x4ee48504 // add v4 v8 v4
+	WORD $0x4ee48405 // add v5 v0 v4
+	WORD $0x4ee48426 // add v6 v1 v4
+	WORD $0x4ee48447 // add v7 v2 v4
+	WORD $0x4ee48464 // add v4 v3 v4
+	VUSHR $0x1e, V5.D2, V8.D2
+	VUSHR $0x1e, V6.D2, V9.D2
+	VUSHR $0x1e, V7.D2, V10.D2
+	VUSHR $0x1e, V4.D2, V11.D2
+	WORD $0x6e281ca5 // eor v5 v5 v8
+	WORD $0x6e291cc6 // eor v6 v6 v9
+	WORD $0x6e2a1ce7 // eor v7 v7 v10
+	WORD $0x6e2b1c84 // eor v4 v4 v11
+	FMOVQ 960(R19), F8
+	WORD $0x4ea0091f // rev64.4s v31 v8
+	WORD $0x4ea59fff // mul.4s v31 v31 v5
+	WORD $0x6ea02bff // uaddlp.4s v31 v31
+	WORD $0x4f6057ff // shl.32 v31 v31
+	WORD $0x0ea128be // xtn.2s v30 v5
+	WORD $0x0ea12905 // xtn.2s v5 v8
+	WORD $0x2ebec0a5 // umull.2s v5 v5 v30
+	WORD $0x4eff84a5 // add v5 v5 v31
+	WORD $0x4ea0091f // rev64.4s v31 v8
+	WORD $0x4ea69fff // mul.4s v31 v31 v6
+	WORD $0x6ea02bff // uaddlp.4s v31 v31
+	WORD $0x4f6057ff // shl.32 v31 v31
+	WORD $0x0ea128de // xtn.2s v30 v6
+	WORD $0x0ea12906 // xtn.2s v6 v8
+	WORD $0x2ebec0c6 // umull.2s v6 v6 v30
+	WORD $0x4eff84c6 // add v6 v6 v31
+	WORD $0x4ea0091f // rev64.4s v31 v8
+	WORD $0x4ea79fff // mul.4s v31 v31 v7
+	WORD $0x6ea02bff // uaddlp.4s v31 v31
+	WORD $0x4f6057ff // shl.32 v31 v31
+	WORD $0x0ea128fe // xtn.2s v30 v7
+	WORD $0x0ea12907 // xtn.2s v7 v8
+	WORD $0x2ebec0e7 // umull.2s v7 v7 v30
+	WORD $0x4eff84e7 // add v7 v7 v31
+	WORD $0x4ea0091f // rev64.4s v31 v8
+	WORD $0x4ea49fff // mul.4s v31 v31 v4
+	WORD $0x6ea02bff // uaddlp.4s v31 v31
+	WORD $0x4f6057ff // shl.32 v31 v31
+	WORD $0x0ea1289e // xtn.2s v30 v4
+	WORD $0x0ea12904 // xtn.2s v4 v8
+	WORD $0x2ebec084 // umull.2s v4 v4 v30
+	WORD $0x4eff8484 // add v4 v4 v31
+	VUSHR $0x1b, V5.D2, V8.D2
+	VUSHR $0x1b, V6.D2, V9.D2
+	VUSHR $0x1b, V7.D2, V10.D2
+	VUSHR $0x1b, V4.D2, V11.D2
+	WORD $0x6e281ca5 // eor v5 v5 v8
+	WORD $0x6e291cc6 // eor v6 v6 v9
+	WORD $0x6e2a1ce7 // eor v7 v7 v10
+	WORD $0x6e2b1c84 // eor v4 v4 v11
+	FMOVQ 976(R19), F8
+	WORD $0x4ea0091f // rev64.4s v31 v8
+	WORD $0x4ea59fff // mul.4s v31 v31 v5
+	WORD $0x6ea02bff // uaddlp.4s v31 v31
+	WORD $0x4f6057ff // shl.32 v31 v31
+	WORD $0x0ea128be // xtn.2s v30 v5
+	WORD $0x0ea12905 // xtn.2s v5 v8
+	WORD $0x2ebec0a5 // umull.2s v5 v5 v30
+	WORD $0x4eff84a5 // add v5 v5 v31
+	WORD $0x4ea0091f // rev64.4s v31 v8
+	WORD $0x4ea69fff // mul.4s v31 v31 v6
+	WORD $0x6ea02bff // uaddlp.4s v31 v31
+	WORD $0x4f6057ff // shl.32 v31 v31
+	WORD $0x0ea128de // xtn.2s v30 v6
+	WORD $0x0ea12906 // xtn.2s v6 v8
+	WORD $0x2ebec0c6 // umull.2s v6 v6 v30
+	WORD $0x4eff84c6 // add v6 v6 v31
+	WORD $0x4ea0091f // rev64.4s v31 v8
+	WORD $0x4ea79fff // mul.4s v31 v31 v7
+	WORD $0x6ea02bff // uaddlp.4s v31 v31
+	WORD $0x4f6057ff // shl.32 v31 v31
+	WORD $0x0ea128fe // xtn.2s v30 v7
+	WORD $0x0ea12907 // xtn.2s v7 v8
+	WORD $0x2ebec0e7 // umull.2s v7 v7 v30
+	WORD $0x4eff84e7 // add v7 v7 v31
+	WORD $0x4ea0091f // rev64.4s v31 v8
+	WORD $0x4ea49fff // mul.4s v31 v31 v4
+	WORD $0x6ea02bff // uaddlp.4s v31 v31
+	WORD $0x4f6057ff // shl.32 v31 v31
+	WORD $0x0ea1289e // xtn.2s v30 v4
+	WORD $0x0ea12904 // xtn.2s v4 v8
+	WORD $0x2ebec084 // umull.2s v4 v4 v30
+	WORD $0x4eff8484 // add v4 v4 v31
+	VUSHR $0x1f, V5.D2, V8.D2
+	VUSHR $0x1f, V6.D2, V9.D2
+	VUSHR $0x1f, V7.D2, V10.D2
+	VUSHR $0x1f, V4.D2, V11.D2
+	WORD $0x6e281ca5 // eor v5 v5 v8
+	WORD $0x6e291cc6 // eor v6 v6 v9
+	WORD $0x6e2a1ce7 // eor v7 v7 v10
+	WORD $0x6e2b1c84 // eor v4 v4 v11
+	VUSHR $0x0c, V5.D2, V5.D2
+	VUSHR $0x0c, V6.D2, V6.D2
+	VUSHR $0x0c, V7.D2, V7.D2
+	VUSHR $0x0c, V4.D2, V4.D2
+	FMOVQ 288(R19), F8
+	WORD $0x4ea81ca5 // orr v5 v5 v8
+	WORD $0x4ea81cc6 // orr v6 v6 v8
+	WORD $0x4ea81ce7 // orr v7 v7 v8
+	WORD $0x4ea81c84 // orr v4 v4 v8
+	FMOVQ 1040(R19), F8
+	WORD $0x4ee8d4a5 // fsub v5 v5 v8
+	WORD $0x4ee8d4c6 // fsub v6 v6 v8
+	WORD $0x4ee8d4e7 // fsub v7 v7 v8
+	WORD $0x4ee8d484 // fsub v4 v4 v8
+	FMOVQ 944(R19), F8
+	WORD $0x4ee88409 // add v9 v0 v8
+	WORD $0x4ee8842a // add v10 v1 v8
+	WORD $0x4ee8844b // add v11 v2 v8
+	WORD $0x4ee88468 // add v8 v3 v8
 	VUSHR $0x1e, V9.D2, V12.D2
 	VUSHR $0x1e, V10.D2, V13.D2
 	VUSHR $0x1e, V11.D2, V14.D2
-	VUSHR $0x1e, V4.D2, V15.D2
+	VUSHR $0x1e, V8.D2, V15.D2
 	WORD $0x6e2c1d29 // eor v9 v9 v12
 	WORD $0x6e2d1d4a // eor v10 v10 v13
 	WORD $0x6e2e1d6b // eor v11 v11 v14
-	WORD $0x6e2f1c84 // eor v4 v4 v15
+	WORD $0x6e2f1d08 // eor v8 v8 v15
 	FMOVQ 960(R19), F12
 	WORD $0x4ea0099f // rev64.4s v31 v12
 	WORD $0x4ea99fff // mul.4s v31 v31 v9
@@ -8792,21 +8851,21 @@ loop375:
 	WORD $0x2ebec16b // umull.2s v11 v11 v30
 	WORD $0x4eff856b // add v11 v11 v31
 	WORD $0x4ea0099f // rev64.4s v31 v12
-	WORD $0x4ea49fff // mul.4s v31 v31 v4
+	WORD $0x4ea89fff // mul.4s v31 v31 v8
 	WORD $0x6ea02bff // uaddlp.4s v31 v31
 	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea1289e // xtn.2s v30 v4
-	WORD $0x0ea12984 // xtn.2s v4 v12
-	WORD $0x2ebec084 // umull.2s v4 v4 v30
-	WORD $0x4eff8484 // add v4 v4 v31
+	WORD $0x0ea1291e // xtn.2s v30 v8
+	WORD $0x0ea12988 // xtn.2s v8 v12
+	WORD $0x2ebec108 // umull.2s v8 v8 v30
+	WORD $0x4eff8508 // add v8 v8 v31
 	VUSHR $0x1b, V9.D2, V12.D2
 	VUSHR $0x1b, V10.D2, V13.D2
 	VUSHR $0x1b, V11.D2, V14.D2
-	VUSHR $0x1b, V4.D2, V15.D2
+	VUSHR $0x1b, V8.D2, V15.D2
 	WORD $0x6e2c1d29 // eor v9 v9 v12
 	WORD $0x6e2d1d4a // eor v10 v10 v13
 	WORD $0x6e2e1d6b // eor v11 v11 v14
-	WORD $0x6e2f1c84 // eor v4 v4 v15
+	WORD $0x6e2f1d08 // eor v8 v8 v15
 	FMOVQ 976(R19), F12
 	WORD $0x4ea0099f // rev64.4s v31 v12
 	WORD $0x4ea99fff // mul.4s v31 v31 v9
@@ -8833,148 +8892,39 @@ loop375:
 	WORD $0x2ebec16b // umull.2s v11 v11 v30
 	WORD $0x4eff856b // add v11 v11 v31
 	WORD $0x4ea0099f // rev64.4s v31 v12
-	WORD $0x4ea49fff // mul.4s v31 v31 v4
+	WORD $0x4ea89fff // mul.4s v31 v31 v8
 	WORD $0x6ea02bff // uaddlp.4s v31 v31
 	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea1289e // xtn.2s v30 v4
-	WORD $0x0ea12984 // xtn.2s v4 v12
-	WORD $0x2ebec084 // umull.2s v4 v4 v30
-	WORD $0x4eff8484 // add v4 v4 v31
+	WORD $0x0ea1291e // xtn.2s v30 v8
+	WORD $0x0ea12988 // xtn.2s v8 v12
+	WORD $0x2ebec108 // umull.2s v8 v8 v30
+	WORD $0x4eff8508 // add v8 v8 v31
 	VUSHR $0x1f, V9.D2, V12.D2
 	VUSHR $0x1f, V10.D2, V13.D2
 	VUSHR $0x1f, V11.D2, V14.D2
-	VUSHR $0x1f, V4.D2, V15.D2
+	VUSHR $0x1f, V8.D2, V15.D2
 	WORD $0x6e2c1d29 // eor v9 v9 v12
 	WORD $0x6e2d1d4a // eor v10 v10 v13
 	WORD $0x6e2e1d6b // eor v11 v11 v14
-	WORD $0x6e2f1c84 // eor v4 v4 v15
+	WORD $0x6e2f1d08 // eor v8 v8 v15
 	VUSHR $0x0c, V9.D2, V9.D2
 	VUSHR $0x0c, V10.D2, V10.D2
 	VUSHR $0x0c, V11.D2, V11.D2
-	VUSHR $0x0c, V4.D2, V4.D2
+	VUSHR $0x0c, V8.D2, V8.D2
 	FMOVQ 288(R19), F12
 	WORD $0x4eac1d29 // orr v9 v9 v12
 	WORD $0x4eac1d4a // orr v10 v10 v12
 	WORD $0x4eac1d6b // orr v11 v11 v12
-	WORD $0x4eac1c84 // orr v4 v4 v12
-	FMOVQ 1040(R19), F12
-	WORD $0x4eecd529 // fsub v9 v9 v12
-	WORD $0x4eecd54a // fsub v10 v10 v12
-	WORD $0x4eecd56b // fsub v11 v11 v12
-	WORD $0x4eecd484 // fsub v4 v4 v12
-	FMOVQ 944(R19), F12
-	WORD $0x4eec84a5 // add v5 v5 v12
-	WORD $0x4eec84c6 // add v6 v6 v12
-	WORD $0x4eec84e7 // add v7 v7 v12
-	WORD $0x4eec8508 // add v8 v8 v12
-	VUSHR $0x1e, V5.D2, V12.D2
-	VUSHR $0x1e, V6.D2, V13.D2
-	VUSHR $0x1e, V7.D2, V14.D2
-	VUSHR $0x1e, V8.D2, V15.D2
-	WORD $0x6e2c1ca5 // eor v5 v5 v12
-	WORD $0x6e2d1cc6 // eor v6 v6 v13
-	WORD $0x6e2e1ce7 // eor v7 v7 v14
-	WORD $0x6e2f1d08 // eor v8 v8 v15
-	FMOVQ 960(R19), F12
-	WORD $0x4ea0099f // rev64.4s v31 v12
-	WORD $0x4ea59fff // mul.4s v31 v31 v5
-	WORD $0x6ea02bff // uaddlp.4s v31 v31
-	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea128be // xtn.2s v30 v5
-	WORD $0x0ea12985 // xtn.2s v5 v12
-	WORD $0x2ebec0a5 // umull.2s v5 v5 v30
-	WORD $0x4eff84a5 // add v5 v5 v31
-	WORD $0x4ea0099f // rev64.4s v31 v12
-	WORD $0x4ea69fff // mul.4s v31 v31 v6
-	WORD $0x6ea02bff // uaddlp.4s v31 v31
-	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea128de // xtn.2s v30 v6
-	WORD $0x0ea12986 // xtn.2s v6 v12
-	WORD $0x2ebec0c6 // umull.2s v6 v6 v30
-	WORD $0x4eff84c6 // add v6 v6 v31
-	WORD $0x4ea0099f // rev64.4s v31 v12
-	WORD $0x4ea79fff // mul.4s v31 v31 v7
-	WORD $0x6ea02bff // uaddlp.4s v31 v31
-	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea128fe // xtn.2s v30 v7
-	WORD $0x0ea12987 // xtn.2s v7 v12
-	WORD $0x2ebec0e7 // umull.2s v7 v7 v30
-	WORD $0x4eff84e7 // add v7 v7 v31
-	WORD $0x4ea0099f // rev64.4s v31 v12
-	WORD $0x4ea89fff // mul.4s v31 v31 v8
-	WORD $0x6ea02bff // uaddlp.4s v31 v31
-	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea1291e // xtn.2s v30 v8
-	WORD $0x0ea12988 // xtn.2s v8 v12
-	WORD $0x2ebec108 // umull.2s v8 v8 v30
-	WORD $0x4eff8508 // add v8 v8 v31
-	VUSHR $0x1b, V5.D2, V12.D2
-	VUSHR $0x1b, V6.D2, V13.D2
-	VUSHR $0x1b, V7.D2, V14.D2
-	VUSHR $0x1b, V8.D2, V15.D2
-	WORD $0x6e2c1ca5 // eor v5 v5 v12
-	WORD $0x6e2d1cc6 // eor v6 v6 v13
-	WORD $0x6e2e1ce7 // eor v7 v7 v14
-	WORD $0x6e2f1d08 // eor v8 v8 v15
-	FMOVQ 976(R19), F12
-	WORD $0x4ea0099f // rev64.4s v31 v12
-	WORD $0x4ea59fff // mul.4s v31 v31 v5
-	WORD $0x6ea02bff // uaddlp.4s v31 v31
-	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea128be // xtn.2s v30 v5
-	WORD $0x0ea12985 // xtn.2s v5 v12
-	WORD $0x2ebec0a5 // umull.2s v5 v5 v30
-	WORD $0x4eff84a5 // add v5 v5 v31
-	WORD $0x4ea0099f // rev64.4s v31 v12
-	WORD $0x4ea69fff // mul.4s v31 v31 v6
-	WORD $0x6ea02bff // uaddlp.4s v31 v31
-	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea128de // xtn.2s v30 v6
-	WORD $0x0ea12986 // xtn.2s v6 v12
-	WORD $0x2ebec0c6 // umull.2s v6 v6 v30
-	WORD $0x4eff84c6 // add v6 v6 v31
-	WORD $0x4ea0099f // rev64.4s v31 v12
-	WORD $0x4ea79fff // mul.4s v31 v31 v7
-	WORD $0x6ea02bff // uaddlp.4s v31 v31
-	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea128fe // xtn.2s v30 v7
-	WORD $0x0ea12987 // xtn.2s v7 v12
-	WORD $0x2ebec0e7 // umull.2s v7 v7 v30
-	WORD $0x4eff84e7 // add v7 v7 v31
-	WORD $0x4ea0099f // rev64.4s v31 v12
-	WORD $0x4ea89fff // mul.4s v31 v31 v8
-	WORD $0x6ea02bff // uaddlp.4s v31 v31
-	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea1291e // xtn.2s v30 v8
-	WORD $0x0ea12988 // xtn.2s v8 v12
-	WORD $0x2ebec108 // umull.2s v8 v8 v30
-	WORD $0x4eff8508 // add v8 v8 v31
-	VUSHR $0x1f, V5.D2, V12.D2
-	VUSHR $0x1f, V6.D2, V13.D2
-	VUSHR $0x1f, V7.D2, V14.D2
-	VUSHR $0x1f, V8.D2, V15.D2
-	WORD $0x6e2c1ca5 // eor v5 v5 v12
-	WORD $0x6e2d1cc6 // eor v6 v6 v13
-	WORD $0x6e2e1ce7 // eor v7 v7 v14
-	WORD $0x6e2f1d08 // eor v8 v8 v15
-	VUSHR $0x0c, V5.D2, V5.D2
-	VUSHR $0x0c, V6.D2, V6.D2
-	VUSHR $0x0c, V7.D2, V7.D2
-	VUSHR $0x0c, V8.D2, V8.D2
-	FMOVQ 288(R19), F12
-	WORD $0x4eac1ca5 // orr v5 v5 v12
-	WORD $0x4eac1cc6 // orr v6 v6 v12
-	WORD $0x4eac1ce7 // orr v7 v7 v12
 	WORD $0x4eac1d08 // orr v8 v8 v12
 	FMOVQ 304(R19), F12
-	WORD $0x4ee5d585 // fsub v5 v12 v5
-	WORD $0x4ee6d586 // fsub v6 v12 v6
-	WORD $0x4ee7d587 // fsub v7 v12 v7
+	WORD $0x4ee9d589 // fsub v9 v12 v9
+	WORD $0x4eead58a // fsub v10 v12 v10
+	WORD $0x4eebd58b // fsub v11 v12 v11
 	WORD $0x4ee8d588 // fsub v8 v12 v8
 	FMOVQ 576(R19), F12
-	WORD $0x4eec84ad // add v13 v5 v12
-	WORD $0x4eec84ce // add v14 v6 v12
-	WORD $0x4eec84ef // add v15 v7 v12
+	WORD $0x4eec852d // add v13 v9 v12
+	WORD $0x4eec854e // add v14 v10 v12
+	WORD $0x4eec856f // add v15 v11 v12
 	WORD $0x4eec850c // add v12 v8 v12
 	FMOVQ 592(R19), F16
 	WORD $0x4e301dad // and v13 v13 v16
@@ -8982,53 +8932,50 @@ loop375:
 	WORD $0x4e301def // and v15 v15 v16
 	WORD $0x4e301d8c // and v12 v12 v16
 	FMOVQ 288(R19), F16
-	WORD $0x4ef084a5 // add v5 v5 v16
-	WORD $0x4ef084c6 // add v6 v6 v16
-	WORD $0x4ef084e7 // add v7 v7 v16
+	WORD $0x4ef08529 // add v9 v9 v16
+	WORD $0x4ef0854a // add v10 v10 v16
+	WORD $0x4ef0856b // add v11 v11 v16
 	WORD $0x4ef08508 // add v8 v8 v16
-	WORD $0x6eed84a5 // sub v5 v5 v13
-	WORD $0x6eee84c6 // sub v6 v6 v14
-	WORD $0x6eef84e7 // sub v7 v7 v15
+	WORD $0x6eed8529 // sub v9 v9 v13
+	WORD $0x6eee854a // sub v10 v10 v14
+	WORD $0x6eef856b // sub v11 v11 v15
 	WORD $0x6eec8508 // sub v8 v8 v12
-	WORD $0x4ef0d4b1 // fsub v17 v5 v16
-	WORD $0x4ef0d4d2 // fsub v18 v6 v16
-	WORD $0x4ef0d4f3 // fsub v19 v7 v16
+	VUSHR $0x34, V13.D2, V13.D2
+	VUSHR $0x34, V14.D2, V14.D2
+	VUSHR $0x34, V15.D2, V15.D2
+	VUSHR $0x34, V12.D2, V12.D2
+	FMOVQ 608(R19), F16
+	WORD $0x4eb01dad // orr v13 v13 v16
+	WORD $0x4eb01dce // orr v14 v14 v16
+	WORD $0x4eb01def // orr v15 v15 v16
+	WORD $0x4eb01d8c // orr v12 v12 v16
+	FMOVQ 624(R19), F16
+	WORD $0x4ef0d5ad // fsub v13 v13 v16
+	WORD $0x4ef0d5ce // fsub v14 v14 v16
+	WORD $0x4ef0d5ef // fsub v15 v15 v16
+	WORD $0x4ef0d58c // fsub v12 v12 v16
+	FMOVQ 288(R19), F16
+	WORD $0x4ef0d531 // fsub v17 v9 v16
+	WORD $0x4ef0d552 // fsub v18 v10 v16
+	WORD $0x4ef0d573 // fsub v19 v11 v16
 	WORD $0x4ef0d514 // fsub v20 v8 v16
-	WORD $0x4e70d4a5 // fadd v5 v5 v16
-	WORD $0x4e70d4c6 // fadd v6 v6 v16
-	WORD $0x4e70d4e7 // fadd v7 v7 v16
+	WORD $0x4e70d529 // fadd v9 v9 v16
+	WORD $0x4e70d54a // fadd v10 v10 v16
+	WORD $0x4e70d56b // fadd v11 v11 v16
 	WORD $0x4e70d508 // fadd v8 v8 v16
-	WORD $0x6e65fe25 // fdiv v5 v17 v5
-	WORD $0x6e66fe46 // fdiv v6 v18 v6
-	WORD $0x6e67fe67 // fdiv v7 v19 v7
+	WORD $0x6e69fe29 // fdiv v9 v17 v9
+	WORD $0x6e6afe4a // fdiv v10 v18 v10
+	WORD $0x6e6bfe6b // fdiv v11 v19 v11
 	WORD $0x6e68fe88 // fdiv v8 v20 v8
-	WORD $0x6e65dcb0 // fmul v16 v5 v5
-	WORD $0x6e66dcd1 // fmul v17 v6 v6
-	WORD $0x6e67dcf2 // fmul v18 v7 v7
+	WORD $0x6e69dd30 // fmul v16 v9 v9
+	WORD $0x6e6add51 // fmul v17 v10 v10
+	WORD $0x6e6bdd72 // fmul v18 v11 v11
 	WORD $0x6e68dd13 // fmul v19 v8 v8
-	FMOVQ 608(R19), F20
-	WORD $0x4eb41e95 // orr v21 v20 v20
-	WORD $0x4eb41e96 // orr v22 v20 v20
-	WORD $0x4eb41e97 // orr v23 v20 v20
-	WORD $0x4eb41e94 // orr v20 v20 v20
-	FMOVQ 624(R19), F24
-	WORD $0x4eb81f19 // orr v25 v24 v24
-	WORD $0x4eb81f1a // orr v26 v24 v24
-	WORD $0x4eb81f1b // orr v27 v24 v24
-	WORD $0x4eb81f18 // orr v24 v24 v24
-	WORD $0x4e70ceb9 // fmla v25 v21 v16
-	WORD $0x4e71ceda // fmla v26 v22 v17
-	WORD $0x4e72cefb // fmla v27 v23 v18
-	WORD $0x4e73ce98 // fmla v24 v20 v19
 	FMOVQ 640(R19), F20
 	WORD $0x4eb41e95 // orr v21 v20 v20
 	WORD $0x4eb41e96 // orr v22 v20 v20
 	WORD $0x4eb41e97 // orr v23 v20 v20
 	WORD $0x4eb41e94 // orr v20 v20 v20
-	WORD $0x4e70cf35 // fmla v21 v25 v16
-	WORD $0x4e71cf56 // fmla v22 v26 v17
-	WORD $0x4e72cf77 // fmla v23 v27 v18
-	WORD $0x4e73cf14 // fmla v20 v24 v19
 	FMOVQ 656(R19), F24
 	WORD $0x4eb81f19 // orr v25 v24 v24
 	WORD $0x4eb81f1a // orr v26 v24 v24
@@ -9083,6 +9030,24 @@ loop375:
 	WORD $0x4e71cf56 // fmla v22 v26 v17
 	WORD $0x4e72cf77 // fmla v23 v27 v18
 	WORD $0x4e73cf14 // fmla v20 v24 v19
+	FMOVQ 752(R19), F24
+	WORD $0x4eb81f19 // orr v25 v24 v24
+	WORD $0x4eb81f1a // orr v26 v24 v24
+	WORD $0x4eb81f1b // orr v27 v24 v24
+	WORD $0x4eb81f18 // orr v24 v24 v24
+	WORD $0x4e70ceb9 // fmla v25 v21 v16
+	WORD $0x4e71ceda // fmla v26 v22 v17
+	WORD $0x4e72cefb // fmla v27 v23 v18
+	WORD $0x4e73ce98 // fmla v24 v20 v19
+	FMOVQ 768(R19), F20
+	WORD $0x4eb41e95 // orr v21 v20 v20
+	WORD $0x4eb41e96 // orr v22 v20 v20
+	WORD $0x4eb41e97 // orr v23 v20 v20
+	WORD $0x4eb41e94 // orr v20 v20 v20
+	WORD $0x4e70cf35 // fmla v21 v25 v16
+	WORD $0x4e71cf56 // fmla v22 v26 v17
+	WORD $0x4e72cf77 // fmla v23 v27 v18
+	WORD $0x4e73cf14 // fmla v20 v24 v19
 	FMOVQ 304(R19), F24
 	WORD $0x4eb81f19 // orr v25 v24 v24
 	WORD $0x4eb81f1a // orr v26 v24 v24
@@ -9092,46 +9057,32 @@ loop375:
 	WORD $0x4e71ceda // fmla v26 v22 v17
 	WORD $0x4e72cefb // fmla v27 v23 v18
 	WORD $0x4e73ce98 // fmla v24 v20 v19
-	VUSHR $0x34, V13.D2, V13.D2
-	VUSHR $0x34, V14.D2, V14.D2
-	VUSHR $0x34, V15.D2, V15.D2
-	VUSHR $0x34, V12.D2, V12.D2
-	FMOVQ 752(R19), F16
-	WORD $0x4eb01dad // orr v13 v13 v16
-	WORD $0x4eb01dce // orr v14 v14 v16
-	WORD $0x4eb01def // orr v15 v15 v16
-	WORD $0x4eb01d8c // orr v12 v12 v16
-	FMOVQ 768(R19), F16
-	WORD $0x4ef0d5ad // fsub v13 v13 v16
-	WORD $0x4ef0d5ce // fsub v14 v14 v16
-	WORD $0x4ef0d5ef // fsub v15 v15 v16
-	WORD $0x4ef0d58c // fsub v12 v12 v16
-	WORD $0x6e79dca5 // fmul v5 v5 v25
-	WORD $0x6e7adcc6 // fmul v6 v6 v26
-	WORD $0x6e7bdce7 // fmul v7 v7 v27
+	WORD $0x6e79dd29 // fmul v9 v9 v25
+	WORD $0x6e7add4a // fmul v10 v10 v26
+	WORD $0x6e7bdd6b // fmul v11 v11 v27
 	WORD $0x6e78dd08 // fmul v8 v8 v24
 	FMOVQ 784(R19), F16
-	WORD $0x4e70cda5 // fmla v5 v13 v16
-	WORD $0x4e70cdc6 // fmla v6 v14 v16
-	WORD $0x4e70cde7 // fmla v7 v15 v16
+	WORD $0x4e70cda9 // fmla v9 v13 v16
+	WORD $0x4e70cdca // fmla v10 v14 v16
+	WORD $0x4e70cdeb // fmla v11 v15 v16
 	WORD $0x4e70cd88 // fmla v8 v12 v16
 	FMOVQ 1056(R19), F12
-	WORD $0x6e6cdca5 // fmul v5 v5 v12
-	WORD $0x6e6cdcc6 // fmul v6 v6 v12
-	WORD $0x6e6cdce7 // fmul v7 v7 v12
-	WORD $0x6e6cdd08 // fmul v8 v8 v12
-	WORD $0x6ee1f8a5 // fsqrt v5 v5
-	WORD $0x6ee1f8c6 // fsqrt v6 v6
-	WORD $0x6ee1f8e7 // fsqrt v7 v7
-	WORD $0x6ee1f908 // fsqrt v8 v8
-	FMOVQ 1072(R19), F12
 	WORD $0x6e6cdd29 // fmul v9 v9 v12
 	WORD $0x6e6cdd4a // fmul v10 v10 v12
 	WORD $0x6e6cdd6b // fmul v11 v11 v12
+	WORD $0x6e6cdd08 // fmul v8 v8 v12
+	WORD $0x6ee1f929 // fsqrt v9 v9
+	WORD $0x6ee1f94a // fsqrt v10 v10
+	WORD $0x6ee1f96b // fsqrt v11 v11
+	WORD $0x6ee1f908 // fsqrt v8 v8
+	FMOVQ 1072(R19), F12
+	WORD $0x6e6cdca5 // fmul v5 v5 v12
+	WORD $0x6e6cdcc6 // fmul v6 v6 v12
+	WORD $0x6e6cdce7 // fmul v7 v7 v12
 	WORD $0x6e6cdc84 // fmul v4 v4 v12
-	WORD $0x6e69dd2c // fmul v12 v9 v9
-	WORD $0x6e6add4d // fmul v13 v10 v10
-	WORD $0x6e6bdd6e // fmul v14 v11 v11
+	WORD $0x6e65dcac // fmul v12 v5 v5
+	WORD $0x6e66dccd // fmul v13 v6 v6
+	WORD $0x6e67dcee // fmul v14 v7 v7
 	WORD $0x6e64dc8f // fmul v15 v4 v4
 	FMOVQ 400(R19), F16
 	WORD $0x4eb01e11 // orr v17 v16 v16
@@ -9219,27 +9170,33 @@ loop375:
 	WORD $0x4e6dce56 // fmla v22 v18 v13
 	WORD $0x4e6ece77 // fmla v23 v19 v14
 	WORD $0x4e6fce14 // fmla v20 v16 v15
-	WORD $0x6e69dd8c // fmul v12 v12 v9
-	WORD $0x6e6addad // fmul v13 v13 v10
-	WORD $0x6e6bddce // fmul v14 v14 v11
+	WORD $0x6e65dd8c // fmul v12 v12 v5
+	WORD $0x6e66ddad // fmul v13 v13 v6
+	WORD $0x6e67ddce // fmul v14 v14 v7
 	WORD $0x6e64ddef // fmul v15 v15 v4
-	WORD $0x4ea91d29 // orr v9 v9 v9
-	WORD $0x4eaa1d4a // orr v10 v10 v10
-	WORD $0x4eab1d6b // orr v11 v11 v11
+	WORD $0x4ea51ca5 // orr v5 v5 v5
+	WORD $0x4ea61cc6 // orr v6 v6 v6
+	WORD $0x4ea71ce7 // orr v7 v7 v7
 	WORD $0x4ea41c84 // orr v4 v4 v4
-	WORD $0x4e6ccea9 // fmla v9 v21 v12
-	WORD $0x4e6dceca // fmla v10 v22 v13
-	WORD $0x4e6eceeb // fmla v11 v23 v14
+	WORD $0x4e6ccea5 // fmla v5 v21 v12
+	WORD $0x4e6dcec6 // fmla v6 v22 v13
+	WORD $0x4e6ecee7 // fmla v7 v23 v14
 	WORD $0x4e6fce84 // fmla v4 v20 v15
-	WORD $0x6e69dca5 // fmul v5 v5 v9
-	WORD $0x6e6adcc6 // fmul v6 v6 v10
-	WORD $0x6e6bdce7 // fmul v7 v7 v11
+	WORD $0x6e65dd25 // fmul v5 v9 v5
+	WORD $0x6e66dd46 // fmul v6 v10 v6
+	WORD $0x6e67dd67 // fmul v7 v11 v7
 	WORD $0x6e64dd04 // fmul v4 v8 v4
 	ADD R0<<3, R3, R20
 	FSTPQ (F5, F6), 0(R20)
 	FMOVQ F7, 32(R20)
 	FMOVD F4, 48(R20)
 	ADD R1, R0
+	MOVD $step+40(FP), R21
+	VLD1R (R21), [V4.D2]
+	WORD $0x4ee48400 // add v0 v0 v4
+	WORD $0x4ee48421 // add v1 v1 v4
+	WORD $0x4ee48442 // add v2 v2 v4
+	WORD $0x4ee48463 // add v3 v3 v4
 
 test376:
 	ADD R1<<0, R0, R7
@@ -9261,24 +9218,99 @@ narrow374:
 	B test379
 
 loop378:
-	MOVD $step+40(FP), R21
-	VLD1R (R21), [V3.D2]
-	WORD $0x4ea01c04 // orr v4 v0 v0
-	WORD $0x4ea11c25 // orr v5 v1 v1
-	WORD $0x4ea21c46 // orr v6 v2 v2
-	WORD $0x4ee38400 // add v0 v0 v3
-	WORD $0x4ee38421 // add v1 v1 v3
-	WORD $0x4ee38442 // add v2 v2 v3
 	FMOVQ 1024(R19), F3
-	WORD $0x4ee38487 // add v7 v4 v3
-	WORD $0x4ee384a8 // add v8 v5 v3
-	WORD $0x4ee384c3 // add v3 v6 v3
+	WORD $0x4ee38404 // add v4 v0 v3
+	WORD $0x4ee38425 // add v5 v1 v3
+	WORD $0x4ee38443 // add v3 v2 v3
+	VUSHR $0x1e, V4.D2, V6.D2
+	VUSHR $0x1e, V5.D2, V7.D2
+	VUSHR $0x1e, V3.D2, V8.D2
+	WORD $0x6e261c84 // eor v4 v4 v6
+	WORD $0x6e271ca5 // eor v5 v5 v7
+	WORD $0x6e281c63 // eor v3 v3 v8
+	FMOVQ 960(R19), F6
+	WORD $0x4ea008df // rev64.4s v31 v6
+	WORD $0x4ea49fff // mul.4s v31 v31 v4
+	WORD $0x6ea02bff // uaddlp.4s v31 v31
+	WORD $0x4f6057ff // shl.32 v31 v31
+	WORD $0x0ea1289e // xtn.2s v30 v4
+	WORD $0x0ea128c4 // xtn.2s v4 v6
+	WORD $0x2ebec084 // umull.2s v4 v4 v30
+	WORD $0x4eff8484 // add v4 v4 v31
+	WORD $0x4ea008df // rev64.4s v31 v6
+	WORD $0x4ea59fff // mul.4s v31 v31 v5
+	WORD $0x6ea02bff // uaddlp.4s v31 v31
+	WORD $0x4f6057ff // shl.32 v31 v31
+	WORD $0x0ea128be // xtn.2s v30 v5
+	WORD $0x0ea128c5 // xtn.2s v5 v6
+	WORD $0x2ebec0a5 // umull.2s v5 v5 v30
+	WORD $0x4eff84a5 // add v5 v5 v31
+	WORD $0x4ea008df // rev64.4s v31 v6
+	WORD $0x4ea39fff // mul.4s v31 v31 v3
+	WORD $0x6ea02bff // uaddlp.4s v31 v31
+	WORD $0x4f6057ff // shl.32 v31 v31
+	WORD $0x0ea1287e // xtn.2s v30 v3
+	WORD $0x0ea128c3 // xtn.2s v3 v6
+	WORD $0x2ebec063 // umull.2s v3 v3 v30
+	WORD $0x4eff8463 // add v3 v3 v31
+	VUSHR $0x1b, V4.D2, V6.D2
+	VUSHR $0x1b, V5.D2, V7.D2
+	VUSHR $0x1b, V3.D2, V8.D2
+	WORD $0x6e261c84 // eor v4 v4 v6
+	WORD $0x6e271ca5 // eor v5 v5 v7
+	WORD $0x6e281c63 // eor v3 v3 v8
+	FMOVQ 976(R19), F6
+	WORD $0x4ea008df // rev64.4s v31 v6
+	WORD $0x4ea49fff // mul.4s v31 v31 v4
+	WORD $0x6ea02bff // uaddlp.4s v31 v31
+	WORD $0x4f6057ff // shl.32 v31 v31
+	WORD $0x0ea1289e // xtn.2s v30 v4
+	WORD $0x0ea128c4 // xtn.2s v4 v6
+	WORD $0x2ebec084 // umull.2s v4 v4 v30
+	WORD $0x4eff8484 // add v4 v4 v31
+	WORD $0x4ea008df // rev64.4s v31 v6
+	WORD $0x4ea59fff // mul.4s v31 v31 v5
+	WORD $0x6ea02bff // uaddlp.4s v31 v31
+	WORD $0x4f6057ff // shl.32 v31 v31
+	WORD $0x0ea128be // xtn.2s v30 v5
+	WORD $0x0ea128c5 // xtn.2s v5 v6
+	WORD $0x2ebec0a5 // umull.2s v5 v5 v30
+	WORD $0x4eff84a5 // add v5 v5 v31
+	WORD $0x4ea008df // rev64.4s v31 v6
+	WORD $0x4ea39fff // mul.4s v31 v31 v3
+	WORD $0x6ea02bff // uaddlp.4s v31 v31
+	WORD $0x4f6057ff // shl.32 v31 v31
+	WORD $0x0ea1287e // xtn.2s v30 v3
+	WORD $0x0ea128c3 // xtn.2s v3 v6
+	WORD $0x2ebec063 // umull.2s v3 v3 v30
+	WORD $0x4eff8463 // add v3 v3 v31
+	VUSHR $0x1f, V4.D2, V6.D2
+	VUSHR $0x1f, V5.D2, V7.D2
+	VUSHR $0x1f, V3.D2, V8.D2
+	WORD $0x6e261c84 // eor v4 v4 v6
+	WORD $0x6e271ca5 // eor v5 v5 v7
+	WORD $0x6e281c63 // eor v3 v3 v8
+	VUSHR $0x0c, V4.D2, V4.D2
+	VUSHR $0x0c, V5.D2, V5.D2
+	VUSHR $0x0c, V3.D2, V3.D2
+	FMOVQ 288(R19), F6
+	WORD $0x4ea61c84 // orr v4 v4 v6
+	WORD $0x4ea61ca5 // orr v5 v5 v6
+	WORD $0x4ea61c63 // orr v3 v3 v6
+	FMOVQ 1040(R19), F6
+	WORD $0x4ee6d484 // fsub v4 v4 v6
+	WORD $0x4ee6d4a5 // fsub v5 v5 v6
+	WORD $0x4ee6d463 // fsub v3 v3 v6
+	FMOVQ 944(R19), F6
+	WORD $0x4ee68407 // add v7 v0 v6
+	WORD $0x4ee68428 // add v8 v1 v6
+	WORD $0x4ee68446 // add v6 v2 v6
 	VUSHR $0x1e, V7.D2, V9.D2
 	VUSHR $0x1e, V8.D2, V10.D2
-	VUSHR $0x1e, V3.D2, V11.D2
+	VUSHR $0x1e, V6.D2, V11.D2
 	WORD $0x6e291ce7 // eor v7 v7 v9
 	WORD $0x6e2a1d08 // eor v8 v8 v10
-	WORD $0x6e2b1c63 // eor v3 v3 v11
+	WORD $0x6e2b1cc6 // eor v6 v6 v11
 	FMOVQ 960(R19), F9
 	WORD $0x4ea0093f // rev64.4s v31 v9
 	WORD $0x4ea79fff // mul.4s v31 v31 v7
@@ -9297,19 +9329,19 @@ loop378:
 	WORD $0x2ebec108 // umull.2s v8 v8 v30
 	WORD $0x4eff8508 // add v8 v8 v31
 	WORD $0x4ea0093f // rev64.4s v31 v9
-	WORD $0x4ea39fff // mul.4s v31 v31 v3
+	WORD $0x4ea69fff // mul.4s v31 v31 v6
 	WORD $0x6ea02bff // uaddlp.4s v31 v31
 	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea1287e // xtn.2s v30 v3
-	WORD $0x0ea12923 // xtn.2s v3 v9
-	WORD $0x2ebec063 // umull.2s v3 v3 v30
-	WORD $0x4eff8463 // add v3 v3 v31
+	WORD $0x0ea128de // xtn.2s v30 v6
+	WORD $0x0ea12926 // xtn.2s v6 v9
+	WORD $0x2ebec0c6 // umull.2s v6 v6 v30
+	WORD $0x4eff84c6 // add v6 v6 v31
 	VUSHR $0x1b, V7.D2, V9.D2
 	VUSHR $0x1b, V8.D2, V10.D2
-	VUSHR $0x1b, V3.D2, V11.D2
+	VUSHR $0x1b, V6.D2, V11.D2
 	WORD $0x6e291ce7 // eor v7 v7 v9
 	WORD $0x6e2a1d08 // eor v8 v8 v10
-	WORD $0x6e2b1c63 // eor v3 v3 v11
+	WORD $0x6e2b1cc6 // eor v6 v6 v11
 	FMOVQ 976(R19), F9
 	WORD $0x4ea0093f // rev64.4s v31 v9
 	WORD $0x4ea79fff // mul.4s v31 v31 v7
@@ -9328,158 +9360,73 @@ loop378:
 	WORD $0x2ebec108 // umull.2s v8 v8 v30
 	WORD $0x4eff8508 // add v8 v8 v31
 	WORD $0x4ea0093f // rev64.4s v31 v9
-	WORD $0x4ea39fff // mul.4s v31 v31 v3
+	WORD $0x4ea69fff // mul.4s v31 v31 v6
 	WORD $0x6ea02bff // uaddlp.4s v31 v31
 	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea1287e // xtn.2s v30 v3
-	WORD $0x0ea12923 // xtn.2s v3 v9
-	WORD $0x2ebec063 // umull.2s v3 v3 v30
-	WORD $0x4eff8463 // add v3 v3 v31
+	WORD $0x0ea128de // xtn.2s v30 v6
+	WORD $0x0ea12926 // xtn.2s v6 v9
+	WORD $0x2ebec0c6 // umull.2s v6 v6 v30
+	WORD $0x4eff84c6 // add v6 v6 v31
 	VUSHR $0x1f, V7.D2, V9.D2
 	VUSHR $0x1f, V8.D2, V10.D2
-	VUSHR $0x1f, V3.D2, V11.D2
+	VUSHR $0x1f, V6.D2, V11.D2
 	WORD $0x6e291ce7 // eor v7 v7 v9
 	WORD $0x6e2a1d08 // eor v8 v8 v10
-	WORD $0x6e2b1c63 // eor v3 v3 v11
+	WORD $0x6e2b1cc6 // eor v6 v6 v11
 	VUSHR $0x0c, V7.D2, V7.D2
 	VUSHR $0x0c, V8.D2, V8.D2
-	VUSHR $0x0c, V3.D2, V3.D2
+	VUSHR $0x0c, V6.D2, V6.D2
 	FMOVQ 288(R19), F9
 	WORD $0x4ea91ce7 // orr v7 v7 v9
 	WORD $0x4ea91d08 // orr v8 v8 v9
-	WORD $0x4ea91c63 // orr v3 v3 v9
-	FMOVQ 1040(R19), F9
-	WORD $0x4ee9d4e7 // fsub v7 v7 v9
-	WORD $0x4ee9d508 // fsub v8 v8 v9
-	WORD $0x4ee9d463 // fsub v3 v3 v9
-	FMOVQ 944(R19), F9
-	WORD $0x4ee98484 // add v4 v4 v9
-	WORD $0x4ee984a5 // add v5 v5 v9
-	WORD $0x4ee984c6 // add v6 v6 v9
-	VUSHR $0x1e, V4.D2, V9.D2
-	VUSHR $0x1e, V5.D2, V10.D2
-	VUSHR $0x1e, V6.D2, V11.D2
-	WORD $0x6e291c84 // eor v4 v4 v9
-	WORD $0x6e2a1ca5 // eor v5 v5 v10
-	WORD $0x6e2b1cc6 // eor v6 v6 v11
-	FMOVQ 960(R19), F9
-	WORD $0x4ea0093f // rev64.4s v31 v9
-	WORD $0x4ea49fff // mul.4s v31 v31 v4
-	WORD $0x6ea02bff // uaddlp.4s v31 v31
-	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea1289e // xtn.2s v30 v4
-	WORD $0x0ea12924 // xtn.2s v4 v9
-	WORD $0x2ebec084 // umull.2s v4 v4 v30
-	WORD $0x4eff8484 // add v4 v4 v31
-	WORD $0x4ea0093f // rev64.4s v31 v9
-	WORD $0x4ea59fff // mul.4s v31 v31 v5
-	WORD $0x6ea02bff // uaddlp.4s v31 v31
-	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea128be // xtn.2s v30 v5
-	WORD $0x0ea12925 // xtn.2s v5 v9
-	WORD $0x2ebec0a5 // umull.2s v5 v5 v30
-	WORD $0x4eff84a5 // add v5 v5 v31
-	WORD $0x4ea0093f // rev64.4s v31 v9
-	WORD $0x4ea69fff // mul.4s v31 v31 v6
-	WORD $0x6ea02bff // uaddlp.4s v31 v31
-	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea128de // xtn.2s v30 v6
-	WORD $0x0ea12926 // xtn.2s v6 v9
-	WORD $0x2ebec0c6 // umull.2s v6 v6 v30
-	WORD $0x4eff84c6 // add v6 v6 v31
-	VUSHR $0x1b, V4.D2, V9.D2
-	VUSHR $0x1b, V5.D2, V10.D2
-	VUSHR $0x1b, V6.D2, V11.D2
-	WORD $0x6e291c84 // eor v4 v4 v9
-	WORD $0x6e2a1ca5 // eor v5 v5 v10
-	WORD $0x6e2b1cc6 // eor v6 v6 v11
-	FMOVQ 976(R19), F9
-	WORD $0x4ea0093f // rev64.4s v31 v9
-	WORD $0x4ea49fff // mul.4s v31 v31 v4
-	WORD $0x6ea02bff // uaddlp.4s v31 v31
-	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea1289e // xtn.2s v30 v4
-	WORD $0x0ea12924 // xtn.2s v4 v9
-	WORD $0x2ebec084 // umull.2s v4 v4 v30
-	WORD $0x4eff8484 // add v4 v4 v31
-	WORD $0x4ea0093f // rev64.4s v31 v9
-	WORD $0x4ea59fff // mul.4s v31 v31 v5
-	WORD $0x6ea02bff // uaddlp.4s v31 v31
-	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea128be // xtn.2s v30 v5
-	WORD $0x0ea12925 // xtn.2s v5 v9
-	WORD $0x2ebec0a5 // umull.2s v5 v5 v30
-	WORD $0x4eff84a5 // add v5 v5 v31
-	WORD $0x4ea0093f // rev64.4s v31 v9
-	WORD $0x4ea69fff // mul.4s v31 v31 v6
-	WORD $0x6ea02bff // uaddlp.4s v31 v31
-	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea128de // xtn.2s v30 v6
-	WORD $0x0ea12926 // xtn.2s v6 v9
-	WORD $0x2ebec0c6 // umull.2s v6 v6 v30
-	WORD $0x4eff84c6 // add v6 v6 v31
-	VUSHR $0x1f, V4.D2, V9.D2
-	VUSHR $0x1f, V5.D2, V10.D2
-	VUSHR $0x1f, V6.D2, V11.D2
-	WORD $0x6e291c84 // eor v4 v4 v9
-	WORD $0x6e2a1ca5 // eor v5 v5 v10
-	WORD $0x6e2b1cc6 // eor v6 v6 v11
-	VUSHR $0x0c, V4.D2, V4.D2
-	VUSHR $0x0c, V5.D2, V5.D2
-	VUSHR $0x0c, V6.D2, V6.D2
-	FMOVQ 288(R19), F9
-	WORD $0x4ea91c84 // orr v4 v4 v9
-	WORD $0x4ea91ca5 // orr v5 v5 v9
 	WORD $0x4ea91cc6 // orr v6 v6 v9
 	FMOVQ 304(R19), F9
-	WORD $0x4ee4d524 // fsub v4 v9 v4
-	WORD $0x4ee5d525 // fsub v5 v9 v5
+	WORD $0x4ee7d527 // fsub v7 v9 v7
+	WORD $0x4ee8d528 // fsub v8 v9 v8
 	WORD $0x4ee6d526 // fsub v6 v9 v6
 	FMOVQ 576(R19), F9
-	WORD $0x4ee9848a // add v10 v4 v9
-	WORD $0x4ee984ab // add v11 v5 v9
+	WORD $0x4ee984ea // add v10 v7 v9
+	WORD $0x4ee9850b // add v11 v8 v9
 	WORD $0x4ee984c9 // add v9 v6 v9
 	FMOVQ 592(R19), F12
 	WORD $0x4e2c1d4a // and v10 v10 v12
 	WORD $0x4e2c1d6b // and v11 v11 v12
 	WORD $0x4e2c1d29 // and v9 v9 v12
 	FMOVQ 288(R19), F12
-	WORD $0x4eec8484 // add v4 v4 v12
-	WORD $0x4eec84a5 // add v5 v5 v12
+	WORD $0x4eec84e7 // add v7 v7 v12
+	WORD $0x4eec8508 // add v8 v8 v12
 	WORD $0x4eec84c6 // add v6 v6 v12
-	WORD $0x6eea8484 // sub v4 v4 v10
-	WORD $0x6eeb84a5 // sub v5 v5 v11
+	WORD $0x6eea84e7 // sub v7 v7 v10
+	WORD $0x6eeb8508 // sub v8 v8 v11
 	WORD $0x6ee984c6 // sub v6 v6 v9
-	WORD $0x4eecd48d // fsub v13 v4 v12
-	WORD $0x4eecd4ae // fsub v14 v5 v12
+	VUSHR $0x34, V10.D2, V10.D2
+	VUSHR $0x34, V11.D2, V11.D2
+	VUSHR $0x34, V9.D2, V9.D2
+	FMOVQ 608(R19), F12
+	WORD $0x4eac1d4a // orr v10 v10 v12
+	WORD $0x4eac1d6b // orr v11 v11 v12
+	WORD $0x4eac1d29 // orr v9 v9 v12
+	FMOVQ 624(R19), F12
+	WORD $0x4eecd54a // fsub v10 v10 v12
+	WORD $0x4eecd56b // fsub v11 v11 v12
+	WORD $0x4eecd529 // fsub v9 v9 v12
+	FMOVQ 288(R19), F12
+	WORD $0x4eecd4ed // fsub v13 v7 v12
+	WORD $0x4eecd50e // fsub v14 v8 v12
 	WORD $0x4eecd4cf // fsub v15 v6 v12
-	WORD $0x4e6cd484 // fadd v4 v4 v12
-	WORD $0x4e6cd4a5 // fadd v5 v5 v12
+	WORD $0x4e6cd4e7 // fadd v7 v7 v12
+	WORD $0x4e6cd508 // fadd v8 v8 v12
 	WORD $0x4e6cd4c6 // fadd v6 v6 v12
-	WORD $0x6e64fda4 // fdiv v4 v13 v4
-	WORD $0x6e65fdc5 // fdiv v5 v14 v5
+	WORD $0x6e67fda7 // fdiv v7 v13 v7
+	WORD $0x6e68fdc8 // fdiv v8 v14 v8
 	WORD $0x6e66fde6 // fdiv v6 v15 v6
-	WORD $0x6e64dc8c // fmul v12 v4 v4
-	WORD $0x6e65dcad // fmul v13 v5 v5
+	WORD $0x6e67dcec // fmul v12 v7 v7
+	WORD $0x6e68dd0d // fmul v13 v8 v8
 	WORD $0x6e66dcce // fmul v14 v6 v6
-	FMOVQ 608(R19), F15
-	WORD $0x4eaf1df0 // orr v16 v15 v15
-	WORD $0x4eaf1df1 // orr v17 v15 v15
-	WORD $0x4eaf1def // orr v15 v15 v15
-	FMOVQ 624(R19), F18
-	WORD $0x4eb21e53 // orr v19 v18 v18
-	WORD $0x4eb21e54 // orr v20 v18 v18
-	WORD $0x4eb21e52 // orr v18 v18 v18
-	WORD $0x4e6cce13 // fmla v19 v16 v12
-	WORD $0x4e6dce34 // fmla v20 v17 v13
-	WORD $0x4e6ecdf2 // fmla v18 v15 v14
 	FMOVQ 640(R19), F15
 	WORD $0x4eaf1df0 // orr v16 v15 v15
 	WORD $0x4eaf1df1 // orr v17 v15 v15
 	WORD $0x4eaf1def // orr v15 v15 v15
-	WORD $0x4e6cce70 // fmla v16 v19 v12
-	WORD $0x4e6dce91 // fmla v17 v20 v13
-	WORD $0x4e6ece4f // fmla v15 v18 v14
 	FMOVQ 656(R19), F18
 	WORD $0x4eb21e53 // orr v19 v18 v18
 	WORD $0x4eb21e54 // orr v20 v18 v18
@@ -9522,6 +9469,20 @@ loop378:
 	WORD $0x4e6cce70 // fmla v16 v19 v12
 	WORD $0x4e6dce91 // fmla v17 v20 v13
 	WORD $0x4e6ece4f // fmla v15 v18 v14
+	FMOVQ 752(R19), F18
+	WORD $0x4eb21e53 // orr v19 v18 v18
+	WORD $0x4eb21e54 // orr v20 v18 v18
+	WORD $0x4eb21e52 // orr v18 v18 v18
+	WORD $0x4e6cce13 // fmla v19 v16 v12
+	WORD $0x4e6dce34 // fmla v20 v17 v13
+	WORD $0x4e6ecdf2 // fmla v18 v15 v14
+	FMOVQ 768(R19), F15
+	WORD $0x4eaf1df0 // orr v16 v15 v15
+	WORD $0x4eaf1df1 // orr v17 v15 v15
+	WORD $0x4eaf1def // orr v15 v15 v15
+	WORD $0x4e6cce70 // fmla v16 v19 v12
+	WORD $0x4e6dce91 // fmla v17 v20 v13
+	WORD $0x4e6ece4f // fmla v15 v18 v14
 	FMOVQ 304(R19), F18
 	WORD $0x4eb21e53 // orr v19 v18 v18
 	WORD $0x4eb21e54 // orr v20 v18 v18
@@ -9529,37 +9490,26 @@ loop378:
 	WORD $0x4e6cce13 // fmla v19 v16 v12
 	WORD $0x4e6dce34 // fmla v20 v17 v13
 	WORD $0x4e6ecdf2 // fmla v18 v15 v14
-	VUSHR $0x34, V10.D2, V10.D2
-	VUSHR $0x34, V11.D2, V11.D2
-	VUSHR $0x34, V9.D2, V9.D2
-	FMOVQ 752(R19), F12
-	WORD $0x4eac1d4a // orr v10 v10 v12
-	WORD $0x4eac1d6b // orr v11 v11 v12
-	WORD $0x4eac1d29 // orr v9 v9 v12
-	FMOVQ 768(R19), F12
-	WORD $0x4eecd54a // fsub v10 v10 v12
-	WORD $0x4eecd56b // fsub v11 v11 v12
-	WORD $0x4eecd529 // fsub v9 v9 v12
-	WORD $0x6e73dc84 // fmul v4 v4 v19
-	WORD $0x6e74dca5 // fmul v5 v5 v20
+	WORD $0x6e73dce7 // fmul v7 v7 v19
+	WORD $0x6e74dd08 // fmul v8 v8 v20
 	WORD $0x6e72dcc6 // fmul v6 v6 v18
 	FMOVQ 784(R19), F12
-	WORD $0x4e6ccd44 // fmla v4 v10 v12
-	WORD $0x4e6ccd65 // fmla v5 v11 v12
+	WORD $0x4e6ccd47 // fmla v7 v10 v12
+	WORD $0x4e6ccd68 // fmla v8 v11 v12
 	WORD $0x4e6ccd26 // fmla v6 v9 v12
 	FMOVQ 1056(R19), F9
-	WORD $0x6e69dc84 // fmul v4 v4 v9
-	WORD $0x6e69dca5 // fmul v5 v5 v9
-	WORD $0x6e69dcc6 // fmul v6 v6 v9
-	WORD $0x6ee1f884 // fsqrt v4 v4
-	WORD $0x6ee1f8a5 // fsqrt v5 v5
-	WORD $0x6ee1f8c6 // fsqrt v6 v6
-	FMOVQ 1072(R19), F9
 	WORD $0x6e69dce7 // fmul v7 v7 v9
 	WORD $0x6e69dd08 // fmul v8 v8 v9
+	WORD $0x6e69dcc6 // fmul v6 v6 v9
+	WORD $0x6ee1f8e7 // fsqrt v7 v7
+	WORD $0x6ee1f908 // fsqrt v8 v8
+	WORD $0x6ee1f8c6 // fsqrt v6 v6
+	FMOVQ 1072(R19), F9
+	WORD $0x6e69dc84 // fmul v4 v4 v9
+	WORD $0x6e69dca5 // fmul v5 v5 v9
 	WORD $0x6e69dc63 // fmul v3 v3 v9
-	WORD $0x6e67dce9 // fmul v9 v7 v7
-	WORD $0x6e68dd0a // fmul v10 v8 v8
+	WORD $0x6e64dc89 // fmul v9 v4 v4
+	WORD $0x6e65dcaa // fmul v10 v5 v5
 	WORD $0x6e63dc6b // fmul v11 v3 v3
 	FMOVQ 400(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
@@ -9628,22 +9578,27 @@ loop378:
 	WORD $0x4e69cdb0 // fmla v16 v13 v9
 	WORD $0x4e6acdd1 // fmla v17 v14 v10
 	WORD $0x4e6bcd8f // fmla v15 v12 v11
-	WORD $0x6e67dd29 // fmul v9 v9 v7
-	WORD $0x6e68dd4a // fmul v10 v10 v8
+	WORD $0x6e64dd29 // fmul v9 v9 v4
+	WORD $0x6e65dd4a // fmul v10 v10 v5
 	WORD $0x6e63dd6b // fmul v11 v11 v3
-	WORD $0x4ea71ce7 // orr v7 v7 v7
-	WORD $0x4ea81d08 // orr v8 v8 v8
+	WORD $0x4ea41c84 // orr v4 v4 v4
+	WORD $0x4ea51ca5 // orr v5 v5 v5
 	WORD $0x4ea31c63 // orr v3 v3 v3
-	WORD $0x4e69ce07 // fmla v7 v16 v9
-	WORD $0x4e6ace28 // fmla v8 v17 v10
+	WORD $0x4e69ce04 // fmla v4 v16 v9
+	WORD $0x4e6ace25 // fmla v5 v17 v10
 	WORD $0x4e6bcde3 // fmla v3 v15 v11
-	WORD $0x6e67dc84 // fmul v4 v4 v7
-	WORD $0x6e68dca5 // fmul v5 v5 v8
+	WORD $0x6e64dce4 // fmul v4 v7 v4
+	WORD $0x6e65dd05 // fmul v5 v8 v5
 	WORD $0x6e63dcc3 // fmul v3 v6 v3
 	ADD R0<<3, R3, R20
 	FSTPQ (F4, F5), 0(R20)
 	FMOVQ F3, 32(R20)
 	ADD R1, R0
+	MOVD $step+40(FP), R21
+	VLD1R (R21), [V3.D2]
+	WORD $0x4ee38400 // add v0 v0 v3
+	WORD $0x4ee38421 // add v1 v1 v3
+	WORD $0x4ee38442 // add v2 v2 v3
 
 test379:
 	ADD R1<<0, R0, R7
@@ -9664,24 +9619,99 @@ narrow377:
 	B test382
 
 loop381:
-	MOVD $step+40(FP), R21
-	VLD1R (R21), [V3.D2]
-	WORD $0x4ea01c04 // orr v4 v0 v0
-	WORD $0x4ea11c25 // orr v5 v1 v1
-	WORD $0x4ea21c46 // orr v6 v2 v2
-	WORD $0x4ee38400 // add v0 v0 v3
-	WORD $0x4ee38421 // add v1 v1 v3
-	WORD $0x4ee38442 // add v2 v2 v3
 	FMOVQ 1024(R19), F3
-	WORD $0x4ee38487 // add v7 v4 v3
-	WORD $0x4ee384a8 // add v8 v5 v3
-	WORD $0x4ee384c3 // add v3 v6 v3
+	WORD $0x4ee38404 // add v4 v0 v3
+	WORD $0x4ee38425 // add v5 v1 v3
+	WORD $0x4ee38443 // add v3 v2 v3
+	VUSHR $0x1e, V4.D2, V6.D2
+	VUSHR $0x1e, V5.D2, V7.D2
+	VUSHR $0x1e, V3.D2, V8.D2
+	WORD $0x6e261c84 // eor v4 v4 v6
+	WORD $0x6e271ca5 // eor v5 v5 v7
+	WORD $0x6e281c63 // eor v3 v3 v8
+	FMOVQ 960(R19), F6
+	WORD $0x4ea008df // rev64.4s v31 v6
+	WORD $0x4ea49fff // mul.4s v31 v31 v4
+	WORD $0x6ea02bff // uaddlp.4s v31 v31
+	WORD $0x4f6057ff // shl.32 v31 v31
+	WORD $0x0ea1289e // xtn.2s v30 v4
+	WORD $0x0ea128c4 // xtn.2s v4 v6
+	WORD $0x2ebec084 // umull.2s v4 v4 v30
+	WORD $0x4eff8484 // add v4 v4 v31
+	WORD $0x4ea008df // rev64.4s v31 v6
+	WORD $0x4ea59fff // mul.4s v31 v31 v5
+	WORD $0x6ea02bff // uaddlp.4s v31 v31
+	WORD $0x4f6057ff // shl.32 v31 v31
+	WORD $0x0ea128be // xtn.2s v30 v5
+	WORD $0x0ea128c5 // xtn.2s v5 v6
+	WORD $0x2ebec0a5 // umull.2s v5 v5 v30
+	WORD $0x4eff84a5 // add v5 v5 v31
+	WORD $0x4ea008df // rev64.4s v31 v6
+	WORD $0x4ea39fff // mul.4s v31 v31 v3
+	WORD $0x6ea02bff // uaddlp.4s v31 v31
+	WORD $0x4f6057ff // shl.32 v31 v31
+	WORD $0x0ea1287e // xtn.2s v30 v3
+	WORD $0x0ea128c3 // xtn.2s v3 v6
+	WORD $0x2ebec063 // umull.2s v3 v3 v30
+	WORD $0x4eff8463 // add v3 v3 v31
+	VUSHR $0x1b, V4.D2, V6.D2
+	VUSHR $0x1b, V5.D2, V7.D2
+	VUSHR $0x1b, V3.D2, V8.D2
+	WORD $0x6e261c84 // eor v4 v4 v6
+	WORD $0x6e271ca5 // eor v5 v5 v7
+	WORD $0x6e281c63 // eor v3 v3 v8
+	FMOVQ 976(R19), F6
+	WORD $0x4ea008df // rev64.4s v31 v6
+	WORD $0x4ea49fff // mul.4s v31 v31 v4
+	WORD $0x6ea02bff // uaddlp.4s v31 v31
+	WORD $0x4f6057ff // shl.32 v31 v31
+	WORD $0x0ea1289e // xtn.2s v30 v4
+	WORD $0x0ea128c4 // xtn.2s v4 v6
+	WORD $0x2ebec084 // umull.2s v4 v4 v30
+	WORD $0x4eff8484 // add v4 v4 v31
+	WORD $0x4ea008df // rev64.4s v31 v6
+	WORD $0x4ea59fff // mul.4s v31 v31 v5
+	WORD $0x6ea02bff // uaddlp.4s v31 v31
+	WORD $0x4f6057ff // shl.32 v31 v31
+	WORD $0x0ea128be // xtn.2s v30 v5
+	WORD $0x0ea128c5 // xtn.2s v5 v6
+	WORD $0x2ebec0a5 // umull.2s v5 v5 v30
+	WORD $0x4eff84a5 // add v5 v5 v31
+	WORD $0x4ea008df // rev64.4s v31 v6
+	WORD $0x4ea39fff // mul.4s v31 v31 v3
+	WORD $0x6ea02bff // uaddlp.4s v31 v31
+	WORD $0x4f6057ff // shl.32 v31 v31
+	WORD $0x0ea1287e // xtn.2s v30 v3
+	WORD $0x0ea128c3 // xtn.2s v3 v6
+	WORD $0x2ebec063 // umull.2s v3 v3 v30
+	WORD $0x4eff8463 // add v3 v3 v31
+	VUSHR $0x1f, V4.D2, V6.D2
+	VUSHR $0x1f, V5.D2, V7.D2
+	VUSHR $0x1f, V3.D2, V8.D2
+	WORD $0x6e261c84 // eor v4 v4 v6
+	WORD $0x6e271ca5 // eor v5 v5 v7
+	WORD $0x6e281c63 // eor v3 v3 v8
+	VUSHR $0x0c, V4.D2, V4.D2
+	VUSHR $0x0c, V5.D2, V5.D2
+	VUSHR $0x0c, V3.D2, V3.D2
+	FMOVQ 288(R19), F6
+	WORD $0x4ea61c84 // orr v4 v4 v6
+	WORD $0x4ea61ca5 // orr v5 v5 v6
+	WORD $0x4ea61c63 // orr v3 v3 v6
+	FMOVQ 1040(R19), F6
+	WORD $0x4ee6d484 // fsub v4 v4 v6
+	WORD $0x4ee6d4a5 // fsub v5 v5 v6
+	WORD $0x4ee6d463 // fsub v3 v3 v6
+	FMOVQ 944(R19), F6
+	WORD $0x4ee68407 // add v7 v0 v6
+	WORD $0x4ee68428 // add v8 v1 v6
+	WORD $0x4ee68446 // add v6 v2 v6
 	VUSHR $0x1e, V7.D2, V9.D2
 	VUSHR $0x1e, V8.D2, V10.D2
-	VUSHR $0x1e, V3.D2, V11.D2
+	VUSHR $0x1e, V6.D2, V11.D2
 	WORD $0x6e291ce7 // eor v7 v7 v9
 	WORD $0x6e2a1d08 // eor v8 v8 v10
-	WORD $0x6e2b1c63 // eor v3 v3 v11
+	WORD $0x6e2b1cc6 // eor v6 v6 v11
 	FMOVQ 960(R19), F9
 	WORD $0x4ea0093f // rev64.4s v31 v9
 	WORD $0x4ea79fff // mul.4s v31 v31 v7
@@ -9700,19 +9730,19 @@ loop381:
 	WORD $0x2ebec108 // umull.2s v8 v8 v30
 	WORD $0x4eff8508 // add v8 v8 v31
 	WORD $0x4ea0093f // rev64.4s v31 v9
-	WORD $0x4ea39fff // mul.4s v31 v31 v3
+	WORD $0x4ea69fff // mul.4s v31 v31 v6
 	WORD $0x6ea02bff // uaddlp.4s v31 v31
 	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea1287e // xtn.2s v30 v3
-	WORD $0x0ea12923 // xtn.2s v3 v9
-	WORD $0x2ebec063 // umull.2s v3 v3 v30
-	WORD $0x4eff8463 // add v3 v3 v31
+	WORD $0x0ea128de // xtn.2s v30 v6
+	WORD $0x0ea12926 // xtn.2s v6 v9
+	WORD $0x2ebec0c6 // umull.2s v6 v6 v30
+	WORD $0x4eff84c6 // add v6 v6 v31
 	VUSHR $0x1b, V7.D2, V9.D2
 	VUSHR $0x1b, V8.D2, V10.D2
-	VUSHR $0x1b, V3.D2, V11.D2
+	VUSHR $0x1b, V6.D2, V11.D2
 	WORD $0x6e291ce7 // eor v7 v7 v9
 	WORD $0x6e2a1d08 // eor v8 v8 v10
-	WORD $0x6e2b1c63 // eor v3 v3 v11
+	WORD $0x6e2b1cc6 // eor v6 v6 v11
 	FMOVQ 976(R19), F9
 	WORD $0x4ea0093f // rev64.4s v31 v9
 	WORD $0x4ea79fff // mul.4s v31 v31 v7
@@ -9731,158 +9761,73 @@ loop381:
 	WORD $0x2ebec108 // umull.2s v8 v8 v30
 	WORD $0x4eff8508 // add v8 v8 v31
 	WORD $0x4ea0093f // rev64.4s v31 v9
-	WORD $0x4ea39fff // mul.4s v31 v31 v3
+	WORD $0x4ea69fff // mul.4s v31 v31 v6
 	WORD $0x6ea02bff // uaddlp.4s v31 v31
 	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea1287e // xtn.2s v30 v3
-	WORD $0x0ea12923 // xtn.2s v3 v9
-	WORD $0x2ebec063 // umull.2s v3 v3 v30
-	WORD $0x4eff8463 // add v3 v3 v31
+	WORD $0x0ea128de // xtn.2s v30 v6
+	WORD $0x0ea12926 // xtn.2s v6 v9
+	WORD $0x2ebec0c6 // umull.2s v6 v6 v30
+	WORD $0x4eff84c6 // add v6 v6 v31
 	VUSHR $0x1f, V7.D2, V9.D2
 	VUSHR $0x1f, V8.D2, V10.D2
-	VUSHR $0x1f, V3.D2, V11.D2
+	VUSHR $0x1f, V6.D2, V11.D2
 	WORD $0x6e291ce7 // eor v7 v7 v9
 	WORD $0x6e2a1d08 // eor v8 v8 v10
-	WORD $0x6e2b1c63 // eor v3 v3 v11
+	WORD $0x6e2b1cc6 // eor v6 v6 v11
 	VUSHR $0x0c, V7.D2, V7.D2
 	VUSHR $0x0c, V8.D2, V8.D2
-	VUSHR $0x0c, V3.D2, V3.D2
+	VUSHR $0x0c, V6.D2, V6.D2
 	FMOVQ 288(R19), F9
 	WORD $0x4ea91ce7 // orr v7 v7 v9
 	WORD $0x4ea91d08 // orr v8 v8 v9
-	WORD $0x4ea91c63 // orr v3 v3 v9
-	FMOVQ 1040(R19), F9
-	WORD $0x4ee9d4e7 // fsub v7 v7 v9
-	WORD $0x4ee9d508 // fsub v8 v8 v9
-	WORD $0x4ee9d463 // fsub v3 v3 v9
-	FMOVQ 944(R19), F9
-	WORD $0x4ee98484 // add v4 v4 v9
-	WORD $0x4ee984a5 // add v5 v5 v9
-	WORD $0x4ee984c6 // add v6 v6 v9
-	VUSHR $0x1e, V4.D2, V9.D2
-	VUSHR $0x1e, V5.D2, V10.D2
-	VUSHR $0x1e, V6.D2, V11.D2
-	WORD $0x6e291c84 // eor v4 v4 v9
-	WORD $0x6e2a1ca5 // eor v5 v5 v10
-	WORD $0x6e2b1cc6 // eor v6 v6 v11
-	FMOVQ 960(R19), F9
-	WORD $0x4ea0093f // rev64.4s v31 v9
-	WORD $0x4ea49fff // mul.4s v31 v31 v4
-	WORD $0x6ea02bff // uaddlp.4s v31 v31
-	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea1289e // xtn.2s v30 v4
-	WORD $0x0ea12924 // xtn.2s v4 v9
-	WORD $0x2ebec084 // umull.2s v4 v4 v30
-	WORD $0x4eff8484 // add v4 v4 v31
-	WORD $0x4ea0093f // rev64.4s v31 v9
-	WORD $0x4ea59fff // mul.4s v31 v31 v5
-	WORD $0x6ea02bff // uaddlp.4s v31 v31
-	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea128be // xtn.2s v30 v5
-	WORD $0x0ea12925 // xtn.2s v5 v9
-	WORD $0x2ebec0a5 // umull.2s v5 v5 v30
-	WORD $0x4eff84a5 // add v5 v5 v31
-	WORD $0x4ea0093f // rev64.4s v31 v9
-	WORD $0x4ea69fff // mul.4s v31 v31 v6
-	WORD $0x6ea02bff // uaddlp.4s v31 v31
-	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea128de // xtn.2s v30 v6
-	WORD $0x0ea12926 // xtn.2s v6 v9
-	WORD $0x2ebec0c6 // umull.2s v6 v6 v30
-	WORD $0x4eff84c6 // add v6 v6 v31
-	VUSHR $0x1b, V4.D2, V9.D2
-	VUSHR $0x1b, V5.D2, V10.D2
-	VUSHR $0x1b, V6.D2, V11.D2
-	WORD $0x6e291c84 // eor v4 v4 v9
-	WORD $0x6e2a1ca5 // eor v5 v5 v10
-	WORD $0x6e2b1cc6 // eor v6 v6 v11
-	FMOVQ 976(R19), F9
-	WORD $0x4ea0093f // rev64.4s v31 v9
-	WORD $0x4ea49fff // mul.4s v31 v31 v4
-	WORD $0x6ea02bff // uaddlp.4s v31 v31
-	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea1289e // xtn.2s v30 v4
-	WORD $0x0ea12924 // xtn.2s v4 v9
-	WORD $0x2ebec084 // umull.2s v4 v4 v30
-	WORD $0x4eff8484 // add v4 v4 v31
-	WORD $0x4ea0093f // rev64.4s v31 v9
-	WORD $0x4ea59fff // mul.4s v31 v31 v5
-	WORD $0x6ea02bff // uaddlp.4s v31 v31
-	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea128be // xtn.2s v30 v5
-	WORD $0x0ea12925 // xtn.2s v5 v9
-	WORD $0x2ebec0a5 // umull.2s v5 v5 v30
-	WORD $0x4eff84a5 // add v5 v5 v31
-	WORD $0x4ea0093f // rev64.4s v31 v9
-	WORD $0x4ea69fff // mul.4s v31 v31 v6
-	WORD $0x6ea02bff // uaddlp.4s v31 v31
-	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea128de // xtn.2s v30 v6
-	WORD $0x0ea12926 // xtn.2s v6 v9
-	WORD $0x2ebec0c6 // umull.2s v6 v6 v30
-	WORD $0x4eff84c6 // add v6 v6 v31
-	VUSHR $0x1f, V4.D2, V9.D2
-	VUSHR $0x1f, V5.D2, V10.D2
-	VUSHR $0x1f, V6.D2, V11.D2
-	WORD $0x6e291c84 // eor v4 v4 v9
-	WORD $0x6e2a1ca5 // eor v5 v5 v10
-	WORD $0x6e2b1cc6 // eor v6 v6 v11
-	VUSHR $0x0c, V4.D2, V4.D2
-	VUSHR $0x0c, V5.D2, V5.D2
-	VUSHR $0x0c, V6.D2, V6.D2
-	FMOVQ 288(R19), F9
-	WORD $0x4ea91c84 // orr v4 v4 v9
-	WORD $0x4ea91ca5 // orr v5 v5 v9
 	WORD $0x4ea91cc6 // orr v6 v6 v9
 	FMOVQ 304(R19), F9
-	WORD $0x4ee4d524 // fsub v4 v9 v4
-	WORD $0x4ee5d525 // fsub v5 v9 v5
+	WORD $0x4ee7d527 // fsub v7 v9 v7
+	WORD $0x4ee8d528 // fsub v8 v9 v8
 	WORD $0x4ee6d526 // fsub v6 v9 v6
 	FMOVQ 576(R19), F9
-	WORD $0x4ee9848a // add v10 v4 v9
-	WORD $0x4ee984ab // add v11 v5 v9
+	WORD $0x4ee984ea // add v10 v7 v9
+	WORD $0x4ee9850b // add v11 v8 v9
 	WORD $0x4ee984c9 // add v9 v6 v9
 	FMOVQ 592(R19), F12
 	WORD $0x4e2c1d4a // and v10 v10 v12
 	WORD $0x4e2c1d6b // and v11 v11 v12
 	WORD $0x4e2c1d29 // and v9 v9 v12
 	FMOVQ 288(R19), F12
-	WORD $0x4eec8484 // add v4 v4 v12
-	WORD $0x4eec84a5 // add v5 v5 v12
+	WORD $0x4eec84e7 // add v7 v7 v12
+	WORD $0x4eec8508 // add v8 v8 v12
 	WORD $0x4eec84c6 // add v6 v6 v12
-	WORD $0x6eea8484 // sub v4 v4 v10
-	WORD $0x6eeb84a5 // sub v5 v5 v11
+	WORD $0x6eea84e7 // sub v7 v7 v10
+	WORD $0x6eeb8508 // sub v8 v8 v11
 	WORD $0x6ee984c6 // sub v6 v6 v9
-	WORD $0x4eecd48d // fsub v13 v4 v12
-	WORD $0x4eecd4ae // fsub v14 v5 v12
+	VUSHR $0x34, V10.D2, V10.D2
+	VUSHR $0x34, V11.D2, V11.D2
+	VUSHR $0x34, V9.D2, V9.D2
+	FMOVQ 608(R19), F12
+	WORD $0x4eac1d4a // orr v10 v10 v12
+	WORD $0x4eac1d6b // orr v11 v11 v12
+	WORD $0x4eac1d29 // orr v9 v9 v12
+	FMOVQ 624(R19), F12
+	WORD $0x4eecd54a // fsub v10 v10 v12
+	WORD $0x4eecd56b // fsub v11 v11 v12
+	WORD $0x4eecd529 // fsub v9 v9 v12
+	FMOVQ 288(R19), F12
+	WORD $0x4eecd4ed // fsub v13 v7 v12
+	WORD $0x4eecd50e // fsub v14 v8 v12
 	WORD $0x4eecd4cf // fsub v15 v6 v12
-	WORD $0x4e6cd484 // fadd v4 v4 v12
-	WORD $0x4e6cd4a5 // fadd v5 v5 v12
+	WORD $0x4e6cd4e7 // fadd v7 v7 v12
+	WORD $0x4e6cd508 // fadd v8 v8 v12
 	WORD $0x4e6cd4c6 // fadd v6 v6 v12
-	WORD $0x6e64fda4 // fdiv v4 v13 v4
-	WORD $0x6e65fdc5 // fdiv v5 v14 v5
+	WORD $0x6e67fda7 // fdiv v7 v13 v7
+	WORD $0x6e68fdc8 // fdiv v8 v14 v8
 	WORD $0x6e66fde6 // fdiv v6 v15 v6
-	WORD $0x6e64dc8c // fmul v12 v4 v4
-	WORD $0x6e65dcad // fmul v13 v5 v5
+	WORD $0x6e67dcec // fmul v12 v7 v7
+	WORD $0x6e68dd0d // fmul v13 v8 v8
 	WORD $0x6e66dcce // fmul v14 v6 v6
-	FMOVQ 608(R19), F15
-	WORD $0x4eaf1df0 // orr v16 v15 v15
-	WORD $0x4eaf1df1 // orr v17 v15 v15
-	WORD $0x4eaf1def // orr v15 v15 v15
-	FMOVQ 624(R19), F18
-	WORD $0x4eb21e53 // orr v19 v18 v18
-	WORD $0x4eb21e54 // orr v20 v18 v18
-	WORD $0x4eb21e52 // orr v18 v18 v18
-	WORD $0x4e6cce13 // fmla v19 v16 v12
-	WORD $0x4e6dce34 // fmla v20 v17 v13
-	WORD $0x4e6ecdf2 // fmla v18 v15 v14
 	FMOVQ 640(R19), F15
 	WORD $0x4eaf1df0 // orr v16 v15 v15
 	WORD $0x4eaf1df1 // orr v17 v15 v15
 	WORD $0x4eaf1def // orr v15 v15 v15
-	WORD $0x4e6cce70 // fmla v16 v19 v12
-	WORD $0x4e6dce91 // fmla v17 v20 v13
-	WORD $0x4e6ece4f // fmla v15 v18 v14
 	FMOVQ 656(R19), F18
 	WORD $0x4eb21e53 // orr v19 v18 v18
 	WORD $0x4eb21e54 // orr v20 v18 v18
@@ -9925,6 +9870,20 @@ loop381:
 	WORD $0x4e6cce70 // fmla v16 v19 v12
 	WORD $0x4e6dce91 // fmla v17 v20 v13
 	WORD $0x4e6ece4f // fmla v15 v18 v14
+	FMOVQ 752(R19), F18
+	WORD $0x4eb21e53 // orr v19 v18 v18
+	WORD $0x4eb21e54 // orr v20 v18 v18
+	WORD $0x4eb21e52 // orr v18 v18 v18
+	WORD $0x4e6cce13 // fmla v19 v16 v12
+	WORD $0x4e6dce34 // fmla v20 v17 v13
+	WORD $0x4e6ecdf2 // fmla v18 v15 v14
+	FMOVQ 768(R19), F15
+	WORD $0x4eaf1df0 // orr v16 v15 v15
+	WORD $0x4eaf1df1 // orr v17 v15 v15
+	WORD $0x4eaf1def // orr v15 v15 v15
+	WORD $0x4e6cce70 // fmla v16 v19 v12
+	WORD $0x4e6dce91 // fmla v17 v20 v13
+	WORD $0x4e6ece4f // fmla v15 v18 v14
 	FMOVQ 304(R19), F18
 	WORD $0x4eb21e53 // orr v19 v18 v18
 	WORD $0x4eb21e54 // orr v20 v18 v18
@@ -9932,37 +9891,26 @@ loop381:
 	WORD $0x4e6cce13 // fmla v19 v16 v12
 	WORD $0x4e6dce34 // fmla v20 v17 v13
 	WORD $0x4e6ecdf2 // fmla v18 v15 v14
-	VUSHR $0x34, V10.D2, V10.D2
-	VUSHR $0x34, V11.D2, V11.D2
-	VUSHR $0x34, V9.D2, V9.D2
-	FMOVQ 752(R19), F12
-	WORD $0x4eac1d4a // orr v10 v10 v12
-	WORD $0x4eac1d6b // orr v11 v11 v12
-	WORD $0x4eac1d29 // orr v9 v9 v12
-	FMOVQ 768(R19), F12
-	WORD $0x4eecd54a // fsub v10 v10 v12
-	WORD $0x4eecd56b // fsub v11 v11 v12
-	WORD $0x4eecd529 // fsub v9 v9 v12
-	WORD $0x6e73dc84 // fmul v4 v4 v19
-	WORD $0x6e74dca5 // fmul v5 v5 v20
+	WORD $0x6e73dce7 // fmul v7 v7 v19
+	WORD $0x6e74dd08 // fmul v8 v8 v20
 	WORD $0x6e72dcc6 // fmul v6 v6 v18
 	FMOVQ 784(R19), F12
-	WORD $0x4e6ccd44 // fmla v4 v10 v12
-	WORD $0x4e6ccd65 // fmla v5 v11 v12
+	WORD $0x4e6ccd47 // fmla v7 v10 v12
+	WORD $0x4e6ccd68 // fmla v8 v11 v12
 	WORD $0x4e6ccd26 // fmla v6 v9 v12
 	FMOVQ 1056(R19), F9
-	WORD $0x6e69dc84 // fmul v4 v4 v9
-	WORD $0x6e69dca5 // fmul v5 v5 v9
-	WORD $0x6e69dcc6 // fmul v6 v6 v9
-	WORD $0x6ee1f884 // fsqrt v4 v4
-	WORD $0x6ee1f8a5 // fsqrt v5 v5
-	WORD $0x6ee1f8c6 // fsqrt v6 v6
-	FMOVQ 1072(R19), F9
 	WORD $0x6e69dce7 // fmul v7 v7 v9
 	WORD $0x6e69dd08 // fmul v8 v8 v9
+	WORD $0x6e69dcc6 // fmul v6 v6 v9
+	WORD $0x6ee1f8e7 // fsqrt v7 v7
+	WORD $0x6ee1f908 // fsqrt v8 v8
+	WORD $0x6ee1f8c6 // fsqrt v6 v6
+	FMOVQ 1072(R19), F9
+	WORD $0x6e69dc84 // fmul v4 v4 v9
+	WORD $0x6e69dca5 // fmul v5 v5 v9
 	WORD $0x6e69dc63 // fmul v3 v3 v9
-	WORD $0x6e67dce9 // fmul v9 v7 v7
-	WORD $0x6e68dd0a // fmul v10 v8 v8
+	WORD $0x6e64dc89 // fmul v9 v4 v4
+	WORD $0x6e65dcaa // fmul v10 v5 v5
 	WORD $0x6e63dc6b // fmul v11 v3 v3
 	FMOVQ 400(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
@@ -10031,22 +9979,27 @@ loop381:
 	WORD $0x4e69cdb0 // fmla v16 v13 v9
 	WORD $0x4e6acdd1 // fmla v17 v14 v10
 	WORD $0x4e6bcd8f // fmla v15 v12 v11
-	WORD $0x6e67dd29 // fmul v9 v9 v7
-	WORD $0x6e68dd4a // fmul v10 v10 v8
+	WORD $0x6e64dd29 // fmul v9 v9 v4
+	WORD $0x6e65dd4a // fmul v10 v10 v5
 	WORD $0x6e63dd6b // fmul v11 v11 v3
-	WORD $0x4ea71ce7 // orr v7 v7 v7
-	WORD $0x4ea81d08 // orr v8 v8 v8
+	WORD $0x4ea41c84 // orr v4 v4 v4
+	WORD $0x4ea51ca5 // orr v5 v5 v5
 	WORD $0x4ea31c63 // orr v3 v3 v3
-	WORD $0x4e69ce07 // fmla v7 v16 v9
-	WORD $0x4e6ace28 // fmla v8 v17 v10
+	WORD $0x4e69ce04 // fmla v4 v16 v9
+	WORD $0x4e6ace25 // fmla v5 v17 v10
 	WORD $0x4e6bcde3 // fmla v3 v15 v11
-	WORD $0x6e67dc84 // fmul v4 v4 v7
-	WORD $0x6e68dca5 // fmul v5 v5 v8
+	WORD $0x6e64dce4 // fmul v4 v7 v4
+	WORD $0x6e65dd05 // fmul v5 v8 v5
 	WORD $0x6e63dcc3 // fmul v3 v6 v3
 	ADD R0<<3, R3, R20
 	FSTPQ (F4, F5), 0(R20)
 	FMOVD F3, 32(R20)
 	ADD R1, R0
+	MOVD $step+40(FP), R21
+	VLD1R (R21), [V3.D2]
+	WORD $0x4ee38400 // add v0 v0 v3
+	WORD $0x4ee38421 // add v1 v1 v3
+	WORD $0x4ee38442 // add v2 v2 v3
 
 test382:
 	ADD R1<<0, R0, R7
@@ -10066,158 +10019,151 @@ narrow380:
 	B test385
 
 loop384:
-	MOVD $step+40(FP), R21
-	VLD1R (R21), [V2.D2]
-	WORD $0x4ea01c03 // orr v3 v0 v0
-	WORD $0x4ea11c24 // orr v4 v1 v1
-	WORD $0x4ee28400 // add v0 v0 v2
-	WORD $0x4ee28421 // add v1 v1 v2
 	FMOVQ 1024(R19), F2
-	WORD $0x4ee28465 // add v5 v3 v2
-	WORD $0x4ee28482 // add v2 v4 v2
-	VUSHR $0x1e, V5.D2, V6.D2
-	VUSHR $0x1e, V2.D2, V7.D2
-	WORD $0x6e261ca5 // eor v5 v5 v6
-	WORD $0x6e271c42 // eor v2 v2 v7
-	FMOVQ 960(R19), F6
-	WORD $0x4ea008df // rev64.4s v31 v6
-	WORD $0x4ea59fff // mul.4s v31 v31 v5
-	WORD $0x6ea02bff // uaddlp.4s v31 v31
-	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea128be // xtn.2s v30 v5
-	WORD $0x0ea128c5 // xtn.2s v5 v6
-	WORD $0x2ebec0a5 // umull.2s v5 v5 v30
-	WORD $0x4eff84a5 // add v5 v5 v31
-	WORD $0x4ea008df // rev64.4s v31 v6
-	WORD $0x4ea29fff // mul.4s v31 v31 v2
-	WORD $0x6ea02bff // uaddlp.4s v31 v31
-	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea1285e // xtn.2s v30 v2
-	WORD $0x0ea128c2 // xtn.2s v2 v6
-	WORD $0x2ebec042 // umull.2s v2 v2 v30
-	WORD $0x4eff8442 // add v2 v2 v31
-	VUSHR $0x1b, V5.D2, V6.D2
-	VUSHR $0x1b, V2.D2, V7.D2
-	WORD $0x6e261ca5 // eor v5 v5 v6
-	WORD $0x6e271c42 // eor v2 v2 v7
-	FMOVQ 976(R19), F6
-	WORD $0x4ea008df // rev64.4s v31 v6
-	WORD $0x4ea59fff // mul.4s v31 v31 v5
-	WORD $0x6ea02bff // uaddlp.4s v31 v31
-	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea128be // xtn.2s v30 v5
-	WORD $0x0ea128c5 // xtn.2s v5 v6
-	WORD $0x2ebec0a5 // umull.2s v5 v5 v30
-	WORD $0x4eff84a5 // add v5 v5 v31
-	WORD $0x4ea008df // rev64.4s v31 v6
-	WORD $0x4ea29fff // mul.4s v31 v31 v2
-	WORD $0x6ea02bff // uaddlp.4s v31 v31
-	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea1285e // xtn.2s v30 v2
-	WORD $0x0ea128c2 // xtn.2s v2 v6
-	WORD $0x2ebec042 // umull.2s v2 v2 v30
-	WORD $0x4eff8442 // add v2 v2 v31
-	VUSHR $0x1f, V5.D2, V6.D2
-	VUSHR $0x1f, V2.D2, V7.D2
-	WORD $0x6e261ca5 // eor v5 v5 v6
-	WORD $0x6e271c42 // eor v2 v2 v7
-	VUSHR $0x0c, V5.D2, V5.D2
-	VUSHR $0x0c, V2.D2, V2.D2
-	FMOVQ 288(R19), F6
-	WORD $0x4ea61ca5 // orr v5 v5 v6
-	WORD $0x4ea61c42 // orr v2 v2 v6
-	FMOVQ 1040(R19), F6
-	WORD $0x4ee6d4a5 // fsub v5 v5 v6
-	WORD $0x4ee6d442 // fsub v2 v2 v6
-	FMOVQ 944(R19), F6
-	WORD $0x4ee68463 // add v3 v3 v6
-	WORD $0x4ee68484 // add v4 v4 v6
-	VUSHR $0x1e, V3.D2, V6.D2
-	VUSHR $0x1e, V4.D2, V7.D2
-	WORD $0x6e261c63 // eor v3 v3 v6
-	WORD $0x6e271c84 // eor v4 v4 v7
-	FMOVQ 960(R19), F6
-	WORD $0x4ea008df // rev64.4s v31 v6
+	WORD $0x4ee28403 // add v3 v0 v2
+	WORD $0x4ee28422 // add v2 v1 v2
+	VUSHR $0x1e, V3.D2, V4.D2
+	VUSHR $0x1e, V2.D2, V5.D2
+	WORD $0x6e241c63 // eor v3 v3 v4
+	WORD $0x6e251c42 // eor v2 v2 v5
+	FMOVQ 960(R19), F4
+	WORD $0x4ea0089f // rev64.4s v31 v4
 	WORD $0x4ea39fff // mul.4s v31 v31 v3
 	WORD $0x6ea02bff // uaddlp.4s v31 v31
 	WORD $0x4f6057ff // shl.32 v31 v31
 	WORD $0x0ea1287e // xtn.2s v30 v3
-	WORD $0x0ea128c3 // xtn.2s v3 v6
+	WORD $0x0ea12883 // xtn.2s v3 v4
 	WORD $0x2ebec063 // umull.2s v3 v3 v30
 	WORD $0x4eff8463 // add v3 v3 v31
-	WORD $0x4ea008df // rev64.4s v31 v6
-	WORD $0x4ea49fff // mul.4s v31 v31 v4
+	WORD $0x4ea0089f // rev64.4s v31 v4
+	WORD $0x4ea29fff // mul.4s v31 v31 v2
 	WORD $0x6ea02bff // uaddlp.4s v31 v31
 	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea1289e // xtn.2s v30 v4
-	WORD $0x0ea128c4 // xtn.2s v4 v6
-	WORD $0x2ebec084 // umull.2s v4 v4 v30
-	WORD $0x4eff8484 // add v4 v4 v31
-	VUSHR $0x1b, V3.D2, V6.D2
-	VUSHR $0x1b, V4.D2, V7.D2
-	WORD $0x6e261c63 // eor v3 v3 v6
-	WORD $0x6e271c84 // eor v4 v4 v7
-	FMOVQ 976(R19), F6
-	WORD $0x4ea008df // rev64.4s v31 v6
+	WORD $0x0ea1285e // xtn.2s v30 v2
+	WORD $0x0ea12882 // xtn.2s v2 v4
+	WORD $0x2ebec042 // umull.2s v2 v2 v30
+	WORD $0x4eff8442 // add v2 v2 v31
+	VUSHR $0x1b, V3.D2, V4.D2
+	VUSHR $0x1b, V2.D2, V5.D2
+	WORD $0x6e241c63 // eor v3 v3 v4
+	WORD $0x6e251c42 // eor v2 v2 v5
+	FMOVQ 976(R19), F4
+	WORD $0x4ea0089f // rev64.4s v31 v4
 	WORD $0x4ea39fff // mul.4s v31 v31 v3
 	WORD $0x6ea02bff // uaddlp.4s v31 v31
 	WORD $0x4f6057ff // shl.32 v31 v31
 	WORD $0x0ea1287e // xtn.2s v30 v3
-	WORD $0x0ea128c3 // xtn.2s v3 v6
+	WORD $0x0ea12883 // xtn.2s v3 v4
 	WORD $0x2ebec063 // umull.2s v3 v3 v30
 	WORD $0x4eff8463 // add v3 v3 v31
-	WORD $0x4ea008df // rev64.4s v31 v6
-	WORD $0x4ea49fff // mul.4s v31 v31 v4
+	WORD $0x4ea0089f // rev64.4s v31 v4
+	WORD $0x4ea29fff // mul.4s v31 v31 v2
 	WORD $0x6ea02bff // uaddlp.4s v31 v31
 	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea1289e // xtn.2s v30 v4
-	WORD $0x0ea128c4 // xtn.2s v4 v6
-	WORD $0x2ebec084 // umull.2s v4 v4 v30
-	WORD $0x4eff8484 // add v4 v4 v31
-	VUSHR $0x1f, V3.D2, V6.D2
-	VUSHR $0x1f, V4.D2, V7.D2
-	WORD $0x6e261c63 // eor v3 v3 v6
-	WORD $0x6e271c84 // eor v4 v4 v7
+	WORD $0x0ea1285e // xtn.2s v30 v2
+	WORD $0x0ea12882 // xtn.2s v2 v4
+	WORD $0x2ebec042 // umull.2s v2 v2 v30
+	WORD $0x4eff8442 // add v2 v2 v31
+	VUSHR $0x1f, V3.D2, V4.D2
+	VUSHR $0x1f, V2.D2, V5.D2
+	WORD $0x6e241c63 // eor v3 v3 v4
+	WORD $0x6e251c42 // eor v2 v2 v5
 	VUSHR $0x0c, V3.D2, V3.D2
+	VUSHR $0x0c, V2.D2, V2.D2
+	FMOVQ 288(R19), F4
+	WORD $0x4ea41c63 // orr v3 v3 v4
+	WORD $0x4ea41c42 // orr v2 v2 v4
+	FMOVQ 1040(R19), F4
+	WORD $0x4ee4d463 // fsub v3 v3 v4
+	WORD $0x4ee4d442 // fsub v2 v2 v4
+	FMOVQ 944(R19), F4
+	WORD $0x4ee48405 // add v5 v0 v4
+	WORD $0x4ee48424 // add v4 v1 v4
+	VUSHR $0x1e, V5.D2, V6.D2
+	VUSHR $0x1e, V4.D2, V7.D2
+	WORD $0x6e261ca5 // eor v5 v5 v6
+	WORD $0x6e271c84 // eor v4 v4 v7
+	FMOVQ 960(R19), F6
+	WORD $0x4ea008df // rev64.4s v31 v6
+	WORD $0x4ea59fff // mul.4s v31 v31 v5
+	WORD $0x6ea02bff // uaddlp.4s v31 v31
+	WORD $0x4f6057ff // shl.32 v31 v31
+	WORD $0x0ea128be // xtn.2s v30 v5
+	WORD $0x0ea128c5 // xtn.2s v5 v6
+	WORD $0x2ebec0a5 // umull.2s v5 v5 v30
+	WORD $0x4eff84a5 // add v5 v5 v31
+	WORD $0x4ea008df // rev64.4s v31 v6
+	WORD $0x4ea49fff // mul.4s v31 v31 v4
+	WORD $0x6ea02bff // uaddlp.4s v31 v31
+	WORD $0x4f6057ff // shl.32 v31 v31
+	WORD $0x0ea1289e // xtn.2s v30 v4
+	WORD $0x0ea128c4 // xtn.2s v4 v6
+	WORD $0x2ebec084 // umull.2s v4 v4 v30
+	WORD $0x4eff8484 // add v4 v4 v31
+	VUSHR $0x1b, V5.D2, V6.D2
+	VUSHR $0x1b, V4.D2, V7.D2
+	WORD $0x6e261ca5 // eor v5 v5 v6
+	WORD $0x6e271c84 // eor v4 v4 v7
+	FMOVQ 976(R19), F6
+	WORD $0x4ea008df // rev64.4s v31 v6
+	WORD $0x4ea59fff // mul.4s v31 v31 v5
+	WORD $0x6ea02bff // uaddlp.4s v31 v31
+	WORD $0x4f6057ff // shl.32 v31 v31
+	WORD $0x0ea128be // xtn.2s v30 v5
+	WORD $0x0ea128c5 // xtn.2s v5 v6
+	WORD $0x2ebec0a5 // umull.2s v5 v5 v30
+	WORD $0x4eff84a5 // add v5 v5 v31
+	WORD $0x4ea008df // rev64.4s v31 v6
+	WORD $0x4ea49fff // mul.4s v31 v31 v4
+	WORD $0x6ea02bff // uaddlp.4s v31 v31
+	WORD $0x4f6057ff // shl.32 v31 v31
+	WORD $0x0ea1289e // xtn.2s v30 v4
+	WORD $0x0ea128c4 // xtn.2s v4 v6
+	WORD $0x2ebec084 // umull.2s v4 v4 v30
+	WORD $0x4eff8484 // add v4 v4 v31
+	VUSHR $0x1f, V5.D2, V6.D2
+	VUSHR $0x1f, V4.D2, V7.D2
+	WORD $0x6e261ca5 // eor v5 v5 v6
+	WORD $0x6e271c84 // eor v4 v4 v7
+	VUSHR $0x0c, V5.D2, V5.D2
 	VUSHR $0x0c, V4.D2, V4.D2
 	FMOVQ 288(R19), F6
-	WORD $0x4ea61c63 // orr v3 v3 v6
+	WORD $0x4ea61ca5 // orr v5 v5 v6
 	WORD $0x4ea61c84 // orr v4 v4 v6
 	FMOVQ 304(R19), F6
-	WORD $0x4ee3d4c3 // fsub v3 v6 v3
+	WORD $0x4ee5d4c5 // fsub v5 v6 v5
 	WORD $0x4ee4d4c4 // fsub v4 v6 v4
 	FMOVQ 576(R19), F6
-	WORD $0x4ee68467 // add v7 v3 v6
+	WORD $0x4ee684a7 // add v7 v5 v6
 	WORD $0x4ee68486 // add v6 v4 v6
 	FMOVQ 592(R19), F8
 	WORD $0x4e281ce7 // and v7 v7 v8
 	WORD $0x4e281cc6 // and v6 v6 v8
 	FMOVQ 288(R19), F8
-	WORD $0x4ee88463 // add v3 v3 v8
+	WORD $0x4ee884a5 // add v5 v5 v8
 	WORD $0x4ee88484 // add v4 v4 v8
-	WORD $0x6ee78463 // sub v3 v3 v7
+	WORD $0x6ee784a5 // sub v5 v5 v7
 	WORD $0x6ee68484 // sub v4 v4 v6
-	WORD $0x4ee8d469 // fsub v9 v3 v8
+	VUSHR $0x34, V7.D2, V7.D2
+	VUSHR $0x34, V6.D2, V6.D2
+	FMOVQ 608(R19), F8
+	WORD $0x4ea81ce7 // orr v7 v7 v8
+	WORD $0x4ea81cc6 // orr v6 v6 v8
+	FMOVQ 624(R19), F8
+	WORD $0x4ee8d4e7 // fsub v7 v7 v8
+	WORD $0x4ee8d4c6 // fsub v6 v6 v8
+	FMOVQ 288(R19), F8
+	WORD $0x4ee8d4a9 // fsub v9 v5 v8
 	WORD $0x4ee8d48a // fsub v10 v4 v8
-	WORD $0x4e68d463 // fadd v3 v3 v8
+	WORD $0x4e68d4a5 // fadd v5 v5 v8
 	WORD $0x4e68d484 // fadd v4 v4 v8
-	WORD $0x6e63fd23 // fdiv v3 v9 v3
+	WORD $0x6e65fd25 // fdiv v5 v9 v5
 	WORD $0x6e64fd44 // fdiv v4 v10 v4
-	WORD $0x6e63dc68 // fmul v8 v3 v3
+	WORD $0x6e65dca8 // fmul v8 v5 v5
 	WORD $0x6e64dc89 // fmul v9 v4 v4
-	FMOVQ 608(R19), F10
-	WORD $0x4eaa1d4b // orr v11 v10 v10
-	WORD $0x4eaa1d4a // orr v10 v10 v10
-	FMOVQ 624(R19), F12
-	WORD $0x4eac1d8d // orr v13 v12 v12
-	WORD $0x4eac1d8c // orr v12 v12 v12
-	WORD $0x4e68cd6d // fmla v13 v11 v8
-	WORD $0x4e69cd4c // fmla v12 v10 v9
 	FMOVQ 640(R19), F10
 	WORD $0x4eaa1d4b // orr v11 v10 v10
 	WORD $0x4eaa1d4a // orr v10 v10 v10
-	WORD $0x4e68cdab // fmla v11 v13 v8
-	WORD $0x4e69cd8a // fmla v10 v12 v9
 	FMOVQ 656(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d8c // orr v12 v12 v12
@@ -10248,33 +10194,35 @@ loop384:
 	WORD $0x4eaa1d4a // orr v10 v10 v10
 	WORD $0x4e68cdab // fmla v11 v13 v8
 	WORD $0x4e69cd8a // fmla v10 v12 v9
+	FMOVQ 752(R19), F12
+	WORD $0x4eac1d8d // orr v13 v12 v12
+	WORD $0x4eac1d8c // orr v12 v12 v12
+	WORD $0x4e68cd6d // fmla v13 v11 v8
+	WORD $0x4e69cd4c // fmla v12 v10 v9
+	FMOVQ 768(R19), F10
+	WORD $0x4eaa1d4b // orr v11 v10 v10
+	WORD $0x4eaa1d4a // orr v10 v10 v10
+	WORD $0x4e68cdab // fmla v11 v13 v8
+	WORD $0x4e69cd8a // fmla v10 v12 v9
 	FMOVQ 304(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d8c // orr v12 v12 v12
 	WORD $0x4e68cd6d // fmla v13 v11 v8
 	WORD $0x4e69cd4c // fmla v12 v10 v9
-	VUSHR $0x34, V7.D2, V7.D2
-	VUSHR $0x34, V6.D2, V6.D2
-	FMOVQ 752(R19), F8
-	WORD $0x4ea81ce7 // orr v7 v7 v8
-	WORD $0x4ea81cc6 // orr v6 v6 v8
-	FMOVQ 768(R19), F8
-	WORD $0x4ee8d4e7 // fsub v7 v7 v8
-	WORD $0x4ee8d4c6 // fsub v6 v6 v8
-	WORD $0x6e6ddc63 // fmul v3 v3 v13
+	WORD $0x6e6ddca5 // fmul v5 v5 v13
 	WORD $0x6e6cdc84 // fmul v4 v4 v12
 	FMOVQ 784(R19), F8
-	WORD $0x4e68cce3 // fmla v3 v7 v8
+	WORD $0x4e68cce5 // fmla v5 v7 v8
 	WORD $0x4e68ccc4 // fmla v4 v6 v8
 	FMOVQ 1056(R19), F6
-	WORD $0x6e66dc63 // fmul v3 v3 v6
+	WORD $0x6e66dca5 // fmul v5 v5 v6
 	WORD $0x6e66dc84 // fmul v4 v4 v6
-	WORD $0x6ee1f863 // fsqrt v3 v3
+	WORD $0x6ee1f8a5 // fsqrt v5 v5
 	WORD $0x6ee1f884 // fsqrt v4 v4
 	FMOVQ 1072(R19), F6
-	WORD $0x6e66dca5 // fmul v5 v5 v6
+	WORD $0x6e66dc63 // fmul v3 v3 v6
 	WORD $0x6e66dc42 // fmul v2 v2 v6
-	WORD $0x6e65dca6 // fmul v6 v5 v5
+	WORD $0x6e63dc66 // fmul v6 v3 v3
 	WORD $0x6e62dc47 // fmul v7 v2 v2
 	FMOVQ 400(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
@@ -10324,17 +10272,21 @@ loop384:
 	WORD $0x4eaa1d4a // orr v10 v10 v10
 	WORD $0x4e66cd2b // fmla v11 v9 v6
 	WORD $0x4e67cd0a // fmla v10 v8 v7
-	WORD $0x6e65dcc6 // fmul v6 v6 v5
+	WORD $0x6e63dcc6 // fmul v6 v6 v3
 	WORD $0x6e62dce7 // fmul v7 v7 v2
-	WORD $0x4ea51ca5 // orr v5 v5 v5
+	WORD $0x4ea31c63 // orr v3 v3 v3
 	WORD $0x4ea21c42 // orr v2 v2 v2
-	WORD $0x4e66cd65 // fmla v5 v11 v6
+	WORD $0x4e66cd63 // fmla v3 v11 v6
 	WORD $0x4e67cd42 // fmla v2 v10 v7
-	WORD $0x6e65dc63 // fmul v3 v3 v5
+	WORD $0x6e63dca3 // fmul v3 v5 v3
 	WORD $0x6e62dc82 // fmul v2 v4 v2
 	ADD R0<<3, R3, R20
 	FSTPQ (F3, F2), 0(R20)
 	ADD R1, R0
+	MOVD $step+40(FP), R21
+	VLD1R (R21), [V2.D2]
+	WORD $0x4ee28400 // add v0 v0 v2
+	WORD $0x4ee28421 // add v1 v1 v2
 
 test385:
 	ADD R1<<0, R0, R7
@@ -10354,158 +10306,151 @@ narrow383:
 	B test388
 
 loop387:
-	MOVD $step+40(FP), R21
-	VLD1R (R21), [V2.D2]
-	WORD $0x4ea01c03 // orr v3 v0 v0
-	WORD $0x4ea11c24 // orr v4 v1 v1
-	WORD $0x4ee28400 // add v0 v0 v2
-	WORD $0x4ee28421 // add v1 v1 v2
 	FMOVQ 1024(R19), F2
-	WORD $0x4ee28465 // add v5 v3 v2
-	WORD $0x4ee28482 // add v2 v4 v2
-	VUSHR $0x1e, V5.D2, V6.D2
-	VUSHR $0x1e, V2.D2, V7.D2
-	WORD $0x6e261ca5 // eor v5 v5 v6
-	WORD $0x6e271c42 // eor v2 v2 v7
-	FMOVQ 960(R19), F6
-	WORD $0x4ea008df // rev64.4s v31 v6
-	WORD $0x4ea59fff // mul.4s v31 v31 v5
-	WORD $0x6ea02bff // uaddlp.4s v31 v31
-	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea128be // xtn.2s v30 v5
-	WORD $0x0ea128c5 // xtn.2s v5 v6
-	WORD $0x2ebec0a5 // umull.2s v5 v5 v30
-	WORD $0x4eff84a5 // add v5 v5 v31
-	WORD $0x4ea008df // rev64.4s v31 v6
-	WORD $0x4ea29fff // mul.4s v31 v31 v2
-	WORD $0x6ea02bff // uaddlp.4s v31 v31
-	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea1285e // xtn.2s v30 v2
-	WORD $0x0ea128c2 // xtn.2s v2 v6
-	WORD $0x2ebec042 // umull.2s v2 v2 v30
-	WORD $0x4eff8442 // add v2 v2 v31
-	VUSHR $0x1b, V5.D2, V6.D2
-	VUSHR $0x1b, V2.D2, V7.D2
-	WORD $0x6e261ca5 // eor v5 v5 v6
-	WORD $0x6e271c42 // eor v2 v2 v7
-	FMOVQ 976(R19), F6
-	WORD $0x4ea008df // rev64.4s v31 v6
-	WORD $0x4ea59fff // mul.4s v31 v31 v5
-	WORD $0x6ea02bff // uaddlp.4s v31 v31
-	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea128be // xtn.2s v30 v5
-	WORD $0x0ea128c5 // xtn.2s v5 v6
-	WORD $0x2ebec0a5 // umull.2s v5 v5 v30
-	WORD $0x4eff84a5 // add v5 v5 v31
-	WORD $0x4ea008df // rev64.4s v31 v6
-	WORD $0x4ea29fff // mul.4s v31 v31 v2
-	WORD $0x6ea02bff // uaddlp.4s v31 v31
-	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea1285e // xtn.2s v30 v2
-	WORD $0x0ea128c2 // xtn.2s v2 v6
-	WORD $0x2ebec042 // umull.2s v2 v2 v30
-	WORD $0x4eff8442 // add v2 v2 v31
-	VUSHR $0x1f, V5.D2, V6.D2
-	VUSHR $0x1f, V2.D2, V7.D2
-	WORD $0x6e261ca5 // eor v5 v5 v6
-	WORD $0x6e271c42 // eor v2 v2 v7
-	VUSHR $0x0c, V5.D2, V5.D2
-	VUSHR $0x0c, V2.D2, V2.D2
-	FMOVQ 288(R19), F6
-	WORD $0x4ea61ca5 // orr v5 v5 v6
-	WORD $0x4ea61c42 // orr v2 v2 v6
-	FMOVQ 1040(R19), F6
-	WORD $0x4ee6d4a5 // fsub v5 v5 v6
-	WORD $0x4ee6d442 // fsub v2 v2 v6
-	FMOVQ 944(R19), F6
-	WORD $0x4ee68463 // add v3 v3 v6
-	WORD $0x4ee68484 // add v4 v4 v6
-	VUSHR $0x1e, V3.D2, V6.D2
-	VUSHR $0x1e, V4.D2, V7.D2
-	WORD $0x6e261c63 // eor v3 v3 v6
-	WORD $0x6e271c84 // eor v4 v4 v7
-	FMOVQ 960(R19), F6
-	WORD $0x4ea008df // rev64.4s v31 v6
+	WORD $0x4ee28403 // add v3 v0 v2
+	WORD $0x4ee28422 // add v2 v1 v2
+	VUSHR $0x1e, V3.D2, V4.D2
+	VUSHR $0x1e, V2.D2, V5.D2
+	WORD $0x6e241c63 // eor v3 v3 v4
+	WORD $0x6e251c42 // eor v2 v2 v5
+	FMOVQ 960(R19), F4
+	WORD $0x4ea0089f // rev64.4s v31 v4
 	WORD $0x4ea39fff // mul.4s v31 v31 v3
 	WORD $0x6ea02bff // uaddlp.4s v31 v31
 	WORD $0x4f6057ff // shl.32 v31 v31
 	WORD $0x0ea1287e // xtn.2s v30 v3
-	WORD $0x0ea128c3 // xtn.2s v3 v6
+	WORD $0x0ea12883 // xtn.2s v3 v4
 	WORD $0x2ebec063 // umull.2s v3 v3 v30
 	WORD $0x4eff8463 // add v3 v3 v31
-	WORD $0x4ea008df // rev64.4s v31 v6
-	WORD $0x4ea49fff // mul.4s v31 v31 v4
+	WORD $0x4ea0089f // rev64.4s v31 v4
+	WORD $0x4ea29fff // mul.4s v31 v31 v2
 	WORD $0x6ea02bff // uaddlp.4s v31 v31
 	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea1289e // xtn.2s v30 v4
-	WORD $0x0ea128c4 // xtn.2s v4 v6
-	WORD $0x2ebec084 // umull.2s v4 v4 v30
-	WORD $0x4eff8484 // add v4 v4 v31
-	VUSHR $0x1b, V3.D2, V6.D2
-	VUSHR $0x1b, V4.D2, V7.D2
-	WORD $0x6e261c63 // eor v3 v3 v6
-	WORD $0x6e271c84 // eor v4 v4 v7
-	FMOVQ 976(R19), F6
-	WORD $0x4ea008df // rev64.4s v31 v6
+	WORD $0x0ea1285e // xtn.2s v30 v2
+	WORD $0x0ea12882 // xtn.2s v2 v4
+	WORD $0x2ebec042 // umull.2s v2 v2 v30
+	WORD $0x4eff8442 // add v2 v2 v31
+	VUSHR $0x1b, V3.D2, V4.D2
+	VUSHR $0x1b, V2.D2, V5.D2
+	WORD $0x6e241c63 // eor v3 v3 v4
+	WORD $0x6e251c42 // eor v2 v2 v5
+	FMOVQ 976(R19), F4
+	WORD $0x4ea0089f // rev64.4s v31 v4
 	WORD $0x4ea39fff // mul.4s v31 v31 v3
 	WORD $0x6ea02bff // uaddlp.4s v31 v31
 	WORD $0x4f6057ff // shl.32 v31 v31
 	WORD $0x0ea1287e // xtn.2s v30 v3
-	WORD $0x0ea128c3 // xtn.2s v3 v6
+	WORD $0x0ea12883 // xtn.2s v3 v4
 	WORD $0x2ebec063 // umull.2s v3 v3 v30
 	WORD $0x4eff8463 // add v3 v3 v31
-	WORD $0x4ea008df // rev64.4s v31 v6
-	WORD $0x4ea49fff // mul.4s v31 v31 v4
+	WORD $0x4ea0089f // rev64.4s v31 v4
+	WORD $0x4ea29fff // mul.4s v31 v31 v2
 	WORD $0x6ea02bff // uaddlp.4s v31 v31
 	WORD $0x4f6057ff // shl.32 v31 v31
-	WORD $0x0ea1289e // xtn.2s v30 v4
-	WORD $0x0ea128c4 // xtn.2s v4 v6
-	WORD $0x2ebec084 // umull.2s v4 v4 v30
-	WORD $0x4eff8484 // add v4 v4 v31
-	VUSHR $0x1f, V3.D2, V6.D2
-	VUSHR $0x1f, V4.D2, V7.D2
-	WORD $0x6e261c63 // eor v3 v3 v6
-	WORD $0x6e271c84 // eor v4 v4 v7
+	WORD $0x0ea1285e // xtn.2s v30 v2
+	WORD $0x0ea12882 // xtn.2s v2 v4
+	WORD $0x2ebec042 // umull.2s v2 v2 v30
+	WORD $0x4eff8442 // add v2 v2 v31
+	VUSHR $0x1f, V3.D2, V4.D2
+	VUSHR $0x1f, V2.D2, V5.D2
+	WORD $0x6e241c63 // eor v3 v3 v4
+	WORD $0x6e251c42 // eor v2 v2 v5
 	VUSHR $0x0c, V3.D2, V3.D2
+	VUSHR $0x0c, V2.D2, V2.D2
+	FMOVQ 288(R19), F4
+	WORD $0x4ea41c63 // orr v3 v3 v4
+	WORD $0x4ea41c42 // orr v2 v2 v4
+	FMOVQ 1040(R19), F4
+	WORD $0x4ee4d463 // fsub v3 v3 v4
+	WORD $0x4ee4d442 // fsub v2 v2 v4
+	FMOVQ 944(R19), F4
+	WORD $0x4ee48405 // add v5 v0 v4
+	WORD $0x4ee48424 // add v4 v1 v4
+	VUSHR $0x1e, V5.D2, V6.D2
+	VUSHR $0x1e, V4.D2, V7.D2
+	WORD $0x6e261ca5 // eor v5 v5 v6
+	WORD $0x6e271c84 // eor v4 v4 v7
+	FMOVQ 960(R19), F6
+	WORD $0x4ea008df // rev64.4s v31 v6
+	WORD $0x4ea59fff // mul.4s v31 v31 v5
+	WORD $0x6ea02bff // uaddlp.4s v31 v31
+	WORD $0x4f6057ff // shl.32 v31 v31
+	WORD $0x0ea128be // xtn.2s v30 v5
+	WORD $0x0ea128c5 // xtn.2s v5 v6
+	WORD $0x2ebec0a5 // umull.2s v5 v5 v30
+	WORD $0x4eff84a5 // add v5 v5 v31
+	WORD $0x4ea008df // rev64.4s v31 v6
+	WORD $0x4ea49fff // mul.4s v31 v31 v4
+	WORD $0x6ea02bff // uaddlp.4s v31 v31
+	WORD $0x4f6057ff // shl.32 v31 v31
+	WORD $0x0ea1289e // xtn.2s v30 v4
+	WORD $0x0ea128c4 // xtn.2s v4 v6
+	WORD $0x2ebec084 // umull.2s v4 v4 v30
+	WORD $0x4eff8484 // add v4 v4 v31
+	VUSHR $0x1b, V5.D2, V6.D2
+	VUSHR $0x1b, V4.D2, V7.D2
+	WORD $0x6e261ca5 // eor v5 v5 v6
+	WORD $0x6e271c84 // eor v4 v4 v7
+	FMOVQ 976(R19), F6
+	WORD $0x4ea008df // rev64.4s v31 v6
+	WORD $0x4ea59fff // mul.4s v31 v31 v5
+	WORD $0x6ea02bff // uaddlp.4s v31 v31
+	WORD $0x4f6057ff // shl.32 v31 v31
+	WORD $0x0ea128be // xtn.2s v30 v5
+	WORD $0x0ea128c5 // xtn.2s v5 v6
+	WORD $0x2ebec0a5 // umull.2s v5 v5 v30
+	WORD $0x4eff84a5 // add v5 v5 v31
+	WORD $0x4ea008df // rev64.4s v31 v6
+	WORD $0x4ea49fff // mul.4s v31 v31 v4
+	WORD $0x6ea02bff // uaddlp.4s v31 v31
+	WORD $0x4f6057ff // shl.32 v31 v31
+	WORD $0x0ea1289e // xtn.2s v30 v4
+	WORD $0x0ea128c4 // xtn.2s v4 v6
+	WORD $0x2ebec084 // umull.2s v4 v4 v30
+	WORD $0x4eff8484 // add v4 v4 v31
+	VUSHR $0x1f, V5.D2, V6.D2
+	VUSHR $0x1f, V4.D2, V7.D2
+	WORD $0x6e261ca5 // eor v5 v5 v6
+	WORD $0x6e271c84 // eor v4 v4 v7
+	VUSHR $0x0c, V5.D2, V5.D2
 	VUSHR $0x0c, V4.D2, V4.D2
 	FMOVQ 288(R19), F6
-	WORD $0x4ea61c63 // orr v3 v3 v6
+	WORD $0x4ea61ca5 // orr v5 v5 v6
 	WORD $0x4ea61c84 // orr v4 v4 v6
 	FMOVQ 304(R19), F6
-	WORD $0x4ee3d4c3 // fsub v3 v6 v3
+	WORD $0x4ee5d4c5 // fsub v5 v6 v5
 	WORD $0x4ee4d4c4 // fsub v4 v6 v4
 	FMOVQ 576(R19), F6
-	WORD $0x4ee68467 // add v7 v3 v6
+	WORD $0x4ee684a7 // add v7 v5 v6
 	WORD $0x4ee68486 // add v6 v4 v6
 	FMOVQ 592(R19), F8
 	WORD $0x4e281ce7 // and v7 v7 v8
 	WORD $0x4e281cc6 // and v6 v6 v8
 	FMOVQ 288(R19), F8
-	WORD $0x4ee88463 // add v3 v3 v8
+	WORD $0x4ee884a5 // add v5 v5 v8
 	WORD $0x4ee88484 // add v4 v4 v8
-	WORD $0x6ee78463 // sub v3 v3 v7
+	WORD $0x6ee784a5 // sub v5 v5 v7
 	WORD $0x6ee68484 // sub v4 v4 v6
-	WORD $0x4ee8d469 // fsub v9 v3 v8
+	VUSHR $0x34, V7.D2, V7.D2
+	VUSHR $0x34, V6.D2, V6.D2
+	FMOVQ 608(R19), F8
+	WORD $0x4ea81ce7 // orr v7 v7 v8
+	WORD $0x4ea81cc6 // orr v6 v6 v8
+	FMOVQ 624(R19), F8
+	WORD $0x4ee8d4e7 // fsub v7 v7 v8
+	WORD $0x4ee8d4c6 // fsub v6 v6 v8
+	FMOVQ 288(R19), F8
+	WORD $0x4ee8d4a9 // fsub v9 v5 v8
 	WORD $0x4ee8d48a // fsub v10 v4 v8
-	WORD $0x4e68d463 // fadd v3 v3 v8
+	WORD $0x4e68d4a5 // fadd v5 v5 v8
 	WORD $0x4e68d484 // fadd v4 v4 v8
-	WORD $0x6e63fd23 // fdiv v3 v9 v3
+	WORD $0x6e65fd25 // fdiv v5 v9 v5
 	WORD $0x6e64fd44 // fdiv v4 v10 v4
-	WORD $0x6e63dc68 // fmul v8 v3 v3
+	WORD $0x6e65dca8 // fmul v8 v5 v5
 	WORD $0x6e64dc89 // fmul v9 v4 v4
-	FMOVQ 608(R19), F10
-	WORD $0x4eaa1d4b // orr v11 v10 v10
-	WORD $0x4eaa1d4a // orr v10 v10 v10
-	FMOVQ 624(R19), F12
-	WORD $0x4eac1d8d // orr v13 v12 v12
-	WORD $0x4eac1d8c // orr v12 v12 v12
-	WORD $0x4e68cd6d // fmla v13 v11 v8
-	WORD $0x4e69cd4c // fmla v12 v10 v9
 	FMOVQ 640(R19), F10
 	WORD $0x4eaa1d4b // orr v11 v10 v10
 	WORD $0x4eaa1d4a // orr v10 v10 v10
-	WORD $0x4e68cdab // fmla v11 v13 v8
-	WORD $0x4e69cd8a // fmla v10 v12 v9
 	FMOVQ 656(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d8c // orr v12 v12 v12
@@ -10536,33 +10481,35 @@ loop387:
 	WORD $0x4eaa1d4a // orr v10 v10 v10
 	WORD $0x4e68cdab // fmla v11 v13 v8
 	WORD $0x4e69cd8a // fmla v10 v12 v9
+	FMOVQ 752(R19), F12
+	WORD $0x4eac1d8d // orr v13 v12 v12
+	WORD $0x4eac1d8c // orr v12 v12 v12
+	WORD $0x4e68cd6d // fmla v13 v11 v8
+	WORD $0x4e69cd4c // fmla v12 v10 v9
+	FMOVQ 768(R19), F10
+	WORD $0x4eaa1d4b // orr v11 v10 v10
+	WORD $0x4eaa1d4a // orr v10 v10 v10
+	WORD $0x4e68cdab // fmla v11 v13 v8
+	WORD $0x4e69cd8a // fmla v10 v12 v9
 	FMOVQ 304(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d8c // orr v12 v12 v12
 	WORD $0x4e68cd6d // fmla v13 v11 v8
 	WORD $0x4e69cd4c // fmla v12 v10 v9
-	VUSHR $0x34, V7.D2, V7.D2
-	VUSHR $0x34, V6.D2, V6.D2
-	FMOVQ 752(R19), F8
-	WORD $0x4ea81ce7 // orr v7 v7 v8
-	WORD $0x4ea81cc6 // orr v6 v6 v8
-	FMOVQ 768(R19), F8
-	WORD $0x4ee8d4e7 // fsub v7 v7 v8
-	WORD $0x4ee8d4c6 // fsub v6 v6 v8
-	WORD $0x6e6ddc63 // fmul v3 v3 v13
+	WORD $0x6e6ddca5 // fmul v5 v5 v13
 	WORD $0x6e6cdc84 // fmul v4 v4 v12
 	FMOVQ 784(R19), F8
-	WORD $0x4e68cce3 // fmla v3 v7 v8
+	WORD $0x4e68cce5 // fmla v5 v7 v8
 	WORD $0x4e68ccc4 // fmla v4 v6 v8
 	FMOVQ 1056(R19), F6
-	WORD $0x6e66dc63 // fmul v3 v3 v6
+	WORD $0x6e66dca5 // fmul v5 v5 v6
 	WORD $0x6e66dc84 // fmul v4 v4 v6
-	WORD $0x6ee1f863 // fsqrt v3 v3
+	WORD $0x6ee1f8a5 // fsqrt v5 v5
 	WORD $0x6ee1f884 // fsqrt v4 v4
 	FMOVQ 1072(R19), F6
-	WORD $0x6e66dca5 // fmul v5 v5 v6
+	WORD $0x6e66dc63 // fmul v3 v3 v6
 	WORD $0x6e66dc42 // fmul v2 v2 v6
-	WORD $0x6e65dca6 // fmul v6 v5 v5
+	WORD $0x6e63dc66 // fmul v6 v3 v3
 	WORD $0x6e62dc47 // fmul v7 v2 v2
 	FMOVQ 400(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
@@ -10612,18 +10559,22 @@ loop387:
 	WORD $0x4eaa1d4a // orr v10 v10 v10
 	WORD $0x4e66cd2b // fmla v11 v9 v6
 	WORD $0x4e67cd0a // fmla v10 v8 v7
-	WORD $0x6e65dcc6 // fmul v6 v6 v5
+	WORD $0x6e63dcc6 // fmul v6 v6 v3
 	WORD $0x6e62dce7 // fmul v7 v7 v2
-	WORD $0x4ea51ca5 // orr v5 v5 v5
+	WORD $0x4ea31c63 // orr v3 v3 v3
 	WORD $0x4ea21c42 // orr v2 v2 v2
-	WORD $0x4e66cd65 // fmla v5 v11 v6
+	WORD $0x4e66cd63 // fmla v3 v11 v6
 	WORD $0x4e67cd42 // fmla v2 v10 v7
-	WORD $0x6e65dc63 // fmul v3 v3 v5
+	WORD $0x6e63dca3 // fmul v3 v5 v3
 	WORD $0x6e62dc82 // fmul v2 v4 v2
 	ADD R0<<3, R3, R20
 	FMOVQ F3, 0(R20)
 	FMOVD F2, 16(R20)
 	ADD R1, R0
+	MOVD $step+40(FP), R21
+	VLD1R (R21), [V2.D2]
+	WORD $0x4ee28400 // add v0 v0 v2
+	WORD $0x4ee28421 // add v1 v1 v2
 
 test388:
 	ADD R1<<0, R0, R7
@@ -10643,43 +10594,39 @@ narrow386:
 	B test391
 
 loop390:
-	MOVD $step+40(FP), R21
-	VLD1R (R21), [V1.D2]
-	WORD $0x4ea01c02 // orr v2 v0 v0
-	WORD $0x4ee18400 // add v0 v0 v1
 	FMOVQ 1024(R19), F1
-	WORD $0x4ee18441 // add v1 v2 v1
-	VUSHR $0x1e, V1.D2, V3.D2
-	WORD $0x6e231c21 // eor v1 v1 v3
-	FMOVQ 960(R19), F3
-	WORD $0x4ea0087f // rev64.4s v31 v3
+	WORD $0x4ee18401 // add v1 v0 v1
+	VUSHR $0x1e, V1.D2, V2.D2
+	WORD $0x6e221c21 // eor v1 v1 v2
+	FMOVQ 960(R19), F2
+	WORD $0x4ea0085f // rev64.4s v31 v2
 	WORD $0x4ea19fff // mul.4s v31 v31 v1
 	WORD $0x6ea02bff // uaddlp.4s v31 v31
 	WORD $0x4f6057ff // shl.32 v31 v31
 	WORD $0x0ea1283e // xtn.2s v30 v1
-	WORD $0x0ea12861 // xtn.2s v1 v3
+	WORD $0x0ea12841 // xtn.2s v1 v2
 	WORD $0x2ebec021 // umull.2s v1 v1 v30
 	WORD $0x4eff8421 // add v1 v1 v31
-	VUSHR $0x1b, V1.D2, V3.D2
-	WORD $0x6e231c21 // eor v1 v1 v3
-	FMOVQ 976(R19), F3
-	WORD $0x4ea0087f // rev64.4s v31 v3
+	VUSHR $0x1b, V1.D2, V2.D2
+	WORD $0x6e221c21 // eor v1 v1 v2
+	FMOVQ 976(R19), F2
+	WORD $0x4ea0085f // rev64.4s v31 v2
 	WORD $0x4ea19fff // mul.4s v31 v31 v1
 	WORD $0x6ea02bff // uaddlp.4s v31 v31
 	WORD $0x4f6057ff // shl.32 v31 v31
 	WORD $0x0ea1283e // xtn.2s v30 v1
-	WORD $0x0ea12861 // xtn.2s v1 v3
+	WORD $0x0ea12841 // xtn.2s v1 v2
 	WORD $0x2ebec021 // umull.2s v1 v1 v30
 	WORD $0x4eff8421 // add v1 v1 v31
-	VUSHR $0x1f, V1.D2, V3.D2
-	WORD $0x6e231c21 // eor v1 v1 v3
+	VUSHR $0x1f, V1.D2, V2.D2
+	WORD $0x6e221c21 // eor v1 v1 v2
 	VUSHR $0x0c, V1.D2, V1.D2
-	FMOVQ 288(R19), F3
-	WORD $0x4ea31c21 // orr v1 v1 v3
-	FMOVQ 1040(R19), F3
-	WORD $0x4ee3d421 // fsub v1 v1 v3
-	FMOVQ 944(R19), F3
-	WORD $0x4ee38442 // add v2 v2 v3
+	FMOVQ 288(R19), F2
+	WORD $0x4ea21c21 // orr v1 v1 v2
+	FMOVQ 1040(R19), F2
+	WORD $0x4ee2d421 // fsub v1 v1 v2
+	FMOVQ 944(R19), F2
+	WORD $0x4ee28402 // add v2 v0 v2
 	VUSHR $0x1e, V2.D2, V3.D2
 	WORD $0x6e231c42 // eor v2 v2 v3
 	FMOVQ 960(R19), F3
@@ -10716,18 +10663,18 @@ loop390:
 	FMOVQ 288(R19), F4
 	WORD $0x4ee48442 // add v2 v2 v4
 	WORD $0x6ee38442 // sub v2 v2 v3
+	VUSHR $0x34, V3.D2, V3.D2
+	FMOVQ 608(R19), F4
+	WORD $0x4ea41c63 // orr v3 v3 v4
+	FMOVQ 624(R19), F4
+	WORD $0x4ee4d463 // fsub v3 v3 v4
+	FMOVQ 288(R19), F4
 	WORD $0x4ee4d445 // fsub v5 v2 v4
 	WORD $0x4e64d442 // fadd v2 v2 v4
 	WORD $0x6e62fca2 // fdiv v2 v5 v2
 	WORD $0x6e62dc44 // fmul v4 v2 v2
-	FMOVQ 608(R19), F5
-	WORD $0x4ea51ca5 // orr v5 v5 v5
-	FMOVQ 624(R19), F6
-	WORD $0x4ea61cc6 // orr v6 v6 v6
-	WORD $0x4e64cca6 // fmla v6 v5 v4
 	FMOVQ 640(R19), F5
 	WORD $0x4ea51ca5 // orr v5 v5 v5
-	WORD $0x4e64ccc5 // fmla v5 v6 v4
 	FMOVQ 656(R19), F6
 	WORD $0x4ea61cc6 // orr v6 v6 v6
 	WORD $0x4e64cca6 // fmla v6 v5 v4
@@ -10746,14 +10693,15 @@ loop390:
 	FMOVQ 736(R19), F5
 	WORD $0x4ea51ca5 // orr v5 v5 v5
 	WORD $0x4e64ccc5 // fmla v5 v6 v4
+	FMOVQ 752(R19), F6
+	WORD $0x4ea61cc6 // orr v6 v6 v6
+	WORD $0x4e64cca6 // fmla v6 v5 v4
+	FMOVQ 768(R19), F5
+	WORD $0x4ea51ca5 // orr v5 v5 v5
+	WORD $0x4e64ccc5 // fmla v5 v6 v4
 	FMOVQ 304(R19), F6
 	WORD $0x4ea61cc6 // orr v6 v6 v6
 	WORD $0x4e64cca6 // fmla v6 v5 v4
-	VUSHR $0x34, V3.D2, V3.D2
-	FMOVQ 752(R19), F4
-	WORD $0x4ea41c63 // orr v3 v3 v4
-	FMOVQ 768(R19), F4
-	WORD $0x4ee4d463 // fsub v3 v3 v4
 	WORD $0x6e66dc42 // fmul v2 v2 v6
 	FMOVQ 784(R19), F4
 	WORD $0x4e64cc62 // fmla v2 v3 v4
@@ -10799,6 +10747,9 @@ loop390:
 	ADD R0<<3, R3, R20
 	FMOVQ F1, 0(R20)
 	ADD R1, R0
+	MOVD $step+40(FP), R21
+	VLD1R (R21), [V1.D2]
+	WORD $0x4ee18400 // add v0 v0 v1
 
 test391:
 	ADD R1<<0, R0, R7
@@ -10817,43 +10768,39 @@ narrow389:
 	B test394
 
 loop393:
-	MOVD $step+40(FP), R21
-	VLD1R (R21), [V1.D2]
-	WORD $0x4ea01c02 // orr v2 v0 v0
-	WORD $0x4ee18400 // add v0 v0 v1
 	FMOVQ 1024(R19), F1
-	WORD $0x4ee18441 // add v1 v2 v1
-	VUSHR $0x1e, V1.D2, V3.D2
-	WORD $0x6e231c21 // eor v1 v1 v3
-	FMOVQ 960(R19), F3
-	WORD $0x4ea0087f // rev64.4s v31 v3
+	WORD $0x4ee18401 // add v1 v0 v1
+	VUSHR $0x1e, V1.D2, V2.D2
+	WORD $0x6e221c21 // eor v1 v1 v2
+	FMOVQ 960(R19), F2
+	WORD $0x4ea0085f // rev64.4s v31 v2
 	WORD $0x4ea19fff // mul.4s v31 v31 v1
 	WORD $0x6ea02bff // uaddlp.4s v31 v31
 	WORD $0x4f6057ff // shl.32 v31 v31
 	WORD $0x0ea1283e // xtn.2s v30 v1
-	WORD $0x0ea12861 // xtn.2s v1 v3
+	WORD $0x0ea12841 // xtn.2s v1 v2
 	WORD $0x2ebec021 // umull.2s v1 v1 v30
 	WORD $0x4eff8421 // add v1 v1 v31
-	VUSHR $0x1b, V1.D2, V3.D2
-	WORD $0x6e231c21 // eor v1 v1 v3
-	FMOVQ 976(R19), F3
-	WORD $0x4ea0087f // rev64.4s v31 v3
+	VUSHR $0x1b, V1.D2, V2.D2
+	WORD $0x6e221c21 // eor v1 v1 v2
+	FMOVQ 976(R19), F2
+	WORD $0x4ea0085f // rev64.4s v31 v2
 	WORD $0x4ea19fff // mul.4s v31 v31 v1
 	WORD $0x6ea02bff // uaddlp.4s v31 v31
 	WORD $0x4f6057ff // shl.32 v31 v31
 	WORD $0x0ea1283e // xtn.2s v30 v1
-	WORD $0x0ea12861 // xtn.2s v1 v3
+	WORD $0x0ea12841 // xtn.2s v1 v2
 	WORD $0x2ebec021 // umull.2s v1 v1 v30
 	WORD $0x4eff8421 // add v1 v1 v31
-	VUSHR $0x1f, V1.D2, V3.D2
-	WORD $0x6e231c21 // eor v1 v1 v3
+	VUSHR $0x1f, V1.D2, V2.D2
+	WORD $0x6e221c21 // eor v1 v1 v2
 	VUSHR $0x0c, V1.D2, V1.D2
-	FMOVQ 288(R19), F3
-	WORD $0x4ea31c21 // orr v1 v1 v3
-	FMOVQ 1040(R19), F3
-	WORD $0x4ee3d421 // fsub v1 v1 v3
-	FMOVQ 944(R19), F3
-	WORD $0x4ee38442 // add v2 v2 v3
+	FMOVQ 288(R19), F2
+	WORD $0x4ea21c21 // orr v1 v1 v2
+	FMOVQ 1040(R19), F2
+	WORD $0x4ee2d421 // fsub v1 v1 v2
+	FMOVQ 944(R19), F2
+	WORD $0x4ee28402 // add v2 v0 v2
 	VUSHR $0x1e, V2.D2, V3.D2
 	WORD $0x6e231c42 // eor v2 v2 v3
 	FMOVQ 960(R19), F3
@@ -10890,18 +10837,18 @@ loop393:
 	FMOVQ 288(R19), F4
 	WORD $0x4ee48442 // add v2 v2 v4
 	WORD $0x6ee38442 // sub v2 v2 v3
+	VUSHR $0x34, V3.D2, V3.D2
+	FMOVQ 608(R19), F4
+	WORD $0x4ea41c63 // orr v3 v3 v4
+	FMOVQ 624(R19), F4
+	WORD $0x4ee4d463 // fsub v3 v3 v4
+	FMOVQ 288(R19), F4
 	WORD $0x4ee4d445 // fsub v5 v2 v4
 	WORD $0x4e64d442 // fadd v2 v2 v4
 	WORD $0x6e62fca2 // fdiv v2 v5 v2
 	WORD $0x6e62dc44 // fmul v4 v2 v2
-	FMOVQ 608(R19), F5
-	WORD $0x4ea51ca5 // orr v5 v5 v5
-	FMOVQ 624(R19), F6
-	WORD $0x4ea61cc6 // orr v6 v6 v6
-	WORD $0x4e64cca6 // fmla v6 v5 v4
 	FMOVQ 640(R19), F5
 	WORD $0x4ea51ca5 // orr v5 v5 v5
-	WORD $0x4e64ccc5 // fmla v5 v6 v4
 	FMOVQ 656(R19), F6
 	WORD $0x4ea61cc6 // orr v6 v6 v6
 	WORD $0x4e64cca6 // fmla v6 v5 v4
@@ -10920,14 +10867,15 @@ loop393:
 	FMOVQ 736(R19), F5
 	WORD $0x4ea51ca5 // orr v5 v5 v5
 	WORD $0x4e64ccc5 // fmla v5 v6 v4
+	FMOVQ 752(R19), F6
+	WORD $0x4ea61cc6 // orr v6 v6 v6
+	WORD $0x4e64cca6 // fmla v6 v5 v4
+	FMOVQ 768(R19), F5
+	WORD $0x4ea51ca5 // orr v5 v5 v5
+	WORD $0x4e64ccc5 // fmla v5 v6 v4
 	FMOVQ 304(R19), F6
 	WORD $0x4ea61cc6 // orr v6 v6 v6
 	WORD $0x4e64cca6 // fmla v6 v5 v4
-	VUSHR $0x34, V3.D2, V3.D2
-	FMOVQ 752(R19), F4
-	WORD $0x4ea41c63 // orr v3 v3 v4
-	FMOVQ 768(R19), F4
-	WORD $0x4ee4d463 // fsub v3 v3 v4
 	WORD $0x6e66dc42 // fmul v2 v2 v6
 	FMOVQ 784(R19), F4
 	WORD $0x4e64cc62 // fmla v2 v3 v4
@@ -10973,6 +10921,9 @@ loop393:
 	ADD R0<<3, R3, R20
 	FMOVD F1, 0(R20)
 	ADD R1, R0
+	MOVD $step+40(FP), R21
+	VLD1R (R21), [V1.D2]
+	WORD $0x4ee18400 // add v0 v0 v1
 
 test394:
 	ADD R1<<0, R0, R7
@@ -10986,24 +10937,258 @@ end370:
 other369:
 	RET
 
+// func studentsRows(out []float64, width int, lanes *uint64, step uint64, df float64, power float64)
+TEXT ·studentsRows(SB), NOSPLIT, $0-64
+	MOVD $constants<>+0(SB), R19
+	EOR R0, R0
+	MOVBU ·active+0(SB), R21
+	CMP $0x03, R21
+	BNE other395
+	MOVD width+24(FP), R1
+	CMP $0x08, R1
+	BNE narrow397
+	MOVD out_len+8(FP), R2
+	MOVD out_base+0(FP), R3
+	MOVD lanes+32(FP), R6
+	FLDPQ 0(R6), (F0, F1)
+	FLDPQ 32(R6), (F2, F3)
+	B test399
+
+loop398:
+	ADD R0<<3, R3, R20
+	FSTPQ (F0, F1), 0(R20)
+	FSTPQ (F2, F3), 32(R20)
+	ADD R1, R0
+	MOVD $step+40(FP), R21
+	VLD1R (R21), [V4.D2]
+	WORD $0x4ee48400 // add v0 v0 v4
+	WORD $0x4ee48421 // add v1 v1 v4
+	WORD $0x4ee48442 // add v2 v2 v4
+	WORD $0x4ee48463 // add v3 v3 v4
+
+test399:
+	ADD R1<<0, R0, R7
+	CMP R2, R7
+	BLE loop398
+	FSTPQ (F0, F1), 0(R6)
+	FSTPQ (F2, F3), 32(R6)
+	B end396
+
+narrow397:
+	CMP $0x07, R1
+	BNE narrow400
+	MOVD out_len+8(FP), R2
+	MOVD out_base+0(FP), R3
+	MOVD lanes+32(FP), R6
+	FLDPQ 0(R6), (F0, F1)
+	FMOVQ 32(R6), F2
+	FMOVD 48(R6), F3
+	B test402
+
+loop401:
+	ADD R0<<3, R3, R20
+	FSTPQ (F0, F1), 0(R20)
+	FMOVQ F2, 32(R20)
+	FMOVD F3, 48(R20)
+	ADD R1, R0
+	MOVD $step+40(FP), R21
+	VLD1R (R21), [V4.D2]
+	WORD $0x4ee48400 // add v0 v0 v4
+	WORD $0x4ee48421 // add v1 v1 v4
+	WORD $0x4ee48442 // add v2 v2 v4
+	WORD $0x4ee48463 // add v3 v3 v4
+
+test402:
+	ADD R1<<0, R0, R7
+	CMP R2, R7
+	BLE loop401
+	FSTPQ (F0, F1), 0(R6)
+	FMOVQ F2, 32(R6)
+	FMOVD F3, 48(R6)
+	B end396
+
+narrow400:
+	CMP $0x06, R1
+	BNE narrow403
+	MOVD out_len+8(FP), R2
+	MOVD out_base+0(FP), R3
+	MOVD lanes+32(FP), R6
+	FLDPQ 0(R6), (F0, F1)
+	FMOVQ 32(R6), F2
+	B test405
+
+loop404:
+	ADD R0<<3, R3, R20
+	FSTPQ (F0, F1), 0(R20)
+	FMOVQ F2, 32(R20)
+	ADD R1, R0
+	MOVD $step+40(FP), R21
+	VLD1R (R21), [V3.D2]
+	WORD $0x4ee38400 // add v0 v0 v3
+	WORD $0x4ee38421 // add v1 v1 v3
+	WORD $0x4ee38442 // add v2 v2 v3
+
+test405:
+	ADD R1<<0, R0, R7
+	CMP R2, R7
+	BLE loop404
+	FSTPQ (F0, F1), 0(R6)
+	FMOVQ F2, 32(R6)
+	B end396
+
+narrow403:
+	CMP $0x05, R1
+	BNE narrow406
+	MOVD out_len+8(FP), R2
+	MOVD out_base+0(FP), R3
+	MOVD lanes+32(FP), R6
+	FLDPQ 0(R6), (F0, F1)
+	FMOVD 32(R6), F2
+	B test408
+
+loop407:
+	ADD R0<<3, R3, R20
+	FSTPQ (F0, F1), 0(R20)
+	FMOVD F2, 32(R20)
+	ADD R1, R0
+	MOVD $step+40(FP), R21
+	VLD1R (R21), [V3.D2]
+	WORD $0x4ee38400 // add v0 v0 v3
+	WORD $0x4ee38421 // add v1 v1 v3
+	WORD $0x4ee38442 // add v2 v2 v3
+
+test408:
+	ADD R1<<0, R0, R7
+	CMP R2, R7
+	BLE loop407
+	FSTPQ (F0, F1), 0(R6)
+	FMOVD F2, 32(R6)
+	B end396
+
+narrow406:
+	CMP $0x04, R1
+	BNE narrow409
+	MOVD out_len+8(FP), R2
+	MOVD out_base+0(FP), R3
+	MOVD lanes+32(FP), R6
+	FLDPQ 0(R6), (F0, F1)
+	B test411
+
+loop410:
+	ADD R0<<3, R3, R20
+	FSTPQ (F0, F1), 0(R20)
+	ADD R1, R0
+	MOVD $step+40(FP), R21
+	VLD1R (R21), [V2.D2]
+	WORD $0x4ee28400 // add v0 v0 v2
+	WORD $0x4ee28421 // add v1 v1 v2
+
+test411:
+	ADD R1<<0, R0, R7
+	CMP R2, R7
+	BLE loop410
+	FSTPQ (F0, F1), 0(R6)
+	B end396
+
+narrow409:
+	CMP $0x03, R1
+	BNE narrow412
+	MOVD out_len+8(FP), R2
+	MOVD out_base+0(FP), R3
+	MOVD lanes+32(FP), R6
+	FMOVQ 0(R6), F0
+	FMOVD 16(R6), F1
+	B test414
+
+loop413:
+	ADD R0<<3, R3, R20
+	FMOVQ F0, 0(R20)
+	FMOVD F1, 16(R20)
+	ADD R1, R0
+	MOVD $step+40(FP), R21
+	VLD1R (R21), [V2.D2]
+	WORD $0x4ee28400 // add v0 v0 v2
+	WORD $0x4ee28421 // add v1 v1 v2
+
+test414:
+	ADD R1<<0, R0, R7
+	CMP R2, R7
+	BLE loop413
+	FMOVQ F0, 0(R6)
+	FMOVD F1, 16(R6)
+	B end396
+
+narrow412:
+	CMP $0x02, R1
+	BNE narrow415
+	MOVD out_len+8(FP), R2
+	MOVD out_base+0(FP), R3
+	MOVD lanes+32(FP), R6
+	FMOVQ 0(R6), F0
+	B test417
+
+loop416:
+	ADD R0<<3, R3, R20
+	FMOVQ F0, 0(R20)
+	ADD R1, R0
+	MOVD $step+40(FP), R21
+	VLD1R (R21), [V1.D2]
+	WORD $0x4ee18400 // add v0 v0 v1
+
+test417:
+	ADD R1<<0, R0, R7
+	CMP R2, R7
+	BLE loop416
+	FMOVQ F0, 0(R6)
+	B end396
+
+narrow415:
+	CMP $0x01, R1
+	BNE narrow418
+	MOVD out_len+8(FP), R2
+	MOVD out_base+0(FP), R3
+	MOVD lanes+32(FP), R6
+	FMOVD 0(R6), F0
+	B test420
+
+loop419:
+	ADD R0<<3, R3, R20
+	FMOVD F0, 0(R20)
+	ADD R1, R0
+	MOVD $step+40(FP), R21
+	VLD1R (R21), [V1.D2]
+	WORD $0x4ee18400 // add v0 v0 v1
+
+test420:
+	ADD R1<<0, R0, R7
+	CMP R2, R7
+	BLE loop419
+	FMOVD F0, 0(R6)
+	B end396
+
+narrow418:
+end396:
+other395:
+	RET
+
 // func productRows(out []float64, tiles []float64, x []float64, cols int, width int)
 TEXT ·productRows(SB), NOSPLIT, $0-88
 	MOVD $constants<>+0(SB), R19
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other395
+	BNE other421
 	MOVD width+80(FP), R1
 	CMP $0x08, R1
-	BNE narrow397
+	BNE narrow423
 	MOVD out_len+8(FP), R2
 	MOVD tiles_base+24(FP), R3
 	MOVD cols+72(FP), R6
 	LSL $6, R6, R6
 	CMP R2, R0
-	BGE end400
+	BGE end426
 
-tile398:
+tile424:
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -11025,7 +11210,7 @@ tile398:
 	ADD $0, R3, R8
 	ADD R6<<0, R8, R10
 
-column401:
+column427:
 	FLDPQ 0(R9), (F16, F17)
 	FLDPQ 32(R9), (F18, F19)
 	FLDPD 0(R8), (F20, F21)
@@ -11049,31 +11234,31 @@ column401:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column401
+	BLO column427
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
 	FSTPQ (F2, F3), 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end400
+	BGE end426
 	ADD R0<<3, R7, R20
 	FSTPQ (F4, F5), 0(R20)
 	FSTPQ (F6, F7), 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end400
+	BGE end426
 	ADD R0<<3, R7, R20
 	FSTPQ (F8, F9), 0(R20)
 	FSTPQ (F10, F11), 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end400
+	BGE end426
 	ADD R0<<3, R7, R20
 	FSTPQ (F12, F13), 0(R20)
 	FSTPQ (F14, F15), 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end400
+	BGE end426
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -11095,7 +11280,7 @@ column401:
 	ADD $32, R3, R8
 	ADD R6<<0, R8, R10
 
-column402:
+column428:
 	FLDPQ 0(R9), (F16, F17)
 	FLDPQ 32(R9), (F18, F19)
 	FLDPD 0(R8), (F20, F21)
@@ -11119,48 +11304,48 @@ column402:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column402
+	BLO column428
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
 	FSTPQ (F2, F3), 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end400
+	BGE end426
 	ADD R0<<3, R7, R20
 	FSTPQ (F4, F5), 0(R20)
 	FSTPQ (F6, F7), 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end400
+	BGE end426
 	ADD R0<<3, R7, R20
 	FSTPQ (F8, F9), 0(R20)
 	FSTPQ (F10, F11), 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end400
+	BGE end426
 	ADD R0<<3, R7, R20
 	FSTPQ (F12, F13), 0(R20)
 	FSTPQ (F14, F15), 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end400
+	BGE end426
 	ADD R6, R3
-	B tile398
+	B tile424
 
-end400:
-	B end396
+end426:
+	B end422
 
-narrow397:
+narrow423:
 	CMP $0x07, R1
-	BNE narrow403
+	BNE narrow429
 	MOVD out_len+8(FP), R2
 	MOVD tiles_base+24(FP), R3
 	MOVD cols+72(FP), R6
 	LSL $6, R6, R6
 	CMP R2, R0
-	BGE end406
+	BGE end432
 
-tile404:
+tile430:
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -11182,7 +11367,7 @@ tile404:
 	ADD $0, R3, R8
 	ADD R6<<0, R8, R10
 
-column407:
+column433:
 	FLDPQ 0(R9), (F16, F17)
 	FMOVQ 32(R9), F18
 	FMOVD 48(R9), F19
@@ -11207,35 +11392,35 @@ column407:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column407
+	BLO column433
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
 	FMOVQ F2, 32(R20)
 	FMOVD F3, 48(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end406
+	BGE end432
 	ADD R0<<3, R7, R20
 	FSTPQ (F4, F5), 0(R20)
 	FMOVQ F6, 32(R20)
 	FMOVD F7, 48(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end406
+	BGE end432
 	ADD R0<<3, R7, R20
 	FSTPQ (F8, F9), 0(R20)
 	FMOVQ F10, 32(R20)
 	FMOVD F11, 48(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end406
+	BGE end432
 	ADD R0<<3, R7, R20
 	FSTPQ (F12, F13), 0(R20)
 	FMOVQ F14, 32(R20)
 	FMOVD F15, 48(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end406
+	BGE end432
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -11257,7 +11442,7 @@ column407:
 	ADD $32, R3, R8
 	ADD R6<<0, R8, R10
 
-column408:
+column434:
 	FLDPQ 0(R9), (F16, F17)
 	FMOVQ 32(R9), F18
 	FMOVD 48(R9), F19
@@ -11282,52 +11467,52 @@ column408:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column408
+	BLO column434
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
 	FMOVQ F2, 32(R20)
 	FMOVD F3, 48(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end406
+	BGE end432
 	ADD R0<<3, R7, R20
 	FSTPQ (F4, F5), 0(R20)
 	FMOVQ F6, 32(R20)
 	FMOVD F7, 48(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end406
+	BGE end432
 	ADD R0<<3, R7, R20
 	FSTPQ (F8, F9), 0(R20)
 	FMOVQ F10, 32(R20)
 	FMOVD F11, 48(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end406
+	BGE end432
 	ADD R0<<3, R7, R20
 	FSTPQ (F12, F13), 0(R20)
 	FMOVQ F14, 32(R20)
 	FMOVD F15, 48(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end406
+	BGE end432
 	ADD R6, R3
-	B tile404
+	B tile430
 
-end406:
-	B end396
+end432:
+	B end422
 
-narrow403:
+narrow429:
 	CMP $0x06, R1
-	BNE narrow409
+	BNE narrow435
 	MOVD out_len+8(FP), R2
 	MOVD tiles_base+24(FP), R3
 	MOVD cols+72(FP), R6
 	LSL $6, R6, R6
 	CMP R2, R0
-	BGE end412
+	BGE end438
 
-tile410:
+tile436:
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -11345,7 +11530,7 @@ tile410:
 	ADD $0, R3, R8
 	ADD R6<<0, R8, R10
 
-column413:
+column439:
 	FLDPQ 0(R9), (F12, F13)
 	FMOVQ 32(R9), F14
 	FLDPD 0(R8), (F15, F16)
@@ -11365,31 +11550,31 @@ column413:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column413
+	BLO column439
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
 	FMOVQ F2, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end412
+	BGE end438
 	ADD R0<<3, R7, R20
 	FSTPQ (F3, F4), 0(R20)
 	FMOVQ F5, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end412
+	BGE end438
 	ADD R0<<3, R7, R20
 	FSTPQ (F6, F7), 0(R20)
 	FMOVQ F8, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end412
+	BGE end438
 	ADD R0<<3, R7, R20
 	FSTPQ (F9, F10), 0(R20)
 	FMOVQ F11, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end412
+	BGE end438
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -11407,7 +11592,7 @@ column413:
 	ADD $32, R3, R8
 	ADD R6<<0, R8, R10
 
-column414:
+column440:
 	FLDPQ 0(R9), (F12, F13)
 	FMOVQ 32(R9), F14
 	FLDPD 0(R8), (F15, F16)
@@ -11427,48 +11612,48 @@ column414:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column414
+	BLO column440
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
 	FMOVQ F2, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end412
+	BGE end438
 	ADD R0<<3, R7, R20
 	FSTPQ (F3, F4), 0(R20)
 	FMOVQ F5, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end412
+	BGE end438
 	ADD R0<<3, R7, R20
 	FSTPQ (F6, F7), 0(R20)
 	FMOVQ F8, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end412
+	BGE end438
 	ADD R0<<3, R7, R20
 	FSTPQ (F9, F10), 0(R20)
 	FMOVQ F11, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end412
+	BGE end438
 	ADD R6, R3
-	B tile410
+	B tile436
 
-end412:
-	B end396
+end438:
+	B end422
 
-narrow409:
+narrow435:
 	CMP $0x05, R1
-	BNE narrow415
+	BNE narrow441
 	MOVD out_len+8(FP), R2
 	MOVD tiles_base+24(FP), R3
 	MOVD cols+72(FP), R6
 	LSL $6, R6, R6
 	CMP R2, R0
-	BGE end418
+	BGE end444
 
-tile416:
+tile442:
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -11486,7 +11671,7 @@ tile416:
 	ADD $0, R3, R8
 	ADD R6<<0, R8, R10
 
-column419:
+column445:
 	FLDPQ 0(R9), (F12, F13)
 	FMOVD 32(R9), F14
 	FLDPD 0(R8), (F15, F16)
@@ -11506,31 +11691,31 @@ column419:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column419
+	BLO column445
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
 	FMOVD F2, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end418
+	BGE end444
 	ADD R0<<3, R7, R20
 	FSTPQ (F3, F4), 0(R20)
 	FMOVD F5, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end418
+	BGE end444
 	ADD R0<<3, R7, R20
 	FSTPQ (F6, F7), 0(R20)
 	FMOVD F8, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end418
+	BGE end444
 	ADD R0<<3, R7, R20
 	FSTPQ (F9, F10), 0(R20)
 	FMOVD F11, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end418
+	BGE end444
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -11548,7 +11733,7 @@ column419:
 	ADD $32, R3, R8
 	ADD R6<<0, R8, R10
 
-column420:
+column446:
 	FLDPQ 0(R9), (F12, F13)
 	FMOVD 32(R9), F14
 	FLDPD 0(R8), (F15, F16)
@@ -11568,48 +11753,48 @@ column420:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column420
+	BLO column446
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
 	FMOVD F2, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end418
+	BGE end444
 	ADD R0<<3, R7, R20
 	FSTPQ (F3, F4), 0(R20)
 	FMOVD F5, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end418
+	BGE end444
 	ADD R0<<3, R7, R20
 	FSTPQ (F6, F7), 0(R20)
 	FMOVD F8, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end418
+	BGE end444
 	ADD R0<<3, R7, R20
 	FSTPQ (F9, F10), 0(R20)
 	FMOVD F11, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end418
+	BGE end444
 	ADD R6, R3
-	B tile416
+	B tile442
 
-end418:
-	B end396
+end444:
+	B end422
 
-narrow415:
+narrow441:
 	CMP $0x04, R1
-	BNE narrow421
+	BNE narrow447
 	MOVD out_len+8(FP), R2
 	MOVD tiles_base+24(FP), R3
 	MOVD cols+72(FP), R6
 	LSL $6, R6, R6
 	CMP R2, R0
-	BGE end424
+	BGE end450
 
-tile422:
+tile448:
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -11623,7 +11808,7 @@ tile422:
 	ADD $0, R3, R8
 	ADD R6<<0, R8, R10
 
-column425:
+column451:
 	FLDPQ 0(R9), (F8, F9)
 	FLDPD 0(R8), (F10, F11)
 	FLDPD 16(R8), (F12, F13)
@@ -11638,27 +11823,27 @@ column425:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column425
+	BLO column451
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end424
+	BGE end450
 	ADD R0<<3, R7, R20
 	FSTPQ (F2, F3), 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end424
+	BGE end450
 	ADD R0<<3, R7, R20
 	FSTPQ (F4, F5), 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end424
+	BGE end450
 	ADD R0<<3, R7, R20
 	FSTPQ (F6, F7), 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end424
+	BGE end450
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -11672,7 +11857,7 @@ column425:
 	ADD $32, R3, R8
 	ADD R6<<0, R8, R10
 
-column426:
+column452:
 	FLDPQ 0(R9), (F8, F9)
 	FLDPD 0(R8), (F10, F11)
 	FLDPD 16(R8), (F12, F13)
@@ -11687,44 +11872,44 @@ column426:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column426
+	BLO column452
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end424
+	BGE end450
 	ADD R0<<3, R7, R20
 	FSTPQ (F2, F3), 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end424
+	BGE end450
 	ADD R0<<3, R7, R20
 	FSTPQ (F4, F5), 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end424
+	BGE end450
 	ADD R0<<3, R7, R20
 	FSTPQ (F6, F7), 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end424
+	BGE end450
 	ADD R6, R3
-	B tile422
+	B tile448
 
-end424:
-	B end396
+end450:
+	B end422
 
-narrow421:
+narrow447:
 	CMP $0x03, R1
-	BNE narrow427
+	BNE narrow453
 	MOVD out_len+8(FP), R2
 	MOVD tiles_base+24(FP), R3
 	MOVD cols+72(FP), R6
 	LSL $6, R6, R6
 	CMP R2, R0
-	BGE end430
+	BGE end456
 
-tile428:
+tile454:
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -11738,7 +11923,7 @@ tile428:
 	ADD $0, R3, R8
 	ADD R6<<0, R8, R10
 
-column431:
+column457:
 	FMOVQ 0(R9), F8
 	FMOVD 16(R9), F9
 	FLDPD 0(R8), (F10, F11)
@@ -11754,31 +11939,31 @@ column431:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column431
+	BLO column457
 	ADD R0<<3, R7, R20
 	FMOVQ F0, 0(R20)
 	FMOVD F1, 16(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end430
+	BGE end456
 	ADD R0<<3, R7, R20
 	FMOVQ F2, 0(R20)
 	FMOVD F3, 16(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end430
+	BGE end456
 	ADD R0<<3, R7, R20
 	FMOVQ F4, 0(R20)
 	FMOVD F5, 16(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end430
+	BGE end456
 	ADD R0<<3, R7, R20
 	FMOVQ F6, 0(R20)
 	FMOVD F7, 16(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end430
+	BGE end456
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -11792,7 +11977,7 @@ column431:
 	ADD $32, R3, R8
 	ADD R6<<0, R8, R10
 
-column432:
+column458:
 	FMOVQ 0(R9), F8
 	FMOVD 16(R9), F9
 	FLDPD 0(R8), (F10, F11)
@@ -11808,48 +11993,48 @@ column432:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column432
+	BLO column458
 	ADD R0<<3, R7, R20
 	FMOVQ F0, 0(R20)
 	FMOVD F1, 16(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end430
+	BGE end456
 	ADD R0<<3, R7, R20
 	FMOVQ F2, 0(R20)
 	FMOVD F3, 16(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end430
+	BGE end456
 	ADD R0<<3, R7, R20
 	FMOVQ F4, 0(R20)
 	FMOVD F5, 16(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end430
+	BGE end456
 	ADD R0<<3, R7, R20
 	FMOVQ F6, 0(R20)
 	FMOVD F7, 16(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end430
+	BGE end456
 	ADD R6, R3
-	B tile428
+	B tile454
 
-end430:
-	B end396
+end456:
+	B end422
 
-narrow427:
+narrow453:
 	CMP $0x02, R1
-	BNE narrow433
+	BNE narrow459
 	MOVD out_len+8(FP), R2
 	MOVD tiles_base+24(FP), R3
 	MOVD cols+72(FP), R6
 	LSL $6, R6, R6
 	CMP R2, R0
-	BGE end436
+	BGE end462
 
-tile434:
+tile460:
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -11859,7 +12044,7 @@ tile434:
 	ADD $0, R3, R8
 	ADD R6<<0, R8, R10
 
-column437:
+column463:
 	FMOVQ 0(R9), F4
 	FLDPD 0(R8), (F5, F6)
 	FLDPD 16(R8), (F7, F8)
@@ -11870,27 +12055,27 @@ column437:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column437
+	BLO column463
 	ADD R0<<3, R7, R20
 	FMOVQ F0, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end436
+	BGE end462
 	ADD R0<<3, R7, R20
 	FMOVQ F1, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end436
+	BGE end462
 	ADD R0<<3, R7, R20
 	FMOVQ F2, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end436
+	BGE end462
 	ADD R0<<3, R7, R20
 	FMOVQ F3, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end436
+	BGE end462
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -11900,7 +12085,7 @@ column437:
 	ADD $32, R3, R8
 	ADD R6<<0, R8, R10
 
-column438:
+column464:
 	FMOVQ 0(R9), F4
 	FLDPD 0(R8), (F5, F6)
 	FLDPD 16(R8), (F7, F8)
@@ -11911,44 +12096,44 @@ column438:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column438
+	BLO column464
 	ADD R0<<3, R7, R20
 	FMOVQ F0, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end436
+	BGE end462
 	ADD R0<<3, R7, R20
 	FMOVQ F1, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end436
+	BGE end462
 	ADD R0<<3, R7, R20
 	FMOVQ F2, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end436
+	BGE end462
 	ADD R0<<3, R7, R20
 	FMOVQ F3, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end436
+	BGE end462
 	ADD R6, R3
-	B tile434
+	B tile460
 
-end436:
-	B end396
+end462:
+	B end422
 
-narrow433:
+narrow459:
 	CMP $0x01, R1
-	BNE narrow439
+	BNE narrow465
 	MOVD out_len+8(FP), R2
 	MOVD tiles_base+24(FP), R3
 	MOVD cols+72(FP), R6
 	LSL $6, R6, R6
 	CMP R2, R0
-	BGE end442
+	BGE end468
 
-tile440:
+tile466:
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -11958,7 +12143,7 @@ tile440:
 	ADD $0, R3, R8
 	ADD R6<<0, R8, R10
 
-column443:
+column469:
 	FMOVD 0(R9), F4
 	FLDPD 0(R8), (F5, F6)
 	FLDPD 16(R8), (F7, F8)
@@ -11969,27 +12154,27 @@ column443:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column443
+	BLO column469
 	ADD R0<<3, R7, R20
 	FMOVD F0, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end442
+	BGE end468
 	ADD R0<<3, R7, R20
 	FMOVD F1, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end442
+	BGE end468
 	ADD R0<<3, R7, R20
 	FMOVD F2, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end442
+	BGE end468
 	ADD R0<<3, R7, R20
 	FMOVD F3, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end442
+	BGE end468
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -11999,7 +12184,7 @@ column443:
 	ADD $32, R3, R8
 	ADD R6<<0, R8, R10
 
-column444:
+column470:
 	FMOVD 0(R9), F4
 	FLDPD 0(R8), (F5, F6)
 	FLDPD 16(R8), (F7, F8)
@@ -12010,36 +12195,36 @@ column444:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column444
+	BLO column470
 	ADD R0<<3, R7, R20
 	FMOVD F0, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end442
+	BGE end468
 	ADD R0<<3, R7, R20
 	FMOVD F1, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end442
+	BGE end468
 	ADD R0<<3, R7, R20
 	FMOVD F2, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end442
+	BGE end468
 	ADD R0<<3, R7, R20
 	FMOVD F3, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end442
+	BGE end468
 	ADD R6, R3
-	B tile440
+	B tile466
 
-end442:
-	B end396
+end468:
+	B end422
 
-narrow439:
-end396:
-other395:
+narrow465:
+end422:
+other421:
 	RET
 
 // func stripProduct(out []float64, tiles []float64, x []float64, cols int, stride int)
@@ -12048,15 +12233,15 @@ TEXT ·stripProduct(SB), NOSPLIT, $0-88
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other445
+	BNE other471
 	MOVD out_len+8(FP), R1
 	MOVD tiles_base+24(FP), R2
 	MOVD cols+72(FP), R3
 	LSL $6, R3, R3
 	MOVD stride+80(FP), R6
-	B test447
+	B test473
 
-loop446:
+loop472:
 	MOVD x_base+48(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -12084,7 +12269,7 @@ loop446:
 	ADD R3, R2
 	EOR R8, R8
 
-column448:
+column474:
 	ADD $0, R7, R21
 	VLD1R (R21), [V16.D2]
 	ADD R8<<0, R9, R20
@@ -12118,7 +12303,7 @@ column448:
 	ADD R6<<3, R7, R7
 	ADD $0x40, R8
 	CMP R3, R8
-	BLT column448
+	BLT column474
 	MOVD out_base+0(FP), R7
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
@@ -12131,13 +12316,13 @@ column448:
 	FSTPQ (F14, F15), 224(R20)
 	ADD $0x00000020, R0
 
-test447:
+test473:
 	ADD $32, R0, R7
 	CMP R1, R7
-	BLE loop446
-	B test450
+	BLE loop472
+	B test476
 
-loop449:
+loop475:
 	MOVD x_base+48(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -12153,7 +12338,7 @@ loop449:
 	ADD R3, R2
 	EOR R8, R8
 
-column451:
+column477:
 	ADD $0, R7, R21
 	VLD1R (R21), [V8.D2]
 	ADD R8<<0, R9, R20
@@ -12173,7 +12358,7 @@ column451:
 	ADD R6<<3, R7, R7
 	ADD $0x40, R8
 	CMP R3, R8
-	BLT column451
+	BLT column477
 	MOVD out_base+0(FP), R7
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
@@ -12182,13 +12367,13 @@ column451:
 	FSTPQ (F6, F7), 96(R20)
 	ADD $0x00000010, R0
 
-test450:
+test476:
 	ADD $16, R0, R7
 	CMP R1, R7
-	BLE loop449
-	B test453
+	BLE loop475
+	B test479
 
-loop452:
+loop478:
 	MOVD x_base+48(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -12198,7 +12383,7 @@ loop452:
 	ADD R3, R2
 	EOR R8, R8
 
-column454:
+column480:
 	ADD $0, R7, R21
 	VLD1R (R21), [V4.D2]
 	ADD R8<<0, R9, R20
@@ -12211,19 +12396,19 @@ column454:
 	ADD R6<<3, R7, R7
 	ADD $0x40, R8
 	CMP R3, R8
-	BLT column454
+	BLT column480
 	MOVD out_base+0(FP), R7
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test453:
+test479:
 	ADD $8, R0, R7
 	CMP R1, R7
-	BLE loop452
+	BLE loop478
 
-other445:
+other471:
 	RET
 
 // func backProductRows(out []float64, tiles []float64, x []float64)
@@ -12232,15 +12417,15 @@ TEXT ·backProductRows(SB), NOSPLIT, $0-72
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other455
+	BNE other481
 	MOVD out_len+8(FP), R1
 	LSL $3, R1, R2
 	MOVD x_len+56(FP), R3
 	MOVD x_base+48(FP), R6
 	ADD R3<<3, R6, R3
-	B test457
+	B test483
 
-loop456:
+loop482:
 	MOVD tiles_base+24(FP), R6
 	MOVD x_base+48(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
@@ -12265,7 +12450,7 @@ loop456:
 	WORD $0x6e331e73 // eor v19 v19 v19
 	ADD R0<<3, R6, R6
 
-tile458:
+tile484:
 	FLDPQ 0(R7), (F20, F21)
 	FLDPQ 32(R7), (F22, F23)
 	FMOVD 0(R6), F24
@@ -12485,7 +12670,7 @@ tile458:
 	ADD R2, R6
 	ADD $0x00000200, R7
 	CMP R3, R7
-	BLO tile458
+	BLO tile484
 	MOVD out_base+0(FP), R6
 	ADD R0<<3, R6, R20
 	FSTPQ (F0, F1), 0(R20)
@@ -12500,13 +12685,13 @@ tile458:
 	FSTPQ (F18, F19), 288(R20)
 	ADD $0x00000028, R0
 
-test457:
+test483:
 	ADD $40, R0, R6
 	CMP R1, R6
-	BLE loop456
-	B test460
+	BLE loop482
+	B test486
 
-loop459:
+loop485:
 	MOVD tiles_base+24(FP), R6
 	MOVD x_base+48(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
@@ -12515,7 +12700,7 @@ loop459:
 	WORD $0x6e231c63 // eor v3 v3 v3
 	ADD R0<<3, R6, R6
 
-tile461:
+tile487:
 	FLDPQ 0(R7), (F4, F5)
 	FLDPQ 32(R7), (F6, F7)
 	FMOVD 0(R6), F8
@@ -12575,19 +12760,19 @@ tile461:
 	ADD R2, R6
 	ADD $0x00000200, R7
 	CMP R3, R7
-	BLO tile461
+	BLO tile487
 	MOVD out_base+0(FP), R6
 	ADD R0<<3, R6, R20
 	FSTPQ (F0, F1), 0(R20)
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test460:
+test486:
 	ADD $8, R0, R6
 	CMP R1, R6
-	BLE loop459
+	BLE loop485
 
-other455:
+other481:
 	RET
 
 // func residualsRows(out []float64, y []float64)
@@ -12596,13 +12781,13 @@ TEXT ·residualsRows(SB), NOSPLIT, $0-48
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other462
+	BNE other488
 	MOVD out_base+0(FP), R1
 	MOVD y_base+24(FP), R2
 	MOVD out_len+8(FP), R3
-	B test464
+	B test490
 
-loop463:
+loop489:
 	ADD R0<<3, R1, R20
 	FLDPQ 0(R20), (F0, F1)
 	FLDPQ 32(R20), (F2, F3)
@@ -12621,12 +12806,12 @@ loop463:
 	FSTPQ (F8, F4), 32(R20)
 	ADD $0x00000008, R0
 
-test464:
+test490:
 	ADD $8, R0, R6
 	CMP R3, R6
-	BLE loop463
+	BLE loop489
 
-other462:
+other488:
 	RET
 
 // func slopesRows(out []float64, y []float64)
@@ -12635,13 +12820,13 @@ TEXT ·slopesRows(SB), NOSPLIT, $0-48
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other465
+	BNE other491
 	MOVD out_base+0(FP), R1
 	MOVD y_base+24(FP), R2
 	MOVD out_len+8(FP), R3
-	B test467
+	B test493
 
-loop466:
+loop492:
 	ADD R0<<3, R1, R20
 	FLDPQ 0(R20), (F0, F1)
 	FLDPQ 32(R20), (F2, F3)
@@ -12664,12 +12849,12 @@ loop466:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test467:
+test493:
 	ADD $8, R0, R6
 	CMP R3, R6
-	BLE loop466
+	BLE loop492
 
-other465:
+other491:
 	RET
 
 // func sparseDotsRows(perRow []float64, perColumn []float64, rows []int32, start []int, column []int32, entries []float64, width int)
@@ -12678,7 +12863,7 @@ TEXT ·sparseDotsRows(SB), NOSPLIT, $0-152
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other468
+	BNE other494
 	MOVD perColumn_base+24(FP), R1
 	MOVD rows_base+48(FP), R2
 	MOVD column_base+96(FP), R3
@@ -12688,12 +12873,12 @@ TEXT ·sparseDotsRows(SB), NOSPLIT, $0-152
 	SUB $1, R7
 	MOVD entries_len+128(FP), R8
 	CMP $0x00, R8
-	BEQ ones469
+	BEQ ones495
 	MOVD perRow_base+0(FP), R8
 	MOVD rows_len+56(FP), R9
-	B test472
+	B test498
 
-loop471:
+loop497:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
@@ -12701,14 +12886,14 @@ loop471:
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R7, R11
-	BHS none473
+	BHS none499
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R10
 	MOVD 8(R20), R11
-	B test475
+	B test501
 
-loop474:
+loop500:
 	ADD R10<<2, R3, R20
 	MOVWU 0(R20), R12
 	LSL $3, R12
@@ -12775,13 +12960,13 @@ loop474:
 	WORD $0x4e67d463 // fadd v3 v3 v7
 	ADD $0x00000004, R10
 
-test475:
+test501:
 	ADD $4, R10, R12
 	CMP R11, R12
-	BLE loop474
-	B test477
+	BLE loop500
+	B test503
 
-loop476:
+loop502:
 	ADD R10<<2, R3, R20
 	MOVWU 0(R20), R12
 	LSL $3, R12
@@ -12800,29 +12985,29 @@ loop476:
 	WORD $0x4e67d463 // fadd v3 v3 v7
 	ADD $0x00000001, R10
 
-test477:
+test503:
 	ADD $1, R10, R12
 	CMP R11, R12
-	BLE loop476
+	BLE loop502
 
-none473:
+none499:
 	FSTPQ (F0, F1), 0(R8)
 	FSTPQ (F2, F3), 32(R8)
 	ADD $0x40, R8
 	ADD $0x00000001, R0
 
-test472:
+test498:
 	ADD $1, R0, R10
 	CMP R9, R10
-	BLE loop471
-	B end470
+	BLE loop497
+	B end496
 
-ones469:
+ones495:
 	MOVD perRow_base+0(FP), R6
 	MOVD rows_len+56(FP), R8
-	B test479
+	B test505
 
-loop478:
+loop504:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
@@ -12830,14 +13015,14 @@ loop478:
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R10
 	CMP R7, R10
-	BHS none480
+	BHS none506
 	MOVD start_base+72(FP), R11
 	ADD R10<<3, R11, R20
 	MOVD 0(R20), R9
 	MOVD 8(R20), R10
-	B test482
+	B test508
 
-loop481:
+loop507:
 	ADD R9<<2, R3, R20
 	MOVWU 0(R20), R11
 	LSL $3, R11
@@ -12877,13 +13062,13 @@ loop481:
 	WORD $0x4e67d463 // fadd v3 v3 v7
 	ADD $0x00000004, R9
 
-test482:
+test508:
 	ADD $4, R9, R11
 	CMP R10, R11
-	BLE loop481
-	B test484
+	BLE loop507
+	B test510
 
-loop483:
+loop509:
 	ADD R9<<2, R3, R20
 	MOVWU 0(R20), R11
 	LSL $3, R11
@@ -12896,24 +13081,24 @@ loop483:
 	WORD $0x4e67d463 // fadd v3 v3 v7
 	ADD $0x00000001, R9
 
-test484:
+test510:
 	ADD $1, R9, R11
 	CMP R10, R11
-	BLE loop483
+	BLE loop509
 
-none480:
+none506:
 	FSTPQ (F0, F1), 0(R6)
 	FSTPQ (F2, F3), 32(R6)
 	ADD $0x40, R6
 	ADD $0x00000001, R0
 
-test479:
+test505:
 	ADD $1, R0, R9
 	CMP R8, R9
-	BLE loop478
+	BLE loop504
 
-end470:
-other468:
+end496:
+other494:
 	RET
 
 // func sparseAddsRows(perRow []float64, perColumn []float64, rows []int32, start []int, column []int32, entries []float64, width int)
@@ -12922,7 +13107,7 @@ TEXT ·sparseAddsRows(SB), NOSPLIT, $0-152
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other485
+	BNE other511
 	MOVD perColumn_base+24(FP), R1
 	MOVD rows_base+48(FP), R2
 	MOVD column_base+96(FP), R3
@@ -12932,25 +13117,25 @@ TEXT ·sparseAddsRows(SB), NOSPLIT, $0-152
 	SUB $1, R7
 	MOVD entries_len+128(FP), R8
 	CMP $0x00, R8
-	BEQ ones486
+	BEQ ones512
 	MOVD perRow_base+0(FP), R8
 	MOVD rows_len+56(FP), R9
-	B test489
+	B test515
 
-loop488:
+loop514:
 	FLDPQ 0(R8), (F0, F1)
 	FLDPQ 32(R8), (F2, F3)
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R7, R11
-	BHS none490
+	BHS none516
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R10
 	MOVD 8(R20), R11
-	B test492
+	B test518
 
-loop491:
+loop517:
 	ADD R10<<2, R3, R20
 	MOVWU 0(R20), R12
 	LSL $3, R12
@@ -13025,13 +13210,13 @@ loop491:
 	FSTPQ (F6, F7), 32(R20)
 	ADD $0x00000004, R10
 
-test492:
+test518:
 	ADD $4, R10, R12
 	CMP R11, R12
-	BLE loop491
-	B test494
+	BLE loop517
+	B test520
 
-loop493:
+loop519:
 	ADD R10<<2, R3, R20
 	MOVWU 0(R20), R12
 	LSL $3, R12
@@ -13052,40 +13237,40 @@ loop493:
 	FSTPQ (F6, F7), 32(R20)
 	ADD $0x00000001, R10
 
-test494:
+test520:
 	ADD $1, R10, R12
 	CMP R11, R12
-	BLE loop493
+	BLE loop519
 
-none490:
+none516:
 	ADD $0x40, R8
 	ADD $0x00000001, R0
 
-test489:
+test515:
 	ADD $1, R0, R10
 	CMP R9, R10
-	BLE loop488
-	B end487
+	BLE loop514
+	B end513
 
-ones486:
+ones512:
 	MOVD perRow_base+0(FP), R6
 	MOVD rows_len+56(FP), R8
-	B test496
+	B test522
 
-loop495:
+loop521:
 	FLDPQ 0(R6), (F0, F1)
 	FLDPQ 32(R6), (F2, F3)
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R10
 	CMP R7, R10
-	BHS none497
+	BHS none523
 	MOVD start_base+72(FP), R11
 	ADD R10<<3, R11, R20
 	MOVD 0(R20), R9
 	MOVD 8(R20), R10
-	B test499
+	B test525
 
-loop498:
+loop524:
 	ADD R9<<2, R3, R20
 	MOVWU 0(R20), R11
 	LSL $3, R11
@@ -13133,13 +13318,13 @@ loop498:
 	FSTPQ (F6, F7), 32(R20)
 	ADD $0x00000004, R9
 
-test499:
+test525:
 	ADD $4, R9, R11
 	CMP R10, R11
-	BLE loop498
-	B test501
+	BLE loop524
+	B test527
 
-loop500:
+loop526:
 	ADD R9<<2, R3, R20
 	MOVWU 0(R20), R11
 	LSL $3, R11
@@ -13154,22 +13339,22 @@ loop500:
 	FSTPQ (F6, F7), 32(R20)
 	ADD $0x00000001, R9
 
-test501:
+test527:
 	ADD $1, R9, R11
 	CMP R10, R11
-	BLE loop500
+	BLE loop526
 
-none497:
+none523:
 	ADD $0x40, R6
 	ADD $0x00000001, R0
 
-test496:
+test522:
 	ADD $1, R0, R9
 	CMP R8, R9
-	BLE loop495
+	BLE loop521
 
-end487:
-other485:
+end513:
+other511:
 	RET
 
 // func sparseDots(perRow []float64, perColumn []float64, rows []int32, start []int, column []int32, entries []float64, width int)
@@ -13178,7 +13363,7 @@ TEXT ·sparseDots(SB), NOSPLIT, $8-152
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other502
+	BNE other528
 	MOVD perColumn_base+24(FP), R1
 	MOVD rows_base+48(FP), R2
 	MOVD column_base+96(FP), R3
@@ -13188,22 +13373,22 @@ TEXT ·sparseDots(SB), NOSPLIT, $8-152
 	SUB $1, R8
 	MOVD entries_len+128(FP), R9
 	CMP $0x00, R9
-	BEQ ones503
+	BEQ ones529
 	MOVD perRow_base+0(FP), R9
 	CMP $0x08, R7
-	BNE narrow505
+	BNE narrow531
 	MOVD rows_len+56(FP), R10
-	B test508
+	B test534
 
-loop507:
+loop533:
 	ADD $8, R0, R11
 	MOVD rows_len+56(FP), R12
 	CMP R12, R11
-	BGE none509
+	BGE none535
 	ADD R11<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R8, R11
-	BHS none509
+	BHS none535
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R11
@@ -13216,19 +13401,19 @@ loop507:
 	PRFM 128(R20), PLDL1KEEP
 	PRFM 192(R20), PLDL1KEEP
 
-none509:
+none535:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R12
 	CMP R8, R12
-	BHS none510
+	BHS none536
 	MOVD start_base+72(FP), R13
 	ADD R12<<3, R13, R20
 	MOVD 0(R20), R11
 	MOVD 8(R20), R12
-	B test512
+	B test538
 
-loop511:
+loop537:
 	ADD R11<<2, R3, R20
 	MOVWU 0(R20), R13
 	LSL $3, R13
@@ -13264,13 +13449,13 @@ loop511:
 	WORD $0x1e612800 // fadd.scalar v0 v0 v1
 	ADD $0x00000004, R11
 
-test512:
+test538:
 	ADD $4, R11, R13
 	CMP R12, R13
-	BLE loop511
-	B test514
+	BLE loop537
+	B test540
 
-loop513:
+loop539:
 	ADD R11<<2, R3, R20
 	MOVWU 0(R20), R13
 	LSL $3, R13
@@ -13282,12 +13467,12 @@ loop513:
 	WORD $0x1e612800 // fadd.scalar v0 v0 v1
 	ADD $0x00000001, R11
 
-test514:
+test540:
 	ADD $1, R11, R13
 	CMP R12, R13
-	BLE loop513
+	BLE loop539
 
-none510:
+none536:
 	ADD R0<<3, R9, R20
 	FMOVD F0, 0(R20)
 	MOVD perColumn_base+24(FP), R11
@@ -13297,25 +13482,25 @@ none510:
 	CSEL EQ, R11, R1, R1
 	ADD $0x00000001, R0
 
-test508:
+test534:
 	ADD $1, R0, R11
 	CMP R10, R11
-	BLE loop507
-	B end506
+	BLE loop533
+	B end532
 
-narrow505:
+narrow531:
 	MOVD rows_len+56(FP), R10
-	B test516
+	B test542
 
-loop515:
+loop541:
 	ADD $8, R0, R11
 	MOVD rows_len+56(FP), R12
 	CMP R12, R11
-	BGE none517
+	BGE none543
 	ADD R11<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R8, R11
-	BHS none517
+	BHS none543
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R11
@@ -13328,19 +13513,19 @@ loop515:
 	PRFM 128(R20), PLDL1KEEP
 	PRFM 192(R20), PLDL1KEEP
 
-none517:
+none543:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R12
 	CMP R8, R12
-	BHS none518
+	BHS none544
 	MOVD start_base+72(FP), R13
 	ADD R12<<3, R13, R20
 	MOVD 0(R20), R11
 	MOVD 8(R20), R12
-	B test520
+	B test546
 
-loop519:
+loop545:
 	ADD R11<<2, R3, R20
 	MOVW 0(R20), R13
 	MUL R7, R13
@@ -13376,13 +13561,13 @@ loop519:
 	WORD $0x1e612800 // fadd.scalar v0 v0 v1
 	ADD $0x00000004, R11
 
-test520:
+test546:
 	ADD $4, R11, R13
 	CMP R12, R13
-	BLE loop519
-	B test522
+	BLE loop545
+	B test548
 
-loop521:
+loop547:
 	ADD R11<<2, R3, R20
 	MOVW 0(R20), R13
 	MUL R7, R13
@@ -13394,12 +13579,12 @@ loop521:
 	WORD $0x1e612800 // fadd.scalar v0 v0 v1
 	ADD $0x00000001, R11
 
-test522:
+test548:
 	ADD $1, R11, R13
 	CMP R12, R13
-	BLE loop521
+	BLE loop547
 
-none518:
+none544:
 	ADD R0<<3, R9, R20
 	FMOVD F0, 0(R20)
 	MOVD perColumn_base+24(FP), R11
@@ -13409,30 +13594,30 @@ none518:
 	CSEL EQ, R11, R1, R1
 	ADD $0x00000001, R0
 
-test516:
+test542:
 	ADD $1, R0, R11
 	CMP R10, R11
-	BLE loop515
+	BLE loop541
 
-end506:
-	B end504
+end532:
+	B end530
 
-ones503:
+ones529:
 	MOVD perRow_base+0(FP), R6
 	CMP $0x08, R7
-	BNE narrow523
+	BNE narrow549
 	MOVD rows_len+56(FP), R9
-	B test526
+	B test552
 
-loop525:
+loop551:
 	ADD $8, R0, R10
 	MOVD rows_len+56(FP), R11
 	CMP R11, R10
-	BGE none527
+	BGE none553
 	ADD R10<<2, R2, R20
 	MOVW 0(R20), R10
 	CMP R8, R10
-	BHS none527
+	BHS none553
 	MOVD start_base+72(FP), R11
 	ADD R10<<3, R11, R20
 	MOVD 0(R20), R10
@@ -13440,19 +13625,19 @@ loop525:
 	PRFM 0(R20), PLDL1KEEP
 	PRFM 64(R20), PLDL1KEEP
 
-none527:
+none553:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R8, R11
-	BHS none528
+	BHS none554
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R10
 	MOVD 8(R20), R11
-	B test530
+	B test556
 
-loop529:
+loop555:
 	ADD R10<<2, R3, R20
 	MOVWU 0(R20), R12
 	LSL $3, R12
@@ -13476,13 +13661,13 @@ loop529:
 	WORD $0x1e7e2800 // fadd.scalar v0 v0 v30
 	ADD $0x00000004, R10
 
-test530:
+test556:
 	ADD $4, R10, R12
 	CMP R11, R12
-	BLE loop529
-	B test532
+	BLE loop555
+	B test558
 
-loop531:
+loop557:
 	ADD R10<<2, R3, R20
 	MOVWU 0(R20), R12
 	LSL $3, R12
@@ -13491,12 +13676,12 @@ loop531:
 	WORD $0x1e7e2800 // fadd.scalar v0 v0 v30
 	ADD $0x00000001, R10
 
-test532:
+test558:
 	ADD $1, R10, R12
 	CMP R11, R12
-	BLE loop531
+	BLE loop557
 
-none528:
+none554:
 	ADD R0<<3, R6, R20
 	FMOVD F0, 0(R20)
 	MOVD perColumn_base+24(FP), R10
@@ -13506,25 +13691,25 @@ none528:
 	CSEL EQ, R10, R1, R1
 	ADD $0x00000001, R0
 
-test526:
+test552:
 	ADD $1, R0, R10
 	CMP R9, R10
-	BLE loop525
-	B end524
+	BLE loop551
+	B end550
 
-narrow523:
+narrow549:
 	MOVD rows_len+56(FP), R9
-	B test534
+	B test560
 
-loop533:
+loop559:
 	ADD $8, R0, R10
 	MOVD rows_len+56(FP), R11
 	CMP R11, R10
-	BGE none535
+	BGE none561
 	ADD R10<<2, R2, R20
 	MOVW 0(R20), R10
 	CMP R8, R10
-	BHS none535
+	BHS none561
 	MOVD start_base+72(FP), R11
 	ADD R10<<3, R11, R20
 	MOVD 0(R20), R10
@@ -13532,19 +13717,19 @@ loop533:
 	PRFM 0(R20), PLDL1KEEP
 	PRFM 64(R20), PLDL1KEEP
 
-none535:
+none561:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R8, R11
-	BHS none536
+	BHS none562
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R10
 	MOVD 8(R20), R11
-	B test538
+	B test564
 
-loop537:
+loop563:
 	ADD R10<<2, R3, R20
 	MOVW 0(R20), R12
 	MUL R7, R12
@@ -13568,13 +13753,13 @@ loop537:
 	WORD $0x1e7e2800 // fadd.scalar v0 v0 v30
 	ADD $0x00000004, R10
 
-test538:
+test564:
 	ADD $4, R10, R12
 	CMP R11, R12
-	BLE loop537
-	B test540
+	BLE loop563
+	B test566
 
-loop539:
+loop565:
 	ADD R10<<2, R3, R20
 	MOVW 0(R20), R12
 	MUL R7, R12
@@ -13583,12 +13768,12 @@ loop539:
 	WORD $0x1e7e2800 // fadd.scalar v0 v0 v30
 	ADD $0x00000001, R10
 
-test540:
+test566:
 	ADD $1, R10, R12
 	CMP R11, R12
-	BLE loop539
+	BLE loop565
 
-none536:
+none562:
 	ADD R0<<3, R6, R20
 	FMOVD F0, 0(R20)
 	MOVD perColumn_base+24(FP), R10
@@ -13598,14 +13783,14 @@ none536:
 	CSEL EQ, R10, R1, R1
 	ADD $0x00000001, R0
 
-test534:
+test560:
 	ADD $1, R0, R10
 	CMP R9, R10
-	BLE loop533
+	BLE loop559
 
-end524:
-end504:
-other502:
+end550:
+end530:
+other528:
 	RET
 
 // func sparseAdds(perRow []float64, perColumn []float64, rows []int32, start []int, column []int32, entries []float64, width int)
@@ -13614,7 +13799,7 @@ TEXT ·sparseAdds(SB), NOSPLIT, $8-152
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other541
+	BNE other567
 	MOVD perColumn_base+24(FP), R1
 	MOVD rows_base+48(FP), R2
 	MOVD column_base+96(FP), R3
@@ -13624,22 +13809,22 @@ TEXT ·sparseAdds(SB), NOSPLIT, $8-152
 	SUB $1, R8
 	MOVD entries_len+128(FP), R9
 	CMP $0x00, R9
-	BEQ ones542
+	BEQ ones568
 	MOVD perRow_base+0(FP), R9
 	CMP $0x08, R7
-	BNE narrow544
+	BNE narrow570
 	MOVD rows_len+56(FP), R10
-	B test547
+	B test573
 
-loop546:
+loop572:
 	ADD $8, R0, R11
 	MOVD rows_len+56(FP), R12
 	CMP R12, R11
-	BGE none548
+	BGE none574
 	ADD R11<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R8, R11
-	BHS none548
+	BHS none574
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R11
@@ -13652,20 +13837,20 @@ loop546:
 	PRFM 128(R20), PLDL1KEEP
 	PRFM 192(R20), PLDL1KEEP
 
-none548:
+none574:
 	ADD R0<<3, R9, R20
 	FMOVD 0(R20), F0
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R12
 	CMP R8, R12
-	BHS none549
+	BHS none575
 	MOVD start_base+72(FP), R13
 	ADD R12<<3, R13, R20
 	MOVD 0(R20), R11
 	MOVD 8(R20), R12
-	B test551
+	B test577
 
-loop550:
+loop576:
 	ADD R11<<2, R3, R20
 	MOVWU 0(R20), R13
 	LSL $3, R13
@@ -13709,13 +13894,13 @@ loop550:
 	FMOVD F4, 0(R20)
 	ADD $0x00000004, R11
 
-test551:
+test577:
 	ADD $4, R11, R13
 	CMP R12, R13
-	BLE loop550
-	B test553
+	BLE loop576
+	B test579
 
-loop552:
+loop578:
 	ADD R11<<2, R3, R20
 	MOVWU 0(R20), R13
 	LSL $3, R13
@@ -13728,12 +13913,12 @@ loop552:
 	FMOVD F1, 0(R20)
 	ADD $0x00000001, R11
 
-test553:
+test579:
 	ADD $1, R11, R13
 	CMP R12, R13
-	BLE loop552
+	BLE loop578
 
-none549:
+none575:
 	MOVD perColumn_base+24(FP), R11
 	ADD $0x08, R1
 	ADD R7<<3, R11, R12
@@ -13741,25 +13926,25 @@ none549:
 	CSEL EQ, R11, R1, R1
 	ADD $0x00000001, R0
 
-test547:
+test573:
 	ADD $1, R0, R11
 	CMP R10, R11
-	BLE loop546
-	B end545
+	BLE loop572
+	B end571
 
-narrow544:
+narrow570:
 	MOVD rows_len+56(FP), R10
-	B test555
+	B test581
 
-loop554:
+loop580:
 	ADD $8, R0, R11
 	MOVD rows_len+56(FP), R12
 	CMP R12, R11
-	BGE none556
+	BGE none582
 	ADD R11<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R8, R11
-	BHS none556
+	BHS none582
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R11
@@ -13772,20 +13957,20 @@ loop554:
 	PRFM 128(R20), PLDL1KEEP
 	PRFM 192(R20), PLDL1KEEP
 
-none556:
+none582:
 	ADD R0<<3, R9, R20
 	FMOVD 0(R20), F0
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R12
 	CMP R8, R12
-	BHS none557
+	BHS none583
 	MOVD start_base+72(FP), R13
 	ADD R12<<3, R13, R20
 	MOVD 0(R20), R11
 	MOVD 8(R20), R12
-	B test559
+	B test585
 
-loop558:
+loop584:
 	ADD R11<<2, R3, R20
 	MOVW 0(R20), R13
 	MUL R7, R13
@@ -13829,13 +14014,13 @@ loop558:
 	FMOVD F4, 0(R20)
 	ADD $0x00000004, R11
 
-test559:
+test585:
 	ADD $4, R11, R13
 	CMP R12, R13
-	BLE loop558
-	B test561
+	BLE loop584
+	B test587
 
-loop560:
+loop586:
 	ADD R11<<2, R3, R20
 	MOVW 0(R20), R13
 	MUL R7, R13
@@ -13848,12 +14033,12 @@ loop560:
 	FMOVD F1, 0(R20)
 	ADD $0x00000001, R11
 
-test561:
+test587:
 	ADD $1, R11, R13
 	CMP R12, R13
-	BLE loop560
+	BLE loop586
 
-none557:
+none583:
 	MOVD perColumn_base+24(FP), R11
 	ADD $0x08, R1
 	ADD R7<<3, R11, R12
@@ -13861,30 +14046,30 @@ none557:
 	CSEL EQ, R11, R1, R1
 	ADD $0x00000001, R0
 
-test555:
+test581:
 	ADD $1, R0, R11
 	CMP R10, R11
-	BLE loop554
+	BLE loop580
 
-end545:
-	B end543
+end571:
+	B end569
 
-ones542:
+ones568:
 	MOVD perRow_base+0(FP), R6
 	CMP $0x08, R7
-	BNE narrow562
+	BNE narrow588
 	MOVD rows_len+56(FP), R9
-	B test565
+	B test591
 
-loop564:
+loop590:
 	ADD $8, R0, R10
 	MOVD rows_len+56(FP), R11
 	CMP R11, R10
-	BGE none566
+	BGE none592
 	ADD R10<<2, R2, R20
 	MOVW 0(R20), R10
 	CMP R8, R10
-	BHS none566
+	BHS none592
 	MOVD start_base+72(FP), R11
 	ADD R10<<3, R11, R20
 	MOVD 0(R20), R10
@@ -13892,20 +14077,20 @@ loop564:
 	PRFM 0(R20), PLDL1KEEP
 	PRFM 64(R20), PLDL1KEEP
 
-none566:
+none592:
 	ADD R0<<3, R6, R20
 	FMOVD 0(R20), F0
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R8, R11
-	BHS none567
+	BHS none593
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R10
 	MOVD 8(R20), R11
-	B test569
+	B test595
 
-loop568:
+loop594:
 	ADD R10<<2, R3, R20
 	MOVWU 0(R20), R12
 	LSL $3, R12
@@ -13937,13 +14122,13 @@ loop568:
 	FMOVD F4, 0(R20)
 	ADD $0x00000004, R10
 
-test569:
+test595:
 	ADD $4, R10, R12
 	CMP R11, R12
-	BLE loop568
-	B test571
+	BLE loop594
+	B test597
 
-loop570:
+loop596:
 	ADD R10<<2, R3, R20
 	MOVWU 0(R20), R12
 	LSL $3, R12
@@ -13953,12 +14138,12 @@ loop570:
 	FMOVD F1, 0(R20)
 	ADD $0x00000001, R10
 
-test571:
+test597:
 	ADD $1, R10, R12
 	CMP R11, R12
-	BLE loop570
+	BLE loop596
 
-none567:
+none593:
 	MOVD perColumn_base+24(FP), R10
 	ADD $0x08, R1
 	ADD R7<<3, R10, R11
@@ -13966,25 +14151,25 @@ none567:
 	CSEL EQ, R10, R1, R1
 	ADD $0x00000001, R0
 
-test565:
+test591:
 	ADD $1, R0, R10
 	CMP R9, R10
-	BLE loop564
-	B end563
+	BLE loop590
+	B end589
 
-narrow562:
+narrow588:
 	MOVD rows_len+56(FP), R9
-	B test573
+	B test599
 
-loop572:
+loop598:
 	ADD $8, R0, R10
 	MOVD rows_len+56(FP), R11
 	CMP R11, R10
-	BGE none574
+	BGE none600
 	ADD R10<<2, R2, R20
 	MOVW 0(R20), R10
 	CMP R8, R10
-	BHS none574
+	BHS none600
 	MOVD start_base+72(FP), R11
 	ADD R10<<3, R11, R20
 	MOVD 0(R20), R10
@@ -13992,20 +14177,20 @@ loop572:
 	PRFM 0(R20), PLDL1KEEP
 	PRFM 64(R20), PLDL1KEEP
 
-none574:
+none600:
 	ADD R0<<3, R6, R20
 	FMOVD 0(R20), F0
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R8, R11
-	BHS none575
+	BHS none601
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R10
 	MOVD 8(R20), R11
-	B test577
+	B test603
 
-loop576:
+loop602:
 	ADD R10<<2, R3, R20
 	MOVW 0(R20), R12
 	MUL R7, R12
@@ -14037,13 +14222,13 @@ loop576:
 	FMOVD F4, 0(R20)
 	ADD $0x00000004, R10
 
-test577:
+test603:
 	ADD $4, R10, R12
 	CMP R11, R12
-	BLE loop576
-	B test579
+	BLE loop602
+	B test605
 
-loop578:
+loop604:
 	ADD R10<<2, R3, R20
 	MOVW 0(R20), R12
 	MUL R7, R12
@@ -14053,12 +14238,12 @@ loop578:
 	FMOVD F1, 0(R20)
 	ADD $0x00000001, R10
 
-test579:
+test605:
 	ADD $1, R10, R12
 	CMP R11, R12
-	BLE loop578
+	BLE loop604
 
-none575:
+none601:
 	MOVD perColumn_base+24(FP), R10
 	ADD $0x08, R1
 	ADD R7<<3, R10, R11
@@ -14066,12 +14251,1086 @@ none575:
 	CSEL EQ, R10, R1, R1
 	ADD $0x00000001, R0
 
-test573:
+test599:
 	ADD $1, R0, R10
 	CMP R9, R10
-	BLE loop572
+	BLE loop598
 
-end563:
-end543:
-other541:
+end589:
+end569:
+other567:
+	RET
+
+// func denseDots(perRow []float64, perColumn []float64, entries []float64, width int)
+TEXT ·denseDots(SB), NOSPLIT, $0-80
+	MOVD $constants<>+0(SB), R19
+	EOR R0, R0
+	MOVBU ·active+0(SB), R21
+	CMP $0x03, R21
+	BNE other606
+	MOVD width+72(FP), R1
+	CMP $0x08, R1
+	BNE narrow608
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	WORD $0x6e241c84 // eor v4 v4 v4
+	WORD $0x6e251ca5 // eor v5 v5 v5
+	WORD $0x6e261cc6 // eor v6 v6 v6
+	WORD $0x6e271ce7 // eor v7 v7 v7
+	WORD $0x6e281d08 // eor v8 v8 v8
+	WORD $0x6e291d29 // eor v9 v9 v9
+	WORD $0x6e2a1d4a // eor v10 v10 v10
+	WORD $0x6e2b1d6b // eor v11 v11 v11
+	WORD $0x6e2c1d8c // eor v12 v12 v12
+	WORD $0x6e2d1dad // eor v13 v13 v13
+	WORD $0x6e2e1dce // eor v14 v14 v14
+	WORD $0x6e2f1def // eor v15 v15 v15
+	MOVD entries_base+48(FP), R2
+	MOVD perColumn_base+24(FP), R3
+	MOVD perColumn_len+32(FP), R6
+	B test610
+
+loop609:
+	ADD R0<<3, R3, R20
+	FLDPQ 0(R20), (F16, F17)
+	FLDPQ 32(R20), (F18, F19)
+	FLDPQ 0(R2), (F20, F21)
+	FLDPQ 32(R2), (F22, F23)
+	WORD $0x6e70de94 // fmul v20 v20 v16
+	WORD $0x6e71deb5 // fmul v21 v21 v17
+	WORD $0x6e72ded6 // fmul v22 v22 v18
+	WORD $0x6e73def7 // fmul v23 v23 v19
+	WORD $0x4e74d400 // fadd v0 v0 v20
+	WORD $0x4e75d421 // fadd v1 v1 v21
+	WORD $0x4e76d442 // fadd v2 v2 v22
+	WORD $0x4e77d463 // fadd v3 v3 v23
+	FLDPQ 64(R2), (F20, F21)
+	FLDPQ 96(R2), (F22, F23)
+	WORD $0x6e70de94 // fmul v20 v20 v16
+	WORD $0x6e71deb5 // fmul v21 v21 v17
+	WORD $0x6e72ded6 // fmul v22 v22 v18
+	WORD $0x6e73def7 // fmul v23 v23 v19
+	WORD $0x4e74d484 // fadd v4 v4 v20
+	WORD $0x4e75d4a5 // fadd v5 v5 v21
+	WORD $0x4e76d4c6 // fadd v6 v6 v22
+	WORD $0x4e77d4e7 // fadd v7 v7 v23
+	FLDPQ 128(R2), (F20, F21)
+	FLDPQ 160(R2), (F22, F23)
+	WORD $0x6e70de94 // fmul v20 v20 v16
+	WORD $0x6e71deb5 // fmul v21 v21 v17
+	WORD $0x6e72ded6 // fmul v22 v22 v18
+	WORD $0x6e73def7 // fmul v23 v23 v19
+	WORD $0x4e74d508 // fadd v8 v8 v20
+	WORD $0x4e75d529 // fadd v9 v9 v21
+	WORD $0x4e76d54a // fadd v10 v10 v22
+	WORD $0x4e77d56b // fadd v11 v11 v23
+	FLDPQ 192(R2), (F20, F21)
+	FLDPQ 224(R2), (F22, F23)
+	WORD $0x6e70de90 // fmul v16 v20 v16
+	WORD $0x6e71deb1 // fmul v17 v21 v17
+	WORD $0x6e72ded2 // fmul v18 v22 v18
+	WORD $0x6e73def3 // fmul v19 v23 v19
+	WORD $0x4e70d58c // fadd v12 v12 v16
+	WORD $0x4e71d5ad // fadd v13 v13 v17
+	WORD $0x4e72d5ce // fadd v14 v14 v18
+	WORD $0x4e73d5ef // fadd v15 v15 v19
+	ADD $0x00000100, R2
+	ADD R1, R0
+
+test610:
+	ADD R1<<0, R0, R7
+	CMP R6, R7
+	BLE loop609
+	MOVD perRow_base+0(FP), R0
+	FSTPQ (F0, F1), 0(R0)
+	FSTPQ (F2, F3), 32(R0)
+	ADD R1<<3, R0, R0
+	FSTPQ (F4, F5), 0(R0)
+	FSTPQ (F6, F7), 32(R0)
+	ADD R1<<3, R0, R0
+	FSTPQ (F8, F9), 0(R0)
+	FSTPQ (F10, F11), 32(R0)
+	ADD R1<<3, R0, R0
+	FSTPQ (F12, F13), 0(R0)
+	FSTPQ (F14, F15), 32(R0)
+	ADD R1<<3, R0, R0
+	B end607
+
+narrow608:
+	CMP $0x07, R1
+	BNE narrow611
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	WORD $0x6e241c84 // eor v4 v4 v4
+	WORD $0x6e251ca5 // eor v5 v5 v5
+	WORD $0x6e261cc6 // eor v6 v6 v6
+	WORD $0x6e271ce7 // eor v7 v7 v7
+	WORD $0x6e281d08 // eor v8 v8 v8
+	WORD $0x6e291d29 // eor v9 v9 v9
+	WORD $0x6e2a1d4a // eor v10 v10 v10
+	WORD $0x6e2b1d6b // eor v11 v11 v11
+	WORD $0x6e2c1d8c // eor v12 v12 v12
+	WORD $0x6e2d1dad // eor v13 v13 v13
+	WORD $0x6e2e1dce // eor v14 v14 v14
+	WORD $0x6e2f1def // eor v15 v15 v15
+	MOVD entries_base+48(FP), R2
+	MOVD perColumn_base+24(FP), R3
+	MOVD perColumn_len+32(FP), R6
+	B test613
+
+loop612:
+	ADD R0<<3, R3, R20
+	FLDPQ 0(R20), (F16, F17)
+	FMOVQ 32(R20), F18
+	FMOVD 48(R20), F19
+	FLDPQ 0(R2), (F20, F21)
+	FMOVQ 32(R2), F22
+	FMOVD 48(R2), F23
+	WORD $0x6e70de94 // fmul v20 v20 v16
+	WORD $0x6e71deb5 // fmul v21 v21 v17
+	WORD $0x6e72ded6 // fmul v22 v22 v18
+	WORD $0x6e73def7 // fmul v23 v23 v19
+	WORD $0x4e74d400 // fadd v0 v0 v20
+	WORD $0x4e75d421 // fadd v1 v1 v21
+	WORD $0x4e76d442 // fadd v2 v2 v22
+	WORD $0x4e77d463 // fadd v3 v3 v23
+	FLDPQ 64(R2), (F20, F21)
+	FMOVQ 96(R2), F22
+	FMOVD 112(R2), F23
+	WORD $0x6e70de94 // fmul v20 v20 v16
+	WORD $0x6e71deb5 // fmul v21 v21 v17
+	WORD $0x6e72ded6 // fmul v22 v22 v18
+	WORD $0x6e73def7 // fmul v23 v23 v19
+	WORD $0x4e74d484 // fadd v4 v4 v20
+	WORD $0x4e75d4a5 // fadd v5 v5 v21
+	WORD $0x4e76d4c6 // fadd v6 v6 v22
+	WORD $0x4e77d4e7 // fadd v7 v7 v23
+	FLDPQ 128(R2), (F20, F21)
+	FMOVQ 160(R2), F22
+	FMOVD 176(R2), F23
+	WORD $0x6e70de94 // fmul v20 v20 v16
+	WORD $0x6e71deb5 // fmul v21 v21 v17
+	WORD $0x6e72ded6 // fmul v22 v22 v18
+	WORD $0x6e73def7 // fmul v23 v23 v19
+	WORD $0x4e74d508 // fadd v8 v8 v20
+	WORD $0x4e75d529 // fadd v9 v9 v21
+	WORD $0x4e76d54a // fadd v10 v10 v22
+	WORD $0x4e77d56b // fadd v11 v11 v23
+	FLDPQ 192(R2), (F20, F21)
+	FMOVQ 224(R2), F22
+	FMOVD 240(R2), F23
+	WORD $0x6e70de90 // fmul v16 v20 v16
+	WORD $0x6e71deb1 // fmul v17 v21 v17
+	WORD $0x6e72ded2 // fmul v18 v22 v18
+	WORD $0x6e73def3 // fmul v19 v23 v19
+	WORD $0x4e70d58c // fadd v12 v12 v16
+	WORD $0x4e71d5ad // fadd v13 v13 v17
+	WORD $0x4e72d5ce // fadd v14 v14 v18
+	WORD $0x4e73d5ef // fadd v15 v15 v19
+	ADD $0x00000100, R2
+	ADD R1, R0
+
+test613:
+	ADD R1<<0, R0, R7
+	CMP R6, R7
+	BLE loop612
+	MOVD perRow_base+0(FP), R0
+	FSTPQ (F0, F1), 0(R0)
+	FMOVQ F2, 32(R0)
+	FMOVD F3, 48(R0)
+	ADD R1<<3, R0, R0
+	FSTPQ (F4, F5), 0(R0)
+	FMOVQ F6, 32(R0)
+	FMOVD F7, 48(R0)
+	ADD R1<<3, R0, R0
+	FSTPQ (F8, F9), 0(R0)
+	FMOVQ F10, 32(R0)
+	FMOVD F11, 48(R0)
+	ADD R1<<3, R0, R0
+	FSTPQ (F12, F13), 0(R0)
+	FMOVQ F14, 32(R0)
+	FMOVD F15, 48(R0)
+	ADD R1<<3, R0, R0
+	B end607
+
+narrow611:
+	CMP $0x06, R1
+	BNE narrow614
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	WORD $0x6e241c84 // eor v4 v4 v4
+	WORD $0x6e251ca5 // eor v5 v5 v5
+	WORD $0x6e261cc6 // eor v6 v6 v6
+	WORD $0x6e271ce7 // eor v7 v7 v7
+	WORD $0x6e281d08 // eor v8 v8 v8
+	WORD $0x6e291d29 // eor v9 v9 v9
+	WORD $0x6e2a1d4a // eor v10 v10 v10
+	WORD $0x6e2b1d6b // eor v11 v11 v11
+	MOVD entries_base+48(FP), R2
+	MOVD perColumn_base+24(FP), R3
+	MOVD perColumn_len+32(FP), R6
+	B test616
+
+loop615:
+	ADD R0<<3, R3, R20
+	FLDPQ 0(R20), (F12, F13)
+	FMOVQ 32(R20), F14
+	FLDPQ 0(R2), (F15, F16)
+	FMOVQ 32(R2), F17
+	WORD $0x6e6cddef // fmul v15 v15 v12
+	WORD $0x6e6dde10 // fmul v16 v16 v13
+	WORD $0x6e6ede31 // fmul v17 v17 v14
+	WORD $0x4e6fd400 // fadd v0 v0 v15
+	WORD $0x4e70d421 // fadd v1 v1 v16
+	WORD $0x4e71d442 // fadd v2 v2 v17
+	FLDPQ 64(R2), (F15, F16)
+	FMOVQ 96(R2), F17
+	WORD $0x6e6cddef // fmul v15 v15 v12
+	WORD $0x6e6dde10 // fmul v16 v16 v13
+	WORD $0x6e6ede31 // fmul v17 v17 v14
+	WORD $0x4e6fd463 // fadd v3 v3 v15
+	WORD $0x4e70d484 // fadd v4 v4 v16
+	WORD $0x4e71d4a5 // fadd v5 v5 v17
+	FLDPQ 128(R2), (F15, F16)
+	FMOVQ 160(R2), F17
+	WORD $0x6e6cddef // fmul v15 v15 v12
+	WORD $0x6e6dde10 // fmul v16 v16 v13
+	WORD $0x6e6ede31 // fmul v17 v17 v14
+	WORD $0x4e6fd4c6 // fadd v6 v6 v15
+	WORD $0x4e70d4e7 // fadd v7 v7 v16
+	WORD $0x4e71d508 // fadd v8 v8 v17
+	FLDPQ 192(R2), (F15, F16)
+	FMOVQ 224(R2), F17
+	WORD $0x6e6cddec // fmul v12 v15 v12
+	WORD $0x6e6dde0d // fmul v13 v16 v13
+	WORD $0x6e6ede2e // fmul v14 v17 v14
+	WORD $0x4e6cd529 // fadd v9 v9 v12
+	WORD $0x4e6dd54a // fadd v10 v10 v13
+	WORD $0x4e6ed56b // fadd v11 v11 v14
+	ADD $0x00000100, R2
+	ADD R1, R0
+
+test616:
+	ADD R1<<0, R0, R7
+	CMP R6, R7
+	BLE loop615
+	MOVD perRow_base+0(FP), R0
+	FSTPQ (F0, F1), 0(R0)
+	FMOVQ F2, 32(R0)
+	ADD R1<<3, R0, R0
+	FSTPQ (F3, F4), 0(R0)
+	FMOVQ F5, 32(R0)
+	ADD R1<<3, R0, R0
+	FSTPQ (F6, F7), 0(R0)
+	FMOVQ F8, 32(R0)
+	ADD R1<<3, R0, R0
+	FSTPQ (F9, F10), 0(R0)
+	FMOVQ F11, 32(R0)
+	ADD R1<<3, R0, R0
+	B end607
+
+narrow614:
+	CMP $0x05, R1
+	BNE narrow617
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	WORD $0x6e241c84 // eor v4 v4 v4
+	WORD $0x6e251ca5 // eor v5 v5 v5
+	WORD $0x6e261cc6 // eor v6 v6 v6
+	WORD $0x6e271ce7 // eor v7 v7 v7
+	WORD $0x6e281d08 // eor v8 v8 v8
+	WORD $0x6e291d29 // eor v9 v9 v9
+	WORD $0x6e2a1d4a // eor v10 v10 v10
+	WORD $0x6e2b1d6b // eor v11 v11 v11
+	MOVD entries_base+48(FP), R2
+	MOVD perColumn_base+24(FP), R3
+	MOVD perColumn_len+32(FP), R6
+	B test619
+
+loop618:
+	ADD R0<<3, R3, R20
+	FLDPQ 0(R20), (F12, F13)
+	FMOVD 32(R20), F14
+	FLDPQ 0(R2), (F15, F16)
+	FMOVD 32(R2), F17
+	WORD $0x6e6cddef // fmul v15 v15 v12
+	WORD $0x6e6dde10 // fmul v16 v16 v13
+	WORD $0x6e6ede31 // fmul v17 v17 v14
+	WORD $0x4e6fd400 // fadd v0 v0 v15
+	WORD $0x4e70d421 // fadd v1 v1 v16
+	WORD $0x4e71d442 // fadd v2 v2 v17
+	FLDPQ 64(R2), (F15, F16)
+	FMOVD 96(R2), F17
+	WORD $0x6e6cddef // fmul v15 v15 v12
+	WORD $0x6e6dde10 // fmul v16 v16 v13
+	WORD $0x6e6ede31 // fmul v17 v17 v14
+	WORD $0x4e6fd463 // fadd v3 v3 v15
+	WORD $0x4e70d484 // fadd v4 v4 v16
+	WORD $0x4e71d4a5 // fadd v5 v5 v17
+	FLDPQ 128(R2), (F15, F16)
+	FMOVD 160(R2), F17
+	WORD $0x6e6cddef // fmul v15 v15 v12
+	WORD $0x6e6dde10 // fmul v16 v16 v13
+	WORD $0x6e6ede31 // fmul v17 v17 v14
+	WORD $0x4e6fd4c6 // fadd v6 v6 v15
+	WORD $0x4e70d4e7 // fadd v7 v7 v16
+	WORD $0x4e71d508 // fadd v8 v8 v17
+	FLDPQ 192(R2), (F15, F16)
+	FMOVD 224(R2), F17
+	WORD $0x6e6cddec // fmul v12 v15 v12
+	WORD $0x6e6dde0d // fmul v13 v16 v13
+	WORD $0x6e6ede2e // fmul v14 v17 v14
+	WORD $0x4e6cd529 // fadd v9 v9 v12
+	WORD $0x4e6dd54a // fadd v10 v10 v13
+	WORD $0x4e6ed56b // fadd v11 v11 v14
+	ADD $0x00000100, R2
+	ADD R1, R0
+
+test619:
+	ADD R1<<0, R0, R7
+	CMP R6, R7
+	BLE loop618
+	MOVD perRow_base+0(FP), R0
+	FSTPQ (F0, F1), 0(R0)
+	FMOVD F2, 32(R0)
+	ADD R1<<3, R0, R0
+	FSTPQ (F3, F4), 0(R0)
+	FMOVD F5, 32(R0)
+	ADD R1<<3, R0, R0
+	FSTPQ (F6, F7), 0(R0)
+	FMOVD F8, 32(R0)
+	ADD R1<<3, R0, R0
+	FSTPQ (F9, F10), 0(R0)
+	FMOVD F11, 32(R0)
+	ADD R1<<3, R0, R0
+	B end607
+
+narrow617:
+	CMP $0x04, R1
+	BNE narrow620
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	WORD $0x6e241c84 // eor v4 v4 v4
+	WORD $0x6e251ca5 // eor v5 v5 v5
+	WORD $0x6e261cc6 // eor v6 v6 v6
+	WORD $0x6e271ce7 // eor v7 v7 v7
+	MOVD entries_base+48(FP), R2
+	MOVD perColumn_base+24(FP), R3
+	MOVD perColumn_len+32(FP), R6
+	B test622
+
+loop621:
+	ADD R0<<3, R3, R20
+	FLDPQ 0(R20), (F8, F9)
+	FLDPQ 0(R2), (F10, F11)
+	WORD $0x6e68dd4a // fmul v10 v10 v8
+	WORD $0x6e69dd6b // fmul v11 v11 v9
+	WORD $0x4e6ad400 // fadd v0 v0 v10
+	WORD $0x4e6bd421 // fadd v1 v1 v11
+	FLDPQ 64(R2), (F10, F11)
+	WORD $0x6e68dd4a // fmul v10 v10 v8
+	WORD $0x6e69dd6b // fmul v11 v11 v9
+	WORD $0x4e6ad442 // fadd v2 v2 v10
+	WORD $0x4e6bd463 // fadd v3 v3 v11
+	FLDPQ 128(R2), (F10, F11)
+	WORD $0x6e68dd4a // fmul v10 v10 v8
+	WORD $0x6e69dd6b // fmul v11 v11 v9
+	WORD $0x4e6ad484 // fadd v4 v4 v10
+	WORD $0x4e6bd4a5 // fadd v5 v5 v11
+	FLDPQ 192(R2), (F10, F11)
+	WORD $0x6e68dd48 // fmul v8 v10 v8
+	WORD $0x6e69dd69 // fmul v9 v11 v9
+	WORD $0x4e68d4c6 // fadd v6 v6 v8
+	WORD $0x4e69d4e7 // fadd v7 v7 v9
+	ADD $0x00000100, R2
+	ADD R1, R0
+
+test622:
+	ADD R1<<0, R0, R7
+	CMP R6, R7
+	BLE loop621
+	MOVD perRow_base+0(FP), R0
+	FSTPQ (F0, F1), 0(R0)
+	ADD R1<<3, R0, R0
+	FSTPQ (F2, F3), 0(R0)
+	ADD R1<<3, R0, R0
+	FSTPQ (F4, F5), 0(R0)
+	ADD R1<<3, R0, R0
+	FSTPQ (F6, F7), 0(R0)
+	ADD R1<<3, R0, R0
+	B end607
+
+narrow620:
+	CMP $0x03, R1
+	BNE narrow623
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	WORD $0x6e241c84 // eor v4 v4 v4
+	WORD $0x6e251ca5 // eor v5 v5 v5
+	WORD $0x6e261cc6 // eor v6 v6 v6
+	WORD $0x6e271ce7 // eor v7 v7 v7
+	MOVD entries_base+48(FP), R2
+	MOVD perColumn_base+24(FP), R3
+	MOVD perColumn_len+32(FP), R6
+	B test625
+
+loop624:
+	ADD R0<<3, R3, R20
+	FMOVQ 0(R20), F8
+	FMOVD 16(R20), F9
+	FMOVQ 0(R2), F10
+	FMOVD 16(R2), F11
+	WORD $0x6e68dd4a // fmul v10 v10 v8
+	WORD $0x6e69dd6b // fmul v11 v11 v9
+	WORD $0x4e6ad400 // fadd v0 v0 v10
+	WORD $0x4e6bd421 // fadd v1 v1 v11
+	FMOVQ 64(R2), F10
+	FMOVD 80(R2), F11
+	WORD $0x6e68dd4a // fmul v10 v10 v8
+	WORD $0x6e69dd6b // fmul v11 v11 v9
+	WORD $0x4e6ad442 // fadd v2 v2 v10
+	WORD $0x4e6bd463 // fadd v3 v3 v11
+	FMOVQ 128(R2), F10
+	FMOVD 144(R2), F11
+	WORD $0x6e68dd4a // fmul v10 v10 v8
+	WORD $0x6e69dd6b // fmul v11 v11 v9
+	WORD $0x4e6ad484 // fadd v4 v4 v10
+	WORD $0x4e6bd4a5 // fadd v5 v5 v11
+	FMOVQ 192(R2), F10
+	FMOVD 208(R2), F11
+	WORD $0x6e68dd48 // fmul v8 v10 v8
+	WORD $0x6e69dd69 // fmul v9 v11 v9
+	WORD $0x4e68d4c6 // fadd v6 v6 v8
+	WORD $0x4e69d4e7 // fadd v7 v7 v9
+	ADD $0x00000100, R2
+	ADD R1, R0
+
+test625:
+	ADD R1<<0, R0, R7
+	CMP R6, R7
+	BLE loop624
+	MOVD perRow_base+0(FP), R0
+	FMOVQ F0, 0(R0)
+	FMOVD F1, 16(R0)
+	ADD R1<<3, R0, R0
+	FMOVQ F2, 0(R0)
+	FMOVD F3, 16(R0)
+	ADD R1<<3, R0, R0
+	FMOVQ F4, 0(R0)
+	FMOVD F5, 16(R0)
+	ADD R1<<3, R0, R0
+	FMOVQ F6, 0(R0)
+	FMOVD F7, 16(R0)
+	ADD R1<<3, R0, R0
+	B end607
+
+narrow623:
+	CMP $0x02, R1
+	BNE narrow626
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	MOVD entries_base+48(FP), R2
+	MOVD perColumn_base+24(FP), R3
+	MOVD perColumn_len+32(FP), R6
+	B test628
+
+loop627:
+	ADD R0<<3, R3, R20
+	FMOVQ 0(R20), F4
+	FMOVQ 0(R2), F5
+	WORD $0x6e64dca5 // fmul v5 v5 v4
+	WORD $0x4e65d400 // fadd v0 v0 v5
+	FMOVQ 64(R2), F5
+	WORD $0x6e64dca5 // fmul v5 v5 v4
+	WORD $0x4e65d421 // fadd v1 v1 v5
+	FMOVQ 128(R2), F5
+	WORD $0x6e64dca5 // fmul v5 v5 v4
+	WORD $0x4e65d442 // fadd v2 v2 v5
+	FMOVQ 192(R2), F5
+	WORD $0x6e64dca4 // fmul v4 v5 v4
+	WORD $0x4e64d463 // fadd v3 v3 v4
+	ADD $0x00000100, R2
+	ADD R1, R0
+
+test628:
+	ADD R1<<0, R0, R7
+	CMP R6, R7
+	BLE loop627
+	MOVD perRow_base+0(FP), R0
+	FMOVQ F0, 0(R0)
+	ADD R1<<3, R0, R0
+	FMOVQ F1, 0(R0)
+	ADD R1<<3, R0, R0
+	FMOVQ F2, 0(R0)
+	ADD R1<<3, R0, R0
+	FMOVQ F3, 0(R0)
+	ADD R1<<3, R0, R0
+	B end607
+
+narrow626:
+	CMP $0x01, R1
+	BNE narrow629
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	MOVD entries_base+48(FP), R2
+	MOVD perColumn_base+24(FP), R3
+	MOVD perColumn_len+32(FP), R6
+	B test631
+
+loop630:
+	ADD R0<<3, R3, R20
+	FMOVD 0(R20), F4
+	FMOVD 0(R2), F5
+	WORD $0x6e64dca5 // fmul v5 v5 v4
+	WORD $0x4e65d400 // fadd v0 v0 v5
+	FMOVD 64(R2), F5
+	WORD $0x6e64dca5 // fmul v5 v5 v4
+	WORD $0x4e65d421 // fadd v1 v1 v5
+	FMOVD 128(R2), F5
+	WORD $0x6e64dca5 // fmul v5 v5 v4
+	WORD $0x4e65d442 // fadd v2 v2 v5
+	FMOVD 192(R2), F5
+	WORD $0x6e64dca4 // fmul v4 v5 v4
+	WORD $0x4e64d463 // fadd v3 v3 v4
+	ADD $0x00000100, R2
+	ADD R1, R0
+
+test631:
+	ADD R1<<0, R0, R7
+	CMP R6, R7
+	BLE loop630
+	MOVD perRow_base+0(FP), R0
+	FMOVD F0, 0(R0)
+	ADD R1<<3, R0, R0
+	FMOVD F1, 0(R0)
+	ADD R1<<3, R0, R0
+	FMOVD F2, 0(R0)
+	ADD R1<<3, R0, R0
+	FMOVD F3, 0(R0)
+	ADD R1<<3, R0, R0
+	B end607
+
+narrow629:
+end607:
+other606:
+	RET
+
+// func denseAdds(perRow []float64, perColumn []float64, entries []float64, width int)
+TEXT ·denseAdds(SB), NOSPLIT, $0-80
+	MOVD $constants<>+0(SB), R19
+	EOR R0, R0
+	MOVBU ·active+0(SB), R21
+	CMP $0x03, R21
+	BNE other632
+	MOVD width+72(FP), R1
+	CMP $0x08, R1
+	BNE narrow634
+	MOVD perRow_base+0(FP), R2
+	FLDPQ 0(R2), (F0, F1)
+	FLDPQ 32(R2), (F2, F3)
+	ADD R1<<3, R2, R2
+	FLDPQ 0(R2), (F4, F5)
+	FLDPQ 32(R2), (F6, F7)
+	ADD R1<<3, R2, R2
+	FLDPQ 0(R2), (F8, F9)
+	FLDPQ 32(R2), (F10, F11)
+	ADD R1<<3, R2, R2
+	FLDPQ 0(R2), (F12, F13)
+	FLDPQ 32(R2), (F14, F15)
+	ADD R1<<3, R2, R2
+	MOVD entries_base+48(FP), R2
+	MOVD perColumn_base+24(FP), R3
+	MOVD perColumn_len+32(FP), R6
+	B test636
+
+loop635:
+	ADD R0<<3, R3, R20
+	FLDPQ 0(R20), (F16, F17)
+	FLDPQ 32(R20), (F18, F19)
+	FLDPQ 0(R2), (F20, F21)
+	FLDPQ 32(R2), (F22, F23)
+	WORD $0x6e60de94 // fmul v20 v20 v0
+	WORD $0x6e61deb5 // fmul v21 v21 v1
+	WORD $0x6e62ded6 // fmul v22 v22 v2
+	WORD $0x6e63def7 // fmul v23 v23 v3
+	WORD $0x4e74d610 // fadd v16 v16 v20
+	WORD $0x4e75d631 // fadd v17 v17 v21
+	WORD $0x4e76d652 // fadd v18 v18 v22
+	WORD $0x4e77d673 // fadd v19 v19 v23
+	FLDPQ 64(R2), (F20, F21)
+	FLDPQ 96(R2), (F22, F23)
+	WORD $0x6e64de94 // fmul v20 v20 v4
+	WORD $0x6e65deb5 // fmul v21 v21 v5
+	WORD $0x6e66ded6 // fmul v22 v22 v6
+	WORD $0x6e67def7 // fmul v23 v23 v7
+	WORD $0x4e74d610 // fadd v16 v16 v20
+	WORD $0x4e75d631 // fadd v17 v17 v21
+	WORD $0x4e76d652 // fadd v18 v18 v22
+	WORD $0x4e77d673 // fadd v19 v19 v23
+	FLDPQ 128(R2), (F20, F21)
+	FLDPQ 160(R2), (F22, F23)
+	WORD $0x6e68de94 // fmul v20 v20 v8
+	WORD $0x6e69deb5 // fmul v21 v21 v9
+	WORD $0x6e6aded6 // fmul v22 v22 v10
+	WORD $0x6e6bdef7 // fmul v23 v23 v11
+	WORD $0x4e74d610 // fadd v16 v16 v20
+	WORD $0x4e75d631 // fadd v17 v17 v21
+	WORD $0x4e76d652 // fadd v18 v18 v22
+	WORD $0x4e77d673 // fadd v19 v19 v23
+	FLDPQ 192(R2), (F20, F21)
+	FLDPQ 224(R2), (F22, F23)
+	WORD $0x6e6cde94 // fmul v20 v20 v12
+	WORD $0x6e6ddeb5 // fmul v21 v21 v13
+	WORD $0x6e6eded6 // fmul v22 v22 v14
+	WORD $0x6e6fdef7 // fmul v23 v23 v15
+	WORD $0x4e74d610 // fadd v16 v16 v20
+	WORD $0x4e75d631 // fadd v17 v17 v21
+	WORD $0x4e76d652 // fadd v18 v18 v22
+	WORD $0x4e77d673 // fadd v19 v19 v23
+	FSTPQ (F16, F17), 0(R20)
+	FSTPQ (F18, F19), 32(R20)
+	ADD $0x00000100, R2
+	ADD R1, R0
+
+test636:
+	ADD R1<<0, R0, R7
+	CMP R6, R7
+	BLE loop635
+	B end633
+
+narrow634:
+	CMP $0x07, R1
+	BNE narrow637
+	MOVD perRow_base+0(FP), R2
+	FLDPQ 0(R2), (F0, F1)
+	FMOVQ 32(R2), F2
+	FMOVD 48(R2), F3
+	ADD R1<<3, R2, R2
+	FLDPQ 0(R2), (F4, F5)
+	FMOVQ 32(R2), F6
+	FMOVD 48(R2), F7
+	ADD R1<<3, R2, R2
+	FLDPQ 0(R2), (F8, F9)
+	FMOVQ 32(R2), F10
+	FMOVD 48(R2), F11
+	ADD R1<<3, R2, R2
+	FLDPQ 0(R2), (F12, F13)
+	FMOVQ 32(R2), F14
+	FMOVD 48(R2), F15
+	ADD R1<<3, R2, R2
+	MOVD entries_base+48(FP), R2
+	MOVD perColumn_base+24(FP), R3
+	MOVD perColumn_len+32(FP), R6
+	B test639
+
+loop638:
+	ADD R0<<3, R3, R20
+	FLDPQ 0(R20), (F16, F17)
+	FMOVQ 32(R20), F18
+	FMOVD 48(R20), F19
+	FLDPQ 0(R2), (F20, F21)
+	FMOVQ 32(R2), F22
+	FMOVD 48(R2), F23
+	WORD $0x6e60de94 // fmul v20 v20 v0
+	WORD $0x6e61deb5 // fmul v21 v21 v1
+	WORD $0x6e62ded6 // fmul v22 v22 v2
+	WORD $0x6e63def7 // fmul v23 v23 v3
+	WORD $0x4e74d610 // fadd v16 v16 v20
+	WORD $0x4e75d631 // fadd v17 v17 v21
+	WORD $0x4e76d652 // fadd v18 v18 v22
+	WORD $0x4e77d673 // fadd v19 v19 v23
+	FLDPQ 64(R2), (F20, F21)
+	FMOVQ 96(R2), F22
+	FMOVD 112(R2), F23
+	WORD $0x6e64de94 // fmul v20 v20 v4
+	WORD $0x6e65deb5 // fmul v21 v21 v5
+	WORD $0x6e66ded6 // fmul v22 v22 v6
+	WORD $0x6e67def7 // fmul v23 v23 v7
+	WORD $0x4e74d610 // fadd v16 v16 v20
+	WORD $0x4e75d631 // fadd v17 v17 v21
+	WORD $0x4e76d652 // fadd v18 v18 v22
+	WORD $0x4e77d673 // fadd v19 v19 v23
+	FLDPQ 128(R2), (F20, F21)
+	FMOVQ 160(R2), F22
+	FMOVD 176(R2), F23
+	WORD $0x6e68de94 // fmul v20 v20 v8
+	WORD $0x6e69deb5 // fmul v21 v21 v9
+	WORD $0x6e6aded6 // fmul v22 v22 v10
+	WORD $0x6e6bdef7 // fmul v23 v23 v11
+	WORD $0x4e74d610 // fadd v16 v16 v20
+	WORD $0x4e75d631 // fadd v17 v17 v21
+	WORD $0x4e76d652 // fadd v18 v18 v22
+	WORD $0x4e77d673 // fadd v19 v19 v23
+	FLDPQ 192(R2), (F20, F21)
+	FMOVQ 224(R2), F22
+	FMOVD 240(R2), F23
+	WORD $0x6e6cde94 // fmul v20 v20 v12
+	WORD $0x6e6ddeb5 // fmul v21 v21 v13
+	WORD $0x6e6eded6 // fmul v22 v22 v14
+	WORD $0x6e6fdef7 // fmul v23 v23 v15
+	WORD $0x4e74d610 // fadd v16 v16 v20
+	WORD $0x4e75d631 // fadd v17 v17 v21
+	WORD $0x4e76d652 // fadd v18 v18 v22
+	WORD $0x4e77d673 // fadd v19 v19 v23
+	FSTPQ (F16, F17), 0(R20)
+	FMOVQ F18, 32(R20)
+	FMOVD F19, 48(R20)
+	ADD $0x00000100, R2
+	ADD R1, R0
+
+test639:
+	ADD R1<<0, R0, R7
+	CMP R6, R7
+	BLE loop638
+	B end633
+
+narrow637:
+	CMP $0x06, R1
+	BNE narrow640
+	MOVD perRow_base+0(FP), R2
+	FLDPQ 0(R2), (F0, F1)
+	FMOVQ 32(R2), F2
+	ADD R1<<3, R2, R2
+	FLDPQ 0(R2), (F3, F4)
+	FMOVQ 32(R2), F5
+	ADD R1<<3, R2, R2
+	FLDPQ 0(R2), (F6, F7)
+	FMOVQ 32(R2), F8
+	ADD R1<<3, R2, R2
+	FLDPQ 0(R2), (F9, F10)
+	FMOVQ 32(R2), F11
+	ADD R1<<3, R2, R2
+	MOVD entries_base+48(FP), R2
+	MOVD perColumn_base+24(FP), R3
+	MOVD perColumn_len+32(FP), R6
+	B test642
+
+loop641:
+	ADD R0<<3, R3, R20
+	FLDPQ 0(R20), (F12, F13)
+	FMOVQ 32(R20), F14
+	FLDPQ 0(R2), (F15, F16)
+	FMOVQ 32(R2), F17
+	WORD $0x6e60ddef // fmul v15 v15 v0
+	WORD $0x6e61de10 // fmul v16 v16 v1
+	WORD $0x6e62de31 // fmul v17 v17 v2
+	WORD $0x4e6fd58c // fadd v12 v12 v15
+	WORD $0x4e70d5ad // fadd v13 v13 v16
+	WORD $0x4e71d5ce // fadd v14 v14 v17
+	FLDPQ 64(R2), (F15, F16)
+	FMOVQ 96(R2), F17
+	WORD $0x6e63ddef // fmul v15 v15 v3
+	WORD $0x6e64de10 // fmul v16 v16 v4
+	WORD $0x6e65de31 // fmul v17 v17 v5
+	WORD $0x4e6fd58c // fadd v12 v12 v15
+	WORD $0x4e70d5ad // fadd v13 v13 v16
+	WORD $0x4e71d5ce // fadd v14 v14 v17
+	FLDPQ 128(R2), (F15, F16)
+	FMOVQ 160(R2), F17
+	WORD $0x6e66ddef // fmul v15 v15 v6
+	WORD $0x6e67de10 // fmul v16 v16 v7
+	WORD $0x6e68de31 // fmul v17 v17 v8
+	WORD $0x4e6fd58c // fadd v12 v12 v15
+	WORD $0x4e70d5ad // fadd v13 v13 v16
+	WORD $0x4e71d5ce // fadd v14 v14 v17
+	FLDPQ 192(R2), (F15, F16)
+	FMOVQ 224(R2), F17
+	WORD $0x6e69ddef // fmul v15 v15 v9
+	WORD $0x6e6ade10 // fmul v16 v16 v10
+	WORD $0x6e6bde31 // fmul v17 v17 v11
+	WORD $0x4e6fd58c // fadd v12 v12 v15
+	WORD $0x4e70d5ad // fadd v13 v13 v16
+	WORD $0x4e71d5ce // fadd v14 v14 v17
+	FSTPQ (F12, F13), 0(R20)
+	FMOVQ F14, 32(R20)
+	ADD $0x00000100, R2
+	ADD R1, R0
+
+test642:
+	ADD R1<<0, R0, R7
+	CMP R6, R7
+	BLE loop641
+	B end633
+
+narrow640:
+	CMP $0x05, R1
+	BNE narrow643
+	MOVD perRow_base+0(FP), R2
+	FLDPQ 0(R2), (F0, F1)
+	FMOVD 32(R2), F2
+	ADD R1<<3, R2, R2
+	FLDPQ 0(R2), (F3, F4)
+	FMOVD 32(R2), F5
+	ADD R1<<3, R2, R2
+	FLDPQ 0(R2), (F6, F7)
+	FMOVD 32(R2), F8
+	ADD R1<<3, R2, R2
+	FLDPQ 0(R2), (F9, F10)
+	FMOVD 32(R2), F11
+	ADD R1<<3, R2, R2
+	MOVD entries_base+48(FP), R2
+	MOVD perColumn_base+24(FP), R3
+	MOVD perColumn_len+32(FP), R6
+	B test645
+
+loop644:
+	ADD R0<<3, R3, R20
+	FLDPQ 0(R20), (F12, F13)
+	FMOVD 32(R20), F14
+	FLDPQ 0(R2), (F15, F16)
+	FMOVD 32(R2), F17
+	WORD $0x6e60ddef // fmul v15 v15 v0
+	WORD $0x6e61de10 // fmul v16 v16 v1
+	WORD $0x6e62de31 // fmul v17 v17 v2
+	WORD $0x4e6fd58c // fadd v12 v12 v15
+	WORD $0x4e70d5ad // fadd v13 v13 v16
+	WORD $0x4e71d5ce // fadd v14 v14 v17
+	FLDPQ 64(R2), (F15, F16)
+	FMOVD 96(R2), F17
+	WORD $0x6e63ddef // fmul v15 v15 v3
+	WORD $0x6e64de10 // fmul v16 v16 v4
+	WORD $0x6e65de31 // fmul v17 v17 v5
+	WORD $0x4e6fd58c // fadd v12 v12 v15
+	WORD $0x4e70d5ad // fadd v13 v13 v16
+	WORD $0x4e71d5ce // fadd v14 v14 v17
+	FLDPQ 128(R2), (F15, F16)
+	FMOVD 160(R2), F17
+	WORD $0x6e66ddef // fmul v15 v15 v6
+	WORD $0x6e67de10 // fmul v16 v16 v7
+	WORD $0x6e68de31 // fmul v17 v17 v8
+	WORD $0x4e6fd58c // fadd v12 v12 v15
+	WORD $0x4e70d5ad // fadd v13 v13 v16
+	WORD $0x4e71d5ce // fadd v14 v14 v17
+	FLDPQ 192(R2), (F15, F16)
+	FMOVD 224(R2), F17
+	WORD $0x6e69ddef // fmul v15 v15 v9
+	WORD $0x6e6ade10 // fmul v16 v16 v10
+	WORD $0x6e6bde31 // fmul v17 v17 v11
+	WORD $0x4e6fd58c // fadd v12 v12 v15
+	WORD $0x4e70d5ad // fadd v13 v13 v16
+	WORD $0x4e71d5ce // fadd v14 v14 v17
+	FSTPQ (F12, F13), 0(R20)
+	FMOVD F14, 32(R20)
+	ADD $0x00000100, R2
+	ADD R1, R0
+
+test645:
+	ADD R1<<0, R0, R7
+	CMP R6, R7
+	BLE loop644
+	B end633
+
+narrow643:
+	CMP $0x04, R1
+	BNE narrow646
+	MOVD perRow_base+0(FP), R2
+	FLDPQ 0(R2), (F0, F1)
+	ADD R1<<3, R2, R2
+	FLDPQ 0(R2), (F2, F3)
+	ADD R1<<3, R2, R2
+	FLDPQ 0(R2), (F4, F5)
+	ADD R1<<3, R2, R2
+	FLDPQ 0(R2), (F6, F7)
+	ADD R1<<3, R2, R2
+	MOVD entries_base+48(FP), R2
+	MOVD perColumn_base+24(FP), R3
+	MOVD perColumn_len+32(FP), R6
+	B test648
+
+loop647:
+	ADD R0<<3, R3, R20
+	FLDPQ 0(R20), (F8, F9)
+	FLDPQ 0(R2), (F10, F11)
+	WORD $0x6e60dd4a // fmul v10 v10 v0
+	WORD $0x6e61dd6b // fmul v11 v11 v1
+	WORD $0x4e6ad508 // fadd v8 v8 v10
+	WORD $0x4e6bd529 // fadd v9 v9 v11
+	FLDPQ 64(R2), (F10, F11)
+	WORD $0x6e62dd4a // fmul v10 v10 v2
+	WORD $0x6e63dd6b // fmul v11 v11 v3
+	WORD $0x4e6ad508 // fadd v8 v8 v10
+	WORD $0x4e6bd529 // fadd v9 v9 v11
+	FLDPQ 128(R2), (F10, F11)
+	WORD $0x6e64dd4a // fmul v10 v10 v4
+	WORD $0x6e65dd6b // fmul v11 v11 v5
+	WORD $0x4e6ad508 // fadd v8 v8 v10
+	WORD $0x4e6bd529 // fadd v9 v9 v11
+	FLDPQ 192(R2), (F10, F11)
+	WORD $0x6e66dd4a // fmul v10 v10 v6
+	WORD $0x6e67dd6b // fmul v11 v11 v7
+	WORD $0x4e6ad508 // fadd v8 v8 v10
+	WORD $0x4e6bd529 // fadd v9 v9 v11
+	FSTPQ (F8, F9), 0(R20)
+	ADD $0x00000100, R2
+	ADD R1, R0
+
+test648:
+	ADD R1<<0, R0, R7
+	CMP R6, R7
+	BLE loop647
+	B end633
+
+narrow646:
+	CMP $0x03, R1
+	BNE narrow649
+	MOVD perRow_base+0(FP), R2
+	FMOVQ 0(R2), F0
+	FMOVD 16(R2), F1
+	ADD R1<<3, R2, R2
+	FMOVQ 0(R2), F2
+	FMOVD 16(R2), F3
+	ADD R1<<3, R2, R2
+	FMOVQ 0(R2), F4
+	FMOVD 16(R2), F5
+	ADD R1<<3, R2, R2
+	FMOVQ 0(R2), F6
+	FMOVD 16(R2), F7
+	ADD R1<<3, R2, R2
+	MOVD entries_base+48(FP), R2
+	MOVD perColumn_base+24(FP), R3
+	MOVD perColumn_len+32(FP), R6
+	B test651
+
+loop650:
+	ADD R0<<3, R3, R20
+	FMOVQ 0(R20), F8
+	FMOVD 16(R20), F9
+	FMOVQ 0(R2), F10
+	FMOVD 16(R2), F11
+	WORD $0x6e60dd4a // fmul v10 v10 v0
+	WORD $0x6e61dd6b // fmul v11 v11 v1
+	WORD $0x4e6ad508 // fadd v8 v8 v10
+	WORD $0x4e6bd529 // fadd v9 v9 v11
+	FMOVQ 64(R2), F10
+	FMOVD 80(R2), F11
+	WORD $0x6e62dd4a // fmul v10 v10 v2
+	WORD $0x6e63dd6b // fmul v11 v11 v3
+	WORD $0x4e6ad508 // fadd v8 v8 v10
+	WORD $0x4e6bd529 // fadd v9 v9 v11
+	FMOVQ 128(R2), F10
+	FMOVD 144(R2), F11
+	WORD $0x6e64dd4a // fmul v10 v10 v4
+	WORD $0x6e65dd6b // fmul v11 v11 v5
+	WORD $0x4e6ad508 // fadd v8 v8 v10
+	WORD $0x4e6bd529 // fadd v9 v9 v11
+	FMOVQ 192(R2), F10
+	FMOVD 208(R2), F11
+	WORD $0x6e66dd4a // fmul v10 v10 v6
+	WORD $0x6e67dd6b // fmul v11 v11 v7
+	WORD $0x4e6ad508 // fadd v8 v8 v10
+	WORD $0x4e6bd529 // fadd v9 v9 v11
+	FMOVQ F8, 0(R20)
+	FMOVD F9, 16(R20)
+	ADD $0x00000100, R2
+	ADD R1, R0
+
+test651:
+	ADD R1<<0, R0, R7
+	CMP R6, R7
+	BLE loop650
+	B end633
+
+narrow649:
+	CMP $0x02, R1
+	BNE narrow652
+	MOVD perRow_base+0(FP), R2
+	FMOVQ 0(R2), F0
+	ADD R1<<3, R2, R2
+	FMOVQ 0(R2), F1
+	ADD R1<<3, R2, R2
+	FMOVQ 0(R2), F2
+	ADD R1<<3, R2, R2
+	FMOVQ 0(R2), F3
+	ADD R1<<3, R2, R2
+	MOVD entries_base+48(FP), R2
+	MOVD perColumn_base+24(FP), R3
+	MOVD perColumn_len+32(FP), R6
+	B test654
+
+loop653:
+	ADD R0<<3, R3, R20
+	FMOVQ 0(R20), F4
+	FMOVQ 0(R2), F5
+	WORD $0x6e60dca5 // fmul v5 v5 v0
+	WORD $0x4e65d484 // fadd v4 v4 v5
+	FMOVQ 64(R2), F5
+	WORD $0x6e61dca5 // fmul v5 v5 v1
+	WORD $0x4e65d484 // fadd v4 v4 v5
+	FMOVQ 128(R2), F5
+	WORD $0x6e62dca5 // fmul v5 v5 v2
+	WORD $0x4e65d484 // fadd v4 v4 v5
+	FMOVQ 192(R2), F5
+	WORD $0x6e63dca5 // fmul v5 v5 v3
+	WORD $0x4e65d484 // fadd v4 v4 v5
+	FMOVQ F4, 0(R20)
+	ADD $0x00000100, R2
+	ADD R1, R0
+
+test654:
+	ADD R1<<0, R0, R7
+	CMP R6, R7
+	BLE loop653
+	B end633
+
+narrow652:
+	CMP $0x01, R1
+	BNE narrow655
+	MOVD perRow_base+0(FP), R2
+	FMOVD 0(R2), F0
+	ADD R1<<3, R2, R2
+	FMOVD 0(R2), F1
+	ADD R1<<3, R2, R2
+	FMOVD 0(R2), F2
+	ADD R1<<3, R2, R2
+	FMOVD 0(R2), F3
+	ADD R1<<3, R2, R2
+	MOVD entries_base+48(FP), R2
+	MOVD perColumn_base+24(FP), R3
+	MOVD perColumn_len+32(FP), R6
+	B test657
+
+loop656:
+	ADD R0<<3, R3, R20
+	FMOVD 0(R20), F4
+	FMOVD 0(R2), F5
+	WORD $0x6e60dca5 // fmul v5 v5 v0
+	WORD $0x4e65d484 // fadd v4 v4 v5
+	FMOVD 64(R2), F5
+	WORD $0x6e61dca5 // fmul v5 v5 v1
+	WORD $0x4e65d484 // fadd v4 v4 v5
+	FMOVD 128(R2), F5
+	WORD $0x6e62dca5 // fmul v5 v5 v2
+	WORD $0x4e65d484 // fadd v4 v4 v5
+	FMOVD 192(R2), F5
+	WORD $0x6e63dca5 // fmul v5 v5 v3
+	WORD $0x4e65d484 // fadd v4 v4 v5
+	FMOVD F4, 0(R20)
+	ADD $0x00000100, R2
+	ADD R1, R0
+
+test657:
+	ADD R1<<0, R0, R7
+	CMP R6, R7
+	BLE loop656
+	B end633
+
+narrow655:
+end633:
+other632:
 	RET

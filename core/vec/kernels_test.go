@@ -111,6 +111,7 @@ var kernels = []kernel{
 	direct("Normals", func(o *operands) { o.out.Normals(&o.streams) }),
 	direct("Uniforms", func(o *operands) { o.out.Uniforms(&o.streams, 2*math.Pi) }),
 	direct("PowersOfTwo", func(o *operands) { o.out.PowersOfTwo(&o.streams) }),
+	direct("Students", func(o *operands) { o.out.Students(&o.streams, 1.5) }),
 	direct("At", func(o *operands) { o.streams.At(&o.streams, 7, 2) }),
 	{"Apply", func(o *operands) func() { m := square(o.x.Dim); return func() { m.Apply(o.out, o.x) } }},
 	{"ApplyTransposed", func(o *operands) func() { m := square(o.x.Dim); return func() { m.ApplyTransposed(o.out, o.x) } }},

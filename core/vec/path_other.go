@@ -21,17 +21,20 @@ func addSinesRows(_, _, _, _ []float64, _ *[8]float64, _ int) int    { return 0 
 
 const errNoAssembly = "vec: no assembly in this build"
 
-func squaredNormsRows([]float64, *[8]float64, int)              { panic(errNoAssembly) }
-func squaredDistancesRows(_, _ []float64, _ *[8]float64, _ int) { panic(errNoAssembly) }
-func sumsRows([]float64, *[8]float64, int)                      { panic(errNoAssembly) }
-func normalsRows([]float64, int, *uint64, uint64)               { panic(errNoAssembly) }
-func uniformsRows([]float64, int, *uint64, uint64, float64)     { panic(errNoAssembly) }
-func powersOfTwoRows([]float64, int, *uint64, uint64)           { panic(errNoAssembly) }
-func productRows(_, _, _ []float64, _, _ int)                   { panic(errNoAssembly) }
-func stripProduct(_, _, _ []float64, _, _ int)                  { panic(errNoAssembly) }
-func backProductRows(_, _, _ []float64)                         { panic(errNoAssembly) }
-func residualsRows(_, _ []float64)                              { panic(errNoAssembly) }
-func slopesRows(_, _ []float64)                                 { panic(errNoAssembly) }
+func squaredNormsRows([]float64, *[8]float64, int)                       { panic(errNoAssembly) }
+func squaredDistancesRows(_, _ []float64, _ *[8]float64, _ int)          { panic(errNoAssembly) }
+func sumsRows([]float64, *[8]float64, int)                               { panic(errNoAssembly) }
+func normalsRows([]float64, int, *uint64, uint64)                        { panic(errNoAssembly) }
+func uniformsRows([]float64, int, *uint64, uint64, float64)              { panic(errNoAssembly) }
+func powersOfTwoRows([]float64, int, *uint64, uint64)                    { panic(errNoAssembly) }
+func studentsRows(_ []float64, _ int, _ *uint64, _ uint64, _, _ float64) { panic(errNoAssembly) }
+func denseDots(_, _, _ []float64, _ int)                                 { panic(errNoAssembly) }
+func denseAdds(_, _, _ []float64, _ int)                                 { panic(errNoAssembly) }
+func productRows(_, _, _ []float64, _, _ int)                            { panic(errNoAssembly) }
+func stripProduct(_, _, _ []float64, _, _ int)                           { panic(errNoAssembly) }
+func backProductRows(_, _, _ []float64)                                  { panic(errNoAssembly) }
+func residualsRows(_, _ []float64)                                       { panic(errNoAssembly) }
+func slopesRows(_, _ []float64)                                          { panic(errNoAssembly) }
 
 func sparseDotsRows(_, _ []float64, _ []int32, _ []int, _ []int32, _ []float64, _ int) {
 	panic(errNoAssembly)

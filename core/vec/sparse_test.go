@@ -47,3 +47,40 @@ func TestSparseProductsMatchPlainLoops(t *testing.T) {
 		}
 	})
 }
+
+func TestDenseProductsHaveTheBitsOfSparseOnes(t *testing.T) {
+	const cols, height, batch = 11, 9, 8
+	a := &Sparse{Cols: cols, Start: []int{0}}
+	for i := range height {
+		for j := range int32(cols) {
+			if (i+int(j))%5 != 0 {
+				a.Column = append(a.Column, j)
+			}
+		}
+		a.Start = append(a.Start, len(a.Column))
+	}
+	a.Value = normalSlice(1, len(a.Column))
+	onEveryPath(t, func(t *testing.T) {
+		var d Dense
+		for width := Width; width >= 3; width-- {
+			rows := make([]int32, batch*width)
+			for i := range rows {
+				rows[i] = int32(i*7%(height+1) + NoRow)
+			}
+			if gathered := d.Gather(a, rows, width); gathered != (active != portable) {
+				t.Fatalf("at width %d, gathered is %v", width, gathered)
+			} else if !gathered {
+				continue
+			}
+			// The last coordinate is no column of the matrix, and must stay as it is.
+			got, want, weights := newOperands(cols+1, width, 0), newOperands(cols+1, width, 0), newOperands(batch, width, 0)
+			d.Apply(weights.x, got.x)
+			a.Apply(weights.y, rows, want.x)
+			d.AddTransposed(got.out, weights.z)
+			a.AddTransposed(want.out, rows, weights.z)
+			if !slices.Equal(weights.x.Data, weights.y.Data) || !slices.Equal(got.out.Data, want.out.Data) {
+				t.Errorf("width %d: got %v and %v, want %v and %v", width, weights.x.Data, got.out.Data, weights.y.Data, want.out.Data)
+			}
+		}
+	})
+}

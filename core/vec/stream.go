@@ -54,6 +54,14 @@ func (s *Stream) normal() float64 {
 	return radius * sinReduced(float64((s.Float64()-0.5)*math.Pi))
 }
 
+// student draws √(df (U^(−2/df) − 1)) times the sine of a uniform angle, which has Student's
+// distribution exactly (Bailey 1994, the polar method before its rejection step). The last bits of
+// the library's functions depend on the architecture, and the kernel repeats those of amd64.
+func (s *Stream) student(df float64) float64 {
+	radius := math.Sqrt(df * math.Expm1(-2/df*math.Log(1-s.Float64())))
+	return radius * math.Sin((s.Float64()-0.5)*math.Pi)
+}
+
 // powerOfTwo draws 2^J, where J ≤ 51 counts the leading zeros of a uniform fraction.
 func (s *Stream) powerOfTwo() float64 {
 	u := math.Float64frombits(s.Uint64()>>12|oneBits|1) - 1

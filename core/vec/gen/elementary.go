@@ -106,11 +106,16 @@ func log1p(x value, stop LabelRef) value {
 }
 
 func log(u value) value {
-	exponent := u.addBits(u.bits(oneBits - rootHalfBits)).and(u.bits(exponentBits))
+	k, m := splitExponent(u, rootHalfBits)
 	one := u.number(1)
-	m := u.addBits(one).subBits(exponent)
 	s := m.sub(one).div(m.add(one))
 	p := polynomial(s.mul(s), 9, func(n int) float64 { return 2 / float64(2*n+1) })
-	k := exponent.shiftRight(52).or(u.number(0x1p52)).sub(u.number(0x1p52 + 1023))
 	return s.mul(p).plusProduct(k, u.number(math.Ln2))
+}
+
+// splitExponent writes u as 2^k m, where m is at least the number with these bits, and less than twice that.
+func splitExponent(u value, leastBits uint64) (k, m value) {
+	exponent := u.addBits(u.bits(oneBits - leastBits)).and(u.bits(exponentBits))
+	m = u.addBits(u.number(1)).subBits(exponent)
+	return exponent.shiftRight(52).or(u.number(0x1p52)).sub(u.number(0x1p52 + 1023)), m
 }

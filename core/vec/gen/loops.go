@@ -87,3 +87,6 @@ func byCoordinate(body func(c coordinates)) func(isa, reg.Register) {
 func (c coordinates) ahead(rows int) Mem { return Mem{Base: c.i}.Idx(c.width, uint8(rows)) }
 
 func (c coordinates) advance() { ADDQ(c.width, c.i) }
+
+// step moves an address on by a row.
+func (c coordinates) step(m Mem) { LEAQ(m.Idx(c.width, 8), m.Base) }

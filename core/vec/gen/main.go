@@ -36,6 +36,7 @@ func main() {
 	randomKernels()
 	matrixKernels()
 	sparseKernels()
+	denseKernels()
 	Generate()
 }
 

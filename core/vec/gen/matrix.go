@@ -87,7 +87,7 @@ func tileSums(c coordinates, tile Mem, tileBytes reg.Register, count int) []valu
 	}
 	addMultiples(sums, v, column, 8)
 	ADDQ(U8(rowBytes), column.Base)
-	LEAQ(x.Idx(c.width, 8), x.Base)
+	c.step(x)
 	CMPQ(column.Base, end)
 	JCS(loop)
 	return sums

@@ -13,39 +13,48 @@ import (
 const increment = 0x9e3779b97f4a7c15
 
 func randomKernels() {
-	random("uniformsRows", ", scale float64", "uniform numbers", func(state value) value {
+	random("uniformsRows", ", scale float64", "uniform numbers", 4, func(state value) value {
 		return oneToTwo(state, 1, 0).sub(state.number(1)).mul(state.broadcast(parameter("scale")))
 	})
-	random("powersOfTwoRows", "", "powers of two", func(state value) value {
+	random("powersOfTwoRows", "", "powers of two", 4, func(state value) value {
 		exponent := oneToTwo(state, 1, 1).sub(state.number(1)).and(state.bits(exponentBits))
 		return state.bits(2045 << 52).subBits(exponent)
 	})
-	random("normalsRows", "", "normal numbers", func(state value) value {
+	random("normalsRows", "", "normal numbers", 4, func(state value) value {
 		turn := oneToTwo(state, 2, 0).sub(state.number(1.5))
 		u := oneToTwo(state, 1, 0)
 		radius := log(state.number(2).sub(u)).mul(state.number(-2)).sqrt()
 		return radius.mul(sinReduced(turn.mul(state.number(math.Pi))))
 	})
+	random("studentsRows", ", df, power float64", "Student's numbers (on x86 alone), where power is −2/df", 2, func(state value) value {
+		if state.isNEON() {
+			return state
+		}
+		return student(state)
+	})
 }
 
 // random emits a kernel that fills each row with draw of the lanes' streams, and then moves them by step.
-func random(name, parameters, what string, draw func(state value) value) {
+func random(name, parameters, what string, rowsAtOnce int, draw func(state value) value) {
 	signature := "func(out []float64, width int, lanes *uint64, step uint64" + parameters + ")"
 	kernel(name, signature, "fills out with "+what+", moving lanes by step a row.", byCoordinate(func(c coordinates) {
 		n, out, lanes := length("out"), element("out", c.i), pointer("lanes")
 		state := c.row.load(lanes)
-		for rows := c.row.rowsAtOnce; rows > 0; rows /= 2 {
+		for rows := min(rowsAtOnce, c.row.rowsAtOnce); rows > 0; rows /= 2 {
 			until(c.ahead(rows), n, func() {
-				states, step := value{group: c.row}, c.row.broadcast(parameter("step"))
+				step := func() { state.update(VPADDQ, c.row.broadcast(parameter("step"))) }
+				states := value{group: c.row}
 				states.rows, states.mask = rows, nil
-				for range rows {
+				for range rows - 1 {
 					states.regs = append(states.regs, state.clone().regs...)
-					state.update(VPADDQ, step)
+					step()
 				}
+				states.regs = append(states.regs, state.regs...)
 				for regs := range slices.Chunk(draw(states).regs, c.row.size()) {
 					value{c.row, regs}.store(out)
 					c.advance()
 				}
+				step()
 			})
 		}
 		state.store(lanes)
