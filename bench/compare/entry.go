@@ -31,16 +31,19 @@ type entry struct {
 type workload struct {
 	name, check string
 	libraries   []string
-	data        string // the file that both read, if any
-	python      bool   // the script is our model too, and does our arithmetic
+	grid        []string // makes the workload a study, whose result is that of the best cell
+	data        string   // the file that both read, if any
+	python      bool     // the script is our model too, and does our arithmetic
 }
 
-func workloads(mushrooms string) []workload {
+func workloads(mushrooms, wdbc string) []workload {
 	return []workload{
 		{name: "phase", check: "mean_grad_norm", libraries: []string{"numpy", "jax"}},
 		{name: "rough", check: "mean_grad_norm_sq", libraries: []string{"numpy", "jax", "numba"}},
 		{name: "chain", check: "mean_grad_norm", libraries: []string{"numpy", "jax", "numba"}},
 		{name: "rows", check: "grad_norm", libraries: []string{"numba"}, data: mushrooms},
+		{name: "heavy", check: "grad_norm", libraries: []string{"numpy", "jax"}, grid: []string{"lane.1.step=1e-5..1e-2:8", "lane.1.clip=0.1..100:8"}},
+		{name: "table", check: "grad_norm", libraries: []string{"numpy", "jax"}, grid: []string{"lane.1.step=1e-4..1e-1:8", "lane.1.mix=0.01..1:8"}, data: wdbc},
 		{name: "mlp", check: "gap", libraries: []string{"torch"}, python: true},
 	}
 }
@@ -60,7 +63,7 @@ func (w workload) entries(p programs) []*entry {
 		rivals = append(rivals, &entry{workload: w.name, program: library, peer: true, command: command})
 	}
 	ours := func(program, binary string, env ...string) *entry {
-		return &entry{workload: w.name, program: program, command: append(run(binary, w.name), settings...), env: env, check: w.check, rivals: rivals}
+		return &entry{workload: w.name, program: program, command: append(w.command(binary), settings...), env: env, check: w.check, rivals: rivals}
 	}
 	if w.python {
 		settings = []string{"--python", p.python}
@@ -81,6 +84,17 @@ func scaling(native string, all []*entry) []*entry {
 		all = append(all, &entry{workload: "rough, `" + setting + "`", program: "driftscope", command: command, base: rough})
 	}
 	return append(all, &entry{workload: "`reproduce`", program: "driftscope", command: []string{native, "reproduce", "--json", "--out", native + "-figures"}})
+}
+
+func (w workload) command(binary string) []string {
+	if w.grid == nil {
+		return run(binary, w.name)
+	}
+	command := []string{binary, "tune", "bench/" + w.name + ".toml", "--json", "--metric", w.check}
+	for _, axis := range w.grid {
+		command = append(command, "--grid", axis)
+	}
+	return command
 }
 
 func run(binary, workload string) []string {
@@ -109,6 +123,7 @@ func (e *entry) measure() error {
 		Seconds, Check float64
 		Lanes          []struct {
 			Metrics map[string]struct{ Mean float64 }
+			Cells   []struct{ Mean float64 } // the best first
 		}
 	}
 	if e.peer || e.check != "" {
@@ -116,9 +131,13 @@ func (e *entry) measure() error {
 			return err
 		}
 	}
-	if e.peer {
+	switch {
+	case e.peer:
 		seconds, e.result = printed.Seconds, printed.Check
-	} else if len(printed.Lanes) > 0 {
+	case len(printed.Lanes) == 0:
+	case len(printed.Lanes[0].Cells) > 0:
+		e.result = printed.Lanes[0].Cells[0].Mean
+	default:
 		e.result = printed.Lanes[0].Metrics[e.check].Mean
 	}
 	e.seconds, e.peakBytes = append(e.seconds, seconds), max(e.peakBytes, peakBytes(cmd.ProcessState))

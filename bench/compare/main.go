@@ -3,7 +3,7 @@
 // Compare times driftscope's builds and the Python scripts in bench/peers on the same workloads,
 // and prints a Markdown table. Run it from the root of the repository:
 //
-//	go run ./bench/compare [-python PATH] [-mushrooms FILE] [-repeats N] [-update FILE] [WORKLOAD…]
+//	go run ./bench/compare [-python PATH] [-mushrooms FILE] [-wdbc FILE] [-repeats N] [-update FILE] [WORKLOAD…]
 package main
 
 import (
@@ -23,11 +23,12 @@ func main() {
 	repeats := flag.Int("repeats", 3, "rounds; each runs every program once")
 	update := flag.String("update", "", "a Markdown `file` whose table of figures is to be replaced")
 	mushrooms := flag.String("mushrooms", "bench/mushrooms", "the `file` of that name from the LIBSVM data sets, for rows")
+	wdbc := flag.String("wdbc", "bench/wdbc.csv", "the `file` of the Wisconsin diagnostic breast cancer data, for table")
 	flag.Parse()
 	if *repeats < 1 {
 		log.Fatal("-repeats must be at least 1")
 	}
-	chosen, err := choose(workloads(*mushrooms), flag.Args())
+	chosen, err := choose(workloads(*mushrooms, *wdbc), flag.Args())
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -53,7 +54,7 @@ func choose(all []workload, names []string) ([]workload, error) {
 	chosen := slices.DeleteFunc(all, func(w workload) bool { return len(names) > 0 && !slices.Contains(names, w.name) })
 	for _, w := range chosen {
 		if _, err := os.Stat(w.data); w.data != "" && err != nil {
-			return nil, fmt.Errorf("%s needs its data; give -mushrooms, or name the other workloads: %w", w.name, err)
+			return nil, fmt.Errorf("%s needs its data; give -mushrooms and -wdbc, or name the other workloads: %w", w.name, err)
 		}
 	}
 	return chosen, nil
