@@ -56,8 +56,12 @@ func entries(panels []panel) []entry {
 			same := func(t series) bool {
 				return t.Label == s.Label && (t.Role == s.Role || t.Role.IsLane() && s.Role.IsLane()) && t.Style == s.Style
 			}
-			if s.Label != "" && !slices.ContainsFunc(listed, same) {
+			switch i := slices.IndexFunc(listed, same); {
+			case s.Label == "":
+			case i < 0:
 				listed = append(listed, s)
+			case s.Role == plot.Measured: // a lane that has a line in any panel is listed by it
+				listed[i] = s
 			}
 		}
 	}
@@ -79,6 +83,10 @@ func entries(panels []panel) []entry {
 }
 
 func (s series) drawSample(c draw.Canvas, p vg.Point) {
+	if s.Role == plot.Scatter || s.Role == plot.Cloud {
+		c.DrawGlyph(draw.GlyphStyle{Color: s.color(), Radius: 2, Shape: draw.CircleGlyph{}}, p)
+		return
+	}
 	c.StrokeLine2(s.line(), p.X-sampleWidth/2, p.Y, p.X+sampleWidth/2, p.Y)
 	if s.Role.IsLane() {
 		c.DrawGlyph(s.marker(), p)
