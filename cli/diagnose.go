@@ -24,7 +24,7 @@ driftscope diagnose mine.toml --python python3 --plot diagnosis.pdf`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			s, err := flags.load(args[0])
 			if err == nil {
-				err = outputs.check(args[0], s)
+				err = outputs.check(s)
 			}
 			if err != nil {
 				return err

@@ -22,14 +22,18 @@ const usualPermissions = 0o666
 
 // writeFile writes a file whole or not at all.
 func writeFile(path string, write func(io.Writer) error) error {
-	var content bytes.Buffer
-	if err := write(&content); err != nil {
-		return cannotWrite(path, err)
-	}
 	if isStream(path) {
-		return cannotWrite(path, appendTo(path, content.Bytes()))
+		return cannotWrite(path, appendTo(path, write))
 	}
-	return cannotWrite(path, replace(path, content.Bytes(), usualPermissions))
+	return cannotWrite(path, replace(path, write, usualPermissions))
+}
+
+// contents writes these bytes.
+func contents(content []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	}
 }
 
 // checkWritable finds out, before a long run, whether writeFile would be allowed.
@@ -58,22 +62,20 @@ func isStream(path string) bool {
 	return !info.Mode().IsRegular() || strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/dev/std")
 }
 
-func appendTo(path string, content []byte) error {
+func appendTo(path string, write func(io.Writer) error) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(content)
-	return errors.Join(err, file.Close())
+	return errors.Join(write(file), file.Close())
 }
 
-func replace(path string, content []byte, ifNew fs.FileMode) error {
+func replace(path string, write func(io.Writer) error, ifNew fs.FileMode) error {
 	draft, target, err := draftFor(path, ifNew)
 	if err != nil {
 		return err
 	}
-	_, err = draft.Write(content)
-	if err = errors.Join(err, draft.Sync(), draft.Close()); err == nil {
+	if err = errors.Join(write(draft), draft.Sync(), draft.Close()); err == nil {
 		err = atomic.ReplaceFile(draft.Name(), target)
 	}
 	if err != nil {
@@ -91,7 +93,7 @@ func draftFor(path string, ifNew fs.FileMode) (draft *os.File, target string, er
 	case err == nil && old.IsDir(), strings.HasSuffix(filepath.ToSlash(path), "/"):
 		return nil, "", errors.New("it names a folder")
 	case err == nil:
-		if err := appendTo(target, nil); err != nil { // renaming would get round a read-only file
+		if err := appendTo(target, contents(nil)); err != nil { // renaming would get round a read-only file
 			return nil, "", err
 		}
 	case !errors.Is(err, fs.ErrNotExist):

@@ -1,11 +1,12 @@
 package cli
 
 import (
+	"context"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"driftscope/core"
+	"driftscope/internal/study/grid"
 	"driftscope/internal/study/maps"
 	"driftscope/presets"
 )
@@ -15,10 +16,10 @@ const usualCells = 17
 
 func mapCommand() *cobra.Command {
 	var (
-		flags   scenarioFlags
+		flags   studyFlags
 		outputs outputFlags
 		grids   gridFlag
-		metric  string
+		metric  metricFlag
 	)
 	cmd := &cobra.Command{
 		Use:   "map SCENARIO [--grid X=… --grid Y=…]",
@@ -32,28 +33,28 @@ driftscope map cliff --grid noise.b=0.1..100:32 --grid 'lane.*.step=1e-3..1:32' 
 		RunE: func(cmd *cobra.Command, args []string) error {
 			s, err := flags.load(args[0])
 			if err == nil {
-				s, err = withoutCurveLabels(s, &flags)
+				s, err = withoutCurveLabels(s, &flags.scenarioFlags)
+			}
+			lost := strings.EqualFold(strings.TrimSpace(string(metric)), maps.Diverged.String())
+			if err == nil && !lost {
+				s, err = metric.applyTo(s)
 			}
 			if err == nil {
-				err = outputs.check(args[0], s)
+				err = outputs.check(s)
 			}
 			if err != nil {
 				return err
 			}
-			quantity, err := mappedQuantity(metric)
-			if err != nil {
-				return err
-			}
-			m, err := runMap(cmd, &flags, s, grids, quantity)
-			if err != nil {
-				return err
-			}
-			return outputs.write(cmd, results{table: m.WriteTable, json: m.WriteJSON, csv: m.WriteCSV, figure: m.Figure})
+			return flags.study(cmd, &outputs, "mapping", func(runner grid.Runner, progress presets.Progress) (results, error) {
+				m, err := presets.Settle(s, func(s *presets.Scenario) (*maps.Map, error) {
+					return runMap(cmd.Context(), runner, s, grids, lost, progress)
+				})
+				return results{table: m.WriteTable, json: m.WriteJSON, csv: m.WriteCSV, figure: m.Figure}, err
+			})
 		},
 	}
 	grids.addTo(cmd, "The x axis, then the y axis")
-	cmd.Flags().StringVar(&metric, "metric", core.TailGradNorm.String(), "The metric to show, or diverged for the share of lost trials")
-	completeFlag(cmd, "metric", cobra.FixedCompletions(append(metricNames(), maps.Diverged.String()), cobra.ShellCompDirectiveNoFileComp))
+	metric.addTo(cmd, "The metric to show, or diverged for the share of lost trials")
 	outputs.addTo(cmd)
 	cmd.Flags().Lookup("csv").Usage = "Write the cells to FILE; - is standard output"
 	flags.addTo(cmd)
@@ -70,18 +71,7 @@ func withoutCurveLabels(s *presets.Scenario, flags *scenarioFlags) (*presets.Sce
 	return s.With(append([]presets.Assignment{{Key: "figure.x_label"}, {Key: "figure.y_label"}}, set...)...)
 }
 
-func mappedQuantity(typed string) (maps.Quantity, error) {
-	if strings.EqualFold(strings.TrimSpace(typed), maps.Diverged.String()) {
-		return maps.Diverged, nil
-	}
-	metric, err := summaryMetric("--metric", typed)
-	if err != nil {
-		err = badInputf("%w; or %s, for the share of lost trials", err, maps.Diverged)
-	}
-	return maps.Quantity{Metric: metric}, err
-}
-
-func runMap(cmd *cobra.Command, flags *scenarioFlags, s *presets.Scenario, grids gridFlag, quantity maps.Quantity) (*maps.Map, error) {
+func runMap(ctx context.Context, runner grid.Runner, s *presets.Scenario, grids gridFlag, lost bool, progress presets.Progress) (*maps.Map, error) {
 	if len(grids) > 2 {
 		return nil, badInputf("a map has two axes, and there are %d --grid flags; fix the other keys with --set", len(grids))
 	}
@@ -89,15 +79,16 @@ func runMap(cmd *cobra.Command, flags *scenarioFlags, s *presets.Scenario, grids
 	if err != nil {
 		return nil, err
 	}
-	bar := newProgress(cmd.ErrOrStderr())
-	defer bar.clear()
-	ctx, runner := cmd.Context(), flags.runner(cmd, bar, "mapping")
-	start, err := runner.Start(ctx, s, axes, bar.update)
+	start, err := runner.Start(ctx, s, axes, progress)
 	if err != nil {
 		return nil, err
 	}
 	if axes, err = maps.Complete(ctx, runner, start, axes, usualCells); err != nil {
 		return nil, err
+	}
+	quantity := maps.Quantity{Metric: start.Built.RankBy}
+	if lost {
+		quantity = maps.Diverged
 	}
 	m, err := maps.New(ctx, runner, start, axes[0], axes[1], quantity)
 	if err != nil {

@@ -1,28 +1,49 @@
 package cli
 
 import (
-	"slices"
+	"errors"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"driftscope/core"
+	"driftscope/internal/study/judge"
+	"driftscope/presets"
 )
 
-var completeMetric = cobra.FixedCompletions(metricNames(), cobra.ShellCompDirectiveNoFileComp)
+var completeMetric = cobra.FixedCompletions(core.BuiltIn().Summary().Names(), cobra.ShellCompDirectiveNoFileComp)
 
-func metricNames() (names []string) {
-	for _, m := range core.SummaryMetrics() {
-		names = append(names, m.String())
-	}
-	return names
+// metricFlag is --metric, which outranks the scenario's rank_by.
+type metricFlag string
+
+func (f *metricFlag) addTo(cmd *cobra.Command, help string) {
+	cmd.Flags().StringVar((*string)(f), "metric", "", help+" (default: the scenario's rank_by)")
+	completeFlag(cmd, "metric", completeMetric)
 }
 
-// summaryMetric reads a metric's name that was given to a flag.
-func summaryMetric(flag, typed string) (core.Metric, error) {
-	metric, known := core.MetricNamed(strings.ToLower(strings.TrimSpace(typed)))
-	if !known || !slices.Contains(core.SummaryMetrics(), metric) {
-		return 0, badInputf("%s takes one of %s; not %q", flag, strings.Join(metricNames(), ", "), typed)
+func (f metricFlag) applyTo(s *presets.Scenario) (*presets.Scenario, error) {
+	if f == "" {
+		return s, nil
 	}
-	return metric, nil
+	return s.With(presets.Assignment{Key: "rank_by", Value: presets.Text(string(f))})
+}
+
+// statisticFlag is --statistic.
+type statisticFlag struct{ judge.Statistic }
+
+func (f *statisticFlag) addTo(cmd *cobra.Command) {
+	cmd.Flags().Var(f, "statistic", "Rank and tabulate by the mean or the median of the trials")
+	completeFlag(cmd, "statistic", cobra.FixedCompletions([]string{judge.Mean.String(), judge.Median.String()}, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func (f *statisticFlag) Type() string { return "NAME" }
+
+func (f *statisticFlag) Set(typed string) error {
+	for _, s := range []judge.Statistic{judge.Mean, judge.Median} {
+		if strings.EqualFold(strings.TrimSpace(typed), s.String()) {
+			f.Statistic = s
+			return nil
+		}
+	}
+	return errors.New("give mean or median")
 }

@@ -52,7 +52,7 @@ func (f *outputFlags) addJSONTo(cmd *cobra.Command) {
 }
 
 // check refuses a figure of no known format, and takes the figure's design from the scenario.
-func (f *outputFlags) check(_ string, s *presets.Scenario) error {
+func (f *outputFlags) check(s *presets.Scenario) error {
 	f.design = s.Figure()
 	if _, err := figure.FormatOf(string(f.plot)); err != nil && f.plot != "" {
 		return badInputf("--plot: %w", err)

@@ -2,25 +2,30 @@ package cli
 
 import (
 	"context"
-	"slices"
 
 	"driftscope/core"
 	"driftscope/internal/render/figure"
 	"driftscope/internal/study/diagnose"
 	"driftscope/internal/study/landscape"
 	"driftscope/internal/study/report"
+	"driftscope/presets"
 )
 
-// recording adds to a run's options what these panels need in its history.
-func recording(options core.Options, problem *core.Problem, panels []string) core.Options {
-	for _, name := range panels {
-		m, _ := core.MetricNamed(name)
-		options.MeanGaps = options.MeanGaps || m.IsGap() && m != core.Gap || name == report.Guarantee
-	}
-	options.Companion = slices.Contains(panels, core.Companion.String())
-	options.Variance = slices.Contains(panels, report.Variance)
-	if slices.Contains(panels, report.Landscape) {
-		options.Plane = landscape.PlaneOf(problem)
+// recording adds to a run's options what the panels of its figure need in its history.
+func recording(options core.Options, built *presets.Built) core.Options {
+	options.History = true
+	for _, name := range built.Scenario.Figure().Panels {
+		m, isMetric := built.Plan.Metrics.Named(name)
+		switch {
+		case isMetric:
+			options.Follow = append(options.Follow, m)
+		case name == report.Guarantee:
+			options.Follow = append(options.Follow, built.Plan.Metrics.Summary()...)
+		case name == report.Variance:
+			options.Follow = append(options.Follow, core.OracleVariance)
+		case name == report.Landscape:
+			options.Plane = landscape.PlaneOf(built.Plan.Problem)
+		}
 	}
 	return options
 }

@@ -1,26 +1,23 @@
 package cli
 
 import (
-	"io"
+	"context"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"driftscope/core"
-	"driftscope/internal/render/figure"
 	"driftscope/internal/study/grid"
 	"driftscope/internal/study/rates"
-	"driftscope/internal/study/report"
 	"driftscope/presets"
 )
 
 func ratesCommand() *cobra.Command {
 	var (
-		flags             scenarioFlags
+		flags             studyFlags
 		outputs           outputFlags
 		horizons, metrics []string
 		axis              string
-		grids             []string
+		grids             gridFlag
 	)
 	cmd := &cobra.Command{
 		Use:   "rates SCENARIO",
@@ -46,22 +43,23 @@ driftscope rates alpha-rates --grid problem.alpha=0.1,0.5,0.9`,
 				s, err = withList(s, "--axis", "rates.axis", []string{axis})
 			}
 			if err == nil {
-				err = outputs.check(args[0], s)
+				err = outputs.check(s)
 			}
 			if err != nil {
 				return err
 			}
-			swept, err := sweepHorizons(cmd, flags.builder(cmd), s, grids, flags.pool())
-			if err != nil {
-				return err
-			}
-			return outputs.write(cmd, swept)
+			return flags.study(cmd, &outputs, "sweeping", func(runner grid.Runner, progress presets.Progress) (results, error) {
+				r, err := presets.Settle(s, func(s *presets.Scenario) (*rates.Result, error) {
+					return sweepHorizons(cmd.Context(), runner, s, grids, progress)
+				})
+				return results{table: r.WriteTable, json: r.WriteJSON, csv: r.WriteCSV, figure: r.Figure}, err
+			})
 		},
 	}
 	cmd.Flags().StringArrayVar(&horizons, "horizons", nil, "The values of N, as a,b,… (default: the scenario's, or halves of its N)")
 	cmd.Flags().StringArrayVar(&metrics, "metric", nil, "The metrics to fit (default: the scenario's, or its theorems')")
 	cmd.Flags().StringVar(&axis, "axis", "", "What the horizons count: iterations, or budget for oracle calls")
-	cmd.Flags().StringArrayVar(&grids, "grid", nil, "Sweep once for each value of a key: KEY=a,b,…")
+	cmd.Flags().StringArrayVar((*[]string)(&grids), "grid", nil, "Sweep once for each value of a key: KEY=a,b,…")
 	completeFlag(cmd, "metric", completeMetric)
 	completeFlag(cmd, "axis", cobra.FixedCompletions([]string{rates.Iterations.String(), rates.Budget.String()}, cobra.ShellCompDirectiveNoFileComp))
 	completeFlag(cmd, "grid", completeSetting)
@@ -82,31 +80,21 @@ func withList(s *presets.Scenario, flag, key string, typed []string) (*presets.S
 	return s.With(presets.Assignment{Key: key, Value: value})
 }
 
-func sweepHorizons(cmd *cobra.Command, builder *presets.Builder, s *presets.Scenario, grids []string, pool *core.Pool) (results, error) {
-	bar := newProgress(cmd.ErrOrStderr())
-	defer bar.clear()
+func sweepHorizons(ctx context.Context, runner grid.Runner, s *presets.Scenario, grids gridFlag, progress presets.Progress) (*rates.Result, error) {
 	if len(grids) > 1 {
-		return results{}, badInputf("rates takes one --grid")
+		return nil, badInputf("rates takes one --grid")
+	}
+	axes, err := grids.axes()
+	if err != nil {
+		return nil, err
 	}
 	var varied grid.Axis
-	if len(grids) > 0 {
-		var err error
-		if varied, err = grid.ParseAxis(grids[0]); err != nil {
-			return results{}, err
-		}
+	if len(axes) > 0 {
+		varied = axes[0]
 	}
-	g, err := rates.NewGrid(cmd.Context(), builder, s, varied, bar.update)
+	sweep, err := rates.New(ctx, runner, s, varied, progress)
 	if err != nil {
-		return results{}, err
+		return nil, err
 	}
-	r, err := g.Run(cmd.Context(), rates.Options{Pool: pool, Progress: bar.counting("sweeping")})
-	if err != nil {
-		return results{}, err
-	}
-	return results{
-		table:  func(w io.Writer, style report.Style) error { return r.WriteTable(w, style, g.Sweeps[0].Built) },
-		json:   r.WriteJSON,
-		csv:    r.WriteCSV,
-		figure: func() figure.Figure { return r.Figure(report.Title(s)) },
-	}, nil
+	return sweep.Run(ctx, runner, nil)
 }

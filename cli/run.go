@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -12,14 +14,17 @@ import (
 	"driftscope/presets"
 )
 
+type runFlags struct {
+	scenarioFlags
+	outputs   outputFlags
+	raw       rawFlags
+	panels    []string
+	metric    metricFlag
+	statistic statisticFlag
+}
+
 func runCommand() *cobra.Command {
-	var (
-		flags   scenarioFlags
-		outputs outputFlags
-		raw     rawFlags
-		panels  []string
-		metric  string
-	)
+	var f runFlags
 	cmd := &cobra.Command{
 		Use:   "run SCENARIO",
 		Short: "Run a scenario with no screen, and summarize it",
@@ -35,47 +40,46 @@ driftscope run mine.toml --trials-csv trials.csv --iterates x.npy --table result
 # One panel, a column wide
 driftscope run shootout --plot shootout.pdf --panels gap --set figure.width=3.25in`,
 		Args: oneScenario, ValidArgsFunction: completeScenario,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			s, err := flags.load(args[0])
-			if err != nil {
-				return err
-			}
-			if outputs.more, err = raw.outputs(); err != nil {
-				return err
-			}
-			if err := outputs.check(args[0], s); err != nil {
-				return err
-			}
-			if s, err = withPanels(s, panels, outputs.plot); err != nil {
-				return err
-			}
-			compared, err := summaryMetric("--metric", metric)
-			if err != nil {
-				return err
-			}
-			options := core.Options{Pool: flags.pool(), History: outputs.csv != "" || outputs.plot != "", MeanGaps: outputs.csv != ""}
-			run, err := simulate(cmd, flags.builder(cmd), s, options)
-			if err != nil {
-				return err
-			}
-			raw.run, run.Compared = run, compared
-			var drawn figure.Figure
-			if outputs.plot != "" {
-				if drawn, err = drawCharts(cmd.Context(), options.Pool, run.Curves().WithCharts(s.Figure().Panels...)); err != nil {
-					return err
-				}
-			}
-			return outputs.write(cmd, results{run.WriteTable, run.WriteJSON, run.WriteCSV, func() figure.Figure { return drawn }})
-		},
+		RunE: f.run,
 	}
-	outputs.addTo(cmd)
-	raw.addTo(cmd)
-	cmd.Flags().StringSliceVar(&panels, "panels", nil, "The metrics or charts that --plot draws, as a,b,… (default: paper A's three panels)")
+	f.outputs.addTo(cmd)
+	f.raw.addTo(cmd)
+	cmd.Flags().StringSliceVar(&f.panels, "panels", nil, "The metrics or charts that --plot draws, as a,b,… (default: the gradient norm, the drift and the batch)")
 	completeFlag(cmd, "panels", cobra.FixedCompletions(presets.PanelNames(), cobra.ShellCompDirectiveNoFileComp))
-	cmd.Flags().StringVar(&metric, "metric", core.TailGradNorm.String(), "The metric by which the lanes are compared")
-	completeFlag(cmd, "metric", completeMetric)
-	flags.addTo(cmd)
+	f.metric.addTo(cmd, "The metric by which the lanes are compared")
+	f.statistic.addTo(cmd)
+	f.addTo(cmd)
 	return cmd
+}
+
+func (f *runFlags) run(cmd *cobra.Command, args []string) error {
+	s, err := f.load(args[0])
+	if err == nil {
+		err = cmp.Or(f.raw.check(), f.outputs.check(s))
+	}
+	if err == nil {
+		s, err = withPanels(s, f.panels, f.outputs.plot)
+	}
+	if err == nil {
+		s, err = f.metric.applyTo(s)
+	}
+	if err != nil {
+		return err
+	}
+	defer f.raw.close()
+	run, err := presets.Settle(s, func(s *presets.Scenario) (*report.Run, error) { return f.simulate(cmd, s) })
+	if err != nil {
+		return err
+	}
+	var drawn figure.Figure
+	if f.outputs.plot != "" {
+		drawn, err = drawCharts(cmd.Context(), f.pool(), run.Curves().WithCharts(s.Figure().Panels...))
+	}
+	if err != nil { // the other files are still worth writing
+		f.outputs.plot = ""
+	}
+	f.outputs.more = f.raw.outputs(run)
+	return errors.Join(err, f.outputs.write(cmd, results{run.WriteTable, run.WriteJSON, run.WriteCSV, func() figure.Figure { return drawn }}))
 }
 
 // withPanels takes --panels for figure.panels.
@@ -88,10 +92,7 @@ func withPanels(s *presets.Scenario, names []string, plot pathFlag) (*presets.Sc
 	}
 	var panels []presets.Value
 	for _, typed := range names {
-		name := strings.ToLower(strings.TrimSpace(typed))
-		if !slices.Contains(presets.PanelNames(), name) {
-			return nil, badInputf("--panels takes one of %s; not %q", strings.Join(presets.PanelNames(), ", "), typed)
-		}
+		name := strings.TrimSpace(typed)
 		if !slices.ContainsFunc(panels, presets.Text(name).Equal) {
 			panels = append(panels, presets.Text(name))
 		}
@@ -99,16 +100,27 @@ func withPanels(s *presets.Scenario, names []string, plot pathFlag) (*presets.Sc
 	return s.With(presets.Assignment{Key: "figure.panels", Value: presets.List(panels...)})
 }
 
-func simulate(cmd *cobra.Command, builder *presets.Builder, s *presets.Scenario, options core.Options) (*report.Run, error) {
+func (f *runFlags) simulate(cmd *cobra.Command, s *presets.Scenario) (*report.Run, error) {
 	bar := newProgress(cmd.ErrOrStderr())
 	defer bar.clear()
-	built, err := builder.Build(cmd.Context(), s, bar.update)
+	built, err := f.builder(cmd).Build(cmd.Context(), s, bar.update)
+	if err == nil {
+		err = report.CheckColumns(built, f.raw.columns)
+	}
 	if err != nil {
 		return nil, err
 	}
-	if options.History {
-		options = recording(options, built.Plan.Problem, s.Figure().Panels)
+	options := core.Options{Pool: f.pool(), Progress: bar.counting("running")}
+	if f.outputs.plot != "" {
+		options = recording(options, built)
 	}
-	options.Progress = bar.counting("running")
-	return report.Simulate(cmd.Context(), built, options)
+	if f.outputs.csv != "" {
+		options.History, options.Follow = true, append(options.Follow, report.Recorded(built.Plan.Metrics)...)
+	}
+	flush, err := f.raw.spoolCurves(built, &options)
+	if err != nil {
+		return nil, err
+	}
+	run, err := report.Simulate(cmd.Context(), built, options, f.statistic.Statistic)
+	return run, cmp.Or(err, flush())
 }

@@ -1,14 +1,12 @@
 package cli
 
 import (
-	"cmp"
-	"errors"
+	"context"
 	"io"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
-	"driftscope/core"
 	"driftscope/internal/study/grid"
 	"driftscope/internal/study/tune"
 	"driftscope/presets"
@@ -19,13 +17,13 @@ type tuneFlags struct {
 	grids  gridFlag
 	auto   bool
 	effort int
-	metric string
+	metric metricFlag
 	write  pathFlag
 }
 
 func tuneCommand() *cobra.Command {
 	var (
-		flags   scenarioFlags
+		flags   studyFlags
 		outputs outputFlags
 		own     tuneFlags
 	)
@@ -49,42 +47,45 @@ driftscope tune cubic --grid lane.5.step=1e-4..1e-1:7 --grid lane.5.mix=0.01,0.1
 			if err == nil {
 				err = own.checkWrite()
 			}
+			if err == nil {
+				s, err = own.metric.applyTo(s)
+			}
 			if err != nil {
 				return err
 			}
-			search, err := own.search(cmd, &flags, s, options)
-			if err != nil {
-				return err
-			}
-			return errors.Join(own.save(cmd, search), outputs.write(cmd, results{table: search.WriteTable, json: search.WriteJSON}))
+			return flags.study(cmd, &outputs, "searching", func(runner grid.Runner, progress presets.Progress) (results, error) {
+				search, err := presets.Settle(s, func(s *presets.Scenario) (*tune.Search, error) {
+					return own.search(cmd.Context(), runner, s, options, progress)
+				})
+				if err == nil {
+					err = own.save(cmd, search)
+				}
+				return results{table: search.WriteTable, json: search.WriteJSON}, err
+			})
 		},
 	}
 	cmd.Flags().BoolVar(&own.auto, "auto", false, "Search each lane's step, and its mix or main parameter")
 	cmd.Flags().IntVar(&own.effort, "effort", tune.UsualEffort, "The cells that --auto tries for each lane")
 	own.grids.addTo(cmd, "Values to try")
-	cmd.Flags().StringVar(&own.metric, "metric", "", "The metric to rank by (default: tail_grad_norm with --auto, else grad_norm)")
+	own.metric.addTo(cmd, "The metric to rank by")
 	cmd.Flags().Var(&own.write, "write", "Save the tuned scenario in FILE; an old FILE is backed up")
-	completeFlag(cmd, "metric", completeMetric)
 	outputs.addJSONTo(cmd)
 	flags.addTo(cmd)
 	return cmd
 }
 
 func (f *tuneFlags) options(cmd *cobra.Command) (options tune.Options, err error) {
-	usual := core.GradNorm
 	switch {
 	case f.auto && (f.effort < tune.LeastEffort || f.effort > grid.MaxCells):
 		return options, badInputf("--effort takes a number of cells from %d to %d, not %d", tune.LeastEffort, grid.MaxCells, f.effort)
 	case f.auto:
-		usual, options.Effort = core.TailGradNorm, f.effort
+		options.Effort = f.effort
 	case cmd.Flags().Changed("effort"):
 		return options, badInputf("--effort is that of --auto; a grid runs all of its cells")
 	case len(f.grids) == 0:
 		return options, badInputf("give --auto, or the settings to try, as in --grid lane.1.step_scale=0.1,1,10")
 	}
-	if options.Axes, err = f.grids.axes(); err == nil {
-		options.Metric, err = summaryMetric("--metric", cmp.Or(f.metric, usual.String()))
-	}
+	options.Axes, err = f.grids.axes()
 	return options, err
 }
 
@@ -95,17 +96,15 @@ func (f *tuneFlags) checkWrite() error {
 	return nil
 }
 
-func (f *tuneFlags) search(cmd *cobra.Command, flags *scenarioFlags, s *presets.Scenario, options tune.Options) (*tune.Search, error) {
-	bar := newProgress(cmd.ErrOrStderr())
-	defer bar.clear()
-	search, err := tune.New(cmd.Context(), flags.runner(cmd, bar, "searching"), s, options, bar.update)
+func (f *tuneFlags) search(ctx context.Context, runner grid.Runner, s *presets.Scenario, options tune.Options, progress presets.Progress) (*tune.Search, error) {
+	search, err := tune.New(ctx, runner, s, options, progress)
 	if err == nil && f.write != "" {
 		err = search.CheckShared()
 	}
 	if err != nil {
 		return nil, err
 	}
-	return search, search.Run(cmd.Context())
+	return search, search.Run(ctx)
 }
 
 func (f *tuneFlags) save(cmd *cobra.Command, search *tune.Search) error {

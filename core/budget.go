@@ -57,17 +57,9 @@ func (c *Course) within(budget float64) (*Course, error) {
 	return course, nil
 }
 
-// overdraft is the share of the budget by which a lane of fixed cost may pass it, in the last
-// update after a change has raised that cost. The results of saved scenarios depend on it.
-const overdraft = 0.01
-
 // affords reports whether replica r can pay for a draw. If not, the replica is marked as spent.
 func (g *group) affords(r int, calls float64) bool {
-	budget := g.plan.Budget
-	if budget == 0 {
-		return true
-	}
-	if total := g.calls[r] + calls; total > budget && !(g.updating && g.course.fixedCost() && total <= budget*(1+overdraft)) {
+	if budget := g.plan.Budget; budget > 0 && g.calls[r]+calls > budget {
 		g.spent |= 1 << r
 	}
 	return !g.spent.Has(r)
@@ -75,7 +67,7 @@ func (g *group) affords(r int, calls float64) bool {
 
 // finishing is the set of replicas for which this point is the last.
 func (g *group) finishing() Mask {
-	if g.K >= g.course.end {
+	if g.running == 0 || g.K >= g.course.end {
 		return g.running
 	}
 	spent := g.spent & g.running
@@ -121,16 +113,13 @@ func (p *pack) finishSpent(l *leg, k int) {
 		p.evaluateGradients(k + 1)
 		after := g.path
 		g.path, g.K = g.undo.path, k
-		p.measure(l, true, func(other *group) Mask {
-			if other != g {
-				return 0
-			}
-			return spent
-		})
+		p.visit++
+		g.finish(l, spent)
 		for r := range spent.All() { // the history's extremes go on reading these
 			after.gradNormSq[r], after.drift[r] = g.gradNormSq[r], g.drift[r]
 			after.estimatorError[r], after.batch[r] = g.estimatorError[r], g.batch[r]
 		}
+		after.leastGap = min(after.leastGap, g.leastGap)
 		g.path, g.K = after, k+1
 	}
 }

@@ -30,7 +30,7 @@ func (g *group) enter(stage *Stage) {
 func (g *group) equip() {
 	if g.samplerStage == nil || g.samplerStage.Lanes[g.lane] != g.course {
 		g.sampler, g.samplerStage = g.stage.Noise.Sampler(g.plan.Problem, g.X.Width), g.stage
-		g.fallible, _ = g.sampler.(Fallible)
+		g.samplerFailure = FailureOf(g.sampler)
 	}
 	for len(g.Vectors) < g.course.Method.Vectors {
 		g.Vectors = append(g.Vectors, NewBlock(g.X.Dim, g.X.Width))
@@ -43,7 +43,6 @@ func (g *group) equip() {
 // redraw forms v_k from one batch, as accurate as the first batch n₀ is at the start:
 // ⌈n₀ · variance(x_k)/G²⌉ samples, or n₀ when that is exact, G = 0 or the variance has no known bound.
 func (g *group) redraw(purpose uint64) {
-	g.updating = false
 	o, model := g.oracle.Among(^Mask(0)), &g.stage.Model
 	o.batch.Size = Scalars{}
 	for r := range g.running.All() {

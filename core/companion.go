@@ -62,15 +62,12 @@ func (p *pack) moveCompanions(k int) {
 		g.Scratch.Add(g.X, g.companion.offset)
 		return g.Scratch
 	}), p.companionGradients
-	p.evaluator.Gradients(gradients, y)
-	p.heed(p.fallible)
-	at := 0
+	p.heed(p.evaluator.Gradients(gradients, y))
 	for _, g := range p.groups {
 		if g.accompanied {
-			g.Scratch.CopyColumns(0, gradients, at, g.X.Width)
+			g.Scratch.CopyColumns(0, gradients, g.column, g.X.Width)
 			g.moveCompanion(g.Scratch)
 		}
-		at += g.X.Width
 	}
 }
 

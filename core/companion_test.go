@@ -38,7 +38,11 @@ func quarticGradient(gradient, x []float64) {
 
 func newRun(t *testing.T, plan core.Plan, companion bool) *core.Run {
 	t.Helper()
-	run, err := core.NewRun(plan, core.Options{Companion: companion, History: true, Workers: 1})
+	options := core.Options{History: true, Workers: 1}
+	if companion {
+		options.Follow = core.Metrics{core.Companion}
+	}
+	run, err := core.NewRun(plan, options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -90,7 +94,7 @@ func TestTheCompanionChangesNothingAndSurvivesSnapshots(t *testing.T) {
 	advanceTo(t, with, 40)
 	advanceTo(t, without, 40)
 	for lane := range plan.Lanes {
-		for _, m := range core.SummaryMetrics() {
+		for _, m := range core.BuiltIn().Summary() {
 			if !floats.Same(with.Final(lane, m), without.Final(lane, m)) {
 				t.Errorf("lane %d: the companion changes %v", lane, m)
 			}

@@ -46,12 +46,12 @@ type Constants struct {
 func (p *Problem) allConstants() (Constants, error) {
 	c := p.Constants
 	if !c.Delta.Known && c.FStar.Known {
-		atStart, err := p.value(p.Start)
-		if err != nil {
+		var atStart Scalars
+		if err := p.Evaluator(1, nil).Values(&atStart, blockOf(p.Start, 1)); err != nil {
 			return c, err
 		}
 		c.Delta = c.FStar
-		c.Delta.Value = math.Max(0, atStart-c.FStar.Value)
+		c.Delta.Value = math.Max(0, atStart[0]-c.FStar.Value)
 	}
 	if !c.R.Known && p.Minimizer != nil {
 		c.R = Known(floats.Distance(p.Start, p.Minimizer, 2))

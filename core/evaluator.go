@@ -1,32 +1,71 @@
 package core
 
-import "math"
+// A CheckedEvaluator is an objective's [Evaluator] with its optional parts resolved, so that each
+// call returns its failure. It is for use by one goroutine.
+type CheckedEvaluator struct {
+	// Joint says that f comes cheaply with the gradient.
+	Joint bool
+	// Slow says that a call can take more than a few milliseconds.
+	Slow bool
 
-// equipEvaluator gives the pack an evaluator for this many replicas.
-func (p *pack) equipEvaluator(problem *Problem, width int) {
-	p.evaluator = problem.Objective.Evaluator(problem.Dim(), width)
-	p.joint, _ = p.evaluator.(JointEvaluator)
-	p.fallible, _ = p.evaluator.(Fallible)
-	if slow, ok := p.evaluator.(Interruptible); ok {
-		slow.SetInterrupt(p.interrupted)
+	evaluator Evaluator
+	joint     JointEvaluator
+	failure   func() error
+}
+
+// Evaluator returns an evaluator for blocks of this width. A slow one polls interrupted, which may be nil.
+func (p *Problem) Evaluator(width int, interrupted func() bool) *CheckedEvaluator {
+	e := &CheckedEvaluator{evaluator: p.Objective.Evaluator(p.Dim(), width)}
+	e.joint, e.Joint = e.evaluator.(JointEvaluator)
+	e.failure = FailureOf(e.evaluator)
+	slow, isSlow := e.evaluator.(Interruptible)
+	if isSlow && interrupted != nil {
+		slow.SetInterrupt(interrupted)
 	}
+	e.Slow = isSlow
+	return e
+}
+
+// Values writes f(x).
+func (e *CheckedEvaluator) Values(dst *Scalars, x *Block) error {
+	e.evaluator.Values(dst, x)
+	return e.failure()
+}
+
+// Gradients writes ∇f(x).
+func (e *CheckedEvaluator) Gradients(dst, x *Block) error {
+	e.evaluator.Gradients(dst, x)
+	return e.failure()
+}
+
+// ValuesAndGradients writes both.
+func (e *CheckedEvaluator) ValuesAndGradients(values *Scalars, gradients, x *Block) error {
+	if e.Joint {
+		e.joint.ValuesAndGradients(values, gradients, x)
+		return e.failure()
+	}
+	if err := e.Values(values, x); err != nil {
+		return err
+	}
+	return e.Gradients(gradients, x)
+}
+
+// FailureOf returns the Err of an evaluator or a sampler that is [Fallible], and for any other a
+// function that finds no failure.
+func FailureOf[T any](source T) func() error {
+	if fallible, ok := any(source).(Fallible); ok {
+		return fallible.Err
+	}
+	return func() error { return nil }
 }
 
 func (p *pack) interrupted() bool { return p.turn.interrupted() }
 
-// heed ends the advance under way, for every pack, if the latest call of source failed.
-func (p *pack) heed(source Fallible) {
-	if source == nil {
-		return
-	}
-	if err := source.Err(); err != nil {
+// heed ends the advance under way, for every pack, if there was a failure.
+func (p *pack) heed(err error) {
+	if err != nil {
 		p.fail(err)
 	}
-}
-
-func (p *pack) evaluateValues(x *Block) {
-	p.evaluator.Values(&p.values, x)
-	p.heed(p.fallible)
 }
 
 // evaluateGradients gives each group ∇f(x_k), and f(x_k) if it comes with it.
@@ -39,25 +78,45 @@ func (p *pack) evaluateGradients(k int) {
 	if len(p.groups) == 1 {
 		result = p.groups[0].gradient
 	}
-	if p.joint == nil {
-		p.evaluator.Gradients(result, x)
+	if p.evaluator.Joint {
+		p.heed(p.evaluator.ValuesAndGradients(&p.values, result, x))
 	} else {
-		p.joint.ValuesAndGradients(&p.values, result, x)
+		p.heed(p.evaluator.Gradients(result, x))
 	}
-	p.heed(p.fallible)
-	at := 0
 	for _, g := range p.groups {
 		if len(p.groups) > 1 {
-			g.gradient.CopyColumns(0, result, at, g.X.Width)
+			g.gradient.CopyColumns(0, result, g.column, g.X.Width)
 		}
-		if p.joint != nil {
-			copy(g.value[:], p.values[at:])
+		if p.evaluator.Joint {
+			copy(g.value[:], p.values[g.column:])
 		}
-		at += g.X.Width
 	}
 }
 
-func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
+// An evaluation is f at one block of each group of a pack.
+type evaluation struct {
+	values Scalars
+	visit  int // the pack's, when they were evaluated
+}
+
+// valuesAt is f at one of the group's blocks. The whole pack's are evaluated together, once at each point.
+func (g *group) valuesAt(kept *evaluation, block func(*group) *Block) (values Scalars) {
+	p := g.pack
+	if kept.visit != p.visit {
+		kept.visit = p.visit
+		p.heed(p.evaluator.Values(&kept.values, p.gather(block)))
+	}
+	copy(values[:], kept.values[g.column:])
+	return values
+}
+
+// values is f(x_k), at a point whose gradient is in place.
+func (g *group) values() Scalars {
+	if g.pack.evaluator.Joint {
+		return g.value
+	}
+	return g.valuesAt(&g.pack.atPoint, pointOf)
+}
 
 func pointOf(g *group) *Block { return g.X }
 
@@ -66,10 +125,8 @@ func (p *pack) gather(block func(*group) *Block) *Block {
 	if len(p.groups) == 1 {
 		return block(p.groups[0])
 	}
-	at := 0
 	for _, g := range p.groups {
-		p.x.CopyColumns(at, block(g), 0, g.X.Width)
-		at += g.X.Width
+		p.x.CopyColumns(g.column, block(g), 0, g.X.Width)
 	}
 	return p.x
 }

@@ -97,9 +97,6 @@ func TestAFailureEndsTheRunAndARestoreResumesIt(t *testing.T) {
 		if _, _, err := plan.Problem.Evaluate(t.Context(), []float64{0}); !errors.Is(err, errBroken) {
 			t.Errorf("Evaluate: %v", err)
 		}
-		if f, g := plan.Problem.Value([]float64{0}), plan.Problem.Gradient([]float64{0}); !math.IsNaN(f) || !math.IsNaN(g[0]) {
-			t.Errorf("a failed evaluation gave %v and %v", f, g)
-		}
 		broken = false
 		run.Restore(start)
 		advance(t, run, 200)

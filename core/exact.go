@@ -36,7 +36,7 @@ func (o *Oracle) sampleAt(queries []Query) {
 	}
 	if exact == 0 || o.batch.Size != (Scalars{}) {
 		g.sampler.Sample(&o.batch, queries)
-		g.pack.heed(g.fallible)
+		g.pack.heed(g.samplerFailure())
 	}
 	if exact == 0 {
 		return
@@ -66,27 +66,21 @@ func (g *group) answerExactly(q Query, replicas Mask) {
 // spareEvaluator takes the true gradients that the pack's evaluator does not.
 type spareEvaluator struct {
 	pack      *pack
-	evaluator Evaluator
-	fallible  Fallible
+	evaluator *CheckedEvaluator
 	blocks    [2]*Block
 }
 
 // spareEvaluator returns *kept, which it makes when first asked.
 func (g *group) spareEvaluator(kept **spareEvaluator, width int) *spareEvaluator {
 	if dim := g.X.Dim; *kept == nil {
-		e := &spareEvaluator{pack: g.pack, evaluator: g.plan.Problem.Objective.Evaluator(dim, width), blocks: [2]*Block{NewBlock(dim, width), NewBlock(dim, width)}}
-		e.fallible, _ = e.evaluator.(Fallible)
-		if slow, ok := e.evaluator.(Interruptible); ok {
-			slow.SetInterrupt(g.pack.interrupted)
-		}
-		*kept = e
+		blocks := [2]*Block{NewBlock(dim, width), NewBlock(dim, width)}
+		*kept = &spareEvaluator{g.pack, g.plan.Problem.Evaluator(width, g.pack.interrupted), blocks}
 	}
 	return *kept
 }
 
 // gradient leaves ∇f(x) in the i-th block.
 func (e *spareEvaluator) gradient(x *Block, i int) *Block {
-	e.evaluator.Gradients(e.blocks[i], x)
-	e.pack.heed(e.fallible)
+	e.pack.heed(e.evaluator.Gradients(e.blocks[i], x))
 	return e.blocks[i]
 }

@@ -2,6 +2,7 @@ package core
 
 import (
 	"math"
+	"slices"
 
 	"driftscope/core/vec"
 )
@@ -13,7 +14,9 @@ const savedVectors = 6
 type group struct {
 	State
 	ledger
+	readout
 	lane, firstTrial int
+	column           int // of its first replica in the pack
 	roots            Streams
 	plan             *Plan
 	pack             *pack
@@ -21,17 +24,18 @@ type group struct {
 	rounding         float64 // the problem's
 	start            *Block
 	gradient         *Block
-	sums             [3]*Block  // Σ weight·x for the uniform, step and linear means
-	companion        *companion // nil without Options.Companion
+	sums             [meanCount]*Block // Σ weight·x
+	companion        *companion        // nil unless it is followed
 
 	// Nothing below outlives an update, or else it follows from the ledger.
 	lastX, lastGradient *Block
 	oracle              Oracle
 	sampler             Sampler
-	fallible            Fallible // the sampler, or nil if it cannot fail
+	samplerFailure      func() error
 	samplerStage        *Stage
-	updating            bool // the draws are an update's, not a first batch
 	moving              bool
+	readings            map[*gauged]*reading
+	site                Site
 	elsewhere, alone    *spareEvaluator // for the block, and for one replica
 	undo                *undo
 	trace               []sample
@@ -47,15 +51,27 @@ type ledger struct {
 	started       bool // the method has set its state
 
 	path
-	value   Scalars // f at the latest gradient, if it came with it
-	weights [3]Scalars
+	value         Scalars // f at the latest gradient, if it came with it
+	weights       [meanCount]Scalars
+	hasGradient   bool // x_k came with its true gradient
+	startGradNorm Scalars
 
 	stoppedAt [vec.Width]int
 	reasons   [vec.Width]Reason
-	measured  [metricCount]Scalars // at the last recorded point, or where the replica finished
-	position  [2]float64           // of the lane's first trial on Options.Plane
+	position  [2]float64 // of the lane's first trial on Options.Plane
 	first     FirstUpdate
 	final     [vec.Width]*iterate
+}
+
+// A readout holds a group's metrics, by their slots.
+type readout struct {
+	measured []Scalars // at the last recorded point, or where the replica finished
+	tails    [][vec.Width]tailMean
+}
+
+func (r *readout) copy(from *readout) {
+	r.measured = append(r.measured[:0], from.measured...)
+	r.tails = append(r.tails[:0], from.tails...)
 }
 
 // iterate is where a replica finished.
@@ -64,10 +80,11 @@ type iterate struct{ x, v []float64 }
 func newGroup(plan *Plan, lane, firstTrial, width int) *group {
 	block := func() *Block { return NewBlock(plan.Problem.Dim(), width) }
 	g := &group{
-		lane: lane, firstTrial: firstTrial, plan: plan, rounding: plan.Problem.rounding(),
+		lane: lane, firstTrial: firstTrial, plan: plan, rounding: plan.Problem.Rounding(),
 		start:    blockOf(plan.Problem.Start, width),
 		gradient: block(), lastX: block(), lastGradient: block(),
-		sums: [3]*Block{block(), block(), block()},
+		sums:     [meanCount]*Block{block(), block(), block()},
+		readings: map[*gauged]*reading{},
 	}
 	g.State = State{X: blockOf(plan.Problem.Start, width), V: block(), Scratch: block(), group: g}
 	g.oracle = Oracle{g: g, queries: [2]Query{{X: g.X, Mean: block()}, {X: g.lastX, Mean: block()}}}
@@ -75,9 +92,9 @@ func newGroup(plan *Plan, lane, firstTrial, width int) *group {
 	for r := range width {
 		g.roots[r] = vec.NewStream(plan.Seed, uint64(firstTrial+r))
 	}
-	for m := range g.measured {
-		g.measured[m] = Splat(math.NaN())
-	}
+	g.measured = slices.Repeat([]Scalars{Splat(math.NaN())}, len(plan.Metrics))
+	g.tails = make([][vec.Width]tailMean, len(plan.tails))
+	g.leastGap = math.Inf(1)
 	g.position = [2]float64{math.NaN(), math.NaN()}
 	g.first = FirstUpdate{math.NaN(), math.NaN(), math.NaN()}
 	return g
@@ -121,7 +138,8 @@ func (g *group) move() {
 // inspect measures a new point, and gives up the replicas that have run away. The gradient counts
 // only where the plan asks for it, not where a neighbour in the pack happened to need it.
 func (g *group) inspect(withGradient bool) {
-	drift, gradNormSq, limit := g.drift, g.gradNormSq, g.plan.DivergeAt
+	drift, gradNormSq, limit := g.drift, g.gradNormSq, g.plan.limit()
+	g.hasGradient = withGradient
 	g.X.SquaredDistances(&drift, g.start)
 	if withGradient {
 		g.gradient.SquaredNorms(&gradNormSq)
@@ -131,7 +149,7 @@ func (g *group) inspect(withGradient bool) {
 		if drift[r] <= limit && gradNormSq[r] <= limit*limit {
 			if withGradient && !finite(g.value[r]) {
 				g.lose(r, OutsideDomain)
-			} else if withGradient && g.pack.joint != nil {
+			} else if withGradient && g.pack.evaluator.Joint {
 				g.observeGap(g.value[r])
 			}
 			continue

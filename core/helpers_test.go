@@ -55,7 +55,7 @@ func near(a, b float64) bool { return math.Abs(a-b) <= 1e-12*max(1, math.Abs(b))
 // outcome spells out a lane's results in its first trials, to the last bit.
 func outcome(run *core.Run, lane, trials int) string {
 	var text strings.Builder
-	for _, m := range core.SummaryMetrics() {
+	for _, m := range core.BuiltIn().Summary() {
 		fmt.Fprintln(&text, m, run.Final(lane, m)[:trials])
 	}
 	return text.String()

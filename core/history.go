@@ -12,12 +12,14 @@ type Point struct {
 	// Position is where the lane's first trial is on Options.Plane, or NaN.
 	Position [2]float64
 
-	stats     [metricCount]Stat
-	low, high [len(traced)]float64
+	// Stats are in the order of the plan's Metrics.
+	Stats []Stat
+
+	low, high [tracedCount]float64
 }
 
 // Stat returns one metric's statistics.
-func (p *Point) Stat(m Metric) Stat { return p.stats[m] }
+func (p *Point) Stat(m Metric) Stat { return p.Stats[m.slot] }
 
 // Extremes returns the least and the greatest mean of a metric since the history's previous
 // point, so that a spike between two points is not lost. They are followed at every iteration for
@@ -26,7 +28,7 @@ func (p *Point) Extremes(m Metric) (low, high float64) {
 	if i := slices.Index(traced[:], m); i >= 0 && p.low[i] <= p.high[i] {
 		return p.low[i], p.high[i]
 	}
-	return p.stats[m].Mean, p.stats[m].Mean
+	return p.Stats[m.slot].Mean, p.Stats[m.slot].Mean
 }
 
 // Plane is a flat slice through the space: the points Origin + u·U + v·V, for orthonormal U and V.
@@ -48,11 +50,13 @@ func (p *Plane) project(x *Block) (position [2]float64) {
 }
 
 // traced are the metrics of a sample, in order.
-var traced = [...]Metric{GradNorm, Drift, EstimatorError, BatchSize}
+var traced = [tracedCount]Metric{GradNorm, Drift, EstimatorError, BatchSize}
+
+const tracedCount = 4
 
 // sample is what a group contributes to the extremes at one iteration.
 type sample struct {
-	values [len(traced)]Scalars
+	values [tracedCount]Scalars
 	alive  Mask
 }
 
@@ -67,7 +71,7 @@ func (g *group) sample() sample {
 // journal is one lane's history, with the extremes of the bucket that is still open.
 type journal struct {
 	points    []*Point
-	low, high [len(traced)]float64
+	low, high [tracedCount]float64
 	closed    bool // the lane has stopped, and its last point is in
 }
 
@@ -80,7 +84,7 @@ func (j *journal) openBucket() {
 // absorb widens the extremes by the lane's means over the first n samples of the groups' traces.
 func (j *journal) absorb(groups []*group, n int) {
 	for k := range n {
-		var sums [len(traced)]float64
+		var sums [tracedCount]float64
 		alive := 0.0
 		for _, g := range groups {
 			s := &g.trace[k]
@@ -109,4 +113,26 @@ func (j *journal) add(p *Point) {
 	}
 	j.points = append(j.points, p)
 	j.openBucket()
+}
+
+func (r *Run) tellPoints(lane, k int) {
+	if r.options.EachPoint == nil {
+		return
+	}
+	values := make([]float64, len(r.plan.Metrics))
+	for _, g := range r.lanes[lane] {
+		for i := range g.X.Width {
+			at := k
+			if !g.running.Has(i) && g.stoppedAt[i] <= k {
+				if g.lost.Has(i) {
+					continue
+				}
+				at = g.stoppedAt[i]
+			}
+			for slot := range values {
+				values[slot] = g.measured[slot][i]
+			}
+			r.options.EachPoint(lane, g.firstTrial+i, at, values)
+		}
+	}
 }

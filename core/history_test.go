@@ -41,7 +41,7 @@ func TestSpikeSurvivesBetweenPoints(t *testing.T) {
 
 func TestStatisticsCoverTheSurvivors(t *testing.T) {
 	plan := bowl(noise.BG0{B: 3, G: 1}, 58, lane(method.SGD(), 2.5, 1)) // x grows 6- or 9-fold, to 1e50 near k = 58
-	plan.Trials = 64
+	plan.Trials, plan.DivergeAt = 64, core.MaxDivergeAt
 	run := simulate(plan, core.Options{})
 	values := slices.DeleteFunc(run.Final(0, core.Drift), math.IsNaN)
 	slices.Sort(values)
@@ -58,7 +58,7 @@ func TestStatisticsCoverTheSurvivors(t *testing.T) {
 
 func TestMeasuredVarianceAndPosition(t *testing.T) {
 	plane := &core.Plane{Origin: []float64{1}, U: []float64{-1}, V: []float64{0}}
-	run := simulate(bowl(noise.BG0{B: 3}, 20, lane(method.SGD(), 0.1, 1)), core.Options{History: true, Variance: true, Plane: plane})
+	run := simulate(bowl(noise.BG0{B: 3}, 20, lane(method.SGD(), 0.1, 1)), core.Options{History: true, Follow: core.Metrics{core.OracleVariance}, Plane: plane})
 	for _, p := range run.Report(0).History {
 		drift := p.Stat(core.Drift).Mean
 		if got := p.Stat(core.OracleVariance).Mean; !near(got, 9*drift) {

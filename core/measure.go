@@ -1,13 +1,25 @@
 package core
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
-// meanGaps are the metrics of group.sums, in order.
-var meanGaps = [3]Metric{GapUniformMean, GapStepMean, GapLinearMean}
+// The weighted means of x_0 … x_k that a group keeps.
+const (
+	uniformMean = iota
+	stepMean    // with weights step_i
+	linearMean  // with weights i + s
+	meanCount
+)
 
-// accumulate adds x_k to the three weighted means.
+// blowUp is how many times the largest of its start's gradient norm, G and 1 a trial's may be at
+// its end, unless the plan sets DivergeAt.
+const blowUp = 1e6
+
+// accumulate adds x_k to the weighted means.
 func (g *group) accumulate() {
-	weights := [3]Scalars{Splat(1), g.Step, Splat(float64(g.K) + g.course.Rates.Shift)}
+	weights := [meanCount]Scalars{Splat(1), g.Step, Splat(float64(g.K) + g.course.Rates.Shift)}
 	for i, sum := range g.sums {
 		sum.AddScaled(sum, &weights[i], g.X)
 		for r := range weights[i] {
@@ -19,7 +31,32 @@ func (g *group) accumulate() {
 			g.first = FirstUpdate{g.Step[r], g.Mix[r], g.batch[r]}
 			break
 		}
+		for r := range g.running.All() {
+			g.startGradNorm[r] = g.gradNorm(r)
+		}
 	}
+}
+
+// gapAtMean measures the gap at one of the weighted means.
+func gapAtMean(which int) func(*group, Mask) Scalars {
+	mean := func(g *group) *Block {
+		var share Scalars
+		for r := range share {
+			share[r] = 1 / g.weights[which][r]
+		}
+		g.Scratch.Scale(&share, g.sums[which])
+		return g.Scratch
+	}
+	return func(g *group, replicas Mask) Scalars {
+		return g.gaps(g.valuesAt(&g.pack.atMeans[which], mean), replicas)
+	}
+}
+
+func (g *group) gaps(values Scalars, replicas Mask) Scalars {
+	for r := range replicas.All() {
+		values[r] = g.observeGap(values[r])
+	}
+	return values
 }
 
 func (g *group) measureError(replicas Mask) {
@@ -30,45 +67,91 @@ func (g *group) measureError(replicas Mask) {
 	}
 }
 
-// measure takes the metrics of some replicas for the history or, when final, for the last time:
-// they then stop.
-func (p *pack) measure(l *leg, final bool, replicas func(*group) Mask) {
-	var wanted [len(Scalars{})]Mask
-	for i, g := range p.groups {
-		wanted[i] = replicas(g)
-		g.measure(wanted[i], l)
-	}
-	p.measureGap(Gap, pointOf, wanted[:])
-	for i, g := range p.groups {
-		for r := range wanted[i].All() {
-			if !final && !g.inTail().Has(r) {
-				continue
-			}
-			g.measured[TailGradNorm][r] = g.tailGradNorm[r].with(g.K, g.measured[GradNorm][r]).mean()
-			g.measured[TailGap][r] = g.tailGap[r].with(g.K, g.measured[Gap][r]).mean()
-		}
-	}
-	if final || l.options.MeanGaps {
-		for i, metric := range meanGaps {
-			p.measureGap(metric, func(g *group) *Block { return g.mean(i) }, wanted[:])
-		}
-	}
-	if final {
-		for i, g := range p.groups {
-			g.finish(wanted[i])
-		}
+// refresh brings up to date what the metrics at hand read, at a point whose gradient is in place.
+func (g *group) refresh(replicas Mask) {
+	var gradNormSq Scalars
+	g.gradient.SquaredNorms(&gradNormSq)
+	g.measureError(replicas)
+	for r := range replicas.All() {
+		g.gradNormSq[r] = gradNormSq[r]
 	}
 }
 
-func (g *group) finish(replicas Mask) {
+// valuesOf measures one metric of some replicas at the present point.
+func (g *group) valuesOf(m Metric, replicas Mask) (values Scalars) {
+	switch {
+	case replicas == 0:
+	case m.Unstrided && g.strides.own > 1:
+		values = Splat(math.NaN())
+	case m.atHand != nil:
+		for r := range replicas.All() {
+			values[r] = m.atHand(g, r)
+		}
+	case m.measure != nil:
+		values = m.measure(g, replicas)
+	default: // the mean of a tail, whose metric has just been taken
+		for r := range replicas.All() {
+			values[r] = g.tails[m.tail][r].with(g.K, g.measured[m.Of.slot][r]).mean()
+		}
+	}
+	return values
+}
+
+// take measures one metric of some replicas, and keeps the values.
+func (g *group) take(m Metric, replicas Mask) {
+	values := g.valuesOf(m, replicas)
 	for r := range replicas.All() {
-		switch { // between strided points, or where f does not come with the gradient
-		case math.IsNaN(g.measured[GradNorm][r]):
+		g.measured[m.slot][r] = values[r]
+	}
+}
+
+func (l *leg) follows(m Metric) bool {
+	return !m.OnRequest || m.atHand != nil || slices.Contains(l.options.Follow, m)
+}
+
+// record takes the metrics of the running replicas for the history.
+func (g *group) record(l *leg) {
+	g.refresh(g.running)
+	for _, m := range g.plan.Metrics {
+		switch {
+		case !l.follows(m), m.Partial:
+		case !m.Of.IsZero():
+			g.take(m, g.inTail())
+		default:
+			g.take(m, g.running)
+		}
+	}
+	g.locate(l, g.running)
+}
+
+func (g *group) locate(l *leg, replicas Mask) {
+	if plane := l.options.Plane; plane != nil && g.firstTrial == 0 && replicas.Has(0) {
+		g.position = plane.project(g.X)
+	}
+}
+
+// finish takes the metrics of some replicas for the last time, and stops them.
+func (g *group) finish(l *leg, replicas Mask) {
+	if replicas == 0 {
+		return
+	}
+	g.refresh(replicas)
+	for _, m := range g.plan.Metrics {
+		if m.Summary || l.follows(m) {
+			g.take(m, replicas)
+		}
+	}
+	g.locate(l, replicas)
+	for r := range replicas.All() {
+		switch norm := g.gradNorm(r); { // between strided points, or where f does not come with the gradient
+		case math.IsNaN(norm):
 			g.lose(r, NotANumber)
-		case g.measured[GradNorm][r] > g.plan.DivergeAt:
+		case norm > g.plan.limit():
 			g.lose(r, GradientTooLarge)
-		case !finite(g.measured[Gap][r]):
+		case !finite(g.measured[Gap.slot][r]):
 			g.lose(r, OutsideDomain)
+		case g.plan.DivergeAt == 0 && norm > blowUp*max(1, g.startGradNorm[r], g.stage.loudest):
+			g.lose(r, BlewUp)
 		default:
 			g.final[r] = &iterate{column(g.X, r), column(g.V, r)}
 			g.stop(r)
@@ -76,73 +159,23 @@ func (g *group) finish(replicas Mask) {
 	}
 }
 
-// measure takes the metrics that need no value of f.
-func (g *group) measure(replicas Mask, l *leg) {
-	if replicas == 0 {
-		return
-	}
-	var gradNormSq Scalars
-	g.gradient.SquaredNorms(&gradNormSq)
-	g.measureError(replicas)
-	for r := range replicas.All() {
-		g.gradNormSq[r] = gradNormSq[r]
-		g.describe(&g.measured, r, g.stage)
-	}
-	if l.options.Variance {
-		g.probe(replicas, l.probes)
-	}
-	if plane := l.options.Plane; plane != nil && g.firstTrial == 0 && replicas.Has(0) {
-		g.position = plane.project(g.X)
-	}
-}
-
-// describe writes the metrics of one replica that are at hand.
-func (g *group) describe(m *[metricCount]Scalars, r int, stage *Stage) {
-	gradNorm, k := math.Sqrt(g.gradNormSq[r]), float64(g.K)
-	norms, squares := g.gradientSums(r, gradNorm)
-	m[GradNorm][r], m[MinGradNorm][r] = gradNorm, min(gradNorm, g.minGradNorm[r])
-	m[MeanGradNorm][r], m[MeanGradNormSq][r] = (norms+gradNorm)/(k+1), squares/k
-	m[Drift][r], m[EstimatorError][r] = g.drift[r], g.estimatorError[r]
-	m[Calls][r], m[BatchSize][r], m[PeakBatch][r] = g.calls[r], g.batch[r], g.peakBatch[r]
-	m[Step][r], m[Mix][r], m[Companion][r] = g.Step[r], g.Mix[r], g.companionDistance(r)
-	m[NoiseLevel][r] = math.Sqrt(stage.Model.Variance(g.drift[r]))
-}
-
-// mean is the i-th weighted mean of x_0 … x_k.
-func (g *group) mean(i int) *Block {
-	var share Scalars
-	for r := range share {
-		share[r] = 1 / g.weights[i][r]
-	}
-	g.Scratch.Scale(&share, g.sums[i])
-	return g.Scratch
-}
-
-func (p *pack) measureGap(metric Metric, point func(*group) *Block, wanted []Mask) {
-	p.evaluateValues(p.gather(point))
-	at := 0
-	for i, g := range p.groups {
-		for r := range wanted[i].All() {
-			g.measured[metric][r] = g.observeGap(p.values[at+r])
-		}
-		at += g.X.Width
-	}
-}
-
-// probe estimates the oracle's variance at x_k from single samples that no lane uses.
-func (g *group) probe(replicas Mask, samples int) {
-	var total, errorSq Scalars
-	o := &g.oracle
+// probeVariance estimates the oracle's variance at x_k from single samples that no lane uses.
+func (g *group) probeVariance(Mask) (variance Scalars) {
+	var errorSq Scalars
+	o, samples := &g.oracle, g.pack.probes
 	o.batch.Size = Splat(1)
 	for i := range samples {
-		o.batch.Streams.At(&g.roots, uint64(g.K), purposeProbe+uint64(i)<<8)
+		o.batch.Streams.At(&g.roots, uint64(g.K), numbered(purposeProbe, i))
 		o.sample(1)
 		o.queries[0].Mean.SquaredDistances(&errorSq, g.gradient)
-		for r := range total {
-			total[r] += errorSq[r]
+		for r := range variance {
+			variance[r] += errorSq[r]
 		}
 	}
-	for r := range replicas.All() {
-		g.measured[OracleVariance][r] = total[r] / float64(samples)
+	for r := range variance {
+		variance[r] /= float64(samples)
 	}
+	return variance
 }
+
+func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }

@@ -10,16 +10,19 @@ import (
 // call. Packs advance independently of each other.
 type pack struct {
 	groups             []*group
-	evaluator          Evaluator
-	joint              JointEvaluator // the evaluator, or nil if it is not one
-	fallible           Fallible       // likewise
-	x, result          *Block         // the groups side by side; unused when there is one group
+	evaluator          *CheckedEvaluator
+	x, result          *Block // the groups side by side; unused when there is one group
 	companionGradients *Block
 	values             Scalars
 	turn               *turn
 	fail               func(error) // ends the advance under way
 	// gradientAt is the iteration to which the groups' gradients belong, or -1.
 	gradientAt int
+	// visit counts the points at which the pack has stopped to measure, so that nothing is evaluated twice at one.
+	visit   int
+	atPoint evaluation
+	atMeans [meanCount]evaluation
+	probes  int // as in the leg under way
 }
 
 // newPacks deals the plan's replicas, lane by lane, into packs that are as full as they can be
@@ -31,11 +34,11 @@ func newPacks(plan *Plan, workers int) []*pack {
 	for first := 0; first < total; first += width {
 		end := min(total, first+width)
 		p := &pack{gradientAt: -1}
-		p.equipEvaluator(plan.Problem, end-first)
+		p.evaluator = plan.Problem.Evaluator(end-first, p.interrupted)
 		for i := first; i < end; {
 			lane, trial := i/plan.Trials, i%plan.Trials
 			g := newGroup(plan, lane, trial, min(end-i, plan.Trials-trial))
-			g.pack, g.oracle.batch.Interrupted = p, p.interrupted
+			g.pack, g.column, g.oracle.batch.Interrupted = p, i-first, p.interrupted
 			p.groups = append(p.groups, g)
 			i += g.X.Width
 		}
@@ -49,11 +52,12 @@ func newPacks(plan *Plan, workers int) []*pack {
 
 // leg is a stretch of iterations that all packs cover before they meet again.
 type leg struct {
-	from, to int // the points x_from … x_{to−1} are settled, and each is followed by its update
-	recordAt int
-	probes   int // single samples for the oracle's variance at recordAt
-	stages   []*Stage
-	options  *Options
+	from, to  int // the points x_from … x_{to−1} are settled, and each is followed by its update
+	recordAt  int
+	probes    int // single samples for the oracle's variance at recordAt
+	stages    []*Stage
+	options   *Options
+	companion bool // it is followed
 }
 
 func (p *pack) begin(stage *Stage) {
@@ -64,6 +68,7 @@ func (p *pack) begin(stage *Stage) {
 }
 
 func (p *pack) advance(l *leg) {
+	p.probes = l.probes
 	changes := l.stages[1:]
 	changes = changes[sort.Search(len(changes), func(i int) bool { return changes[i].At >= l.from }):]
 	for k := l.from; k < l.to && !p.turn.interrupted(); k++ {
@@ -75,7 +80,7 @@ func (p *pack) advance(l *leg) {
 			p.enter(changes[0], k)
 		}
 		p.settle(l, k)
-		if l.options.Companion {
+		if l.companion {
 			p.moveCompanions(k)
 		}
 		p.update(l, k)
@@ -116,42 +121,50 @@ func (p *pack) enter(stage *Stage, k int) {
 
 // settle accounts for x_k and v_k once no change can alter them any more.
 func (p *pack) settle(l *leg, k int) {
-	anyFinishing := false
+	p.visit++
 	for _, g := range p.groups {
 		if g.running != 0 {
 			g.setRates()
 			if !g.started {
-				g.startMethod()
-			}
+g.startMethod()
+}
 			g.accumulate()
-			anyFinishing = anyFinishing || g.finishing() != 0
 		}
 	}
-	if anyFinishing {
-		p.evaluateGradients(k)
-		p.measure(l, true, (*group).finishing)
-	}
-	if k == l.recordAt && p.running() {
-		p.measure(l, false, func(g *group) Mask { return g.running })
-	}
-	column, evaluated := 0, false
 	for _, g := range p.groups {
-		if g.running != 0 && g.plan.Budget > 0 {
-			g.prepareUndo()
+		if finishing := g.finishing(); finishing != 0 {
+			p.evaluateGradients(k)
+			g.finish(l, finishing)
 		}
-		if g.running != 0 && g.strides.include(k) {
-			g.accumulateGradient()
-			if l.options.History {
-				g.measureError(g.running)
-			}
-			if tail := g.inTail(); tail != 0 {
-				evaluated = p.accumulateTail(g, column, tail, evaluated)
-			}
+		if g.running != 0 {
+			g.settle(l)
 		}
 		if l.options.History {
 			g.trace[k-l.from] = g.sample()
 		}
-		column += g.X.Width
+	}
+}
+
+func (g *group) settle(l *leg) {
+	counted := g.counted()
+	if counted && !g.plan.target.IsZero() {
+		g.take(g.plan.target, g.running)
+	}
+	if g.K == l.recordAt {
+		g.record(l)
+	}
+	if g.plan.Budget > 0 {
+		g.prepareUndo()
+	}
+	if !counted {
+		return
+	}
+	g.accumulateGradient()
+	if l.options.History {
+		g.measureError(g.running)
+	}
+	if tail := g.inTail(); tail != 0 {
+		g.accumulateTails(tail)
 	}
 }
 
@@ -159,9 +172,8 @@ func (p *pack) update(l *leg, k int) {
 	var needGradient, spent Mask // of the groups, and of the replicas of any
 	for i, g := range p.groups {
 		if g.running != 0 {
-			g.updating = true
 			g.move()
-			if !g.stage.Model.Standalone || g.strides.include(k+1) {
+			if !g.stage.Model.Standalone || g.strides.include(k+1) || g.course.Periodic && g.strides.scattered(k+1) {
 				needGradient |= 1 << i
 			}
 		}

@@ -19,14 +19,16 @@ type path struct {
 	gradNormSum, gradNormSqSum Scalars
 	lastGradNorm, minGradNorm  Scalars
 
-	undershoot            float64 // the most by which f has been seen below f*
-	tailGradNorm, tailGap [len(Scalars{})]tailMean
+	leastGap float64 // of all that were seen
 }
 
-// gradientSums are those of ‖∇f‖ and ‖∇f‖² over x_0 … x_{k−1}, where ‖∇f(x_k)‖ is now.
-func (g *group) gradientSums(r int, now float64) (norms, squares float64) {
+func (g *group) gradNorm(r int) float64 { return math.Sqrt(g.gradNormSq[r]) }
+
+// gradientSums are those of ‖∇f‖ and ‖∇f‖² over x_0 … x_{k−1}.
+func (g *group) gradientSums(r int) (norms, squares float64) {
 	norms, squares = g.gradNormSum[r], g.gradNormSqSum[r]
-	if skipped, last := float64(g.K-g.gradPoints), g.lastGradNorm[r]; skipped > 0 {
+	if skipped := float64(g.K - g.gradPoints); skipped > 0 {
+		last, now := g.lastGradNorm[r], g.gradNorm(r)
 		norms, squares = norms+skipped*(last+now)/2, squares+skipped*(last*last+now*now)/2
 	}
 	return norms, squares
@@ -36,7 +38,7 @@ func (g *group) gradientSums(r int, now float64) (norms, squares float64) {
 func (g *group) accumulateGradient() {
 	if g.K > g.gradPoints {
 		for r := range g.running.All() {
-			g.gradNormSum[r], g.gradNormSqSum[r] = g.gradientSums(r, math.Sqrt(g.gradNormSq[r]))
+			g.gradNormSum[r], g.gradNormSqSum[r] = g.gradientSums(r)
 		}
 	}
 	g.gradPoints = g.K + 1
@@ -56,7 +58,11 @@ type tailMean struct {
 	lastK             int
 }
 
+// with adds the value at k, unless it is in.
 func (m tailMean) with(k int, value float64) tailMean {
+	if m.points > 0 && m.lastK == k {
+		return m
+	}
 	if skipped := float64(k - m.lastK - 1); m.points > 0 && skipped > 0 {
 		m.sum, m.points = m.sum+skipped*(m.last+value)/2, m.points+skipped
 	}
@@ -84,57 +90,54 @@ func (g *group) inTail() Mask {
 	return tail
 }
 
-// accumulateTail adds x_k, a measured point, to the tail means of these replicas of a group that
-// starts at this column. It reports whether the pack's values now hold f(x_k), given whether they did.
-func (p *pack) accumulateTail(g *group, column int, tail Mask, evaluated bool) bool {
-	for r := range tail.All() {
-		g.tailGradNorm[r] = g.tailGradNorm[r].with(g.K, g.lastGradNorm[r])
-	}
-	values := g.value[:]
-	if p.joint == nil {
-		// f can cost many updates, so a long tail has it at 35 to 100 points. Their spacing is odd,
-		// to see both sides of an oscillation.
-		if spacing := 1<<bits.Len(uint(g.K>>10)) | 1; g.strides.own == 1 && g.K%spacing != 0 && g.K != g.course.tailStart() {
-			return evaluated
+// accumulateTails adds x_k, a measured point, to the tail means of these replicas.
+func (g *group) accumulateTails(replicas Mask) {
+	sampled := g.strides.own > 1 || g.K%tailSpacing(g.K) == 0 || g.K == g.course.tailStart()
+	for _, m := range g.plan.tails {
+		free := m.Of.atHand != nil || m.Of.isGap && g.pack.evaluator.Joint
+		if !free && !sampled {
+			continue
 		}
-		if !evaluated {
-			p.evaluateValues(p.gather(pointOf))
-		}
-		values, evaluated = p.values[column:], true
-	}
-	for r := range tail.All() {
-		if g.tailGap[r] = g.tailGap[r].with(g.K, g.observeGap(values[r])); !finite(values[r]) {
-			g.lose(r, OutsideDomain)
+		values := g.valuesOf(m.Of, replicas&g.running)
+		for r := range (replicas & g.running).All() {
+			g.tails[m.tail][r] = g.tails[m.tail][r].with(g.K, values[r])
+			if m.isGap && !finite(values[r]) {
+				g.lose(r, OutsideDomain)
+			}
 		}
 	}
-	return evaluated
 }
 
-// observeGap gives f − f*, or f while f* is unknown, and notes an f below f*. A difference that rounding
+// tailSpacing gives a long tail 35 to 100 points of a metric that may cost many updates. It is
+// odd, to see both sides of an oscillation.
+func tailSpacing(k int) int {
+	const densePoints = 1024
+	powerOfTwo := 1 << bits.Len(uint(k/densePoints))
+	return powerOfTwo | 1
+}
+
+// observeGap gives f − f*, or f while f* is unknown, and keeps the least. A difference that rounding
 // can explain is 0: that of summing f near f* and, below f*, that of terms as large as f(x_0) − f*.
 func (g *group) observeGap(f float64) float64 {
-	c := &g.course.Conditions.Constants
-	if !c.FStar.Known {
-		return f
+	gap, c := f, &g.course.Conditions.Constants
+	if c.FStar.Known {
+		gap -= c.FStar.Value
+		scale := math.Abs(c.FStar.Value)
+		if gap < 0 && finite(c.Delta.Value) {
+			scale += c.Delta.Value
+		}
+		if math.Abs(gap) <= g.rounding*scale {
+			gap = 0
+		}
 	}
-	gap, scale := f-c.FStar.Value, math.Abs(c.FStar.Value)
-	if gap < 0 && finite(c.Delta.Value) {
-		scale += c.Delta.Value
-	}
-	if math.Abs(gap) <= g.rounding*scale {
-		return 0
-	}
-	if finite(gap) {
-		g.undershoot = max(g.undershoot, -gap)
+	if gap < g.leastGap && finite(gap) {
+		g.leastGap = gap
 	}
 	return gap
 }
 
-// rounding is the relative error to expect of f, a sum over its rows or coordinates.
-func (p *Problem) rounding() float64 {
-	terms := p.Dim()
-	if sum, ok := p.Objective.(FiniteSum); ok {
-		terms += sum.Rows()
-	}
-	return 0x1p-52 * (4 + math.Sqrt(float64(terms)))
+// Rounding is the relative error to expect of f, a sum over its rows or coordinates.
+func (p *Problem) Rounding() float64 {
+	const float64Epsilon = 0x1p-52
+	return 4*p.Epsilon() + float64Epsilon*math.Sqrt(float64(p.Dim()+p.Rows()))
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 	"pgregory.net/rapid"
 
@@ -127,8 +128,8 @@ func TestNoLaneOverspends(t *testing.T) {
 			return
 		}
 		planned := simulate(plan, core.Options{})
-		for _, m := range core.SummaryMetrics() {
-			if got, want := final(run, m), final(planned, m); got != want && m != core.TailGradNorm && m != core.TailGap {
+		for _, m := range core.BuiltIn().Summary() {
+			if got, want := final(run, m), final(planned, m); !floats.Same([]float64{got}, []float64{want}) && m != core.TailGradNorm && m != core.TailGap {
 				t.Fatalf("%v is %g, want %g", m, got, want)
 			}
 		}

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -35,9 +36,19 @@ type Plan struct {
 	// AdaptiveStride makes Stride the widest spacing: early on points are at most k/16 apart, and
 	// every lane has a hundred of them, or all that it visits.
 	AdaptiveStride bool
-	// DivergeAt is the gradient norm or drift past which a trial is lost; 0 means MaxDivergeAt.
+	// DivergeAt is the gradient norm or drift past which a trial is lost. With 0 it is MaxDivergeAt,
+	// and a trial is also lost if it ends with a gradient norm over a million times the largest of
+	// its start's, G and 1.
 	DivergeAt float64
+	// Metrics are those to measure; nil means [BuiltIn].
+	Metrics Metrics
+
+	// A run sets these from its Metrics.
+	tails  Metrics
+	target Metric
 }
+
+func (p *Plan) limit() float64 { return cmp.Or(p.DivergeAt, MaxDivergeAt) }
 
 // Lane is one optimizer in the race.
 type Lane struct {
@@ -53,6 +64,9 @@ type Lane struct {
 	// Carry keeps v when the lane changes to another estimator with memory. Otherwise v is drawn
 	// afresh, as accurate as a first batch at the start, and billed.
 	Carry bool
+	// Periodic says that the lane does something in cycles, as SVRG does. Under a stride its means
+	// then take scattered points, since even ones could all fall at one phase.
+	Periodic bool
 }
 
 // Change replaces settings after v_At is formed and before update At. The point, the start, the

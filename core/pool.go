@@ -40,9 +40,6 @@ func (p *Pool) Share(workers int) *Pool {
 // Size is the number of workers.
 func (p *Pool) Size() int { return p.size }
 
-// Waiting is the number of goroutines that are waiting for a turn.
-func (p *Pool) Waiting() int { return int(p.waiting.Load()) }
-
 // Do runs work in one of the pool's turns, for computing that is not a run. Long work should call
 // interrupted often: it gives way to others, and reports whether ctx has ended.
 func (p *Pool) Do(ctx context.Context, work func(interrupted func() bool)) error {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"slices"
 )
 
 // Objective is a differentiable function. It is shared by goroutines, so whatever changes during
@@ -56,47 +55,15 @@ type Problem struct {
 func (p *Problem) Dim() int { return len(p.Start) }
 
 // Evaluate returns f(x) and ∇f(x), or the objective's failure, or the error of ctx. It allocates;
-// use an Evaluator for many points.
+// use [Problem.Evaluator] for many points.
 func (p *Problem) Evaluate(ctx context.Context, x []float64) (value float64, gradient []float64, err error) {
-	e, point, result := p.Objective.Evaluator(len(x), 1), blockOf(x, 1), NewBlock(len(x), 1)
-	if slow, ok := e.(Interruptible); ok {
-		slow.SetInterrupt(func() bool { return ctx.Err() != nil })
-	}
 	var values Scalars
-	if joint, ok := e.(JointEvaluator); ok {
-		joint.ValuesAndGradients(&values, result, point)
-	} else if e.Values(&values, point); failureOf(e) == nil {
-		e.Gradients(result, point)
-	}
-	if err := cmp.Or(ctx.Err(), failureOf(e)); err != nil {
+	result := NewBlock(len(x), 1)
+	err = p.Evaluator(1, func() bool { return ctx.Err() != nil }).ValuesAndGradients(&values, result, blockOf(x, 1))
+	if err := cmp.Or(ctx.Err(), err); err != nil {
 		return math.NaN(), nil, err
 	}
 	return values[0], result.Data, nil
-}
-
-// Value returns f(x), or NaN if the objective fails; [Problem.Evaluate] says why. It allocates.
-func (p *Problem) Value(x []float64) float64 {
-	value, _ := p.value(x)
-	return value
-}
-
-func (p *Problem) value(x []float64) (float64, error) {
-	var values Scalars
-	e := p.Objective.Evaluator(len(x), 1)
-	e.Values(&values, blockOf(x, 1))
-	if err := failureOf(e); err != nil {
-		return math.NaN(), err
-	}
-	return values[0], nil
-}
-
-// Gradient returns ∇f(x), or NaNs if the objective fails; [Problem.Evaluate] says why. It allocates.
-func (p *Problem) Gradient(x []float64) []float64 {
-	e, gradient := p.Objective.Evaluator(len(x), 1), NewBlock(len(x), 1)
-	if e.Gradients(gradient, blockOf(x, 1)); failureOf(e) != nil {
-		return slices.Repeat([]float64{math.NaN()}, len(x))
-	}
-	return gradient.Data
 }
 
 // Close releases what the objective holds, if anything. Runs never call it: whoever made the
@@ -104,13 +71,6 @@ func (p *Problem) Gradient(x []float64) []float64 {
 func (p *Problem) Close() error {
 	if closer, ok := p.Objective.(interface{ Close() error }); ok {
 		return closer.Close()
-	}
-	return nil
-}
-
-func failureOf(e Evaluator) error {
-	if fallible, ok := e.(Fallible); ok {
-		return fallible.Err()
 	}
 	return nil
 }

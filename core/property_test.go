@@ -53,7 +53,7 @@ func TestWorkersAndHistoryChangeNoBit(t *testing.T) {
 	seeded.Check(t, func(t *rapid.T) {
 		plan := drawPlan(t)
 		bare := simulate(plan, core.Options{Pool: core.NewPool(1)})
-		options := core.Options{Pool: core.NewPool(1), History: true, MeanGaps: true, Variance: true}
+		options := core.Options{Pool: core.NewPool(1), History: true, Follow: core.BuiltIn()[:len(core.BuiltIn())-1]}
 		one := simulate(plan, options)
 		options.Pool = core.NewPool(rapid.IntRange(2, 16).Draw(t, "workers"))
 		many := simulate(plan, options)
@@ -93,9 +93,13 @@ func TestRewindingChangesNoBit(t *testing.T) {
 
 		detour := []core.Change{{At: fork, Noise: allNoises[1], Lanes: map[int]core.Lane{0: drawLane(t)}}}
 		for _, changes := range [][]core.Change{detour, plan.Changes} {
-			if err := run.SetChanges(changes); err != nil {
+			changed := plan
+			changed.Changes = changes
+			stages, err := changed.Stages()
+			if err != nil {
 				t.Fatal(err)
 			}
+			run.SetStages(stages)
 			run.Restore(&snapshot)
 			advance(t, run, plan.Iterations)
 		}

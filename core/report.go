@@ -18,6 +18,7 @@ const (
 	NotANumber
 	BatchTooLarge
 	OutsideDomain
+	BlewUp
 )
 
 // String words the reason for a plan with the default DivergeAt.
@@ -29,7 +30,7 @@ func (r Reason) Explain(divergeAt float64) string {
 	return [...]string{
 		"", "the gradient norm passed " + limit, "the drift passed " + limit,
 		"the point or its gradient is not a number", "the batch passed its limit",
-		"f is not a finite number at the point",
+		"f is not a finite number at the point", "it ended with a gradient norm over a million times its start's",
 	}[r]
 }
 
@@ -53,24 +54,29 @@ type Report struct {
 	Now    *Point
 	First  FirstUpdate
 	Losses []Loss // in order of K
-	// Undershoot is the most by which f was seen to fall below f*, beyond rounding. Unless it is 0,
-	// f* is wrong.
-	Undershoot float64
+	// Trials holds the values behind Now, in the order of the plan's Metrics. See [Report.Values].
+	Trials [][]float64
+	// LeastGap is the least f − f* that was seen, or the least f while f* is unknown. Rounding does not
+	// make it negative.
+	LeastGap float64
 	// History is empty without Options.History. A lane that has lost every trial ends with a
 	// point at its last loss, of which only the extremes are numbers.
 	History []*Point
 }
 
+// Values gives one metric of each trial at Now, and NaN for a trial that diverged.
+func (r *Report) Values(m Metric) []float64 { return r.Trials[m.slot] }
+
 // Report describes the lane with this index.
 func (r *Run) Report(lane int) Report {
 	groups, stage := r.lanes[lane], r.StageAt(r.K())
-	report := Report{First: groups[0].first}
+	report := Report{First: groups[0].first, LeastGap: math.Inf(1)}
 	if r.options.History {
 		report.History = slices.Clip(r.journals[lane].points)
 	}
-	report.Now = pointAt(r.K(), groups, func(g *group) *[metricCount]Scalars { return g.present(stage) })
+	report.Now, report.Trials = pointAt(r.K(), groups, func(g *group) []Scalars { return g.present(stage) })
 	for _, g := range groups {
-		report.Undershoot = max(report.Undershoot, g.undershoot)
+		report.LeastGap = min(report.LeastGap, g.leastGap)
 		for i := range g.lost.All() {
 			report.Losses = append(report.Losses, Loss{g.firstTrial + i, g.stoppedAt[i], g.reasons[i]})
 		}
@@ -90,14 +96,8 @@ func (r *Run) StageAt(k int) *Stage { return StageAt(r.stages, k) }
 
 // Final returns one metric of each trial of a finished run, and NaN for a trial that diverged.
 func (r *Run) Final(lane int, m Metric) []float64 {
-	var values []float64
-	for _, g := range r.lanes[lane] {
-		values = append(values, g.measured[m][:g.X.Width]...)
-		for i := range g.lost.All() {
-			values[g.firstTrial+i] = math.NaN()
-		}
-	}
-	return values
+	report := r.Report(lane)
+	return report.Values(m)
 }
 
 // Iterate returns a trial's present point x and estimate v, or those at which it finished. For a
@@ -120,56 +120,66 @@ func column(b *Block, r int) []float64 {
 	return values
 }
 
-// present gives the metrics at rest.
-func (g *group) present(stage *Stage) *[metricCount]Scalars {
+// present gives the metrics at rest, under the stage that is about to apply.
+func (g *group) present(stage *Stage) []Scalars {
 	if g.running == 0 || g.course == nil {
-		return &g.measured
-	}
-	m, course := g.measured, stage.Lanes[g.lane]
-	rates := g.State
-	if course.Method.Tuner != nil && course.Method.Name != g.course.Method.Name {
-		rates.Step, rates.Mix = Splat(math.NaN()), Splat(math.NaN()) // it has seen nothing yet
-	} else {
-		g.ratesOf(course, &rates)
+		return g.measured
 	}
 	if g.strides.include(g.K) {
 		g.measureError(g.running)
 	}
-	for r := range g.running.All() {
-		g.describe(&m, r, stage)
-		m[Step][r], m[Mix][r] = rates.Step[r], rates.Mix[r]
+	now, course := *g, stage.Lanes[g.lane]
+	now.stage, now.measured = stage, slices.Clone(g.measured)
+	if course.Method.Tuner != nil && course.Method.Name != g.course.Method.Name {
+		now.Step, now.Mix = Splat(math.NaN()), Splat(math.NaN()) // it has seen nothing yet
+	} else {
+		g.ratesOf(course, &now.State)
 	}
-	return &m
+	for _, m := range g.plan.Metrics {
+		if m.atHand != nil {
+			now.take(m, g.running)
+		}
+	}
+	return now.measured
 }
 
-// pointAt summarizes the replicas that had not diverged by iteration k.
-func pointAt(k int, groups []*group, metrics func(*group) *[metricCount]Scalars) *Point {
-	last := groups[len(groups)-1]
-	trials := last.firstTrial + last.X.Width
-	p := &Point{K: min(k, lastIteration(groups)), Position: [2]float64{math.NaN(), math.NaN()}}
-	values := make([]float64, int(metricCount)*trials)
+// pointAt summarizes the replicas that had not diverged by iteration k, and gives each trial's values.
+func pointAt(k int, groups []*group, measured func(*group) []Scalars) (*Point, [][]float64) {
+	metrics, trials := groups[0].plan.Metrics, groups[0].plan.Trials
+	p := &Point{K: min(k, lastIteration(groups)), Position: [2]float64{math.NaN(), math.NaN()}, Stats: make([]Stat, len(metrics))}
+	values := slices.Collect(slices.Chunk(slices.Repeat([]float64{math.NaN()}, len(metrics)*trials), trials))
+	alive := make([]int, 0, trials)
 	for _, g := range groups {
-		measured := metrics(g)
+		own := measured(g)
 		for r := range g.X.Width {
 			if g.lost.Has(r) && g.stoppedAt[r] <= k {
 				continue
 			}
-			if g.firstTrial+r == 0 {
+			trial := g.firstTrial + r
+			if trial == 0 {
 				p.Position = g.position
 			}
-			for m := range measured {
-				values[m*trials+p.Alive] = measured[m][r]
+			for slot := range own {
+				values[slot][trial] = own[slot][r]
 			}
-			p.Alive++
+			alive = append(alive, trial)
 		}
 	}
-	for m := range p.stats {
-		p.stats[m] = summarize(values[m*trials:][:p.Alive])
+	p.Alive = len(alive)
+	covered := make([]float64, 0, trials)
+	for slot, m := range metrics {
+		covered = covered[:0]
+		for _, trial := range alive {
+			if v := values[slot][trial]; !m.Partial || !math.IsNaN(v) {
+				covered = append(covered, v)
+			}
+		}
+		p.Stats[slot] = Summarize(covered)
 	}
-	for i := range traced {
+	for i := range p.low {
 		p.low[i] = math.NaN()
 	}
-	return p
+	return p, values
 }
 
 // lastIteration is where the lane's last replica stopped, or MaxInt while any runs.

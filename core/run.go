@@ -14,13 +14,12 @@ type Options struct {
 	Workers int   // the most of the pool's workers that this run uses at once; 0 means all
 
 	// History keeps at most about 1,300 points for each lane, however long the run.
-	History  bool
-	MeanGaps bool   // the history has the gaps at the three means too
-	Variance bool   // the history has OracleVariance
-	Plane    *Plane // the history has positions
-	// Companion measures the metric of that name, at the cost of up to two full gradients an update.
-	Companion bool
-
+	History bool
+	Follow  Metrics // those that the history has only on request
+	Plane   *Plane  // the history has positions
+	// EachPoint, if given, is told each trial's metrics wherever its lane's history gets a point: at k, or
+	// at the earlier iteration at which the trial ended. The values are in the order of the plan's Metrics.
+	EachPoint func(lane, trial, k int, values []float64)
 	// Replaces is a run that is no longer wanted. Once the plan has passed its checks that run is
 	// emptied, and of no further use, so that the two are never in memory together.
 	Replaces *Run
@@ -45,8 +44,9 @@ type Run struct {
 	progress
 	journals []journal
 
-	burst int  // how many updates AdvanceFor last found to fit
-	torn  bool // an interrupted Advance left the packs at different iterations
+	companion bool // it is followed
+	burst     int  // how many updates AdvanceFor last found to fit
+	torn      bool // an interrupted Advance left the packs at different iterations
 }
 
 // progress is how far a run has come.
@@ -81,12 +81,20 @@ func NewRun(plan Plan, options Options) (*Run, error) {
 	if options.Replaces != nil {
 		*options.Replaces, options.Replaces = Run{}, nil
 	}
-	plan.Trials, plan.Stride, plan.DivergeAt = max(1, plan.Trials), max(1, plan.Stride), cmp.Or(plan.DivergeAt, MaxDivergeAt)
+	plan.Trials, plan.Stride = max(1, plan.Trials), max(1, plan.Stride)
+	if plan.Metrics == nil {
+		plan.Metrics = BuiltIn()
+	}
+	plan.tails = plan.Metrics.tails()
+	if last := plan.Metrics[len(plan.Metrics)-1]; last.Partial {
+		plan.target = last
+	}
 	if options.Pool == nil {
 		options.Pool = NewPool(0)
 	}
 	options.Workers = min(options.Pool.Size(), cmp.Or(max(0, options.Workers), options.Pool.Size()))
 	r := &Run{plan: plan, options: options, stages: stages, burst: 1, lanes: make([][]*group, len(plan.Lanes))}
+	r.companion = slices.Contains(options.Follow, Companion)
 	for _, course := range stages[0].Lanes {
 		r.last = max(r.last, course.end)
 	}
@@ -95,7 +103,7 @@ func NewRun(plan Plan, options Options) (*Run, error) {
 	}
 	r.packs = newPacks(&r.plan, options.Workers)
 	for _, p := range r.packs {
-		if options.Companion {
+		if r.companion {
 			p.equipCompanions()
 		}
 		for _, g := range p.groups {
@@ -141,19 +149,8 @@ func (r *Run) Done() bool { return r.next > r.last }
 // Stages are the plan's, as [Plan.Stages] gives them.
 func (r *Run) Stages() []*Stage { return r.stages }
 
-// SetChanges replaces the plan's changes. Those before K must stay as they were, unless the run
-// is next restored to a snapshot from before they differ.
-func (r *Run) SetChanges(changes []Change) error {
-	plan := r.plan
-	plan.Changes = changes
-	stages, err := plan.Stages()
-	if err == nil {
-		r.SetStages(stages)
-	}
-	return err
-}
-
-// SetStages is SetChanges for a caller that has the changed plan's stages already.
+// SetStages gives the run those of a plan with other changes. The changes before K must stay as they
+// were, unless the run is next restored to a snapshot from before they differ.
 func (r *Run) SetStages(stages []*Stage) { r.stages = stages }
 
 // Advance brings the run to iteration k, or to its end if k is the last or later. If ctx ends
@@ -233,7 +230,7 @@ func (r *Run) eachPack(t *turn, work func(*pack)) {
 
 // nextLeg ends at k, or just after the next recorded point.
 func (r *Run) nextLeg(k int) *leg {
-	l := &leg{from: r.next, to: k, recordAt: -1, probes: 32, stages: r.stages, options: &r.options}
+	l := &leg{from: r.next, to: k, recordAt: -1, probes: 32, stages: r.stages, options: &r.options, companion: r.companion}
 	if r.options.History {
 		i, _ := slices.BinarySearch(r.grid, l.from)
 		l.recordAt = r.grid[i]
@@ -252,7 +249,9 @@ func (r *Run) record(l *leg) {
 		}
 		j.absorb(groups, l.to-l.from)
 		if l.to > l.recordAt {
-			j.add(pointAt(l.recordAt, groups, func(g *group) *[metricCount]Scalars { return &g.measured }))
+			point, _ := pointAt(l.recordAt, groups, func(g *group) []Scalars { return g.measured })
+			j.add(point)
+			r.tellPoints(lane, l.recordAt)
 			j.closed = lastIteration(groups) <= l.recordAt
 		}
 	}

@@ -1,5 +1,7 @@
 package core
 
+import "math"
+
 // Schedule is a rule for a lane's step, mix and first batch. It is evaluated anew whenever the
 // lane or the noise changes.
 type Schedule interface {
@@ -26,4 +28,18 @@ type Rates struct {
 // SteadyRates returns the rates with one step and one mix for every k.
 func SteadyRates(step, mix float64) Rates {
 	return Rates{At: func(int) (float64, float64) { return step, mix }, Steady: true}
+}
+
+// Named gives the conditions by the names that formulas use, with NaN for a constant that is unknown.
+func (c Conditions) Named() map[string]float64 {
+	named := map[string]float64{"N": float64(c.N), "T": float64(c.N + 1), "B": c.Noise.B, "G": c.Noise.G}
+	for name, constant := range map[string]Constant{
+		"L": c.L, "mu": c.Mu, "lambda": c.Lambda, "alpha": c.Alpha, "L0": c.L0, "L1": c.L1, "R": c.R, "Delta": c.Delta, "f_star": c.FStar,
+	} {
+		named[name] = math.NaN()
+		if constant.Known {
+			named[name] = constant.Value
+		}
+	}
+	return named
 }

@@ -13,6 +13,7 @@ type Snapshot struct {
 
 type savedGroup struct {
 	ledger
+	readout
 	k         int
 	tallies   []Scalars
 	opaque    [len(Scalars{})][]byte
@@ -35,7 +36,7 @@ func (g *group) saved() []*Block {
 func (r *Run) Save(s *Snapshot) {
 	groups := slices.Concat(r.lanes...)
 	s.progress, s.journals = r.progress, append(s.journals[:0], r.journals...)
-	s.companion = r.options.Companion
+	s.companion = r.companion
 	if len(s.groups) != len(groups) {
 		s.groups = make([]savedGroup, len(groups))
 	}
@@ -45,16 +46,20 @@ func (r *Run) Save(s *Snapshot) {
 		for _, b := range blocks {
 			vectors = append(vectors, b.Data...)
 		}
-		s.groups[i] = savedGroup{g.ledger, g.K, append(s.groups[i].tallies[:0], g.Tallies...), g.Opaque, vectors, g.saveCompanion(s.groups[i].companion[:0])}
+		saved := &s.groups[i]
+		saved.ledger, saved.k, saved.opaque, saved.vectors = g.ledger, g.K, g.Opaque, vectors
+		saved.tallies = append(saved.tallies[:0], g.Tallies...)
+		saved.companion = g.saveCompanion(saved.companion[:0])
+		saved.copy(&g.readout)
 	}
 }
 
 // Restore returns the run to a snapshot taken of it, or of a run with the same options whose plan
-// differs only in its changes from there on. Options.Companion may differ too: the run then gives
-// the companion up.
+// differs only in its changes from there on. One that did not follow the [Companion] makes
+// the run give it up.
 func (r *Run) Restore(s *Snapshot) {
 	r.progress, r.torn = s.progress, false
-	r.options.Companion = r.options.Companion && s.companion
+	r.companion = r.companion && s.companion
 	for i, j := range s.journals {
 		j.points = slices.Clip(j.points) // later points must not overwrite another branch's
 		r.journals[i] = j
@@ -65,7 +70,8 @@ func (r *Run) Restore(s *Snapshot) {
 	for i, g := range slices.Concat(r.lanes...) {
 		saved := &s.groups[i]
 		g.ledger, g.K, g.Opaque = saved.ledger, saved.k, saved.opaque
-		g.restoreCompanion(saved.companion, r.options.Companion)
+		g.copy(&saved.readout)
+		g.restoreCompanion(saved.companion, r.companion)
 		if s.begun {
 			g.equip()
 		}

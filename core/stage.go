@@ -14,6 +14,8 @@ type Stage struct {
 	Noise Noise
 	Model NoiseModel
 	Lanes []*Course // a lane that the change did not touch keeps the previous stage's pointer
+
+	loudest float64 // the largest finite G so far
 }
 
 // Course is a lane with its defaults filled in and its schedule evaluated.
@@ -71,7 +73,7 @@ func (p *Plan) StagesAfter(known []*Stage) ([]*Stage, error) {
 
 // after applies one change to a stage.
 func (p *Plan) after(last *Stage, change Change, constants Constants) (*Stage, *SettingError) {
-	next := &Stage{At: change.At, Noise: last.Noise, Model: last.Model, Lanes: slices.Clone(last.Lanes)}
+	next := &Stage{At: change.At, Noise: last.Noise, Model: last.Model, Lanes: slices.Clone(last.Lanes), loudest: last.loudest}
 	if change.Noise != nil {
 		model, err := change.Noise.Model(p.Problem)
 		if err != nil {
@@ -84,6 +86,9 @@ func (p *Plan) after(last *Stage, change Change, constants Constants) (*Stage, *
 		model.MaxBatch = cmp.Or(model.MaxBatch, MaxSummedBatch)
 		model.Rows = float64(p.Problem.Rows())
 		next.Noise, next.Model = change.Noise, model
+		if finite(model.G) {
+			next.loudest = max(next.loudest, model.G)
+		}
 	}
 	for i, old := range last.Lanes {
 		lane, changed := change.Lanes[i]

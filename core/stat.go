@@ -16,18 +16,19 @@ type Stat struct {
 	Median   float64
 	Min, Max float64
 	Q1, Q3   float64 // the quartiles, interpolated as NumPy does
+	Q99      float64 // the 99th percentile
 }
 
-// summarize reorders values.
-func summarize(values []float64) Stat {
+// Summarize describes some values, which it reorders.
+func Summarize(values []float64) Stat {
 	n := len(values)
 	if n == 0 || floats.HasNaN(values) {
 		nan := math.NaN()
-		return Stat{nan, nan, nan, nan, nan, nan, nan}
+		return Stat{nan, nan, nan, nan, nan, nan, nan, nan}
 	}
 	low, high := floats.Min(values), floats.Max(values)
 	if low == high {
-		return Stat{Mean: low, Median: low, Min: low, Max: high, Q1: low, Q3: low}
+		return Stat{Mean: low, Median: low, Min: low, Max: high, Q1: low, Q3: low, Q99: low}
 	}
 	slices.Sort(values)
 	// Not stat.Mean: its vector sum depends on the slice's alignment in the last bit.
@@ -37,7 +38,7 @@ func summarize(values []float64) Stat {
 	}
 	mean := sum / float64(n)
 	variance := stat.MomentAbout(2, values, mean, nil) * float64(n) / float64(n-1)
-	return Stat{mean, math.Sqrt(variance), (values[(n-1)/2] + values[n/2]) / 2, low, high, quantile(values, 0.25), quantile(values, 0.75)}
+	return Stat{mean, math.Sqrt(variance), (values[(n-1)/2] + values[n/2]) / 2, low, high, quantile(values, 0.25), quantile(values, 0.75), quantile(values, 0.99)}
 }
 
 func quantile(sorted []float64, p float64) float64 {

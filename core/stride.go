@@ -1,6 +1,7 @@
 package core
 
 import (
+	"math"
 	"slices"
 
 	"driftscope/core/ladder"
@@ -19,8 +20,27 @@ func (s *strides) include(k int) bool {
 	if s.own == 1 || k%s.own == 0 || k%s.common == 0 {
 		return true
 	}
+	return s.isEarly(k)
+}
+
+func (s *strides) isEarly(k int) bool {
 	_, found := slices.BinarySearch(s.early, k)
 	return found
+}
+
+// scattered picks one iteration in each stride, at a place that moves on by the golden ratio. No
+// period can keep step with that.
+func (s *strides) scattered(k int) bool {
+	_, place := math.Modf(float64(k/s.own) * math.Phi)
+	return k%s.own == int(place*float64(s.own))
+}
+
+// counted reports whether x_k enters the means along the lane's path.
+func (g *group) counted() bool {
+	if g.course.Periodic {
+		return g.hasGradient && (g.strides.scattered(g.K) || g.strides.isEarly(g.K))
+	}
+	return g.strides.include(g.K)
 }
 
 // stridesOf is for a lane whose schedule has n updates.

@@ -8,11 +8,13 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
 
 	"driftscope/core"
+	"driftscope/internal/study/judge"
 	"driftscope/internal/study/report"
 	"driftscope/presets"
 )
@@ -35,12 +37,18 @@ func TestSavedScenariosKeepTheirResults(t *testing.T) {
 		if err := writeResults(t.Context(), &now, path); err != nil {
 			t.Fatal(path, err)
 		}
-		// The one deliberate change: the data's path is now as the scenario wrote it, with no folder put before it.
-		const data = `"problem.data":"`
-		then = bytes.Replace(then, []byte(data+filepath.ToSlash(filepath.Dir(path))+"/"), []byte(data), 1)
 		keeps(t, path, then, now.Bytes())
 	}
 }
+
+// corrected are the results that a release gave wrongly, as CHANGELOG.md says. Each must be there still.
+var corrected = regexp.MustCompile(strings.Join([]string{
+	`\.comparison$`,                                     // it tested another statistic than it ranked by
+	`\.settings\.problem\.data$`,                        // it had the scenario's folder before it
+	`format1/rows\.toml\.lanes\.0$`,                     // it overspent; rows-within-budget.toml holds this lane to its numbers
+	`strided\.toml\.lanes\.\d\.metrics\.min_grad_norm$`, // it was the least of the strided points
+	`loss\.toml\.settings\.lane\.2\.refresh_batch$`,     // svrg refreshes from all the rows, as its 100 did here
+}, "|"))
 
 // writeResults is "run --json" in this process, since an emulator cannot start another by itself.
 func writeResults(ctx context.Context, w io.Writer, path string) error {
@@ -52,7 +60,7 @@ func writeResults(ctx context.Context, w io.Writer, path string) error {
 	if err != nil {
 		return err
 	}
-	run, err := report.Simulate(ctx, built, core.Options{})
+	run, err := report.Simulate(ctx, built, core.Options{}, judge.Mean)
 	if err != nil {
 		return err
 	}
@@ -65,6 +73,7 @@ func keeps(t *testing.T, where string, then, now json.RawMessage) {
 	var itemsThen, itemsNow []json.RawMessage
 	var numberThen, numberNow *float64
 	switch {
+	case corrected.MatchString(where) && now != nil:
 	case string(then) == string(now), strings.Contains(string(then), " ") && then[0] == '"' && strings.HasPrefix(string(now), `"`):
 	case json.Unmarshal(then, &fieldsThen) == nil && json.Unmarshal(now, &fieldsNow) == nil && fieldsThen != nil:
 		for name, value := range fieldsThen {

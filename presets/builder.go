@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"slices"
+	"strings"
 
 	"driftscope/presets/catalogue"
 	"driftscope/presets/internal/instance"
@@ -27,6 +29,8 @@ type Builder struct {
 	// Frozen keeps a problem as it was first built when its files change, so that a study sees one
 	// version of it.
 	Frozen bool
+	// Admit, unless nil, may refuse a problem for the files that it has read beside those that its settings name.
+	Admit func(files []string) error
 
 	problems instance.Cache
 	lender   *Builder // whose problems it uses instead, or nil
@@ -37,7 +41,7 @@ type Builder struct {
 func (b *Builder) Beside(held int64) *Builder {
 	limits := b.Limits.inForce()
 	limits.Memory, limits.beside = max(1, limits.Memory-held), true
-	return &Builder{Limits: limits, Python: b.Python, Output: b.Output, Frozen: b.Frozen, lender: cmp.Or(b.lender, b)}
+	return &Builder{Limits: limits, Python: b.Python, Output: b.Output, Frozen: b.Frozen, Admit: b.Admit, lender: cmp.Or(b.lender, b)}
 }
 
 // Check refuses a scenario that is past the limits, as far as that shows
@@ -49,6 +53,10 @@ func (b *Builder) Check(s *Scenario) error {
 // Build makes the scenario's plan; progress may be nil. Unless ctx has ended,
 // an error is an [*Error].
 func (b *Builder) Build(ctx context.Context, s *Scenario, progress Progress) (*Built, error) {
+	return Settle(s, func(s *Scenario) (*Built, error) { return b.build(ctx, s, progress) })
+}
+
+func (b *Builder) build(ctx context.Context, s *Scenario, progress Progress) (*Built, error) {
 	if err := b.Check(s); err != nil {
 		return nil, err
 	}
@@ -62,11 +70,22 @@ func (b *Builder) Build(ctx context.Context, s *Scenario, progress Progress) (*B
 		get = problems.GetFrozen
 	}
 	made, err := get(ctx, s.locatedProblem(), catalogue.Host{Progress: progress, Python: b.Python, Output: b.Output})
+	if err == nil && b.Admit != nil {
+err = schema.Blame(0, "", b.Admit(made.Files))
+}
 	if err == nil {
 		err = limits.checkSize(s, made.Problem.Dim(), made.Bytes)
 	}
 	if err != nil {
 		return nil, schema.InFile(s.file, s.respellError(err))
+	}
+	if err := refute(s, made, made.Lowest); err != nil {
+		return nil, err
+	}
+	if made.Problem.Rows() > 0 && s.impliesSampling() {
+		if s, err = s.With(Assignment{Key: "noise.name", Value: Text("sampling")}); err != nil {
+			return nil, err
+		}
 	}
 	return assemble(s, made, limits)
 }
@@ -86,4 +105,13 @@ func (l Limits) checkScenario(s *Scenario) error {
 	}
 	a := schema.Problem.Args(s.settings.Problem)
 	return l.checkSize(s, a.Whole(schema.KeyFor(a.Parameters, catalogue.RoleDim)), instance.Estimate(a.Given))
+}
+
+// impliesSampling reports whether the file names no noise, and yet gives a lane a batch.
+func (s *Scenario) impliesSampling() bool {
+	setsBatch := func(e Event) bool {
+		return !e.User && slices.ContainsFunc(e.Set, func(a Assignment) bool { return strings.HasSuffix(a.Key, ".batch") })
+	}
+	hasBatch := func(lane schema.Table) bool { return lane.Has("batch") }
+	return !s.settings.Noise.Has("name") && (slices.ContainsFunc(s.settings.Lanes, hasBatch) || slices.ContainsFunc(s.events, setsBatch))
 }

@@ -3,7 +3,7 @@ package presets
 import (
 	"cmp"
 	"errors"
-	"fmt"
+	"regexp"
 	"slices"
 	"sort"
 
@@ -19,9 +19,10 @@ type Built struct {
 	Scenario *Scenario
 	// Plan has one change for each event up to N that sets something.
 	Plan     core.Plan
-	Labels   []string // of the lanes, at the start
-	Notes    []string // facts for a report, such as how labels were read
-	Warnings []string // what is allowed but probably not meant
+	RankBy   core.Metric // what ranks the lanes
+	Labels   []string    // of the lanes, at the start
+	Notes    []string    // facts for a report, such as how labels were read
+	Warnings []string    // what is allowed but probably not meant
 	// ProblemBytes estimates the problem's share of the memory limit.
 	ProblemBytes int64
 
@@ -59,7 +60,7 @@ func (b *Built) WithEvents(events ...Event) (*Built, error) {
 	shared := sort.Search(min(len(old), len(s.events)), func(i int) bool { return old[i].after != s.events[i].after })
 	kept := sort.Search(len(b.moments), func(i int) bool { return b.moments[i].event >= shared })
 	next := *b
-	next.Scenario, next.Warnings = s, slices.Clone(b.instance.Warnings)
+	next.Scenario = s
 	next.moments, next.stages, next.Plan.Changes = slices.Clip(b.moments[:kept]), b.stages[:kept], slices.Clip(b.Plan.Changes[:kept-1])
 	if err = next.planChanges(); err == nil {
 		err = next.verify()
@@ -73,19 +74,20 @@ func (b *Built) WithEvents(events ...Event) (*Built, error) {
 
 func assemble(s *Scenario, made *instance.Instance, limits Limits) (*Built, error) {
 	b := &Built{
-		Scenario: s, Labels: s.settings.Labels(), Notes: slices.Clone(made.Notes), Warnings: slices.Clone(made.Warnings), ProblemBytes: made.Bytes,
+		Scenario: s, Labels: s.settings.Labels(), Notes: slices.Clone(made.Notes), ProblemBytes: made.Bytes,
 		Plan: core.Plan{
 			Problem: made.Problem, Iterations: s.Iterations(), Trials: s.Trials(), Seed: s.Seed(),
-			Budget: s.Budget(), DivergeAt: s.run().Number("diverge_at"),
+			Budget: s.Budget(),
 		},
 		instance: made, limits: limits, moments: []moment{{event: -1, settings: s.settings}},
 	}
-	for _, stage := range []func() error{b.planStart, b.planChanges, b.verify} {
+	b.Plan.DivergeAt, _ = s.settings.Run.Get("diverge_at").Number()
+	for _, stage := range []func() error{b.planStart, b.planChanges, b.verify, b.planMetrics, b.checkMetricNames} {
 		if err := stage(); err != nil {
 			return nil, schema.InFile(s.file, err)
 		}
 	}
-	if made.Stride != nil && b.fit.Noise.Standalone {
+	if made.Stride != nil && b.fit.Noise.Standalone && !b.needsEveryPoint() {
 		b.Plan.Stride = made.Stride(int(min(float64(s.Iterations()), cmp.Or(s.Budget(), core.MaxIterations))))
 		b.Plan.AdaptiveStride = !s.settings.Problem.Has("stride")
 	}
@@ -173,6 +175,7 @@ func (b *Built) lane(index int, t schema.Table) (core.Lane, error) {
 	lane := core.Lane{
 		Method: settings.MethodOf(t).Build(a.Arguments), StepScale: a.Number("step_scale"), MixScale: a.Number("mix_scale"),
 		Batch: a.Batch("batch"), FirstBatch: a.Batch("first_batch"), Carry: a.Flag("carry"),
+		Periodic: isPeriodic(settings, a),
 	}
 	if a.Text("batch") == literal.Dynamic {
 		lane.TargetVariance = a.Number("target_variance")
@@ -181,6 +184,15 @@ func (b *Built) lane(index int, t schema.Table) (core.Lane, error) {
 		lane.Schedule, err = entry.Build(a.Arguments)
 	}
 	return lane, a.Blame("schedule", err)
+}
+
+var remainder = regexp.MustCompile(`%|\bmod\(`)
+
+// isPeriodic reports whether a lane has a period, or a formula that takes a remainder.
+func isPeriodic(s *schema.Settings, lane schema.Args) bool {
+	cycles := func(a Assignment) bool { return a.Key != "label" && remainder.MatchString(a.Value.String()) }
+	own := s.Rule(lane.Text("method"))
+	return lane.Has("period") || slices.ContainsFunc(lane.Given, cycles) || own != nil && remainder.MatchString(s.MethodOf(lane.Given).Formula)
 }
 
 // verify evaluates every schedule, so that no fault waits for its event.
@@ -204,56 +216,4 @@ func (b *Built) verify() (err error) {
 		return b.Scenario.blame(m.event, err)
 	}
 	return err
-}
-
-func (b *Built) warn() {
-	events, n := b.Scenario.events, b.Plan.Iterations
-	switch late := slices.IndexFunc(events, func(e Event) bool { return e.At > n }); {
-	case late < 0:
-	case late == len(events)-1:
-		b.Warnings = append(b.Warnings, fmt.Sprintf("the event at %d is past the end of the run (%d iterations), and is ignored", events[late].At, n))
-	default:
-		b.Warnings = append(b.Warnings, fmt.Sprintf("the %d events from %d on are past the end of the run (%d iterations), and are ignored",
-			len(events)-late, events[late].At, n))
-	}
-	if limit := b.Plan.DivergeAt; limit < core.MaxDivergeAt && limit < b.instance.Scales().GradNorm {
-		b.Warnings = append(b.Warnings, fmt.Sprintf("diverge_at = %s is below the gradient norm at the start, %.3g, so trials are lost at once",
-			literal.Number(limit), b.instance.Scales().GradNorm))
-	}
-	b.warnOfReplacement()
-	if b.Scenario.View().XAxis == "epochs" && b.Plan.Problem.Rows() == 0 {
-		b.Warnings = append(b.Warnings, "the problem has no rows, and so no epochs; the x axis counts oracle calls")
-	}
-	for i, lane := range b.Scenario.settings.Lanes {
-		if lane.Has("target_variance") && b.Plan.Lanes[i].TargetVariance == 0 && len(b.Plan.Changes) == 0 {
-			b.Warnings = append(b.Warnings, fmt.Sprintf(`lane %d has a target_variance, which does nothing without batch = "dynamic"`, i+1))
-		}
-	}
-}
-
-// warnOfReplacement names the lanes that pay for all the rows and still get a noisy gradient.
-func (b *Built) warnOfReplacement() {
-	for lane := range b.Plan.Lanes {
-		for _, stage := range b.stages {
-			m, c := &stage.Model, stage.Lanes[lane]
-			if !m.Standalone || m.Rows == 0 {
-				continue
-			}
-			sizes := []float64{c.Batch, c.Method.Estimator.Traits().FirstBatch, cmp.Or(c.Lane.FirstBatch, c.Rates.FirstBatch)}
-			if i := slices.IndexFunc(sizes, func(size float64) bool { return size > 1 && size >= m.Rows && !m.Exact(size) }); i >= 0 {
-				b.Warnings = append(b.Warnings, fmt.Sprintf(`lane %d draws a batch of %s from %s rows with replacement, which is still noisy; `+
-					`for the exact gradient write "full" for its size, or set noise.replace = false`, lane+1, literal.Number(sizes[i]), literal.Number(m.Rows)))
-				break
-			}
-		}
-	}
-}
-
-// CheckMinimum is a warning if a lane's report shows that f* is not the minimum, or else "".
-func (b *Built) CheckMinimum(r core.Report) string {
-	if r.Undershoot == 0 {
-		return ""
-	}
-	fStar := b.Plan.Problem.Constants.FStar.Value
-	return fmt.Sprintf("f fell to %.10g, below f* = %.10g; that is not its minimum, so the gaps and the bounds are wrong", fStar-r.Undershoot, fStar)
 }

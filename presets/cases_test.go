@@ -1,6 +1,7 @@
 package presets
 
 import (
+	"fmt"
 	"math"
 	"strings"
 	"testing"
@@ -20,10 +21,10 @@ func TestALaneIsLostAtItsFirstStepOutOfTheDomain(t *testing.T) {
 }
 
 func TestAMinimumIsDoubtedOnlyBeyondRounding(t *testing.T) {
-	for fStar, want := range map[string]string{"-78.33198": "f fell to -78.33233141, below f* = -78.33198", "-78.33233140754282": "", "-79": ""} {
+	for fStar, want := range map[string]string{"-78.33198": "f falls to -78.33233141, so the declared f* = -78.33198 is dropped", "-78.33233140754282": "<nil>", "-79": "<nil>"} {
 		b := build(t, formulaScenario(t, "iterations=500", "problem.f=sum(x[i]^4-16*x[i]^2+5*x[i])/2", "problem.start=-1,-1", "problem.f_star="+fStar, "lane.1.step=0.005"))
 		report := simulate(t, b).Report(0)
-		if got, _, _ := strings.Cut(b.CheckMinimum(report), ";"); got != want || want == "" && report.Now.Stat(core.Gap).Mean < 0 {
+		if got := fmt.Sprint(b.Refuted(report)); got != want || want == "<nil>" && report.Now.Stat(core.Gap).Mean < 0 {
 			t.Errorf("f* = %s: %q, and a gap of %g", fStar, got, report.Now.Stat(core.Gap).Mean)
 		}
 	}

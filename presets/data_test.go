@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"driftscope/core/coretest"
 )
 
 func tableScenario(t *testing.T, file string, keys ...string) *Scenario {
@@ -111,7 +113,7 @@ func TestFiniteSum(t *testing.T) {
 	const keys = "name = 'finite-sum'\npositive = 'oak'\n"
 	logistic := build(t, tableScenario(t, "three-classes.csv", "name = 'logistic'\npositive = 'oak'\nl2 = 0.01")).Plan.Problem
 	typed := build(t, tableScenario(t, "three-classes.csv", keys+"loss = 'log(1 + exp(-y*z)) + 0.005*sum(x[i]^2) + (eta - 2)^2'\nextra = ['eta']")).Plan.Problem
-	if got := typed.Value(append(logistic.Minimizer, 3)); typed.Dim() != 4 || math.Abs(got-1.431587236056) > 1e-11 {
+	if got := coretest.Value(typed, append(logistic.Minimizer, 3)); typed.Dim() != 4 || math.Abs(got-1.431587236056) > 1e-11 {
 		t.Errorf("dim %d, f = %v", typed.Dim(), got)
 	}
 	for set, want := range map[string]string{

@@ -91,7 +91,7 @@ func TestFaultsNameTheirPlaceAndCause(t *testing.T) {
 		{small + "batch = 2e12", ":11: lane.1.batch: 2e12 is past the limit"},
 		{edited(`"bg0"`, `"rough"`) + "batch = 2e6", "lane.1: a batch of 2e+06 is past this noise's limit"},
 		{small + strings.Repeat("[[lane]]\nmethod = 'sgd'\n", 8), ":25: lane: that makes 9 lanes, and the limit is 8"},
-		{small + "[view]\ncharts = ['drfit']", `:12: view.charts: item 1: unknown name "drfit"; did you mean "drift"?`},
+		{small + "[view]\ncharts = ['drfit']", `:12: view.charts: unknown name "drfit"; did you mean "drift"?`},
 		{small + "[rates]\nhorizons = [10, 0]", ":12: rates.horizons: item 2: must be a whole number"},
 		{small + "[[event]]\nsay = 'when?'", ":11: event.at: is missing"},
 		{small + "[[event]]\nat = -1", ":12: event.at: must be a whole number from 0"},

@@ -66,7 +66,7 @@ func TestReferenceRuns(t *testing.T) {
 		b := want.Scenario.build(t)
 		lane := b.Scenario.Lanes()[0]
 		t.Run(fmt.Sprint(i, " ", lane.Method, " ", lane.Schedule), func(t *testing.T) {
-			report, metrics := simulate(t, b).Report(0), core.SummaryMetrics()
+			report, metrics := simulate(t, b).Report(0), core.BuiltIn().Summary()
 			checkClose(t, "the step", report.First.Step, want.Step, 1e-12)
 			checkClose(t, "the mix", report.First.Mix, want.Mix, 1e-12)
 			for _, m := range metrics[:slices.Index(metrics, core.MinGradNorm)] { // the reference has no later ones

@@ -15,6 +15,8 @@ type Scenario struct {
 
 	origin origin
 
+	dropped []string // why declarations of the file are missing from the settings
+
 	settings *schema.Settings
 	events   []Event // in order of At
 	comments []schema.Comment

@@ -54,7 +54,9 @@ func IsEventKey(key string) bool { return schema.IsEventKey(key) }
 // The title, the description, [view], [rates] and [figure] do not, nor do event keys.
 func Restarts(key string) bool {
 	p, ofRun := schema.Find(schema.RunParameters, key)
-	return strings.HasPrefix(key, schema.Problem.Prefix) || strings.HasPrefix(key, schema.RulePrefix) || ofRun && p.Kind != KindText
+	table, _, _ := strings.Cut(key, ".")
+	tables := []string{schema.Problem.Prefix, schema.RulePrefix, schema.Metrics.Prefix, schema.Target.Prefix}
+	return slices.Contains(tables, table+".") || ofRun && p.Kind != KindText
 }
 
 // Diff lists the assignments that turn one scenario's noise and lanes into

@@ -124,8 +124,7 @@ func (b swapTarget) Try(next *schema.Settings) error {
 // Prefit takes the measurements that default steps are fitted to, if the problem is slow to
 // evaluate. A later swap, which would otherwise take them, is then quick.
 func (b *Built) Prefit() {
-	p := b.Plan.Problem
-	if _, slow := p.Objective.Evaluator(p.Dim(), 1).(core.Interruptible); !slow {
+	if !b.Plan.Problem.Evaluator(1, nil).Slow {
 		return
 	}
 	b.instance.Scales()

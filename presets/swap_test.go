@@ -13,6 +13,9 @@ import (
 func TestEveryMethodThatTheKeyReachesConverges(t *testing.T) {
 	tried := map[string]bool{}
 	for _, preset := range Presets() {
+		if preset.Name() == "noise-rates" {
+			continue // its f has no minimizer to converge to
+		}
 		s := with(t, preset.At(-1), "trials=2", "budget=default", fmt.Sprint("iterations=", min(preset.Iterations(), 3000)))
 		for len(s.settings.Lanes) > 1 {
 			s = must(s.RemoveLane(1))(t)

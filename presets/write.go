@@ -41,10 +41,16 @@ func (s *Scenario) checkWritten(eventBytes int) error {
 func (s *Scenario) writeSettings(b *strings.Builder, spellPath func(key, path string) string) {
 	s = s.clone()
 	s.settings.Problem = s.mapPaths(spellPath)
-	for _, key := range []string{"iterations", "trials", "seed"} {
+	spelled := []string{"trials", "seed"}
+	if s.Budget() == 0 { // which would otherwise decide them
+		spelled = append(spelled, "iterations")
+	}
+	for _, key := range spelled {
 		s.settings.Run = s.settings.Run.With(key, s.Get(key))
 	}
-	s.settings.Noise = s.settings.Noise.With("name", s.Get("noise.name"))
+	if !s.impliesSampling() {
+		s.settings.Noise = s.settings.Noise.With("name", s.Get("noise.name"))
+	}
 	fmt.Fprintf(b, "format = %d\n", Format)
 	for _, p := range s.settings.Parts() {
 		for _, r := range s.settings.Rules {

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"driftscope/core"
+	"driftscope/core/coretest"
 	"driftscope/core/seeded"
 	"driftscope/problems"
 )
@@ -41,8 +42,8 @@ func forPoints(t *testing.T, property func(t *rapid.T, p *core.Problem, x, y []f
 
 func TestGradientsMatchFiniteDifferences(t *testing.T) {
 	forPoints(t, func(t *rapid.T, p *core.Problem, x, _ []float64) {
-		want := fd.Gradient(nil, p.Value, x, &fd.Settings{Formula: fd.Central})
-		if got := p.Gradient(x); !floats.EqualApprox(got, want, 1e-6) {
+		want := fd.Gradient(nil, func(x []float64) float64 { return coretest.Value(p, x) }, x, &fd.Settings{Formula: fd.Central})
+		if got := coretest.Gradient(p, x); !floats.EqualApprox(got, want, 1e-6) {
 			t.Fatalf("gradient %v, differences %v", got, want)
 		}
 	})
@@ -51,16 +52,16 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 func TestConstantsHold(t *testing.T) {
 	const slack = 1e-9
 	forPoints(t, func(t *rapid.T, p *core.Problem, x, y []float64) {
-		c, gx, gy := p.Constants, p.Gradient(x), p.Gradient(y)
+		c, gx, gy := p.Constants, coretest.Gradient(p, x), coretest.Gradient(p, y)
 		change, distance, norm := floats.Distance(gx, gy, 2), floats.Distance(x, y, 2), floats.Norm(gx, 2)
 		if c.L.Known && change > c.L.Value*distance+slack {
 			t.Errorf("not %g-smooth", c.L.Value)
 		}
-		if norm*norm/2 < c.Mu.Value*p.Value(x)-slack {
+		if norm*norm/2 < c.Mu.Value*coretest.Value(p, x)-slack {
 			t.Errorf("not PL with μ = %g", c.Mu.Value)
 		}
-		tangent := p.Value(x) + floats.Dot(gx, y) - floats.Dot(gx, x)
-		if c.Convex.Holds && p.Value(y) < tangent+c.Lambda.Value/2*distance*distance-slack {
+		tangent := coretest.Value(p, x) + floats.Dot(gx, y) - floats.Dot(gx, x)
+		if c.Convex.Holds && coretest.Value(p, y) < tangent+c.Lambda.Value/2*distance*distance-slack {
 			t.Errorf("not convex with λ = %g", c.Lambda.Value)
 		}
 		if c.L1.Known { // these gradients' norms peak at an end of the segment
@@ -69,7 +70,7 @@ func TestConstantsHold(t *testing.T) {
 				t.Errorf("not generalized smooth")
 			}
 		}
-		if f, g := p.Value(p.Minimizer), floats.Norm(p.Gradient(p.Minimizer), 2); f > slack || g > slack {
+		if f, g := coretest.Value(p, p.Minimizer), floats.Norm(coretest.Gradient(p, p.Minimizer), 2); f > slack || g > slack {
 			t.Errorf("at the minimizer f is %g and ‖∇f‖ is %g", f, g)
 		}
 	})
@@ -80,7 +81,7 @@ func TestStartIsGivenBeforeTheRotation(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, want := p.Value(p.Start), (1*4+2.5*1+4*0.25)/2; math.Abs(got-want) > 1e-12 || p.Start[0] == 2 {
+	if got, want := coretest.Value(p, p.Start), (1*4+2.5*1+4*0.25)/2; math.Abs(got-want) > 1e-12 || p.Start[0] == 2 {
 		t.Errorf("f(x_0) = %g at %v, want %g at a rotated point", got, p.Start, want)
 	}
 }
@@ -91,7 +92,7 @@ func TestTinyGapsKeepTheirDigits(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := p.Value([]float64{1e-9}); math.Abs(got/want-1) > 1e-12 {
+		if got := coretest.Value(p, []float64{1e-9}); math.Abs(got/want-1) > 1e-12 {
 			t.Errorf("%s at 1e-9 is %g, want %g", name, got, want)
 		}
 	}

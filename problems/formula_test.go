@@ -3,6 +3,8 @@ package problems
 import (
 	"slices"
 	"testing"
+
+	"driftscope/core/coretest"
 )
 
 func TestFormulaTakesItsDimFromTheStart(t *testing.T) {
@@ -10,7 +12,7 @@ func TestFormulaTakesItsDimFromTheStart(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if f, g := p.Value(p.Start), p.Gradient(p.Start); f != 8 || !slices.Equal(g, []float64{2, 4, 2}) || len(notes) != 1 {
+	if f, g := coretest.Value(p, p.Start), coretest.Gradient(p, p.Start); f != 8 || !slices.Equal(g, []float64{2, 4, 2}) || len(notes) != 1 {
 		t.Errorf("f = %v, gradient %v, notes %q", f, g, notes)
 	}
 }

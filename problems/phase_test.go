@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"driftscope/core"
+	"driftscope/core/coretest"
 )
 
 func TestPhaseRetrievalIsTheMeanOfItsRows(t *testing.T) {
@@ -15,7 +16,7 @@ func TestPhaseRetrievalIsTheMeanOfItsRows(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	sum, want := p.Objective.(core.FiniteSum), p.Gradient(p.Start)
+	sum, want := p.Objective.(core.FiniteSum), coretest.Gradient(p, p.Start)
 	batch, q := core.RowBatch{Interrupted: func() bool { return false }}, core.Query{X: core.NewBlock(dim, 3), Mean: core.NewBlock(dim, 3)}
 	q.X.Broadcast(p.Start)
 	for row := range int32(sum.Rows()) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"driftscope/core"
+	"driftscope/internal/study/judge"
 	"driftscope/internal/study/report"
 	"driftscope/presets"
 )
@@ -73,11 +74,13 @@ func (v *visit) run(name string, asJSON bool) error {
 	if v.channel.sizes != nil {
 		go v.endOnInterrupt()
 	}
-	built, err := v.builder.Build(v.ctx, s, nil)
-	if err != nil {
-		return err
-	}
-	run, err := report.Simulate(v.ctx, built, core.Options{Pool: v.Pool.Share(1)})
+	run, err := presets.Settle(s, func(s *presets.Scenario) (*report.Run, error) {
+		built, err := v.builder.Build(v.ctx, s, nil)
+		if err != nil {
+			return nil, err
+		}
+		return report.Simulate(v.ctx, built, core.Options{Pool: v.Pool.Share(1)}, judge.Mean)
+	})
 	switch {
 	case err != nil:
 		return err

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"driftscope/core"
+	"driftscope/core/coretest"
 	"driftscope/core/vec"
 	"driftscope/problems"
 )
@@ -50,7 +51,7 @@ func TestMeanAndVariance(t *testing.T) {
 			}
 			q := core.Query{X: core.NewBlock(dim, 8), Gradient: core.NewBlock(dim, 8), Mean: core.NewBlock(dim, 8)}
 			q.X.Broadcast(x)
-			q.Gradient.Broadcast(problem.Gradient(x))
+			q.Gradient.Broadcast(coretest.Gradient(problem, x))
 			sampler, batch := c.noise.Sampler(problem, 8), core.Batch{Size: c.sizes, Interrupted: func() bool { return false }}
 			var errors [dim * 8][]float64
 			var squares [8][]float64

@@ -64,22 +64,6 @@ func (g *Guarantee) Status() Status {
 	return Unknown
 }
 
-var subjects = map[core.Metric]string{
-	core.MeanGradNorm:   "mean ‖∇f‖",
-	core.MeanGradNormSq: "mean ‖∇f‖²",
-	core.Gap:            "gap at the last x",
-	core.GapUniformMean: "gap at the mean x",
-	core.GapStepMean:    "gap at the step-weighted x",
-	core.GapLinearMean:  "gap at the k-weighted x",
-	core.Drift:          "drift",
-	core.NoiseLevel:     "noise level",
-	core.EstimatorError: "estimator error",
-	core.Companion:      "distance to the companion",
-}
-
-// Subject names, for people, a metric that a guarantee or a lemma bounds.
-func Subject(m core.Metric) string { return subjects[m] }
-
 // count is the number of conditions with this status.
 func (g *Guarantee) count(status Status) int {
 	n := 0

@@ -24,7 +24,7 @@ func nearest(t rapid.TB, p core.Plan) map[string]float64 {
 	if err != nil || len(a.Lemmas) == 0 { // the error is a schedule that the problem cannot supply
 		return nil
 	}
-	report := must(core.Simulate(context.Background(), p, core.Options{History: true, Companion: true, Workers: 1})).Report(0)
+	report := must(core.Simulate(context.Background(), p, core.Options{History: true, Follow: core.Metrics{core.Companion}, Workers: 1})).Report(0)
 	for _, lemma := range a.Lemmas {
 		for _, point := range report.History {
 			s, bound := point.Stat(lemma.Metric), lemma.At(point.K)

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"driftscope/core"
+	"driftscope/core/coretest"
 	"driftscope/core/method"
 	"driftscope/core/noise"
 	"driftscope/core/schedule"
@@ -21,7 +22,7 @@ func TestTermsOfAStalledNSTORM(t *testing.T) {
 	g := must(theory.Assess(p, 0)).Main
 	l := math.Hypot(1.1, 2)
 	want := map[string]float64{
-		"start": nonconvex.Value(nonconvex.Start) / 20, "first estimate": 30, "lag": 2 * l, "noise": 0.02 * (3 + 40), "curvature": l / 200,
+		"start": coretest.Value(nonconvex, nonconvex.Start) / 20, "first estimate": 30, "lag": 2 * l, "noise": 0.02 * (3 + 40), "curvature": l / 200,
 	}
 	for _, term := range g.Terms {
 		if math.Abs(term.Value/want[term.Name]-1) > 1e-12 {
@@ -120,7 +121,7 @@ func TestNoStepAndMixBeatTheBest(t *testing.T) {
 
 func TestTheBestStepWithoutNoise(t *testing.T) {
 	best := must(theory.Assess(plan(nonconvex, noise.None{}, nsgdm), 0)).Best
-	if want := math.Sqrt(2 * nonconvex.Value(nonconvex.Start) / (1.1 * 10001)); math.Abs(best.Step/want-1) > 0.005 || best.Mix != 1 {
+	if want := math.Sqrt(2 * coretest.Value(nonconvex, nonconvex.Start) / (1.1 * 10001)); math.Abs(best.Step/want-1) > 0.005 || best.Mix != 1 {
 		t.Errorf("got %v and %v, want √(2Δ/(LT)) = %v and 1", best.Step, best.Mix, want)
 	}
 	atTheMinimum := with(plan(nonconvex, bg0, nsgdm), func(p *core.Plan) { p.Problem.Start = p.Problem.Minimizer })

@@ -32,7 +32,7 @@ var readingParameters = []Parameter{
 	nameParameter("missing", "refuse", []string{"refuse", "skip"}, "what becomes of a row with an empty or missing cell"),
 	textParameter("missing_values", KindText, "", "numbers or texts that also mean a missing cell, such as -999").orList(),
 	textParameter("decimal", KindText, "", `the decimal mark, "." or ","`).derivedFrom("the one that the numbers show"),
-	textParameter("encoding", KindText, "", `that of the file's text, such as "windows-1252"`).derivedFrom("utf-8"),
+	textParameter("encoding", KindText, "utf-8", `that of the file's text, such as "windows-1252"`),
 	flagParameter("standardize", false, "give each column mean 0 and deviation 1"),
 	flagParameter("intercept", false, "append a column of ones"),
 }

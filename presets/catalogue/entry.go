@@ -103,6 +103,11 @@ type Instance struct {
 	Bytes    int64    // its memory, if that is not the entry's estimate
 	Notes    []string // facts for a report, such as how labels were read
 	Warnings []string // what is allowed but probably not meant
+	// Gauge, if set, measures Metrics, which the problem offers beside the built-in ones.
+	Gauge   core.Gauge
+	Metrics []core.Descriptor
+	// Files are those that the problem has read, beside the ones that its settings name.
+	Files []string
 	// Stride, if set, gives the plan's stride under a noise that needs no full gradient.
 	Stride func(iterations int) int
 	// Stale, if set, reports that the problem should be built anew though its own files are the same.

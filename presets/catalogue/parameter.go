@@ -53,6 +53,8 @@ type Parameter struct {
 	// Choices are the names that a KindName takes, or the words that a number
 	// may be replaced by, such as "dynamic".
 	Choices []string
+	// Open says that a KindName also takes other names, which only a built scenario can check.
+	Open bool
 	// Default is the value when none is given. It is zero when the default
 	// depends on other settings; DefaultText then says how.
 	Default Value
@@ -160,6 +162,9 @@ func (p Parameter) Range() string {
 		text = string(p.Kind)
 	case KindName:
 		text = "one of " + strings.Join(p.Choices, ", ")
+		if p.Open {
+			text += ", or a metric of the scenario's own"
+		}
 	case KindColumn:
 		text = "a column's name, or its number from 1"
 	case KindText, KindFormula, KindPath:
@@ -218,6 +223,9 @@ func (p Parameter) acceptOne(v Value) (Value, error) {
 			return Bool(v.truth), nil
 		}
 	case KindName:
+		if v.kind == textValue && p.Open {
+			return Text(strings.TrimSpace(v.text)), nil
+		}
 		if v.kind == textValue {
 			return Value{}, fmt.Errorf("unknown name %s; %s", literal.Excerpt(v.TOML()), spelling.Suggest(literal.Fold(v.text), p.Choices))
 		}

@@ -135,3 +135,6 @@ var builtInProblems = []Problem{
 		}),
 	},
 }
+
+// IsBuiltIn reports whether the objective is one of the program's own, and not a user's.
+func (p Problem) IsBuiltIn() bool { return Listing[Problem](builtInProblems).Find(p.Name).Name != "" }

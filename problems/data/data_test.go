@@ -17,6 +17,7 @@ import (
 	"pgregory.net/rapid"
 
 	"driftscope/core"
+	"driftscope/core/coretest"
 	"driftscope/core/noise"
 	"driftscope/core/seeded"
 )
@@ -104,10 +105,10 @@ func checkAgainstDense(t fataler, p *core.Problem, tb table, o Options) {
 		}
 		return sum/n + o.L2/2*floats.Dot(x, x)
 	}
-	checkClose(t, "f", p.Value(p.Start), f(p.Start))
+	checkClose(t, "f", coretest.Value(p, p.Start), f(p.Start))
 	if dim < 50 {
-		if want := fd.Gradient(nil, f, p.Start, &fd.Settings{Formula: fd.Central}); !floats.EqualApprox(p.Gradient(p.Start), want, 1e-7) {
-			t.Fatalf("gradient %v, finite differences %v", p.Gradient(p.Start), want)
+		if want := fd.Gradient(nil, f, p.Start, &fd.Settings{Formula: fd.Central}); !floats.EqualApprox(coretest.Gradient(p, p.Start), want, 1e-7) {
+			t.Fatalf("gradient %v, finite differences %v", coretest.Gradient(p, p.Start), want)
 		}
 	}
 
@@ -129,7 +130,7 @@ func checkAgainstDense(t fataler, p *core.Problem, tb table, o Options) {
 		t.Fatalf("no f*")
 	}
 	checkClose(t, "f*", p.Constants.FStar.Value, f(p.Minimizer))
-	checkClose(t, "‖∇f(x*)‖", floats.Norm(p.Gradient(p.Minimizer), 2), 0)
+	checkClose(t, "‖∇f(x*)‖", floats.Norm(coretest.Gradient(p, p.Minimizer), 2), 0)
 	if o.Loss == LeastSquares && o.L2 == 0 {
 		var want mat.VecDense
 		svd.SolveVecTo(&want, mat.NewVecDense(rows, tb.y), svd.Rank(1e-10))
@@ -219,8 +220,8 @@ func TestGradientsHaveTheSameBitsInAnyBlock(t *testing.T) {
 		point, got := make([]float64, 7), make([]float64, 7)
 		for r := range width {
 			x.Column(point, r)
-			if gradients.Column(got, r); !slices.Equal(got, p.Gradient(point)) {
-				t.Errorf("width %d, replica %d: %v, alone %v", width, r, got, p.Gradient(point))
+			if gradients.Column(got, r); !slices.Equal(got, coretest.Gradient(p, point)) {
+				t.Errorf("width %d, replica %d: %v, alone %v", width, r, got, coretest.Gradient(p, point))
 			}
 		}
 	}

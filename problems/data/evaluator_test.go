@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"driftscope/core"
+	"driftscope/core/coretest"
 )
 
 // typedCase has shifted columns, an extra unknown, and a loss that is not a number at z = y = 0,
@@ -53,7 +54,7 @@ func TestTypedLossMatchesItsDefinition(t *testing.T) {
 	f := over(firstRows(p.Rows()))
 	value, gradient, _ := p.Evaluate(t.Context(), p.Start)
 	checkClose(t, "f with the gradient", value, f(p.Start))
-	checkClose(t, "f", p.Value(p.Start), f(p.Start))
+	checkClose(t, "f", coretest.Value(p, p.Start), f(p.Start))
 	checkGradient(t, gradient, f, p.Start)
 }
 

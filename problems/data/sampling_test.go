@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"driftscope/core"
+	"driftscope/core/coretest"
 	"driftscope/core/noise"
 	"driftscope/core/vec"
 )
@@ -58,7 +59,7 @@ func TestSamplingHasTheRightMeanAndVariance(t *testing.T) {
 
 		sampler, queries := noise.Sampling{}.Sampler(p, 3), []core.Query{query(x, 3)}
 		batch := &core.Batch{Size: core.Scalars{1, 0, 7}, Streams: core.Streams{1, 2, 3}, Interrupted: never}
-		truth, total := query(p.Gradient(x), 3).X, core.NewBlock(len(x), 3)
+		truth, total := query(coretest.Gradient(p, x), 3).X, core.NewBlock(len(x), 3)
 		var measured, errorSq, biasSq core.Scalars
 		for range draws {
 			sampler.Sample(batch, queries)

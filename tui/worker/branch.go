@@ -122,10 +122,16 @@ func (s *session) newRun(built *presets.Built, another bool) error {
 	if s.run != nil {
 		last = s.run.Last()
 	}
+	followed := core.Metrics{core.OracleVariance}
+	if s.companion {
+		followed = append(followed, core.Companion)
+	}
+	if constants.Convex.Holds && constants.L.Known { // only there does a theorem bound them
+		followed = append(followed, core.GapUniformMean, core.GapStepMean, core.GapLinearMean)
+	}
 	run, err := core.NewRun(built.Plan, core.Options{
 		Replaces: s.run,
-		Pool:     s.options.Pool, Workers: workers, Plane: plane, History: true, Variance: true, Companion: s.companion,
-		MeanGaps: constants.Convex.Holds && constants.L.Known, // only there does a theorem bound them
+		Pool:     s.options.Pool, Workers: workers, Plane: plane, History: true, Follow: followed,
 	})
 	if err != nil {
 		return err

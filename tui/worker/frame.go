@@ -110,7 +110,7 @@ func (s *session) snapshot() *Frame {
 	f := &Frame{Applied: s.applied, Status: s.status(), Building: s.building, Failure: s.failure, Notice: s.notice}
 	if s.run != nil {
 		s.describe(f)
-		s.checkMinimum(f)
+		s.dropRefuted(f)
 	}
 	return f
 }

@@ -120,8 +120,8 @@ func results(report core.Report) string {
 	var text strings.Builder
 	for _, p := range append(report.History, report.Now) {
 		fmt.Fprint(&text, p.K, report.Losses)
-		for _, m := range core.SummaryMetrics() {
-			if p == report.Now || m < core.GapUniformMean {
+		for _, m := range core.BuiltIn().Summary() {
+			if p == report.Now || !m.OnRequest && m.Of.IsZero() {
 				fmt.Fprint(&text, p.Stat(m))
 			}
 		}

@@ -7,6 +7,7 @@ import (
 
 	"driftscope/core"
 	"driftscope/core/theory"
+	"driftscope/presets"
 )
 
 // quietly is how long a replay or a build may take before frames show it under way.
@@ -36,7 +37,7 @@ type session struct {
 	applied, current  Ticket
 	notice            Notice
 	building, failure string
-	warnedOfRun       int
+	refutedRun        int
 	log               eventLog
 	narrated          *Narration
 	trying            trying
@@ -190,13 +191,20 @@ func (s *session) burst(k int) {
 	s.branch.checkpoints = s.branch.checkpoints.offer(s.run)
 }
 
-// checkMinimum warns, once in a run, when the lanes of a frame show f* to be wrong.
-func (s *session) checkMinimum(f *Frame) {
+// dropRefuted starts again without a declared f* or minimizer, once the lanes of a frame refute it.
+func (s *session) dropRefuted(f *Frame) {
 	for _, lane := range f.Lanes {
-		if warning := f.Built.CheckMinimum(lane.Report); warning != "" && s.warnedOfRun != f.Run {
-			s.warnedOfRun = f.Run
-			s.remark(warning, false)
-			f.Notice = s.notice
+		refutation, refuted := errors.AsType[*presets.Refutation](f.Built.Refuted(lane.Report))
+		if !refuted || s.refutedRun == f.Run {
+			continue
 		}
+		s.refutedRun = f.Run
+		s.onRun(func(s *session) error {
+			if s.runs != f.Run {
+				return nil
+			}
+			s.remark(refutation.Error(), false)
+			return s.rewrite(refutation.Drop, true)
+		})
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"driftscope/core"
+	"driftscope/core/coretest"
 	"driftscope/core/method/typed"
 	"driftscope/core/noise"
 	"driftscope/core/seeded"
@@ -70,7 +71,7 @@ func drawTerm(t *rapid.T, depth int, vector bool) term {
 		}}
 	case kind == 2 && vector:
 		return term{"tanh(grad(" + a.text + "))", func(in *interpreter) []float64 {
-			g := in.problem.Gradient(a.eval(in))
+			g := coretest.Gradient(in.problem, a.eval(in))
 			for j := range g {
 				g[j] = math.Tanh(g[j])
 			}
@@ -118,7 +119,7 @@ func TestCompiledRulesAgreeWithAnInterpreter(t *testing.T) {
 		p, trials := rapid.SampledFrom(problems).Draw(rt, "problem"), rapid.IntRange(1, 8).Draw(rt, "trials")
 		got, gotV := simulate(t, core.Plan{Problem: p, Noise: noise.None{}, Lanes: []core.Lane{laneOf(m)}, Iterations: 3, Trials: trials}).Iterate(0, trials-1)
 
-		in, v := &interpreter{problem: p}, p.Gradient(p.Start)
+		in, v := &interpreter{problem: p}, coretest.Gradient(p, p.Start)
 		in.names = map[string][]float64{
 			"x": p.Start, "x0": p.Start, "x_prev": p.Start, "v": v, "m": v, "u": floats.ScaleTo(in.scalar(0), 2, p.Start),
 			"s": in.scalar(1), "r": in.scalar(floats.Sum(v) / float64(p.Dim())), "step": in.scalar(0.03), "mix": in.scalar(0.2), "beta": in.scalar(0.7),

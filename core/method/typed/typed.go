@@ -61,7 +61,7 @@ func (c *Compiled) Method(name string, value func(parameter string) float64) cor
 		values[i] = value(parameter)
 	}
 	u := c.rule.Bind(values)
-	m := &method{Compiled: c, update: u, traits: core.Traits{Name: c.estimate, Memory: u.Memory, Calls: u.Calls}}
+	m := &method{Compiled: c, update: u, values: values, traits: core.Traits{Name: c.estimate, Memory: u.Memory, Calls: u.Calls}}
 	if u.FirstBatch >= 1 {
 		m.traits.FirstBatch = core.Ceil(u.FirstBatch)
 	}
@@ -72,6 +72,7 @@ func (c *Compiled) Method(name string, value func(parameter string) float64) cor
 type method struct {
 	*Compiled
 	update *formula.Update
+	values []float64 // of the parameters
 	traits core.Traits
 	// spare holds the runners of each width, so that their memory grows with the goroutines at work
 	// and not with the trials.

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"driftscope/core"
+	"driftscope/core/coretest"
 	"driftscope/core/method"
 	"driftscope/core/method/typed"
 	"driftscope/core/noise"
@@ -66,9 +67,9 @@ func TestAMoveAsksTheBatchThatFormedV(t *testing.T) {
 			t.Fatalf("x_%d = %v, want %v", k, x, want)
 		}
 		// This noise is the same at every point, so v tells it.
-		g := plan.Problem.Gradient(floats.AddScaledTo(make([]float64, 4), x, 0.1/floats.Norm(v, 2), v))
+		g := coretest.Gradient(plan.Problem, floats.AddScaledTo(make([]float64, 4), x, 0.1/floats.Norm(v, 2), v))
 		floats.Add(g, v)
-		floats.Sub(g, plan.Problem.Gradient(x))
+		floats.Sub(g, coretest.Gradient(plan.Problem, x))
 		want = floats.AddScaledTo(g, x, -0.03, g)
 	}
 }

@@ -72,13 +72,20 @@ func fill(c draw.Canvas, clr color.Color, r vg.Rectangle) {
 	c.Fill(r.Path())
 }
 
-// drawCell crosses out a cell that lost every trial, and strikes through one that lost some.
+// drawCell crosses out a cell that lost every trial, and strikes through one that lost some. One that
+// went uphill has a caret.
 func drawCell(c draw.Canvas, b plot.ColorBar, r vg.Rectangle, cell plot.HeatCell) {
 	var ground color.Color = lostGround
 	if !math.IsNaN(cell.Value) && cell.Lost < 1 {
 		ground = heatColor(b.Share(cell.Value))
 	}
 	fill(c, ground, r)
+	if cell.Uphill {
+		half, middle := min(r.Size().X, r.Size().Y)/4, r.Min.Add(r.Size().Scale(0.5))
+		caret := []vg.Point{middle.Add(vg.Point{X: -half, Y: -half}), middle.Add(vg.Point{Y: half}), middle.Add(vg.Point{X: half, Y: -half})}
+		c.StrokeLines(draw.LineStyle{Color: color.White, Width: 1.3}, caret)
+		c.StrokeLines(draw.LineStyle{Color: lostInk, Width: 0.5}, caret)
+	}
 	stroke := draw.LineStyle{Color: lostInk, Width: 0.4}
 	if cell.Lost == 1 {
 		c.StrokeLine2(stroke, r.Min.X, r.Max.Y, r.Max.X, r.Min.Y)
@@ -92,7 +99,7 @@ func drawCell(c draw.Canvas, b plot.ColorBar, r vg.Rectangle, cell plot.HeatCell
 
 // heatEntries explains the marks that the panels' maps have.
 func heatEntries(panels []panel) (out []entry) {
-	var all, some bool
+	var all, some, uphill bool
 	outline := ""
 	for _, p := range panels {
 		if p.Heat == nil {
@@ -101,6 +108,7 @@ func heatEntries(panels []panel) (out []entry) {
 		for _, row := range p.Heat.Cells {
 			for _, cell := range row {
 				all, some = all || cell.Lost == 1, some || 0 < cell.Lost && cell.Lost < 1
+				uphill = uphill || cell.Uphill
 				if cell.Outlined {
 					outline = p.Heat.Outline
 				}
@@ -110,16 +118,20 @@ func heatEntries(panels []panel) (out []entry) {
 	square := func(p vg.Point) vg.Rectangle {
 		return vg.Rectangle{Min: p.Sub(vg.Point{X: 4, Y: 4}), Max: p.Add(vg.Point{X: 4, Y: 4})}
 	}
-	sample := func(lost float64) func(draw.Canvas, vg.Point) {
+	sample := func(cell plot.HeatCell) func(draw.Canvas, vg.Point) {
+		cell.Value = 0.8
 		return func(c draw.Canvas, p vg.Point) {
-			drawCell(c, plot.ColorBar{High: 1}, square(p), plot.HeatCell{Value: 0.8, Lost: lost})
+			drawCell(c, plot.ColorBar{High: 1}, square(p), cell)
 		}
 	}
 	if all {
-		out = append(out, entry{"every trial diverged", sample(1)})
+		out = append(out, entry{"every trial diverged", sample(plot.HeatCell{Lost: 1})})
 	}
 	if some {
-		out = append(out, entry{"some diverged", sample(0.5)})
+		out = append(out, entry{"some diverged", sample(plot.HeatCell{Lost: 0.5})})
+	}
+	if uphill {
+		out = append(out, entry{"ends above f(x₀)", sample(plot.HeatCell{Uphill: true})})
 	}
 	if outline != "" {
 		out = append(out, entry{outline, func(c draw.Canvas, p vg.Point) {

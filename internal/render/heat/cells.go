@@ -16,6 +16,7 @@ import (
 const (
 	allLost  = '×'
 	someLost = '/'
+	uphill   = '^'
 	present  = '●'
 )
 
@@ -94,6 +95,8 @@ func (c Chart) panel(index int, l layout) []string {
 				drawn = c.cursor(index, drawn, in.X, l.cell.X)
 			case middle && cell.Lost == 1:
 				drawn.glyph = allLost
+			case middle && cell.Uphill:
+				drawn.glyph = uphill
 			case middle && cell.Lost > 0:
 				drawn.glyph = someLost
 			}
@@ -158,6 +161,7 @@ func (c Chart) legend(width int) []string {
 	}
 	explain(c.Look.Lost.Render(string(allLost)), "all lost", func(_ Panel, cell plot.HeatCell) bool { return cell.Lost == 1 })
 	explain(string(someLost), "some lost", func(_ Panel, cell plot.HeatCell) bool { return 0 < cell.Lost && cell.Lost < 1 })
+	explain(string(uphill), "ends above f(x0)", func(_ Panel, cell plot.HeatCell) bool { return cell.Uphill })
 	explain("┌┐", c.Panels[0].Outline, func(_ Panel, cell plot.HeatCell) bool { return cell.Outlined })
 	explain(string(present), "present settings", func(p Panel, _ plot.HeatCell) bool { return p.Present != nil })
 

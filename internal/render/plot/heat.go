@@ -18,6 +18,7 @@ type Tick struct {
 type HeatCell struct {
 	Value    float64 // NaN has no colour
 	Lost     float64 // the share of its trials that diverged
+	Uphill   bool    // the run ends above its start
 	Outlined bool
 }
 

@@ -122,7 +122,7 @@ func TestALineThroughARunsHistoryCoversTheTruth(t *testing.T) {
 		misses := tally{}
 		for seed := range *seeds {
 			built := build(t, scenario(c.problem, c.noise, seed))
-			simulated, err := core.Simulate(t.Context(), built.Plan, core.Options{Workers: 1, History: true, Variance: true})
+			simulated, err := core.Simulate(t.Context(), built.Plan, core.Options{Workers: 1, History: true, Follow: core.Metrics{core.OracleVariance}})
 			if err != nil {
 				t.Fatal(err)
 			}

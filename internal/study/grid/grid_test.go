@@ -61,7 +61,7 @@ func TestEveryLaneTakesTheStepAndTheMix(t *testing.T) {
 	ran := 0
 	err = runner.Run(t.Context(), settings.Built.Scenario, cells, func(i int, r Result) {
 		ran++
-		if first := r.Run.Report(r.Lane).First; math.Abs(first.Step/0.03-1) > 1e-5 || math.Abs(first.Mix/0.2-1) > 1e-5 {
+		if first := r.First; math.Abs(first.Step/0.03-1) > 1e-5 || math.Abs(first.Mix/0.2-1) > 1e-5 {
 			t.Errorf("%v starts with %+v", cells[i], first)
 		}
 	})

@@ -1,4 +1,4 @@
-// Package grid runs one scenario under many settings, for the studies that judge the results.
+// Package grid runs one scenario under many settings. Every study computes its cells here.
 //
 // Lanes do not affect each other, so a cell is one lane. Cells that differ in their lane's settings
 // alone run as the lanes of one plan, which fills the engine's vectors. Every cell gives the bits
@@ -9,14 +9,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime/debug"
 	"slices"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"driftscope/core"
-	"driftscope/internal/study/report"
+	"driftscope/internal/study/judge"
 	"driftscope/presets"
 )
 
@@ -36,18 +34,33 @@ type Cell struct {
 type Runner struct {
 	Builder *presets.Builder // its limits hold for each cell, and its memory limit for all that run at once
 	Pool    *core.Pool
-	Workers int // the most of the pool's workers to use at once; 0 means all
+	Workers int    // the most of the pool's workers to use at once; 0 means all
+	Cache   *Cache // may be nil
+	// Shard, unless nil, leaves most cells to other processes. A study then fills the cache, and has no result.
+	Shard *Shard
 	// Progress, if given, is told some ten times a second what share of a call to Run is done.
 	Progress func(done float64)
 }
 
+// Part returns the runner for a part of a study, which takes the progress from one share to another.
+func (r Runner) Part(from, to float64) Runner {
+	if whole := r.Progress; whole != nil {
+		r.Progress = func(done float64) { whole(from + done*(to-from)) }
+	}
+	return r
+}
+
 // A Result is a cell that has run.
 type Result struct {
+	core.Report
 	Built *presets.Built // the scenario with the cell's settings
-	Run   *core.Run
-	Lane  int // the cell's place in Run, which is not its place in Built
+	Lane  int
+}
 
-	origin report.Origin
+// Outcome judges the cell by the metric with this name.
+func (r Result) Outcome(metric string) judge.Outcome {
+	m, _ := r.Built.Plan.Metrics.Named(metric) // a build refuses a name that it lacks
+	return judge.New(r.Built).By(m).Outcome(r.Report)
 }
 
 // Build makes the scenario with these settings. progress may be nil.
@@ -60,10 +73,16 @@ func (r Runner) Build(ctx context.Context, s *presets.Scenario, set []presets.As
 }
 
 // Run runs the cells side by side, starting them in order, and hands each to done with its index.
-// The calls of done and of Progress come from several goroutines, one at a time. Neighbours with
-// equal settings are built once. A fault in a cell's settings is a *presets.Error.
+// The calls of done and of Progress come from several goroutines, one at a time. A fault in a cell's
+// settings is a *presets.Error, and a cell may end the study with a *presets.Refutation.
 func (r Runner) Run(ctx context.Context, s *presets.Scenario, cells []Cell, done func(i int, result Result)) error {
-	if len(cells) == 0 {
+	var own []int
+	for i := range cells {
+		if r.Shard.Takes() {
+			own = append(own, i)
+		}
+	}
+	if len(own) == 0 {
 		return nil
 	}
 	lanesAtOnce, err := r.lanesAtOnce(ctx, s, cells)
@@ -72,54 +91,19 @@ func (r Runner) Run(ctx context.Context, s *presets.Scenario, cells []Cell, done
 	}
 	workers := min(r.Pool.Size(), cmp.Or(r.Workers, r.Pool.Size()))
 	runs := min(workers, lanesAtOnce)
-	batches := batchesOf(cells, min(core.MaxLanes, lanesAtOnce/runs, max(1, planReplicas/s.Trials())))
-	runs = min(runs, len(batches))
-
-	var (
-		mu       sync.Mutex
-		share    float64
-		panicked string
-	)
-	locked := func(work func()) {
-		mu.Lock()
-		defer mu.Unlock()
-		work()
+	p := &pass{
+		Runner: r, done: done, cells: len(own),
+		mostLanes: min(core.MaxLanes, lanesAtOnce/runs, max(1, planReplicas/s.Trials())),
 	}
-	group, inGroup := errgroup.WithContext(ctx)
-	group.SetLimit(runs)
-	next := 0
-	for _, batch := range batches {
-		if inGroup.Err() != nil {
-			break
-		}
-		first, told := next, 0.0
-		next += len(batch)
-		options := core.Options{Pool: r.Pool, Workers: (workers + runs - 1) / runs}
-		if r.Progress != nil {
-			options.Progress = func(k, n int) {
-				now := float64(len(batch)) / float64(len(cells)) * float64(k) / float64(max(n, 1))
-				locked(func() { share, told = share+now-told, now; r.Progress(share) })
-			}
-		}
-		group.Go(func() (err error) {
-			defer func() {
-				if cause := recover(); cause != nil {
-					locked(func() { panicked = fmt.Sprintf("%v\n%s", cause, debug.Stack()) })
-					err = context.Canceled
-				}
-			}()
-			results, err := r.simulate(inGroup, s, batch, options)
-			for i, result := range results {
-				locked(func() { done(first+i, result) })
-			}
-			return err
-		})
+	p.Workers = workers
+	p.group, p.ctx = errgroup.WithContext(ctx)
+	p.group.SetLimit(runs)
+	err = p.deal(s, cells, own)
+	err = cmp.Or(p.group.Wait(), err, ctx.Err())
+	if p.panicked != "" {
+		panic(p.panicked) // here its owner can restore the terminal, or end one session
 	}
-	err = group.Wait()
-	if panicked != "" {
-		panic(panicked) // here its owner can restore the terminal, or end one session
-	}
-	return cmp.Or(err, ctx.Err())
+	return err
 }
 
 // lanesAtOnce is how many of the largest cell fit in memory together.
@@ -147,61 +131,6 @@ func (r Runner) lanesAtOnce(ctx context.Context, s *presets.Scenario, cells []Ce
 	return int(max(1, memory/largest)), nil
 }
 
-// batchesOf joins neighbours that can be the lanes of one plan, up to most of them.
-func batchesOf(cells []Cell, most int) (batches [][]Cell) {
-	shared := func(c Cell) []presets.Assignment {
-		return slices.DeleteFunc(slices.Clone(c.Set), func(a presets.Assignment) bool { return OfLanes(a.Key) })
-	}
-	for len(cells) > 0 {
-		n, common := 1, shared(cells[0])
-		for n < min(most, len(cells)) && equal(common, shared(cells[n])) {
-			n++
-		}
-		batches, cells = append(batches, cells[:n]), cells[n:]
-	}
-	return batches
-}
-
 func equal(a, b []presets.Assignment) bool {
 	return slices.EqualFunc(a, b, func(a, b presets.Assignment) bool { return a.Key == b.Key && a.Value.Equal(b.Value) })
-}
-
-// simulate runs the lane of each cell, in one plan.
-func (r Runner) simulate(ctx context.Context, s *presets.Scenario, cells []Cell, options core.Options) ([]Result, error) {
-	var (
-		plan    core.Plan
-		built   *presets.Built
-		err     error
-		results = make([]Result, len(cells))
-	)
-	for i, cell := range cells {
-		if i == 0 || !equal(cell.Set, cells[i-1].Set) {
-			if built, err = r.Build(ctx, s, cell.Set, nil); err != nil {
-				return nil, err
-			}
-		}
-		if i == 0 {
-			plan = built.Plan
-			plan.Lanes, plan.Changes = nil, nil
-			for _, c := range built.Plan.Changes {
-				plan.Changes = append(plan.Changes, core.Change{At: c.At, Noise: c.Noise, Lanes: map[int]core.Lane{}})
-			}
-		}
-		plan.Lanes = append(plan.Lanes, built.Plan.Lanes[cell.Lane])
-		for j, c := range built.Plan.Changes {
-			if changed, ok := c.Lanes[cell.Lane]; ok {
-				plan.Changes[j].Lanes[i] = changed
-			}
-		}
-		results[i] = Result{Built: built, Lane: i}
-	}
-	run, err := core.Simulate(ctx, plan, options)
-	if err != nil {
-		return nil, err
-	}
-	origin := report.OriginOf(plan.Problem)
-	for i := range results {
-		results[i].Run, results[i].origin = run, origin
-	}
-	return results, nil
 }

@@ -20,8 +20,7 @@ type Settings struct {
 
 // SettingsOf reads a built scenario's settings.
 func SettingsOf(built *presets.Built) Settings {
-	stages, _ := built.Plan.Stages() // checked when it was built
-	return Settings{built, built.Fields(-1), stages}
+	return Settings{built, built.Fields(-1), built.Stages()}
 }
 
 // Start builds the scenario that a grid departs from. One that lacks what the grid supplies, such as a

@@ -1,6 +1,7 @@
 package landscape
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -24,7 +25,10 @@ func PlaneOf(p *core.Problem) *core.Plane {
 	if dim <= 2 {
 		return &core.Plane{Origin: make([]float64, dim), U: axis(0), V: axis(1)}
 	}
-	downhill := p.Gradient(p.Start)
+	_, downhill, err := p.Evaluate(context.Background(), p.Start)
+	if err != nil { // the run will say why
+		downhill = axis(0)
+	}
 	floats.Scale(-1, downhill)
 	candidates := [][]float64{downhill, axis(0), axis(1), axis(2)}
 	if p.Minimizer != nil {

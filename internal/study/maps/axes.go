@@ -11,7 +11,7 @@ import (
 	"driftscope/internal/render/plot"
 	"driftscope/internal/render/text"
 	"driftscope/internal/study/grid"
-	"driftscope/internal/study/report"
+	"driftscope/internal/study/judge"
 	"driftscope/presets"
 	"driftscope/presets/catalogue"
 )
@@ -88,7 +88,7 @@ func OtherAxes(ctx context.Context, runner grid.Runner, s grid.Settings, count i
 		}
 	}
 	shared := presets.LaneParameters()
-	if i := slices.IndexFunc(shared, func(p presets.Parameter) bool { return p.Role == catalogue.RoleBatch }); !report.Noiseless(s.Stages) {
+	if i := slices.IndexFunc(shared, func(p presets.Parameter) bool { return p.Role == catalogue.RoleBatch }); !judge.Noiseless(s.Stages) {
 		const usualBatches = 64 // a sample may take time
 		most := float64(usualBatches)
 		for _, lane := range s.Built.Plan.Lanes {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"driftscope/core"
 	"driftscope/internal/render/figure"
 	"driftscope/internal/render/heat"
 	"driftscope/internal/render/plot"
@@ -38,10 +39,7 @@ func (m *Map) bar(lanes []int, q int) plot.ColorBar {
 		return bar
 	}
 	least, quartile, most := values[0], values[len(values)/4], values[len(values)-1]
-	origin := m.origin[quantity.Metric]
-	if !(math.Abs(origin) < math.Inf(1)) {
-		origin = 0
-	}
+	origin := m.origin(quantity.Metric)
 	if bar.Log = least >= 0 && most > 0; bar.Log {
 		least = values[slices.IndexFunc(values, func(v float64) bool { return v > 0 })]
 		bar.High = min(most, max(10*origin, 1e3*max(quartile, least)))
@@ -57,6 +55,22 @@ func (m *Map) bar(lanes []int, q int) plot.ColorBar {
 	return bar
 }
 
+// origin is a metric's value in a run that never moves, or 0 if that is not known.
+func (m *Map) origin(metric core.Metric) float64 {
+	gap, norm := m.start.Built.AtStart()
+	switch {
+	case math.IsInf(gap+norm, 0) || math.IsNaN(norm):
+		return 0
+	case metric.IsGap():
+		return gap
+	case metric == core.MeanGradNormSq:
+		return norm * norm
+	case slices.Contains([]core.Metric{core.GradNorm, core.MeanGradNorm, core.TailGradNorm, core.MinGradNorm}, metric):
+		return norm
+	}
+	return 0
+}
+
 // heat is a lane's map, without its ticks.
 func (m *Map) heat(lane, q int, bar plot.ColorBar) *plot.Heat {
 	h := &plot.Heat{Bar: bar, Outline: outlined, Cells: make([][]plot.HeatCell, len(m.Y.Values))}
@@ -65,7 +79,8 @@ func (m *Map) heat(lane, q int, bar plot.ColorBar) *plot.Heat {
 			c := m.nearest(lane, x, y)
 			cell := plot.HeatCell{Value: m.value(c, q)}
 			if c != nil {
-				cell.Lost, cell.Outlined = c.Outcomes[q].Lost(), c.Theorem != nil
+				cell.Lost, cell.Outlined = c.Outcomes[q].LostShare(), c.Theorem != nil
+				cell.Uphill = c.Outcomes[q].Uphill
 			}
 			h.Cells[y] = append(h.Cells[y], cell)
 		}

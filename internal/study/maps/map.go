@@ -4,7 +4,6 @@ package maps
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 	"sync/atomic"
@@ -12,7 +11,7 @@ import (
 	"driftscope/core"
 	"driftscope/core/theory"
 	"driftscope/internal/study/grid"
-	"driftscope/internal/study/report"
+	"driftscope/internal/study/judge"
 	"driftscope/presets"
 )
 
@@ -37,18 +36,17 @@ type Map struct {
 	X, Y       grid.Axis
 	Quantities []Quantity
 
-	start  grid.Settings
-	sets   [][]presets.Assignment // by row, then by column
-	cells  []atomic.Pointer[Cell] // by lane, then as the sets; nil until it has run
-	origin report.Origin
+	start grid.Settings
+	sets  [][]presets.Assignment // by row, then by column
+	cells []atomic.Pointer[Cell] // by lane, then as the sets; nil until it has run
 
 	xPasses, yPasses []int
 }
 
 // A Cell is one lane's run at one place.
 type Cell struct {
-	Outcomes []grid.Outcome // one for each of the map's quantities
-	Theorem  *Theorem       // one whose conditions hold there, or nil
+	Outcomes []judge.Outcome // one for each of the map's quantities
+	Theorem  *Theorem        // one whose conditions hold there, or nil
 }
 
 // A Theorem is named as in [theory.Guarantee].
@@ -57,7 +55,7 @@ type Theorem struct{ ID, Name string }
 // New prepares a map. It builds each value of both axes, so that no fault waits for its turn. Unless
 // ctx has ended, an error is a *presets.Error.
 func New(ctx context.Context, runner grid.Runner, start grid.Settings, x, y grid.Axis, quantities ...Quantity) (*Map, error) {
-	m := &Map{X: x, Y: y, Quantities: quantities, start: start, origin: report.OriginOf(start.Built.Plan.Problem)}
+	m := &Map{X: x, Y: y, Quantities: quantities, start: start}
 	m.xPasses, m.yPasses = passes(len(x.Values)), passes(len(y.Values))
 	for _, lane := range m.Lanes() {
 		if _, err := start.For(lane, []grid.Axis{x, y}); err != nil {
@@ -116,9 +114,9 @@ func (m *Map) Run(ctx context.Context, runner grid.Runner, lanes []int) error {
 	return runner.Run(ctx, m.scenario(), cells, func(i int, result grid.Result) {
 		c, plan := new(Cell), &result.Built.Plan
 		for _, q := range m.Quantities {
-			c.Outcomes = append(c.Outcomes, result.Outcome(q.Metric))
+			c.Outcomes = append(c.Outcomes, result.Outcome(q.Metric.Name))
 		}
-		if main := theory.AssessAt(result.Run.Stages(), plan.Stride, result.Lane, plan.Iterations).Main; main != nil && main.Applies {
+		if main := theory.AssessAt(result.Built.Stages(), plan.Stride, result.Lane, plan.Iterations).Main; main != nil && main.Applies {
 			c.Theorem = &Theorem{main.ID, main.Name}
 		}
 		m.cells[indices[i]].Store(c)
@@ -131,21 +129,16 @@ func (m *Map) value(c *Cell, q int) float64 {
 	case c == nil:
 		return math.NaN()
 	case m.Quantities[q].Lost:
-		return c.Outcomes[q].Lost()
+		return c.Outcomes[q].LostShare()
 	}
 	return c.Outcomes[q].Mean
 }
 
-// Describes reports whether a scenario differs from the map's in nothing but the keys of the axes.
-func (m *Map) Describes(s *presets.Scenario) bool {
-	rest := func(s *presets.Scenario) (set []string) {
-		for _, f := range s.Fields() {
-			onAxis := slices.ContainsFunc(m.sets[0], func(a presets.Assignment) bool { return a.Key == f.Key })
-			if !onAxis && (f.Restarts || presets.IsEventKey(f.Key)) {
-				set = append(set, fmt.Sprint(f.Key, f.Value))
-			}
-		}
-		return set
+// Describes reports whether some settings of a built scenario differ from the map's in nothing but
+// the keys of the axes.
+func (m *Map) Describes(built *presets.Built, s *presets.Scenario) bool {
+	onAxis := func(key string) bool {
+		return key == "stride" || slices.ContainsFunc(m.sets[0], func(a presets.Assignment) bool { return a.Key == key })
 	}
-	return slices.Equal(rest(s), rest(m.scenario()))
+	return slices.Equal(built.IdentityOf(s).Without(onAxis), m.start.Built.Identity().Without(onAxis))
 }

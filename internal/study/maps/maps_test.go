@@ -13,6 +13,7 @@ import (
 
 	"driftscope/core"
 	"driftscope/internal/study/grid"
+	"driftscope/internal/study/report"
 	"driftscope/presets"
 )
 
@@ -78,7 +79,7 @@ func TestCellsAreInRowsOfY(t *testing.T) {
 					start, step = step, start
 				}
 				want, got := start*math.Pow(math.Abs(1-step), 3), m.At(0, x, y).Outcomes[0]
-				if lost := want > 1e30; lost != (got.Lost() == 1) || !lost && math.Abs(got.Mean-want) > 1e-12 {
+				if lost := want > 1e30; lost != (got.LostShare() == 1) || !lost && math.Abs(got.Mean-want) > 1e-12 {
 					t.Errorf("from %g with %g: %+v", start, step, got)
 				}
 			}
@@ -91,17 +92,17 @@ func TestCSV(t *testing.T) {
 	if err := mapped(t, parse(t, exact), "problem.start=2", "lane.*.step=0.5,1e20").WriteCSV(&written); err != nil {
 		t.Fatal(err)
 	}
-	const want = "[[lane label problem.start lane.*.step metric mean stderr survivors diverged theorem] " +
-		"[1 '=1+1 2 0.5 grad_norm 0.25  1 0 ] [1 '=1+1 2 1e+20 grad_norm   0 1 ]]"
+	const want = "[[lane label problem.start lane.*.step metric mean stderr survivors diverged theorem uphill] " +
+		"[1 '=1+1 2 0.5 grad_norm 0.25  1 0  0] [1 '=1+1 2 1e+20 grad_norm   0 1  0]]"
 	if got := fmt.Sprint(must(csv.NewReader(&written).ReadAll())(t)); got != want {
 		t.Error(got)
 	}
 }
 
-func TestABlowUpThatIsNotLostIsSaidAndKeptOffTheBar(t *testing.T) {
-	m := mapped(t, parse(t, exact), "problem.start=2", "lane.*.step=0.5,0.9,1e4")
-	if bar := m.bar(m.Lanes(), 0); !bar.Open || bar.High > 200 || !strings.Contains(fmt.Sprint(m.warnings()), "in 1 cell, ") {
-		t.Errorf("%+v; %q", bar, m.warnings())
+func TestABlowUpIsLostOrKeptOffTheBar(t *testing.T) {
+	m := mapped(t, parse(t, exact), "problem.start=2", "lane.*.step=0.5,0.9,50,1e4")
+	if bar := m.bar(m.Lanes(), 0); !bar.Open || bar.High > 200 || !m.At(0, 0, 2).Outcomes[0].Uphill || m.At(0, 0, 3).Outcomes[0].Diverged != 1 {
+		t.Errorf("%+v", bar)
 	}
 }
 
@@ -112,7 +113,7 @@ func cliff(tb testing.TB, set ...presets.Assignment) *presets.Scenario {
 func TestSGDHasACliffAndNormalizedMomentumHasNone(t *testing.T) {
 	m := mapped(t, cliff(t))
 	top, right := len(m.Y.Values)-1, len(m.X.Values)-1
-	if m.X.Key != "noise.b" || m.At(0, 0, 0).Outcomes[0].Lost() != 0 || m.At(0, right, top).Outcomes[0].Lost() != 1 {
+	if m.X.Key != "noise.b" || m.At(0, 0, 0).Outcomes[0].LostShare() != 0 || m.At(0, right, top).Outcomes[0].LostShare() != 1 {
 		t.Errorf("over %s, SGD goes from %+v to %+v", m.X.Key, m.At(0, 0, 0), m.At(0, right, top))
 	}
 	for y := range m.Y.Values {
@@ -181,15 +182,16 @@ func TestACellIsTheRunOfItsScenario(t *testing.T) {
 			t.Errorf("lane %d has %g at %v, and its run %g", lane+1, got, at, want)
 		}
 	}
-	if other := must(s.With(presets.Assignment{Key: "noise.g", Value: presets.Number(2)}))(t); !m.Describes(s) || m.Describes(other) {
+	if other := must(s.With(presets.Assignment{Key: "noise.g", Value: presets.Number(2)}))(t); !m.Describes(built, s) || m.Describes(built, other) {
 		t.Error("the map does not know its own settings")
 	}
 }
 
-func TestCellsThatEndOnAHigherPlateauAreCounted(t *testing.T) {
+func TestCellsThatEndOnAHigherPlateauAreMarked(t *testing.T) {
 	const saturating = "format = 1\niterations = 30\nproblem = { name = \"formula\", f = \"x^2/(1 + x^2)\", dim = 1 }\nlane = [{ method = \"sgd\" }]\n"
 	m := mapped(t, parse(t, saturating), "problem.start=1", "lane.*.step=0.3,1e4,1e5")
-	if got := fmt.Sprint(m.warnings()); !strings.Contains(got, "in 2 cells, the lane ends above f(x0)") {
-		t.Error(got)
+	var drawn strings.Builder
+	if err := m.WriteTable(&drawn, report.Style{}); err != nil || strings.Count(strings.ReplaceAll(drawn.String(), "x^2", ""), "^") != 3 || m.At(0, 0, 0).Outcomes[0].Uphill {
+		t.Errorf("want two cells and the legend marked: %v\n%s", err, &drawn)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -19,7 +18,7 @@ import (
 // The writers take a map that has run, and its first quantity.
 
 type mapJSON struct {
-	Format   int        `json:"format"`
+	report.Provenance
 	Metric   string     `json:"metric"`
 	X        axisJSON   `json:"x"`
 	Y        axisJSON   `json:"y"`
@@ -38,6 +37,7 @@ type laneJSON struct {
 	Mean     [][]report.Float `json:"mean"`
 	Stderr   [][]report.Float `json:"stderr"`
 	Diverged [][]report.Float `json:"diverged"`
+	Uphill   [][]bool         `json:"uphill"`
 	Theorem  [][]*string      `json:"theorem"`
 }
 
@@ -64,18 +64,19 @@ func (m *Map) stderr(c *Cell) float64 {
 	if m.Quantities[0].Lost {
 		return math.NaN()
 	}
-	return c.Outcomes[0].Stderr
+	return c.Outcomes[0].Stderr()
 }
 
 // WriteJSON writes each lane's cells, with a row for each y.
 func (m *Map) WriteJSON(w io.Writer) error {
-	document := mapJSON{Format: report.JSONFormat, Metric: m.Quantities[0].String(), X: asJSON(m.X), Y: asJSON(m.Y), Notes: m.notes(), Warnings: m.warnings()}
+	document := mapJSON{Provenance: report.ProvenanceOf(m.start.Built), Metric: m.Quantities[0].String(), X: asJSON(m.X), Y: asJSON(m.Y), Notes: m.notes(), Warnings: m.warnings()}
 	for _, lane := range m.Lanes() {
 		document.Lanes = append(document.Lanes, laneJSON{
 			Label:    m.Label(lane),
 			Mean:     rows(m, lane, func(c *Cell) report.Float { return report.Float(m.value(c, 0)) }),
 			Stderr:   rows(m, lane, func(c *Cell) report.Float { return report.Float(m.stderr(c)) }),
-			Diverged: rows(m, lane, func(c *Cell) report.Float { return report.Float(c.Outcomes[0].Lost()) }),
+			Diverged: rows(m, lane, func(c *Cell) report.Float { return report.Float(c.Outcomes[0].LostShare()) }),
+			Uphill:   rows(m, lane, func(c *Cell) bool { return c.Outcomes[0].Uphill }),
 			Theorem: rows(m, lane, func(c *Cell) *string {
 				if c.Theorem == nil {
 					return nil
@@ -95,7 +96,7 @@ func (m *Map) WriteCSV(w io.Writer) error {
 		}
 		return report.CSVText(axis.Values[i].String())
 	}
-	records := [][]string{{"lane", "label", m.X.Key, m.Y.Key, "metric", "mean", "stderr", "survivors", "diverged", "theorem"}}
+	records := [][]string{{"lane", "label", m.X.Key, m.Y.Key, "metric", "mean", "stderr", "survivors", "diverged", "theorem", "uphill"}}
 	for _, lane := range m.Lanes() {
 		for y := range m.Y.Values {
 			for x := range m.X.Values {
@@ -103,7 +104,8 @@ func (m *Map) WriteCSV(w io.Writer) error {
 				o := c.Outcomes[0]
 				records = append(records, []string{
 					strconv.Itoa(lane + 1), report.CSVText(m.Label(lane)), written(m.X, x), written(m.Y, y), m.Quantities[0].String(),
-					report.CSVNumber(m.value(c, 0)), report.CSVNumber(m.stderr(c)), strconv.Itoa(o.Trials - o.Diverged), report.CSVNumber(o.Lost()), cmp.Or(c.Theorem, new(Theorem)).ID,
+					report.CSVNumber(m.value(c, 0)), report.CSVNumber(m.stderr(c)), strconv.Itoa(o.Trials - o.Lost), report.CSVNumber(o.LostShare()), cmp.Or(c.Theorem, new(Theorem)).ID,
+					map[bool]string{false: "0", true: "1"}[o.Uphill],
 				})
 			}
 		}
@@ -145,9 +147,12 @@ func (m *Map) setting() string {
 
 func (m *Map) method() string {
 	lost := "trial is lost once its gradient norm or drift passes diverge_at"
-	if m.X.Key != "diverge_at" && m.Y.Key != "diverge_at" {
-		limit, _ := m.scenario().Get("diverge_at").Number()
+	switch limit := m.start.Built.Plan.DivergeAt; {
+	case m.X.Key == "diverge_at" || m.Y.Key == "diverge_at":
+	case limit > 0:
 		lost += " = " + text.Short(limit)
+	default:
+		lost = "trial is lost if its gradient norm ends a million times above the start's"
 	}
 	if m.Quantities[0].Lost {
 		return "A " + lost
@@ -182,28 +187,11 @@ func (m *Map) notes() []string {
 }
 
 func (m *Map) warnings() []string {
-	const blownUp = 1e6 // times the value at the start
 	warnings := append([]string{}, m.start.Built.Warnings...)
 	for _, a := range m.sets[0] {
 		if m.start.SetInMidRun(a.Key) {
 			warnings = append(warnings, fmt.Sprintf("an event sets %s in mid-run; the map changes only its value at the start", a.Key))
 		}
-	}
-	origin, count, uphill := m.origin[m.Quantities[0].Metric], 0, 0
-	for _, lane := range m.Lanes() {
-		for _, o := range slices.Concat(rows(m, lane, func(c *Cell) grid.Outcome { return c.Outcomes[0] })...) {
-			if o.Uphill {
-				uphill++
-			} else if origin > 0 && o.Mean > blownUp*origin {
-				count++
-			}
-		}
-	}
-	if uphill > 0 {
-		warnings = append(warnings, fmt.Sprintf("in %s, the lane ends %s; map tail_gap to see them", text.Plural(uphill, "cell"), report.UphillCause))
-	}
-	if count > 0 {
-		warnings = append(warnings, fmt.Sprintf("in %s, trials that do not count as lost end a million times above the start; to count them, lower diverge_at", text.Plural(count, "cell")))
 	}
 	return warnings
 }

@@ -56,12 +56,12 @@ func TestABendIsToldFromNoise(t *testing.T) {
 
 func TestABendIsReportedEverywhere(t *testing.T) {
 	sweep := prepared(t, storm, "noise.name=none", "lane.1.schedule=constant", "lane.1.step=0.01", "rates.horizons=10,100,1000,10000")
-	r, err := sweep.Run(t.Context(), Options{})
+	r, err := sweep.Run(t.Context(), runner(), nil)
 	var table, document strings.Builder
-	if err != nil || r.WriteTable(&table, report.Style{}, sweep.Built) != nil || r.WriteJSON(&document) != nil {
+	if err != nil || r.WriteTable(&table, report.Style{}) != nil || r.WriteJSON(&document) != nil {
 		t.Fatal(err)
 	}
-	remark := r.Figure("").Panels[0].Series[0].Remark
+	remark := r.Figure().Panels[0].Series[0].Remark
 	if !strings.Contains(table.String(), "local slopes run from") || !strings.Contains(document.String(), `"bends": true`) || !strings.Contains(remark, "bends from") {
 		t.Errorf("%s\n%s\n%s", &table, &document, remark)
 	}
@@ -93,11 +93,11 @@ func gridOf(t *testing.T, preset, typed string, set ...string) (*Result, error) 
 	if err != nil {
 		t.Fatal(err)
 	}
-	g, err := NewGrid(t.Context(), new(presets.Builder), scenario(t, source, set...), axis, nil)
+	g, err := New(t.Context(), runner(), scenario(t, source, set...), axis, nil)
 	if err != nil {
 		return nil, err
 	}
-	return g.Run(t.Context(), Options{})
+	return g.Run(t.Context(), runner(), nil)
 }
 
 func TestAGridOverAlpha(t *testing.T) {
@@ -110,7 +110,7 @@ func TestAGridOverAlpha(t *testing.T) {
 			t.Errorf("lane %d, %q, has the worst case %v", s.Lane, s.Label, s.TheorySlope)
 		}
 	}
-	f := r.Figure("")
+	f := r.Figure()
 	if slices.ContainsFunc(f.Panels[0].Series, func(s plot.Series) bool { return s.Role == plot.Bound }) || !strings.Contains(f.Note, "left out") {
 		t.Errorf("huge bounds are drawn: %+v", f)
 	}
@@ -125,15 +125,16 @@ func TestAGridOverAlpha(t *testing.T) {
 	}
 }
 
-func TestTheNoiseDecidesInNoiseRatesAlone(t *testing.T) {
+func TestTheNoisesGrowthDecidesInNoiseRatesAlone(t *testing.T) {
 	for preset, decides := range map[string]bool{"noise-rates": true, "regime-bg0": false} {
-		r, err := gridOf(t, preset, "noise.name=bg0,none", "trials=8", "rates.horizons=512,2048,8192")
+		r, err := gridOf(t, preset, "noise.b=0,1", "trials=32", "rates.horizons=512,32768")
 		if err != nil {
 			t.Fatal(err)
 		}
-		for lane, noisy := range r.Series[:2] {
-			if exact := r.Series[2+lane]; (exact.Slope < 1.5*noisy.Slope) != decides {
-				t.Errorf("%s, %s: the slope is %v, and %v without noise", preset, noisy.Label, noisy.Slope, exact.Slope)
+		for lane, bounded := range r.Series[:2] {
+			growing := r.Series[2+lane]
+			if (bounded.Slope < growing.Slope-0.03) != decides {
+				t.Errorf("%s, %s: the slope is %v, and %v without growth", preset, growing.Label, growing.Slope, bounded.Slope)
 			}
 		}
 	}

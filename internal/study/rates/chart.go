@@ -1,11 +1,9 @@
 package rates
 
 import (
-	"cmp"
 	"slices"
 
 	"driftscope/core"
-	"driftscope/core/theory"
 	"driftscope/internal/render/chart"
 	"driftscope/internal/render/plot"
 )
@@ -23,7 +21,7 @@ func (r *Result) Chart(m core.Metric, pens func(lane int) chart.Pen) chart.Chart
 		bounds, lines = append(bounds, bound), append(lines, s.line())
 	}
 	return chart.Chart{Pens: pens, Plot: plot.Plot{
-		Title:  cmp.Or(theory.Subject(m), axisLabels[m]) + " against " + r.Axis.symbol(),
+		Title:  m.Short + " against " + r.Axis.symbol(),
 		X:      plot.Axis{Log: true, Count: true, Label: r.Axis.symbol()}.Between(float64(r.Horizons[0]), float64(r.Horizons[len(r.Horizons)-1])),
 		Y:      plot.Axis{Log: true},
 		Series: append(bounds, lines...),

@@ -1,6 +1,7 @@
 package rates
 
 import (
+	"cmp"
 	"encoding/csv"
 	"io"
 	"math"
@@ -11,10 +12,11 @@ import (
 )
 
 type resultJSON struct {
-	Format   int          `json:"format"`
+	report.Provenance
 	Trials   int          `json:"trials"`
 	Axis     string       `json:"axis"`
 	Series   []seriesJSON `json:"series"`
+	Notes    []string     `json:"notes"`
 	Warnings []string     `json:"warnings"`
 }
 
@@ -33,12 +35,15 @@ type seriesJSON struct {
 	Bends       bool           `json:"bends"`
 	TheorySlope report.Float   `json:"theory_slope"`
 	Optimal     bool           `json:"optimal"`
+	Linear      bool           `json:"linear"`
+	Factor      report.Float   `json:"factor"`
+	FactorCI    []report.Float `json:"factor_ci"`
 	NoSlope     string         `json:"no_slope,omitempty"`
 }
 
 // WriteJSON writes a series for each lane and metric.
 func (r *Result) WriteJSON(w io.Writer) error {
-	document := resultJSON{Format: report.JSONFormat, Trials: r.Trials, Axis: r.Axis.String(), Warnings: r.Warnings()}
+	document := resultJSON{Provenance: report.ProvenanceOf(r.Built), Notes: r.Notes(), Trials: r.Trials, Axis: r.Axis.String(), Warnings: r.Warnings()}
 	for _, s := range r.Series {
 		out := seriesJSON{
 			Label: s.Label, Metric: s.Metric.String(), Slope: report.Float(s.Slope), TheorySlope: report.Float(s.TheorySlope), NoSlope: s.NoSlope,
@@ -46,6 +51,10 @@ func (r *Result) WriteJSON(w io.Writer) error {
 		}
 		for _, slope := range s.Local {
 			out.LocalSlopes = append(out.LocalSlopes, report.Float(slope))
+		}
+		out.Linear, out.Factor = s.Factor.Value > 0, report.Float(cmp.Or(s.Factor.Value, math.NaN()))
+		if s.Factor.Low > 0 {
+			out.FactorCI = []report.Float{report.Float(s.Factor.Low), report.Float(s.Factor.High)}
 		}
 		if !math.IsNaN(s.Low) {
 			out.SlopeCI = []report.Float{report.Float(s.Low), report.Float(s.High)}

@@ -1,7 +1,6 @@
 package rates
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -9,41 +8,24 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"driftscope/core"
 	"driftscope/internal/render/figure"
 	"driftscope/internal/render/plot"
 	"driftscope/internal/render/text"
+	"driftscope/internal/study/report"
 )
-
-var axisLabels = map[core.Metric]string{
-	core.GradNorm:       "final gradient norm ‖∇f‖",
-	core.Drift:          "final drift ‖x − x₀‖²",
-	core.Gap:            "gap f − f* at the last iterate",
-	core.EstimatorError: "final estimator error ‖v − ∇f‖",
-	core.Calls:          "oracle calls",
-	core.PeakBatch:      "largest batch",
-	core.MeanGradNorm:   "mean of ‖∇f‖ over the run",
-	core.MeanGradNormSq: "mean of ‖∇f‖² over the run",
-	core.MinGradNorm:    "least ‖∇f‖ over the run",
-	core.TailGradNorm:   "mean of ‖∇f‖ over the last tenth",
-	core.TailGap:        "mean gap over the last tenth",
-	core.GapUniformMean: "gap f − f* at the uniform mean",
-	core.GapStepMean:    "gap f − f* at the step-weighted mean",
-	core.GapLinearMean:  "gap f − f* at the (k+s)-weighted mean",
-}
 
 // A bound more than farBound times its mean would flatten every curve on the same axes.
 const farBound = 100
 
 // Figure has a log–log panel for each metric, with the bounds that apply.
-func (r *Result) Figure(title string) figure.Figure {
-	f := figure.Figure{Title: title, Note: r.Caption()}
+func (r *Result) Figure() figure.Figure {
+	f := figure.Figure{Title: report.Title(r.Built.Scenario), Note: r.Caption()}
 	if slices.ContainsFunc(r.Series, func(s Series) bool { return s.boundWithin(math.Inf(1)) && !s.boundWithin(farBound) }) {
 		f.Note += fmt.Sprintf(" A bound over %d times its mean is left out.", farBound)
 	}
 	for _, m := range r.Metrics {
 		series := r.Of(m)
-		panel := Panel(cmp.Or(axisLabels[m], m.String()), series)
+		panel := Panel(strings.Replace(m.Label, "so far", "over the run", 1), series)
 		for _, s := range series {
 			if s.boundWithin(farBound) {
 				panel.Series = append(panel.Series, s.bound())
@@ -118,6 +100,8 @@ func Panel(yLabel string, series []Series) plot.Plot {
 func (f Fit) remark() string {
 	remark := "slope " + SlopeText(f.Slope)
 	switch {
+	case f.Factor.Value > 0:
+		return "linear, factor " + factorText(f.Factor.Value)
 	case f.NoSlope != "":
 		return "no slope"
 	case f.Bends:

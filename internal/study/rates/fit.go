@@ -3,26 +3,26 @@ package rates
 import (
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
 
 	"driftscope/internal/render/text"
+	"driftscope/internal/study/judge"
 )
 
-const (
-	resamples = 500
-	leastBend = 0.02 // twice the last digit that a slope is written with
-)
+const leastBend = 0.02 // twice the last digit that a slope is written with
 
 // Fit is the least-squares slope of log mean on log horizon.
 type Fit struct {
 	Slope     float64
 	Low, High float64 // its 95% interval; NaN for a single noisy trial
 	NoSlope   string  // why Slope is NaN
+
+	// Factor is that by which the mean falls in each update or call, if it converges linearly. There
+	// is then no slope. Otherwise its Value is 0.
+	Factor judge.Estimate
 
 	Local []float64 // the slopes from each horizon to the next
 	// Bends says that those differ by more than the interval's width, and by more than chance. The
@@ -34,8 +34,14 @@ type Fit struct {
 // survivors are the lucky ones.
 func (s *Series) FitFrom(first int) Fit {
 	points := s.Points[first:]
-	if why := obstacle(points, s.Axis); why != "" {
-		return Fit{Slope: math.NaN(), Low: math.NaN(), High: math.NaN(), NoSlope: why}
+	none := Fit{Slope: math.NaN(), Low: math.NaN(), High: math.NaN(), NoSlope: obstacle(points, s.Axis)}
+	if factor, linear := s.linearFactor(points); linear {
+		none.Factor, none.NoSlope = factor, "converges linearly, by "+factorText(factor.Value)+" in each "+s.Axis.unit()
+	} else if none.NoSlope == "" && s.atFloor(points) {
+		none.NoSlope = "the mean has fallen to rounding error; shorter horizons would show its rate"
+	}
+	if none.NoSlope != "" {
+		return none
 	}
 	logN, logMean := make([]float64, len(points)), make([]float64, len(points))
 	for i, p := range points {
@@ -48,7 +54,7 @@ func (s *Series) FitFrom(first int) Fit {
 	local := func(logMean []float64, i int) float64 { return (logMean[i+1] - logMean[i]) / (logN[i+1] - logN[i]) }
 
 	b := resample(points)
-	slope, margin := fitted(logMean), b.margin(0.05, fitted)
+	slope, margin := fitted(logMean), b.margin(judge.Miss, fitted)
 	fit := Fit{Slope: slope, Low: slope - margin, High: slope + margin}
 	for i := range len(points) - 1 {
 		fit.Local = append(fit.Local, local(logMean, i))
@@ -56,7 +62,7 @@ func (s *Series) FitFrom(first int) Fit {
 	if n := len(fit.Local); n > 1 {
 		// The steepest and the flattest are picked from all pairs, hence Bonferroni's level.
 		steep, flat := floats.MinIdx(fit.Local), floats.MaxIdx(fit.Local)
-		chance := b.margin(0.05/float64(n*(n-1)/2), func(m []float64) float64 { return local(m, flat) - local(m, steep) })
+		chance := b.margin(judge.Miss/float64(n*(n-1)/2), func(m []float64) float64 { return local(m, flat) - local(m, steep) })
 		fit.Bends = fit.Local[flat]-fit.Local[steep] > max(2*margin, chance, leastBend)
 	}
 	return fit
@@ -77,54 +83,36 @@ func obstacle(points []Point, axis Axis) string {
 	return ""
 }
 
-// bootstrap holds resamples of the trials. A trial meets the same noise at every horizon, so it is
-// resampled with all of them.
+// A bootstrap resamples the trials at all horizons together.
 type bootstrap struct {
-	trials   int
-	spread   float64     // 0 when all trials agree, NaN when that is not known
-	logMeans [][]float64 // by resample, then horizon
+	judge.Bootstrap
+	exact bool // the trials agree, or one says all
 }
 
 func resample(points []Point) bootstrap {
-	b := bootstrap{trials: len(points[0].Values)}
-	for _, p := range points {
-		b.spread += p.Stderr
+	series, spread := make([][]float64, len(points)), 0.0
+	for i, p := range points {
+		series[i], spread = p.Values, spread+p.Stderr
 	}
-	if !(b.spread > 0) {
-		return b
+	if spread == 0 {
+		return bootstrap{exact: true}
 	}
-	random := rand.New(rand.NewPCG(1, 1)) // the same sweep gives the same interval
-	picks := make([]int, b.trials)
-	for range resamples {
-		for i := range picks {
-			picks[i] = random.IntN(b.trials)
-		}
-		logMeans := make([]float64, len(points))
-		for i, p := range points {
-			sum := 0.0
-			for _, trial := range picks {
-				sum += p.Values[trial]
-			}
-			logMeans[i] = math.Log(sum / float64(b.trials))
-		}
-		b.logMeans = append(b.logMeans, logMeans)
-	}
-	return b
+	return bootstrap{Bootstrap: judge.Resample(judge.Mean, series...)}
 }
 
-// margin is half the width of an interval that misses a statistic with this probability. It is
-// Student's t on the bootstrap's deviation, since percentiles of the resamples are far too narrow
-// for a handful of trials.
-func (b bootstrap) margin(miss float64, statistic func(logMeans []float64) float64) float64 {
-	if b.logMeans == nil {
-		return b.spread
+func (b bootstrap) margin(miss float64, of func(logMeans []float64) float64) float64 {
+	if b.exact {
+		return 0
 	}
-	values := make([]float64, len(b.logMeans))
-	for i, logMeans := range b.logMeans {
-		values[i] = statistic(logMeans)
+	return b.Margin(miss, func(means []float64) float64 { return of(logs(means)) })
+}
+
+func logs(values []float64) []float64 {
+	logs := make([]float64, len(values))
+	for i, v := range values {
+		logs[i] = math.Log(v)
 	}
-	n := float64(b.trials)
-	return distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(1-miss/2) * stat.StdDev(values, nil) * math.Sqrt(n/(n-1))
+	return logs
 }
 
 // SlopeText writes a slope with two decimals, or a dash for NaN.
@@ -148,4 +136,12 @@ func (f Fit) Bend() string {
 	ends := []int{floats.MinIdx(f.Local), floats.MaxIdx(f.Local)}
 	slices.Sort(ends)
 	return SlopeText(f.Local[ends[0]]) + " to " + SlopeText(f.Local[ends[1]])
+}
+
+// Obstacle says what stands in the place of a slope.
+func (f Fit) Obstacle() string {
+	if f.Factor.Value > 0 {
+		return f.NoSlope
+	}
+	return "no slope: " + f.NoSlope
 }

@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"driftscope/core"
+	"driftscope/internal/study/grid"
 	"driftscope/presets"
 )
 
@@ -55,7 +56,7 @@ func scenario(t *testing.T, source string, set ...string) *presets.Scenario {
 
 func prepared(t *testing.T, source string, set ...string) *Sweep {
 	t.Helper()
-	sweep, err := New(t.Context(), new(presets.Builder), scenario(t, source, set...), nil)
+	sweep, err := New(t.Context(), runner(), scenario(t, source, set...), grid.Axis{}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -64,7 +65,7 @@ func prepared(t *testing.T, source string, set ...string) *Sweep {
 
 func swept(t *testing.T, source string, set ...string) *Result {
 	t.Helper()
-	result, err := prepared(t, source, set...).Run(t.Context(), Options{})
+	result, err := prepared(t, source, set...).Run(t.Context(), runner(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -72,7 +73,12 @@ func swept(t *testing.T, source string, set ...string) *Result {
 }
 
 func TestEachHorizonIsAFreshRun(t *testing.T) {
-	plan := prepared(t, storm).Plans[0]
+	sweep := prepared(t, storm)
+	shortest, err := runner().Build(t.Context(), sweep.scenario, sweep.setAt(0, sweep.start.Horizons[0]), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	plan := shortest.Plan
 	s := swept(t, storm, "rates.horizons=400,100,400,1600").Series[0]
 	if s.Metric != core.MeanGradNormSq || s.TheorySlope != -0.5 || len(s.Points) != 3 {
 		t.Fatalf("got %v with theory slope %v at %d horizons", s.Metric, s.TheorySlope, len(s.Points))
@@ -99,14 +105,13 @@ func TestPartialResultsAndCancelling(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	var seen []*Result
-	_, err := sweep.Run(ctx, Options{
-		Partial: func(r *Result) { seen = append(seen, r) },
-		Progress: func(done, _ int) {
-			if done > 30 {
-				cancel()
-			}
-		},
-	})
+	cancelling := runner()
+	cancelling.Progress = func(float64) {
+		if len(seen) == 3 {
+			cancel()
+		}
+	}
+	_, err := sweep.Run(ctx, cancelling, func(r *Result) { seen = append(seen, r) })
 	if !errors.Is(err, context.Canceled) || len(seen) != 3 {
 		t.Fatalf("got %v after %d results", err, len(seen))
 	}
@@ -121,7 +126,7 @@ func TestPartialResultsAndCancelling(t *testing.T) {
 }
 
 func TestNoSlopeAcrossLostTrials(t *testing.T) {
-	r := swept(t, storm+wildLane, "rates.horizons=10,20,400", "rates.metrics=grad_norm")
+	r := swept(t, storm+wildLane, "rates.horizons=10,20,400", "rates.metrics=grad_norm", "diverge_at=1e100")
 	if s := r.Series[1]; !math.IsNaN(s.Slope) || s.NoSlope != "16 of 16 diverged at N = 400" || !math.IsNaN(s.Points[2].Mean) {
 		t.Errorf("slope %v (%q), last mean %v", s.Slope, s.NoSlope, s.Points[2].Mean)
 	}
@@ -181,7 +186,7 @@ func TestRefusals(t *testing.T) {
 		"without a budget":   scenario(t, storm, "budget=100", "rates.horizons=10,20"),
 		"two different":      scenario(t, storm, "rates.horizons=5,5"),
 	} {
-		_, err := New(t.Context(), new(presets.Builder), s, nil)
+		_, err := New(t.Context(), runner(), s, grid.Axis{}, nil)
 		if fault, ok := errors.AsType[*presets.Error](err); !ok || !strings.Contains(fault.Cause, want) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}
@@ -204,3 +209,5 @@ func TestRegimesFallNoSlowerThanTheirWorstCase(t *testing.T) {
 		}
 	}
 }
+
+func runner() grid.Runner { return grid.Runner{Builder: new(presets.Builder), Pool: core.NewPool(0)} }

@@ -1,6 +1,7 @@
 package rates
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -8,16 +9,20 @@ import (
 	"driftscope/core"
 	"driftscope/core/theory"
 	"driftscope/internal/study/grid"
+	"driftscope/internal/study/judge"
+	"driftscope/internal/study/report"
+	"driftscope/presets"
 )
 
 // Result is a sweep as far as it has come. It never changes once it has been handed out. Numbers
 // that are not known are NaN.
 type Result struct {
+	Built    *presets.Built // the scenario at the longest horizon, and a grid's first value
 	Axis     Axis
 	Varied   grid.Axis // that of a grid, if any
 	Horizons []int     // all of the sweep's, in rising order
 	Done     int       // how many of them have run
-	Metrics  []core.Metric
+	Metrics  core.Metrics
 	Trials   int
 	Series   []Series // by lane, then metric
 }
@@ -35,6 +40,8 @@ const (
 func (a Axis) String() string { return [...]string{"iterations", "budget"}[a] }
 
 func (a Axis) symbol() string { return [...]string{"N", "budget"}[a] }
+
+func (a Axis) unit() string { return [...]string{"update", "call"}[a] }
 
 func (a Axis) label() string { return [...]string{"iterations N", "budget of oracle calls"}[a] }
 
@@ -54,6 +61,8 @@ type Series struct {
 	Verdict     string
 	Theorem     string // the one that the verdict is about, if any
 	Optimal     bool   // no method has a better worst case
+
+	first float64 // the size of the metric at the start, as near as it is known
 }
 
 // WorstCase writes the theorem's slope, and says if it is optimal.
@@ -79,9 +88,9 @@ func (r *Result) Of(m core.Metric) []Series {
 	return slices.DeleteFunc(slices.Clone(r.Series), func(s Series) bool { return s.Metric != m })
 }
 
-// Warnings has one for each series whose local slopes bend.
+// Warnings are the scenario's, and one for each series whose local slopes bend.
 func (r *Result) Warnings() []string {
-	warnings := []string{}
+	warnings := append([]string{}, r.Built.Warnings...)
 	for _, s := range r.Series {
 		if s.Bends {
 			warnings = append(warnings, fmt.Sprintf("%s: %s bends: its local slopes run from %s, and the interval covers the noise alone",
@@ -91,22 +100,25 @@ func (r *Result) Warnings() []string {
 	return warnings
 }
 
-// extended returns a copy with one more horizon.
-func (r *Result) extended(run *core.Run, lanes []theory.Assessment) *Result {
+// extended returns a copy with one more horizon, at which each lane ended so.
+func (r *Result) extended(lanes []grid.Result) *Result {
 	next := *r
 	next.Done++
 	next.Series = slices.Clone(r.Series)
-	model := run.Stages()[0].Model
 	for i := range next.Series {
 		s := &next.Series[i]
-		report := run.Report(s.Lane)
-		stat := report.Now.Stat(s.Metric)
+		lane := lanes[s.Lane]
+		o, plan := lane.Outcome(s.Metric.Name), &lane.Built.Plan
+		assessed := theory.AssessAt(lane.Built.Stages(), 1, lane.Lane, plan.Iterations)
 		p := Point{
-			N: r.Horizons[r.Done], Updates: report.Now.K, Mean: stat.Mean, Std: stat.Std, Stderr: stat.Std / math.Sqrt(float64(report.Now.Alive)),
-			Bound: value(lanes[s.Lane].Bound(s.Metric)), Lost: len(report.Losses), Values: run.Final(s.Lane, s.Metric),
+			N: r.Horizons[r.Done], Updates: lane.Now.K, Mean: o.Mean, Std: o.Std, Stderr: o.Stderr(),
+			Bound: known(assessed.Bound(s.Metric)), Lost: o.Lost, Values: o.Values,
 		}
-		if report.Now.Alive == 1 && (model.B != 0 || model.G != 0) {
-			p.Stderr = math.NaN() // one noisy trial says nothing of the spread
+		if o.Trials == 1 && judge.Noiseless(lane.Built.Stages()) {
+			p.Stderr = 0
+		}
+		if gap, gradNorm := lane.Built.AtStart(); len(s.Points) == 0 {
+			s.first = cmp.Or(map[core.Metric]float64{core.Gap: gap, core.GradNorm: gradNorm}[cmp.Or(s.Metric.Of, s.Metric)], p.Mean)
 		}
 		s.Points = append(slices.Clip(s.Points), p)
 		s.Fit = s.FitFrom(0)
@@ -114,7 +126,7 @@ func (r *Result) extended(run *core.Run, lanes []theory.Assessment) *Result {
 	return &next
 }
 
-func value(c core.Constant) float64 {
+func known(c core.Constant) float64 {
 	if !c.Known {
 		return math.NaN()
 	}
@@ -140,3 +152,6 @@ func (s *Series) columns() columns {
 func (s *Series) boundWithin(factor float64) bool {
 	return slices.ContainsFunc(s.Points, func(p Point) bool { return p.Bound <= factor*p.Mean })
 }
+
+// Notes are those of the scenario that bear on a slope.
+func (r *Result) Notes() []string { return report.NoiseNotes(r.Built) }

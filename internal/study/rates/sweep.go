@@ -7,117 +7,74 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"driftscope/core"
 	"driftscope/core/theory"
+	"driftscope/internal/study/grid"
+	"driftscope/internal/study/judge"
 	"driftscope/presets"
 )
 
-const maxHorizons = 64
+const (
+	maxHorizons = 64
+	mostValues  = 8 // of a varied key: as many as a figure has colours
+)
 
-// Sweep is a scenario made ready to run at several horizons.
+// A Sweep is a scenario made ready to run at several horizons, and perhaps for several values of one key.
 type Sweep struct {
-	Plans []core.Plan // one for each horizon, from the shortest up
-	// Built is the scenario at the longest horizon, for its labels, notes and warnings.
-	Built   *presets.Built
-	axis    Axis
-	metrics []core.Metric
-	theory  [][]theory.Assessment // by horizon, then lane
+	scenario *presets.Scenario
+	sets     [][]presets.Assignment // one for each value
+	start    Result                 // before any horizon has run
 }
 
-// New builds a scenario for each horizon of its [rates] table, or else for its N or its budget
-// halved a few times. With no metrics there, it takes those that the lanes' theorems bound. Unless ctx has
-// ended, an error is a *presets.Error. progress may be nil.
-func New(ctx context.Context, builder *presets.Builder, scenario *presets.Scenario, progress presets.Progress) (*Sweep, error) {
-	asked := scenario.Rates()
-	s, longest := new(Sweep), scenario.Iterations()
-	if asked.Axis == Budget.String() || asked.Axis == "" && asked.Horizons == nil && scenario.Budget() > 0 {
-		s.axis, longest = Budget, cmp.Or(int(min(scenario.Budget(), core.MaxIterations)), longest)
-	}
-	if len(asked.Horizons) == 0 {
-		asked.Horizons = defaultHorizons(longest)
-	}
-	horizons := slices.Compact(slices.Sorted(slices.Values(asked.Horizons)))
-	if cause := s.unsuitable(scenario, horizons); cause != "" {
-		return nil, &presets.Error{Cause: cause}
-	}
-	for _, n := range horizons {
-		// No update costs less than one call, so as many iterations never cut a budget short.
-		horizon := presets.Number(float64(n))
-		shortened, err := scenario.With(presets.Assignment{Key: "iterations", Value: horizon}, presets.Assignment{Key: s.axis.String(), Value: horizon})
-		if err != nil {
-			return nil, err
-		}
-		if s.Built, err = builder.Build(ctx, shortened, progress); err != nil {
-			return nil, err
-		}
-		if err := s.add(s.Built.Plan); err != nil {
-			return nil, err
-		}
-	}
-	var metrics []core.Metric
-	for _, name := range asked.Metrics {
-		m, _ := core.MetricNamed(name) // a scenario holds only valid names
-		metrics = append(metrics, m)
-	}
-	if err := s.choose(metrics); err != nil {
+// New prepares a sweep over the horizons of the [rates] table, or else over N or the budget halved a
+// few times. varied may be zero, and progress nil. Unless ctx has ended, an error is a *presets.Error.
+func New(ctx context.Context, runner grid.Runner, scenario *presets.Scenario, varied grid.Axis, progress presets.Progress) (*Sweep, error) {
+	s := &Sweep{scenario: scenario, start: Result{Varied: varied, Trials: scenario.Trials()}}
+	if err := cmp.Or(s.chooseHorizons(), s.vary(ctx, runner, progress)); err != nil {
 		return nil, err
+	}
+	for value := range s.sets {
+		var longest *presets.Built
+		for _, n := range s.start.Horizons { // so that no fault waits for its turn
+			var err error
+			if longest, err = runner.Build(ctx, scenario, s.setAt(value, n), progress); err != nil {
+				return nil, err
+			}
+		}
+		if err := s.addSeries(value, longest); err != nil {
+			return nil, err
+		}
 	}
 	return s, nil
 }
 
-// unsuitable says why a scenario cannot be swept, if it cannot.
-func (s *Sweep) unsuitable(scenario *presets.Scenario, horizons []int) string {
+func (s *Sweep) chooseHorizons() error {
+	scenario, r := s.scenario, &s.start
+	asked, longest := scenario.Rates(), scenario.Iterations()
+	if asked.Axis == Budget.String() || asked.Axis == "" && asked.Horizons == nil && scenario.Budget() > 0 {
+		r.Axis, longest = Budget, cmp.Or(int(min(scenario.Budget(), core.MaxIterations)), longest)
+	}
+	if len(asked.Horizons) == 0 {
+		asked.Horizons = defaultHorizons(longest)
+	}
+	r.Horizons = slices.Compact(slices.Sorted(slices.Values(asked.Horizons)))
+	var cause string
 	switch {
 	case slices.ContainsFunc(scenario.Events(), func(e presets.Event) bool { return len(e.Set) > 0 }):
-		return "rates needs a scenario whose events set nothing: a change at a fixed k would fall at a different stage of each horizon"
-	case scenario.Budget() > 0 && s.axis == Iterations:
-		return `a sweep over iterations needs a scenario without a budget, which would cut the longer horizons short; rates.axis = "budget" sweeps the budget`
-	case len(horizons) < 2:
-		return "a slope needs at least two different horizons"
-	case len(horizons) > maxHorizons:
-		return fmt.Sprintf("a sweep takes at most %d horizons, not %d", maxHorizons, len(horizons))
+		cause = "rates needs a scenario whose events set nothing: a change at a fixed k would fall at a different stage of each horizon"
+	case scenario.Budget() > 0 && r.Axis == Iterations:
+		cause = `a sweep over iterations needs a scenario without a budget, which would cut the longer horizons short; rates.axis = "budget" sweeps the budget`
+	case len(r.Horizons) < 2:
+		cause = "a slope needs at least two different horizons"
+	case len(r.Horizons) > maxHorizons:
+		cause = fmt.Sprintf("a sweep takes at most %d horizons, not %d", maxHorizons, len(r.Horizons))
+	default:
+		return nil
 	}
-	return ""
+	return &presets.Error{Cause: cause}
 }
-
-func (s *Sweep) add(plan core.Plan) error {
-	stages, err := plan.Stages()
-	if err != nil {
-		return err
-	}
-	var lanes []theory.Assessment
-	for lane := range plan.Lanes {
-		lanes = append(lanes, theory.AssessAt(stages, 1, lane, plan.Iterations)) // see choose for the stride
-	}
-	s.Plans, s.theory = append(s.Plans, plan), append(s.theory, lanes)
-	return nil
-}
-
-// choose settles the metrics. A mean of gradient norms is taken over every point: over a hundred
-// strided ones, x_0 would keep a hundredth of the weight at any N, and flatten the slope.
-func (s *Sweep) choose(metrics []core.Metric) error {
-	if metrics == nil {
-		metrics = s.defaultMetrics()
-	}
-	for _, m := range metrics {
-		if m.IsGap() && !s.Built.Plan.Problem.Constants.FStar.Known {
-			return &presets.Error{Cause: fmt.Sprintf("%s needs the minimum f*, which this problem does not supply; declare f_star, or choose mean_grad_norm", m)}
-		}
-		if !slices.Contains(s.metrics, m) {
-			s.metrics = append(s.metrics, m)
-		}
-		if m == core.MeanGradNorm || m == core.MeanGradNormSq {
-			for i := range s.Plans {
-				s.Plans[i].Stride = 1
-			}
-		}
-	}
-	return nil
-}
-
-// longest is a lane's assessment at the largest horizon, which decides its worst-case slope.
-func (s *Sweep) longest(lane int) *theory.Assessment { return &s.theory[len(s.theory)-1][lane] }
 
 // defaultHorizons halves n up to six times, so that the sweep costs about two runs.
 func defaultHorizons(n int) []int {
@@ -130,66 +87,64 @@ func defaultHorizons(n int) []int {
 	return horizons
 }
 
-func (s *Sweep) defaultMetrics() []core.Metric {
-	var metrics []core.Metric
-	for lane := range s.Built.Labels {
-		if rate := s.longest(lane).Rate; rate != nil {
-			metrics = append(metrics, rate.Metrics...)
-		}
+// vary spells out each value of the varied key.
+func (s *Sweep) vary(ctx context.Context, runner grid.Runner, progress presets.Progress) error {
+	axis := s.start.Varied
+	switch {
+	case axis.Key == "":
+		s.sets = [][]presets.Assignment{nil}
+		return nil
+	case slices.Contains([]string{"iterations", "budget", "trials"}, axis.Key) || strings.HasPrefix(axis.Key, "rates."):
+		return &presets.Error{Key: axis.Key, Cause: "must be the same in every sweep of a grid"}
+	case len(axis.Values) > mostValues:
+		return &presets.Error{Key: axis.Key, Cause: fmt.Sprintf("rates takes at most %d values, not %d", mostValues, len(axis.Values))}
 	}
-	if metrics == nil {
-		return []core.Metric{core.MeanGradNorm}
+	axes := []grid.Axis{axis}
+	start, err := runner.Start(ctx, s.scenario, axes, progress)
+	if err != nil {
+		return err
 	}
-	return metrics
+	typed, _ := grid.Product(axes) // they are few
+	s.sets, err = runner.Resolve(ctx, start, start.Lanes(), typed)
+	return err
 }
 
-// Options say how a sweep is run. Its functions are called on the goroutine that calls Run.
-type Options struct {
-	Pool    *core.Pool // nil means one worker for each core
-	Workers int        // the most of the pool's workers to use at once; 0 means all
-	// Progress is told, some ten times a second, how many of the sweep's iterations are done.
-	Progress func(done, total int)
-	// Partial is given the result so far: once before anything runs, and after each horizon.
-	Partial func(*Result)
+// setAt gives the settings of one value at one horizon. No update costs less than one call, so as
+// many iterations never cut a budget short.
+func (s *Sweep) setAt(value, horizon int) []presets.Assignment {
+	n := presets.Number(float64(horizon))
+	return append(slices.Clip(s.sets[value]), presets.Assignment{Key: "iterations", Value: n}, presets.Assignment{Key: s.start.Axis.String(), Value: n})
 }
 
-// Run runs the horizons from the shortest up, until ctx ends.
-func (s *Sweep) Run(ctx context.Context, o Options) (*Result, error) {
-	result, done, total := s.start(), 0, 0
-	for _, n := range result.Horizons {
-		total += n
+// addSeries adds those of one value, whose scenario at the longest horizon decides the worst-case slopes.
+func (s *Sweep) addSeries(value int, longest *presets.Built) error {
+	r := &s.start
+	assessed := make([]theory.Assessment, len(longest.Labels))
+	for lane := range assessed {
+		assessed[lane] = theory.AssessAt(longest.Stages(), 1, lane, longest.Plan.Iterations)
 	}
-	options := core.Options{Pool: o.Pool, Workers: o.Workers}
-	if o.Progress != nil {
-		options.Progress = func(k, _ int) { o.Progress(done+k, total) }
+	if value == 0 {
+		r.Built, r.Metrics = longest, metricsOf(longest, assessed)
 	}
-	publish := func() {
-		if o.Partial != nil {
-			o.Partial(result)
+	for _, m := range r.Metrics {
+		if m.IsGap() && !longest.Plan.Problem.Constants.FStar.Known {
+			return &presets.Error{Cause: fmt.Sprintf("%s needs the minimum f*, which this problem does not supply; declare f_star, or choose mean_grad_norm", m)}
+		}
+		if _, found := longest.Plan.Metrics.Named(m.Name); !found {
+			return &presets.Error{Key: r.Varied.Key, Cause: fmt.Sprintf("with %s, the problem has no %s", r.Varied.Values[value], m)}
+		}
+		// Over a hundred strided points, x_0 would keep a hundredth of the weight at any N, and flatten the slope.
+		if (m == core.MeanGradNorm || m == core.MeanGradNormSq) && longest.Plan.Stride > 1 {
+			s.sets[value] = append(slices.Clip(s.sets[value]), presets.Assignment{Key: "problem.stride", Value: presets.Number(1)})
 		}
 	}
-	publish()
-	for i, plan := range s.Plans {
-		run, err := core.Simulate(ctx, plan, options)
-		if err != nil {
-			return nil, err
+	for lane, label := range longest.Labels {
+		if r.Varied.Key != "" {
+			label += ", " + presets.Assignment{Key: r.Varied.Key, Value: r.Varied.Values[value]}.String()
 		}
-		result, done = result.extended(run, s.theory[i]), done+plan.Iterations
-		publish()
-	}
-	return result, nil
-}
-
-// start is the result before any horizon has run.
-func (s *Sweep) start() *Result {
-	r := &Result{Axis: s.axis, Metrics: s.metrics, Trials: s.Plans[0].Trials}
-	for _, plan := range s.Plans {
-		r.Horizons = append(r.Horizons, plan.Iterations)
-	}
-	for lane, label := range s.Built.Labels {
-		for _, m := range s.metrics {
-			a := s.longest(lane)
-			series := Series{Axis: s.axis, Lane: lane, Label: label, Metric: m, TheorySlope: value(a.Slope(m)), Verdict: a.Standing}
+		for _, m := range r.Metrics {
+			a := assessed[lane]
+			series := Series{Axis: r.Axis, Lane: value*len(assessed) + lane, Label: label, Metric: m, TheorySlope: known(a.Slope(m)), Verdict: a.Standing}
 			if a.Main != nil {
 				series.Theorem = a.Main.Name
 			}
@@ -198,5 +153,73 @@ func (s *Sweep) start() *Result {
 			r.Series = append(r.Series, series)
 		}
 	}
-	return r
+	return nil
+}
+
+// metricsOf gives those of the [rates] table, or else those that the lanes' theorems bound. A mean
+// over the run hides linear convergence, so without a theorem or on a user's problem the last
+// iterate is fitted too.
+func metricsOf(built *presets.Built, lanes []theory.Assessment) (metrics core.Metrics) {
+	add := func(more ...core.Metric) {
+		for _, m := range more {
+			if !slices.Contains(metrics, m) {
+				metrics = append(metrics, m)
+			}
+		}
+	}
+	for _, name := range built.Scenario.Rates().Metrics {
+		m, _ := built.Plan.Metrics.Named(name) // the build has checked it
+		add(m)
+	}
+	if metrics != nil {
+		return metrics
+	}
+	for _, a := range lanes {
+		if a.Rate != nil {
+			add(a.Rate.Metrics...)
+		}
+	}
+	last := judge.New(built).SoFar().Metric
+	if last.IsGap() && !built.Plan.Problem.Constants.FStar.Known || last.Higher || last.Partial {
+		last = core.GradNorm
+	}
+	if metrics == nil {
+		add(core.MeanGradNorm, last)
+	} else if built.RankBy != core.TailGradNorm {
+		add(last)
+	}
+	return metrics
+}
+
+// Run runs the horizons from the shortest up. partial, unless nil, is given the result so far: once
+// before anything runs, and after each horizon.
+func (s *Sweep) Run(ctx context.Context, runner grid.Runner, partial func(*Result)) (*Result, error) {
+	result, lanes := &s.start, len(s.start.Built.Labels)
+	var done, total float64
+	for _, n := range result.Horizons {
+		total += float64(n)
+	}
+	if partial == nil {
+		partial = func(*Result) {}
+	}
+	partial(result)
+	for _, n := range result.Horizons {
+		var cells []grid.Cell
+		for value := range s.sets {
+			for lane := range lanes {
+				cells = append(cells, grid.Cell{Lane: lane, Set: s.setAt(value, n)})
+			}
+		}
+		ended := make([]grid.Result, len(cells))
+		part := runner.Part(done/total, (done+float64(n))/total)
+		if err := part.Run(ctx, s.scenario, cells, func(i int, r grid.Result) { ended[i] = r }); err != nil {
+			return nil, err
+		}
+		done += float64(n)
+		if runner.Shard == nil {
+			result = result.extended(ended)
+			partial(result)
+		}
+	}
+	return result, nil
 }

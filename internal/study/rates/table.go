@@ -5,13 +5,11 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"slices"
 
 	"driftscope/core"
 	"driftscope/internal/render/chart"
 	"driftscope/internal/render/text"
 	"driftscope/internal/study/report"
-	"driftscope/presets"
 )
 
 const (
@@ -25,15 +23,15 @@ var (
 	laneInks   = []text.Ink{report.Cyan, report.Yellow, report.Green, "\x1b[35m", report.Red, "\x1b[34m"}
 )
 
-// WriteTable writes, for each metric, its chart, its means and its slopes. built is the sweep's.
-func (r *Result) WriteTable(w io.Writer, style report.Style, built *presets.Built) error {
-	p, scenario := report.NewPage(style), built.Scenario
+// WriteTable writes, for each metric, its chart, its means and its slopes.
+func (r *Result) WriteTable(w io.Writer, style report.Style) error {
+	p, scenario := report.NewPage(style), r.Built.Scenario
 	p.Heading(report.Title(scenario), "")
 	horizons := "horizons"
 	if r.Axis == Budget {
 		horizons = "budgets of oracle calls"
 	}
-	setting := report.Setting(built)
+	setting := report.Setting(r.Built)
 	if r.Varied.Key != "" {
 		setting += " · " + text.Safe(r.Varied.Key) + " varies"
 	}
@@ -56,7 +54,7 @@ func (r *Result) WriteTable(w io.Writer, style report.Style, built *presets.Buil
 		r.means(p, m)
 		r.slopes(p, m, look)
 	}
-	p.Remarks(nil, slices.Concat(built.Warnings, r.Warnings()))
+	p.Remarks(r.Notes(), r.Warnings())
 	return p.Write(w)
 }
 
@@ -106,7 +104,7 @@ func (r *Result) slopes(p *report.Page, m core.Metric, look func(int) chart.Pen)
 	for _, s := range r.Of(m) {
 		name := laneName(s, look(s.Lane))
 		if s.NoSlope != "" {
-			rows = append(rows, []string{name, "no slope: " + s.NoSlope})
+			rows = append(rows, []string{name, s.Obstacle()})
 			continue
 		}
 		rows = append(rows, []string{name, SlopeText(s.Slope), s.Interval(), s.WorstCase(), cmp.Or(s.Verdict, text.Unknown)})

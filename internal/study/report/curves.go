@@ -9,6 +9,7 @@ import (
 	"driftscope/core"
 	"driftscope/core/theory"
 	"driftscope/internal/render/plot"
+	"driftscope/internal/study/judge"
 	"driftscope/presets"
 )
 
@@ -20,6 +21,7 @@ type Curves struct {
 	Median bool // draw the median over the trials, in place of their mean
 	Band   Band // of the lanes that are not plain
 
+	Verdict string // of a finished race, for a caption
 	// Horizon is the last iteration of a run that is still under way. Bounds are drawn ahead, up to it.
 	Horizon int
 	// Scratch, if given, holds the points of the plots, so that a screen need not allocate them for each frame.
@@ -38,18 +40,21 @@ type Curve struct {
 
 // Curves are the run's histories.
 func (r *Run) Curves() Curves {
-	c := Curves{Built: r.Built}
+	c := Curves{Built: r.Built, Verdict: r.Race.String(), Median: r.Race.Statistic == judge.Median}
 	for i, lane := range r.Lanes {
 		c.Lanes = append(c.Lanes, Curve{Report: lane.Report, Index: i, Label: lane.Label, Theory: &lane.Theory})
 	}
 	return c
 }
 
-// WriteCSV writes every metric of the run's histories. The gaps at the means need core.Options.MeanGaps.
+// Recorded lists the metrics that a file of curves has. A run must follow them all.
+func Recorded(metrics core.Metrics) core.Metrics {
+	return slices.DeleteFunc(slices.Clone(metrics), func(m core.Metric) bool { return m.OnRequest && !m.Summary })
+}
+
+// WriteCSV writes the [Recorded] metrics of the run's histories.
 func (r *Run) WriteCSV(w io.Writer) error {
-	metrics := core.SummaryMetrics() // scripts rely on the columns' order, so later metrics come last
-	metrics = slices.Insert(metrics, slices.Index(metrics, core.MinGradNorm), core.BatchSize, core.Step, core.Mix, core.NoiseLevel)
-	return r.Curves().WriteCSV(w, metrics)
+	return r.Curves().WriteCSV(w, Recorded(r.Built.Plan.Metrics))
 }
 
 // WriteCSV writes a header, then a row for each lane and recorded iteration.

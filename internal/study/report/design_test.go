@@ -9,6 +9,7 @@ import (
 	"driftscope/core"
 	"driftscope/internal/render/figure"
 	"driftscope/internal/render/plot"
+	"driftscope/internal/study/judge"
 	"driftscope/presets"
 )
 
@@ -41,7 +42,7 @@ func simulate(t *testing.T, source string) (*Run, *core.Run) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Of(built, run), run
+	return Of(built, run, judge.Mean), run
 }
 
 // last is the last point of a panel's first series with this role, or the zero Point.
@@ -110,7 +111,7 @@ func TestATypedRuleHasAMixIfItReadsOne(t *testing.T) {
 problem.name = "convex"
 method.in-the-move = { state = { m = 0 }, move = "m += mix*(v - m); x -= step*m" }
 lane = [{ method = "in-the-move" }, { method = "sarah" }]`)
-	if lanes := r.stages[0].Lanes; !usesMix(lanes[0]) || usesMix(lanes[1]) {
+	if lanes := r.Built.Stages()[0].Lanes; !usesMix(lanes[0]) || usesMix(lanes[1]) {
 		t.Errorf("a mix is shown: %t and %t", usesMix(lanes[0]), usesMix(lanes[1]))
 	}
 }

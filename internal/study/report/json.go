@@ -6,25 +6,40 @@ import (
 
 	"driftscope/core"
 	"driftscope/core/theory"
+	"driftscope/internal/version"
 	"driftscope/presets"
 )
 
 // JSONFormat is the version of the JSON documents. Within it fields are added, never changed.
 const JSONFormat = 1
 
-type runJSON struct {
-	Format     int         `json:"format"`
-	Scenario   string      `json:"scenario"`
-	Title      string      `json:"title"`
-	Iterations int         `json:"iterations"`
-	Trials     int         `json:"trials"`
-	Seed       uint64      `json:"seed"`
-	Budget     Float       `json:"budget"`
-	Stride     int         `json:"stride"`
-	Problem    problemJSON `json:"problem"`
-	Noise      noiseJSON   `json:"noise"`
-	Lanes      []laneJSON  `json:"lanes"`
-	Comparison *comparison `json:"comparison"`
+// Provenance begins every JSON document, and says what made it.
+type Provenance struct {
+	Format      int    `json:"format"`
+	Version     string `json:"version"`
+	Fingerprint string `json:"fingerprint"`
+	SHA256      string `json:"sha256,omitempty"` // of the problem's file
+}
+
+// ProvenanceOf describes a result that comes from this scenario.
+func ProvenanceOf(built *presets.Built) Provenance {
+	return Provenance{JSONFormat, version.String(), built.Fingerprint(), built.SHA256()}
+}
+
+// RunJSON is the document of one run.
+type RunJSON struct {
+	Provenance
+	Scenario   string          `json:"scenario"`
+	Title      string          `json:"title"`
+	Iterations int             `json:"iterations"`
+	Trials     int             `json:"trials"`
+	Seed       uint64          `json:"seed"`
+	Budget     Float           `json:"budget"`
+	Stride     int             `json:"stride"`
+	Problem    problemJSON     `json:"problem"`
+	Noise      noiseJSON       `json:"noise"`
+	Lanes      []laneJSON      `json:"lanes"`
+	Comparison *comparisonJSON `json:"comparison"`
 	// Settings has every key that --set takes, so that a result says what made it.
 	Settings map[string]Value `json:"settings"`
 	Notes    []string         `json:"notes"`
@@ -33,6 +48,7 @@ type runJSON struct {
 
 type problemJSON struct {
 	Name      string           `json:"name"`
+	SHA256    string           `json:"sha256,omitempty"`
 	Dim       int              `json:"dim"`
 	Rows      *int             `json:"rows"`
 	FStart    Float            `json:"f_start"`
@@ -55,6 +71,9 @@ type laneJSON struct {
 	FirstBatch *int64              `json:"first_batch"`
 	Iterations int                 `json:"iterations"`
 	Diverged   int                 `json:"diverged"`
+	Uphill     bool                `json:"uphill"`
+	Rank       int                 `json:"rank"`
+	Reached    *int                `json:"reached,omitempty"`
 	Losses     []lossJSON          `json:"losses"`
 	Metrics    map[string]statJSON `json:"metrics"`
 	Guarantees []guaranteeJSON     `json:"guarantees"`
@@ -75,6 +94,9 @@ type statJSON struct {
 	Median Float `json:"median"`
 	Min    Float `json:"min"`
 	Max    Float `json:"max"`
+	Q25    Float `json:"q25"`
+	Q75    Float `json:"q75"`
+	Q99    Float `json:"q99"`
 }
 
 type guaranteeJSON struct {
@@ -120,36 +142,40 @@ type reachJSON struct {
 }
 
 // WriteJSON writes the run's summary as JSON.
-func (r *Run) WriteJSON(w io.Writer) error {
-	s, plan, model := r.Built.Scenario, r.Built.Plan, r.stages[0].Model
-	c := r.stages[0].Lanes[0].Conditions.Constants
-	document := runJSON{
-		Format: JSONFormat, Scenario: s.Name(), Title: s.Title(),
+func (r *Run) WriteJSON(w io.Writer) error { return WriteJSON(w, r.JSON()) }
+
+// JSON is the run's summary.
+func (r *Run) JSON() RunJSON {
+	s, plan, model := r.Built.Scenario, r.Built.Plan, r.Built.Stages()[0].Model
+	c := r.Built.Stages()[0].Lanes[0].Conditions.Constants
+	document := RunJSON{
+		Provenance: ProvenanceOf(r.Built), Scenario: s.Name(), Title: s.Title(),
 		Iterations: s.Iterations(), Trials: s.Trials(), Seed: s.Seed(), Stride: max(1, plan.Stride),
 		Budget: Constant(core.Constant{Value: s.Budget(), Known: s.Budget() > 0}),
 		Problem: problemJSON{
-			Name: s.Problem().Name, Dim: plan.Problem.Dim(), FStart: Float(plan.Problem.Value(plan.Problem.Start)), FStar: Constant(c.FStar),
+			Name: s.Problem().Name, Dim: plan.Problem.Dim(), SHA256: r.Built.SHA256(), FStart: Float(r.Built.FStart()), FStar: Constant(c.FStar),
 			Constants: map[string]Float{
 				"L": Constant(c.L), "mu": Constant(c.Mu), "lambda": Constant(c.Lambda), "alpha": Constant(c.Alpha),
 				"L0": Constant(c.L0), "L1": Constant(c.L1), "delta": Constant(c.Delta), "R": Constant(c.R),
 			},
 		},
 		Noise:      noiseJSON{s.Noise().Name, Float(model.B), Float(model.G)},
-		Comparison: r.comparison(), Settings: settingsJSON(r.Built), Notes: Notes(r.Built), Warnings: r.warnings(),
+		Comparison: comparisonOf(r.Race), Settings: settingsJSON(r.Built), Notes: Notes(r.Built), Warnings: r.warnings(),
 	}
 	if rows := plan.Problem.Rows(); rows > 0 {
 		document.Problem.Rows = &rows
 	}
 	for i, names := range s.Lanes() {
-		document.Lanes = append(document.Lanes, r.Lanes[i].json(names, plan.DivergeAt))
+		document.Lanes = append(document.Lanes, r.laneJSON(i, names))
 	}
-	return WriteJSON(w, document)
+	return document
 }
 
-func (l Lane) json(names presets.Lane, divergeAt float64) laneJSON {
+func (r *Run) laneJSON(index int, names presets.Lane) laneJSON {
+	l, place := r.Lanes[index], r.Race.Of(index)
 	lane := laneJSON{
 		Label: l.Label, Method: names.Method, Step: Float(l.First.Step), Mix: Float(l.First.Mix),
-		Iterations: l.Now.K, Diverged: len(l.Losses),
+		Iterations: l.Now.K, Diverged: len(l.Losses), Uphill: place.Uphill, Rank: place.Rank,
 		Losses: []lossJSON{}, Metrics: map[string]statJSON{}, Guarantees: []guaranteeJSON{},
 	}
 	if names.Schedule != "" {
@@ -159,11 +185,15 @@ func (l Lane) json(names presets.Lane, divergeAt float64) laneJSON {
 		lane.FirstBatch = new(int64(l.First.Batch))
 	}
 	for _, loss := range l.Losses {
-		lane.Losses = append(lane.Losses, lossJSON{loss.Trial + 1, loss.K, loss.Reason.Explain(divergeAt)})
+		lane.Losses = append(lane.Losses, lossJSON{loss.Trial + 1, loss.K, loss.Reason.Explain(r.Built.Plan.DivergeAt)})
 	}
-	for _, m := range core.SummaryMetrics() {
+	for _, m := range r.Built.Plan.Metrics.Summary() {
 		s := l.Now.Stat(m)
-		lane.Metrics[m.String()] = statJSON{Float(s.Mean), Float(s.Std), Float(s.Median), Float(s.Min), Float(s.Max)}
+		lane.Metrics[m.String()] = statJSON{Float(s.Mean), Float(s.Std), Float(s.Median), Float(s.Min), Float(s.Max), Float(s.Q1), Float(s.Q3), Float(s.Q99)}
+		if m.Partial {
+			o := r.Race.By(m).Outcome(l.Report)
+			lane.Reached = new(o.Trials - o.Lost)
+		}
 	}
 	for _, g := range l.Theory.Guarantees {
 		lane.Guarantees = append(lane.Guarantees, guaranteeAsJSON(g))
@@ -194,10 +224,8 @@ func guaranteeAsJSON(g theory.Guarantee) guaranteeJSON {
 
 func settingsJSON(built *presets.Built) map[string]Value {
 	settings := map[string]Value{}
-	for _, f := range built.Fields(-1) {
-		if !f.Value.IsZero() && (f.Restarts || presets.IsEventKey(f.Key)) {
-			settings[f.Key] = Value(f.Value)
-		}
+	for _, a := range built.Settings() {
+		settings[a.Key] = Value(a.Value)
 	}
 	return settings
 }

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -36,9 +35,12 @@ func (c Curves) WithCharts(names ...string) Curves {
 	s := c.Built.Scenario
 	view := s.View()
 	lemmas, _ := view.Lemmas.Bool()
-	c.Charts, c.Median = nil, view.Statistic == "median"
+	c.Charts, c.Median = nil, c.Median || view.Statistic == "median"
 	for _, name := range names {
-		m, _ := core.MetricNamed(name)
+		m, found := c.Built.Plan.Metrics.Named(name)
+		if !found {
+			m = core.GradNorm // a study draws the panel
+		}
 		if name == Guarantee {
 			m = c.boundedMetric()
 		}
@@ -111,6 +113,7 @@ func (c Curves) Figure() figure.Figure {
 			break
 		}
 	}
+	f.Note = strings.TrimSpace(f.Note + " " + c.Verdict)
 	for _, chart := range c.Charts {
 		f.Panels = append(f.Panels, c.Plot(chart))
 	}
@@ -133,36 +136,4 @@ func (c Curves) boundedMetric() core.Metric {
 		}
 	}
 	return core.MeanGradNorm
-}
-
-var axisLabels = map[core.Metric]string{
-	core.GradNorm:       "gradient norm ‖∇f(x)‖",
-	core.Drift:          "drift ‖x − x₀‖²",
-	core.Gap:            "gap f(x) − f*",
-	core.EstimatorError: "estimator error ‖v − ∇f(x)‖",
-	core.MeanGradNorm:   "mean of ‖∇f‖ so far",
-	core.MeanGradNormSq: "mean of ‖∇f‖² so far",
-	core.MinGradNorm:    "least ‖∇f‖ so far",
-	core.TailGradNorm:   "mean of ‖∇f‖ over the last tenth",
-	core.TailGap:        "mean gap over the last tenth",
-	core.GapUniformMean: "gap at the uniform mean",
-	core.GapStepMean:    "gap at the step-weighted mean",
-	core.GapLinearMean:  "gap at the linearly weighted mean",
-	core.Calls:          "oracle calls",
-	core.PeakBatch:      "largest batch so far",
-	core.BatchSize:      "batch size",
-	core.NoiseLevel:     "noise level",
-	core.Companion:      "distance to the companion ‖x − y‖",
-	core.OracleVariance: "measured variance of the oracle",
-}
-
-func axisLabel(m core.Metric, knownFStar bool) string {
-	label := cmp.Or(axisLabels[m], m.String())
-	switch {
-	case knownFStar:
-		return label
-	case m == core.Gap:
-		return "f(x)"
-	}
-	return strings.Replace(label, "gap ", "f ", 1)
 }

@@ -29,9 +29,10 @@ func (c Curves) Plot(chart Chart) plot.Plot {
 	if d.Scratch == nil {
 		d.Scratch = new([]plot.Point)
 	}
+	label, _ := chart.Metric.Titles(c.Built.Plan.Problem.Constants)
 	p := plot.Plot{
 		X: plot.Axis{Label: "iterations", Log: chart.LogX, Count: true},
-		Y: plot.Axis{Label: axisLabel(chart.Metric, c.Built.Plan.Problem.Constants.FStar.Known), Log: chart.LogY, Count: chart.Metric == core.BatchSize},
+		Y: plot.Axis{Label: label, Log: chart.LogY, Count: chart.Metric == core.BatchSize},
 	}
 	switch rows := c.Built.Plan.Problem.Rows(); {
 	case chart.ByCalls && chart.InEpochs && rows > 0:

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -11,6 +10,7 @@ import (
 	"driftscope/core"
 	"driftscope/core/theory"
 	"driftscope/internal/render/text"
+	"driftscope/internal/study/judge"
 	"driftscope/presets"
 )
 
@@ -18,11 +18,9 @@ import (
 type Run struct {
 	Built *presets.Built
 	Lanes []Lane
-	// Compared is the metric by which the best lane is found, and set against the others.
-	Compared core.Metric
+	Race  judge.Race
 
-	run    *core.Run
-	stages []*core.Stage
+	run *core.Run // nil if the lanes ran apart
 }
 
 // A Lane is one lane's results.
@@ -34,22 +32,42 @@ type Lane struct {
 	leastGap float64 // below it, rounding in x may be all that keeps a lane from f*
 }
 
-// Simulate runs a scenario to its end. CSV and figures need options.History.
-func Simulate(ctx context.Context, built *presets.Built, options core.Options) (*Run, error) {
+// Simulate runs a scenario to its end, and ranks its lanes by a statistic. CSV and figures need
+// options.History. An error may be a [*presets.Refutation].
+func Simulate(ctx context.Context, built *presets.Built, options core.Options, by judge.Statistic) (*Run, error) {
 	run, err := core.Simulate(ctx, built.Plan, options)
 	if err != nil {
 		return nil, err
 	}
-	return Of(built, run), nil
+	r := Of(built, run, by)
+	for _, lane := range r.Lanes {
+		if err := built.Refuted(lane.Report); err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
 }
 
 // Of collects the results of a finished run of built's plan.
-func Of(built *presets.Built, run *core.Run) *Run {
-	r := &Run{Built: built, Compared: core.TailGradNorm, run: run, stages: run.Stages()}
+func Of(built *presets.Built, run *core.Run, by judge.Statistic) *Run {
+	reports := make([]core.Report, len(built.Labels))
+	for i := range reports {
+		reports[i] = run.Report(i)
+	}
+	r := OfLanes(built, reports, by)
+	r.run = run
+	return r
+}
+
+// OfLanes collects the reports of all the lanes of a scenario, which may have run apart.
+func OfLanes(built *presets.Built, reports []core.Report, by judge.Statistic) *Run {
+	j, stages := judge.New(built), built.Stages()
+	j.Statistic = by
+	r := &Run{Built: built, Race: j.Race(built.Labels, reports)}
 	for i, label := range built.Labels {
 		r.Lanes = append(r.Lanes, Lane{
-			Report: run.Report(i), Label: label, leastGap: 0x1p-52 * r.stages[0].Lanes[i].Conditions.Delta.Value,
-			Theory: theory.AssessAt(r.stages, built.Plan.Stride, i, built.Plan.Iterations),
+			Report: reports[i], Label: label, leastGap: 0x1p-52 * stages[0].Lanes[i].Conditions.Delta.Value,
+			Theory: theory.AssessAt(stages, built.Plan.Stride, i, built.Plan.Iterations),
 		})
 	}
 	return r
@@ -77,7 +95,10 @@ func Setting(built *presets.Built) string {
 func Extent(s *presets.Scenario) string {
 	length := text.Plural(s.Iterations(), "iteration")
 	if s.Budget() > 0 {
-		length = fmt.Sprintf("%s oracle calls a lane, in at most %s", count(s.Budget()), length)
+		length = count(s.Budget()) + " oracle calls a lane"
+	}
+	if float64(s.Iterations()) < s.Budget() {
+		length += ", in at most " + text.Plural(s.Iterations(), "iteration")
 	}
 	return fmt.Sprintf("%s · %s · seed %d", length, text.Plural(s.Trials(), "trial"), s.Seed())
 }
@@ -92,12 +113,17 @@ func Notes(built *presets.Built) []string {
 		notes = append(notes, "f* is unknown, so every gap is f itself")
 	}
 	if built.Plan.Stride > 1 {
-		notes = append(notes, strideNote(&built.Plan)+"; means of its norm interpolate between those points, and problem.stride = 1 takes all")
+		notes = append(notes, strideNote(&built.Plan)+"; means of its norm interpolate between those points, its least is unknown, and problem.stride = 1 takes all")
 	}
-	if stages, err := built.Plan.Stages(); err == nil && slices.ContainsFunc(stages, func(s *core.Stage) bool { return math.IsInf(s.Model.G, 1) }) {
-		notes = append(notes, "the noise's variance is infinite, so no guarantee holds, and a mean over trials may be that of one outlier; compare medians")
+	return append(notes, NoiseNotes(built)...)
+}
+
+// NoiseNotes are those of [Notes] that concern the noise.
+func NoiseNotes(built *presets.Built) []string {
+	if slices.ContainsFunc(built.Stages(), func(s *core.Stage) bool { return math.IsInf(s.Model.G, 1) }) {
+		return []string{"the noise's variance is infinite, so no guarantee holds, and a mean over trials may be that of one outlier; run --statistic median compares medians"}
 	}
-	return notes
+	return []string{}
 }
 
 // strideNote says where a strided plan has its points.
@@ -109,18 +135,12 @@ func strideNote(plan *core.Plan) string {
 	return note
 }
 
-// warnings are the scenario's, one if f* proved wrong, and one for each lane that went uphill or
-// cannot reach the minimizer.
+// warnings are the scenario's, and one for each lane that went uphill or cannot reach the minimizer.
 func (r *Run) warnings() []string {
 	warnings := append([]string{}, r.Built.Warnings...)
-	lowest := slices.MaxFunc(r.Lanes, func(a, b Lane) int { return cmp.Compare(a.Undershoot, b.Undershoot) })
-	if warning := r.Built.CheckMinimum(lowest.Report); warning != "" {
-		warnings = append(warnings, warning)
-	}
-	origin := OriginOf(r.Built.Plan.Problem)
-	for _, lane := range r.Lanes {
-		if origin.Uphill(lane.Now, r.Compared) {
-			warnings = append(warnings, lane.Label+" ends "+UphillCause+"; compare by --metric tail_gap")
+	for i, lane := range r.Lanes {
+		if r.Race.Of(i).Uphill {
+			warnings = append(warnings, lane.Label+" ends above f(x0)")
 		}
 		if reach := lane.Theory.Reach; reach != nil && reach.Short() {
 			warnings = append(warnings, lane.Label+": "+reach.String())

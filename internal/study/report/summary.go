@@ -8,6 +8,7 @@ import (
 
 	"driftscope/core"
 	"driftscope/core/theory"
+	"driftscope/internal/render/tex"
 	"driftscope/internal/render/text"
 )
 
@@ -17,7 +18,7 @@ const (
 )
 
 // Label is a lane's label, made safe and short enough for a table.
-func Label(label string) string { return text.Truncate(text.Safe(label), longestLabel) }
+func Label(label string) string { return text.Truncate(tex.Plain(text.Safe(label)), longestLabel) }
 
 // WriteTable writes the run's summary for people.
 func (r *Run) WriteTable(w io.Writer, style Style) error {
@@ -27,11 +28,12 @@ func (r *Run) WriteTable(w io.Writer, style Style) error {
 		fStar = "f* = " + text.Short(c.Value)
 	}
 	p.Heading(Title(r.Built.Scenario), "")
-	p.Paragraph("", fmt.Sprintf("%s · f(x0) = %s, %s", Setting(r.Built), text.Short(problem.Value(problem.Start)), fStar))
+	p.Paragraph("", fmt.Sprintf("%s · f(x0) = %s, %s", Setting(r.Built), text.Short(r.Built.FStart()), fStar))
 	p.Paragraph("", Extent(r.Built.Scenario))
 	r.settings(p)
 	r.changes(p)
 	r.results(p)
+	r.ownMetrics(p)
 	r.losses(p)
 	r.leads(p)
 	r.guarantees(p)
@@ -43,7 +45,7 @@ func (r *Run) WriteTable(w io.Writer, style Style) error {
 func (r *Run) settings(p *Page) {
 	var rows [][]string
 	for i, names := range r.Built.Scenario.Lanes() {
-		lane, course := r.Lanes[i], r.stages[0].Lanes[i]
+		lane, course := r.Lanes[i], r.Built.Stages()[0].Lanes[i]
 		schedule, mix, batch := names.Schedule, text.Unknown, count(max(1, course.Batch))
 		if schedule == "" {
 			schedule = "its own"
@@ -135,6 +137,31 @@ func (l Lane) results(p *Page) []string {
 		row = append(row, text.PlusMinus(l.Now.Stat(m).Mean, l.Now.Stat(m).Std))
 	}
 	return append(row, text.Count(l.Now.Stat(core.PeakBatch).Mean), text.Count(l.Now.Stat(core.Calls).Mean))
+}
+
+// ownMetrics gives the metrics that are not built in, and their tails.
+func (r *Run) ownMetrics(p *Page) {
+	metrics := r.Built.Plan.Metrics.Own()
+	if len(metrics) == 0 {
+		return
+	}
+	columns, rows := []Column{{Title: "lane"}}, make([][]string, len(r.Lanes))
+	for _, m := range metrics {
+		columns = append(columns, Column{Title: m.Name})
+	}
+	for i, lane := range r.Lanes {
+		rows[i] = []string{Label(lane.Label)}
+		for _, m := range metrics {
+			o := r.Race.By(m).Outcome(lane.Report)
+			cell := text.PlusMinus(o.Mean, o.Std)
+			if m.Partial {
+				cell += fmt.Sprintf(" (%d of %d reached)", o.Trials-o.Lost, o.Trials)
+			}
+			rows[i] = append(rows[i], cell)
+		}
+	}
+	p.Heading("Metrics", "of the scenario's own")
+	p.Table(columns, rows)
 }
 
 func (r *Run) losses(p *Page) {

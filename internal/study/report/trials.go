@@ -8,14 +8,15 @@ import (
 	"slices"
 	"strconv"
 
-	"codeberg.org/sbinet/npyio/npy"
-
 	"driftscope/core"
+	"driftscope/presets"
+
+	"codeberg.org/sbinet/npyio/npy"
 )
 
 // WriteTrials writes a header, then a row for each lane and trial. One that diverged has no metrics.
 func (r *Run) WriteTrials(w io.Writer) error {
-	header, metrics := []string{"lane", "label", "trial", "diverged"}, core.SummaryMetrics()
+	header, metrics := []string{"lane", "label", "trial", "diverged"}, r.Built.Plan.Metrics.Summary()
 	for _, m := range metrics {
 		header = append(header, m.String())
 	}
@@ -29,7 +30,7 @@ func (r *Run) WriteTrials(w io.Writer) error {
 			trials[loss.Trial][3] = "1"
 		}
 		for _, m := range metrics {
-			for t, value := range r.run.Final(i, m) {
+			for t, value := range lane.Values(m) {
 				trials[t] = append(trials[t], CSVNumber(value))
 			}
 		}
@@ -56,4 +57,34 @@ func (r *Run) WriteIterates(w io.Writer) error {
 		return err
 	}
 	return buffered.Flush()
+}
+
+// StreamCurves makes a run with these options write every trial's curves as it goes, in the order of
+// the iterations. Call flush once it has ended.
+func StreamCurves(w io.Writer, built *presets.Built, options *core.Options) (flush func() error) {
+	all, trials := built.Plan.Metrics, built.Plan.Trials
+	written := slices.Insert(slices.DeleteFunc(Recorded(all), func(m core.Metric) bool { return m == core.Calls }), 0, core.Calls)
+	slots := make([]int, len(written))
+	for i, m := range written {
+		slots[i] = slices.Index(all, m)
+	}
+	out, row := csv.NewWriter(w), append([]string{"lane", "label", "trial", "iteration"}, written.Names()...)
+	_ = out.Write(row)                            // flush reports any error
+	next := make([]int, len(built.Labels)*trials) // the least iteration that each trial has yet to write
+	options.History, options.Follow = true, append(options.Follow, written...)
+	options.EachPoint = func(lane, trial, k int, values []float64) {
+		if k < next[lane*trials+trial] {
+			return
+		}
+		next[lane*trials+trial] = k + 1
+		row = append(row[:0], strconv.Itoa(lane+1), CSVText(built.Labels[lane]), strconv.Itoa(trial+1), strconv.Itoa(k))
+		for _, slot := range slots {
+			row = append(row, CSVNumber(values[slot]))
+		}
+		_ = out.Write(row)
+	}
+	return func() error {
+		out.Flush()
+		return out.Error()
+	}
 }

@@ -3,148 +3,102 @@ package report
 import (
 	"fmt"
 	"io"
+	"maps"
 	"math"
-	"path/filepath"
+	"slices"
 	"strconv"
-	"strings"
 
-	"driftscope/core"
+	"driftscope/core/spelling"
+	"driftscope/internal/render/tex"
 	"driftscope/internal/render/text"
+	"driftscope/internal/study/judge"
+	"driftscope/presets"
 )
 
-// Markup is a language in which the results can be typeset.
-type Markup int
-
-// The markups.
-const (
-	TeX Markup = iota
-	Markdown
-)
-
-// MarkupOf chooses a markup by a file's extension.
-func MarkupOf(path string) (Markup, error) {
-	switch strings.ToLower(filepath.Ext(path)) {
-	case ".tex":
-		return TeX, nil
-	case ".md":
-		return Markdown, nil
-	}
-	return 0, fmt.Errorf("%s must end in .tex or .md", path)
+// standings are the columns of a typeset table that are no metrics.
+var standings = map[string]func(r *Run, m Markup, p judge.Place) string{
+	"calls": func(_ *Run, m Markup, p judge.Place) string {
+		if p.Calls < 1e9 {
+			return text.Int(int64(math.Round(p.Calls)))
+		}
+		return m.measurement(p.Calls, 0)
+	},
+	"verdict":  func(r *Run, _ Markup, p judge.Place) string { return r.Race.Verdict(p) },
+	"rank":     func(_ *Run, _ Markup, p judge.Place) string { return strconv.Itoa(p.Rank) },
+	"behind":   func(_ *Run, m Markup, p judge.Place) string { return m.Label(p.Behind.Size()) },
+	"diverged": func(_ *Run, _ Markup, p judge.Place) string { return fmt.Sprintf("%d of %d", p.Diverged, p.Trials) },
 }
 
-// either picks the TeX or the Markdown form.
-func (m Markup) either(tex, markdown string) string { return [...]string{tex, markdown}[m] }
-
-// Typeset writes the results as a booktabs tabular, or as a Markdown table.
-func (r *Run) Typeset(w io.Writer, m Markup) error {
-	rows := r.typesetRows(m)
-	remarks := append([]string{Setting(r.Built) + " · " + Extent(r.Built.Scenario) + "."}, r.legend()...)
-	var b strings.Builder
-	if m == TeX {
-		b.WriteString("% Needs \\usepackage{booktabs}.\n% " + strings.Join(remarks, "\n% ") + "\n")
-		b.WriteString("\\begin{tabular}{l" + strings.Repeat("r", len(rows[0])-1) + "}\n\\toprule\n")
-		for i, row := range rows {
-			if b.WriteString(strings.Join(row, " & ") + " \\\\\n"); i == 0 {
-				b.WriteString("\\midrule\n")
-			}
+// CheckColumns refuses a name that is no column of the scenario's table.
+func CheckColumns(built *presets.Built, columns []string) error {
+	known := append(slices.Sorted(maps.Keys(standings)), built.Plan.Metrics.Summary().Names()...)
+	for _, name := range columns {
+		if !slices.Contains(known, name) {
+			return &presets.Error{Cause: fmt.Sprintf("a table has no column %q; %s", name, spelling.Suggest(name, known))}
 		}
-		b.WriteString("\\bottomrule\n\\end{tabular}\n")
-	} else {
-		for i, row := range rows {
-			if b.WriteString("| " + strings.Join(row, " | ") + " |\n"); i == 0 {
-				b.WriteString("| :-- |" + strings.Repeat(" --: |", len(row)-1) + "\n")
-			}
-		}
-		b.WriteString("\n" + markdownText(strings.Join(remarks, " ")) + "\n")
 	}
-	_, err := io.WriteString(w, b.String())
-	return err
+	return nil
 }
 
-// legend is what a caption needs to say of the table.
-func (r *Run) legend() []string {
-	lines := []string{"The tail is the mean over the last tenth of a run."}
+// Typeset writes a row for each lane, with the best in bold. With no columns it takes the ranked
+// metric, the calls and the verdict.
+func (r *Run) Typeset(w io.Writer, m Markup, columns ...string) error {
+	if len(columns) == 0 {
+		columns = []string{r.Race.Metric.Name, "calls", "verdict"}
+	}
+	sheet := Sheet{Rows: [][]string{{"lane"}}, Remarks: r.remarks()}
+	best, _ := r.Race.Best()
+	bold := func(lane int, cell string) string {
+		if lane == best.Lane && r.Race.Verdict(best) == "best" {
+			return m.Bold(cell)
+		}
+		return cell
+	}
+	for i, lane := range r.Lanes {
+		name := lane.Label
+		if caveat := r.Race.Of(i).Caveat(); caveat != "" {
+			name += " (" + caveat + ")"
+		}
+		sheet.Rows = append(sheet.Rows, []string{bold(i, m.Label(name))})
+		sheet.Wrapped = sheet.Wrapped || text.Width(tex.Plain(name)) > LongestName
+	}
+	for _, name := range columns {
+		metric, isMetric := r.Built.Plan.Metrics.Named(name)
+		title := name
+		if isMetric {
+			_, title = metric.Titles(r.Built.Plan.Problem.Constants)
+		}
+		sheet.Rows[0] = append(sheet.Rows[0], m.Label(title))
+		for i, lane := range r.Lanes {
+			var cell string
+			if isMetric {
+				cell = m.Outcome(r.Race.By(metric).Outcome(lane.Report), r.Race.Statistic)
+			} else {
+				cell = standings[name](r, m, r.Race.Of(i))
+			}
+			if metric == r.Race.Metric {
+				cell = bold(i, cell)
+			}
+			sheet.Rows[i+1] = append(sheet.Rows[i+1], cell)
+		}
+	}
+	return m.Write(w, sheet)
+}
+
+// remarks are what a caption needs to say of the table.
+func (r *Run) remarks() []string {
+	lines := []string{Setting(r.Built) + " · " + Extent(r.Built.Scenario) + ".", "The tail is the mean over the last tenth of a run."}
 	if r.Built.Scenario.Trials() > 1 {
-		lines = append(lines, "Entries are the mean ± one deviation over the trials that did not diverge.")
+		lines = append(lines, Entries(r.Race.Statistic))
 	}
 	if r.Built.Plan.Stride > 1 {
 		lines = append(lines, "Means along a run are interpolated: "+strideNote(&r.Built.Plan)+".")
 	}
+	if verdict := r.Race.String(); verdict != "" {
+		lines = append(lines, verdict)
+	}
 	for _, warning := range r.warnings() {
-		lines = append(lines, "Warning: "+text.Safe(warning)+".")
+		lines = append(lines, "Warning: "+warning+".")
 	}
 	return lines
-}
-
-func (r *Run) typesetRows(m Markup) [][]string {
-	const gradient = `$\|\nabla f\|$`
-	gap := m.either(`$f - f^*$`, `f − f\*`)
-	if !r.Built.Plan.Problem.Constants.FStar.Known {
-		gap = m.either("$f$", "f")
-	}
-	header := []string{"lane", m.either("final "+gradient, "final ‖∇f‖"), m.either("tail "+gradient, "tail ‖∇f‖"), m.either("mean "+gradient, "mean ‖∇f‖"), gap, "calls"}
-	anyLost := false
-	for _, lane := range r.Lanes {
-		anyLost = anyLost || len(lane.Losses) > 0
-	}
-	if anyLost {
-		header = append(header, "diverged")
-	}
-	rows := [][]string{header}
-	for _, lane := range r.Lanes {
-		row := []string{m.label(lane.Label)}
-		for _, metric := range []core.Metric{core.GradNorm, core.TailGradNorm, core.MeanGradNorm, core.Gap} {
-			row = append(row, m.measurement(lane.Now.Stat(metric).Mean, lane.Now.Stat(metric).Std))
-		}
-		if calls := lane.Now.Stat(core.Calls).Mean; calls < 1e9 {
-			row = append(row, text.Int(int64(math.Round(calls))))
-		} else {
-			row = append(row, m.measurement(calls, 0))
-		}
-		if anyLost {
-			row = append(row, fmt.Sprintf("%d of %d", len(lane.Losses), r.Built.Scenario.Trials()))
-		}
-		rows = append(rows, row)
-	}
-	return rows
-}
-
-// measurement writes a mean and its deviation to the same place: that of the larger's third digit,
-// or finer, up to its fifth, if the deviation's first digit is.
-func (m Markup) measurement(mean, deviation float64) string {
-	if !finite(mean) {
-		return m.either("--", text.Unknown)
-	}
-	if !finite(deviation) {
-		deviation = 0
-	}
-	exponent := exponentOf(max(math.Abs(mean), deviation))
-	place, power := exponent-2, 0
-	if deviation > 0 {
-		place = max(exponent-4, min(place, exponentOf(deviation)))
-	}
-	if exponent < -3 || exponent > 3 {
-		power = exponent
-	}
-	write := func(v float64) string { return strconv.FormatFloat(v/math.Pow10(power), 'f', max(0, power-place), 64) }
-	s := write(mean)
-	switch {
-	case deviation > 0 && power != 0:
-		s = "(" + s + m.either(` \pm `, " ± ") + write(deviation) + ")"
-	case deviation > 0:
-		s += m.either(` \pm `, " ± ") + write(deviation)
-	case mean == 0:
-		s = "0"
-	}
-	if power != 0 {
-		s += fmt.Sprintf(m.either(` \times 10^{%d}`, "e%d"), power)
-	}
-	return m.either("$"+s+"$", s)
-}
-
-// exponentOf is the power of ten of v's first digit, once v is rounded to three.
-func exponentOf(v float64) int {
-	_, power, _ := strings.Cut(strconv.FormatFloat(v, 'e', 2, 64), "e")
-	exponent, _ := strconv.Atoi(power) // FormatFloat wrote it
-	return exponent
 }

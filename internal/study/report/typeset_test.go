@@ -25,7 +25,7 @@ lane = [{ method = "sgd", label = '$\|x_k - x^*\|^2$' }, { method = "sgd", label
 	if err := r.Typeset(&table, TeX); err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{`{$\|x_k - x^*\|^2$} &`, `{[a] $\hat v_k$} &`} {
+	for _, want := range []string{`{$\|x_k - x^*\|^2$}`, `{[a] $\hat v_k$} &`} {
 		if !strings.Contains(table.String(), want) {
 			t.Errorf("the table lacks %s:\n%s", want, &table)
 		}

@@ -13,6 +13,7 @@ import (
 	"driftscope/core/schedule"
 	"driftscope/core/theory"
 	"driftscope/internal/render/text"
+	"driftscope/internal/study/report"
 )
 
 // The lanes of a comparison.
@@ -39,7 +40,7 @@ func (u *setup) compare(trials int, upTo float64) (c comparison, err error) {
 	shown := float64(len(c.plan.Lanes) * c.plan.Trials)
 	c.plan.Trials = u.trials(trials)
 	split := upTo * shown / (shown + float64(len(laneNames)*c.plan.Trials))
-	if c.figure, err = u.simulate(u.built.Plan, core.Options{History: true, MeanGaps: true}, 0, split); err != nil {
+	if c.figure, err = u.simulate(u.built.Plan, core.Options{History: true, Follow: report.Recorded(core.BuiltIn())}, 0, split); err != nil {
 		return c, err
 	}
 	momentum, storm := u.lane("nsgdm"), u.lane("nstorm")

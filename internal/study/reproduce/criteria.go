@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
 
 	"driftscope/internal/render/text"
+	"driftscope/internal/study/judge"
 )
 
 // Verdict says how a measurement bears on a claim.
@@ -44,42 +44,20 @@ type Claim struct {
 }
 
 // estimate is a measurement with its 95% interval.
-type estimate struct{ value, low, high float64 }
+type estimate judge.Estimate
 
 func exactly(value float64) estimate { return estimate{value, value, value} }
 
-// halfWidth is the half-width of Student's 95% interval for a mean of n, per unit of deviation.
-func halfWidth(n int) float64 {
-	return distuv.StudentsT{Sigma: 1, Nu: float64(n - 1)}.Quantile(0.975) / math.Sqrt(float64(n))
-}
+func meanOf(trials []float64) estimate { return estimate(judge.MeanOf(trials)) }
 
-// meanOf is NaN if any trial is, as one that diverged is.
-func meanOf(trials []float64) estimate {
-	mean, std := stat.MeanStdDev(trials, nil)
-	margin := halfWidth(len(trials)) * std
-	return estimate{mean, mean - margin, mean + margin}
-}
-
-// ratioOf is mean a / mean b. Lanes share their noise, so trials are paired.
-// The interval is Fieller's: the r for which a paired t test cannot tell a from r·b.
-func ratioOf(a, b []float64) estimate {
-	meanA, meanB, k := stat.Mean(a, nil), stat.Mean(b, nil), math.Pow(halfWidth(len(a)), 2)
-	aa := meanA*meanA - k*stat.Variance(a, nil)
-	ab := meanA*meanB - k*stat.Covariance(a, b, nil)
-	bb := meanB*meanB - k*stat.Variance(b, nil)
-	if bb <= 0 && !math.IsNaN(aa) { // b cannot be told from 0
-		return estimate{meanA / meanB, math.Inf(-1), math.Inf(1)}
-	}
-	root := math.Sqrt(max(0, ab*ab-aa*bb))
-	return estimate{meanA / meanB, (ab - root) / bb, (ab + root) / bb}
-}
+func ratioOf(a, b []float64) estimate { return estimate(judge.RatioOf(a, b)) }
 
 // between judges the claim that the quantity lies between low and high.
 func (e estimate) between(low, high float64) Verdict {
 	switch {
-	case e.low > low && e.high < high:
+	case e.Low > low && e.High < high:
 		return Agrees
-	case e.high > low && e.low < high:
+	case e.High > low && e.Low < high:
 		return WithinNoise
 	default:
 		return Disagrees
@@ -92,10 +70,10 @@ func (e estimate) above(limit float64) Verdict { return e.between(limit, math.In
 
 // String gives the interval, unless it is too narrow to show.
 func (e estimate) String() string {
-	if math.IsNaN(e.value) {
+	if math.IsNaN(e.Value) {
 		return "no value (trials diverged)"
 	}
-	value, low, high := text.Digits(e.value, 3), text.Digits(e.low, 3), text.Digits(e.high, 3)
+	value, low, high := text.Digits(e.Value, 3), text.Digits(e.Low, 3), text.Digits(e.High, 3)
 	if low == high {
 		return value
 	}
@@ -132,7 +110,7 @@ func (c Claim) lower(a, b sample) Claim {
 
 // over is the estimate as a share of a positive number.
 func (e estimate) over(whole float64) estimate {
-	return estimate{e.value / whole, e.low / whole, e.high / whole}
+	return estimate{e.Value / whole, e.Low / whole, e.High / whole}
 }
 
 // boundsHold is the claim that each mean, given as a share of its bound, is below it.
@@ -146,7 +124,7 @@ func boundsHold(shares []estimate) Claim {
 	most := 0.0
 	for _, share := range shares {
 		verdicts = append(verdicts, share.below(1))
-		most = max(most, share.value)
+		most = max(most, share.Value)
 	}
 	c.Measured = fmt.Sprintf("the nearest of %d means is %s of its bound", len(shares), text.Digits(most, 2))
 	c.Verdict = all(verdicts...)

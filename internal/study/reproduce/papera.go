@@ -6,6 +6,7 @@ import (
 
 	"driftscope/core"
 	"driftscope/core/noise"
+	"driftscope/internal/study/judge"
 	"driftscope/internal/study/report"
 )
 
@@ -86,7 +87,7 @@ func cubic(u *setup) (Outcome, error) {
 			Note: "We picked this start because NSGDM's steps then end almost on the minimizer.",
 		}, nsgdm, core.GradNorm),
 		c.batchesGrow("Dynamic batches grow more than tenfold", "over an order of magnitude", "more than 10 times the first",
-			func(peak, first estimate) Verdict { return peak.above(10 * first.value) }),
+			func(peak, first estimate) Verdict { return peak.above(10 * first.Value) }),
 		c.underBounds(),
 	), nil
 }
@@ -112,8 +113,10 @@ func (u *setup) lowerFromDrawnStarts(c comparison, from float64) (Claim, error) 
 }
 
 func (u *setup) runOutcome(run *core.Run, ours string, claims ...Claim) Outcome {
-	results := report.Of(u.built, run)
-	f := results.Curves().WithCharts().Figure()
+	results := report.Of(u.built, run, judge.Mean)
+	curves := results.Curves()
+	curves.Verdict = "" // the claims judge it, on more trials
+	f := curves.WithCharts().Figure()
 	f.Note += " Ours, where the paper is silent: " + ours + "."
 	return Outcome{Figure: f, WriteCSV: results.WriteCSV, Claims: claims}
 }

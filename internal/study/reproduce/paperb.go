@@ -146,10 +146,10 @@ func coincide(series []rates.Series, reference rates.Series) Claim {
 			ratios, verdicts = append(ratios, ratio), append(verdicts, ratio.between(1-alikeShare, 1+alikeShare))
 		}
 	}
-	farthest := slices.MaxFunc(ratios, func(a, b estimate) int { return cmp.Compare(math.Abs(a.value-1), math.Abs(b.value-1)) })
+	farthest := slices.MaxFunc(ratios, func(a, b estimate) int { return cmp.Compare(math.Abs(a.Value-1), math.Abs(b.Value-1)) })
 	return Claim{
 		Kind: Paper, Claim: "The curves of the three β and of SGD coincide", Paper: "nearly indistinguishable",
-		Measured:  fmt.Sprintf("they differ from SGD by at most %.2g%%", 100*math.Abs(farthest.value-1)),
+		Measured:  fmt.Sprintf("they differ from SGD by at most %.2g%%", 100*math.Abs(farthest.Value-1)),
 		Criterion: fmt.Sprintf("at every N, each is within %g%% of SGD", 100*alikeShare), Verdict: all(verdicts...),
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"regexp"
 	"slices"
@@ -15,8 +16,11 @@ import (
 	"driftscope/core"
 	"driftscope/core/method"
 	"driftscope/internal/render/figure"
+	"driftscope/internal/study/grid"
+	"driftscope/internal/study/rates"
 	"driftscope/internal/study/report"
 	"driftscope/presets"
+	"driftscope/presets/catalogue"
 )
 
 func study(t *testing.T, typed ...string) *Study {
@@ -97,9 +101,22 @@ var mistakes = map[string]func(s *core.State, now, before *core.Block){
 
 func TestABrokenEstimatorIsCaught(t *testing.T) {
 	s := study(t, "trials=32").only("B1a")
+	u := s.setups[0]
 	for name, update := range mistakes {
-		for _, plan := range s.setups[0].horizons.Plans {
-			plan.Lanes[0].Method.Estimator = faulty{update: update}
+		broken := catalogue.Methods().Find("storm")
+		broken.Name = fmt.Sprint("broken-", len(catalogue.Methods()))
+		broken.Build = func(catalogue.Arguments) core.Method {
+			m := method.STORM()
+			m.Estimator = faulty{update: update}
+			return m
+		}
+		catalogue.RegisterMethod(broken)
+		scenario, err := u.built.Scenario.With(presets.Assignment{Key: "lane.1.method", Value: presets.Text(broken.Name)})
+		if err == nil {
+			u.horizons, err = rates.New(t.Context(), grid.Runner{Builder: u.builder}, scenario, grid.Axis{}, nil)
+		}
+		if err != nil {
+			t.Fatal(err)
 		}
 		if slope := outcome(t, s).Claims[0]; slope.Verdict != Disagrees {
 			t.Errorf("%s went unnoticed: %+v", name, slope)
@@ -158,7 +175,7 @@ func TestDriftsAndDrawnStartsOnTheCubic(t *testing.T) {
 		t.Fatal(err)
 	}
 	reach := c.assess(nsgdm).Reach.Length.Value
-	if got, want := meanOf(c.earlierDrift[nsgdm]).value, 0.81*reach*reach; math.Abs(got/want-1) > 1e-9 {
+	if got, want := meanOf(c.earlierDrift[nsgdm]).Value, 0.81*reach*reach; math.Abs(got/want-1) > 1e-9 {
 		t.Errorf("the drift a tenth before the end is %v, want %v", got, want)
 	}
 	_, momentum, err := u.fromDrawnStarts(c, 6, 0.1, 0, 1)
@@ -201,12 +218,12 @@ func TestLower(t *testing.T) {
 func TestRatioIntervalIsThePairedTTest(t *testing.T) {
 	a, b := []float64{3.1, 4.5, 2.2, 5.9, 4.0}, []float64{4.0, 5.1, 3.9, 6.2, 5.5}
 	ratio := ratioOf(a, b)
-	for _, r := range []float64{ratio.low, ratio.high} {
+	for _, r := range []float64{ratio.Low, ratio.High} {
 		var differences []float64
 		for i := range a {
 			differences = append(differences, a[i]-r*b[i])
 		}
-		if d := meanOf(differences); min(math.Abs(d.low), math.Abs(d.high)) > 1e-9 {
+		if d := meanOf(differences); min(math.Abs(d.Low), math.Abs(d.High)) > 1e-9 {
 			t.Errorf("at r = %v the interval of a − r·b is %v, and should end at 0", r, d)
 		}
 	}

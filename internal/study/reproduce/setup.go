@@ -1,11 +1,13 @@
 package reproduce
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
 
 	"driftscope/core"
+	"driftscope/internal/study/grid"
 	"driftscope/internal/study/rates"
 	"driftscope/presets"
 )
@@ -13,6 +15,7 @@ import (
 // setup is one experiment's preset, built and ready to run with its variations.
 type setup struct {
 	experiment
+	builder   *presets.Builder
 	built     *presets.Built
 	horizons  *rates.Sweep // of a swept experiment
 	trialsSet bool         // the user chose the number of trials
@@ -34,9 +37,9 @@ func newSetup(ctx context.Context, e experiment, set []presets.Assignment) (*set
 		return nil, &presets.Error{Key: "trials", Cause: "a verdict needs at least 2, to tell a difference from noise"}
 	}
 	u := &setup{experiment: e, trialsSet: slices.ContainsFunc(set, func(a presets.Assignment) bool { return a.Key == "trials" })}
-	builder := new(presets.Builder)
-	if u.built, err = builder.Build(ctx, scenario, nil); err == nil && e.swept {
-		u.horizons, err = rates.New(ctx, builder, scenario, nil)
+	u.builder = new(presets.Builder)
+	if u.built, err = u.builder.Build(ctx, scenario, nil); err == nil && e.swept {
+		u.horizons, err = rates.New(ctx, grid.Runner{Builder: u.builder}, scenario, grid.Axis{}, nil)
 	}
 	return u, err
 }
@@ -76,5 +79,5 @@ func (u *setup) advance(run *core.Run, k int, from, to float64) error {
 }
 
 func (u *setup) sweep() (*rates.Result, error) {
-	return u.horizons.Run(u.ctx, rates.Options{Pool: u.pool, Progress: func(done, total int) { u.progress(float64(done) / float64(total)) }})
+	return u.horizons.Run(u.ctx, grid.Runner{Builder: u.builder, Pool: cmp.Or(u.pool, core.NewPool(0)), Progress: u.progress}, nil)
 }

@@ -15,7 +15,7 @@ import (
 
 func auto(t *testing.T, toml string, effort int, grids ...string) *Search {
 	t.Helper()
-	found, err := searchWith(t, parse(t, toml), Options{Metric: core.TailGradNorm, Effort: effort}, grids...)
+	found, err := searchWith(t, parse(t, toml), Options{Effort: effort}, grids...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -55,11 +55,11 @@ func TestAutoFindsANarrowValleyBetweenTwoCoarseMixes(t *testing.T) {
 	// A grid of 270 cells has its best here, and another valley, half again as high, near a mix_scale of 15.
 	const toml = "format = 1\nbudget = 2000\ntrials = 16\n[problem]\nname = \"nonconvex\"\n[noise]\nname = \"bg0\"\n[[lane]]\nmethod = \"nstorm\"\n"
 	found := auto(t, toml, UsualEffort)
-	known, err := searchWith(t, found.choosing, Options{Metric: found.Metric}, "lane.1.step_scale=1.26", "lane.1.mix_scale=0.305")
+	known, err := searchWith(t, found.choosing, Options{}, "lane.1.step_scale=1.26", "lane.1.mix_scale=0.305")
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, want := found.Rankings[0].Cells[0], known.Rankings[0].Cells[0]; got.Mean > want.Mean+want.Stderr {
+	if got, want := found.Rankings[0].Cells[0], known.Rankings[0].Cells[0]; got.Mean > want.Mean+want.Stderr() {
 		t.Errorf("the search finds %v at %v, and the grid %v", got.Outcome, got.Set, want.Outcome)
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"driftscope/internal/render/text"
-	"driftscope/internal/study/report"
+	"driftscope/internal/study/judge"
 	"driftscope/presets"
 )
 
@@ -18,7 +18,7 @@ const (
 // rank puts the best cell first. Of those that lost all trials, the smallest step is the most promising.
 func (r *Ranking) rank() {
 	slices.SortStableFunc(r.Cells, func(a, b Cell) int {
-		if a.Lost() == 1 && b.Lost() == 1 {
+		if a.LostShare() == 1 && b.LostShare() == 1 {
 			return slices.Compare(a.places, b.places)
 		}
 		return a.Compare(b.Outcome)
@@ -37,7 +37,7 @@ func (s *Search) doubts(r *Ranking, cost float64) (doubts []string) {
 		return []string{"every cell lost trials; try smaller steps"}
 	}
 	if best.Uphill {
-		return []string{"every cell that kept its trials ends " + report.UphillCause + "; try smaller steps"}
+		return []string{"every cell that kept its trials ends above f(x0); try smaller steps"}
 	}
 	for i, a := range best.Set {
 		switch end := r.edgeAt(s.choosing, i); {
@@ -54,18 +54,18 @@ func (s *Search) doubts(r *Ranking, cost float64) (doubts []string) {
 		}
 	}
 	switch next := r.Cells[min(1, len(r.Cells)-1)]; {
-	case best.Trials < leastTrials && !report.Noiseless(s.start.Stages):
+	case best.Trials < leastTrials && !judge.Noiseless(s.start.Stages):
 		doubt("too few trials to tell: with %s, the best cell may only be the luckiest; try --set trials=%d", text.Plural(best.Trials, "trial"), 2*UsualTrials)
-	case r.Holdout.Mean-best.Mean > max(2*math.Hypot(best.Stderr, r.Holdout.Stderr), math.Abs(best.Mean)/4):
+	case r.Holdout.Mean-best.Mean > max(2*math.Hypot(best.Stderr(), r.Holdout.Stderr()), math.Abs(best.Mean)/4):
 		doubt("the best cell was lucky: %s in the search, but %s on other noise; more trials would choose better", text.Digits(best.Mean, 3), text.Digits(r.Holdout.Mean, 3))
 	case s.automatic(): // its best cells are close by design
-	case len(r.Cells) > 1 && next.Diverged == 0 && !next.Uphill && next.Mean-best.Mean < 2*math.Hypot(best.Stderr, next.Stderr):
+	case len(r.Cells) > 1 && next.Diverged == 0 && !next.Uphill && next.Mean-best.Mean < 2*math.Hypot(best.Stderr(), next.Stderr()):
 		doubt("the best two cells are within two standard errors of each other; more trials would tell them apart")
 	}
 	if lost := r.Holdout.Diverged; lost > 0 {
 		doubt("on other noise the best cell lost %d of %s, so it is near divergence; take a smaller step, or search with more trials", lost, text.Plural(r.Holdout.Trials, "trial"))
 	}
-	if cost > report.UnequalCost && s.choosing.Budget() == 0 {
+	if cost > judge.FairCost && s.choosing.Budget() == 0 {
 		doubt("the best cell spends %s times the oracle calls of the lane's own settings; set a budget to tune at equal cost", text.Digits(cost, 2))
 	}
 	return doubts

@@ -11,15 +11,14 @@ import (
 
 	"driftscope/core"
 	"driftscope/internal/study/grid"
-	"driftscope/internal/study/report"
+	"driftscope/internal/study/judge"
 	"driftscope/presets"
 	"driftscope/presets/catalogue"
 )
 
 // Options say what to search.
 type Options struct {
-	Metric core.Metric
-	Axes   []grid.Axis
+	Axes []grid.Axis
 	// Effort, if positive, makes the search automatic, with this many cells for each lane. Axes then
 	// add to its keys, or fix their values.
 	Effort int
@@ -30,6 +29,7 @@ type Options struct {
 // A Search is ready to run, and then holds the results.
 type Search struct {
 	Options
+	Metric   core.Metric
 	Rankings []*Ranking
 
 	runner grid.Runner
@@ -45,7 +45,7 @@ type Ranking struct {
 	Label string
 	Cells []Cell
 	// Holdout is the best cell on noise that did not choose it, and Before the lane's own settings there.
-	Holdout, Before grid.Outcome
+	Holdout, Before judge.Outcome
 	Warnings        []string
 
 	axes []grid.Axis
@@ -57,7 +57,7 @@ type Ranking struct {
 // A Cell is one combination of values, with the metric over its surviving trials.
 type Cell struct {
 	Set []presets.Assignment
-	grid.Outcome
+	judge.Outcome
 
 	point // in an automatic search
 }
@@ -69,7 +69,7 @@ func New(ctx context.Context, runner grid.Runner, scenario *presets.Scenario, op
 	if err != nil {
 		return nil, err
 	}
-	s := &Search{Options: options, runner: runner, start: start}
+	s := &Search{Options: options, Metric: start.Built.RankBy, runner: runner, start: start}
 	if err := s.splitNoise(ctx); err != nil {
 		return nil, err
 	}
@@ -107,7 +107,7 @@ func (s *Search) automatic() bool { return s.Effort > 0 }
 // that each is a run of its settings. An automatic search leaves it to the holdout, so that no run of
 // the tuned scenario meets the noise that chose it.
 func (s *Search) splitNoise(ctx context.Context) error {
-	if trials, _ := s.start.Field("trials"); s.automatic() && trials.IsDefault && !report.Noiseless(s.start.Stages) {
+	if trials, _ := s.start.Field("trials"); s.automatic() && trials.IsDefault && !judge.Noiseless(s.start.Stages) {
 		more := []presets.Assignment{{Key: trials.Key, Value: presets.Number(UsualTrials)}}
 		built, err := s.runner.Build(ctx, s.start.Built.Scenario, more, nil)
 		if err == nil { // otherwise they do not fit in memory, and the ranking warns of too few
@@ -154,7 +154,7 @@ func (s *Search) Run(ctx context.Context) error {
 		return runner.Run(ctx, scenario, cells, each)
 	}
 	for cells, outcomes := s.pending(); len(cells) > 0; cells, outcomes = s.pending() {
-		if err := run(s.choosing, cells, func(i int, result grid.Result) { *outcomes[i] = result.Outcome(s.Metric) }); err != nil {
+		if err := run(s.choosing, cells, func(i int, result grid.Result) { *outcomes[i] = result.Outcome(s.Metric.Name) }); err != nil {
 			return err
 		}
 		for _, r := range s.Rankings {
@@ -169,9 +169,9 @@ func (s *Search) Run(ctx context.Context) error {
 	for _, r := range s.Rankings {
 		cells = append(cells, grid.Cell{Lane: r.Lane, Set: s.best(r)}, grid.Cell{Lane: r.Lane})
 	}
-	outcomes, calls := make([]grid.Outcome, len(cells)), make([]float64, len(cells))
+	outcomes, calls := make([]judge.Outcome, len(cells)), make([]float64, len(cells))
 	err := run(s.holdout, cells, func(i int, result grid.Result) {
-		outcomes[i], calls[i] = result.Outcome(s.Metric), result.Outcome(core.Calls).Mean
+		outcomes[i], calls[i] = result.Outcome(s.Metric.Name), result.Now.Stat(core.Calls).Mean
 	})
 	if err != nil {
 		return err
@@ -184,7 +184,7 @@ func (s *Search) Run(ctx context.Context) error {
 }
 
 // pending lists the cells that have not run, with the place for each one's outcome.
-func (s *Search) pending() (cells []grid.Cell, outcomes []*grid.Outcome) {
+func (s *Search) pending() (cells []grid.Cell, outcomes []*judge.Outcome) {
 	for _, r := range s.Rankings {
 		for i, c := range r.Cells {
 			if c.Trials == 0 {
@@ -206,7 +206,7 @@ func (s *Search) best(r *Ranking) []presets.Assignment {
 }
 
 // Found reports whether any cell of the lane kept a trial.
-func (r *Ranking) Found() bool { return r.Cells[0].Lost() < 1 }
+func (r *Ranking) Found() bool { return r.Cells[0].LostShare() < 1 }
 
 // CheckShared refuses a search whose results could not make one scenario. It need not have run.
 func (s *Search) CheckShared() error {

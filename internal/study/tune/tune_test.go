@@ -36,7 +36,11 @@ func parse(t *testing.T, toml string) *presets.Scenario {
 }
 
 func search(t *testing.T, s *presets.Scenario, grids ...string) (*Search, error) {
-	return searchWith(t, s, Options{Metric: core.GradNorm}, grids...)
+	s, err := s.With(presets.Assignment{Key: "rank_by", Value: presets.Text("grad_norm")})
+	if err != nil {
+		return nil, err
+	}
+	return searchWith(t, s, Options{}, grids...)
 }
 
 func searchWith(t *testing.T, s *presets.Scenario, options Options, grids ...string) (*Search, error) {
@@ -112,8 +116,8 @@ func TestDoubtsAboutTheHoldout(t *testing.T) {
 		t.Fatal(err)
 	}
 	r := found.Rankings[0]
-	r.Holdout = grid.Outcome{Mean: 2 * r.Cells[0].Mean, Stderr: 0.01, Trials: 8, Diverged: 3}
-	if r.Cells[0].Stderr = 0.01; !strings.Contains(fmt.Sprint(found.doubts(r, 1)), "was lucky") || !strings.Contains(fmt.Sprint(found.doubts(r, 1)), "lost 3 of 8") {
+	r.Holdout.Mean, r.Holdout.Std, r.Holdout.Trials, r.Holdout.Diverged = 2*r.Cells[0].Mean, 0.01, 8, 3
+	if r.Cells[0].Trials = 8; !strings.Contains(fmt.Sprint(found.doubts(r, 1)), "was lucky") || !strings.Contains(fmt.Sprint(found.doubts(r, 1)), "lost 3 of 8") {
 		t.Error(found.doubts(r, 1))
 	}
 }
@@ -153,7 +157,7 @@ func TestACellIsTheRunOfItsSettings(t *testing.T) {
 			t.Fatal(err)
 		}
 		run, err := core.Simulate(t.Context(), built.Plan, core.Options{})
-		if want := run.Report(1).Now.Stat(core.GradNorm); err != nil || c.Mean != want.Mean || c.Stderr != want.Std/math.Sqrt(float64(s.Trials())) {
+		if want := run.Report(1).Now.Stat(core.GradNorm); err != nil || c.Mean != want.Mean || c.Stderr() != want.Std/math.Sqrt(float64(s.Trials())) {
 			t.Errorf("%+v, but run gives %+v, %v", c, want, err)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"driftscope/internal/render/text"
 	"driftscope/internal/study/grid"
+	"driftscope/internal/study/judge"
 	"driftscope/internal/study/report"
 	"driftscope/presets"
 )
@@ -44,8 +45,8 @@ type outcomeJSON struct {
 	Uphill   bool         `json:"uphill"`
 }
 
-func asJSON(o grid.Outcome) outcomeJSON {
-	return outcomeJSON{report.Float(o.Mean), report.Float(o.Stderr), o.Trials, o.Diverged, o.Uphill}
+func asJSON(o judge.Outcome) outcomeJSON {
+	return outcomeJSON{report.Float(o.Mean), report.Float(o.Stderr()), o.Trials, o.Diverged, o.Uphill}
 }
 
 // WriteJSON writes each lane's cells, the best first.
@@ -115,7 +116,7 @@ func (s *Search) writeCells(p *report.Page, r *Ranking) {
 	}
 	rows := make([][]string, len(r.Cells))
 	for i, c := range r.Cells {
-		if rows[i] = []string{strconv.Itoa(i + 1)}; c.Lost() == 1 {
+		if rows[i] = []string{strconv.Itoa(i + 1)}; c.LostShare() == 1 {
 			rows[i][0] = text.Unknown
 		}
 		for _, a := range c.Set {
@@ -180,7 +181,7 @@ func (r *Ranking) Settings() string {
 	return strings.Join(values, ", ")
 }
 
-func inked(p *report.Page, o grid.Outcome) string {
+func inked(p *report.Page, o judge.Outcome) string {
 	if o.Diverged > 0 || o.Uphill {
 		return p.Ink(report.Red, o.String())
 	}

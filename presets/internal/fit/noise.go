@@ -18,7 +18,7 @@ func MeasureNoise(p *core.Problem, n core.Noise, model core.NoiseModel, distance
 	if model.Bounded() {
 		return model
 	}
-	heavy, gradient := math.IsInf(model.G, 1), p.Gradient(p.Start)
+	heavy, gradient := math.IsInf(model.G, 1), gradientAt(p, p.Start)
 	atStart := variance(p, n, p.Start, gradient, heavy)
 	if !(model.G < math.Inf(1)) {
 		model.G = math.Sqrt(atStart)
@@ -29,7 +29,7 @@ func MeasureNoise(p *core.Problem, n core.Noise, model core.NoiseModel, distance
 			far = floats.AddScaledTo(make([]float64, p.Dim()), p.Start, -distance/firstUsable(floats.Norm(gradient, 2)), gradient)
 		}
 		model.B = 0
-		if growth := variance(p, n, far, p.Gradient(far), heavy) - atStart; growth > atStart/10 { // less may be chance
+		if growth := variance(p, n, far, gradientAt(p, far), heavy) - atStart; growth > atStart/10 { // less may be chance
 			model.B = math.Sqrt(growth) / distance
 		}
 	}

@@ -1,7 +1,9 @@
 package fit
 
 import (
+	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -11,13 +13,13 @@ import (
 
 // Measure takes the scales that depend on the problem alone.
 func Measure(p *core.Problem) catalogue.Scales {
-	c, gradient := p.Constants, p.Gradient(p.Start)
+	c, gradient := p.Constants, gradientAt(p, p.Start)
 	s := catalogue.Scales{Dim: float64(p.Dim()), GradNorm: firstUsable(floats.Norm(gradient, 2)), Alpha: c.Alpha}
 	measured := curvature{near: c.L.Value}
 	if !c.L.Known {
 		measured = curvatureAt(p, p.Start, gradient)
 		if p.Minimizer != nil {
-			other := curvatureAt(p, p.Minimizer, p.Gradient(p.Minimizer))
+			other := curvatureAt(p, p.Minimizer, gradientAt(p, p.Minimizer))
 			measured = curvature{max(measured.near, other.near), max(measured.wide, other.wide)}
 		}
 	}
@@ -71,7 +73,7 @@ func curvatureAt(p *core.Problem, x, gradient []float64) curvature {
 	iterate := func(h float64, rounds int) float64 {
 		for range rounds {
 			floats.AddScaledTo(probe, x, h/firstUsable(floats.Norm(direction, 2)), direction)
-			if floats.HasNaN(floats.SubTo(direction, p.Gradient(probe), gradient)) {
+			if floats.HasNaN(floats.SubTo(direction, gradientAt(p, probe), gradient)) {
 				break // a failing objective may take long over each failure
 			}
 		}
@@ -106,4 +108,13 @@ func firstUsable(numbers ...float64) float64 {
 		}
 	}
 	return 1
+}
+
+// gradientAt is NaN where the objective fails. A probe may stray where no lane goes, so that is no fault.
+func gradientAt(p *core.Problem, x []float64) []float64 {
+	_, gradient, err := p.Evaluate(context.Background(), x)
+	if err != nil {
+		return slices.Repeat([]float64{math.NaN()}, len(x))
+	}
+	return gradient
 }

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	lru "github.com/hashicorp/golang-lru/v2"
+	"gonum.org/v1/gonum/floats"
 
 	"driftscope/core"
 	"driftscope/core/method"
@@ -27,6 +28,13 @@ type Instance struct {
 	catalogue.Instance
 	Constants core.Constants // the problem's, with Δ and R
 	Scales    func() catalogue.Scales
+
+	AtStart, StartGradNorm float64 // f and ‖∇f‖ at x_0
+	AtMinimizer            float64 // f at a declared minimizer
+	Lowest                 float64 // the least f that the build has seen
+
+	SHA256 string // of the problem's own file, if it has one
+	Digest string // of all the files that it has read
 
 	noises *lru.Cache[string, core.NoiseModel] // as measured, by their settings
 	close  func() error                        // nil if there is nothing to close
@@ -64,7 +72,7 @@ func build(ctx context.Context, problem schema.Table, host catalogue.Host, const
 	built, err := construct(ctx, a.Arguments, host)
 	made := &Instance{Instance: built}
 	if err == nil {
-		err = made.complete(a)
+		err = made.complete(ctx, a)
 	}
 	err = cmp.Or(ctx.Err(), a.Blame("name", err))
 	if made.Problem == nil {
@@ -83,7 +91,7 @@ func build(ctx context.Context, problem schema.Table, host catalogue.Host, const
 	return made, nil
 }
 
-func (made *Instance) complete(a schema.Args) error {
+func (made *Instance) complete(ctx context.Context, a schema.Args) error {
 	p := made.Problem
 	if p != nil {
 		schema.Declare(&p.Constants, a)
@@ -92,14 +100,24 @@ func (made *Instance) complete(a schema.Args) error {
 	if err != nil {
 		return err
 	}
-	if math.IsNaN(p.Value(p.Start)) {
+	atStart, gradient, err := p.Evaluate(ctx, p.Start)
+	if err != nil {
+		return err
+	}
+	if math.IsNaN(atStart) {
 		return catalogue.Blame("start", errors.New("f is not a number at the start"))
+	}
+	made.AtStart, made.Lowest, made.StartGradNorm = atStart, atStart, floats.Norm(gradient, 2)
+	if a.Has("minimizer") {
+		if err := made.probeMinimizer(ctx); err != nil {
+			return err
+		}
 	}
 	made.Constants = stage.Lanes[0].Conditions.Constants
 	made.Bytes = cmp.Or(made.Bytes, Estimate(a.Given)) + 16*int64(p.Dim())
 	made.noises, _ = lru.New[string, core.NoiseModel](64) // fails only for a size of 0
 	made.Scales = sync.OnceValue(func() catalogue.Scales { return fit.Measure(p) })
-	return nil
+	return made.digest(a)
 }
 
 // Estimate is the memory that a problem will take, as far as its entry can tell without building it.

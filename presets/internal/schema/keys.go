@@ -1,6 +1,8 @@
 package schema
 
 import (
+	"slices"
+
 	"driftscope/core"
 	"driftscope/presets/catalogue"
 	"driftscope/presets/internal/literal"
@@ -13,7 +15,7 @@ var (
 		{Name: "description", Kind: catalogue.KindText, Help: "one sentence about the run"},
 		{
 			Name: "iterations", Kind: catalogue.KindWhole, Default: catalogue.Number(10_000), Bounds: catalogue.Between(1, core.MaxIterations),
-			Help: "N, the number of updates",
+			Derived: "10000, or as many as the budget pays for", Help: "N, the number of updates",
 		},
 		{
 			Name: "trials", Kind: catalogue.KindWhole, Default: catalogue.Number(1), Bounds: catalogue.Between(1, core.MaxTrials),
@@ -26,7 +28,12 @@ var (
 		{Name: "budget", Kind: catalogue.KindWhole, Bounds: catalogue.Between(1, literal.MaxWhole), Help: "oracle calls that each lane may spend"},
 		{
 			Name: "diverge_at", Kind: catalogue.KindNumber, Default: catalogue.Number(core.MaxDivergeAt), Bounds: catalogue.Between(1e-100, core.MaxDivergeAt),
-			Help: "the gradient norm, or drift ‖x − x0‖², past which a trial is lost",
+			Derived: "1e100, and at the end a gradient norm of a million times the start's",
+			Help:    "the gradient norm, or drift ‖x − x0‖², past which a trial is lost",
+		},
+		{
+			Name: "rank_by", Kind: catalogue.KindName, Choices: metricNames(), Open: true,
+			Derived: "tail_grad_norm on a built-in problem with no constraint, and otherwise tail_gap", Help: "the metric that ranks the lanes",
 		},
 	}
 
@@ -40,7 +47,7 @@ var (
 			Derived: "iterations; budget if there is one and no horizons", Help: "what the horizons count",
 		},
 		{
-			Name: "metrics", Kind: catalogue.KindName, List: true, Choices: metricNames(), Derived: "that of each lane's theorem",
+			Name: "metrics", Kind: catalogue.KindName, List: true, Choices: metricNames(), Open: true, Derived: "that of each lane's theorem",
 			Help: "the summary metrics to fit slopes to",
 		},
 	}
@@ -57,19 +64,25 @@ var (
 
 // The sections that have those keys.
 var (
-	Run   = fixedSection("", RunParameters)
+	Run   = Section{Parameters: runParameters}
 	Rates = fixedSection("rates.", RatesParameters)
 	Event = fixedSection("event.", EventParameters)
 )
+
+// runParameters let a budget alone end a lane. No update costs less than one call.
+func runParameters(t Table) []Parameter {
+	budget, limited := t.Get("budget").Number()
+	if !limited {
+		return RunParameters
+	}
+	parameters := slices.Clone(RunParameters)
+	iterations := slices.Index(Names(parameters), "iterations")
+	parameters[iterations].Default = catalogue.Number(min(budget, core.MaxIterations))
+	return parameters
+}
 
 func fixedSection(prefix string, parameters []Parameter) Section {
 	return Section{Prefix: prefix, Parameters: func(Table) []Parameter { return parameters }}
 }
 
-func metricNames() []string {
-	var names []string
-	for _, m := range core.SummaryMetrics() {
-		names = append(names, m.String())
-	}
-	return names
-}
+func metricNames() []string { return core.BuiltIn().Summary().Names() }

@@ -19,6 +19,8 @@ type Section struct {
 	Parameters func(Table) []Parameter
 	// renamed, if set, adjusts next after set has changed a name in old.
 	renamed func(old, next Table, set []Assignment) (Table, error)
+	// admit, if set, describes a key that the user names, and that the table does not have yet.
+	admit func(t Table, key string) (Parameter, error)
 	// misplaced, if set, explains a key that belongs to some other name.
 	misplaced func(t Table, key string) string
 }
@@ -40,7 +42,7 @@ func (sec Section) Apply(old Table, set []Assignment) (Table, error) {
 	}
 	parameters := sec.Parameters(next)
 	for _, a := range set {
-		if _, known := Find(parameters, a.Key); !known {
+		if _, known := Find(parameters, a.Key); !known && sec.admit == nil {
 			return nil, sec.unknown(next.WithDefaults(set), parameters, a)
 		}
 		if next, err = sec.assign(next, parameters, a); err != nil {
@@ -89,8 +91,14 @@ func (sec Section) keepKnown(t Table) (kept Table) {
 
 func (sec Section) assign(t Table, parameters []Parameter, a Assignment) (Table, error) {
 	p, ok := Find(parameters, a.Key)
-	if !ok {
+	if !ok && sec.admit == nil {
 		return nil, sec.unknown(t, parameters, a)
+	}
+	if !ok {
+		var err error
+		if p, err = sec.admit(t, a.Key); err != nil {
+			return nil, Blame(a.Value.Line(), sec.Prefix+a.Key, err)
+		}
 	}
 	v, err := p.Accept(a.Value)
 	if err == nil && p.Required && v.IsZero() {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"driftscope/core"
 	"driftscope/core/spelling"
 	"driftscope/presets/catalogue"
 	"driftscope/presets/internal/literal"
@@ -11,9 +12,9 @@ import (
 
 // Settings are the tables of a scenario at one moment. Their methods never change them.
 type Settings struct {
-	Run, Problem, Noise, Rates, View, Figure Table
-	Lanes                                    []Table
-	Rules                                    []Rule
+	Run, Problem, Noise, Metrics, Target, Rates, View, Figure Table
+	Lanes                                                     []Table
+	Rules                                                     []Rule
 
 	methods catalogue.Listing[catalogue.Method] // if there are rules
 }
@@ -30,7 +31,7 @@ func (s *Settings) Parts() []Part {
 	for i := range s.Lanes {
 		parts = append(parts, Part{s.Lane(i), &s.Lanes[i]})
 	}
-	return append(parts, Part{Rates, &s.Rates}, Part{View, &s.View}, Part{Figure, &s.Figure})
+	return append(parts, Part{Metrics, &s.Metrics}, Part{Target, &s.Target}, Part{Rates, &s.Rates}, Part{View, &s.View}, Part{Figure, &s.Figure})
 }
 
 // Clone returns settings whose tables can be replaced.
@@ -134,7 +135,7 @@ func (s *Settings) route(a Assignment) (prefix, short string, err error) {
 		if p.Prefix == head+"." && dotted {
 			return p.Prefix, spellConstant(rest), nil
 		} else if p.Prefix == head+"." {
-			return "", "", Faultf(a.Value.Line(), a.Key, "is a table; set one of its keys, such as %s%s", p.Prefix, p.Parameters(nil)[0].Name)
+			return "", "", Faultf(a.Value.Line(), a.Key, "is a table; set one of its keys, such as %s%s", p.Prefix, exampleKey(p.Section))
 		}
 	}
 	if _, ok := Find(RunParameters, a.Key); ok {
@@ -150,5 +151,15 @@ func (s *Settings) suggestKey(key string) string {
 		}
 	}
 	head, _, _ := strings.Cut(key, ".")
-	return spelling.Suggest(head, append(Names(RunParameters), "format", "problem", "noise", "method", "lane", "event", "rates", "view", "figure"))
+	return spelling.Suggest(head, append(Names(RunParameters), "format", "problem", "noise", "method", "lane", "metric", "target", "event", "rates", "view", "figure"))
+}
+
+func exampleKey(sec Section) string {
+	switch sec.Prefix {
+	case Metrics.Prefix:
+		return "distance.value"
+	case Target.Prefix:
+		return core.GradNorm.Name
+	}
+	return sec.Parameters(nil)[0].Name
 }

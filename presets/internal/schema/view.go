@@ -14,10 +14,10 @@ var (
 // ViewParameters are the keys of [view], and of an event's view.
 var ViewParameters = []Parameter{
 	{
-		Name: "charts", Kind: catalogue.KindName, List: true, Derived: "grad_norm, drift", Help: "the charts to show; auto leaves it to the window's size",
+		Name: "charts", Kind: catalogue.KindName, Open: true, List: true, Derived: "grad_norm, drift", Help: "the charts to show; auto leaves it to the window's size",
 		Choices: append([]string{"auto"}, charts...),
 	},
-	{Name: "focus", Kind: catalogue.KindName, Choices: charts, Derived: "the first chart", Help: "the chart that keys act on"},
+	{Name: "focus", Kind: catalogue.KindName, Choices: charts, Open: true, Derived: "the first chart", Help: "the chart that keys act on"},
 	{Name: "full", Kind: catalogue.KindFlag, Default: catalogue.Bool(false), Help: "show the focused chart alone"},
 	{Name: "projector", Kind: catalogue.KindFlag, Default: catalogue.Bool(false), Help: "give the screen to one or two charts and the caption"},
 	{
@@ -27,7 +27,7 @@ var ViewParameters = []Parameter{
 	{Name: "x_scale", Kind: catalogue.KindName, Choices: []string{"linear", "log"}, Derived: "each chart's usual one", Help: "the scale of the x axis"},
 	{Name: "y_scale", Kind: catalogue.KindName, Choices: []string{"linear", "log"}, Derived: "each chart's usual one", Help: "the scale of every y axis"},
 	{
-		Name: "log_y", Kind: catalogue.KindName, List: true, Choices: charts, Derived: "as y_scale says",
+		Name: "log_y", Kind: catalogue.KindName, List: true, Choices: charts, Open: true, Derived: "as y_scale says",
 		Help: "the charts whose y axis is logarithmic; the others are linear",
 	},
 	{

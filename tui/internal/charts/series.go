@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"driftscope/core"
-	"driftscope/core/theory"
 	"driftscope/internal/render/chart"
 	"driftscope/internal/render/plot"
 	"driftscope/internal/study/diagnose"
@@ -102,7 +101,7 @@ func (d *Deck) plotMetric(c *chart.Chart, kind, width int) {
 	c.Title = catalogue[kind].title
 	d.addTime(c, width)
 	if kind == guarantee {
-		c.Title, c.Note = theory.Subject(described.Metric), "no bound applies"
+		c.Title, c.Note = described.Metric.Short, "no bound applies"
 		if !described.Metric.IsGap() {
 			c.Title += " so far"
 		}

@@ -20,8 +20,8 @@ func TestTheMapDoesNotDependOnHowFramesWereBatched(t *testing.T) {
 	var slow, fast []*core.Point
 	for k := range 500 {
 		angle := float64(k) / 30
-		slow = append(slow, &core.Point{K: k, Position: [2]float64{angle * math.Cos(angle), angle * math.Sin(angle)}})
-		fast = append(fast, &core.Point{K: k, Position: [2]float64{1.5 * angle, -angle}})
+		slow = append(slow, &core.Point{K: k, Stats: make([]core.Stat, len(core.BuiltIn())), Position: [2]float64{angle * math.Cos(angle), angle * math.Sin(angle)}})
+		fast = append(fast, &core.Point{K: k, Stats: make([]core.Stat, len(core.BuiltIn())), Position: [2]float64{1.5 * angle, -angle}})
 	}
 	// watch shows a map every so many points, and gives the regions that it asks for.
 	watch := func(every int) (regions []plot.Region) {

@@ -20,7 +20,16 @@ import (
 	"driftscope/tui/worker"
 )
 
-var quantities = []maps.Quantity{{Metric: core.TailGradNorm}, {Metric: core.TailGap}, {Metric: core.Drift}, maps.Diverged}
+// quantitiesOf lists what the panel can show, the ranked metric first.
+func quantitiesOf(built *presets.Built) []maps.Quantity {
+	quantities := []maps.Quantity{{Metric: built.RankBy}}
+	for _, m := range slices.Concat(core.Metrics{core.TailGradNorm, core.TailGap, core.Drift}, built.Plan.Metrics.Own()) {
+		if m != built.RankBy {
+			quantities = append(quantities, maps.Quantity{Metric: m})
+		}
+	}
+	return append(quantities, maps.Diverged)
+}
 
 // A Panel shows one map at a time. It keeps the map while it is closed, and goes on with it when it
 // is opened on the same settings.
@@ -91,6 +100,7 @@ func (p *Panel) Update(msg tea.Msg) tea.Cmd {
 	cmd, own := p.job.Update(msg)
 	if own && p.m == nil && p.job.Result != nil {
 		p.m, p.seen = p.job.Result, nil
+		p.quantity %= len(p.m.Quantities)
 		p.compare()
 		var found bool
 		if p.cursor, found = p.m.Locate(p.present, p.scene.Selected); !found || p.stale {
@@ -108,7 +118,9 @@ func (p *Panel) press(key string) tea.Cmd {
 	case "r":
 		return p.start()
 	case "v":
-		p.quantity = (p.quantity + 1) % len(quantities)
+		if p.m != nil {
+			p.quantity = (p.quantity + 1) % len(p.m.Quantities)
+		}
 	case "enter":
 		if m, at := p.m, p.cursor; m != nil {
 			p.worker.Rewrite(func(*presets.Scenario) (*presets.Scenario, error) { return m.Scenario(at.X, at.Y) })
@@ -145,7 +157,7 @@ func (p *Panel) follow() tea.Cmd {
 func (p *Panel) compare() {
 	s := p.scene
 	if settings := s.Settings(); settings != p.seen && p.m != nil {
-		p.seen, p.stale = settings, !p.m.Describes(settings)
+		p.seen, p.stale = settings, !p.m.Describes(s.Frame.Built, settings)
 		p.present = grid.Settings{Built: s.Frame.Built, Fields: s.Frame.Built.Fields(s.K()), Stages: []*core.Stage{s.Frame.StageAt(s.K())}}
 	}
 }
@@ -178,7 +190,7 @@ func (p *Panel) start() tea.Cmd {
 		if err != nil {
 			return err
 		}
-		m, err := maps.New(ctx, runner, start, others[axis%len(others)], maps.StepAxis(start, size.Y), quantities...)
+		m, err := maps.New(ctx, runner, start, others[axis%len(others)], maps.StepAxis(start, size.Y), quantitiesOf(start.Built)...)
 		if err != nil {
 			return err
 		}

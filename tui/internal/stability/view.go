@@ -85,8 +85,8 @@ func (p *Panel) chart(lanes []int, focus int) heat.Chart {
 // value is a cell in a few characters.
 func (p *Panel) value(c *maps.Cell) string {
 	o := c.Outcomes[p.quantity]
-	if quantities[p.quantity].Lost || math.IsNaN(o.Mean) {
-		return fmt.Sprintf("%d/%d lost", o.Diverged, o.Trials)
+	if p.m.Quantities[p.quantity].Lost || math.IsNaN(o.Mean) {
+		return fmt.Sprintf("%d/%d lost", o.Lost, o.Trials)
 	}
 	return text.Number(o.Mean)
 }
@@ -100,7 +100,7 @@ func (p *Panel) reading(lane int) string {
 	if c == nil {
 		return line + th.Muted.Render("not run yet")
 	}
-	if o := c.Outcomes[p.quantity]; quantities[p.quantity].Lost {
+	if o := c.Outcomes[p.quantity]; p.m.Quantities[p.quantity].Lost {
 		line += p.value(c)
 	} else {
 		line += p.scene.Say(o.String())

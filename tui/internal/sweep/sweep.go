@@ -3,16 +3,15 @@
 package sweep
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
-	"driftscope/core"
+	"driftscope/internal/study/grid"
 	"driftscope/internal/study/rates"
 	"driftscope/presets"
+	"driftscope/tui/internal/job"
 	"driftscope/tui/internal/panel"
 	"driftscope/tui/internal/scene"
 	"driftscope/tui/worker"
@@ -24,30 +23,20 @@ type Panel struct {
 	scene  *scene.Scene
 	worker *worker.Worker
 
-	swept    *presets.Scenario // the settings that the sweep is of
+	job      job.Job[*rates.Result]
+	swept    presets.Identity  // of the settings that the sweep is of
 	compared *presets.Scenario // the latest that they were compared with
 	outdated bool
-	stop     context.CancelFunc
-	latest   progress
 	metric   int
 
 	width, height int
-}
-
-// progress is how far a sweep has come.
-type progress struct {
-	from   chan progress
-	result *rates.Result // nil until the horizons are known
-	done   float64
-	over   bool
-	err    error
 }
 
 var _ panel.Panel = (*Panel)(nil)
 
 // New returns a panel that sweeps on the worker's pool, until ctx ends.
 func New(ctx context.Context, s *scene.Scene, w *worker.Worker) *Panel {
-	return &Panel{ctx: ctx, scene: s, worker: w, stop: func() {}}
+	return &Panel{ctx: ctx, scene: s, worker: w}
 }
 
 // Place implements [panel.Panel].
@@ -57,7 +46,7 @@ func (*Panel) Place() panel.Place { return panel.Stage }
 func (p *Panel) SetSize(width, height int) { p.width, p.height = width, height }
 
 // Close cancels the sweep.
-func (p *Panel) Close() { p.stop() }
+func (p *Panel) Close() { p.job.Stop() }
 
 // Takes implements [panel.Panel].
 func (p *Panel) Takes(key tea.KeyPressMsg) bool {
@@ -72,80 +61,44 @@ func (p *Panel) Update(msg tea.Msg) tea.Cmd {
 			return p.start()
 		}
 		if now := p.scene.Settings(); now != p.compared { // a caption gives new settings that are the same
-			p.compared, p.outdated = now, !bytes.Equal(now.TOML(""), p.swept.TOML(""))
-		}
-	case progress:
-		if msg.from == p.latest.from {
-			if p.latest = msg; !msg.over {
-				return listen(msg.from)
-			}
+			p.compared, p.outdated = now, !slices.Equal(p.scene.Frame.Built.IdentityOf(now), p.swept)
 		}
 	case tea.KeyPressMsg:
 		switch msg.String() {
 		case "enter":
 			return p.start()
 		case "x":
-			p.stop()
+			p.job.Stop()
 		case "left":
 			p.metric--
 		case "right":
 			p.metric++
 		}
 	}
-	return nil
+	cmd, _ := p.job.Update(msg)
+	return cmd
 }
 
 // start sweeps the settings in force now, as if they had held from the start.
 func (p *Panel) start() tea.Cmd {
-	p.stop()
-	ctx, stop := context.WithCancel(p.ctx)
-	settings, mailbox := p.scene.Settings(), make(chan progress, 1)
-	p.compared, p.outdated = settings, false
-	p.swept, p.stop, p.latest = settings, stop, progress{from: mailbox}
-	return tea.Batch(listen(mailbox), func() tea.Msg {
-		defer close(mailbox)
-		run(ctx, p.worker, settings, mailbox)
-		return nil
-	})
-}
-
-// run leaves only the latest progress in the mailbox, so that it never waits for the screen.
-func run(ctx context.Context, w *worker.Worker, settings *presets.Scenario, mailbox chan progress) {
-	p := progress{from: mailbox}
-	post := func() {
-		select {
-		case <-mailbox:
-		default:
+	settings := p.scene.Settings()
+	p.swept, p.compared, p.outdated = p.scene.Frame.Built.IdentityOf(settings), settings, false
+	return p.job.Start(p.ctx, p.worker, func(ctx context.Context, runner grid.Runner, post func(*rates.Result)) error {
+		sweep, err := rates.New(ctx, runner, settings, grid.Axis{}, nil)
+		if err == nil {
+			_, err = sweep.Run(ctx, runner, post)
 		}
-		mailbox <- p
-	}
-	err := w.Study(ctx, func(ctx context.Context, builder *presets.Builder, pool *core.Pool) error {
-		s, err := rates.New(ctx, builder, settings, nil)
-		if err != nil {
-			return err
-		}
-		_, err = s.Run(ctx, rates.Options{
-			Pool:     pool,
-			Progress: func(done, total int) { p.done = float64(done) / float64(total); post() },
-			Partial:  func(r *rates.Result) { p.result = r; post() },
-		})
 		return err
 	})
-	p.over, p.err = true, err
-	post()
 }
-
-func listen(mailbox chan progress) tea.Cmd { return func() tea.Msg { return <-mailbox } }
-
-func (p progress) stopped() bool { return errors.Is(p.err, context.Canceled) }
 
 // Hints implements [panel.Panel].
 func (p *Panel) Hints() []panel.Hint {
 	hints := []panel.Hint{{Key: "x", Does: "stop"}}
-	if p.latest.over {
+	if p.job.Over {
 		hints = []panel.Hint{{Key: "enter", Does: "sweep the present settings"}}
 	}
-	if r := p.latest.result; r != nil && len(r.Metrics) > 1 {
+	if r := p.job.Result; r != nil && len(r.Metrics) > 1 {
 		hints = append(hints, panel.Hint{Key: "← →", Does: "metric"})
 	}
 	return append(hints, panel.Hint{Key: "tab", Does: "lane"}, panel.Hint{Key: "h", Does: "hide"}, panel.Hint{Key: "esc", Does: "close"})

@@ -16,14 +16,14 @@ const leastChartHeight = 7
 
 // View implements [panel.Panel].
 func (p *Panel) View() []string {
-	s, th, n := p.scene, p.scene.Theme, p.latest
+	s, th, n := p.scene, p.scene.Theme, p.job.State
 	switch {
-	case n.err != nil && !n.stopped():
-		return panel.Paragraph(th.Bad, s.Say(n.err.Error()), p.width)
-	case n.result == nil:
+	case n.Err != nil && !n.Stopped():
+		return panel.Paragraph(th.Bad, s.Say(n.Err.Error()), p.width)
+	case n.Result == nil:
 		return []string{th.Muted.Render(p.state())}
 	}
-	shown, count := *n.result, len(n.result.Metrics)
+	shown, count := *n.Result, len(n.Result.Metrics)
 	metric := shown.Metrics[(p.metric%count+count)%count]
 	shown.Series = slices.DeleteFunc(shown.Of(metric), func(series rates.Series) bool { return s.Hidden[series.Lane] })
 	table := p.table(shown.Series)
@@ -40,16 +40,16 @@ func (p *Panel) View() []string {
 }
 
 func (p *Panel) state() string {
-	n := p.latest
+	n := p.job.State
 	switch {
-	case n.result == nil && n.stopped():
+	case n.Result == nil && n.Stopped():
 		return "stopped"
-	case n.result == nil:
+	case n.Result == nil:
 		return "setting up…"
-	case n.stopped():
-		return fmt.Sprintf("stopped after %d of %d horizons", n.result.Done, len(n.result.Horizons))
-	case !n.over:
-		return fmt.Sprintf("%d of %d horizons, %.0f%%", n.result.Done, len(n.result.Horizons), 100*n.done)
+	case n.Stopped():
+		return fmt.Sprintf("stopped after %d of %d horizons", n.Result.Done, len(n.Result.Horizons))
+	case !n.Over:
+		return fmt.Sprintf("%d of %d horizons, %.0f%%", n.Result.Done, len(n.Result.Horizons), 100*n.Done)
 	case p.outdated:
 		return "of earlier settings; enter sweeps again"
 	}
@@ -78,7 +78,7 @@ func (p *Panel) table(series []rates.Series) []string {
 		}
 		figures := row(slope, one.Interval(), one.WorstCase(), s.Say(verdict))
 		if one.NoSlope != "" && len(one.Points) > 1 {
-			figures = th.Warn.Render("no slope: " + one.NoSlope)
+			figures = th.Warn.Render(one.Obstacle())
 		}
 		lines = append(lines, th.Lane(one.Lane).Render(string(th.Head(one.Lane)))+" "+th.Swatch(one.Lane)+" "+text.Pad(s.Say(one.Label), labelWidth)+"  "+figures)
 	}

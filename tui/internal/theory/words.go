@@ -86,7 +86,7 @@ func (p *sheet) lemmas(a *theory.Assessment) {
 		p.lines = append(p.lines, "", p.Theme.Title.Render("Lemmas")+"  "+p.Theme.Accent.Render("K")+p.Theme.Muted.Render(" draws them on the charts"))
 	}
 	for _, l := range a.Lemmas {
-		p.hanging("", "", theory.Subject(l.Metric)+" ≤ "+l.Formula)
+		p.hanging("", "", l.Metric.Short+" ≤ "+l.Formula)
 		p.hanging("  ", p.Theme.Muted, l.Source)
 	}
 }
@@ -155,7 +155,7 @@ func (p *sheet) guarantee(g theory.Guarantee) {
 	p.conditions(g, theory.Unknown)
 	if g.Applies {
 		p.term("measured", "", fmt.Sprintf("%s at k = %s", text.Number(p.lane.Now.Stat(g.Metric).Mean), text.Int(p.lane.Now.K)))
-		p.term("bound", m.ink, fmt.Sprintf("E[%s] ≤ %s at the end", theory.Subject(g.Metric), text.Number(g.Bound.Value)))
+		p.term("bound", m.ink, fmt.Sprintf("E[%s] ≤ %s at the end", g.Metric.Short, text.Number(g.Bound.Value)))
 	}
 }
 

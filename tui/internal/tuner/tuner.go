@@ -12,6 +12,7 @@ import (
 	"driftscope/core"
 	"driftscope/internal/render/text"
 	"driftscope/internal/study/grid"
+	"driftscope/internal/study/judge"
 	"driftscope/internal/study/report"
 	"driftscope/internal/study/tune"
 	"driftscope/presets"
@@ -20,8 +21,6 @@ import (
 	"driftscope/tui/internal/scene"
 	"driftscope/tui/worker"
 )
-
-const metric = core.TailGradNorm
 
 // A Tuner runs one search at a time.
 type Tuner struct {
@@ -34,7 +33,8 @@ type Tuner struct {
 	lane     int
 	label    string
 	loaded   *presets.Scenario
-	settings *presets.Scenario // that the search is of
+	searched presets.Identity
+	metric   core.Metric
 
 	// The outcome is told once the worker has made the change, which has a remark of its own.
 	applying worker.Ticket
@@ -54,15 +54,16 @@ func (t *Tuner) Toggle() tea.Cmd {
 		return nil
 	}
 	s := t.scene
-	lane, settings, noisy := s.Selected, s.Frame.Settings, !report.Noiseless([]*core.Stage{s.Frame.Stage})
-	t.lane, t.label, t.loaded, t.settings = lane, report.Label(settings.Lanes()[lane].Label), s.Frame.Loaded, settings
+	lane, settings, noisy := s.Selected, s.Frame.Settings, !judge.Noiseless([]*core.Stage{s.Frame.Stage})
+	t.lane, t.label, t.loaded = lane, report.Label(settings.Lanes()[lane].Label), s.Frame.Loaded
+	t.searched, t.metric = t.identity(), s.Frame.Built.RankBy
 	return t.job.Start(t.ctx, t.worker, func(ctx context.Context, runner grid.Runner, post func(*tune.Ranking)) error {
 		if noisy && settings.Trials() < tune.UsualTrials {
 			if more, err := settings.With(presets.Assignment{Key: "trials", Value: presets.Number(tune.UsualTrials)}); err == nil && runner.Builder.Check(more) == nil {
 				settings = more
 			}
 		}
-		search, err := tune.New(ctx, runner, settings, tune.Options{Metric: metric, Effort: tune.UsualEffort, Lanes: []int{lane}}, nil)
+		search, err := tune.New(ctx, runner, settings, tune.Options{Effort: tune.UsualEffort, Lanes: []int{lane}}, nil)
 		if err == nil {
 			err = search.Run(ctx)
 		}
@@ -110,14 +111,14 @@ func (t *Tuner) apply(r *tune.Ranking) {
 	switch after, before := r.Holdout, r.Before; {
 	case !r.Found() || len(best) == 0:
 		t.notify(panel.Notice{Text: fmt.Sprintf("%s is as it was: %s.", t.label, r.Warnings[0]), Bad: true})
-	case !slices.Equal(t.relevant(t.settings), t.relevant(t.scene.Frame.Settings)):
+	case !slices.Equal(t.searched, t.identity()):
 		t.say("The settings changed while %s was tuned, so it is as it was. The best was %s.", t.label, r.Settings())
 	case after.Compare(before) >= 0:
-		t.say("%s is as it was: none of %d cells beat its %s of %s on other noise.", t.label, len(r.Cells), metric, before)
+		t.say("%s is as it was: none of %d cells beat its %s of %s on other noise.", t.label, len(r.Cells), t.metric, before)
 	default:
 		t.applying = t.worker.Rewrite(t.restartWith(best))
 		t.outcome = fmt.Sprintf("Restarted with %s tuned: %s. On other noise, %s %s → %s. u undoes.%s",
-			t.label, r.Settings(), metric, brief(before), brief(after), warning)
+			t.label, r.Settings(), t.metric, before.Brief(), after.Brief(), warning)
 	}
 }
 
@@ -133,19 +134,9 @@ func (t *Tuner) restartWith(best []presets.Assignment) func(*presets.Scenario) (
 	}
 }
 
-func brief(o grid.Outcome) string {
-	o.Stderr = 0
-	return o.String()
-}
-
-// relevant lists the settings that decide the lane's run.
-func (t *Tuner) relevant(s *presets.Scenario) (set []string) {
-	for _, f := range s.Fields() {
-		if f.Restarts || f.Group == "noise" || f.Group == grid.LaneGroup(t.lane) {
-			set = append(set, fmt.Sprint(f.Key, f.Value))
-		}
-	}
-	return set
+// identity is that of the lane under the present settings.
+func (t *Tuner) identity() presets.Identity {
+	return t.scene.Frame.Built.IdentityOf(t.scene.Frame.Settings).OfLane(t.lane)
 }
 
 // Status says how far the search has come and which key cancels it, or is "" if none is under way.

@@ -1,0 +1,144 @@
+package grid
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"driftscope/core"
+	"driftscope/presets"
+)
+
+// A pass is one call of [Runner.Run].
+type pass struct {
+	Runner
+	ctx       context.Context
+	group     *errgroup.Group
+	done      func(i int, result Result)
+	cells     int
+	mostLanes int // in one plan
+
+	mu       sync.Mutex // guards the rest, and the calls of done and Progress
+	finished float64    // cells, and shares of those under way
+	panicked string
+}
+
+// A task is a cell that has been built.
+type task struct {
+	Result
+	index       int
+	fingerprint string
+}
+
+// deal builds the cells with these indices in turn. It answers from the cache what it can, and
+// starts the others in batches that can be the lanes of one plan.
+func (p *pass) deal(s *presets.Scenario, cells []Cell, indices []int) error {
+	var (
+		batch            []task
+		built            *presets.Built
+		set              []presets.Assignment
+		identity, shared presets.Identity
+	)
+	for _, i := range indices {
+		if err := p.ctx.Err(); err != nil {
+			return err
+		}
+		cell := cells[i]
+		if built == nil || !equal(cell.Set, set) {
+			var err error
+			if built, err = p.Build(p.ctx, s, cell.Set, nil); err != nil {
+				return err
+			}
+			set, identity = cell.Set, built.Identity()
+		}
+		t := task{Result: Result{Built: built, Lane: cell.Lane}, index: i, fingerprint: identity.OfLane(cell.Lane).Fingerprint()}
+		if p.Cache.load(t.fingerprint, &t.Report) {
+			p.advance(1)
+			if err := p.deliver(t); err != nil {
+				return err
+			}
+			continue
+		}
+		if len(batch) == p.mostLanes || len(batch) > 0 && !slices.Equal(shared, identity.Shared()) {
+			p.start(batch, p.cells > p.mostLanes)
+			batch = nil
+		}
+		batch, shared = append(batch, t), identity.Shared()
+	}
+	if len(batch) > 0 {
+		p.start(batch, len(batch) < p.cells)
+	}
+	return nil
+}
+
+// start runs a batch once there is room. Beside others it takes only the workers whose vectors it can fill.
+func (p *pass) start(batch []task, besideOthers bool) {
+	options, told := core.Options{Pool: p.Pool, Workers: p.Workers}, 0.0
+	if besideOthers {
+		replicas := len(batch) * batch[0].Built.Plan.Trials
+		options.Workers = min(p.Workers, max(1, replicas/len(core.Scalars{}), p.Workers*len(batch)/p.cells))
+	}
+	options.Progress = func(k, n int) {
+		now := float64(len(batch)) * float64(k) / float64(max(n, 1))
+		p.advance(now - told)
+		told = now
+	}
+	p.group.Go(func() (err error) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				p.mu.Lock()
+				defer p.mu.Unlock()
+				p.panicked, err = fmt.Sprintf("%v\n%s", cause, debug.Stack()), context.Canceled
+			}
+		}()
+		run, err := core.Simulate(p.ctx, planOf(batch), options)
+		for i := 0; err == nil && i < len(batch); i++ {
+			t := batch[i]
+			t.Report = run.Report(i)
+			err = cmp.Or(p.Cache.store(t.fingerprint, t.Report), p.deliver(t))
+		}
+		return err
+	})
+}
+
+// planOf joins the lanes of a batch.
+func planOf(batch []task) core.Plan {
+	plan := batch[0].Built.Plan
+	plan.Lanes, plan.Changes = nil, nil
+	for _, c := range batch[0].Built.Plan.Changes {
+		plan.Changes = append(plan.Changes, core.Change{At: c.At, Noise: c.Noise, Lanes: map[int]core.Lane{}})
+	}
+	for i, t := range batch {
+		plan.Lanes = append(plan.Lanes, t.Built.Plan.Lanes[t.Lane])
+		for j, c := range t.Built.Plan.Changes {
+			if changed, ok := c.Lanes[t.Lane]; ok {
+				plan.Changes[j].Lanes[i] = changed
+			}
+		}
+	}
+	return plan
+}
+
+func (p *pass) deliver(t task) error {
+	if err := t.Built.Refuted(t.Report); err != nil {
+		return err
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.done(t.index, t.Result)
+	return nil
+}
+
+func (p *pass) advance(cells float64) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.finished += cells
+	if p.Progress != nil {
+		p.Progress(min(1, p.finished/float64(p.cells)))
+	}
+}
