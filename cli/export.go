@@ -19,17 +19,23 @@ import (
 
 // This file is what the explorer is handed for writing files.
 
-// destination resolves a path typed in the explorer, where no shell has expanded "~".
-func destination(typed string, s *presets.Scenario, overwrite bool) (string, error) {
-	path := typed
-	if rest, inHome := strings.CutPrefix(typed, "~/"); inHome {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return "", err
-		}
-		path = filepath.Join(home, rest)
+// expandHome resolves a path typed in the explorer, where no shell has expanded "~".
+func expandHome(typed string) (string, error) {
+	rest, inHome := strings.CutPrefix(typed, "~/")
+	if !inHome {
+		return typed, nil
 	}
-	if err := checkOutput(path, "", s); err != nil {
+	home, err := os.UserHomeDir()
+	return filepath.Join(home, rest), err
+}
+
+// destination is the path that was typed, if it may be written.
+func destination(typed string, s *presets.Scenario, overwrite bool) (string, error) {
+	path, err := expandHome(typed)
+	if err != nil {
+		return "", err
+	}
+	if err := checkOutput(path, s); err != nil {
 		return "", err
 	}
 	if _, err := os.Lstat(path); err == nil && !overwrite {
@@ -43,10 +49,7 @@ func saveScenario(typed string, s *presets.Scenario, overwrite bool) error {
 	if err != nil {
 		return err
 	}
-	return writeFile(path, func(w io.Writer) error {
-		_, err := w.Write(s.TOML(filepath.Dir(path)))
-		return err
-	})
+	return writeBytes(path, s.TOML(filepath.Dir(path)))
 }
 
 func exportCharts(typed string, c tui.Charts, overwrite bool) error {

@@ -149,7 +149,7 @@ func backUp(path string, replacement []byte) (backup string, err error) {
 	err = cmp.Or(errStat, errRead)
 	if err == nil && len(old) > 0 && !bytes.Equal(old, replacement) {
 		backup = unusedName(path+".bak", "")
-		err = cannotWrite(backup, replace(backup, old, info.Mode().Perm()))
+		err = cannotWrite(backup, replace(backup, contents(old), info.Mode().Perm()))
 	}
 	if err != nil {
 		return "", fmt.Errorf("%s is left as it was, since it cannot be backed up: %w", path, err)

@@ -49,9 +49,6 @@ driftscope film runaway --out runaway.gif --light --set view.seconds=10 --set vi
 			if err != nil {
 				return err
 			}
-			if err := checkOutput(string(out), args[0], s); err != nil {
-				return err
-			}
 			return shoot(cmd, &flags, s, f, string(out))
 		},
 	}

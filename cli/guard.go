@@ -87,13 +87,9 @@ func guard(cmd *cobra.Command, s *presets.Scenario) error {
 }
 
 // checkOutput is the guard for a path that no flag names, such as one typed in the explorer. It lets
-// a scenario be saved over its own file, unless that is given as source.
-func checkOutput(path, source string, s *presets.Scenario) error {
-	inputs := filesOf(s, "the scenario's data")
-	if source != "" {
-		inputs = inputsOf(s)
-	}
-	return checkAgainst(path, inputs)
+// a scenario be saved over its own file.
+func checkOutput(path string, s *presets.Scenario) error {
+	return checkAgainst(path, filesOf(s, "the scenario's data"))
 }
 
 func checkAgainst(path string, inputs []input) error {

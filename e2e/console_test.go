@@ -48,7 +48,7 @@ func launchProgram(t testing.TB, program, dir string, args ...string) *console {
 	check(t, pty.Setsize(c.pty, &pty.Winsize{Cols: 160, Rows: 45}))
 	c.modes, err = term.GetState(c.tty.Fd())
 	check(t, err)
-	c.cmd.Dir, c.cmd.Env = dir, append(os.Environ(), "TERM=xterm-256color")
+	c.cmd.Dir, c.cmd.Env = dir, append(os.Environ(), "TERM=xterm-256color", "XDG_STATE_HOME="+dir+"-state")
 	c.cmd.Stdin, c.cmd.Stdout, c.cmd.Stderr = c.tty, c.tty, c.tty
 	c.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
 	check(t, c.cmd.Start())

@@ -24,7 +24,7 @@ func BenchmarkFirstCharts(b *testing.B) {
 func BenchmarkKey(b *testing.B) {
 	b.Run("noise level", func(b *testing.B) { timeKeys(b, [][2]string{{"G", "G 2 ·"}, {"g", "G 1 ·"}}) })
 	b.Run("chooser", func(b *testing.B) {
-		timeKeys(b, [][2]string{{"m", "▸ nstorm"}, {"M", "▸ nsgdm"}, {"m", "▸ nstorm"}, {"M", "▸ nsgdm"}, {"\r", "q quit"}})
+		timeKeys(b, [][2]string{{"m", "▸ nstorm"}, {"\x1b[A", "▸ nsgdm"}, {"\x1b[B", "▸ nstorm"}, {"\x1b[A", "▸ nsgdm"}, {"\r", "q quit"}})
 	})
 }
 

@@ -60,10 +60,43 @@ func simulate(t *testing.T, b *Built) *core.Run {
 	return must(core.Simulate(t.Context(), b.Plan, core.Options{}))(t)
 }
 
-// press makes a swap on lane 1 at k, as the explorer would.
-func press(t *testing.T, b *Built, swap Swap, k int) (*Built, string) {
+// A swapKey gives the set of an event at k, and a remark.
+type swapKey func(b *Built, k int) ([]Assignment, string)
+
+func notch(swap Swap) swapKey {
+	return func(b *Built, k int) ([]Assignment, string) { return b.Swap(swap, 0, k) }
+}
+
+// choosing goes to the nearest entry of a menu that can run.
+func choosing(menu Menu, direction int) swapKey {
+	return func(b *Built, k int) (set []Assignment, remark string) {
+		now := b.Scenario.At(k)
+		entries := map[Menu][]Entry{MethodMenu: now.Methods(), ScheduleMenu: Schedules(), NoiseMenu: Noises()}[menu]
+		present := map[Menu]string{MethodMenu: now.Lanes()[0].Method, ScheduleMenu: now.Lanes()[0].Schedule, NoiseMenu: now.Noise().Name}[menu]
+		n, from := len(entries), slices.IndexFunc(entries, func(e Entry) bool { return e.Name == present })
+		for step := 1; step < n; step++ {
+			var choices []Choice
+			choices, remark = b.Choices(menu, 0, k, entries[(from+direction*step+n)%n].Name)
+			if len(choices) > 0 && choices[0].Refusal == "" {
+				return choices[0].Set, ""
+			} else if len(choices) > 0 {
+				remark = choices[0].Refusal
+			}
+		}
+		return nil, remark
+	}
+}
+
+var (
+	nextMethod, previousMethod     = choosing(MethodMenu, 1), choosing(MethodMenu, -1)
+	nextSchedule, previousSchedule = choosing(ScheduleMenu, 1), choosing(ScheduleMenu, -1)
+	nextNoise, previousNoise       = choosing(NoiseMenu, 1), choosing(NoiseMenu, -1)
+)
+
+// press makes a key's event at k, for the first lane.
+func press(t *testing.T, b *Built, pressed swapKey, k int) (*Built, string) {
 	t.Helper()
-	set, remark := b.Swap(swap, 0, k)
+	set, remark := pressed(b, k)
 	if len(set) == 0 {
 		return b, remark
 	}

@@ -11,19 +11,12 @@ import (
 	"driftscope/core"
 )
 
-// A Swap is a change that one key makes.
+// A Swap moves a number one notch along the round numbers.
 type Swap int
 
-// The swaps. The method, the schedule and the step are one lane's; the noise,
-// B and G are shared.
+// The swaps. The step is one lane's; B and G are the noise's.
 const (
-	NextMethod Swap = iota
-	PreviousMethod
-	NextSchedule
-	PreviousSchedule
-	NextNoise
-	PreviousNoise
-	RaiseB
+	RaiseB Swap = iota
 	LowerB
 	RaiseG
 	LowerG
@@ -32,20 +25,28 @@ const (
 )
 
 // Swap gives the set of the event that makes a swap at k, for the lane with
-// this index, from 0. The remark, if any, is for the user: what was skipped or,
-// when the set is empty, why nothing can change.
-//
-// A swap lands on settings that suit the problem. One that comes back to a
-// method, a schedule or a noise that the run has had brings back its settings.
+// this index, from 0. The remark, if any, is for the user: what else had to
+// change or, when the set is empty, why nothing can.
 func (b *Built) Swap(swap Swap, lane, k int) (set []Assignment, remark string) {
+	const up, down = 1, -1
 	swapper, now, remark := b.swapper(lane, k)
+	if now == nil {
+		return nil, remark
+	}
 	var next *schema.Settings
-	switch {
-	case now == nil || swap < NextMethod || swap > LowerStep:
-	case int(swap/2) < len(swapMenus):
-		next, remark = swapMenus[swap/2](swapper).Cycle(swap.Direction())
-	default:
-		next, remark = swapLevels[int(swap/2)-len(swapMenus)](swapper, swap.Direction())
+	switch swap {
+	case RaiseB:
+		next, remark = swapper.B(up)
+	case LowerB:
+		next, remark = swapper.B(down)
+	case RaiseG:
+		next, remark = swapper.G(up)
+	case LowerG:
+		next, remark = swapper.G(down)
+	case RaiseStep:
+		next, remark = swapper.Step(up)
+	case LowerStep:
+		next, remark = swapper.Step(down)
 	}
 	if next == nil {
 		return nil, remark
@@ -53,16 +54,17 @@ func (b *Built) Swap(swap Swap, lane, k int) (set []Assignment, remark string) {
 	return now.Diff(next), remark
 }
 
-// Direction is 1 for a swap that raises or goes to the next, and −1 for its opposite.
-func (s Swap) Direction() int { return 1 - 2*int(s%2) }
+// A Menu is a setting that is chosen by name.
+type Menu string
 
-// The swaps, two by two.
-var (
-	swapMenus  = [...]func(swapping.Swapper) swapping.Menu{swapping.Swapper.Methods, swapping.Swapper.Schedules, swapping.Swapper.Noises}
-	swapLevels = [...]func(swapping.Swapper, int) (*schema.Settings, string){swapping.Swapper.B, swapping.Swapper.G, swapping.Swapper.Step}
+// The menus. The method and the schedule are one lane's.
+const (
+	MethodMenu   Menu = "method"
+	ScheduleMenu Menu = "schedule"
+	NoiseMenu    Menu = "noise"
 )
 
-// A Choice is a method, a schedule or a noise that a swap could land on.
+// A Choice is a method, a schedule or a noise in its menu.
 type Choice struct {
 	Entry
 	Present bool         // it is in force
@@ -70,14 +72,23 @@ type Choice struct {
 	Refusal string       // why it cannot run, if it cannot
 }
 
-// Choices lists all that a swap of the method, the schedule or the noise goes through at k. If
-// there is nothing, the remark may say why.
-func (b *Built) Choices(swap Swap, lane, k int) (choices []Choice, remark string) {
+// Choices lists a menu at k, or only the entries that are named. If there is nothing, the remark says why.
+//
+// A choice brings settings that suit the problem. One that the run has had brings back its own.
+func (b *Built) Choices(menu Menu, lane, k int, names ...string) (choices []Choice, remark string) {
 	swapper, now, remark := b.swapper(lane, k)
-	if now == nil || swap < NextMethod || swap > PreviousNoise {
+	if now == nil {
 		return nil, remark
 	}
-	options, remark := swapMenus[swap/2](swapper).Options()
+	var options []swapping.Option
+	switch menu {
+	case MethodMenu:
+		options = swapper.Methods(names)
+	case ScheduleMenu:
+		options, remark = swapper.Schedules(names)
+	case NoiseMenu:
+		options = swapper.Noises(names)
+	}
 	for _, o := range options {
 		choice := Choice{Entry: cloneEntry(o.Entry), Present: o.Present, Refusal: o.Refusal}
 		if o.Settings != nil {

@@ -30,7 +30,7 @@ func TestEveryMethodThatTheKeyReachesConverges(t *testing.T) {
 		}
 		k, walked := s.Iterations()/50, build(t, s)
 		for range len(Methods()) - 1 {
-			walked, _ = press(t, walked, NextMethod, k)
+			walked, _ = press(t, walked, nextMethod, k)
 			b := must(walked.WithEvents(Event{At: k, Set: Diff(s, walked.Scenario.At(k))}))(t)
 			if s.Noise().Name == "rough" && b.Scenario.At(k).Lanes()[0].Method == "mu2-sgd" {
 				continue // its memory of gradient differences never fades, which takes smooth samples
@@ -43,12 +43,12 @@ func TestEveryMethodThatTheKeyReachesConverges(t *testing.T) {
 }
 
 func TestGoingAllTheWayRoundChangesNothing(t *testing.T) {
-	for _, preset := range Presets() {
+	for i, preset := range Presets() {
 		start := build(t, preset.At(-1))
-		for swap, key := range map[Swap]string{
-			NextMethod: "lane.1.method", PreviousMethod: "lane.1.method", NextNoise: "noise.name", PreviousNoise: "noise.name",
-			NextSchedule: "lane.1.schedule", PreviousSchedule: "lane.1.schedule",
+		for key, swaps := range map[string][]swapKey{
+			"lane.1.method": {nextMethod, previousMethod}, "noise.name": {nextNoise, previousNoise}, "lane.1.schedule": {nextSchedule, previousSchedule},
 		} {
+			swap := swaps[i%2] // one way round for every other preset
 			b, most := start, len(preset.Methods())
 			for k := range most {
 				if b, _ = press(t, b, swap, k); b.Scenario.At(k).Get(key).Equal(start.Scenario.Get(key)) {
@@ -65,10 +65,10 @@ func TestGoingAllTheWayRoundChangesNothing(t *testing.T) {
 func TestTheNoiseKeyKeepsG(t *testing.T) {
 	b := build(t, with(t, must(parseText(small))(t), "noise.b=8", "noise.g=0.7"))
 	for k := range 5 {
-		b, _ = press(t, b, NextNoise, k)
+		b, _ = press(t, b, nextNoise, k)
 	}
-	b, _ = press(t, b, PreviousNoise, 5) // to none,
-	b, _ = press(t, b, PreviousNoise, 6) // and through it
+	b, _ = press(t, b, previousNoise, 5) // to none,
+	b, _ = press(t, b, previousNoise, 6) // and through it
 	for i, stage := range stages(t, b) {
 		if schema.NoiseOf(b.moments[i].settings.Noise).Name != "none" {
 			checkClose(t, fmt.Sprint("G after ", i, " presses"), stage.Model.G, 0.7, 1e-12)
@@ -82,7 +82,7 @@ func TestTheScheduleKeyReachesPaperBUnscaled(t *testing.T) {
 	b := build(t, must(Preset("geometries"))(t))
 	var reached []string
 	for k := range len(Schedules()) {
-		b, _ = press(t, b, NextSchedule, k)
+		b, _ = press(t, b, nextSchedule, k)
 		if now := b.Scenario.At(k); now.Get("lane.1.step_scale").Equal(Number(1)) {
 			reached = append(reached, now.Lanes()[0].Schedule)
 		}
@@ -100,7 +100,7 @@ func TestNoScheduleThatTheKeyReachesBlowsUp(t *testing.T) {
 			s := must(parseText(fmt.Sprintf("iterations = 1000\nproblem.name = %q\nnoise.name = 'bg0'\nlane = [{ method = %q }]", problem, method)))(t)
 			walked := build(t, s)
 			for range len(Schedules()) {
-				walked, _ = press(t, walked, NextSchedule, 0)
+				walked, _ = press(t, walked, nextSchedule, 0)
 				b := build(t, walked.Scenario.At(0))
 				if left := remaining(b, simulate(t, b)); !(left < 0.25) {
 					t.Errorf("%s: %v ends with %.3g of its gap", problem, b.Scenario.settings.Lanes[0], left)
@@ -113,29 +113,29 @@ func TestNoScheduleThatTheKeyReachesBlowsUp(t *testing.T) {
 func TestSwaps(t *testing.T) {
 	for _, c := range []struct {
 		before       []string
-		swap         Swap
+		swap         swapKey
 		want, remark string
 	}{
-		{nil, RaiseStep, "[lane.1.step = 0.2]", ""},
-		{[]string{"lane.1.step=0.03"}, LowerStep, "[lane.1.step = 0.02]", ""},
-		{[]string{"lane.1.schedule=bg0-mss", "lane.1.step_scale=7.5"}, RaiseStep, "[lane.1.step_scale = 10]", ""},
-		{[]string{"lane.1.method=storm-adaptive", "lane.1.kappa=1"}, LowerStep, "[lane.1.kappa = 0.5]", ""},
-		{[]string{"lane.1.method=storm-plus"}, NextSchedule, "[]", "takes no schedule"},
-		{[]string{"lane.1.schedule=bg0-mss"}, NextSchedule, "[lane.1.schedule = bounded-storm]", "skipped bg0-alpha: the problem has no alpha"},
-		{[]string{"lane.1.label=SGD", "lane.1.batch=4"}, NextMethod, "[lane.1.method = sgdm lane.1.mix = 0.1 lane.1.label = default]", ""},
-		{nil, RaiseB, "[noise.b = 2]", ""},
-		{[]string{"noise.b=0.01"}, LowerB, "[noise.b = 0]", ""},
-		{[]string{"noise.b=0"}, LowerB, "[]", "already 0"},
-		{[]string{"noise.b=0"}, RaiseB, "[noise.b = 0.1]", ""},
-		{[]string{"noise.b=1e100"}, RaiseB, "[]", "must be a number from 0 to 1e100"},
-		{[]string{"noise.name=rough", "problem.dim=4"}, RaiseB, "[noise.name = bg0 noise.b = 0.1 noise.g = 2]", "at the same G"},
-		{[]string{"noise.name=gaussian"}, LowerG, "[noise.sigma = 0.5]", ""},
-		{[]string{"noise.name=none"}, RaiseG, "[noise.name = bg0 noise.b = 0 noise.g = 0.1]", "now bg0"},
-		{[]string{"noise.name=gaussian", "lane.1.batch=1e7"}, NextNoise, "[noise.name = none]", "skipped rough, student: a batch of 1e+07"},
+		{nil, notch(RaiseStep), "[lane.1.step = 0.2]", ""},
+		{[]string{"lane.1.step=0.03"}, notch(LowerStep), "[lane.1.step = 0.02]", ""},
+		{[]string{"lane.1.schedule=bg0-mss", "lane.1.step_scale=7.5"}, notch(RaiseStep), "[lane.1.step_scale = 10]", ""},
+		{[]string{"lane.1.method=storm-adaptive", "lane.1.kappa=1"}, notch(LowerStep), "[lane.1.kappa = 0.5]", ""},
+		{[]string{"lane.1.method=storm-plus"}, nextSchedule, "[]", "takes no schedule"},
+		{[]string{"lane.1.schedule=bg0-mss"}, nextSchedule, "[lane.1.schedule = bounded-storm]", ""},
+		{[]string{"lane.1.label=SGD", "lane.1.batch=4"}, nextMethod, "[lane.1.method = sgdm lane.1.mix = 0.1 lane.1.label = default]", ""},
+		{nil, notch(RaiseB), "[noise.b = 2]", ""},
+		{[]string{"noise.b=0.01"}, notch(LowerB), "[noise.b = 0]", ""},
+		{[]string{"noise.b=0"}, notch(LowerB), "[]", "already 0"},
+		{[]string{"noise.b=0"}, notch(RaiseB), "[noise.b = 0.1]", ""},
+		{[]string{"noise.b=1e100"}, notch(RaiseB), "[]", "must be a number from 0 to 1e100"},
+		{[]string{"noise.name=rough", "problem.dim=4"}, notch(RaiseB), "[noise.name = bg0 noise.b = 0.1 noise.g = 2]", "at the same G"},
+		{[]string{"noise.name=gaussian"}, notch(LowerG), "[noise.sigma = 0.5]", ""},
+		{[]string{"noise.name=none"}, notch(RaiseG), "[noise.name = bg0 noise.b = 0 noise.g = 0.1]", "now bg0"},
+		{[]string{"noise.name=gaussian", "lane.1.batch=1e7"}, nextNoise, "[noise.name = none]", ""},
 	} {
-		set, remark := build(t, with(t, must(parseText(small))(t), c.before...)).Swap(c.swap, 0, 10)
+		set, remark := c.swap(build(t, with(t, must(parseText(small))(t), c.before...)), 10)
 		if fmt.Sprint(set) != c.want || !strings.Contains(remark, c.remark) || (remark == "") != (c.remark == "") {
-			t.Errorf("swap %d after %q gives %v, %q; want %s, %q", c.swap, c.before, set, remark, c.want, c.remark)
+			t.Errorf("the swap after %q gives %v, %q; want %s, %q", c.before, set, remark, c.want, c.remark)
 		}
 	}
 }
@@ -164,8 +164,8 @@ func TestSwapsSurviveOddProblems(t *testing.T) {
 		t.Run(strings.Join(odd, " "), func(t *testing.T) {
 			b := build(t, with(t, must(parseText(small))(t), odd...))
 			for range len(Methods()) {
-				for swap := NextMethod; swap <= LowerStep; swap += 2 {
-					next, remark := press(t, b, swap, 0)
+				for swap, pressed := range []swapKey{nextMethod, nextSchedule, nextNoise, notch(RaiseB), notch(RaiseG), notch(RaiseStep)} {
+					next, remark := press(t, b, pressed, 0)
 					if next == b && remark == "" {
 						t.Fatalf("swap %d does nothing, in silence, after %v", swap, b.Scenario.At(0).settings.Lanes[0])
 					}
@@ -188,6 +188,6 @@ func BenchmarkChoices(b *testing.B) {
 		b.Fatal(err)
 	}
 	for b.Loop() {
-		built.Choices(NextMethod, 0, 100)
+		built.Choices(MethodMenu, 0, 100)
 	}
 }

@@ -26,6 +26,7 @@ type View struct {
 	Statistic      string  // "mean" or "median"
 	Spread         Value   // true or false: the spread over trials is shown
 	Lemmas         Value   // true or false: the lemmas are drawn on the charts that they bound
+	Ghost          Value   // true or false: the scenario's own changes have ghosts
 	Lane           int     // the selected one, from 1
 	Hide           Value   // a list of lanes, from 1
 	Cursor         Value   // an iteration, or "now"
@@ -52,7 +53,7 @@ func viewOf(t schema.Table) View {
 		Charts: a.Texts("charts"), Focus: a.Text("focus"), Full: a("full"), Projector: a("projector"),
 		XAxis: a.Text("x_axis"), XScale: a.Text("x_scale"), YScale: a.Text("y_scale"), LogY: list("log_y"), YRange: a.Text("y_range"),
 		Smooth: a("smooth"), Style: a.Text("style"), Statistic: a.Text("statistic"), Spread: a("spread"), Lemmas: a("lemmas"),
-		Lane: a.Whole("lane"), Hide: list("hide"), Cursor: a("cursor"), Open: a.Text("open"), Seconds: a.Number("seconds"),
+		Ghost: a("ghost"), Lane: a.Whole("lane"), Hide: list("hide"), Cursor: a("cursor"), Open: a.Text("open"), Seconds: a.Number("seconds"),
 	}
 }
 
@@ -83,6 +84,7 @@ func (v View) table() schema.Table {
 	word("statistic", v.Statistic)
 	put("spread", v.Spread, true)
 	put("lemmas", v.Lemmas, true)
+	put("ghost", v.Ghost, true)
 	put("lane", Number(float64(v.Lane)), v.Lane != 0)
 	put("hide", v.Hide, true)
 	put("cursor", v.Cursor, true)

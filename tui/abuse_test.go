@@ -13,7 +13,6 @@ import (
 
 	"driftscope/internal/render/text"
 	"driftscope/presets"
-	"driftscope/tui/internal/panel"
 	"driftscope/tui/worker"
 )
 
@@ -86,12 +85,12 @@ func TestEverySizeFitsAndTextStaysText(t *testing.T) {
 		if !m.scene.Ready() {
 			t.Fatal(m.scene.Frame.Notice.Text)
 		}
-		for _, keys := range []string{"shift+tab", "3 4 7 8 9 left", "?", "w", "t", "e down down down down down down down down enter", "esc esc p", "esc R", "esc H", "right v", "esc I", "esc W", "esc :", "esc", "l", "o", "m", "/ 勾 backspace"} {
+		for _, keys := range []string{"shift+tab", "3 4 7 8 9 left", "?", "w", "t", "e down down down down down down down down enter", "esc esc p", "esc R", "esc H", "right v", "esc I", "esc W", "esc :", "esc", "l", "o", "m", "勾 backspace", "esc t n"} {
 			for _, key := range strings.Fields(keys) {
 				deliver(m, keyNamed(key))
-			}
-			for m.placed(panel.Side) && m.scene.Frame.Menu == nil {
-				m.Update(m.nextFrame()())
+				for m.queue.then != nil {
+					m.Update(m.nextFrame()())
+				}
 			}
 			for _, size := range [][2]int{
 				{0, 0}, {1, 200}, {2, 24}, {13, 1}, {500, 0}, {47, 16}, {48, 15}, {48, 16}, {48, 200}, {49, 17}, {49, 45},

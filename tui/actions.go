@@ -20,11 +20,13 @@ func (m *Model) hurry(faster bool) {
 	}
 }
 
-// swap changes a setting at the cursor, which then goes: the fork is the new present.
-func (m *Model) swap(kind presets.Swap) {
-	m.worker.Swap(kind, m.scene.Selected, m.scene.Cursor)
-	m.scene.Cursor = now
+// takeCursor gives the iteration at which a change applies. The cursor then goes: the fork is the new present.
+func (m *Model) takeCursor() int {
+	defer m.putCursor(now)
+	return m.scene.Cursor
 }
+
+func (m *Model) swap(kind presets.Swap) { m.worker.Swap(kind, m.scene.Selected, m.takeCursor()) }
 
 func (m *Model) undo() {
 	m.worker.Undo()
@@ -76,11 +78,13 @@ func (m *Model) followLanes(before int) {
 }
 
 func (m *Model) toggleChart(name string) {
-	if !m.watching() { // a panel hides the charts
+	hidden := !m.watching() // by a panel
+	if hidden {
 		m.closePanel()
-		if m.deck.Shows(name) {
-			return
-		}
+	}
+	if (hidden || m.byName) && m.deck.Shows(name) && !m.deck.Full {
+		m.deck.Apply(presets.View{Focus: name})
+		return
 	}
 	if !m.deck.Toggle(name) {
 		m.notify("That is the last chart. Show another first.")

@@ -23,7 +23,7 @@ func (m *Model) followFailure(before string) tea.Cmd {
 	case failure != "" && failure != before && m.watching():
 		return m.open(&failureView{help.Pager{
 			Content: m.failureLines,
-			Extra:   []panel.Hint{{Key: "r", Does: "reload and restart"}, {Key: "space", Does: "try again"}, {Key: "w", Does: "save"}},
+			Extra:   []panel.Hint{{Key: "r", Does: "reload and replay"}, {Key: "space", Does: "try again"}, {Key: "w", Does: "save"}},
 		}})
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"driftscope/internal/render/text"
+	"driftscope/presets"
 	"driftscope/tui/internal/help"
 	"driftscope/tui/internal/panel"
 	"driftscope/tui/internal/prompt"
@@ -18,13 +19,22 @@ func (m *Model) suggestedName(extension string) string {
 	return m.scene.Frame.Scenario.Problem().Name + "-run" + extension
 }
 
+// save suggests the scenario's own file, unless that would lose captions.
 func (m *Model) save() tea.Cmd {
 	if m.options.Save == nil {
 		return m.showForCopying()
 	}
-	return m.open(prompt.New(m.scene, "Save as", m.suggestedName(".toml"),
-		"The scenario with every change made; driftscope run FILE replays it.", "Saved",
-		func(path string, overwrite bool) error { return m.options.Save(path, m.worker.Scenario(), overwrite) }))
+	f := m.scene.Frame
+	name, about := m.suggestedName(".toml"), "The scenario with every change made; driftscope run FILE replays it."
+	switch muted := f.Narration.Muted(); {
+	case muted > 0:
+		about = "It leaves out " + text.Plural(muted, "caption") + " that your change has made untrue."
+	case f.Loaded.Source() != "" && !m.worker.Resumes(f.Loaded):
+		name = f.Loaded.Source()
+	}
+	return m.open(prompt.New(m.scene, "Save as", name, about, "Saved", func(path string, overwrite bool) error {
+		return m.worker.Save(func(s *presets.Scenario) error { return m.options.Save(path, s, overwrite) })
+	}))
 }
 
 func (m *Model) export() tea.Cmd {

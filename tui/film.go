@@ -74,18 +74,25 @@ func (m *Model) awaitRest(ticket worker.Ticket) (*worker.Frame, error) {
 	return &f, nil
 }
 
-// finish runs a command, and all that follow from it, to their end.
+// finish runs a command, and all that follow from it, to their end. They run side by side, as in a
+// program, since one may wait for another.
 func (m *Model) finish(cmd tea.Cmd) {
-	for queue := []tea.Cmd{cmd}; len(queue) > 0; queue = queue[1:] {
-		if queue[0] == nil {
-			continue
+	answers, pending := make(chan tea.Msg), 0
+	start := func(cmds ...tea.Cmd) {
+		for _, cmd := range cmds {
+			if cmd != nil {
+				pending++
+				go func() { answers <- cmd() }()
+			}
 		}
-		switch msg := queue[0]().(type) {
+	}
+	for start(cmd); pending > 0; pending-- {
+		switch msg := (<-answers).(type) {
 		case nil:
 		case tea.BatchMsg:
-			queue = append(queue, msg...)
+			start(msg...)
 		default:
-			queue = append(queue, m.route(msg))
+			start(m.route(msg))
 		}
 	}
 }

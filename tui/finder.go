@@ -1,31 +1,160 @@
 package tui
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
-	"driftscope/tui/internal/picker"
+	"driftscope/core/ladder"
+	"driftscope/presets"
+	"driftscope/presets/catalogue"
+	"driftscope/tui/internal/editor"
+	"driftscope/tui/internal/list"
 )
 
-// findAction lists every action of the key table by its name.
-func (m *Model) findAction() tea.Cmd {
-	var items []picker.Item
+// actionSynonyms are what people call an action, beside its name.
+var actionSynonyms = map[string][]string{
+	"gap-chart":      {"loss", "training loss", "value"},
+	"gradient-chart": {"grad norm", "gradient norm"},
+	"replay":         {"restart", "rerun"},
+	"race-unchanged": {"ghost", "baseline", "compare"},
+	"edit":           {"settings", "options"},
+	"save":           {"w", "write"},
+	"export":         {"figure", "plot", "csv"},
+	"theory":         {"theorem", "guarantee", "bound"},
+	"quit":           {"q", "exit"},
+}
+
+// find lists all that can be done or chosen, with what has been typed already.
+func (m *Model) find(typed ...tea.KeyPressMsg) tea.Cmd {
+	return m.whenCurrent(func() tea.Cmd {
+		items := m.actionItems()
+		if m.scene.Ready() {
+			items = slices.Concat(items, m.menuItems(), m.problemItems(), m.settingItems())
+		}
+		l := list.New(m.scene, "Find", "do it", append(items, m.presetItems("preset")...))
+		l.Aside = "adam, lr 0.01, rosenbrock, loss"
+		for _, key := range typed {
+			l.Update(key)
+		}
+		return m.open(l)
+	})
+}
+
+// changing is the Choose of an item that needs a run of the user's own.
+func (m *Model) changing(change func(argument string) tea.Cmd) func(string) tea.Cmd {
+	return func(argument string) tea.Cmd {
+		m.closePanel()
+		if m.Following() && !m.detach() {
+			return nil
+		}
+		defer m.endWait()
+		return change(argument)
+	}
+}
+
+func (m *Model) actionItems() (items []list.Item) {
 	for _, g := range m.keys {
 		for j := range g.bindings {
 			b := &g.bindings[j]
 			for i, key := range b.keys {
-				name := strings.ReplaceAll(b.name(i), "-", " ")
-				if key == ":" || slices.ContainsFunc(items, func(item picker.Item) bool { return item.Name == name }) {
+				name := b.name(i)
+				if key == ":" || i > 0 && name == b.name(i-1) {
 					continue
 				}
-				items = append(items, picker.Item{Name: name, Key: key, About: b.does, Keywords: g.title, Choose: func() tea.Cmd {
-					m.closePanel()
-					return m.perform(g, b, i)
-				}})
+				items = append(items, list.Item{
+					Group: "action", Name: strings.ReplaceAll(name, "-", " "), Value: key, About: b.does, Aliases: actionSynonyms[name], Keywords: g.title,
+					Choose: func(string) tea.Cmd { return m.performByName(g, b, i) },
+				})
 			}
 		}
 	}
-	return m.open(picker.Of(m.scene, "action", "do it", items))
+	if m.options.Open != nil {
+		items = append(items, list.Item{
+			Group: "action", Name: "open", About: "open FILE: a scenario, a data file or a model", Aliases: []string{"load", "play"},
+			TakesArgument: true, Choose: m.openFile,
+		})
+	}
+	return items
+}
+
+// performByName is perform, except that a chart that is asked for by name is never hidden.
+func (m *Model) performByName(g group, b *binding, i int) tea.Cmd {
+	m.closePanel()
+	m.byName = true
+	defer func() { m.byName = false }()
+	return m.perform(g, b, i)
+}
+
+func (m *Model) menuItems() (items []list.Item) {
+	add := func(kind presets.Menu, entries []presets.Entry) {
+		for _, e := range entries {
+			items = append(items, list.Item{Group: string(kind), Name: e.Name, About: e.Summary, Choose: m.changing(func(string) tea.Cmd {
+				m.worker.Choose(kind, e.Name, m.scene.Selected, m.takeCursor())
+				return nil
+			})})
+		}
+	}
+	add(presets.MethodMenu, m.scene.Settings().Methods())
+	add(presets.ScheduleMenu, presets.Schedules())
+	add(presets.NoiseMenu, presets.Noises())
+	return items
+}
+
+func (m *Model) problemItems() (items []list.Item) {
+	for _, e := range presets.Problems() {
+		items = append(items, list.Item{Group: "problem", Name: e.Name, About: e.Summary, Choose: m.changing(func(string) tea.Cmd {
+			if editor.RequiredBy(e.Name) != "" {
+				return m.editSetting(editor.ProblemName, e.Name)
+			}
+			m.set([]presets.Assignment{{Key: editor.ProblemName, Value: presets.Text(e.Name)}})
+			return nil
+		})})
+	}
+	return items
+}
+
+// settingItems set a value that is typed after the name, and otherwise ask for one.
+func (m *Model) settingItems() (items []list.Item) {
+	fields := editor.Fields(m.scene)
+	scales := slices.IndexFunc(fields, func(f presets.Field) bool { return f.Role == catalogue.RoleStep })
+	for i, f := range fields {
+		item := editor.Item(f)
+		item.TakesArgument = !slices.Contains([]string{"method", "schedule", "name"}, f.Name) // their entries are listed
+		item.Choose = m.changing(func(typed string) tea.Cmd {
+			if typed == "" {
+				return m.editSetting(f.Key, "")
+			}
+			m.set([]presets.Assignment{{Key: f.Key, Value: presets.ParseValue(typed)}})
+			return nil
+		})
+		if i == scales && f.Name != "step" {
+			items = append(items, m.stepItem(item, f))
+		}
+		items = append(items, item)
+	}
+	return items
+}
+
+// stepItem sets the step of a lane whose schedule has only a scale, by way of that scale.
+func (m *Model) stepItem(scaleItem list.Item, scale presets.Field) list.Item {
+	const digits = 6
+	item, k := scaleItem, m.scene.K()
+	item.Name, item.Aliases = "step", editor.StepSynonyms
+	course := m.scene.Frame.StageAt(k).Lanes[m.scene.Selected]
+	factor, isNumber := scale.Value.Number()
+	if course.Rates.At == nil || !isNumber { // the method sets its own, and the scale is all there is
+		return item
+	}
+	step, _ := course.Rates.At(min(k, course.Conditions.N))
+	item.Value, item.About = fmt.Sprintf("%.3g", step), "the step as it is now; sets "+scale.Name+" to give it"
+	item.Choose = func(typed string) tea.Cmd {
+		if wanted, ok := presets.ParseValue(typed).Number(); ok && wanted > 0 {
+			typed = presets.Number(ladder.Significant(factor*wanted/step, digits)).String()
+		}
+		return scaleItem.Choose(typed)
+	}
+	return item
 }

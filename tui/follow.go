@@ -56,7 +56,7 @@ func (m *Model) recount() {
 }
 
 func (m *Model) setFollowing(attached bool) {
-	m.closePanel()
+	m.closePanels()
 	if m.tuner.Stop(); m.landscape != nil {
 		m.landscape.Close()
 		m.landscape = nil
@@ -79,7 +79,7 @@ func (m *Model) toggleFollowing() tea.Cmd {
 }
 
 func (m *Model) rejoin() tea.Cmd {
-	m.follower.forking, m.playlist.loading, m.playlist.waiting, m.typedAhead = 0, 0, false, nil
+	m.follower.forking, m.playlist.loading, m.playlist.waiting, m.queue = 0, 0, false, queue{}
 	m.setFollowing(true)
 	return m.nextSlide()
 }
@@ -127,7 +127,7 @@ func (m *Model) withholds(f *worker.Frame) (bool, tea.Cmd) {
 	case forking == 0:
 		return false, nil
 	case f.Applied < forking || f.Status == worker.Building || f.Status == worker.Seeking:
-	case f.Scenario == nil || f.Notice.Bad && f.Notice.Ticket == forking:
+	case f.Scenario == nil || f.Refused(forking):
 		m.captions.Notify(panel.Notice{Text: "This run cannot be copied. " + f.Notice.Text, Bad: true})
 		return true, m.rejoin()
 	default:

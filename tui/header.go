@@ -22,9 +22,14 @@ func (m *Model) header(width int) []string {
 	if n := len(m.options.Scenarios); n > 1 && !m.playlist.detour {
 		title = fmt.Sprintf("%d/%d %s", m.playlist.index+1, n, title)
 	}
-	room := width - text.Width(name) - 2
+	mark := ""
+	if s.Frame.Unsaved && !m.Following() {
+		mark = th.Warn.Render("unsaved") + "  "
+	}
+	name += "  " + mark
+	room := width - text.Width(name)
 	facts := m.facts(room - min(text.Width(title), 34) - 3)
-	return []string{name + "  " + text.Between(th.Title.Render(title), " "+facts, room), m.progress(width)}
+	return []string{name + text.Between(th.Title.Render(title), " "+facts, room), m.progress(width)}
 }
 
 // facts describes the problem and the noise, at the greatest length that fits.
@@ -37,6 +42,10 @@ func (m *Model) facts(width int) string {
 		noise += "  " + pair("B", text.Trim(text.Digits(model.B, 3))) + "  " + pair("G", text.Trim(text.Digits(model.G, 3)))
 	}
 	problem, dim := s.Settings().Problem().Name, pair("d", text.Int(s.Frame.Built.Plan.Problem.Dim()))
+	formula := strings.Join(strings.Fields(s.Settings().Get("problem.f").String()), " ")
+	if formula != "" { // it matters more than the dimension, the trials and the seed
+		problem = text.Truncate(s.Say("f = "+formula), max(width-text.Width(noise)-3, 16))
+	}
 	trials := text.Plural(s.Frame.Scenario.Trials(), "trial")
 	for _, parts := range [][]string{
 		{problem + "  " + dim, pair("noise", noise), trials, pair("seed", fmt.Sprint(s.Frame.Scenario.Seed()))},

@@ -8,25 +8,52 @@ import (
 
 // open shows a panel in place of any other.
 func (m *Model) open(p panel.Panel) tea.Cmd {
-	m.closePanel()
-	m.panel = p
+	m.closePanels()
+	return m.openOver(p)
+}
+
+// openOver shows a panel for a while; any that is open stays behind it.
+func (m *Model) openOver(p panel.Panel) tea.Cmd {
+	if m.panel != nil {
+		m.behind = m.panel
+	}
+	m.panel, m.layout.panel = p, box{}
 	m.arrange()
 	return m.tell(panel.Changed{})
 }
 
+// closePanel closes the panel in front.
 func (m *Model) closePanel() {
 	if p, ok := m.panel.(interface{ Close() }); ok {
 		p.Close()
 	}
-	m.panel, m.opener, m.layout.panel = nil, nil, box{}
+	m.panel, m.behind, m.layout.panel = m.behind, nil, box{}
+	if m.panel == nil {
+		m.opener = nil
+	}
 }
 
-// tell passes a message to the panel, if one is open.
+func (m *Model) closePanels() {
+	for m.panel != nil {
+		m.closePanel()
+	}
+}
+
+// tell passes a message to the panel, if one is open. The one behind it gets all but the user's input.
 func (m *Model) tell(msg tea.Msg) tea.Cmd {
-	if m.panel == nil {
+	front, behind := m.panel, m.behind
+	if front == nil {
 		return nil
 	}
-	return signed(m.panel, m.panel.Update(msg))
+	switch msg.(type) {
+	case tea.KeyPressMsg, tea.PasteMsg, tea.MouseMsg:
+		behind = nil
+	}
+	cmd := signed(front, front.Update(msg))
+	if behind != nil {
+		cmd = tea.Batch(cmd, signed(behind, behind.Update(msg)))
+	}
+	return cmd
 }
 
 // closing is a panel's request to be closed.

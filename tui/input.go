@@ -45,75 +45,65 @@ func (m *Model) act(b *binding, i int) tea.Cmd {
 	}
 	before := m.panel
 	cmd := b.run(m, i)
-	if m.panel != before && m.panel != nil {
+	if m.panel != before && m.panel != nil && m.behind == nil {
 		m.opener = b
 	}
 	return cmd
 }
 
-// mostTypedAhead is how many keys wait for the first run.
-const mostTypedAhead = 256
-
-// catchUp presses the keys that came before there was a run, or a failure, to answer them.
-func (m *Model) catchUp() tea.Cmd {
-	keys := m.typedAhead
-	if m.starting() {
-		return nil
-	}
-	m.typedAhead = nil
-	cmds := make([]tea.Cmd, len(keys))
-	for i, key := range keys {
-		cmds[i] = m.press(key)
-	}
-	return tea.Batch(cmds...)
-}
-
-func (m *Model) starting() bool {
-	return !m.scene.Ready() && m.scene.Frame.Status != worker.Failed && !m.Following()
-}
-
 func (m *Model) press(key tea.KeyPressMsg) tea.Cmd {
 	name := key.String()
-	if name == "ctrl+c" || (name == "q" && m.tooSmall()) {
+	if name == "ctrl+c" || (name == "q" && m.tooSmall() && m.options.Present == nil) {
 		return tea.Quit
 	}
 	if name == "ctrl+z" && m.options.Suspend {
 		return tea.Suspend
 	}
 	m.playlist.waiting = false
-	m.captions.Notify(panel.Notice{})
 	g, b, i := m.lookup(name)
-	if m.panel == nil && m.starting() && (!g.anyTime || m.typedAhead != nil) && name != "q" {
-		m.typedAhead = append(m.typedAhead[:min(len(m.typedAhead), mostTypedAhead-1)], key)
+	if m.queue.then != nil || m.panel == nil && m.starting() && (!g.anyTime || m.queue.typed != nil) && name != "q" {
+		m.queue.add(key)
 		return nil
 	}
-	if m.panel != nil {
-		switch {
-		case m.panel.Takes(key):
-			return m.tell(key)
-		case m.placed(panel.Side):
-			m.closePanel()
-		case name == "esc" && !m.watching(), name == "q" && !m.watching(), b != nil && b == m.opener:
-			m.closePanel()
-			return nil
-		}
+	m.captions.Notify(m.file.fault)
+	switch {
+	case m.panel == nil:
+	case m.panel.Takes(key):
+		return m.tell(key)
+	case name == "esc" && m.panel.Place() != panel.Charts, name == "q" && !m.watching(), b != nil && b == m.opener && m.behind == nil:
+		m.closePanel()
+		return nil
+	case m.placed(panel.Side):
+		m.closePanel()
 	}
-
 	return m.perform(g, b, i)
+}
+
+func (m *Model) paste(msg tea.PasteMsg) tea.Cmd {
+	if m.queue.then != nil {
+		m.queue.add(msg)
+		return nil
+	}
+	return m.tell(msg)
 }
 
 // perform answers the i-th key of a binding, or a key that has none.
 func (m *Model) perform(g group, b *binding, i int) tea.Cmd {
-	// Keys that only look around leave a scenario's pause as it is.
-	goOn := m.scene.Frame.Status == worker.Waiting && (b == nil || g.steers || b.names == "pause")
-	var cmds []tea.Cmd
+	var cmd tea.Cmd
 	if b != nil && (g.anyTime || m.scene.Ready()) {
-		cmds = append(cmds, m.act(b, i))
+		cmd = m.act(b, i)
 	}
-	if goOn && !m.Following() {
+	if b == nil || g.steers || b.names == "pause" { // keys that only look around leave a scenario's pause as it is
+		m.endWait()
+	}
+	return tea.Batch(cmd, m.tell(panel.Changed{}))
+}
+
+// endWait goes on from an event that waits for a key.
+func (m *Model) endWait() {
+	if m.scene.Frame.Status == worker.Waiting && !m.Following() {
 		m.worker.Pause(false)
 	}
-	return tea.Batch(append(cmds, m.tell(panel.Changed{}))...)
 }
 
 // watching reports whether the panel, if any, leaves the run in sight.
@@ -122,7 +112,7 @@ func (m *Model) watching() bool {
 }
 
 // placed reports whether there is a panel in this place.
-func (m *Model) placed(place panel.Place) bool { return m.panel != nil && m.panel.Place() == place }
+func (m *Model) placed(place panel.Place) bool { return m.panel != nil && m.place() == place }
 
 // point handles the mouse: it moves the cursor on a chart, and selects a lane in the table.
 func (m *Model) point(msg tea.MouseMsg) tea.Cmd {
@@ -192,22 +182,26 @@ func (m *Model) hints() []panel.Hint {
 	past, status := m.lookingBack(), s.Frame.Status
 	add(m.options.Follow != nil, "F", "follow")
 	add(past, "← →", "move")
-	add(past, "m s n b g [ ]", "fork here")
+	add(past, "m s n [ ]", "fork here")
 	add(past, "esc", "present")
 	add(m.captionToCome() && status != worker.Waiting, "enter", "next caption")
+	add(status == worker.Paused || status == worker.Waiting, "space", "go on")
 	add(m.deck.LeftOut() > 0, "c", text.Plural(m.deck.LeftOut(), "more chart"))
 	add(m.deck.Full, "f", "all charts")
-	add(status == worker.Running || status == worker.Seeking, "space", "pause")
-	add(status == worker.Paused || status == worker.Waiting, "space", "go on")
-	add(status == worker.Paused, ".", "one update")
-	add(status == worker.Finished, "r", "restart")
-	add(status == worker.Finished && !past, "←", "rewind")
 	if s.Ready() {
-		add(len(s.Frame.Lanes) > 1, "tab", "lane")
+		_, ghost := s.Ghost()
 		add(!past, "m", "method")
+		add(!past, "s", "schedule")
 		add(!past, "n", "noise")
-		add(!past, "[ ]", "step")
 		add(s.Frame.CanUndo, "u", "undo")
+		add(len(ghost) > 0 && s.Frame.GhostFrom > 0, "U", "race from 0")
+		add(status == worker.Finished, "r", "replay")
+		add(len(s.Frame.Lanes) > 1, "tab", "lane")
+		add(status == worker.Running || status == worker.Seeking, "space", "pause")
+		add(!past, "[ ]", "step")
+		add(s.Frame.Unsaved, "w", "save")
+		add(status == worker.Paused, ".", "one update")
+		add(status == worker.Finished && !past, "←", "rewind")
 	}
 	add(true, "p", "presets")
 	add(s.Ready(), "e", "edit")

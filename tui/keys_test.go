@@ -49,7 +49,10 @@ func TestEachKey(t *testing.T) {
 	for _, c := range []struct{ keys, see, lose string }{
 		{"space", "2,000 / 2,000 .* finished", "paused"},
 		{". .", "1,003 / 2,000", "1,001"},
-		{"B r", " 0 / 2,000", "B 1 → 2"},
+		{"B r", " 0 / 2,000.*", "B 1 → 2"},
+		{"B ctrl+r", " 0 / 2,000", "unsaved"},
+		{"] . U", "racing the change", "▲"},
+		{"U", "no change to race", ""},
 		{"m", `1,001 +lane 1: sgd → sgdm`, ""},
 		{"tab M", `lane 2: nsgdm → nsgd\b`, ""},
 		{"s", `lane 1: schedule constant → `, ""},

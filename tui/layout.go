@@ -23,6 +23,12 @@ const (
 	margin     = 1  // at the left and the right
 	leastStage = 24 // the lines that a panel on the stage needs to leave the lane table in sight
 	leastSide  = 34 // the cells of a panel beside the charts, unless the window is very narrow
+
+	// The least window in which a panel of half the width leaves the charts in sight.
+	halfWidth, halfHeight = 100, 30
+	widestHalf            = 76
+	// The least room in which a view stays in sight behind a list.
+	leastViewWidth, leastViewHeight = leastWidth - 2*margin, leastHeight - 3
 )
 
 // A box is a band of the screen between its margins.
@@ -36,6 +42,20 @@ type layout struct {
 }
 
 func (m *Model) tooSmall() bool { return m.width < leastWidth || m.height < leastHeight }
+
+// place is where the open panel stands in this window.
+func (m *Model) place() panel.Place {
+	switch place := m.panel.Place(); {
+	case place != panel.Half:
+		return place
+	case m.width >= halfWidth && m.height >= halfHeight:
+		return panel.Side
+	}
+	return panel.Body
+}
+
+// border parts a panel from the charts beside it.
+const border = " │ "
 
 // arrange shares the window out. The charts get all that the rest do not need.
 func (m *Model) arrange() {
@@ -69,8 +89,12 @@ func (m *Model) arrange() {
 		l.charts.height--
 	}
 	side := l.charts
-	if side.width = min(max(width*3/10, leastSide), width/2+8); m.placed(panel.Side) {
-		l.charts.width -= side.width + 1
+	side.width = min(max(width*3/10, leastSide), width/2+8) - 2
+	if m.panel != nil && m.panel.Place() == panel.Half {
+		side.width = min(width/2, widestHalf)
+	}
+	if m.placed(panel.Side) {
+		l.charts.width -= side.width + text.Width(border)
 	}
 	m.deck.SetSize(l.charts.width, l.charts.height)
 	if l.stage = l.charts; l.charts.height < leastStage {
@@ -80,10 +104,20 @@ func (m *Model) arrange() {
 	if m.panel == nil {
 		return
 	}
-	if room := [...]box{panel.Body: l.body, panel.Charts: l.charts, panel.Stage: l.stage, panel.Captions: l.captions, panel.Side: side}[m.panel.Place()]; room != l.panel {
+	if room := [...]box{panel.Body: l.body, panel.Charts: l.charts, panel.Stage: l.stage, panel.Captions: l.captions, panel.Side: side}[m.place()]; room != l.panel {
 		l.panel = room
 		m.panel.SetSize(room.width, room.height)
 	}
+}
+
+// stageView is the view behind a list, if that has room, and otherwise the charts.
+func (m *Model) stageView() []string {
+	room := m.layout.charts
+	if m.behind == nil || room.width < leastViewWidth || room.height < leastViewHeight {
+		return m.deck.View()
+	}
+	m.behind.SetSize(room.width, room.height)
+	return text.Block(m.behind.View(), room.width, room.height)
 }
 
 // covers reports whether the panel stands where a box begins.
@@ -154,15 +188,15 @@ func (m *Model) screen() []string {
 	switch {
 	case m.covers(l.charts):
 	case m.scene.Ready():
-		for i, line := range m.deck.View() { // exact already, and too many to measure again
+		for i, line := range m.stageView() { // exact already, and too many to measure again
 			lines[l.charts.top+i] = text.Spaces(margin) + line
 		}
 	default:
 		put(l.charts, m.placeholder(l.charts))
 	}
 	if m.placed(panel.Side) {
-		for i, line := range m.panel.View() {
-			lines[l.panel.top+i] = text.Pad(lines[l.panel.top+i], margin+m.panelLeft()) + line
+		for i, line := range text.Block(m.panel.View(), l.panel.width, l.panel.height) {
+			lines[l.panel.top+i] = text.Pad(lines[l.panel.top+i], margin+l.charts.width) + m.scene.Theme.Faint.Render(border) + line
 		}
 	}
 	if !m.covers(l.captions) {

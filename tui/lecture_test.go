@@ -13,8 +13,8 @@ import (
 func TestARecordingReplaysItsCaptionsAndViews(t *testing.T) {
 	t.Parallel()
 	term := play(t, halted).see("press a key").press("X", "tab", "P", "C").see("Caption at 1,000", "replaces the caption")
-	term.press("ctrl+u").enter("Mine.").press("enter").see("▌ Mine.").lose("schedule").see(`sgd +━━ nsgdm +━━ nstorm`)
-	term.press("home", "C").enter("First.").press("enter").see("First.").press("esc").see("Mine.")
+	term.press("ctrl+u").enter("Mine.").press("enter").see("▌ Mine.").lose("schedule").see(`1 ━━ sgd +2 ━━ nsgdm +3 ━━ nstorm`)
+	term.press("home", "C").enter("First.").press("enter").see("1/2 First.").press("esc").see("Mine.")
 	saved, live := term.worker.Scenario(), term.screen()
 	events := saved.Events()
 	if view := events[len(events)-1].View; view.XScale != "log" || view.Lane != 2 || view.XAxis != "" || !view.Cursor.IsZero() {
@@ -25,7 +25,7 @@ func TestARecordingReplaysItsCaptionsAndViews(t *testing.T) {
 
 func TestAViewOutlivesARestartInTheRecordingToo(t *testing.T) {
 	t.Parallel()
-	term := play(t, halted).see("press a key").press("x").see("oracle calls").press("r")
+	term := play(t, halted).see("press a key").press("x").see("oracle calls").press("ctrl+r")
 	term.until("the view at iteration 0", func(string) bool {
 		first := term.worker.Scenario().Events()[0]
 		return first.At == 0 && first.View.XAxis == "calls"

@@ -7,11 +7,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"driftscope/presets"
-	"driftscope/tui/internal/chooser"
 	"driftscope/tui/internal/diagnosis"
 	"driftscope/tui/internal/editor"
 	"driftscope/tui/internal/landscape"
-	"driftscope/tui/internal/picker"
 	"driftscope/tui/internal/sweep"
 	"driftscope/tui/internal/theory"
 	"driftscope/tui/worker"
@@ -54,62 +52,35 @@ func (m *Model) followLandscape() tea.Cmd {
 	return m.landscape.Follow(width, height)
 }
 
-func (m *Model) edit() tea.Cmd {
-	return m.open(editor.New(m.scene, func(set []presets.Assignment) worker.Ticket {
-		at := m.scene.Cursor
-		m.scene.Cursor = now
-		if slices.ContainsFunc(set, func(a presets.Assignment) bool { return strings.HasPrefix(a.Key, "view.") }) {
-			m.playlist.viewing = m.worker.Set(set, at)
-			return m.playlist.viewing
-		}
-		return m.worker.Set(set, at)
-	}))
+// set changes settings at the cursor.
+func (m *Model) set(set []presets.Assignment) worker.Ticket {
+	ticket := m.worker.Set(set, m.takeCursor())
+	if slices.ContainsFunc(set, func(a presets.Assignment) bool { return strings.HasPrefix(a.Key, "view.") }) {
+		m.playlist.viewing = ticket
+	}
+	return ticket
+}
+
+func (m *Model) edit() tea.Cmd { return m.editSetting("", "") }
+
+// editSetting opens the editor on a key, as [editor.Editor.Change] takes it.
+func (m *Model) editSetting(key, typed string) tea.Cmd {
+	return m.whenCurrent(func() tea.Cmd {
+		e := editor.New(m.scene, m.set)
+		e.Change(key, typed)
+		return m.open(e)
+	})
 }
 
 // writeMethod opens the selected lane's rule, or the draft that was left unfinished.
 func (m *Model) writeMethod() tea.Cmd {
-	if m.rule == nil || !m.rule.Unfinished() {
-		m.rule = editor.NewRule(m.scene, func(source string) worker.Ticket {
-			defer m.putCursor(now)
-			return m.worker.WriteMethod(source, m.scene.Selected, m.scene.Cursor)
-		})
-	}
-	return m.open(m.rule)
-}
-
-// choose is the action of a pair of keys that swap, and list the other choices beside the charts.
-// Under another view they only swap.
-func choose(noun string, swaps ...presets.Swap) action {
-	return func(m *Model, i int) tea.Cmd {
-		if m.panel != nil {
-			m.swap(swaps[i])
-			return nil
+	return m.whenCurrent(func() tea.Cmd {
+		if m.rule == nil || !m.rule.Unfinished() {
+			m.rule = editor.NewRule(m.scene, m.watching, func(source string) worker.Ticket {
+				defer m.endWait()
+				return m.worker.WriteMethod(source, m.scene.Selected, m.takeCursor())
+			})
 		}
-		b, _ := m.named("next-" + noun)
-		kind := chooser.Kind{Noun: noun, Next: b.keys[0], Previous: b.keys[1], OfLane: swaps[0] != presets.NextNoise}
-		ticket := m.worker.OpenMenu(swaps[i], m.scene.Selected, m.scene.Cursor)
-		m.scene.Cursor = now
-		return m.open(chooser.New(m.scene, m.worker, kind, ticket, m.closePanel))
-	}
-}
-
-// playable lists the user's own scenarios, then the presets.
-func (m *Model) playable() []*presets.Scenario {
-	var own []*presets.Scenario
-	all := presets.Presets()
-	for _, s := range m.options.Scenarios {
-		if i := slices.IndexFunc(all, func(p *presets.Scenario) bool { return p.Name() == s.Name() && p.Title() == s.Title() }); i >= 0 {
-			all[i] = s // it may carry --set
-		} else {
-			own = append(own, s)
-		}
-	}
-	return append(own, all...)
-}
-
-func (m *Model) pick() tea.Cmd {
-	return m.open(picker.New(m.scene, m.playable(), func(s *presets.Scenario) {
-		m.closePanel()
-		m.play(s)
-	}))
+		return m.open(m.rule)
+	})
 }

@@ -74,7 +74,7 @@ func TestTheoryFollowsTheSettings(t *testing.T) {
 	t.Parallel()
 	term := start(t, large, covered).see("press a key").press(".", "t")
 	term.see("Jiang Thm 1 applies", `bound +E\[mean ‖∇f‖²\] ≤ \d`, "✓ the oracle is mean-square smooth", `N\^-0.67 at worst`, "╌ bound of Jiang Thm 1 at the end")
-	term.press("n").see("✗ the noise is not mean-square smooth", "✗ not covered since k = 1001").press("u").see("Jiang Thm 1 applies")
+	term.press("n").see("✗ the noise is not mean-square smooth", "✗ not covered since k = 1001").press("esc").see("Jiang Thm 1 applies")
 	term.press("B").see("Jiang Thm 1 does not apply", `✗ .*B = 0.1`).press("u")
 	term.press("tab").see("Upadhyay Thm 3 applies", `reach +2 < distance 6.32.*cannot arrive`)
 	term.press("tab").see("neither paper analyses this method").press("t").see("gradient norm")
@@ -83,7 +83,7 @@ func TestTheoryFollowsTheSettings(t *testing.T) {
 func TestPickerFiltersAndPlays(t *testing.T) {
 	t.Parallel()
 	term := play(t, quick).see("finished").press("p").see("▸ test", "tour +Start here")
-	term.enter("q!").see("No preset has those words").press("enter", "ctrl+u")
+	term.enter("q!").see("Nothing has those words").press("enter", "ctrl+u")
 	term.enter("CUBIC").see("▸ cubic", "reach").lose("tour").press("enter").see("driftscope +The cubic", "gradient norm")
 	term.press("p", "enter").see("A small race", "finished")
 }
@@ -94,10 +94,10 @@ func TestEditorChangesARunInFlight(t *testing.T) {
 	term.enter("-3").press("enter").see("must be a number > 0, not -3")
 	term.press("ctrl+u").enter("0.003").press("enter").see(`1,001 +lane 1: step 0.01 → (0.003|3e-3)`).lose("must be")
 	term.down("lane.1.method").press("enter").enter("nsto").press("tab", "enter").see("sgd → nstorm")
-	term.down("lane.1.carry").press("right", "enter").see("carry +true", "enter change").press("backspace").see("carry +false")
+	term.down("lane.1.carry").press("right", "enter").see("carry +true", "enter change").press("delete").see("carry +false")
 	term.down("lane.1.schedule").press("enter").enter("custom").press("enter").see("sgd → nstorm, custom")
 	term.down("lane.1.step").press("enter").enter("0.1/(k+").press("enter").see(`column 5 .* never closed\n`).enter("1)").press("enter").see(`custom +1e-4`)
-	term.press("tab").see("lane 2 +method +nsgdm", "── lane.2.").press("e").see("gradient norm")
+	term.press("tab").see("lane 2 +method +nsgdm", "── lane.2.").press("esc").see("gradient norm")
 }
 
 func TestEditorForksAtTheCursor(t *testing.T) {
@@ -113,8 +113,8 @@ func TestEditorChangesTheProblem(t *testing.T) {
 		t.Fatal(err)
 	}
 	term := start(t, large, covered).see("press a key").press("e").down("trials").see("restarts the run").enter("3").press("enter").see("3 trials")
-	term.down("problem.name").press("enter").enter("formula").press("enter").see("formula +d 2", "back to their defaults.*lane.1.schedule")
-	term.down("problem.f").press("enter").enter("sum(x[i]^2)").press("enter").see("formula +d 10")
+	term.down("problem.name").press("enter").enter("formula").press("enter").see(`f = 100.* d 2`, "back to their defaults.*lane.1.schedule")
+	term.down("problem.f").press("enter").enter("sum(x[i]^2)").press("enter").see(`f = sum\(x\[i\]\^2\) +d 10`)
 
 	term.down("problem.name").press("enter").enter("least-squares").press("enter").see("problem.data, not applied yet")
 	term.enter(file).press("enter").see("line 2", "drop")

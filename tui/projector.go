@@ -32,7 +32,7 @@ func (m *Model) legend(width int) []string {
 		if lane == s.Selected {
 			ink += th.Title
 		}
-		entry, last := th.Swatch(lane)+" "+ink.Render(s.Label(lane)), &lines[len(lines)-1]
+		entry, last := th.Lane(lane).Render(string(th.Head(lane)))+" "+th.Swatch(lane)+" "+ink.Render(s.Label(lane)), &lines[len(lines)-1]
 		if *last != "" && text.Width(*last+entry) > width {
 			lines = append(lines, entry+text.Spaces(gap))
 		} else {

@@ -24,7 +24,7 @@ func TestGoldenScreens(t *testing.T) {
 		"calls":     {toml: quick, keys: "x X 3"},
 		"variance":  {toml: quick, keys: "f 8"},
 		"guarantee": {toml: quick, keys: "tab f 9"},
-		"chooser":   {toml: quick, keys: "pgup pgup m m"},
+		"chooser":   {toml: quick, keys: "pgup pgup m down"},
 		"help":      {toml: quick, keys: "?"},
 		"copy":      {toml: quick, keys: "w"},
 		"save":      {toml: quick, keys: "w", options: Options{Save: new(disk).save}},

@@ -53,6 +53,11 @@ type Options struct {
 	// Save writes a scenario. Unless told to overwrite, it must refuse a file
 	// that exists with [io/fs.ErrExist]. If nil, w shows the scenario instead.
 	Save func(path string, s *presets.Scenario, overwrite bool) error
+	// Open reads a scenario, a data file or a model. If nil, no file can be opened.
+	Open func(ctx context.Context, path string) (*presets.Scenario, error)
+	// Watch waits until the file that a scenario came from changes, and reads it again. It returns
+	// neither a scenario nor an error if there is no such file, or once ctx ends. It may be nil.
+	Watch func(ctx context.Context, s *presets.Scenario) (*presets.Scenario, error)
 	// Export writes charts in the format of the path's extension, and refuses
 	// as Save does. If nil, there is no exporting.
 	Export func(path string, c Charts, overwrite bool) error
@@ -76,7 +81,10 @@ type Model struct {
 	tuner     *tuner.Tuner
 	playlist  playlist
 	follower  follower
+	file      file
+	queue     queue
 	panel     panel.Panel  // or nil
+	behind    panel.Panel  // a view over which a list has opened, or nil
 	opener    *binding     // the key that opened the panel
 	rule      *editor.Rule // the last one opened, which may hold a draft
 
@@ -87,7 +95,7 @@ type Model struct {
 	attendance    *attendance
 	companion     bool // the worker has been asked for it
 	noticeSeen    int
-	typedAhead    []tea.KeyPressMsg
+	byName        bool // the action under way was found by its name
 	wantsCopy     bool
 }
 
@@ -103,6 +111,7 @@ func New(ctx context.Context, options Options) *Model {
 		Frame:  new(worker.Frame),
 		Cursor: worker.Now,
 	}
+	options.Scenarios = slices.Clone(options.Scenarios) // a file that changes replaces its entry
 	m := &Model{
 		ctx: ctx, options: options, worker: options.Worker, keys: keyTable(),
 		scene: s, deck: charts.New(s), captions: captions.New(s),
@@ -171,7 +180,7 @@ func (m *Model) update(msg tea.Msg) tea.Cmd {
 		return cmd
 	}
 	m.followCompanion()
-	return tea.Batch(cmd, m.tuner.Update(msg), m.followLandscape(), m.awaitNextScenario())
+	return tea.Batch(cmd, m.tuner.Update(msg), m.followLandscape(), m.followFile(), m.awaitNextScenario())
 }
 
 func (m *Model) route(msg tea.Msg) tea.Cmd {
@@ -184,6 +193,12 @@ func (m *Model) route(msg tea.Msg) tea.Cmd {
 		return tea.Batch(m.show(msg), m.catchUp(), m.nextFrame())
 	case tea.KeyPressMsg:
 		return m.press(msg)
+	case tea.PasteMsg:
+		return m.paste(msg)
+	case opened:
+		m.playOpened(msg)
+	case reread:
+		m.reload(msg)
 	case tea.MouseMsg:
 		return m.point(msg)
 	case tea.WindowSizeMsg:
@@ -227,6 +242,7 @@ func (m *Model) show(frame *worker.Frame) tea.Cmd {
 	m.scene.Show(frame)
 	m.followLanes(lanesBefore)
 	m.captions.Follow()
+	m.followMenu()
 	cmd := m.followViews()
 	if n := frame.Notice; n.Seq != m.noticeSeen {
 		m.noticeSeen = n.Seq
@@ -234,6 +250,7 @@ func (m *Model) show(frame *worker.Frame) tea.Cmd {
 			m.captions.Notify(panel.Notice{Text: n.Text, Bad: n.Bad})
 		}
 	}
+	m.followReload()
 	m.arrange()
 	return tea.Batch(cmd, m.followFailure(failureBefore), m.tell(panel.Changed{}))
 }

@@ -95,7 +95,7 @@ func (m *Model) openByName(name string) tea.Cmd {
 	if name == "" || name == open || m.panel != nil && open == "none" || !m.scene.Ready() {
 		return nil
 	}
-	m.closePanel()
+	m.closePanels()
 	if b, i := m.named(name); b != nil {
 		return m.act(b, i)
 	}
@@ -113,7 +113,7 @@ func (m *Model) followViews() tea.Cmd {
 		view = f.Scenario.View().Over(view)
 	}
 	if p.loading != 0 && f.Applied >= p.loading {
-		refused := f.Notice.Bad && f.Notice.Ticket == p.loading
+		refused := f.Refused(p.loading)
 		if p.loading = 0; !refused && s.Ready() {
 			view, p.viewed, p.changed = presets.View{Lane: 1, Hide: presets.List()}.Over(undoing(p.changed)), -1, presets.View{}
 			reset()
@@ -129,7 +129,7 @@ func (m *Model) followViews() tea.Cmd {
 			view, p.changed = undoing(p.changed).Over(view), presets.View{}
 			reset()
 		}
-		if !p.opening.IsZero() { // the user's view outlives the restart
+		if !p.opening.IsZero() && !f.Replay { // the user's view outlives the restart; a replay keeps the first take's
 			m.worker.Look(p.opening, m.lasting(), 0)
 		}
 		p.run, p.viewed = f.Run, -1

@@ -126,9 +126,9 @@ func TestAVisitorReachesNoFile(t *testing.T) {
 	must(0, os.WriteFile(file, []byte("1,2\n3,4\n5,7\n"), 0o600))(t)
 	v := serve(t, Config{}).visit("", 120, 40).see("gradient norm")
 	v.press("E").see("No file can be written")
-	v.press("e" + strings.Repeat("\x1b[B", 19)).see("problem.name,")
+	v.press("eproblem.name").see("problem.name,")
 	v.press("\rleast-squares\r").see("problem.data,").press(file + "\r").see("files cannot be read here")
-	v.press("\x1b[H").see("lane.1.method,").press("Bw").see("Your scenario").press("\x03")
+	v.press("\x1b[H").see("lane.1.method,").press("\x1b[27u\x1b[27uBw").see("Your scenario").press("\x03")
 	if v.leave(); !strings.Contains(string(v.tail), `"noise.b" = 2`) {
 		t.Errorf("the scenario was not printed on exit: %q", v.tail)
 	}

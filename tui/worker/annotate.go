@@ -11,21 +11,22 @@ import (
 func (w *Worker) Caption(words string, at int) Ticket {
 	return w.onRun(func(s *session) error {
 		at, events := min(at, s.position()), s.branch.built.Scenario.Events()
-		switch i := slices.IndexFunc(events, func(e presets.Event) bool { return e.At == at && e.Say != "" }); {
-		case i >= 0:
-			if events[i].Say = words; isEmpty(events[i]) {
-				events = slices.Delete(events, i, i+1)
-			}
-		case words != "":
-			events = append(events, presets.Event{At: at, Say: words, User: true})
-		default:
+		i := slices.IndexFunc(events, func(e presets.Event) bool { return e.At == at && e.Say != "" })
+		if i < 0 && words == "" {
 			return nil
+		}
+		if i >= 0 {
+			events[i].Say = ""
+			events = slices.DeleteFunc(events, isEmpty)
+		}
+		if words != "" {
+			events = append(events, presets.Event{At: at, Say: words, User: true})
 		}
 		built, err := s.branch.built.WithEvents(events...)
 		if err != nil {
 			return err
 		}
-		return s.switchTo(s.branch.amended(built), s.run.Last()+1, s.position())
+		return s.switchTo(s.edited(newScript(built, s.branch.later), s.branch.ghost), s.run.Last()+1, s.position())
 	})
 }
 

@@ -12,28 +12,30 @@ import (
 
 // branch is one version of a run. Undo keeps the earlier ones.
 type branch struct {
-	playing  *playing
-	asLoaded bool // the user has changed nothing
+	playing *playing
+	edition int // numbers the session's changes
 	script
-	// original is what a restart returns to: the scenario without the user's events, and with
-	// any of its own that the user's had displaced.
-	original    *presets.Scenario
+	ghost       *ghost // or nil
 	checkpoints checkpoints
-	ghosts      [][]*core.Point
-	ghostFrom   int
 
 	// Of a branch that was left: where the run was, and from where the next branch differs.
 	leftAt, partsAt int
 }
 
-// amended is the branch with a scenario that runs alike, and differs only in what it shows.
-func (b branch) amended(built *presets.Built) branch {
-	b.script, b.asLoaded = newScript(built, b.later), false
-	return b
+// asLoaded is the edition in which the user has changed nothing.
+const asLoaded = 0
+
+// edited is a branch with a change of the user's.
+func (s *session) edited(sc script, g *ghost) branch {
+	s.editions++
+	return branch{script: sc, ghost: g, edition: s.editions}
 }
 
-// restarted, as branch.partsAt, says that the next branch is another run altogether.
-const restarted = -1
+// In place of the iteration at which two branches part, these say that the run starts again.
+const (
+	restarted = -1 // as another run altogether
+	replayed  = -2 // as the same one
+)
 
 // switchTo leaves the present branch, which undo can bring back, for one that differs from
 // partsAt on, and makes for iteration k.
@@ -44,8 +46,12 @@ func (s *session) switchTo(next branch, partsAt, k int) error {
 	if partsAt != restarted {
 		next.checkpoints = left.checkpoints.upTo(partsAt)
 	}
-	if !s.seeking() && !s.run.Done() {
-		left.checkpoints = left.checkpoints.with(s.run) // so that undo has nothing to replay
+	// With checkpoints here, undo has nothing to replay.
+	if !s.behind() && !s.run.Done() {
+		left.checkpoints = left.checkpoints.with(s.run)
+	}
+	if run := s.shadow.run; run != nil && !run.Done() {
+		s.shadow.checkpoints = s.shadow.checkpoints.with(run)
 	}
 	if err := s.enter(next, partsAt, k); err != nil {
 		return err
@@ -84,9 +90,10 @@ func (s *session) enter(b branch, partsAt, k int) error {
 		b.checkpoints = b.checkpoints.accompanied()
 	}
 	checkpoint := b.checkpoints.latest(k)
-	stands := partsAt != restarted && s.run.K() <= min(partsAt, k) && (!s.run.Done() || partsAt > s.run.Last())
-	if partsAt == restarted || !stands && checkpoint == nil {
-		if err := s.newRun(b.built, partsAt == restarted); err != nil {
+	again := partsAt == restarted || partsAt == replayed
+	stands := !again && s.run.K() <= min(partsAt, k) && (!s.run.Done() || partsAt > s.run.Last())
+	if again || !stands && checkpoint == nil {
+		if err := s.newRun(b.built, again); err != nil {
 			return err
 		}
 	} else {
@@ -100,39 +107,36 @@ func (s *session) enter(b branch, partsAt, k int) error {
 	}
 	if b.playing != s.branch.playing {
 		s.keepTime(b.built.Scenario, s.run)
-	} else {
-		s.returnTo(b.playing, k, partsAt == restarted)
+	} else if partsAt != replayed {
+		s.returnTo(b.playing, k, again)
+	}
+	if again {
+		s.isReplay = partsAt == replayed
 	}
 	s.branch, s.seekTo, s.steps = b, k, 0
+	if s.shadow.of == s.ghost() {
+		s.rewindGhost(k)
+	} else {
+		s.shadow = shadow{}
+	}
 	s.log.forget(min(partsAt, s.run.K()))
 	s.record(b)
 	return nil
 }
 
 func (s *session) newRun(built *presets.Built, another bool) error {
-	plane, constants := s.plane, built.Plan.Problem.Constants
+	plane := s.plane
 	if s.run == nil || built.Plan.Problem != s.branch.built.Plan.Problem {
 		plane = landscape.PlaneOf(built.Plan.Problem)
-	}
-	forkable, workers := s.options.Forkable(built.Scenario), 0
-	if forkable {
-		workers = 1
 	}
 	last := -1
 	if s.run != nil {
 		last = s.run.Last()
 	}
-	followed := core.Metrics{core.OracleVariance}
-	if s.companion {
-		followed = append(followed, core.Companion)
-	}
-	if constants.Convex.Holds && constants.L.Known { // only there does a theorem bound them
-		followed = append(followed, core.GapUniformMean, core.GapStepMean, core.GapLinearMean)
-	}
-	run, err := core.NewRun(built.Plan, core.Options{
-		Replaces: s.run,
-		Pool:     s.options.Pool, Workers: workers, Plane: plane, History: true, Follow: followed,
-	})
+	forkable := s.options.Forkable(built.Scenario)
+	options := s.runOptions(built, plane, forkable)
+	options.Replaces, s.shadow = s.run, shadow{}
+	run, err := core.NewRun(built.Plan, options)
 	if err != nil {
 		return err
 	}
@@ -148,17 +152,19 @@ func (s *session) newRun(built *presets.Built, another bool) error {
 	return nil
 }
 
+func (s *session) runOptions(built *presets.Built, plane *core.Plane, forkable bool) core.Options {
+	constants := built.Plan.Problem.Constants
+	options := core.Options{
+		Pool: s.options.Pool, Plane: plane, History: true, Variance: true, Companion: s.companion,
+		MeanGaps: constants.Convex.Holds && constants.L.Known, // only there does a theorem bound them
+	}
+	if forkable {
+		options.Workers = 1
+	}
+	return options
+}
+
 // keepTime sets the pace at which the run takes as long as its scenario says.
 func (s *session) keepTime(scenario *presets.Scenario, run *core.Run) {
 	s.pacer = pacer{rate: float64(run.Last()) / scenario.View().Seconds}
-}
-
-// histories returns what each lane has recorded from iteration k on.
-func (s *session) histories(k int) [][]*core.Point {
-	var lanes [][]*core.Point
-	for i := range s.branch.built.Plan.Lanes {
-		history := s.run.Report(i).History
-		lanes = append(lanes, slices.DeleteFunc(slices.Clone(history), func(p *core.Point) bool { return p.K < k }))
-	}
-	return lanes
 }

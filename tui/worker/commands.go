@@ -32,8 +32,8 @@ func (w *Worker) Step() Ticket {
 			s.paused, s.released, s.failure = true, s.position(), ""
 			s.steps++
 		}
-		if s.seeking() && s.queued(func(command) bool { return true }) {
-			s.seek() // so that the next command meets the new point
+		if s.behind() && s.queued(anyCommand) {
+			s.seekRun() // so that the next command meets the new point
 		}
 		return nil
 	})
@@ -59,18 +59,18 @@ func (w *Worker) Slower() Ticket {
 	return w.onRun(func(s *session) error { s.pacer.slower(s.run.Last()); return nil })
 }
 
-// Restart drops the user's events, keeps the scenario's own, and starts again, on the problem's
-// files as they now are.
-func (w *Worker) Restart() Ticket { return w.onRun((*session).reload) }
-
 // Undo takes back the last change, fork or restart, and returns to where the run then was.
 func (w *Worker) Undo() Ticket { return w.onRun((*session).takeBack) }
 
 // Swap makes one key's change to the lane with this index, or to the noise. An iteration in the
 // past forks the run there.
 func (w *Worker) Swap(swap presets.Swap, lane, at int) Ticket {
+	t := theNoise
+	if swap == presets.RaiseStep || swap == presets.LowerStep {
+		t = laneTarget(lane)
+	}
 	return w.onRun(func(s *session) error {
-		return s.change(at, func(built *presets.Built, k int) []presets.Assignment {
+		return s.change(t, at, func(built *presets.Built, k int) []presets.Assignment {
 			set, remark := built.Swap(swap, lane, k)
 			s.remark(remark, false)
 			return set
@@ -86,7 +86,7 @@ func (w *Worker) Set(set []presets.Assignment, at int) Ticket {
 		if slices.ContainsFunc(set, func(a presets.Assignment) bool { return !presets.IsEventKey(a.Key) }) {
 			return s.setFromStart(set)
 		}
-		return s.change(at, func(*presets.Built, int) []presets.Assignment { return set })
+		return s.change(targetOf(set), at, given(set))
 	})
 }
 

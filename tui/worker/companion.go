@@ -15,7 +15,7 @@ func (w *Worker) FollowCompanion(follow bool) Ticket {
 			return nil
 		}
 		k, b := s.position(), s.branch
-		if !s.seeking() && !s.run.Done() {
+		if !s.behind() && !s.run.Done() {
 			b.checkpoints = b.checkpoints.with(s.run) // so that giving it up replays nothing
 		}
 		if err := s.newRun(b.built, false); err != nil {

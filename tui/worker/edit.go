@@ -13,24 +13,17 @@ import (
 // A chooser says what to set at iteration k of a scenario. An empty set changes nothing.
 type chooser func(built *presets.Built, k int) []presets.Assignment
 
-func (s *session) restart() error {
-	original := s.branch.original
-	sc, err := s.rescript(s.branch.built, original.Events(), 0, 0)
-	if err != nil {
-		return err
-	}
-	next := branch{script: sc, original: original}
-	next.asLoaded = original == s.branch.playing.loaded
-	return s.switchTo(next, restarted, 0)
+func given(set []presets.Assignment) chooser {
+	return func(*presets.Built, int) []presets.Assignment { return set }
 }
 
 // change records the user's event at an iteration, or at Now, and drops their later ones.
-func (s *session) change(at int, choose chooser) error {
+func (s *session) change(t target, at int, choose chooser) error {
 	if at == Now || at > s.position() {
 		at = s.position()
 	}
 	if at >= s.run.Last() {
-		return s.changeFinished(choose)
+		return s.changeFromStart(t, choose)
 	}
 	present := s.branch.built
 	set := choose(present, at)
@@ -64,45 +57,36 @@ func (s *session) change(at int, choose chooser) error {
 	if err != nil {
 		return err
 	}
-	next := branch{script: sc, original: s.branch.original, ghosts: s.branch.ghosts, ghostFrom: s.branch.ghostFrom}
-	if at < s.position() {
-		next.ghosts, next.ghostFrom, s.released = s.histories(at), at, at
+	g, err := s.ghostOfChange(t, at, set, after)
+	if err != nil {
+		return err
 	}
-	return s.switchTo(next, at, at)
+	if slices.ContainsFunc(s.branch.events, func(e presets.Event) bool { return e.User && e.At > at }) {
+		s.remark("what you did later in the run is dropped; u brings it back", false)
+	}
+	if at < s.position() {
+		s.released = at
+	}
+	return s.switchTo(s.edited(sc, g), at, at)
 }
 
-// changeFinished starts again with the user's changes so far, and this one, in force from the start.
-func (s *session) changeFinished(choose chooser) error {
-	start := s.branch.built.Scenario.At(-1)
-	for _, e := range s.branch.built.Scenario.Events() {
-		// One that makes sense only after an event of the scenario's own is left out.
-		if next, err := start.With(e.Set...); e.User && err == nil {
-			start = next
-		}
+// ghostOfChange is the ghost once a set has led to these settings at an iteration.
+func (s *session) ghostOfChange(t target, at int, set []presets.Assignment, after *presets.Scenario) (*ghost, error) {
+	isLater := func(e presets.Event) bool { return e.User && e.At > at && len(e.Set) > 0 }
+	relabels := !slices.ContainsFunc(set, func(a presets.Assignment) bool { return !strings.HasSuffix(a.Key, ".label") })
+	if relabels && !slices.ContainsFunc(s.branch.events, isLater) {
+		return s.branch.ghost, nil
 	}
-	built, err := s.build(start)
-	if err != nil {
-		return err
+	g := s.ghostFor(t, at)
+	if g.from == at && len(presets.Diff(g.baseline.built.Scenario.At(at), after)) == 0 {
+		return nil, nil // the changes cancel
 	}
-	set := choose(built, 0)
-	if len(set) == 0 {
-		return nil
+	if !slices.ContainsFunc(g.baseline.events, isLater) {
+		return g, nil
 	}
-	words, err := inWords(built, set)
-	if err != nil {
-		return err
-	}
-	if start, err = start.With(set...); err != nil {
-		return err
-	}
-	sc, err := s.buildWith(start, s.branch.original.Events())
-	if err != nil {
-		return err
-	}
-	next := branch{script: sc, original: sc.built.Scenario, ghosts: s.histories(0)}
-	s.paused = false
-	s.remark("started again with "+words+" (the last run is left dim)", false)
-	return s.switchTo(next, restarted, 0)
+	// The run drops the user's later changes, and so must its baseline.
+	baseline, err := s.rescript(g.baseline.built, slices.DeleteFunc(slices.Clone(g.baseline.events), isLater), at+1, at)
+	return &ghost{baseline, t, g.from}, err
 }
 
 func (s *session) setFromStart(set []presets.Assignment) error {
@@ -125,17 +109,11 @@ func (s *session) rewrite(edit func(*presets.Scenario) (*presets.Scenario, error
 	if err != nil {
 		return err
 	}
-	original, err := edit(s.branch.original)
-	if err != nil {
-		original = edited.At(-1)
-	}
-	next := branch{script: sc, original: original}
 	if restarts || readsFiles(edited) && sc.built.Plan.Problem != s.branch.built.Plan.Problem { // they have changed
-		err = s.switchTo(next, restarted, 0)
+		err = s.switchTo(s.edited(sc, s.ghostOfEdit(sc.built)), restarted, 0)
 	} else {
-		next.ghosts, next.ghostFrom = s.branch.ghosts, s.branch.ghostFrom
 		s.log.forget(0) // it holds the old settings, which may lack a method
-		err = s.switchTo(next, s.run.Last()+1, s.position())
+		err = s.switchTo(s.edited(sc, s.branch.ghost), s.run.Last()+1, s.position())
 	}
 	if err == nil && edited.View().Seconds != present.View().Seconds {
 		s.keepTime(edited, s.run)

@@ -44,19 +44,20 @@ func TestAKeyDoesNotCheckTheEventsAgain(t *testing.T) {
 }
 
 func TestFarEventsAreFittedWhenTheRunOrASaveNeedsThem(t *testing.T) {
-	d := paused(t, strings.Replace(eventful(50, 100), "3100", "200", 1)+"[[event]]\nat = 180\nsay = 'Far.'\nset = { noise.b = 2 }\n", worker.Options{})
+	d := paused(t, strings.Replace(eventful(50, 100), "3100", "200", 1)+"[[event]]\nat = 180\npause = true\nset = { noise.b = 2 }\n", worker.Options{})
 	defer d.Close()
 	d.steps(3)
 	d.set(worker.Now, "noise.name=rough", "lane.2.schedule=constant")
 	early := string(d.Scenario().TOML(""))
-	if len(d.Scenario().Events()) != 102 || strings.Contains(early, "noise.b") || !strings.Contains(early, "Far.") {
+	if len(d.Scenario().Events()) != 102 || strings.Contains(early, "noise.b") || !strings.Contains(early, "pause") {
 		t.Errorf("saved before the run met them:\n%s", early)
 	}
+	d.play()
 	end := d.play()
 	if late := string(d.Scenario().TOML("")); late != early || len(end.Marks) != 102 {
 		t.Errorf("%d events fired, and then it saved:\n%s", len(end.Marks), late)
 	}
-	replay := start(t, early).play()
+	replay := start(t, strings.Replace(early, "pause = true", "", 1)).play()
 	for i, lane := range end.Lanes {
 		if results(lane.Report) != results(replay.Lanes[i].Report) {
 			t.Errorf("lane %d differs on replaying", i+1)

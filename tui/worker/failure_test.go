@@ -58,12 +58,12 @@ func TestAFailingModelStopsTheRunAndARestartReloadsIt(t *testing.T) {
 		{"def guard(x:", "SyntaxError"},
 	} {
 		write("guards.py", c.source)
-		if f := d.settle(d.Restart()); f.Status != worker.Failed || !strings.Contains(f.Failure, c.says) || f.Scenario == nil {
+		if f := d.settle(d.Replay()); f.Status != worker.Failed || !strings.Contains(f.Failure, c.says) || f.Scenario == nil {
 			t.Fatalf("%s\nleft status %v and %q", c.source, f.Status, f.Failure)
 		}
 	}
 	write("guards.py", "def guard(x): return")
-	if f := d.settle(d.Restart()); f.Status != worker.Finished || f.Failure != "" || results(f.Lanes[0].Report) != want {
+	if f := d.settle(d.Replay()); f.Status != worker.Finished || f.Failure != "" || results(f.Lanes[0].Report) != want {
 		t.Errorf("status %v and %q after the repair", f.Status, f.Failure)
 	}
 }
@@ -85,13 +85,14 @@ func TestSwapsDoNotWaitForAModel(t *testing.T) {
 	d, write := onPython(t)
 	gate := filepath.Join(t.TempDir(), "stuck")
 	write("guards.py", fmt.Sprintf("import os, time\ndef guard(x):\n    while os.path.exists(%q): time.sleep(0.05)", gate))
-	d.settle(d.Restart())
+	d.settle(d.Replay())
 	if err := os.WriteFile(gate, nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
 	d.Pause(false)
-	for _, swap := range []presets.Swap{presets.NextMethod, presets.NextSchedule, presets.RaiseStep, presets.NextNoise, presets.PreviousNoise} {
-		ticket := d.Swap(swap, 0, worker.Now)
+	for _, swap := range []presets.Menu{presets.MethodMenu, presets.ScheduleMenu, presets.NoiseMenu} {
+		d.Swap(presets.RaiseStep, 0, worker.Now)
+		ticket := d.OpenMenu(swap, 1, 0, worker.Now)
 		// Had it called the model, only that call's timeout would have ended it, and the model with it.
 		if f := d.until(func(f *worker.Frame) bool { return f.Applied >= ticket }); f.K > 0 || f.Built.Plan.Problem.Objective.(*python.Model).Stale() {
 			t.Fatalf("swap %v waited for the model", swap)

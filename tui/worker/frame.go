@@ -33,6 +33,7 @@ type Frame struct {
 	// The rest is zero until a scenario has loaded.
 
 	Run      int               // changes when the run starts again from 0
+	Replay   bool              // it is the last run over again
 	Loaded   *presets.Scenario // as it was given to Load
 	Scenario *presets.Scenario // with the events so far, and at least the next few; Worker.Scenario has all
 	Settings *presets.Scenario // as they are in force at K
@@ -51,11 +52,15 @@ type Frame struct {
 	NoiseSince int   // the iteration at which the noise last changed
 	GhostFrom  int   // where the lanes' ghosts part from the present run
 	CanUndo    bool
+	Unsaved    bool // the scenario has changes that no file of the user's has
 	Forkable   bool // see Options.Forkable
 
 	whole      func() *presets.Scenario
 	checkpoint *core.Snapshot // the latest, if the run is forkable
 }
+
+// Refused reports whether the notice is the refusal of this command.
+func (f *Frame) Refused(ticket Ticket) bool { return f.Notice.Bad && f.Notice.Ticket == ticket }
 
 // StageAt is the stage in force at an iteration.
 func (f *Frame) StageAt(k int) *core.Stage { return core.StageAt(f.Stages, k) }
@@ -65,7 +70,7 @@ type Lane struct {
 	core.Report
 	Label  string
 	Theory *theory.Assessment
-	// Ghost is the history of the branch abandoned at the last fork, from GhostFrom on.
+	// Ghost is the history that the lane would have had without the latest changes, from GhostFrom on.
 	Ghost []*core.Point
 }
 
@@ -140,7 +145,8 @@ func (s *session) describe(f *Frame) {
 	if f.Forkable = s.forkable; f.Forkable {
 		f.checkpoint = s.branch.checkpoints.latest(f.K)
 	}
-	f.Pace, f.Rate, f.CanUndo, f.GhostFrom = s.pacer.rate, s.pacer.measured, len(s.undo) > 0, s.branch.ghostFrom
+	f.Pace, f.Rate, f.CanUndo = s.pacer.rate, s.pacer.measured, len(s.undo) > 0
+	f.Replay, f.Unsaved = s.isReplay, s.branch.playing.unsaved() && !s.options.Record
 
 	f.Narration, f.Menu = s.narration(), s.trying.Menu
 
@@ -153,10 +159,7 @@ func (s *session) describe(f *Frame) {
 		}
 	}
 	for i, named := range f.Settings.Lanes() {
-		lane := Lane{Report: s.run.Report(i), Label: named.Label, Theory: &s.assessed.lanes[i]}
-		if i < len(s.branch.ghosts) {
-			lane.Ghost = s.branch.ghosts[i]
-		}
-		f.Lanes = append(f.Lanes, lane)
+		f.Lanes = append(f.Lanes, Lane{Report: s.run.Report(i), Label: named.Label, Theory: &s.assessed.lanes[i]})
 	}
+	s.describeGhost(f)
 }

@@ -9,19 +9,6 @@ import (
 	"driftscope/presets"
 )
 
-// A playing is one time that a scenario was loaded. All the branches made from it point to it.
-type playing struct {
-	loaded *presets.Scenario // as it was given
-
-	// Of its latest branch; guarded by Worker.mu.
-	latest     func() *presets.Scenario
-	changed    bool
-	looks      []look
-	mostEvents int
-}
-
-func (p *playing) worthKeeping() bool { return p.changed || len(p.looks) > 0 }
-
 // Load starts a scenario, in place of the present one. If that was changed, Undo returns to it.
 func (w *Worker) Load(scenario *presets.Scenario) Ticket {
 	return w.send(command{supersedes: true, do: func(s *session) error {
@@ -31,6 +18,28 @@ func (w *Worker) Load(scenario *presets.Scenario) Ticket {
 		}
 		s.paused = s.paused && s.run == nil
 		return s.open(s.firstBranch(built), 0)
+	}})
+}
+
+// Reload is Load for a new version of the present scenario's file. If only its words have changed,
+// the run goes on; otherwise the old run is the new one's ghost.
+func (w *Worker) Reload(scenario *presets.Scenario) Ticket {
+	return w.send(command{do: func(s *session) error {
+		built, err := s.build(scenario)
+		if err != nil {
+			return err
+		}
+		b := s.firstBranch(built)
+		if s.run == nil {
+			return s.open(b, 0)
+		}
+		remarks := append([]string{"reloaded " + scenario.Name()}, built.Warnings...)
+		if s.branch.edition != asLoaded {
+			remarks = append(remarks, "u returns to the run that you changed")
+		}
+		s.remark(strings.Join(remarks, "; "), false)
+		b.ghost = s.ghostOfEdit(built)
+		return s.switchTo(b, restarted, 0)
 	}})
 }
 
@@ -63,13 +72,17 @@ func (w *Worker) Fork(from *Frame) Ticket {
 }
 
 func (s *session) firstBranch(built *presets.Built) branch {
-	return branch{script: newScript(built, nil), original: built.Scenario, playing: &playing{loaded: built.Scenario, mostEvents: built.MaxEvents()}, asLoaded: true}
+	p := &playing{loaded: built.Scenario, first: built.Scenario, mostEvents: built.MaxEvents()}
+	if s.Resumes(built.Scenario) {
+		p.saved = neverSaved
+	}
+	return branch{script: newScript(built, nil), playing: p}
 }
 
 // open leaves the present scenario for another, and makes for iteration k.
 func (s *session) open(b branch, k int) error {
 	remarks, leave := slices.Clone(b.built.Warnings), s.enter
-	if s.run != nil && !s.branch.asLoaded {
+	if s.run != nil && s.branch.edition != asLoaded {
 		remarks, leave = append(remarks, "u returns to the run that you changed"), s.switchTo
 	}
 	if err := leave(b, restarted, k); err != nil {
@@ -77,36 +90,4 @@ func (s *session) open(b branch, k int) error {
 	}
 	s.remark(strings.Join(remarks, "; "), false)
 	return nil
-}
-
-// record makes a branch's scenario the live one.
-func (w *Worker) record(b branch) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	b.playing.latest, b.playing.changed = b.whole, !b.asLoaded
-	w.played = slices.DeleteFunc(w.played, func(p *playing) bool { return p == b.playing || !p.worthKeeping() || !w.options.Record })
-	w.played = append(w.played, b.playing)
-}
-
-// Scenario is the live scenario, with every change made so far, or nil before one has loaded.
-func (w *Worker) Scenario() *presets.Scenario {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if len(w.played) == 0 {
-		return nil
-	}
-	return w.played[len(w.played)-1].scenario()
-}
-
-// Recording lists the scenarios that were changed, the one played last at the end. If none was, it
-// is the live scenario alone. It needs Options.Record.
-func (w *Worker) Recording() (scenarios []*presets.Scenario) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	for _, p := range w.played {
-		if p.worthKeeping() || len(w.played) == 1 {
-			scenarios = append(scenarios, p.scenario())
-		}
-	}
-	return scenarios
 }

@@ -1,84 +1,93 @@
 package worker
 
 import (
+	"errors"
 	"slices"
 
-	"driftscope/core"
 	"driftscope/presets"
 )
 
 // A Menu is the methods, schedules or noises that the user is trying, each from the same iteration.
 // However many are tried, they leave one event, and one step to undo.
 type Menu struct {
-	Ticket  Ticket // of the command that opened it
-	Lane    int
 	From    int // the iteration from which each choice runs
 	Choices []presets.Choice
-	At      int // the one being tried. If it cannot run, the run is as it was
-}
-
-// Next is the nearest choice in a direction, 1 or −1, that can run and is wanted. The list wraps around.
-func (m *Menu) Next(direction int, wanted func(presets.Choice) bool) int {
-	n := len(m.Choices)
-	for step := 1; step < n; step++ {
-		if i := (m.At + direction*step + n) % n; m.Choices[i].Refusal == "" && wanted(m.Choices[i]) {
-			return i
-		}
-	}
-	return m.At
-}
-
-// Present is the choice that was in force when the menu opened.
-func (m *Menu) Present() int {
-	return slices.IndexFunc(m.Choices, func(c presets.Choice) bool { return c.Present })
+	First   string // the one that is tried as the menu opens
 }
 
 // trying is a session's open menu.
 type trying struct {
 	*Menu
+	target  target
 	at      int    // as change takes it
+	name    string // of the choice being tried
 	movedBy Ticket // the menu's latest command
 	tried   bool   // the last step to undo is the menu's
-	ghosts  [][]*core.Point
 }
 
-// OpenMenu makes a swap of the method, the schedule or the noise, as Swap does, and lists the
-// other choices in the frames that follow.
-func (w *Worker) OpenMenu(swap presets.Swap, lane, at int) Ticket {
+func menuTarget(menu presets.Menu, lane int) target {
+	if menu == presets.NoiseMenu {
+		return theNoise
+	}
+	return laneTarget(lane)
+}
+
+func named(choices []presets.Choice, name string) (choice presets.Choice, found bool) {
+	i := slices.IndexFunc(choices, func(c presets.Choice) bool { return c.Name == name })
+	if i < 0 {
+		return choice, false
+	}
+	return choices[i], true
+}
+
+// nextChoice is the nearest to the present choice that can run, in a direction, 1 or −1. The list
+// wraps around, and if no other can run it is the present one.
+func nextChoice(choices []presets.Choice, direction int) presets.Choice {
+	n := len(choices)
+	i := slices.IndexFunc(choices, func(c presets.Choice) bool { return c.Present })
+	for range n {
+		i = (i + direction + n) % n
+		if choices[i].Refusal == "" {
+			break
+		}
+	}
+	return choices[i]
+}
+
+// OpenMenu changes the lane with this index, or the noise, to the next choice in a direction, 1 or
+// −1, and lists the choices in the frames that follow. An iteration in the past forks the run there.
+func (w *Worker) OpenMenu(kind presets.Menu, direction, lane, at int) Ticket {
 	return w.onRun(func(s *session) error {
 		if at == Now || at > s.position() {
 			at = s.position()
 		}
-		menu, before := &Menu{Ticket: s.current, Lane: lane}, s.branch.built
-		err := s.change(at, func(built *presets.Built, k int) []presets.Assignment {
-			choices, remark := built.Choices(swap, lane, k)
-			if s.remark(remark, false); len(choices) == 0 {
+		t, before := trying{target: menuTarget(kind, lane), at: at, movedBy: s.current}, s.branch.built
+		s.trying = trying{}
+		err := s.change(t.target, at, func(built *presets.Built, k int) []presets.Assignment {
+			choices, remark := built.Choices(kind, lane, k)
+			s.remark(remark, false)
+			if len(choices) == 0 {
 				return nil
 			}
-			menu.From, menu.Choices = k, choices
-			menu.At = menu.Present()
-			menu.At = menu.Next(swap.Direction(), func(presets.Choice) bool { return true })
-			return choices[menu.At].Set
+			first := nextChoice(choices, direction)
+			t.Menu, t.name = &Menu{From: k, Choices: choices, First: first.Name}, first.Name
+			return first.Set
 		})
-		if s.trying = (trying{}); err == nil && menu.Choices != nil {
-			s.trying = trying{Menu: menu, at: at}
-			s.noteTry(before)
-		}
+		t.tried = s.branch.built != before
+		s.trying = t
 		return err
 	})
 }
 
-// Try replays the run with another of the open menu's choices, which pick gives the index of.
-func (w *Worker) Try(pick func(*Menu) int) Ticket {
+// Try replays the run with the open menu's choice of this name. With one that cannot run, or none,
+// the run is as it was before the menu opened.
+func (w *Worker) Try(name string) Ticket {
 	return w.onRun(func(s *session) error {
 		t := &s.trying
-		if t.Menu == nil {
+		if t.Menu == nil || t.name == name {
 			return nil
 		}
-		menu := *t.Menu // frames hold the old one
-		if menu.At = pick(t.Menu); menu.At == t.At {
-			return nil
-		}
+		t.name, t.movedBy = name, s.current
 		if t.tried {
 			if err := s.takeBack(); err != nil {
 				return err
@@ -86,23 +95,35 @@ func (w *Worker) Try(pick func(*Menu) int) Ticket {
 		}
 		before := s.branch.built
 		var err error
-		if set := menu.Choices[menu.At].Set; len(set) > 0 {
-			err = s.change(t.at, func(*presets.Built, int) []presets.Assignment { return set })
+		if choice, _ := named(t.Choices, name); len(choice.Set) > 0 {
+			err = s.change(t.target, t.at, given(choice.Set))
 		}
-		t.Menu = &menu
-		s.noteTry(before)
+		t.tried = s.branch.built != before
 		return err
 	})
 }
 
-func (s *session) noteTry(before *presets.Built) {
-	t := &s.trying
-	if t.movedBy, t.tried = s.current, s.branch.built != before; !t.tried {
-		return
+// Choose changes to one of a menu's entries at once.
+func (w *Worker) Choose(kind presets.Menu, name string, lane, at int) Ticket {
+	t, key := menuTarget(kind, lane), string(kind)
+	if t == theNoise {
+		key = "name"
 	}
-	// The run that was left may not have been replayed to its end since, so the first ghosts serve throughout.
-	if t.ghosts == nil {
-		t.ghosts = s.branch.ghosts
-	}
-	s.branch.ghosts = t.ghosts
+	return w.onRun(func(s *session) error {
+		var refusal error
+		err := s.change(t, at, func(built *presets.Built, k int) []presets.Assignment {
+			choices, _ := built.Choices(kind, lane, k, name)
+			choice, offered := named(choices, name)
+			switch {
+			case !offered: // it has to be typed, or the build will say why it cannot run
+				return []presets.Assignment{{Key: string(t) + key, Value: presets.Text(name)}}
+			case choice.Refusal != "":
+				refusal = errors.New(name + " cannot run: " + choice.Refusal)
+			case choice.Present:
+				s.remark("the "+string(kind)+" is "+name+" already", false)
+			}
+			return choice.Set
+		})
+		return errors.Join(refusal, err)
+	})
 }

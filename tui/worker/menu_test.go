@@ -9,12 +9,6 @@ import (
 	"driftscope/tui/worker"
 )
 
-func named(name string) func(*worker.Menu) int {
-	return func(m *worker.Menu) int {
-		return slices.IndexFunc(m.Choices, func(c presets.Choice) bool { return c.Name == name })
-	}
-}
-
 func TestBrowsingIsOneChangeFromOnePlace(t *testing.T) {
 	for name, c := range map[string]struct {
 		finished bool
@@ -27,9 +21,9 @@ func TestBrowsingIsOneChangeFromOnePlace(t *testing.T) {
 				if before = d.steps(20); c.finished {
 					before = d.play()
 				}
-				d.OpenMenu(presets.NextMethod, 0, c.at)
+				d.OpenMenu(presets.MethodMenu, 1, 0, c.at)
 				for _, name := range names {
-					d.Try(named(name))
+					d.Try(name)
 					after = d.play()
 				}
 				return d, before, after
@@ -40,11 +34,11 @@ func TestBrowsingIsOneChangeFromOnePlace(t *testing.T) {
 				roundabout.Settings.Lanes()[0].Method != "adam" {
 				t.Errorf("browsing left the events %s, or other numbers than %s", events(roundabout), events(direct))
 			}
-			if got, want := len(roundabout.Lanes[0].Ghost), len(direct.Lanes[0].Ghost); got != want || (got > 0) != c.finished {
+			if got, want := len(roundabout.Lanes[0].Ghost), len(direct.Lanes[0].Ghost); got != want || got == 0 {
 				t.Errorf("the ghost has %d points, want %d", got, want)
 			}
 			d.Pause(true)
-			back := d.settle(d.Try((*worker.Menu).Present))
+			back := d.settle(d.Try(""))
 			if events(back) != "" || back.CanUndo != before.CanUndo || results(back.Lanes[0].Report) != results(before.Lanes[0].Report) {
 				t.Errorf("putting back left the events %q at %d", events(back), back.K)
 			}
@@ -55,13 +49,14 @@ func TestBrowsingIsOneChangeFromOnePlace(t *testing.T) {
 func TestMenuSaysWhatCannotRunAndClosesAtAnotherChange(t *testing.T) {
 	d := paused(t, race, worker.Options{})
 	defer d.Close()
-	d.OpenMenu(presets.NextSchedule, 1, worker.Now)
-	f := d.settle(d.Try(named("strong-mean")))
-	if refusal := f.Menu.Choices[f.Menu.At].Refusal; refusal == "" || events(f) != "" {
+	d.OpenMenu(presets.ScheduleMenu, 1, 1, worker.Now)
+	f := d.settle(d.Try("strong-mean"))
+	tried := slices.IndexFunc(f.Menu.Choices, func(c presets.Choice) bool { return c.Name == "strong-mean" })
+	if refusal := f.Menu.Choices[tried].Refusal; refusal == "" || events(f) != "" {
 		t.Errorf("the refusal is %q, and the events are %q", refusal, events(f))
 	}
 	raised := events(d.settle(d.Swap(presets.RaiseB, 0, worker.Now)))
-	if f = d.settle(d.Try(named("constant"))); f.Menu != nil || events(f) != raised {
+	if f = d.settle(d.Try("constant")); f.Menu != nil || events(f) != raised {
 		t.Errorf("the menu is still open, and the events are %s", events(f))
 	}
 }

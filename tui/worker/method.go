@@ -16,6 +16,7 @@ func (w *Worker) WriteMethod(source string, lane, at int) Ticket {
 			return err
 		}
 		restarts := uses(written, name)
+		g := s.ghostFor(laneTarget(lane), restarted)
 		if err := s.rewrite(func(scenario *presets.Scenario) (*presets.Scenario, error) {
 			next, _, err := scenario.WithMethod(source)
 			return next, err
@@ -23,17 +24,20 @@ func (w *Worker) WriteMethod(source string, lane, at int) Ticket {
 			return err
 		}
 		if restarts && slices.ContainsFunc(methodsOf(written, lane), presets.Text(name).Equal) {
+			if s.branch.ghost != nil {
+				s.branch.ghost = g // the baseline stays while a lane's rule is worked on
+			}
 			s.remark("started again with the new "+name, false)
 			return nil
 		}
 		// The lane's own values would hide those just written, and its label names the old method.
-		prefix := fmt.Sprintf("lane.%d.", lane+1)
+		prefix := string(laneTarget(lane))
 		set := []presets.Assignment{{Key: prefix + "method", Value: presets.Text(name)}, {Key: prefix + "label"}}
 		methods := written.Methods()
 		for _, p := range methods[slices.IndexFunc(methods, func(e presets.Entry) bool { return e.Name == name })].Parameters {
 			set = append(set, presets.Assignment{Key: prefix + p.Name})
 		}
-		return s.change(at, func(*presets.Built, int) []presets.Assignment { return set })
+		return s.change(laneTarget(lane), at, given(set))
 	})
 }
 

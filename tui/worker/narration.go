@@ -49,7 +49,33 @@ func (n *Narration) Next(k int) (Caption, bool) {
 	return Caption{}, false
 }
 
-func narrate(loaded, present *presets.Scenario, events []presets.Event, last int) *Narration {
+// Muted counts the captions that are no longer true.
+func (n *Narration) Muted() (count int) {
+	for _, c := range n.Captions {
+		if n.Mutes(c.K) {
+			count++
+		}
+	}
+	return count
+}
+
+// truthful leaves out of a scenario the captions that are no longer true, and the views that went with them.
+func (n *Narration) truthful(s *presets.Scenario) *presets.Scenario {
+	if n.Muted() == 0 {
+		return s
+	}
+	events := s.Events()
+	for i, e := range events {
+		if n.Mutes(e.At) && !e.User {
+			events[i].Say, events[i].View = "", presets.View{}
+		}
+	}
+	told, _ := s.WithEvents(slices.DeleteFunc(events, isEmpty)...) // less cannot be wrong
+	return told
+}
+
+func narrate(b branch, last int) *Narration {
+	loaded, present, events := b.playing.loaded, b.built.Scenario, b.events
 	n := &Narration{Until: math.MaxInt, scenario: present}
 	for _, e := range events {
 		if e.User && len(e.Set) > 0 {
@@ -89,7 +115,7 @@ func startAlike(a, b *presets.Scenario) bool {
 // narration is that of the present branch.
 func (s *session) narration() *Narration {
 	if present := s.branch.built.Scenario; s.narrated == nil || s.narrated.scenario != present {
-		s.narrated = narrate(s.branch.playing.loaded, present, s.branch.events, s.run.Last())
+		s.narrated = narrate(s.branch, s.run.Last())
 	}
 	return s.narrated
 }

@@ -3,6 +3,7 @@ package worker
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"driftscope/core"
@@ -21,6 +22,8 @@ type session struct {
 	undo      []branch
 	run       *core.Run
 	runs      int
+	editions  int  // how many there have been
+	isReplay  bool // the run was started again by Replay
 	plane     *core.Plane
 	forkable  bool            // the run is laid out for one worker
 	companion bool            // histories have core.Companion
@@ -32,7 +35,10 @@ type session struct {
 	seekTo    int  // replay to here before anything else
 	steps     int  // single updates asked for and not yet made
 	pacer     pacer
+	lastBurst time.Duration
 	rollback  core.Snapshot
+	shadow    shadow
+	scripted  scripted
 
 	applied, current  Ticket
 	notice            Notice
@@ -121,8 +127,11 @@ func (s *session) moving() bool {
 func (s *session) position() int { return max(s.run.K(), s.seekTo) }
 
 // seeking reports whether there is work to do at full speed, paused or not.
-func (s *session) seeking() bool {
-	return s.run != nil && !s.run.Done() && s.failure == "" && (s.unstarted || s.steps > 0 || s.run.K() < s.seekTo)
+func (s *session) seeking() bool { return s.run != nil && (s.behind() || s.ghostLags()) }
+
+// behind reports whether the run itself has such work.
+func (s *session) behind() bool {
+	return !s.run.Done() && s.failure == "" && (s.unstarted || s.steps > 0 || s.run.K() < s.seekTo)
 }
 
 func (s *session) waiting() bool { return s.nextPause() == s.position() }
@@ -147,6 +156,7 @@ func (s *session) work() {
 	goal := min(from+s.pacer.due(began), s.nextPause())
 	if goal > from {
 		s.burst(goal)
+		s.advanceGhost()
 	}
 	s.pacer.paid(s.run.K()-from, time.Now())
 	caughtUp := s.run.K() >= goal
@@ -161,12 +171,11 @@ func (s *session) work() {
 }
 
 func (s *session) seek() {
-	from, stepping := s.run.K(), !s.unstarted && s.run.K() >= s.seekTo
-	if stepping {
-		s.burst(from + s.steps)
-		s.steps = max(0, s.steps-(s.run.K()-from))
-	} else {
-		s.burst(s.position())
+	if s.behind() {
+		s.seekRun()
+	}
+	if !s.behind() {
+		s.advanceGhost()
 	}
 	s.pacer.resume(time.Now())
 	if !s.seeking() || time.Now().After(s.nextFrame) {
@@ -175,20 +184,39 @@ func (s *session) seek() {
 	}
 }
 
+// seekRun is one burst of a replay, or else of the single updates that were asked for.
+func (s *session) seekRun() {
+	from := s.run.K()
+	if s.unstarted || from < s.seekTo {
+		s.burst(s.position())
+		return
+	}
+	s.burst(from + s.steps)
+	s.steps = max(0, s.steps-(s.run.K()-from))
+}
+
 // burst advances towards k, or not at all if a command cannot wait for it.
 func (s *session) burst(k int) {
 	k = min(k, s.horizon(), s.branch.checkpoints.nextAfter(s.run.K()))
-	s.run.Save(&s.rollback)
-	err := s.interruptible(s.ctx, func(ctx context.Context) error { return s.run.AdvanceFor(ctx, k, s.options.Burst) })
-	if err != nil {
-		s.run.Restore(&s.rollback)
+	began := time.Now()
+	if err := s.advance(s.ctx, s.run, k, &s.rollback); err != nil {
 		if !errors.Is(err, context.Canceled) {
 			s.fail(err)
 		}
 		return
 	}
-	s.unstarted = false
+	s.unstarted, s.lastBurst = false, time.Since(began)
 	s.branch.checkpoints = s.branch.checkpoints.offer(s.run)
+}
+
+// advance takes a run towards k for one burst. After an error the run is as it was.
+func (s *session) advance(ctx context.Context, run *core.Run, k int, rollback *core.Snapshot) error {
+	run.Save(rollback)
+	err := s.interruptible(ctx, func(ctx context.Context) error { return run.AdvanceFor(ctx, k, s.options.Burst) })
+	if err != nil {
+		run.Restore(rollback)
+	}
+	return err
 }
 
 // dropRefuted starts again without a declared f* or minimizer, once the lanes of a frame refute it.
@@ -207,4 +235,12 @@ func (s *session) dropRefuted(f *Frame) {
 			return s.rewrite(refutation.Drop, true)
 		})
 	}
+}
+
+// fail brings the run to rest where it stands. A change, a restart or a resume tries again.
+func (s *session) fail(err error) {
+	s.failure, s.seekTo, s.steps = err.Error(), 0, 0
+	headline, _, _ := strings.Cut(s.failure, "\n")
+	s.remark(headline, true)
+	s.publish()
 }

@@ -21,12 +21,16 @@ func (w *Worker) Study(ctx context.Context, work func(ctx context.Context, build
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	held := w.options.CheckpointMemory
-	if built := w.frames.Load().Built; built != nil {
-		run, snapshot := built.Plan.Memory()
-		held += run + snapshot
+	return work(ctx, w.options.Builder.Beside(w.memoryHeld(w.frames.Load().Built)), w.options.Pool)
+}
+
+// memoryHeld is the bytes that a run on screen may take, which is nil if there is none.
+func (w *Worker) memoryHeld(built *presets.Built) int64 {
+	if built == nil {
+		return w.options.CheckpointMemory
 	}
-	return work(ctx, w.options.Builder.Beside(held), w.options.Pool)
+	run, snapshot := built.Plan.Memory()
+	return w.options.CheckpointMemory + run + snapshot
 }
 
 // Pool is the session's share of the processor, for work that needs no memory to speak of.

@@ -27,6 +27,7 @@ func (w *Worker) Look(before, after presets.View, at int) {
 	if !after.Since(before).IsZero() && len(p.looks) < p.mostEvents {
 		p.looks = append(p.looks, look{at, before, after})
 	}
+	signal(w.changes)
 }
 
 // rewind makes one look, at iteration k, of all those from k on.

@@ -31,6 +31,8 @@ type Options struct {
 	UndoDepth int
 	// Record keeps every scenario that was changed, for Recording.
 	Record bool
+	// Resumed is a scenario that counts as unsaved as soon as it is loaded.
+	Resumed *presets.Scenario
 	// Forkable says whether other workers may fork a scenario's run. Such a run is computed on one
 	// core, as theirs are, so that its checkpoints suit them. If nil, none may.
 	Forkable func(*presets.Scenario) bool
@@ -53,6 +55,7 @@ type Worker struct {
 
 	wake     chan struct{}
 	studying chan struct{} // full while a study runs
+	changes  chan struct{}
 	frames   Feed[Frame]
 
 	mu      sync.Mutex
@@ -96,7 +99,10 @@ func Start(ctx context.Context, options Options) *Worker {
 	options.CheckpointMemory = cmp.Or(options.CheckpointMemory, 128<<20)
 	options.UndoDepth = cmp.Or(options.UndoDepth, 50)
 
-	w := &Worker{options: options, stopped: make(chan struct{}), wake: make(chan struct{}, 1), studying: make(chan struct{}, 1)}
+	w := &Worker{
+		options: options, stopped: make(chan struct{}),
+		wake: make(chan struct{}, 1), studying: make(chan struct{}, 1), changes: make(chan struct{}, 1),
+	}
 	w.ctx, w.stop = context.WithCancel(ctx)
 	go func() {
 		defer close(w.stopped)
@@ -141,6 +147,13 @@ func (w *Worker) send(c command) Ticket {
 	return c.ticket
 }
 
+// Sent is the ticket of the latest command.
+func (w *Worker) Sent() Ticket {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.tickets
+}
+
 func (w *Worker) take() (command, bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -151,6 +164,8 @@ func (w *Worker) take() (command, bool) {
 	w.queue = w.queue[1:]
 	return c, true
 }
+
+func anyCommand(command) bool { return true }
 
 func (w *Worker) queued(matches func(command) bool) bool {
 	w.mu.Lock()

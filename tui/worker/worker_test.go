@@ -3,7 +3,6 @@ package worker_test
 import (
 	"context"
 	"math"
-	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -30,12 +29,21 @@ func TestSavedScenarioGivesTheBitsThatWereWatched(t *testing.T) {
 		defer d.Close()
 		for range rapid.IntRange(1, 25).Draw(t, "keys") {
 			swap, lane := presets.Swap(rapid.IntRange(0, int(presets.LowerStep)).Draw(t, "swap")), rapid.IntRange(0, 1).Draw(t, "lane")
-			switch rapid.IntRange(0, 11).Draw(t, "key") {
+			menu := rapid.SampledFrom([]presets.Menu{presets.MethodMenu, presets.ScheduleMenu, presets.NoiseMenu}).Draw(t, "menu")
+			switch rapid.IntRange(0, 13).Draw(t, "key") {
 			case 0, 1, 2:
 				d.steps(rapid.IntRange(1, 30).Draw(t, "steps"))
-			case 3, 4, 5:
+			case 3, 4:
 				d.Swap(swap, lane, worker.Now)
-			case 6, 7:
+			case 5:
+				d.OpenMenu(menu, 1, lane, worker.Now)
+			case 6:
+				d.OpenMenu(menu, -1, lane, rapid.IntRange(0, 120).Draw(t, "cursor"))
+			case 11:
+				d.RaceGhost()
+			case 12:
+				d.Reset()
+			case 7:
 				d.Swap(swap, lane, rapid.IntRange(0, 120).Draw(t, "cursor"))
 			case 8:
 				d.Undo()
@@ -44,7 +52,7 @@ func TestSavedScenarioGivesTheBitsThatWereWatched(t *testing.T) {
 			case 10:
 				d.Rewrite(func(s *presets.Scenario) (*presets.Scenario, error) { return s.DuplicateLane(lane) })
 			default:
-				d.Restart()
+				d.Replay()
 			}
 		}
 		for d.play().Status != worker.Finished {
@@ -96,8 +104,8 @@ func TestForkAndUndo(t *testing.T) {
 	if want := "123 [lane.1.step = 0.5] 300 [noise.g = 2]"; f.K != 123 || events(f) != want || f.Run != first.Run {
 		t.Errorf("forked to %d with %s, want %s", f.K, events(f), want)
 	}
-	if lane := f.Lanes[0]; f.GhostFrom != 123 || !slices.Equal(lane.Ghost, first.Lanes[0].History[123:]) || len(lane.History) != 123 {
-		t.Errorf("%d points, and a ghost of %d from %d", len(lane.History), len(lane.Ghost), f.GhostFrom)
+	if lane := f.Lanes[0]; len(lane.History) != 123 {
+		t.Errorf("%d points", len(lane.History))
 	}
 	d.steps(40)
 	if f = d.settle(d.Undo()); f.Status != worker.Finished || events(f) != events(first) || results(f.Lanes[0].Report) != results(first.Lanes[0].Report) {
@@ -117,21 +125,21 @@ func TestChangeAfterTheEndRestartsWithIt(t *testing.T) {
 	d.set(worker.Now, "noise.b=3")
 	first := d.play()
 	f := d.set(worker.Now, "lane.1.step=0.05")
-	if f.Run == first.Run || events(f) != "" || f.Scenario.Get("noise.b").String() != "3" || f.Lanes[0].First.Step != 0.05 || len(f.Lanes[0].Ghost) == 0 {
+	if f.Run == first.Run || events(f) != "10 [noise.b = 3]" || f.Lanes[0].First.Step != 0.05 || len(f.Lanes[0].Ghost) == 0 {
 		t.Errorf("run %d after %d:\n%s", f.Run, first.Run, f.Scenario.TOML(""))
 	}
-	if want := "started again with lane 1: step 0.01 → 0.05 (the last run is left dim)"; f.Notice.Text != want {
+	if want := "started again with lane 1: step 0.01 → 0.05"; f.Notice.Text != want {
 		t.Errorf("the notice is %q, want %q", f.Notice.Text, want)
 	}
 }
 
-func TestScenarioEventsGiveWayAndReturnOnRestart(t *testing.T) {
+func TestScenarioEventsGiveWayAndReturnOnReset(t *testing.T) {
 	d := start(t, race+"[[event]]\nat = 300\nset = { noise.b = 2, lane.1.step = 0.1 }\n")
 	d.steps(3)
 	if f := d.set(worker.Now, "noise.name=rough"); events(f) != "3 [noise.name = rough] 300 [lane.1.step = 0.1]" || !strings.Contains(f.Notice.Text, "noise.b") {
 		t.Errorf("got %s, and the notice %q", events(f), f.Notice.Text)
 	}
-	if f := d.settle(d.Restart()); events(f) != "300 [noise.b = 2 lane.1.step = 0.1]" || f.K != 0 {
+	if f := d.settle(d.Reset()); events(f) != "300 [noise.b = 2 lane.1.step = 0.1]" || f.K != 0 {
 		t.Errorf("restarted to %d with %s", f.K, events(f))
 	}
 }
@@ -167,6 +175,7 @@ func TestEventWaitsForAKey(t *testing.T) {
 
 // One batch would take hours, so the test ends only if commands get through in the middle of it.
 func TestCommandsReachIntoAHugeBatch(t *testing.T) {
+	t.Parallel()
 	d := start(t, strings.Replace(race, "dim = 3", "dim = 20000\nrotate = false", 1))
 	d.set(worker.Now, "noise.name=rough", "lane.1.batch=1e6")
 	for range 3 {
@@ -176,7 +185,7 @@ func TestCommandsReachIntoAHugeBatch(t *testing.T) {
 	if f := d.set(worker.Now, "lane.1.batch=1"); f.K != 0 {
 		t.Errorf("the run is at %d", f.K)
 	}
-	if f := d.steps(2); f.K != 2 || f.Lanes[0].Now.Stat(core.Calls).Mean != 3 {
+	if f := d.steps(2); f.K != 2 || f.Lanes[0].Now.Stat(core.Calls).Mean != 3 || !strings.Contains(f.Notice.Text, "no ghost") {
 		t.Errorf("%g calls at %d", f.Lanes[0].Now.Stat(core.Calls).Mean, f.K)
 	}
 }

@@ -48,6 +48,7 @@ var ViewParameters = []Parameter{
 	},
 	{Name: "spread", Kind: catalogue.KindFlag, Derived: "the explorer's usual", Help: "show the selected lane's spread over trials"},
 	{Name: "lemmas", Kind: catalogue.KindFlag, Default: catalogue.Bool(false), Help: "draw the selected lane's lemmas on the charts that they bound"},
+	{Name: "ghost", Kind: catalogue.KindFlag, Default: catalogue.Bool(false), Help: "give the scenario's own changes a ghost, as yours have"},
 	{Name: "lane", Kind: catalogue.KindWhole, Default: catalogue.Number(1), Bounds: laneNumbers, Help: "the selected lane"},
 	{Name: "hide", Kind: catalogue.KindWhole, List: true, Bounds: laneNumbers, Help: "the lanes left out of the charts; [] shows all"},
 	{

@@ -1,10 +1,9 @@
 // Package swap works out what one key of the explorer changes. Each function gives the settings
-// after the key, or nil, and a remark for the user: what was skipped, or why nothing can change.
+// after the key, or nil, and a remark for the user: what else changed, or why nothing can change.
 package swap
 
 import (
 	"errors"
-	"strings"
 
 	"driftscope/core"
 	"driftscope/core/ladder"
@@ -77,12 +76,10 @@ func (s Swapper) try(next *schema.Settings) error {
 	return s.run.Try(next)
 }
 
-const lacking = "the problem has no "
-
 // cause is the short form of an error.
 func cause(err error) string {
 	if missing, ok := errors.AsType[*schedule.MissingError](err); ok {
-		return lacking + missing.Constant
+		return "the problem has no " + missing.Constant
 	}
 	if fault, ok := errors.AsType[*core.SettingError](err); ok {
 		return fault.Err.Error()
@@ -91,8 +88,4 @@ func cause(err error) string {
 		return fault.Cause
 	}
 	return err.Error()
-}
-
-func joinReasons(reasons []string) string {
-	return strings.ReplaceAll(strings.Join(reasons, "; "), "; "+lacking, ", no ")
 }

@@ -1,5 +1,5 @@
-// Package editor is the panel in which any setting can be typed. Its rows, ranges and help all come
-// from the catalogue.
+// Package editor has the panels in which any setting, and a method's rule, can be typed. The
+// settings, their ranges and their help all come from the catalogue.
 package editor
 
 import (
@@ -12,6 +12,7 @@ import (
 
 	"driftscope/internal/render/text"
 	"driftscope/presets"
+	"driftscope/tui/internal/list"
 	"driftscope/tui/internal/panel"
 	"driftscope/tui/internal/scene"
 	"driftscope/tui/internal/theme"
@@ -22,15 +23,16 @@ import (
 // have, so that one that is too long arrives whole and is refused for that.
 const longestValue = 1 << 15
 
-// An Editor is a panel that lists the settings of the selected lane, the noise, the run and the problem.
+var tooLong = "This is too long for the editor, which takes " + text.Int(longestValue) + " characters. Nothing was changed."
+
+// An Editor is a list of the settings of the selected lane, the noise, the run and the problem.
 type Editor struct {
+	*list.List
 	scene *scene.Scene
 	set   func([]presets.Assignment) worker.Ticket
 
-	rows          []presets.Field
-	rowsOf        source
-	list          panel.List
-	width, height int
+	fields   []presets.Field
+	fieldsOf source
 
 	input  textinput.Model
 	typing bool
@@ -48,19 +50,28 @@ var _ panel.Panel = (*Editor)(nil)
 
 // New returns an editor that makes its changes through set.
 func New(s *scene.Scene, set func([]presets.Assignment) worker.Ticket) *Editor {
-	e := &Editor{scene: s, set: set, input: theme.Input()}
-	e.input.CharLimit = longestValue
+	e := &Editor{List: list.New(s, "Settings", "change", nil), scene: s, set: set, input: theme.Input()}
+	e.Where, e.input.CharLimit = panel.Stage, longestValue
+	e.refresh()
 	return e
 }
 
-// Place implements [panel.Panel].
-func (*Editor) Place() panel.Place { return panel.Stage }
+// Change moves to the setting with this key and gives it a value or, with none, asks for one.
+func (e *Editor) Change(key, typed string) {
+	switch {
+	case !e.choose(key):
+	case typed == "":
+		e.begin()
+	default:
+		e.submit(presets.ParseValue(typed))
+	}
+	e.refresh()
+}
 
 // SetSize implements [panel.Panel].
 func (e *Editor) SetSize(width, height int) {
-	e.width, e.height = width, height
-	e.list.Fit(len(e.rows), height-detailLines-1)
-	e.input.SetWidth(max(width-valueColumn-1, 1))
+	e.List.SetSize(width, height)
+	e.input.SetWidth(max(e.FieldWidth()-1, 1))
 	e.input.SetCursor(e.input.Position())
 }
 
@@ -69,13 +80,7 @@ func (e *Editor) Answers(ticket worker.Ticket) bool { return ticket == e.sent }
 
 // Takes implements [panel.Panel].
 func (e *Editor) Takes(key tea.KeyPressMsg) bool {
-	name := key.String()
-	return e.typing || startsNumber(key) || name == "esc" && e.draft != nil ||
-		slices.Contains([]string{"up", "down", "pgup", "pgdown", "home", "end", "left", "right", "enter", "delete", "backspace"}, name)
-}
-
-func startsNumber(key tea.KeyPressMsg) bool {
-	return len(key.Text) == 1 && strings.Contains("0123456789.-", key.Text)
+	return e.typing || key.String() == "esc" && e.draft != nil || e.List.Takes(key)
 }
 
 // Update implements [panel.Panel].
@@ -90,44 +95,43 @@ func (e *Editor) Update(msg tea.Msg) tea.Cmd {
 			e.browse(msg)
 		}
 	case tea.PasteMsg:
-		if !e.typing {
+		if !e.typing && e.Chosen() != nil {
 			e.begin()
 		}
 		e.write(tea.PasteMsg{Content: text.Safe(msg.Content)}, true)
 	case tea.MouseMsg:
 		if !e.typing {
-			e.list.Move(msg, 0)
+			e.List.Update(msg)
 		}
 	}
 	e.refresh()
 	return nil
 }
 
-func (e *Editor) field() presets.Field { return e.rows[e.list.At] }
-
 func (e *Editor) browse(key tea.KeyPressMsg) {
 	if e.draft == nil {
 		e.failure = ""
 	}
-	switch name := key.String(); {
-	case e.list.Move(key, 0):
-	case name == "home":
-		e.list.At = 0
-	case name == "end":
-		e.list.At = len(e.rows) - 1
+	name := key.String()
+	startsNumber := len(key.Text) == 1 && strings.Contains("0123456789.-", key.Text) && !e.Filtered()
+	turns := (name == "left" || name == "right") && len(choices(e.field())) > 0
+	switch {
 	case name == "esc":
 		e.draft, e.failure = nil, ""
-	case name == "delete" || name == "backspace":
+	case e.Chosen() == nil:
+		e.List.Update(key)
+	case name == "delete":
 		e.submit(presets.Value{})
-	case name == "enter":
-		e.begin()
-	case startsNumber(key) || len(choices(e.field())) > 0:
+	case startsNumber || turns:
 		e.begin()
 		e.edit(key)
+	default:
+		e.List.Update(key)
 	}
 }
 
 func (e *Editor) begin() {
+	e.ClearFilter()
 	e.typing, e.fresh, e.failure = true, true, ""
 	e.input.SetValue(text.Safe(e.field().Value.String()))
 	e.input.CursorEnd()
@@ -137,22 +141,22 @@ func (e *Editor) begin() {
 func (e *Editor) edit(key tea.KeyPressMsg) {
 	f := e.field()
 	turn := map[string]int{"left": -1, "up": -1, "right": 1, "down": 1}[key.String()]
-	switch name, all := key.String(), choices(f); {
+	switch name, all, matching := key.String(), choices(f), e.matching(); {
 	case name == "esc":
 		e.typing, e.failure, e.draft = false, "", nil
 	case name == "enter" && e.fresh && e.draft == nil && e.input.Value() == text.Safe(f.Value.String()):
 		e.typing = false
 	case name == "enter" && e.cut:
-		e.failure = "This is too long for the editor, which takes " + text.Int(longestValue) + " characters. Nothing was changed."
+		e.failure = tooLong
+	case name == "enter" && len(matching) == 1 && e.input.Value() != "":
+		e.submit(presets.ParseValue(matching[0]))
 	case name == "enter":
 		e.submit(presets.ParseValue(e.input.Value()))
 	case turn != 0 && e.fresh && len(all) > 0:
 		e.offer(all[(slices.Index(all, e.input.Value())+turn+len(all))%len(all)])
-	case name == "tab":
-		if matching := e.matching(); len(matching) > 0 {
-			e.offer(matching[0])
-		}
-	default:
+	case name == "tab" && len(matching) > 0:
+		e.offer(matching[0])
+	case name != "tab":
 		e.write(key, key.Text != "")
 	}
 }
@@ -194,11 +198,12 @@ func (e *Editor) matching() []string {
 
 // submit sends a value for the chosen row. A problem that needs a file first asks for it.
 func (e *Editor) submit(value presets.Value) {
+	e.ClearFilter()
 	f := e.field()
 	set := []presets.Assignment{{Key: f.Key, Value: value}}
-	if f.Key == problemName {
+	if f.Key == ProblemName {
 		e.draft = nil
-		if key := requiredBy(value); key != "" && e.scene.Settings().Get(key).IsZero() {
+		if key := RequiredBy(value.String()); key != "" && e.scene.Settings().Get(key).IsZero() {
 			e.draft = append(set, presets.Assignment{Key: key, Value: presets.Text("FILE")})
 			e.refresh()
 			e.choose(key)
@@ -224,7 +229,7 @@ func (e *Editor) settle() {
 		return
 	}
 	e.waiting = false
-	if f.Notice.Bad && f.Notice.Ticket == e.sent {
+	if f.Refused(e.sent) {
 		e.failure, e.typing = f.Notice.Text, e.typing && e.draft == nil
 		return
 	}
@@ -242,8 +247,6 @@ func (e *Editor) Hints() []panel.Hint {
 	case e.draft != nil:
 		return []panel.Hint{{Key: "↑ ↓", Does: "setting"}, {Key: "enter", Does: "change it, and try again"}, {Key: "esc", Does: "keep the old problem"}}
 	}
-	return []panel.Hint{
-		{Key: "↑ ↓", Does: "setting"}, {Key: "enter", Does: "change"}, {Key: "del", Does: "default"}, {Key: "tab", Does: "lane"},
-		{Key: "W", Does: "write a method"}, {Key: "a d D", Does: "add, copy, remove"}, {Key: "h", Does: "hide"}, {Key: "u", Does: "undo"}, {Key: "esc", Does: "close"},
-	}
+	hints := e.List.Hints()
+	return slices.Insert(hints, len(hints)-1, panel.Hint{Key: "del", Does: "default"}, panel.Hint{Key: "tab", Does: "lane"})
 }

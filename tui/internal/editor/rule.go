@@ -19,6 +19,8 @@ import (
 type Rule struct {
 	scene *scene.Scene
 	write func(source string) worker.Ticket
+	// inSight reports whether the charts are beside the panel, which then stays for the next edit.
+	inSight func() bool
 
 	area          textarea.Model
 	width, height int
@@ -32,8 +34,8 @@ type Rule struct {
 var _ panel.Panel = (*Rule)(nil)
 
 // NewRule returns an editor of the selected lane's rule, which applies it through write.
-func NewRule(s *scene.Scene, write func(source string) worker.Ticket) *Rule {
-	r := &Rule{scene: s, write: write, area: theme.Area()}
+func NewRule(s *scene.Scene, inSight func() bool, write func(source string) worker.Ticket) *Rule {
+	r := &Rule{scene: s, write: write, inSight: inSight, area: theme.Area()}
 	r.area.CharLimit = longestValue
 	r.area.SetValue(text.SafeLines(strings.TrimSpace(s.Frame.Built.DraftMethod(s.Selected, s.K()))))
 	r.area.MoveToBegin()
@@ -45,7 +47,7 @@ func NewRule(s *scene.Scene, write func(source string) worker.Ticket) *Rule {
 func (r *Rule) Unfinished() bool { return r.area.Value() != r.begun && r.area.Value() != "" }
 
 // Place implements [panel.Panel].
-func (*Rule) Place() panel.Place { return panel.Body }
+func (*Rule) Place() panel.Place { return panel.Half }
 
 // SetSize implements [panel.Panel].
 func (r *Rule) SetSize(width, height int) {
@@ -73,7 +75,7 @@ func (r *Rule) Update(msg tea.Msg) tea.Cmd {
 		case msg.String() != "ctrl+s":
 			r.area, _ = r.area.Update(msg)
 		case r.area.Length() >= longestValue:
-			r.failure = "This is too long for the editor, which takes " + text.Int(longestValue) + " characters. Nothing was changed."
+			r.failure = tooLong
 		default:
 			r.sent, r.waiting, r.failure = r.write(r.area.Value()), true, ""
 		}
@@ -86,11 +88,15 @@ func (r *Rule) settle() tea.Cmd {
 	if !r.waiting || f.Applied < r.sent {
 		return nil
 	}
-	if r.waiting = false; f.Notice.Bad && f.Notice.Ticket == r.sent {
+	r.waiting = false
+	if f.Refused(r.sent) {
 		r.failure = f.Notice.Text
 		return nil
 	}
 	r.begun = r.area.Value()
+	if r.inSight() {
+		return nil
+	}
 	return panel.Close
 }
 

@@ -36,6 +36,7 @@ const (
 	Stage                 // the charts, and the lane table too unless the window is tall
 	Captions              // the few lines under the lane table
 	Side                  // a column beside the charts; any key that the panel does not take closes it
+	Half                  // a wide Side where the window has room, and otherwise Body
 )
 
 // A Hint names a key and what it does, in a word or two.

@@ -2,9 +2,6 @@ package scene
 
 import "driftscope/core"
 
-// GhostLabel names the ghost wherever it is shown.
-const GhostLabel = "unchanged"
-
 // Ghost is the course that a lane would have taken without the latest change: the selected lane's
 // or, if the change left that alone, the changed lane's. The history is empty if there is none.
 func (s *Scene) Ghost() (lane int, history []*core.Point) {

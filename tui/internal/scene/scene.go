@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"driftscope/core"
+	"driftscope/internal/render/tex"
 	"driftscope/internal/render/text"
 	"driftscope/tui/internal/theme"
 	"driftscope/tui/worker"
@@ -48,7 +49,7 @@ func (s *Scene) KnowsMinimum() bool { return s.Frame.Built.Plan.Problem.Constant
 func (s *Scene) Say(words string) string { return s.Theme.Spell(text.Safe(words)) }
 
 // Label is the name of a lane, ready to lay out.
-func (s *Scene) Label(lane int) string { return s.Say(s.Lane(lane).Label) }
+func (s *Scene) Label(lane int) string { return s.Say(tex.Plain(s.Lane(lane).Label)) }
 
 // Order lists the visible lanes from back to front, the selected one last.
 func (s *Scene) Order() []int {

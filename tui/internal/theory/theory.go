@@ -99,6 +99,6 @@ func (p *Panel) Hints() []panel.Hint {
 	hints := p.Pager.Hints()
 	return slices.Insert(hints, len(hints)-1, []panel.Hint{
 		{Key: "tab", Does: "lane"}, {Key: "K", Does: "lemmas"}, {Key: "n", Does: "noise"}, {Key: "b/B", Does: "its B"}, {Key: "s", Does: "schedule"},
-		{Key: "m", Does: "method"}, {Key: "r", Does: "restart"}, {Key: "y X", Does: "log axes"},
+		{Key: "m", Does: "method"}, {Key: "r", Does: "replay"}, {Key: "y X", Does: "log axes"},
 	}...)
 }

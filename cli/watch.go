@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"driftscope/presets"
+)
+
+// watchInterval is how often a scenario's file is read. Polling sees an editor that saves by
+// renaming, and a network folder, as it does any other.
+const watchInterval = 200 * time.Millisecond
+
+// A watcher opens and saves the explorer's scenarios, and tells when another program changes one.
+type watcher struct {
+	builder *presets.Builder
+
+	mu    sync.Mutex
+	files map[string]*watchedFile // by path, as a scenario's Source gives it
+}
+
+type watchedFile struct {
+	content []byte               // as it was last read, or written from here
+	set     []presets.Assignment // of --set, which outlives a reload
+}
+
+// add begins to watch the file from which a scenario has just been read, if that can be read again.
+func (w *watcher) add(s *presets.Scenario, set []presets.Assignment) {
+	path := s.Source()
+	if path == "" || isStream(path) {
+		return
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if content, err := os.ReadFile(path); err == nil {
+		w.files[path] = &watchedFile{content, set}
+	}
+}
+
+func (w *watcher) open(ctx context.Context, typed string) (*presets.Scenario, error) {
+	path, err := expandHome(typed)
+	if err != nil {
+		return nil, err
+	}
+	if isStream(path) { // reading the terminal, or a pipe, might never end
+		return nil, badInputf("%s is not a plain file", typed)
+	}
+	s, err := w.builder.Open(ctx, path, nil)
+	if err == nil {
+		w.add(s, nil)
+	}
+	return s, err
+}
+
+// save is saveScenario, which does not count as a change to a watched file.
+func (w *watcher) save(typed string, s *presets.Scenario, overwrite bool) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if err := saveScenario(typed, s, overwrite); err != nil {
+		return err
+	}
+	saved, _ := expandHome(typed) // it has just been
+	for path, file := range w.files {
+		if sameFile(path, saved) {
+			file.content, file.set = s.TOML(filepath.Dir(saved)), nil
+		}
+	}
+	return nil
+}
+
+// watch is tui.Options.Watch.
+func (w *watcher) watch(ctx context.Context, s *presets.Scenario) (*presets.Scenario, error) {
+	w.mu.Lock()
+	file := w.files[s.Source()]
+	w.mu.Unlock()
+	ticker := time.NewTicker(watchInterval)
+	defer ticker.Stop()
+	var last []byte
+	for file != nil {
+		select {
+		case <-ctx.Done():
+			return nil, nil
+		case <-ticker.C:
+		}
+		w.mu.Lock()
+		content, err := os.ReadFile(s.Source())
+		// A file that is missing, or differs from a moment ago, is still being written.
+		changed := err == nil && bytes.Equal(content, last) && !bytes.Equal(content, file.content) && ctx.Err() == nil
+		if changed {
+			file.content = content
+		}
+		set := file.set
+		w.mu.Unlock()
+		if changed {
+			return w.builder.Open(ctx, s.Source(), nil, set...)
+		}
+		last = content
+	}
+	return nil, nil
+}
