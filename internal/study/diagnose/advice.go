@@ -57,58 +57,69 @@ func (a Advice) TOML() string {
 
 func advise(r *Result) Advice {
 	n, s := r.Noise, r.Smoothness
-	outside := func(why string) Advice { return Advice{Regime: "Outside both papers", Reason: why} }
+	outside := func(needs string) Advice {
+		return Advice{Regime: "Outside both papers", Reason: "Every theorem needs " + needs + "."}
+	}
 	switch {
-	case n.Verdict == Unsettled:
-		return outside("Every theorem needs a finite variance. Methods that clip or normalize are the usual remedy.")
-	case n.Verdict == Outgrows:
-		return outside("Every theorem needs a variance that grows no faster than the drift. The fitted constants hold only as far as was probed.")
+	case s.Verdict == Kinked:
+		return outside("a continuous gradient")
 	case s.Verdict == Steeper:
-		return outside("Every theorem needs α ≤ 1. The fitted constants hold only as far as was probed.")
+		return outside("a curvature within L₀ + L₁‖∇f‖^α, with α ≤ 1")
+	case n.Verdict == Outgrows:
+		return outside("a variance that grows no faster than the drift")
+	case n.Verdict == Unsettled:
+		return Advice{Regime: "Outside both papers if the variance is infinite", Reason: "Methods that clip or normalize are the usual remedy."}
 	}
 	growing, storm, generalized := n.Grows || n.Verdict == Unclear, r.MeanSquare.Verdict == Smooth, s.Verdict != Lipschitz
 	alpha := max(0.01, math.Round(100*s.Alpha.Value)/100)
-	if s.Verdict == Uneven {
-		alpha = 1 // which includes every smaller α
+	momentumTheorem, stormTheorem, curvature := "Thm 3", "Thm 5(i)", "L-smooth"
+	if generalized {
+		stormTheorem, curvature = "Thm 5(iii)", fmt.Sprintf("generalized smooth with α = %g", alpha)
+		if alpha < 1 {
+			momentumTheorem, stormTheorem = "Thm 4", "Thm 5(ii)"
+		}
 	}
 	var a Advice
 	switch {
 	case n.Verdict == Exact:
-		a = prescribe("No noise", "nsgdm", "deterministic", "Corollaries 4.5–4.7", "1/2")
+		a = prescribe("No noise", "nsgdm", "deterministic", "Cor 4.5–4.7", "1/2")
 	case growing && storm && generalized:
-		a = prescribe("BG-0 noise, mean-square smooth", "nstorm", "bg0-alpha", "Theorem 2(ii), (iii)", fmt.Sprintf("1/%.3g", 4+alpha))
+		a = prescribe("BG-0 noise, mean-square smooth", "nstorm", "bg0-alpha", stormTheorem, fmt.Sprintf("1/%.3g", 4+alpha))
 		a.Set = append(a.Set, presets.Assignment{Key: "alpha", Value: presets.Number(alpha)})
 	case growing && storm:
-		a = prescribe("BG-0 noise, mean-square smooth", "nstorm", "bg0-mss", "Theorem 2(i)", "1/4")
+		a = prescribe("BG-0 noise, mean-square smooth", "nstorm", "bg0-mss", stormTheorem, "1/4")
 	case growing:
-		a = prescribe("BG-0 noise", "nsgdm", "bg0-momentum", "Theorem 1", "1/6")
+		a = prescribe("BG-0 noise", "nsgdm", "bg0-momentum", momentumTheorem, "1/6")
 	case storm:
-		a = prescribe("Bounded variance, mean-square smooth", "nstorm", "bounded-storm", "Corollaries 5.4–5.6", "1/3")
+		a = prescribe("Bounded variance, mean-square smooth", "nstorm", "bounded-storm", stormTheorem, "1/3")
 	default:
-		a = prescribe("Bounded variance", "nsgdm", "bounded-momentum", "Corollaries 4.2–4.4", "1/4")
+		a = prescribe("Bounded variance", "nsgdm", "bounded-momentum", momentumTheorem, "1/4")
 	}
 	switch {
 	case n.Verdict == Unclear:
-		a.Reason += " BG-0 is the safe choice, since it includes bounded variance."
+		a.Regime = "Perhaps " + a.Regime
+		a.Reason += " That takes the noise to be BG-0, which includes bounded variance."
 	case growing || generalized || n.Verdict == Exact:
 	case storm:
-		a.Reason += " If you can declare L, paper B's Theorem 1 applies too: storm with average-smooth."
+		a.Reason += " If you can declare L, Jiang Thm 1 applies too: storm with average-smooth."
 	default:
-		a.Reason += " If you can declare L and f*, paper B's Theorem 3 applies too: storm with fixed-beta."
+		a.Reason += " If you can declare L and f*, Jiang Thm 3 applies too: storm with fixed-beta."
+	}
+	if s.Verdict == Uneven {
+		curvature = "smoothness unclear"
+		a.Reason += " That takes α to be 1, which includes every smaller α, and fails if none fits."
 	}
 	if generalized && alpha == 1 {
-		a.Reason += " At α = 1 it also caps step_scale at a fraction of 1/L₁."
+		a.Reason += " At α = 1 the theorem also caps step_scale at a fraction of 1/L₁."
 	}
-	a.Regime += map[SmoothnessVerdict]string{
-		Lipschitz: ", L-smooth", Generalized: fmt.Sprintf(", generalized smooth with α = %g", alpha), Uneven: ", and α = 1 to be safe",
-	}[s.Verdict]
+	a.Regime += ", " + curvature
 	return a
 }
 
 func prescribe(regime, method, schedule, source, rate string) Advice {
 	return Advice{
 		Regime: regime,
-		Reason: fmt.Sprintf("This lane has the worst-case rate N^(−%s) in the mean of ‖∇f‖ (paper A, %s).", rate, source),
+		Reason: fmt.Sprintf("This lane has the worst-case rate N^(−%s) in the mean of ‖∇f‖ (Upadhyay %s).", rate, source),
 		Method: method,
 		Set:    []presets.Assignment{{Key: "schedule", Value: presets.Text(schedule)}, {Key: "step_scale", Value: presets.Text("auto")}},
 	}

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"driftscope/core"
 	"driftscope/core/ladder"
 	"driftscope/internal/render/chart"
 	"driftscope/internal/render/figure"
@@ -16,52 +17,41 @@ import (
 
 const driftLabel, varianceLabel = "drift ‖x − x₀‖²", "variance of one sample"
 
-// A scatter is one measure of the probes against another, under its bound, on logarithmic axes.
-type scatter struct {
-	title, xLabel, yLabel, formula string
-	onPath, beyond, bound          []plot.Point
-}
-
-func (r *Result) scatters() []scatter {
-	variance := scatter{title: "oracle variance", xLabel: driftLabel, yLabel: varianceLabel, formula: "B²·drift + G²"}
-	curvature := scatter{title: "curvature", xLabel: "gradient norm ‖∇f‖", yLabel: "norm of the Hessian", formula: "L₀ + L₁‖∇f‖^α"}
-	for _, p := range r.Probes {
-		variance.add(p, p.Drift, p.Variance)
-		curvature.add(p, p.GradNorm, p.Curvature)
-	}
-	variance.bound, curvature.bound = curve(variance.all(), true, r.Noise.At), curve(curvature.all(), true, r.Smoothness.At)
-	if r.Noise.Verdict == Exact {
-		return []scatter{curvature}
-	}
-	return []scatter{variance, curvature}
-}
-
-func (s *scatter) add(p Probe, x, y float64) {
-	if p.OnPath {
-		s.onPath = append(s.onPath, plot.Point{X: x, Y: y})
-	} else {
-		s.beyond = append(s.beyond, plot.Point{X: x, Y: y})
-	}
-}
-
-func (s *scatter) all() []plot.Point { return slices.Concat(s.onPath, s.beyond) }
-
 // The styles of the probes.
 const (
 	onPathStyle = 0
 	beyondStyle = 5
 )
 
-func (s *scatter) plot() plot.Plot {
-	p := plot.Plot{Title: s.title, X: plot.Axis{Label: s.xLabel, Log: true}, Y: plot.Axis{Label: s.yLabel, Log: true}, Series: []plot.Series{
-		{Label: "off the paths", Role: plot.Scatter, Style: beyondStyle, Points: s.beyond},
-		{Label: "on a lane's path", Role: plot.Scatter, Style: onPathStyle, Points: s.onPath},
-		{Label: "fitted bound", Role: plot.Guide, Fit: plot.FitNone, Points: s.bound},
+// scatter plots one measure of the probes against another, on logarithmic axes, under its bound.
+func (r *Result) scatter(title, xLabel, yLabel string, x, y func(Probe) float64, bound func(float64) float64) plot.Plot {
+	var onPath, beyond []plot.Point
+	for _, p := range r.Probes {
+		if p.OnPath {
+			onPath = append(onPath, plot.Point{X: x(p), Y: y(p)})
+		} else {
+			beyond = append(beyond, plot.Point{X: x(p), Y: y(p)})
+		}
+	}
+	p := plot.Plot{Title: title, X: plot.Axis{Label: xLabel, Log: true}, Y: plot.Axis{Label: yLabel, Log: true}, Series: []plot.Series{
+		{Label: "off the paths", Role: plot.Scatter, Style: beyondStyle, Points: beyond},
+		{Label: "on a lane's path", Role: plot.Scatter, Style: onPathStyle, Points: onPath},
+		{Label: "fitted bound", Role: plot.Guide, Fit: plot.FitNone, Points: curve(slices.Concat(onPath, beyond), true, bound)},
 	}}
-	if low, high := decadeAround(s.all()); high > 0 {
-		p.Y = p.Y.Between(low, high)
+	// A fitted axis would show the errors of values that hardly differ as a trend.
+	most, least := highest(r.Probes, y), -highest(r.Probes, func(p Probe) float64 { return -y(p) })
+	if most > 0 && most <= 3*least {
+		p.Y = p.Y.Between(ladder.Floor(most/3), ladder.Ceil(most*1.5))
 	}
 	return p
+}
+
+func (r *Result) variancePlot() plot.Plot {
+	return r.scatter("oracle variance", driftLabel, varianceLabel, driftOf, varianceOf, r.Noise.At)
+}
+
+func (r *Result) curvaturePlot() plot.Plot {
+	return r.scatter("curvature", "gradient norm ‖∇f‖", "norm of the Hessian", gradNormOf, curvatureOf, r.Smoothness.At)
 }
 
 // curve evaluates f across the points' x.
@@ -89,22 +79,19 @@ func curve(across []plot.Point, log bool, f func(float64) float64) []plot.Point 
 // Explain gives the line's constants in the heading of a chart of variance against drift, at the
 // greatest length that fits.
 func (l Line) Explain(c *chart.Chart, width int) {
-	long, short := "╌ B²·drift + G²: ", "╌ "
-	if !l.Grows && l.B.High > 0 {
-		long, short = "╌ no growth seen: ", "╌ no growth: "
-	}
-	for _, heading := range [][2]string{{c.Title, long}, {"oracle variance", long}, {"oracle variance", short}, {"variance", short}, {"variance", ""}} {
-		if c.Title, c.Note = heading[0], heading[1]+l.Constants(); text.Width(c.Title)+2+text.Width(c.Note) <= width {
+	constants := l.constants()
+	for _, c.Title = range []string{c.Title, "oracle variance", "variance"} {
+		if c.Annotate(width, "╌ B²·drift + G²: "+constants, "╌ "+constants) {
 			return
 		}
 	}
+	c.Note = constants
 }
 
 // Look is how the charts are drawn in a terminal.
 type Look struct {
 	chart.Inks
 	OnPath, Beyond text.Ink
-	Spell          func(string) string // makes mathematics fit the terminal; may be nil
 }
 
 // Key explains the charts' glyphs.
@@ -122,16 +109,15 @@ func (l Look) pen(style int) chart.Pen {
 // Charts draws the variance against drift, if there is noise, beside the curvature against ‖∇f‖.
 func (r *Result) Charts(look Look, width, height int) []string {
 	const gutter = 2
-	scatters, lines := r.scatters(), make([]string, height)
-	width = (width+gutter)/len(scatters) - gutter
-	for i, s := range scatters {
-		c := chart.Chart{Plot: s.plot(), Note: "╌ " + s.formula, Inks: look.Inks, Pens: look.pen}
-		if i < len(scatters)-1 {
-			r.Noise.Explain(&c, width)
-		}
-		if look.Spell != nil {
-			c.Note, c.X.Label = look.Spell(c.Note), look.Spell(c.X.Label)
-		}
+	charts := []chart.Chart{{Plot: r.curvaturePlot(), Note: "╌ L₀ + L₁‖∇f‖^α", Inks: look.Inks, Pens: look.pen}}
+	if r.Noise.Verdict != Exact {
+		width = (width - gutter) / 2
+		variance := chart.Chart{Plot: r.variancePlot(), Inks: look.Inks, Pens: look.pen}
+		r.Noise.Explain(&variance, width)
+		charts = slices.Insert(charts, 0, variance)
+	}
+	lines := make([]string, height)
+	for i, c := range charts {
 		for row, line := range c.Render(width, height).Lines {
 			lines[row] += text.Spaces(min(i, 1)*gutter) + line
 		}
@@ -139,29 +125,20 @@ func (r *Result) Charts(look Look, width, height int) []string {
 	return lines
 }
 
-// decadeAround is a range for values that hardly differ, whose errors a fitted axis would show as
-// a trend. For others it is empty.
-func decadeAround(points []plot.Point) (low, high float64) {
-	low = math.Inf(1)
-	for _, p := range points {
-		low, high = min(low, p.Y), max(high, p.Y)
-	}
-	if high > 3*low || high == 0 {
-		return 0, 0
-	}
-	return ladder.Floor(high / 3), ladder.Ceil(high * 1.5)
-}
-
-// Figure has the panels of Charts.
+// Figure has the panels of Charts, each under its constants, or under the verdict that leaves none.
 func (r *Result) Figure() figure.Figure {
-	f := figure.Figure{Title: report.Title(r.Built.Scenario), Note: r.Extent() + ". Brackets hold 95% intervals, or ranges for L₀ and L₁."}
-	scatters := r.scatters()
-	titles := []string{r.Noise.finding().Figures, r.Smoothness.finding().Figures}[2-len(scatters):]
-	for i, s := range scatters {
-		panel := s.plot()
-		panel.Title = titles[i]
+	f := figure.Figure{Title: report.Title(r.Built.Scenario), Note: r.Extent() + ". Brackets hold 95% intervals, or ranges for a bound's constants."}
+	add := func(panel plot.Plot, finding Finding) {
+		panel.Title = finding.Figures
+		if finding.Doubtful {
+			panel.Title = finding.Answer
+		}
 		f.Panels = append(f.Panels, panel)
 	}
+	if r.Noise.Verdict != Exact {
+		add(r.variancePlot(), r.Noise.finding())
+	}
+	add(r.curvaturePlot(), r.Smoothness.finding())
 	return f
 }
 
@@ -178,23 +155,28 @@ func VariancePanel(curves report.Curves, log bool) (plot.Plot, *Line) {
 			from = change.At
 		}
 	}
-	var observations []Observation
+	var seen observations
 	var shown []plot.Point
 	for _, lane := range curves.Lanes {
-		before, first := len(observations), len(shown)
-		if observations = Observe(observations, lane.History, from); report.RunsAway(lane.History) && !log && len(curves.Lanes) > 1 {
+		var points []plot.Point
+		for i, at := range lane.History {
+			drift, variance := at.Stat(core.Drift).Mean, at.Stat(core.OracleVariance).Mean
+			if at.K >= from && drift+variance < math.Inf(1) {
+				seen.add(drift, variance, i%groups) // lanes share the samples of an iteration
+				points = append(points, plot.Point{X: drift, Y: variance})
+			}
+		}
+		if report.RunsAway(lane.History) && !log && len(curves.Lanes) > 1 {
 			continue // on linear axes it would squeeze all the others into one corner
 		}
-		for _, o := range observations[before:] {
-			shown = append(shown, plot.Point{X: o.Drift, Y: o.Variance})
-		}
-		p.Series = append(p.Series, plot.Series{Label: curves.Legend(lane), Role: plot.Cloud, Style: lane.Index, Points: shown[first:]})
+		shown = append(shown, points...)
+		p.Series = append(p.Series, plot.Series{Label: curves.Legend(lane), Role: plot.Cloud, Style: lane.Index, Points: points})
 	}
-	line, ok := FitLine(observations)
+	line, ok := seen.fit()
 	if !ok {
 		return p, nil
 	}
-	p.Title = Noise{Line: line}.finding().Figures
+	p.Title = line.figures()
 	p.Series = append(p.Series, plot.Series{Label: "fitted B²·drift + G²", Role: plot.Guide, Fit: plot.FitNone, Points: curve(shown, log, line.At)})
 	return p, &line
 }

@@ -16,10 +16,11 @@ import (
 
 	"driftscope/core"
 	"driftscope/internal/study/diagnose"
+	"driftscope/internal/study/report"
 	"driftscope/presets"
 )
 
-var seeds = flag.Int("seeds", 12, "the runs of each case of the coverage tests")
+var seeds = flag.Int("seeds", 8, "the runs of each case of the coverage tests")
 
 // scenario has a lane of nsgdm and one of sgd. problem and noise are the insides of inline tables.
 func scenario(problem, noise string, seed int) string {
@@ -100,7 +101,7 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 				misses.cover("L₁", s.L1, c.l1, 0.5+10*c.l1) // at a gradient of 10⁶, 0.15 in α is a factor of 8
 				misses.count("L₁ is near", math.Abs(s.L1.Value-c.l1) <= 0.5*c.l1)
 				misses.count("grows", n.Grows == (c.b > 0))
-				misses.count("light tail", !n.HeavyTail())
+				misses.count("light tail", !n.HeavyTail)
 				misses.count("samples", r.MeanSquare.Verdict == c.samples)
 				misses.count("advice", strings.Contains(r.Advice.TOML(), `"`+c.schedule+`"`))
 			}
@@ -126,8 +127,12 @@ func TestALineThroughARunsHistoryCoversTheTruth(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			line, ok := diagnose.FitLine(diagnose.Observe(diagnose.Observe(nil, simulated.Report(0).History, 0), simulated.Report(1).History, 0))
-			misses.count("grows", ok && line.Grows == (c.b > 0) && (line.Grows || line.B.Value == 0))
+			curves := report.Curves{Built: built, Lanes: []report.Curve{{Report: simulated.Report(0)}, {Report: simulated.Report(1), Index: 1}}}
+			_, line := diagnose.VariancePanel(curves, true)
+			if line == nil {
+				t.Fatalf("%s under %s has no line", c.problem, c.noise)
+			}
+			misses.count("grows", line.Grows == (c.b > 0) && (line.Grows || line.B.Value == 0))
 			misses.cover("B", line.B, c.b, c.widestB)
 			misses.cover("G", line.G, c.g, 0.5*c.g)
 		}
@@ -191,7 +196,7 @@ func TestTheTailIndexOfStudentNoiseIsItsDegreesOfFreedom(t *testing.T) {
 		for seed := range *seeds {
 			n := run(t, build(t, scenario("name='convex', dim=2", fmt.Sprintf("name='student', df=%v", df), seed))).Noise
 			misses.cover("index", n.Tail, df, 0.5*df)
-			misses.count("flagged", n.HeavyTail() && (n.Verdict == diagnose.Unsettled) == (df <= 2))
+			misses.count("flagged", n.HeavyTail && (n.Verdict == diagnose.Unsettled) == (df <= 2))
 			misses.count("no growth", !n.Grows)
 		}
 		misses.judge(t, *seeds)

@@ -24,36 +24,41 @@ const (
 	purposeVariance = 1<<32 + iota
 	purposeTail
 	purposeMeanSquare
+	purposeScouting
 )
 
-// A prober measures a plan's problem and first noise.
-type prober struct {
-	Options
-	plan    core.Plan
-	model   core.NoiseModel
-	samples int // at each probe; a multiple of groups
+// samplesFor is the number of samples at each probe, a multiple of groups.
+func samplesFor(problem *core.Problem, rows bool) int {
+	_, slow := problem.Objective.Evaluator(problem.Dim(), 1).(core.Interruptible)
+	switch {
+	case problem.Dim() > 1e4:
+		return 128
+	case slow && rows:
+		return 256
+	case problem.Dim() > 500:
+		return 512
+	}
+	return 2048
 }
 
-func newProber(plan core.Plan, options Options) (*prober, error) {
-	model, err := plan.Noise.Model(plan.Problem)
-	p := &prober{Options: options, plan: plan, model: model, samples: 2048}
-	_, slow := plan.Problem.Objective.Evaluator(plan.Problem.Dim(), 1).(core.Interruptible)
-	switch dim := plan.Problem.Dim(); {
-	case dim > 1e4:
-		p.samples = 128
-	case slow && model.Standalone:
-		p.samples = 256
-	case dim > 100 || model.Standalone:
-		p.samples = 512
-	}
-	return p, err
+// moved is x + step·direction, in a new slice.
+func moved(x []float64, step float64, direction []float64) []float64 {
+	return floats.AddScaledTo(make([]float64, len(x)), x, step, direction)
+}
+
+func (s *survey) siteAt(x []float64) site {
+	return site{direction: moved(x, -1, s.plan.Problem.Start), length: 1}
+}
+
+func (s *survey) locate(at site) []float64 {
+	return moved(s.plan.Problem.Start, at.length, at.direction)
 }
 
 // each does n jobs in turns of the pool.
-func (p *prober) each(ctx context.Context, doing string, n int, job func(i int, interrupted func() bool) error) error {
+func (s *survey) each(ctx context.Context, doing string, n int, job func(i int, interrupted func() bool) error) error {
 	var done atomic.Int32
 	jobs, ctx := errgroup.WithContext(ctx)
-	jobs.SetLimit(p.Pool.Size())
+	jobs.SetLimit(s.Pool.Size())
 	for i := range n {
 		jobs.Go(func() (err error) {
 			defer func() {
@@ -61,8 +66,8 @@ func (p *prober) each(ctx context.Context, doing string, n int, job func(i int, 
 					err = fmt.Errorf("a probe panicked: %v\n%s", cause, debug.Stack())
 				}
 			}()
-			ended := p.Pool.Do(ctx, func(interrupted func() bool) { err = job(i, interrupted) })
-			p.Progress(doing, float64(done.Add(1))/float64(n))
+			ended := s.Pool.Do(ctx, func(interrupted func() bool) { err = job(i, interrupted) })
+			s.Progress(doing, float64(done.Add(1))/float64(n))
 			return cmp.Or(ended, err)
 		})
 	}
@@ -72,17 +77,17 @@ func (p *prober) each(ctx context.Context, doing string, n int, job func(i int, 
 // An oracle evaluates blocks of points for one job. After a failure or an interruption it does
 // nothing, and err says why.
 type oracle struct {
-	*prober
+	*survey
 	evaluator core.Evaluator
 	sampler   core.Sampler
 	batch     core.Batch
 	err       error
 }
 
-func (p *prober) oracle(interrupted func() bool) *oracle {
-	problem := p.plan.Problem
+func (s *survey) oracle(interrupted func() bool) *oracle {
+	problem := s.plan.Problem
 	o := &oracle{
-		prober: p, evaluator: problem.Objective.Evaluator(problem.Dim(), vec.Width), sampler: p.plan.Noise.Sampler(problem, vec.Width),
+		survey: s, evaluator: problem.Objective.Evaluator(problem.Dim(), vec.Width), sampler: s.plan.Noise.Sampler(problem, vec.Width),
 		batch: core.Batch{Size: core.Splat(1), Interrupted: interrupted},
 	}
 	if slow, ok := o.evaluator.(core.Interruptible); ok {
@@ -95,9 +100,9 @@ func (o *oracle) block() *core.Block { return core.NewBlock(o.plan.Problem.Dim()
 
 // points puts the sites in a block, round and round until it is full.
 func (o *oracle) points(sites ...site) *core.Block {
-	block, x := o.block(), make([]float64, o.plan.Problem.Dim())
+	block := o.block()
 	for r := range vec.Width {
-		block.SetColumn(r, o.locate(x, sites[r%len(sites)]))
+		block.SetColumn(r, o.locate(sites[r%len(sites)]))
 	}
 	return block
 }
@@ -125,13 +130,12 @@ func (o *oracle) query(x *core.Block) []core.Query {
 	return []core.Query{q}
 }
 
-// sample draws the sample with this number, and leaves its noise g − ∇f in the query's Mean. If
-// shared, every point gets the same sample.
-func (o *oracle) sample(query []core.Query, purpose uint64, number int, shared bool) *core.Block {
+// sample draws the sample with this number, and leaves its noise g − ∇f in the query's Mean. For
+// the variance, every point gets the same sample.
+func (o *oracle) sample(query []core.Query, purpose uint64, number int) *core.Block {
 	for r := range o.batch.Streams {
-		if shared && r > 0 {
-			o.batch.Streams[r] = o.batch.Streams[0]
-		} else {
+		o.batch.Streams[r] = o.batch.Streams[0]
+		if r == 0 || purpose != purposeVariance {
 			o.batch.Streams[r] = vec.NewStream(o.plan.Seed, uint64(r)).At(uint64(number), purpose)
 		}
 	}
@@ -148,33 +152,47 @@ func (o *oracle) sample(query []core.Query, purpose uint64, number int, shared b
 
 // measure probes the sites. All get the same samples, so that a difference between two variances
 // is far more exact than either.
-func (p *prober) measure(ctx context.Context, doing string, sites []site) ([]Probe, error) {
+func (s *survey) measure(ctx context.Context, doing string, sites []site) ([]Probe, error) {
 	probes := make([]Probe, len(sites))
-	return probes, p.each(ctx, doing, (len(sites)+vec.Width-1)/vec.Width, func(job int, interrupted func() bool) error {
+	return probes, s.each(ctx, doing, (len(sites)+vec.Width-1)/vec.Width, func(job int, interrupted func() bool) error {
 		from := job * vec.Width
 		sites, probes := sites[from:min(from+vec.Width, len(sites))], probes[from:]
-		o := p.oracle(interrupted)
+		o := s.oracle(interrupted)
 		query := o.query(o.points(sites...))
-		curvatures, sharpest := o.curvatures(query[0], sites)
+		curvatures, _ := o.curvatures(query[0], sites)
 		var squares core.Scalars
 		query[0].Gradient.SquaredNorms(&squares)
-		for r, s := range sites {
-			distance := s.length * floats.Norm(s.direction, 2)
-			probes[r] = Probe{OnPath: s.onPath, Drift: distance * distance, GradNorm: math.Sqrt(squares[r]), Curvature: curvatures[r], cluster: s.cluster}
-			if s.keepSharpest {
-				probes[r].sharpest = make([]float64, len(s.direction))
-				sharpest.Column(probes[r].sharpest, r)
-			}
+		for r, at := range sites {
+			distance := at.length * floats.Norm(at.direction, 2)
+			probes[r] = Probe{site: at, Drift: distance * distance, GradNorm: math.Sqrt(squares[r]), Curvature: curvatures[r]}
 		}
-		for i := 0; i < p.samples && o.err == nil; i++ {
-			o.sample(query, purposeVariance, i, true).SquaredNorms(&squares)
+		for i := 0; i < s.samples && o.err == nil; i++ {
+			o.sample(query, purposeVariance, i).SquaredNorms(&squares)
 			for r := range sites {
-				probes[r].Variance += squares[r] / float64(p.samples)
-				probes[r].variances[i%groups] += squares[r] * groups / float64(p.samples)
+				probes[r].Variance += squares[r] / float64(s.samples)
+				probes[r].variances[i%groups] += squares[r] * groups / float64(s.samples)
 			}
 		}
 		return o.err
 	})
+}
+
+// scout returns, in the column of each site, the direction of the greatest curvature, and Σ n⟨n, x − x_0⟩
+// over its noises n, which is one round of power iteration on their covariance.
+func (o *oracle) scout(sites []site) (sharpest, noisiest *core.Block) {
+	query := o.query(o.points(sites...))
+	_, sharpest = o.curvatures(query[0], sites)
+	noisiest, outward, products := o.block(), o.block(), o.block()
+	outward.Broadcast(o.plan.Problem.Start)
+	outward.Sub(query[0].X, outward)
+	var dots core.Scalars
+	for i := 0; i < o.samples && o.err == nil; i++ {
+		noise := o.sample(query, purposeScouting, i)
+		products.Mul(noise, outward)
+		products.Sums(&dots)
+		noisiest.AddScaled(noisiest, &dots, noise)
+	}
+	return sharpest, noisiest
 }
 
 // curvatures finds the Hessian's norm at each point, and its direction, by power iteration on
@@ -182,17 +200,15 @@ func (p *prober) measure(ctx context.Context, doing string, sites []site) ([]Pro
 func (o *oracle) curvatures(q core.Query, sites []site) (norms core.Scalars, direction *core.Block) {
 	const rounds, settled = 24, 2e-4
 	var step core.Scalars
-	direction = o.block()
-	x, moved := make([]float64, o.plan.Problem.Dim()), o.block()
+	direction, beside := o.block(), o.block()
+	direction.Broadcast(randomDirection(rand.New(rand.NewPCG(o.plan.Seed, 1)), o.plan.Problem.Dim()))
 	for r := range step {
-		s := sites[r%len(sites)]
-		// Shorter steps would meet rounding, and single kinks of a network.
-		step[r] = max(1e-4, math.Cbrt(o.plan.Problem.Epsilon())) * max(1, floats.Norm(o.locate(x, s), math.Inf(1)))
-		direction.SetColumn(r, randomDirection(rand.New(rand.NewPCG(o.plan.Seed, uint64(s.cluster)<<1|1)), len(x)))
+		// Shorter steps would meet rounding.
+		step[r] = max(1e-4, math.Cbrt(o.plan.Problem.Epsilon())) * size(o.locate(sites[r%len(sites)]))
 	}
 	for round, moving := 0, true; round < rounds && moving; round++ {
-		moved.AddScaled(q.X, &step, direction)
-		o.gradients(direction, moved)
+		beside.AddScaled(q.X, &step, direction)
+		o.gradients(direction, beside)
 		direction.Sub(direction, q.Gradient)
 		var inverse core.Scalars
 		direction.SquaredNorms(&inverse)

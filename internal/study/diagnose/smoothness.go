@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
 )
 
 // A SmoothnessVerdict says how the curvature behaves. Its values are those of the JSON.
@@ -15,14 +13,19 @@ type SmoothnessVerdict string
 const (
 	Lipschitz   SmoothnessVerdict = "L-smooth"
 	Generalized SmoothnessVerdict = "generalized"
-	Steeper     SmoothnessVerdict = "outgrows" // faster than ‖∇f‖
-	Uneven      SmoothnessVerdict = "unclear"  // it is greatest far out, but the rays disagree
+	Steeper     SmoothnessVerdict = "outgrows" // no α ≤ 1 fits
+	Kinked      SmoothnessVerdict = "kinked"   // the gradient jumps
+	Uneven      SmoothnessVerdict = "unclear"
 )
 
 // Smoothness is the bound L₀ + L₁‖∇f‖^α that lies lowest over the probes' curvatures.
 type Smoothness struct {
-	Verdict       SmoothnessVerdict
-	Alpha, L0, L1 Estimate
+	Alpha   Estimate          `json:"alpha"`
+	L0      Estimate          `json:"L0"`
+	L1      Estimate          `json:"L1"`
+	Verdict SmoothnessVerdict `json:"verdict"`
+
+	reason string // for a verdict that gives no α
 }
 
 // At is the bound at a gradient norm.
@@ -30,113 +33,127 @@ func (s Smoothness) At(gradNorm float64) float64 {
 	return s.L0.Value + s.L1.Value*math.Pow(gradNorm, min(1, s.Alpha.Value))
 }
 
-func curvatureOf(p Probe) float64 { return p.Curvature }
+const (
+	stillCurvature = 1.03  // the least rise that counts, from the other probes to the rays' ends
+	sameCurvature  = 1.1   // two curvatures within this factor bear each other out
+	widestAlpha    = 0.3   // an interval of α that is any wider says that the rays disagree
+	valleyAbove    = 1.7   // the rise of a floor's curvature when its ray doubles, if no α fits
+	unresolved     = 1e-4  // differences of gradients cannot tell this share of the start's curvature from none
+	curvatureError = 0.005 // the relative error of a measured curvature
+)
 
-func judgeSmoothness(probes []Probe, rays []ray) Smoothness {
-	const still = 1.03 // the least rise of the curvature that counts, from the rest to the rays' ends
-	inner, ends := slices.DeleteFunc(slices.Clone(probes), func(p Probe) bool { return p.cluster > 0 }), []Probe{}
-	for _, r := range rays {
-		inner, ends = append(inner, r.probes[:2]...), append(ends, r.probes[2])
-	}
+func (s *survey) judgeSmoothness() Smoothness {
+	probes := s.probes()
 	most := highest(probes, curvatureOf)
-	if most == 0 {
-		return Smoothness{Verdict: Lipschitz}
-	}
 	// A bound answers to the worst directions.
-	rays = slices.SortedFunc(slices.Values(rays), func(a, b ray) int {
-		return cmp.Compare(b.probes[1].Curvature*b.probes[2].Curvature, a.probes[1].Curvature*a.probes[2].Curvature)
-	})[:max(2, len(rays)/3)]
-	outer, rises := exponent(rays, 1, most)
-	if highest(ends, curvatureOf) <= still*highest(inner, curvatureOf) {
-		s := Smoothness{Verdict: Lipschitz, L0: Estimate{most, most * (1 - leastSlack), most}}
-		s.L0.High *= math.Exp(s.slack(probes))
-		s.L1.High = s.L0.High - most // at α = 0 the two are one
-		if !math.IsNaN(outer.High) {
-			s.Alpha.High = min(1, max(0, outer.High))
+	sharp := slices.SortedFunc(slices.Values(s.rays), func(a, b ray) int {
+		return cmp.Compare(b[half].Curvature*b[end].Curvature, a[half].Curvature*a[end].Curvature)
+	})[:max(2, len(s.rays)/3)]
+	alpha := alphaAlong(sharp)
+	perGradient := func(p Probe) float64 { return p.Curvature / p.GradNorm }
+	outruns := highest(at(sharp, end), perGradient) > sameCurvature*highest(at(sharp, half), perGradient)
+	valleys := s.valleys()
+	none, unknown := Estimate{math.Inf(1), 1, math.Inf(1)}, Estimate{1, 0, math.Inf(1)}
+	var m Smoothness
+	switch {
+	case s.kinked.Load():
+		m = Smoothness{Verdict: Kinked, Alpha: none, reason: "Between two points that almost touch, it changes by a fixed amount, as at abs, max or a ReLU."}
+	case s.fenced.Load():
+		m = Smoothness{Verdict: Uneven, Alpha: unknown, reason: "f's domain ends within the rays' reach, and the curvature may have no bound at its edge."}
+	case s.curvatureStopsRising(most):
+		high := most*(1+curvatureError) + missed(probes, curvatureOf)
+		return Smoothness{Verdict: Lipschitz, L0: Estimate{most, most * (1 - curvatureError), high}}
+	case 2*valleys > len(s.floors):
+		m = Smoothness{Verdict: Steeper, Alpha: none, reason: "Along a valley the gradient is near 0, and the curvature keeps rising."}
+	case valleys > 0 || !(alpha.Low > 0 && alpha.High-alpha.Low <= widestAlpha*max(1, alpha.Value)):
+		m = Smoothness{Verdict: Uneven, Alpha: unknown, reason: "It is greater far out, but follows no one power of ‖∇f‖."}
+	case outruns && alpha.Low > 1:
+		m = Smoothness{Verdict: Steeper, Alpha: alpha, reason: "Along the rays it grows faster than ‖∇f‖."}
+	case outruns:
+		m = Smoothness{Verdict: Uneven, Alpha: unknown, reason: "It grows as fast as ‖∇f‖, and perhaps faster."}
+	default:
+		m = Smoothness{Verdict: Generalized, Alpha: alpha.through(func(a float64) float64 { return min(1, a) })}
+	}
+	m.cover(probes)
+	return m
+}
+
+// curvatureStopsRising asks that the greatest curvature be no lone find: where it is erratic, as in a
+// network, that may well lie short of the rays' ends. The lanes must meet it, or the rays at every length.
+func (s *survey) curvatureStopsRising(most float64) bool {
+	reaches := func(factor float64, probes ...[]Probe) bool {
+		return most <= factor*highest(slices.Concat(probes...), curvatureOf)
+	}
+	rays := slices.Concat(s.rays, s.floors)
+	if !reaches(stillCurvature, s.path, s.below, at(rays, quarter), at(rays, half)) {
+		return false
+	}
+	return reaches(sameCurvature, s.path, s.below) ||
+		reaches(sameCurvature, at(rays, quarter)) && reaches(sameCurvature, at(rays, half)) && reaches(sameCurvature, at(rays, end))
+}
+
+// valleys counts the rays whose floors, all with little gradient, are sharper the farther out they lie.
+func (s *survey) valleys() (count int) {
+	const flat = 1e-3 // a floor's distance from a stationary point, as a share of that from the start
+	sharpest := highest(slices.Concat(s.path, s.below), curvatureOf)
+	for _, r := range s.floors {
+		isFlat := r[end].GradNorm <= flat*r[end].Curvature*math.Sqrt(r[end].Drift) && r[end].GradNorm <= highest(s.path, gradNormOf)
+		if isFlat && r[end].Curvature > valleyAbove*max(sharpest, r[half].Curvature, r[quarter].Curvature) {
+			count++
 		}
-		return s
+	}
+	return count
+}
+
+// alphaAlong is the rise of log curvature over that of log ‖∇f‖ on the outer half of the rays, or NaN
+// if the gradient does not rise.
+func alphaAlong(rays []ray) Estimate {
+	const rounding = 0.002
+	exponent := func(from, to int) Estimate {
+		rise := func(i int, of func(Probe) float64) float64 { return math.Log(of(rays[i][to]) / of(rays[i][from])) }
+		run := meanOver(len(rays), func(i int) float64 { return rise(i, gradNormOf) }).Value
+		if run <= 0 {
+			return around(math.NaN(), 0)
+		}
+		slope := meanOver(len(rays), func(i int) float64 { return rise(i, curvatureOf) }).Value / run
+		miss := meanOver(len(rays), func(i int) float64 { return rise(i, curvatureOf) - slope*rise(i, gradNormOf) })
+		return around(slope, miss.High/run)
 	}
 	// α is a limit at large gradients. How far the exponent still moves says how near it has come.
-	s := Smoothness{Verdict: Generalized, Alpha: outer}
-	if before, _ := exponent(rays, 0, most); !math.IsNaN(before.Value) {
-		s.Alpha = around(outer.Value, outer.High-outer.Value+math.Abs(outer.Value-before.Value)+0.002)
-	}
-	switch {
-	case !rises:
-		alphas, heights := floats.Span(make([]float64, 20), 0.05, 1), make([]float64, 20)
-		for i, alpha := range alphas {
-			heights[i] = lowest(boundsAt(probes, alpha)).height
-		}
-		s.Verdict, s.Alpha = Uneven, Estimate{alphas[floats.MinIdx(heights)], 0, 1}
-	case math.IsNaN(outer.Value):
-		s.Verdict, s.Alpha = Steeper, Estimate{math.Inf(1), 1, math.Inf(1)}
-	case s.Alpha.Low > 1:
-		s.Verdict = Steeper
-	default:
-		s.Alpha = Estimate{min(1, s.Alpha.Value), max(0, s.Alpha.Low), min(1, s.Alpha.High)}
-	}
-	s.cover(probes)
-	return s
+	outer, inner := exponent(half, end), exponent(quarter, half)
+	return around(outer.Value, outer.High-outer.Value+math.Abs(outer.Value-inner.Value)+rounding)
 }
 
-// exponent is the rise of log curvature over that of log ‖∇f‖, from one probe of each ray to the
-// next, or NaN if the gradient does not rise. rises says that the curvature clearly does.
-func exponent(rays []ray, from int, mostCurvature float64) (slope Estimate, rises bool) {
-	rise := func(a, b, floor float64) float64 { return math.Log((b + floor) / (a + floor)) }
-	curvatures, gradients := make([]float64, len(rays)), make([]float64, len(rays))
-	for i, r := range rays {
-		a, b := r.probes[from], r.probes[from+1]
-		curvatures[i], gradients[i] = rise(a.Curvature, b.Curvature, 1e-15*mostCurvature), rise(a.GradNorm, b.GradNorm, 1e-300)
-	}
-	rises, run := meanOf(curvatures).Low > 0, meanOf(gradients).Value
-	if run <= 0 {
-		return around(math.NaN(), 0), rises
-	}
-	ratio := meanOf(curvatures).Value / run
-	floats.AddScaled(curvatures, -ratio, gradients)
-	return around(ratio, meanOf(curvatures).High/run), rises
-}
-
-// leastSlack is the relative error of a measured curvature.
-const leastSlack = 0.005
-
-// slack is how far, in logarithms, the bound stands above the nearest quarter of the probes. Probes
-// can only miss a worse point: where many touch the bound, little is likely to lie above it.
-func (s Smoothness) slack(probes []Probe) float64 {
-	gaps := make([]float64, len(probes))
-	for i, p := range probes {
-		gaps[i] = math.Log(s.At(p.GradNorm) / p.Curvature)
-	}
-	slices.Sort(gaps)
-	return max(leastSlack, gaps[len(gaps)/4])
-}
-
-// cover sets L₀ and L₁. Their intervals hold every pair that bounds the probes at an α of its
-// interval, and stands on average within the slack of the lowest.
+// cover sets L₀ and L₁. Their ranges hold the lowest bounds at both ends of α's interval.
 func (s *Smoothness) cover(probes []Probe) {
-	best := lowest(boundsAt(probes, min(1, s.Alpha.Value)))
-	s.L0, s.L1 = around(best.intercept, 0), around(best.slope, 0)
-	allowed := best.height + s.slack(probes)
-	for _, alpha := range floats.Span(make([]float64, 9), min(1, s.Alpha.Low), min(1, s.Alpha.High)) {
-		others := boundsAt(probes, alpha)
-		ceiling := max(allowed, lowest(others).height)
-		for _, b := range others {
-			if room := math.Exp(ceiling - b.height); room >= 1 {
-				s.L0.Low, s.L0.High = min(s.L0.Low, b.intercept), max(s.L0.High, b.intercept*room)
-				s.L1.Low, s.L1.High = min(s.L1.Low, b.slope), max(s.L1.High, b.slope*room)
+	l0, l1 := lowestBound(probes, min(1, s.Alpha.Value))
+	s.L0, s.L1 = around(l0, 0), around(l1, 0)
+	for _, alpha := range []float64{s.Alpha.Low, s.Alpha.Value, s.Alpha.High} {
+		l0, l1 := lowestBound(probes, min(1, alpha))
+		s.L0.Low = max(0, min(s.L0.Low, l0/sameCurvature-unresolved*probes[0].Curvature))
+		s.L0.High = max(s.L0.High, l0*sameCurvature)
+		s.L1.Low = min(s.L1.Low, l1/sameCurvature)
+		s.L1.High = max(s.L1.High, l1*sameCurvature)
+	}
+}
+
+// lowestBound tries the least L₀ that can be resolved, and each probe's curvature above that, with the
+// least L₁ that covers the rest. It returns the pair whose bound has the least geometric mean at the probes.
+func lowestBound(probes []Probe, alpha float64) (l0, l1 float64) {
+	lowest, least := math.Inf(1), unresolved*probes[0].Curvature
+	for _, tried := range append([]Probe{{}}, probes...) {
+		base, slope, height := max(least, tried.Curvature), 0.0, 0.0
+		for _, p := range probes {
+			if p.Curvature > base {
+				slope = max(slope, (p.Curvature-base)/math.Pow(p.GradNorm, alpha))
 			}
 		}
+		for _, p := range probes {
+			height += math.Log(base + slope*math.Pow(p.GradNorm, alpha) + math.SmallestNonzeroFloat64)
+		}
+		if height < lowest {
+			l0, l1, lowest = base, slope, height
+		}
 	}
-	// A difference of gradients cannot tell a curvature that is tiny beside the paths' from none.
-	onPath := slices.DeleteFunc(slices.Clone(probes), func(p Probe) bool { return !p.OnPath })
-	s.L0.Low, s.L1.Low = max(0, s.L0.Low*(1-leastSlack)-1e-3*highest(onPath, curvatureOf)), s.L1.Low*(1-leastSlack)
-}
-
-// boundsAt gives the bounds on the probes' curvatures at one α.
-func boundsAt(probes []Probe, alpha float64) []bound {
-	powers, curvatures := make([]float64, len(probes)), make([]float64, len(probes))
-	for i, p := range probes {
-		powers[i], curvatures[i] = math.Pow(p.GradNorm, alpha), p.Curvature
-	}
-	return boundsOn(powers, curvatures)
+	return l0, l1
 }

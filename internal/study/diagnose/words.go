@@ -27,9 +27,9 @@ func (e Estimate) String() string {
 	return fmt.Sprintf("%s [%s, %s]", digits(e.Value, n), digits(e.Low, n), digits(e.High, n))
 }
 
-// Constants is B and G, without a value of B that the data do not show.
-func (l Line) Constants() string {
-	if l.Grows || l.B.High == 0 {
+// constants is B and G, without a value of B that the data do not show.
+func (l Line) constants() string {
+	if l.B.Value > 0 || l.B.High == 0 {
 		return "B " + number(l.B.Value) + ", G " + number(l.G.Value)
 	}
 	return "B < " + number(l.B.High) + ", G " + number(l.G.Value)
@@ -66,33 +66,37 @@ func (r *Result) Notes() []string {
 	return notes
 }
 
+func (l Line) figures() string { return fmt.Sprintf("B = %v   G = %v", l.B, l.G) }
+
 func (n Noise) finding() Finding {
-	f := Finding{Topic: "Noise", Question: "is it BG-0?", Figures: fmt.Sprintf("B = %v   G = %v", n.B, n.G)}
+	f := Finding{Topic: "Noise", Question: "is it BG-0?", Figures: n.figures()}
 	switch n.Verdict {
 	case Exact:
 		f.Answer, f.Figures = "There is no noise.", ""
 	case Bounded:
 		f.Answer = "Bounded: the variance shows no growth."
 	case LevelsOff:
-		f.Answer, f.Detail = "Bounded: the variance rises, then levels off.", "G is that of the highest probe. "
+		f.Answer, f.Detail = "Bounded: the variance rises, then levels off.", "G is that of the highest probe."
 	case Grows:
 		f.Answer = "BG-0: the variance grows with the drift."
+		if n.Raised > 1 {
+			f.Detail = "It lies on no one line, so these constants are a bound: G² is twice the variance at the start."
+		}
 	case Outgrows:
-		f.Answer, f.Doubtful = "Not BG-0: the variance grows faster than the drift.", true
+		f.Answer, f.Figures, f.Doubtful = "Not BG-0: the variance grows faster than the drift.", "", true
 	case Unclear:
-		f.Answer, f.Doubtful = "The data cannot tell whether the variance grows.", true
+		f.Answer, f.Doubtful = "The data cannot tell whether or how fast the variance grows.", true
 	case Unsettled:
-		f.Answer, f.Doubtful = "Probably not BG-0: the variance does not settle.", true
-		f.Detail = fmt.Sprintf("The tail's index is %v, and at 2 or less the variance is infinite.", n.Tail)
+		f.Answer, f.Figures, f.Doubtful = "Not BG-0: the variance is infinite.", "", true
+		if n.Tail.High > 2 {
+			f.Answer = "The data cannot tell whether the variance is finite."
+		}
+		f.Detail = fmt.Sprintf("The tail's index is %v, and a finite variance needs more than 2.", n.Tail)
 		return f
 	}
-	if n.Raised > 1 && n.Verdict != LevelsOff {
-		f.Detail += fmt.Sprintf("It depends on more than the drift: a probe lies %s times above the fitted line, so these constants are those of the lowest bound. ", text.Digits(n.Raised, 2))
+	if n.HeavyTail {
+		f.Detail = strings.TrimSpace(fmt.Sprintf("%s The tail is heavy, with index %v, so the intervals may be too short.", f.Detail, n.Tail))
 	}
-	if n.HeavyTail() {
-		f.Detail += fmt.Sprintf("The tail is heavy, with index %v: the variance settles slowly, and the intervals may be too short.", n.Tail)
-	}
-	f.Detail = strings.TrimSpace(f.Detail)
 	return f
 }
 
@@ -101,24 +105,34 @@ func (s Smoothness) finding() Finding {
 	switch s.Verdict {
 	case Lipschitz:
 		f.Answer, f.Figures = "L-smooth: the curvature does not grow far out.", fmt.Sprintf("L = %v", s.L0)
-	case Uneven:
-		f.Answer, f.Doubtful = "The data cannot tell whether the curvature is bounded.", true
-		f.Detail = "It is greatest at the end of a ray, but the rays disagree. These constants bound the probes."
+		return f
 	case Generalized:
 		f.Answer = "Not L-smooth: the curvature grows as L₀ + L₁‖∇f‖^α."
+		return f
+	case Uneven:
+		f.Answer = "The data cannot tell whether any α fits."
 	case Steeper:
-		f.Answer, f.Detail, f.Doubtful = "The curvature grows faster than ‖∇f‖.", "L₀ and L₁ bound the probes at α = 1.", true
+		f.Answer = "No α fits: the curvature outgrows L₀ + L₁‖∇f‖."
+	case Kinked:
+		f.Answer = "Not smooth: the gradient jumps."
 	}
+	f.Figures, f.Detail, f.Doubtful = "", s.reason, true
 	return f
 }
 
 func (m MeanSquare) finding() Finding {
-	f := Finding{Topic: "Samples", Question: "are they mean-square smooth?", Answer: "Mean-square smooth.", Doubtful: m.Verdict != Smooth}
-	if m.Verdict == Smooth {
-		return f
+	f := Finding{Topic: "Samples", Question: "are they mean-square smooth?", Doubtful: m.Verdict != Smooth}
+	switch m.Verdict {
+	case Smooth:
+		f.Answer = "Mean-square smooth."
+	case Rough:
+		f.Answer = "Not mean-square smooth."
+	case Undecided:
+		f.Answer = "The data cannot tell whether they are mean-square smooth."
 	}
-	f.Answer = map[MeanSquareVerdict]string{Rough: "Not mean-square smooth.", Undecided: "The data cannot tell whether they are mean-square smooth."}[m.Verdict]
-	f.Detail = fmt.Sprintf("E‖Δg‖²/‖Δx‖² grows %s-fold as ‖Δx‖ shrinks from %s to %s. It stays put for smooth samples, and grows %d-fold for those that jump, as at a ReLU.",
-		text.Digits(m.Growth, 2), text.Digits(m.Distance, 2), text.Digits(m.Distance/closer, 2), closer)
+	if f.Doubtful && m.Distance > 0 {
+		f.Detail = fmt.Sprintf("E‖Δg‖²/‖Δx‖² grows %s-fold as ‖Δx‖ shrinks from %s to %s. It stays put for smooth samples, and grows %d-fold for those that jump.",
+			text.Digits(m.Growth, 2), text.Digits(m.Distance, 2), text.Digits(m.Distance/closer, 2), closer)
+	}
 	return f
 }

@@ -53,46 +53,27 @@ func (e Estimate) MarshalJSON() ([]byte, error) {
 	}{report.Float(e.Value), report.Float(e.Low), report.Float(e.High)})
 }
 
-type (
-	resultJSON struct {
-		Format     int            `json:"format"`
-		Scenario   string         `json:"scenario"`
-		Noise      noiseJSON      `json:"noise"`
-		Smoothness smoothnessJSON `json:"smoothness"`
-		Regime     string         `json:"regime"`
-		Advice     string         `json:"advice"`
-		Travelled  report.Float   `json:"travelled"`
-		Probed     report.Float   `json:"probed"`
-		Notes      []string       `json:"notes"`
-		Warnings   []string       `json:"warnings"`
-	}
-	noiseJSON struct {
-		B         Estimate     `json:"b"`
-		G         Estimate     `json:"g"`
-		Grows     bool         `json:"grows"`
-		Verdict   NoiseVerdict `json:"verdict"`
-		Raised    report.Float `json:"raised"`
-		TailIndex Estimate     `json:"tail_index"`
-		HeavyTail bool         `json:"heavy_tail"`
-	}
-	smoothnessJSON struct {
-		Alpha      Estimate          `json:"alpha"`
-		L0         Estimate          `json:"L0"`
-		L1         Estimate          `json:"L1"`
-		Verdict    SmoothnessVerdict `json:"verdict"`
-		MeanSquare MeanSquareVerdict `json:"mean_square"`
-	}
-)
-
 // WriteJSON writes the diagnosis for a program.
 func (r *Result) WriteJSON(w io.Writer) error {
-	n, s := r.Noise, r.Smoothness
-	return report.WriteJSON(w, resultJSON{
-		Format: report.JSONFormat, Scenario: r.Built.Scenario.Name(),
-		Noise:      noiseJSON{n.B, n.G, n.Grows, n.Verdict, report.Float(n.Raised), n.Tail, n.HeavyTail()},
-		Smoothness: smoothnessJSON{s.Alpha, s.L0, s.L1, s.Verdict, r.MeanSquare.Verdict},
-		Regime:     r.Advice.Regime, Advice: r.Advice.TOML(), Travelled: report.Float(r.Travelled), Probed: report.Float(r.Probed),
-		Notes: r.Notes(), Warnings: append([]string{}, r.Built.Warnings...),
+	type smoothness struct {
+		Smoothness
+		MeanSquare MeanSquareVerdict `json:"mean_square"`
+	}
+	return report.WriteJSON(w, struct {
+		Format     int          `json:"format"`
+		Scenario   string       `json:"scenario"`
+		Noise      Noise        `json:"noise"`
+		Smoothness smoothness   `json:"smoothness"`
+		Regime     string       `json:"regime"`
+		Advice     string       `json:"advice"`
+		Travelled  report.Float `json:"travelled"`
+		Probed     report.Float `json:"probed"`
+		Notes      []string     `json:"notes"`
+		Warnings   []string     `json:"warnings"`
+	}{
+		report.JSONFormat, r.Built.Scenario.Name(), r.Noise, smoothness{r.Smoothness, r.MeanSquare.Verdict},
+		r.Advice.Regime, r.Advice.TOML(), report.Float(r.Travelled), report.Float(r.Probed),
+		r.Notes(), append([]string{}, r.Built.Warnings...),
 	})
 }
 

@@ -113,7 +113,7 @@ func (p *Panel) lines(width int) []string {
 	case r == nil:
 		return []string{th.Title.Render("Diagnosis") + "  " + th.Muted.Render(cmp.Or(p.job.Result.doing, "setting up")+"…")}
 	}
-	look := diagnose.Look{Inks: th.Chart(), OnPath: th.Lane(0), Beyond: th.Lane(1), Spell: th.Spell}
+	look := diagnose.Look{Inks: th.Chart(), OnPath: th.Lane(0), Beyond: th.Lane(1)}
 	extent := th.Muted.Render(r.Extent())
 	if p.diagnosed != s.Settings() {
 		extent = th.Warn.Render("of earlier settings; enter diagnoses again")
