@@ -154,9 +154,12 @@ func (s *session) newRun(built *presets.Built, another bool) error {
 
 func (s *session) runOptions(built *presets.Built, plane *core.Plane, forkable bool) core.Options {
 	constants := built.Plan.Problem.Constants
-	options := core.Options{
-		Pool: s.options.Pool, Plane: plane, History: true, Variance: true, Companion: s.companion,
-		MeanGaps: constants.Convex.Holds && constants.L.Known, // only there does a theorem bound them
+	options := core.Options{Pool: s.options.Pool, Plane: plane, History: true, Follow: core.Metrics{core.OracleVariance}}
+	if s.companion {
+		options.Follow = append(options.Follow, core.Companion)
+	}
+	if constants.Convex.Holds && constants.L.Known { // only there does a theorem bound them
+		options.Follow = append(options.Follow, core.GapUniformMean, core.GapStepMean, core.GapLinearMean)
 	}
 	if forkable {
 		options.Workers = 1
