@@ -35,6 +35,8 @@ var readingParameters = []Parameter{
 	textParameter("encoding", KindText, "utf-8", `that of the file's text, such as "windows-1252"`),
 	flagParameter("standardize", false, "give each column mean 0 and deviation 1"),
 	flagParameter("intercept", false, "append a column of ones"),
+	textParameter("test_data", KindPath, "", "a file with the same columns, for test_loss and test_accuracy"),
+	numberParameter("test_share", 0, Interval{High: 1, OpenHigh: true}, "the share of the rows that the seed holds out for them instead"),
 }
 
 func dataProblem(name, summary, objective string, loss data.Loss, own ...Parameter) Problem {
@@ -54,6 +56,9 @@ func dataProblem(name, summary, objective string, loss data.Loss, own ...Paramet
 }
 
 func checkData(a Arguments) error {
+	if a.Has("test_data") && a.Number("test_share") > 0 {
+		return Blame("test_share", errors.New("the test rows come from test_data; remove one of the two keys"))
+	}
 	if extra := a.Texts("extra"); len(extra) > 0 {
 		if _, err := formula.CompileLoss("z", 1, extra); err != nil {
 			return Blame("extra", errors.Unwrap(err))
@@ -75,11 +80,17 @@ func dataBuilder(loss data.Loss, load dataLoader) func(context.Context, Argument
 			return Instance{}, Blame("data", err)
 		}
 		p, err := model.Problem(a.Options())
+		seed := o.Seed
+		gauge, metrics := model.TestMetrics()
 		return Instance{
+			Gauge: gauge, Metrics: metrics,
 			Problem: p, Bytes: model.Bytes(), Notes: model.Notes(), Warnings: model.Warnings(),
 			// The stride is that for single rows, so that no lane's results depend on another's batch.
 			Stride: func(iterations int) int { return cmp.Or(a.Whole("stride"), model.Stride(iterations)) },
-			Rebuild: dataBuilder(loss, func(ctx context.Context, _ string, o data.Options) (*data.Model, error) {
+			Rebuild: dataBuilder(loss, func(ctx context.Context, path string, o data.Options) (*data.Model, error) {
+				if o.TestShare > 0 && o.Seed != seed { // It is no input, since it seldom has a say in the rows.
+					return data.Load(ctx, path, o)
+				}
 				return model.With(ctx, o)
 			}),
 		}, Blame("start", err)
@@ -103,6 +114,7 @@ func dataOptions(a Arguments) data.Options {
 		},
 		Formula: a.Text("loss"), Extra: a.Texts("extra"), L2: a.Number("l2"),
 		Standardize: a.Flag("standardize"), Intercept: a.Flag("intercept"),
+		TestData: a.Text("test_data"), TestShare: a.Number("test_share"), Seed: uint64(a.Number("seed")),
 		SkipMinimum: a.Number("l1") > 0 || a.Has("bounds") || a.Has("radius") || a.Flag("simplex"),
 	}
 	if !o.AutoCategorical {

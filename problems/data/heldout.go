@@ -1,10 +1,10 @@
 package data
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
+	"driftscope/core"
 	"driftscope/core/formula"
 	"driftscope/problems/data/internal/dataset"
 )
@@ -53,17 +53,47 @@ func (h heldOut) compile(o Options) (*heldOut, error) {
 	var err error
 	weights := h.loss.a.Cols
 	h.loss.extra = len(o.Extra)
-	h.loss.compiled, err = formula.CompileLoss(o.Formula, weights, o.Extra)
+	h.loss.compiled, err = formula.CompileRowLoss(o.Formula, weights, o.Extra)
 	if err != nil || h.classes == nil {
 		return &h, err
 	}
 	h.accuracy = h.loss
-	middle := (h.classes[0] + h.classes[1]) / 2
-	h.accuracy.compiled, err = formula.CompileLoss(fmt.Sprintf("(z > %v) == (y > %[1]v)", middle), weights, nil)
+	h.accuracy.compiled, err = formula.CompileAccuracy(o.Formula, weights, o.Extra, h.classes[0], h.classes[1])
 	return &h, err
 }
 
-// exactShare undoes the rounding of a mean of zeros and ones, so that all rows give 1.
-func exactShare(mean float64, rows int) float64 {
-	return math.Round(mean*float64(rows)) / float64(rows)
+// TestMetrics describes what is measured on the test rows, and returns the gauge that does it.
+// Both are nil if there are no such rows.
+func (m *Model) TestMetrics() (core.Gauge, []core.Descriptor) {
+	if m.test == nil {
+		return nil, nil
+	}
+	metrics := []core.Descriptor{{Name: "test_loss", Label: "loss on the test rows", Short: "test loss"}}
+	if m.test.classes != nil {
+		metrics = append(metrics, core.Descriptor{Name: "test_accuracy", Label: "accuracy on the test rows", Short: "test accuracy", Higher: true})
+	}
+	return m.test, metrics
+}
+
+// Meter implements [core.Gauge].
+func (h *heldOut) Meter(_, width int) core.Meter {
+	return testMeter{h.loss.evaluator(width), h.accuracy.evaluator(width)}
+}
+
+type testMeter struct{ loss, accuracy *evaluator }
+
+// Measure implements [core.Meter].
+func (m testMeter) Measure(dst []core.Scalars, at *core.Site) error {
+	m.loss.SetInterrupt(at.Interrupted)
+	m.loss.Values(&dst[0], at.X)
+	if len(dst) == 1 {
+		return nil
+	}
+	m.accuracy.SetInterrupt(at.Interrupted)
+	m.accuracy.Values(&dst[1], at.X)
+	rows := float64(len(m.accuracy.y))
+	for r, share := range dst[1] {
+		dst[1][r] = math.Round(share*rows) / rows // so that all rows give exactly 1
+	}
+	return nil
 }

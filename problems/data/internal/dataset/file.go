@@ -27,7 +27,7 @@ func Load(ctx context.Context, path string, options Options) (*Set, error) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", path, errors.Unwrap(err))
 	case info.IsDir():
 		return nil, fmt.Errorf("%s is a folder, not a data file", path)
 	case !info.Mode().IsRegular():
