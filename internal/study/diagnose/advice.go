@@ -98,7 +98,7 @@ func advise(r *Result) Advice {
 	switch {
 	case n.Verdict == Unclear:
 		a.Regime = "Perhaps " + a.Regime
-		a.Reason += " That takes the noise to be BG-0, which includes bounded variance."
+		a.Reason += " It assumes BG-0 noise, which includes bounded variance."
 	case growing || generalized || n.Verdict == Exact:
 	case storm:
 		a.Reason += " If you can declare L, Jiang Thm 1 applies too: storm with average-smooth."
@@ -107,10 +107,10 @@ func advise(r *Result) Advice {
 	}
 	if s.Verdict == Uneven {
 		curvature = "smoothness unclear"
-		a.Reason += " That takes α to be 1, which includes every smaller α, and fails if none fits."
+		a.Reason += " It assumes α = 1, which includes every smaller α."
 	}
 	if generalized && alpha == 1 {
-		a.Reason += " At α = 1 the theorem also caps step_scale at a fraction of 1/L₁."
+		a.Reason += " That α also caps step_scale at a fraction of 1/L₁."
 	}
 	a.Regime += ", " + curvature
 	return a

@@ -36,7 +36,7 @@ func (r *Result) scatter(title, xLabel, yLabel string, x, y func(Probe) float64,
 	p := plot.Plot{Title: title, X: plot.Axis{Label: xLabel, Log: true}, Y: plot.Axis{Label: yLabel, Log: true}, Series: []plot.Series{
 		{Label: "off the paths", Role: plot.Scatter, Style: beyondStyle, Points: beyond},
 		{Label: "on a lane's path", Role: plot.Scatter, Style: onPathStyle, Points: onPath},
-		{Label: "fitted bound", Role: plot.Guide, Fit: plot.FitNone, Points: curve(slices.Concat(onPath, beyond), true, bound)},
+		{Label: "lowest bound on the probes", Role: plot.Guide, Fit: plot.FitNone, Points: curve(slices.Concat(onPath, beyond), true, bound)},
 	}}
 	// A fitted axis would show the errors of values that hardly differ as a trend.
 	most, least := highest(r.Probes, y), -highest(r.Probes, func(p Probe) float64 { return -y(p) })
