@@ -45,15 +45,11 @@ type input struct{ path, what string }
 // would replace another output or an input: the scenario, its files, or those that a flag names.
 func guard(cmd *cobra.Command, s *presets.Scenario) error {
 	inputs := inputsOf(s)
-	var outputs []output
+	outputs := outputsOf(cmd)
 	printer := ""
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
 		name := "--" + flag.Name
 		switch value := flag.Value.(type) {
-		case *pathFlag:
-			if _, isFolder := flag.Annotations[cobra.BashCompSubdirsInDir]; !isFolder {
-				outputs = append(outputs, output{flag: name, path: *value})
-			}
 		case *inputFlag:
 			inputs = append(inputs, input{value.String(), "the file of " + name})
 		case pflag.SliceValue:
@@ -90,6 +86,29 @@ func guard(cmd *cobra.Command, s *presets.Scenario) error {
 // a scenario be saved over its own file.
 func checkOutput(path string, s *presets.Scenario) error {
 	return checkAgainst(path, filesOf(s, "the scenario's data"))
+}
+
+// guardRead is the guard for files that are known only once a problem is built, such as those that
+// a Python model imports or opens.
+func guardRead(cmd *cobra.Command, files []string) error {
+	for _, o := range outputsOf(cmd) {
+		isRead := slices.ContainsFunc(files, func(file string) bool { return sameFile(string(o.path), file) })
+		if isRead && !isStdout(o.path) {
+			return badInputf("%s is read by the problem; give %s another name", o.path, o.flag)
+		}
+	}
+	return nil
+}
+
+func outputsOf(cmd *cobra.Command) (outputs []output) {
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		path, isPath := flag.Value.(*pathFlag)
+		_, isFolder := flag.Annotations[cobra.BashCompSubdirsInDir]
+		if isPath && !isFolder {
+			outputs = append(outputs, output{flag: "--" + flag.Name, path: *path})
+		}
+	})
+	return outputs
 }
 
 func checkAgainst(path string, inputs []input) error {

@@ -65,6 +65,7 @@ func (f *scenarioFlags) builder(cmd *cobra.Command) *presets.Builder {
 	}
 	f.printed.w = cmd.ErrOrStderr()
 	b := &presets.Builder{Python: f.python.String(), Output: &f.printed, Frozen: true}
+	b.Admit = func(files []string) error { return guardRead(cmd, files) }
 	closeIt := func() { _ = b.Close() }
 	cobra.OnFinalize(closeIt)
 	context.AfterFunc(cmd.Context(), closeIt) // fitting a step to a slow model heeds no context
