@@ -75,7 +75,7 @@ func TestFirstScreenPointsToTheTour(t *testing.T) {
 		t.Fatal(err)
 	}
 	term := start(t, setup{Options: Options{Scenarios: []*presets.Scenario{first}}}).see("Press +T +for a one-minute tour")
-	term.press("T").see("landscape.*gradient norm", "1/9 Gradient descent")
+	term.press("T").see("landscape.*gap", "1/9 Gradient descent")
 }
 
 func TestPauseEventWaitsForAKey(t *testing.T) {
