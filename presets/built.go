@@ -152,6 +152,7 @@ func (b *Built) noise(t schema.Table) (core.Noise, fit.Run, error) {
 	if err != nil {
 		return nil, fit.Run{}, a.Blame("name", err)
 	}
+	n = withOwnDraws(b.Plan.Problem, n)
 	stage, err := instance.StageUnder(b.Plan.Problem, n)
 	if err != nil {
 		return nil, fit.Run{}, a.Blame("name", err)
@@ -202,6 +203,9 @@ func (b *Built) verify() (err error) {
 		return err
 	}
 	b.stages, err = b.Plan.StagesAfter(b.stages)
+	if err == nil {
+		err = checkBatches(b.Plan.Problem, b.stages)
+	}
 	fault, ok := errors.AsType[*core.SettingError](err)
 	if !ok {
 		return schema.Blame(0, "", err)

@@ -26,6 +26,8 @@ var pythonProblem = Problem{
 				derivedFrom("about rows/256, and at most N/100"),
 			numberParameter("f_star", 0, anyNumber, "the minimum f*, if you know it").derivedFrom("unknown"),
 			wholeParameter("seed", 1, Between(0, literal.MaxWhole), "seeds random, numpy.random and torch before the file runs").as(RoleSeed),
+			textParameter("metrics", KindText, "", "the name of a function of the file that gives a dict of metrics"),
+			flagParameter("check", true, "refuse a model whose gradients, or whose batches' gradients, are not those of its loss"),
 			numberParameter("timeout", 60, Between(0.1, 1e6), "the seconds that one call may take; loading may take five times as long"),
 		},
 	},
@@ -40,6 +42,7 @@ func loadPython(ctx context.Context, a Arguments, host Host) (Instance, error) {
 	host.Progress("starting Python", 0)
 	model, err := python.Load(ctx, file, python.Options{
 		Interpreter: host.Python, Output: host.Output,
+		Unchecked: !a.Flag("check"), Metrics: a.Text("metrics"),
 		Seed: uint64(a.Number("seed")), Timeout: time.Duration(a.Number("timeout") * float64(time.Second)),
 	})
 	if err != nil {
@@ -51,6 +54,7 @@ func loadPython(ctx context.Context, a Arguments, host Host) (Instance, error) {
 	}
 	return Instance{
 		Problem: p, Bytes: interpreterBytes, Notes: append([]string{model.String()}, model.Notes...), Warnings: model.Warnings, Stale: model.Stale,
+		Gauge: model, Metrics: model.Descriptors(), Files: model.Files(),
 		// A call into Python costs about what 256 rows of a small network do.
 		Stride: func(iterations int) int {
 			return cmp.Or(a.Whole("stride"), int(ladder.Floor(max(1, min(float64(model.Rows())/256, float64(iterations)/100)))))

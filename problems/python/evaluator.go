@@ -1,10 +1,9 @@
 package python
 
 import (
-	"context"
-	"errors"
 	"math"
 	"slices"
+	"sync"
 
 	"driftscope/core"
 )
@@ -36,9 +35,10 @@ func (m *Model) evaluator() *evaluator {
 
 // A point is one column of a request.
 type point struct {
-	x, gradient *core.Block // gradient may be nil
+	x, gradient *core.Block   // gradient may be nil
+	value       *core.Scalars // may be nil
 	replica     int
-	rows        []int32 // nil for the whole objective
+	rows        []int32 // nil for all of them
 }
 
 // An evaluator sends all the points of a block in one request.
@@ -46,6 +46,7 @@ type evaluator struct {
 	model       *Model
 	interrupted func() bool
 	points      []point
+	seeds       []uint64 // one for each point of a sample, and none for the full objective
 	err         error
 }
 
@@ -56,75 +57,91 @@ func (e *evaluator) Values(dst *core.Scalars, x *core.Block) { e.ValuesAndGradie
 func (e *evaluator) Gradients(dst, x *core.Block)            { e.ValuesAndGradients(nil, dst, x) }
 
 func (e *evaluator) ValuesAndGradients(values *core.Scalars, gradients, x *core.Block) {
+	e.reset()
 	// Reports and every change of a run ask for the start, and must not wait behind a slow call.
-	if e.points, e.err = e.points[:0], nil; slices.Equal(x.Data, e.model.Start) {
+	if e.model.isStart(x) {
 		if values != nil {
-			values[0] = e.model.atStart[0]
+			*values = core.Splat(e.model.startValue)
 		}
 		if gradients != nil {
-			copy(gradients.Data, e.model.atStart[1:])
+			gradients.Broadcast(e.model.startGradient)
 		}
 		return
 	}
 	for r := range x.Width {
-		e.points = append(e.points, point{x: x, gradient: gradients, replica: r})
+		e.points = append(e.points, point{x: x, gradient: gradients, value: values, replica: r})
 	}
-	e.evaluate(values, e.interrupted)
+	e.evaluate(e.interrupted)
+}
+
+func (m *Model) isStart(x *core.Block) bool {
+	for i, v := range x.Data {
+		if v != m.Start[i/x.Width] {
+			return false
+		}
+	}
+	return true
 }
 
 func (e *evaluator) RowGradients(b *core.RowBatch, queries []core.Query) {
-	e.points, e.err = e.points[:0], nil
+	e.reset()
 	for _, q := range queries {
-		for r, rows := range b.Rows[:q.X.Width] {
-			if len(rows) > 0 {
-				e.points = append(e.points, point{q.X, q.Mean, r, rows})
-			}
-		}
+		e.addBatches(b, point{x: q.X, gradient: q.Mean})
 	}
-	if len(e.points) > 0 {
-		e.evaluate(nil, b.Interrupted)
+	e.evaluate(b.Interrupted)
+}
+
+// RowLosses writes to dst the mean loss of each replica's rows at x.
+func (e *evaluator) RowLosses(dst *core.Scalars, b *core.RowBatch, x *core.Block) {
+	e.reset()
+	e.addBatches(b, point{x: x, value: dst})
+	e.evaluate(b.Interrupted)
+}
+
+// addBatches adds a point like p for each replica that has rows.
+func (e *evaluator) addBatches(b *core.RowBatch, p point) {
+	for p.replica, p.rows = range b.Rows[:p.x.Width] {
+		if len(p.rows) > 0 {
+			e.points, e.seeds = append(e.points, p), append(e.seeds, uint64(b.Seeds[p.replica]))
+		}
 	}
 }
 
-// evaluate fills in the points' gradients, and values unless that is nil.
-func (e *evaluator) evaluate(values *core.Scalars, interrupted func() bool) {
-	c, n, dim := calls.Get().(*call), len(e.points), len(e.model.Start)
-	e.encode(c)
-	if e.err = e.model.pool.do(c, interrupted); e.err != nil {
-		if !errors.Is(e.err, context.Canceled) {
-			e.model.failed.Store(true)
-		}
-		e.err = e.model.named(e.err)
+func (e *evaluator) reset() { e.points, e.seeds, e.err = e.points[:0], e.seeds[:0], nil }
+
+type evaluateRequest struct {
+	Do       string   `json:"do"`
+	Sizes    []int    `json:"sizes"`
+	Seeds    []uint64 `json:"seeds"`
+	Gradient bool     `json:"gradient"`
+}
+
+// evaluations lends the buffers, since a run has far more evaluators than calls under way.
+var evaluations = sync.Pool{New: func() any { return newCall(nil, nil, nil) }}
+
+// evaluate fills in the points' values and gradients.
+func (e *evaluator) evaluate(interrupted func() bool) {
+	if len(e.points) == 0 {
+		return
+	}
+	c := evaluations.Get().(*call)
+	request := evaluateRequest{Do: "evaluate", Seeds: slices.Clone(e.seeds), Gradient: e.points[0].gradient != nil}
+	xs, rows := c.parts[0][:0], c.parts[1][:0]
+	for _, p := range e.points {
+		xs, rows = e.model.appendColumn(xs, p.x, p.replica), append(rows, bytesOf(p.rows)...)
+		request.Sizes = append(request.Sizes, len(p.rows))
+	}
+	c.header, c.parts[0], c.parts[1] = request, xs, rows
+	if e.err = e.model.do(c, interrupted); e.err != nil {
 		return
 	}
 	for i, p := range e.points {
-		if values != nil {
-			values[p.replica] = c.reply[i]
+		if p.value != nil {
+			p.value[p.replica] = numbersOf[float64](c.reply[0])[i]
 		}
 		if p.gradient != nil {
-			p.gradient.SetColumn(p.replica, c.reply[n+i*dim:])
+			e.model.setColumn(p.gradient, p.replica, c.reply[1], i)
 		}
 	}
-	calls.Put(c)
-}
-
-func (e *evaluator) encode(c *call) {
-	var wantsGradients int64
-	if e.points[0].gradient != nil {
-		wantsGradients = 1
-	}
-	c.request = append(c.request[:0], wantsGradients, int64(len(e.points)))
-	for _, p := range e.points {
-		c.request = append(c.request, int64(len(p.rows)))
-	}
-	for _, p := range e.points {
-		for j := p.replica; j < len(p.x.Data); j += p.x.Width {
-			c.request = append(c.request, int64(math.Float64bits(p.x.Data[j])))
-		}
-	}
-	for _, p := range e.points {
-		for _, row := range p.rows {
-			c.request = append(c.request, int64(row))
-		}
-	}
+	evaluations.Put(c)
 }

@@ -4,11 +4,9 @@ package python
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,8 +15,6 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
-
-	"gonum.org/v1/gonum/floats"
 )
 
 // Options say how a file is run.
@@ -28,18 +24,28 @@ type Options struct {
 	Timeout     time.Duration // for one call; loading may take loadingFactor times as long
 	Processes   int           // the most that run at once; 0 means one for each core
 	Output      io.Writer     // gets what the file prints, from several goroutines; may be nil
+	Unchecked   bool          // skip the checks that the gradients are those of the loss
+	Metrics     string        // the name of the function that gives metrics, or ""
+	Init        string        // the name of the function that gives a fresh start, or ""
 }
 
 const loadingFactor = 5
 
 // A description is what a process found in the file.
 type description struct {
+	wire
 	Library, Precision string
-	RowCount           int `json:"rows"` // 0 if the file has none
+	Device             string // "" for the CPU
+	RowCount           int    `json:"rows"` // 0 if the file has none
+	Random             bool   // a sample is more than its rows: the file has dropout, or draws of its own
+	Stateful           bool   // a call depends on those before it
+	Metrics            []string
 	Notes, Warnings    []string
 	Imports            []string  // the files of its own folder that it imported
+	Reads              []string  // the files that it read while it loaded, other than the libraries' and the system's
 	Start              []float64 `json:"-"`
-	atStart            []float64 // f, then ∇f
+	startValue         float64
+	startGradient      []float64
 }
 
 // A Model is a loaded file. It is safe for concurrent use.
@@ -52,6 +58,7 @@ type Model struct {
 
 	versions string // of the imports, when they were loaded
 	failed   atomic.Bool
+	batches  checkedBatches
 }
 
 // Load runs the file. Close ends the processes, as does the end of this program.
@@ -69,6 +76,9 @@ func Load(ctx context.Context, path string, options Options) (*Model, error) {
 	}
 	if m.path, err = filepath.Abs(path); err != nil {
 		return nil, err
+	}
+	if folder, err := filepath.EvalSymlinks(filepath.Dir(m.path)); err == nil { // as Python will see it
+		m.path = filepath.Join(folder, filepath.Base(m.path))
 	}
 	m.pool.init(cmp.Or(options.Processes, runtime.NumCPU()), options.Timeout, m.startAnother)
 	if err := m.startFirst(ctx); err != nil {
@@ -91,9 +101,19 @@ func versionsOf(files []string) string {
 // Stale reports whether a call has failed, or a module that the file imports from its folder has changed.
 func (m *Model) Stale() bool { return m.failed.Load() || versionsOf(m.Imports) != m.versions }
 
+// Files lists what the file imported from its folder or read while it loaded.
+func (m *Model) Files() []string {
+	files := slices.Concat(m.Imports, m.Reads)
+	slices.Sort(files)
+	return slices.DeleteFunc(slices.Compact(files), func(file string) bool { return file == m.path })
+}
+
 // String says what was loaded.
 func (m *Model) String() string {
 	loaded := fmt.Sprintf("%s is a %s model in %s", filepath.Base(m.path), m.Library, m.Precision)
+	if m.Device != "" {
+		loaded += " on " + m.Device
+	}
 	if m.RowCount > 0 {
 		loaded += fmt.Sprintf(", with %d rows", m.RowCount)
 	}
@@ -108,104 +128,16 @@ func (m *Model) Epsilon() float64 {
 // named puts the file's name before an error.
 func (m *Model) named(err error) error { return fmt.Errorf("%s: %w", filepath.Base(m.path), err) }
 
-const unrepeatable = "defines another problem each time it is loaded: give its random generator a seed, as in default_rng(0)"
-
-// startFirst loads the file in two processes side by side, which takes no longer than in one, and
-// shows whether they define the same problem.
-func (m *Model) startFirst(ctx context.Context) error {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	var (
-		second    *process
-		described description
-		loaded    = make(chan struct{})
-	)
-	go func() {
-		defer close(loaded)
-		if m.pool.most > 1 {
-			second, described, _ = m.start(ctx, true) // the first reports errors, or works alone
-		}
-	}()
-	first, d, err := m.start(ctx, false)
-	if err != nil {
-		cancel()
+// do makes a call in any of the processes.
+func (m *Model) do(c *call, interrupted func() bool) error {
+	err := m.pool.do(c, interrupted)
+	if err == nil {
+		return nil
 	}
-	<-loaded
-	if m.description = d; second != nil && (err != nil || !d.same(described)) {
-		second.kill()
-		second, m.Warnings = nil, append(m.Warnings, "the file "+unrepeatable+". Until then it runs on one core, and no run repeats")
+	if !errors.Is(err, context.Canceled) {
+		m.failed.Store(true)
 	}
-	if err != nil {
-		return err
-	}
-	if second == nil {
-		m.pool.most = 1
-		m.pool.adopt(first)
-	} else {
-		m.pool.adopt(first, second)
-	}
-	return nil
-}
-
-func (m *Model) startAnother(ctx context.Context) (*process, error) {
-	p, d, err := m.start(ctx, true)
-	if err == nil && !m.same(d) {
-		p.kill()
-		return nil, errors.New("what the file reads has changed since it was loaded, or it " + unrepeatable)
-	}
-	return p, err
-}
-
-func (d description) same(other description) bool {
-	largest := floats.Norm(d.atStart, math.Inf(1))
-	near := func(a, b float64) bool { return !(math.Abs(a-b) > 1e-5*largest) } // a GPU sums in any order
-	return d.RowCount == other.RowCount && slices.Equal(d.Start, other.Start) && slices.EqualFunc(d.atStart, other.atStart, near)
-}
-
-// start loads the file in a new process, which if quiet prints nothing while it does.
-func (m *Model) start(ctx context.Context, quiet bool) (*process, description, error) {
-	var d description
-	settings, err := json.Marshal(struct {
-		Path  string `json:"path"`
-		Seed  uint64 `json:"seed"`
-		Quiet bool   `json:"quiet"`
-	}{m.path, m.options.Seed, quiet})
-	if err != nil {
-		return nil, d, err
-	}
-	p, err := startProcess(m.options.Interpreter, filepath.Dir(m.path), m.options.Output)
-	if err != nil {
-		return nil, d, fmt.Errorf("cannot start the interpreter: %w", err)
-	}
-	stop := context.AfterFunc(ctx, p.kill)
-	err = p.within(loadingFactor*m.options.Timeout, func() error {
-		if err := p.greet(settings, m.source); err != nil {
-			return err
-		}
-		return d.receive(p)
-	})
-	if !stop() {
-		err = ctx.Err()
-	}
-	if err != nil {
-		p.kill()
-		return nil, d, err
-	}
-	return p, d, nil
-}
-
-func (d *description) receive(p *process) error {
-	facts, err := receive[byte](p, nil)
-	if err != nil {
-		return err
-	}
-	if d.Start, err = receive(p, d.Start); err != nil {
-		return err
-	}
-	if d.atStart, err = receive(p, d.atStart); err != nil {
-		return err
-	}
-	return json.Unmarshal(facts, d)
+	return m.named(err)
 }
 
 // Close ends the processes. Calls under way, and later ones, fail with context.Canceled.

@@ -3,7 +3,6 @@ package python_test
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -25,13 +24,17 @@ func write(t *testing.T, source string) string {
 	return path
 }
 
-func tryLoad(t *testing.T, library, source string, options python.Options) (*python.Model, error) {
+func optionsFor(t *testing.T, library string, options python.Options) python.Options {
 	options.Interpreter = pythontest.Interpreter(t, library)
 	if options.Timeout == 0 {
 		options.Timeout = time.Minute
 	}
 	options.Processes = max(1, options.Processes)
-	m, err := python.Load(t.Context(), write(t, source), options)
+	return options
+}
+
+func tryLoad(t *testing.T, library, source string, options python.Options) (*python.Model, error) {
+	m, err := python.Load(t.Context(), write(t, source), optionsFor(t, library, options))
 	if err == nil {
 		t.Cleanup(func() { _ = m.Close() })
 	}
@@ -96,22 +99,16 @@ func line(w, b float64, rows []int32) (value, dw, db float64) {
 func TestEveryShapeGivesTheTrueGradients(t *testing.T) {
 	for _, c := range []struct {
 		name, library, source, precision string
-		pointByPoint                     bool
 	}{
-		{"numpy", "numpy", inNumPy, "float64", false},
-		{"torch", "torch", inTorch, "float32", false},
-		{"torch, bypassing its argument", "torch", inTorch + `model, a = model.double(), a.double()
-w = model.weight
-def loss(model, batch):
-    return ((w*a[batch] + model.bias - a[batch]**2)**2).mean()/2`, "float64", true},
-		{"jax", "jax", inJAX, "float32", false},
-		{"jax, with NumPy data", "jax", "import jax; jax.config.update('jax_enable_x64', True)\n" + inJAX + "import numpy; a = numpy.arange(10.0)", "float64", true},
+		{"numpy", "numpy", inNumPy, "float64"},
+		{"torch", "torch", inTorch, "float32"},
+		{"jax", "jax", inJAX, "float32"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			m := load(t, c.library, c.source, python.Options{})
 			if m.Rows() != 10 || len(m.Start) != 2 || m.Start[0] != 1 || m.Start[1] != 2 || m.Precision != c.precision ||
-				len(m.Warnings) > 0 || len(m.Notes) > 0 != c.pointByPoint {
+				len(m.Warnings) > 0 || len(m.Notes) > 0 {
 				t.Fatal(m.Rows(), m.Start, m.Precision, m.Notes, m.Warnings)
 			}
 			checkLine(t, m, map[string]float64{"float32": 1e-4, "float64": 1e-12}[c.precision])
@@ -156,33 +153,6 @@ func checkLine(t *testing.T, m *python.Model, tolerance float64) {
 				}
 			}
 		}
-	}
-}
-
-// The host switches to a trace after a hundred like calls. The loss then runs no more Python, which
-// its count of calls shows.
-func TestATraceOfPyTorchGivesTheSameBits(t *testing.T) {
-	t.Parallel()
-	var output lockedBuffer
-	m := load(t, "torch", inTorch+"plain = loss\ndef loss(model, batch): print('called'); return plain(model, batch)", python.Options{Output: &output})
-	queries := []core.Query{{X: core.NewBlock(2, 2), Mean: core.NewBlock(2, 2)}}
-	gradients := func(i int) string {
-		copy(queries[0].X.Data, []float64{math.Sin(float64(i)), 1, 2, float64(i)})
-		rows := [8][]int32{{int32(i % 10), 3}, {7, int32(i % 7)}}
-		m.RowEvaluator(2, 2).RowGradients(&core.RowBatch{Rows: rows, Interrupted: func() bool { return false }}, queries)
-		return fmt.Sprint(queries[0].Mean.Data)
-	}
-	var untraced []string
-	for i := range 99 {
-		untraced = append(untraced, gradients(i))
-	}
-	for i, want := range untraced {
-		if got := gradients(i); got != want {
-			t.Fatalf("call %d gives %s, and gave %s", i, got, want)
-		}
-	}
-	if _ = m.Close(); strings.Count(output.String(), "called") > 120 {
-		t.Error("no trace was used")
 	}
 }
 
@@ -302,18 +272,14 @@ func TestPrintsGoToTheOutputAndNotIntoTheProtocol(t *testing.T) {
 }
 
 func TestRandomnessIsSeededOrNamed(t *testing.T) {
-	for _, c := range []struct{ library, source, want string }{
-		{"numpy", bowl("") + "start = np.random.rand(1) + random.random()", ""},
-		{"numpy", bowl("x += np.random.rand()"), "two answers at one point: it draws random numbers from numpy.random"},
-		{"numpy", bowl("") + "start = np.random.default_rng().random(1)", "another problem each time it is loaded"},
-		{"torch", inTorch + "model = torch.nn.Sequential(torch.nn.Linear(1, 9), torch.nn.Dropout(), torch.nn.Linear(9, 1))", "Dropout is in training mode; call model.eval()"},
+	for source, want := range map[string]string{
+		bowl("") + "start = np.random.rand(1) + random.random() + np.random.default_rng().random() + hash('a') % 999": "",
+		bowl("") + "start = [os.getpid()]":  "another problem each time it is loaded",
+		bowl("x += time.time_ns() % 10**9"): "draws numbers that cannot be seeded",
 	} {
-		t.Run(c.library, func(t *testing.T) {
-			t.Parallel()
-			m := load(t, c.library, c.source, python.Options{Processes: 2})
-			if warnings := strings.Join(m.Warnings, "\n"); len(m.Warnings) != min(1, len(c.want)) || !strings.Contains(warnings, c.want) {
-				t.Errorf("%s\nwarns %q", c.source, warnings)
-			}
-		})
+		m := load(t, "numpy", source, python.Options{Processes: 2})
+		if warnings := strings.Join(m.Warnings, "\n"); len(m.Warnings) != min(1, len(want)) || !strings.Contains(warnings, want) {
+			t.Errorf("%s\nwarns %q", source, warnings)
+		}
 	}
 }

@@ -12,16 +12,6 @@ import (
 // pollInterval is how often a waiting caller asks whether it was interrupted.
 const pollInterval = 2 * time.Millisecond
 
-// A call is one request and its reply. It belongs to the pool from being sent until done receives.
-type call struct {
-	request []int64
-	reply   []float64
-	done    chan error
-}
-
-// calls lends the buffers, since a run has far more evaluators than calls under way.
-var calls = sync.Pool{New: func() any { return &call{done: make(chan error, 1)} }}
-
 // A pool hands each call to the first process that is free, and starts another while all are busy.
 type pool struct {
 	timeout time.Duration
@@ -134,23 +124,18 @@ func (p *pool) refuseWaiting(err error) {
 // serve answers calls until the process or the pool ends.
 func (p *pool) serve(process *process) {
 	defer func() {
-		process.kill()
+		process.exit()
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		p.live--
 	}()
-	defer context.AfterFunc(p.ctx, process.kill)()
+	defer context.AfterFunc(p.ctx, process.exit)()
 	for {
 		select {
 		case <-process.exited:
 			return
 		case c := <-p.calls:
-			err := process.within(p.timeout, func() (err error) {
-				if _, err = process.requests.Write(bytesOf(c.request)); err == nil {
-					c.reply, err = receive(process, c.reply)
-				}
-				return err
-			})
+			err := process.within(cmp.Or(c.timeout, p.timeout), func() error { return process.exchange(c) })
 			c.done <- cmp.Or(p.ctx.Err(), err)
 			if _, refused := errors.AsType[refusal](err); err != nil && !refused {
 				return

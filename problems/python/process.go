@@ -3,39 +3,26 @@ package python
 import (
 	"bufio"
 	"bytes"
-	"cmp"
-	_ "embed"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
 	"time"
-	"unsafe"
 )
 
-// host is the script that every process runs. Its docstring gives the protocol.
-//
-//go:embed host.py
-var host []byte
-
 const (
-	hostName = "<driftscope>"
-	greeting = "driftscope host 1\n"
-	// bootstrap reads the host from standard input, since Windows limits a command line. It keeps
-	// the model's folder from hiding the modules that the host imports.
-	bootstrap = `import sys
-sys.version_info >= (3, 9) or sys.exit("driftscope needs Python 3.9 or later")
-sys.path[:] = filter(None, sys.path)
-exec(compile(sys.stdin.buffer.read(%d), "` + hostName + `", "exec"))`
-	// lastWords is how long a process that is ending may take to finish its output.
+	// lastWords is how long a process that has failed may take to finish its output.
 	lastWords = time.Second
+	// patience is how long one that was asked to exit may take to flush its files and clean up.
+	patience = 5 * time.Second
 )
 
 // environment gives each process one thread, and no window or claim on a whole GPU.
@@ -44,33 +31,43 @@ var environment = []string{
 	"PJRT_NPROC=1", "XLA_PYTHON_CLIENT_PREALLOCATE=false", "MPLBACKEND=Agg", "PYTHONIOENCODING=utf-8", "PYTHONUNBUFFERED=1",
 }
 
-// A process is one interpreter running the host. It serves one goroutine at a time; kill may be
-// called by any.
+// withoutDevices hides the GPUs from PyTorch and JAX.
+var withoutDevices = []string{"CUDA_VISIBLE_DEVICES=", "JAX_PLATFORMS=cpu"}
+
+// A process is one interpreter running the host. It serves one goroutine at a time; kill and exit
+// may be called by any.
 type process struct {
 	cmd      *exec.Cmd
-	requests io.WriteCloser
+	requests *bufio.Writer
 	replies  *bufio.Reader
 	output   *tail
+	busy     atomic.Bool // with an exchange
 	exited   chan struct{}
 	// kill ends the process and all that it started.
 	kill func()
+	// exit lets the process end as a script does, and kills it only if it lingers.
+	exit func()
 }
 
-// startProcess runs the interpreter in a folder, and copies what it prints to output.
-func startProcess(interpreter, folder string, output io.Writer) (*process, error) {
-	p := &process{output: &tail{copy: output}, exited: make(chan struct{})}
-	p.cmd = exec.Command(interpreter, "-c", fmt.Sprintf(bootstrap, len(host)))
-	p.cmd.Dir, p.cmd.Env, p.cmd.Stderr, p.cmd.WaitDelay = folder, append(os.Environ(), environment...), p.output, lastWords/10
+// startProcess runs the interpreter in a folder, with these variables added to its environment.
+func startProcess(options Options, folder string, variables []string) (*process, error) {
+	const buffer = 64 << 10
+	p := &process{output: &tail{copy: options.Output}, exited: make(chan struct{})}
+	p.cmd = exec.Command(options.Interpreter, "-c", bootstrap)
+	p.cmd.Dir, p.cmd.Stderr, p.cmd.WaitDelay = folder, p.output, lastWords/10
+	p.cmd.Env = slices.Concat(os.Environ(), environment, variables, []string{fmt.Sprint("PYTHONHASHSEED=", uint32(options.Seed))})
 	// Unlike StdoutPipe's, this pipe keeps a reply that was written just before the exit.
 	replies, written, err := os.Pipe()
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = written.Close() }() // the child has its own copy
-	p.cmd.Stdout, p.replies = written, bufio.NewReaderSize(replies, 1<<16)
-	if p.requests, err = p.cmd.StdinPipe(); err != nil {
+	p.cmd.Stdout = written
+	requests, err := p.cmd.StdinPipe()
+	if err != nil {
 		return nil, errors.Join(err, replies.Close())
 	}
+	p.requests, p.replies = bufio.NewWriterSize(requests, buffer), bufio.NewReaderSize(replies, buffer)
 	release, err := startTethered(p.cmd)
 	if err != nil {
 		return nil, errors.Join(err, replies.Close())
@@ -81,6 +78,13 @@ func startProcess(interpreter, folder string, output io.Writer) (*process, error
 		<-p.exited
 		_ = replies.Close()
 	}
+	p.exit = sync.OnceFunc(func() {
+		if p.busy.Load() {
+			_ = p.cmd.Process.Signal(os.Interrupt) // Windows has no such signal, and waits
+		}
+		_, _ = requests.Close(), replies.Close()
+		p.killAfter(patience)
+	})
 	go func() {
 		_ = p.cmd.Wait() // ProcessState has the outcome
 		release()        // a child that it left behind would hold the pipes open
@@ -89,76 +93,49 @@ func startProcess(interpreter, folder string, output io.Writer) (*process, error
 	return p, nil
 }
 
-// greet sends the host, skips what a wrapper or a site file prints first, and sends the messages.
-func (p *process) greet(messages ...[]byte) error {
-	if _, err := p.requests.Write(host); err != nil {
-		return err
-	}
-	for line := ""; line != greeting; {
-		var err error
-		if line, err = p.replies.ReadString('\n'); err != nil {
-			return err
-		}
-	}
-	var request []byte
-	for _, m := range messages {
-		request = append(binary.NativeEndian.AppendUint64(request, uint64(len(m))), m...)
-	}
-	_, err := p.requests.Write(request)
-	return err
-}
-
-// A refusal is an error that the host reported, and survived.
-type refusal string
-
-func (r refusal) Error() string { return string(r) }
-
-// receive reads one reply, into buffer if it has room.
-func receive[T byte | float64](p *process, buffer []T) ([]T, error) {
-	var header [2]int64
-	if _, err := io.ReadFull(p.replies, bytesOf(header[:])); err != nil {
-		return nil, err
-	}
-	if failed, size := header[0] != 0, header[1]; failed {
-		message := make([]byte, size)
-		_, err := io.ReadFull(p.replies, message)
-		return nil, cmp.Or[error](err, refusal(message))
-	}
-	n := int(header[1]) / int(unsafe.Sizeof(buffer[0]))
-	buffer = slices.Grow(buffer[:0], n)[:n]
-	_, err := io.ReadFull(p.replies, bytesOf(buffer))
-	return buffer, err
-}
-
 // within runs an exchange. Any error but a refusal has ended the process, and says how.
 func (p *process) within(limit time.Duration, exchange func() error) error {
 	var hung atomic.Bool
 	timer := time.AfterFunc(limit, func() {
 		hung.Store(true)
 		_ = p.cmd.Process.Signal(syscall.SIGTERM) // the host prints where it is
-		p.end()
+		p.killAfter(lastWords)
 	})
+	p.busy.Store(true)
 	err := exchange()
-	if _, refused := errors.AsType[refusal](err); timer.Stop() && (err == nil || refused) {
-		return err
+	p.busy.Store(false)
+	refused, isRefusal := errors.AsType[refusal](err)
+	switch inTime := timer.Stop(); {
+	case inTime && err == nil:
+		return nil
+	case inTime && isRefusal:
+		return refusal(p.shortenPaths(string(refused)))
 	}
-	p.end()
+	p.exit()
+	output := p.shortenPaths(p.output.String())
 	if hung.Load() {
-		return fmt.Errorf("no answer in %v, so Python was stopped; if it needs longer, raise problem.timeout%s", limit, p.output)
+		return fmt.Errorf("no answer in %v, so Python was stopped; if it needs longer, raise problem.timeout%s", limit, output)
 	}
-	return fmt.Errorf("%s ended without an answer (%v)%s", p.cmd.Path, p.cmd.ProcessState, p.output)
+	return fmt.Errorf("%s ended without an answer (%v)%s", filepath.Base(p.cmd.Path), p.cmd.ProcessState, output)
 }
 
-func (p *process) end() {
+func (p *process) killAfter(wait time.Duration) {
 	select {
 	case <-p.exited:
-	case <-time.After(lastWords):
+	case <-time.After(wait):
 	}
 	p.kill()
 }
 
-func bytesOf[T byte | int64 | float64](numbers []T) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(numbers))), len(numbers)*int(unsafe.Sizeof(numbers[0])))
+// libraryFolder matches the start of a path in a traceback, up to the package or else the file.
+var libraryFolder = regexp.MustCompile(`File "(?:[^"\n]*(?:-packages|python3[.\d]*)|/[^"\n]*|[A-Za-z]:[^"\n]*)[/\\]`)
+
+// shortenPaths keeps this machine's folders out of an error, which a lecture's followers may see.
+func (p *process) shortenPaths(text string) string {
+	if filepath.Dir(p.cmd.Dir) != p.cmd.Dir { // the root would match every separator
+		text = strings.ReplaceAll(text, p.cmd.Dir+string(filepath.Separator), "")
+	}
+	return libraryFolder.ReplaceAllString(text, `File "`)
 }
 
 // A tail keeps the end of what a process prints, to explain a crash.

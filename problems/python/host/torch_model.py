@@ -1,0 +1,167 @@
+"""A PyTorch module and its loss."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from torch.nn.modules.batchnorm import _BatchNorm, _NormBase
+
+from .errors import ModelError
+from .model import COMPLEX, Answer, Batch, Compiled, Floats, Kind, Model, Tensor, scalar
+from .torch_replay import Replay, vectorize
+
+STATISTICS = ("running_mean", "running_var", "num_batches_tracked")
+
+
+class OneRow(torch.Tensor):
+    """A batch of one. NumPy would take a plain tensor for a whole number, and drop the axis of rows."""
+
+    __torch_function__ = torch._C._disabled_torch_function_impl
+
+    def __index__(self) -> int:
+        raise TypeError("a batch is an array of row numbers")
+
+
+def trainable(model: Any) -> dict[str, Any]:
+    return {name: p for name, p in model.named_parameters() if p.requires_grad}
+
+
+def assign(parameters: Sequence[Any], x: Floats) -> None:
+    flat = torch.from_numpy(x).to(parameters[0].device)
+    with torch.no_grad():
+        for p, part in zip(parameters, flat.split([p.numel() for p in parameters])):
+            p.copy_(part.view(p.shape))
+
+
+def flatten(tensors: Sequence[Any]) -> Floats:
+    flat = torch.cat([t.detach().to_dense().reshape(-1).to(tensors[0].device) for t in tensors]).cpu()
+    return (flat if flat.dtype == torch.float64 else flat.float()).numpy()
+
+
+class TorchModel(Model):
+    library = "PyTorch"
+    compiles = True
+
+    def __init__(self, module: Any, names: dict[str, Any]) -> None:
+        self.module, self.loss = module, names["loss"]
+        if any(torch.nn.parameter.is_lazy(p) for p in module.parameters()):
+            raise ModelError("model has lazy layers that have no size yet; call it once in the file")
+        named = trainable(module)
+        if not named:
+            raise ModelError("model has no parameter that requires a gradient")
+        self.parameters = list(named.values())
+        if any(p.is_complex() for p in self.parameters):
+            raise ModelError(f"model {COMPLEX}")
+        self.tensors = [Tensor(name, tuple(p.shape)) for name, p in named.items()]
+        coarsest = max(self.parameters, key=lambda p: torch.finfo(p.dtype).eps)
+        self.precision, self.place = str(coarsest.dtype).removeprefix("torch."), self.parameters[0].device
+        self.device = self.place.type
+        self.start = self.flatten(module)
+        self.hand_written = any(isinstance(v, type) and issubclass(v, torch.autograd.Function) for v in names.values())
+        self.layouts: list[Any] = []  # of each parameter's first gradient; None if the loss does not use it
+        self.training = [m for m in module.modules() if m.training]
+        self.recurrent = {m: m.dropout for m in self.training if isinstance(m, torch.nn.RNNBase)}
+        # Without running statistics a layer normalizes by the rows that it is given, in either mode.
+        self.has_batch_norm = any(
+            isinstance(m, _BatchNorm) and (m.training or not m.track_running_stats) for m in module.modules()
+        )
+        tracking = [m for m in self.training if isinstance(m, _NormBase) and m.track_running_stats]
+        self.statistics = {m: [getattr(m, name) for name in STATISTICS] for m in tracking}
+        self.track(False)
+
+    @property
+    def wire(self) -> type:
+        return np.float64 if any(p.dtype == torch.float64 for p in self.parameters) else np.float32
+
+    def flatten(self, fresh: Any) -> Floats:
+        return flatten(list(trainable(fresh).values())).astype(np.float64)
+
+    def track(self, tracking: bool) -> None:
+        for layer, buffers in self.statistics.items():
+            layer.track_running_stats = tracking
+            for name, buffer in zip(STATISTICS, buffers):
+                setattr(layer, name, buffer if tracking else None)
+
+    def set_mode(self, training: bool) -> None:
+        """Leaves alone the layers that the file put in evaluation mode."""
+        for layer in self.training:
+            if layer in self.recurrent:  # cuDNN has no backward pass in evaluation mode
+                layer.training, layer.dropout = True, self.recurrent[layer] * training
+            elif layer.training != training:
+                layer.training = training
+
+    def rows(self, batch: Batch) -> Any:
+        if batch is None:
+            return None
+        rows = torch.from_numpy(batch).to(self.place)
+        return rows.as_subclass(OneRow) if batch.shape == (1,) else rows
+
+    def call(self, rows: Any, gradient: bool) -> list[Any]:
+        """The loss at the present parameters, and then their gradients if wanted, as a training loop gets them."""
+        value = scalar(self.loss(self.module, rows), "the loss")  # not under no_grad: it may take derivatives itself
+        if not isinstance(value, torch.Tensor):
+            raise ModelError(f"the loss must be a tensor, not {type(value).__name__}; leave out .item()")
+        if not gradient:
+            return [value.detach()]
+        if not value.requires_grad:
+            raise ModelError("the loss does not depend on model's parameters; is it detached, or under no_grad?")
+        for p in self.parameters:
+            p.grad = None
+        value.backward()
+        self.layouts = self.layouts or [None if p.grad is None else p.grad.layout for p in self.parameters]
+        return [value.detach()] + [torch.zeros_like(p) if p.grad is None else p.grad for p in self.parameters]
+
+    def one(self, x: Floats, batch: Batch, gradient: bool, seed: int | None) -> Answer:
+        assign(self.parameters, x)
+        self.set_mode(seed is not None)
+        value, *gradients = self.call(self.rows(batch), gradient)
+        return value.item(), flatten(gradients) if gradient else None
+
+    def compile(self, kind: Kind, xs: Floats, batches: Batch) -> Compiled:
+        assign(self.parameters, xs[0])
+        self.set_mode(kind.training)
+        rows = self.rows(None if batches is None else batches[0])
+        inputs = self.parameters + ([] if rows is None else [rows])
+        replay = Replay(lambda: self.call(rows, kind.gradient), inputs)
+        sizes = [p.numel() for p in self.parameters]
+
+        def one(x: Any, *rows: Any) -> tuple[Any, Any]:
+            parts = [part.reshape(p.shape).to(p) for p, part in zip(self.parameters, x.split(sizes))]
+            value, *gradients = replay(*parts, *rows)
+            flat = torch.cat([g.reshape(-1).to(x) for g in gradients]) if gradients else value
+            return value.to("cpu", torch.float64), flat.to("cpu", x.dtype)
+
+        many = vectorize(one)
+
+        def compiled(xs: Floats, batches: Batch, seeds: object) -> Answer:
+            rows = [] if batches is None else [self.rows(batches)]
+            values, gradients = many(torch.from_numpy(xs).to(self.place), *rows)
+            return values.numpy(), gradients.numpy()
+
+        return compiled
+
+    @contextlib.contextmanager
+    def for_metrics(self, x: Floats, rows: Batch) -> Iterator[Any]:
+        assign(self.parameters, x)
+        modes = {layer: layer.training for layer in self.module.modules()}
+        try:
+            self.module.eval()
+            if self.statistics:
+                self.gather_statistics(rows)
+            yield self.module
+        finally:
+            self.track(False)
+            for layer, training in modes.items():
+                layer.training = training
+
+    def gather_statistics(self, rows: Batch) -> None:
+        self.track(True)
+        for layer in self.statistics:
+            layer.reset_running_stats()
+            layer.training, layer.momentum = True, None if isinstance(layer, _BatchNorm) else 1.0  # None: their mean
+        self.loss(self.module, self.rows(rows))
+        self.module.eval()
