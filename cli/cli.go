@@ -53,15 +53,6 @@ func Main() (status int) {
 	return fail(os.Stderr, failure)
 }
 
-// holdMemory has garbage collected before it takes the process past the limit; by default it may
-// double what is in use. A server's limit is that of each visitor, and GOMEMLIMIT has the last word.
-func holdMemory(cmd *cobra.Command, _ []string) {
-	const slack = 256 << 20 // for the program itself, and what is allocated during a collection
-	if cmd.Name() != "serve" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(presets.MaxMemory - slack)
-	}
-}
-
 // endingSignals leaves out those that are ignored, so that a run survives under nohup.
 func endingSignals() []os.Signal {
 	signals := []os.Signal{syscall.SIGTERM, syscall.SIGQUIT}

@@ -35,10 +35,11 @@ func (n *workerCount) Set(typed string) error {
 // named so by mistake, since it would be read as the flag.
 const formulaArgument = "--formula"
 
-// scenarioFlags are --set, --workers, --python and --formula, which every command that computes takes.
+// scenarioFlags are --set, --workers, --memory, --python and --formula, which every command that computes takes.
 type scenarioFlags struct {
 	set     []string
 	workers workerCount
+	memory  memoryLimit
 	python  inputFlag
 	formula string
 	printed printed
@@ -54,6 +55,7 @@ func (f *scenarioFlags) addTo(cmd *cobra.Command) {
 	}
 	cmd.Flags().StringArrayVar(&f.set, "set", nil, "Change a setting: KEY=VALUE, such as noise.b=4 (repeatable)")
 	cmd.Flags().Var(&f.workers, "workers", "Compute on N cores (default: all)")
+	cmd.Flags().Var(&f.memory, memoryFlag, "Let a run take this much memory, such as 8GiB (default: 2GiB)")
 	cmd.Flags().Var(&f.python, "python", "Let a python problem run its code, in this interpreter, such as python3")
 	completeFlag(cmd, "set", completeSetting)
 }
@@ -65,6 +67,7 @@ func (f *scenarioFlags) builder(cmd *cobra.Command) *presets.Builder {
 	}
 	f.printed.w = cmd.ErrOrStderr()
 	b := &presets.Builder{Python: f.python.String(), Output: &f.printed, Frozen: true}
+	b.Limits.Memory = int64(f.memory)
 	b.Admit = func(files []string) error { return guardRead(cmd, files) }
 	closeIt := func() { _ = b.Close() }
 	cobra.OnFinalize(closeIt)

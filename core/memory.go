@@ -9,21 +9,24 @@ const (
 
 // Memory estimates the bytes of a run's state, and of each snapshot of it, when no method keeps more
 // than two vectors. The problem is not included.
-func Memory(dim, replicas int) (run, snapshot int64) { return memory(dim, replicas, usualVectors) }
+func Memory(dim, replicas int) (run, snapshot int64) { return memory(dim, replicas, usualVectors, 0) }
 
-func memory(dim, replicas, methodVectors int) (run, snapshot int64) {
+func memory(dim, replicas, methodVectors int, opaqueBytes int64) (run, snapshot int64) {
 	vector := 8 * int64(dim)
-	snapshot = int64(replicas) * (int64(savedVectors+methodVectors)*vector + bytesPerReplica)
-	return snapshot + int64(replicas)*scratchVectors*vector, snapshot
+	snapshot = int64(replicas) * (int64(savedVectors+methodVectors)*vector + opaqueBytes + bytesPerReplica)
+	// The old and the new opaque state exist side by side in an update.
+	return snapshot + int64(replicas)*(scratchVectors*vector+opaqueBytes), snapshot
 }
 
 // LaneMemory is [Memory] of one lane, under the largest of the methods that it takes up.
 func (p *Plan) LaneMemory(lane int) (run, snapshot int64) {
-	vectors := max(usualVectors, p.Lanes[lane].Method.Vectors)
+	first := p.Lanes[lane].Method
+	vectors, opaqueBytes := max(usualVectors, first.Vectors), first.OpaqueBytes
 	for _, change := range p.Changes {
-		vectors = max(vectors, change.Lanes[lane].Method.Vectors)
+		later := change.Lanes[lane].Method
+		vectors, opaqueBytes = max(vectors, later.Vectors), max(opaqueBytes, later.OpaqueBytes)
 	}
-	return memory(p.Problem.Dim(), max(1, p.Trials), vectors)
+	return memory(p.Problem.Dim(), max(1, p.Trials), vectors, opaqueBytes)
 }
 
 // Memory is the sum of the lanes'.

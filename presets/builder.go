@@ -40,7 +40,7 @@ type Builder struct {
 // its memory limit to a run on screen.
 func (b *Builder) Beside(held int64) *Builder {
 	limits := b.Limits.inForce()
-	limits.Memory, limits.beside = max(1, limits.Memory-held), true
+	limits.Memory, limits.beside, limits.held = max(1, limits.Memory-held), true, held
 	return &Builder{Limits: limits, Python: b.Python, Output: b.Output, Frozen: b.Frozen, Admit: b.Admit, lender: cmp.Or(b.lender, b)}
 }
 
@@ -71,8 +71,8 @@ func (b *Builder) build(ctx context.Context, s *Scenario, progress Progress) (*B
 	}
 	made, err := get(ctx, s.locatedProblem(), catalogue.Host{Progress: progress, Python: b.Python, Output: b.Output})
 	if err == nil && b.Admit != nil {
-err = schema.Blame(0, "", b.Admit(made.Files))
-}
+		err = schema.Blame(0, "", b.Admit(made.Files))
+	}
 	if err == nil {
 		err = limits.checkSize(s, made.Problem.Dim(), made.Bytes)
 	}

@@ -37,3 +37,20 @@ func TestATypedMethodsStateCountsAsMemory(t *testing.T) {
 		}
 	}
 }
+
+func TestARefusalNamesTheMemoryThatServes(t *testing.T) {
+	s := formulaScenario(t, "problem.name=cosh", "problem.dim=100000", "trials=200")
+	err := sharedBuilder.Check(s)
+	_, advice, _ := strings.Cut(fmt.Sprint(err), "--memory ")
+	var gibibytes int64
+	if _, failed := fmt.Sscanf(advice, "%dGiB", &gibibytes); failed != nil {
+		t.Fatalf("no advice in %v", err)
+	}
+	within := func(l Limits) error { return (&Builder{Limits: l}).Check(s) }
+	if less, advised := within(Limits{Memory: (gibibytes - 1) << 30}), within(Limits{Memory: gibibytes << 30}); less == nil || advised != nil {
+		t.Errorf("%d GiB gives %v, and one less gives %v", gibibytes, advised, less)
+	}
+	if err := within(Limits{NoFiles: true}); err == nil || strings.Contains(err.Error(), "--memory") {
+		t.Errorf("a visitor is told: %v", err)
+	}
+}

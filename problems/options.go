@@ -13,6 +13,7 @@ import (
 const (
 	MaxDim        = 100_000
 	MaxRotatedDim = 2000
+	MaxModelDim   = 10_000_000 // of a problem that is not built in, such as a Python model
 )
 
 // Options choose an instance of a problem and its start. All trials of a run share both.

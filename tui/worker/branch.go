@@ -103,7 +103,7 @@ func (s *session) enter(b branch, partsAt, k int) error {
 		s.run.Restore(checkpoint)
 	}
 	if b.checkpoints.spacing == 0 {
-		b.checkpoints = newCheckpoints(&b.built.Plan, s.run.Last(), s.options.CheckpointMemory)
+		b.checkpoints = newCheckpoints(&b.built.Plan, s.run.Last(), s.options.checkpointMemory(b.built))
 	}
 	if b.playing != s.branch.playing {
 		s.keepTime(b.built.Scenario, s.run)

@@ -1,14 +1,18 @@
 package worker
 
 import (
+	"cmp"
 	"slices"
 
 	"driftscope/core"
+	"driftscope/presets"
 )
 
 const (
 	mostCheckpoints = 40
 	firstSpacing    = 256
+	// leastCheckpointMemory is for checkpoints whatever the run takes.
+	leastCheckpointMemory = 128 << 20
 )
 
 // checkpoints are snapshots of one branch of a run, in order. They start close together and are
@@ -17,6 +21,16 @@ const (
 type checkpoints struct {
 	spacing, most int
 	saved         []*core.Snapshot
+}
+
+// checkpointMemory is the bytes for the checkpoints of a run, which may be nil. A large one gets half of
+// what the limit leaves, and the other half is for a ghost or a study.
+func (o Options) checkpointMemory(built *presets.Built) int64 {
+	if o.CheckpointMemory > 0 || built == nil {
+		return cmp.Or(o.CheckpointMemory, leastCheckpointMemory)
+	}
+	_, size := built.Plan.Memory()
+	return max(leastCheckpointMemory, min(2*mostCheckpoints*size, built.SpareMemory()/2))
 }
 
 // newCheckpoints allows as many as let two branches fit in memory: the present one and the one

@@ -59,7 +59,7 @@ func BenchmarkFork(b *testing.B) {
 			}
 			last := settle(w.Faster()).Last
 			settle(w.Pause(true))
-			at := 32*newCheckpoints(&built.Plan, last, w.options.CheckpointMemory).spacing - 1
+			at := 32*newCheckpoints(&built.Plan, last, w.options.checkpointMemory(built)).spacing - 1
 			for b.Loop() {
 				settle(w.Swap(presets.RaiseStep, 0, min(at, last-1)))
 				b.StopTimer()

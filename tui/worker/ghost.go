@@ -166,7 +166,7 @@ func (s *session) raiseGhost(g *ghost) error {
 			run.Retire(lane)
 		}
 	}
-	s.shadow.run, s.shadow.checkpoints = run, newCheckpoints(&built.Plan, run.Last(), s.options.CheckpointMemory/2)
+	s.shadow.run, s.shadow.checkpoints = run, newCheckpoints(&built.Plan, run.Last(), s.options.checkpointMemory(built)/2)
 	return nil
 }
 

@@ -56,7 +56,7 @@ func (w *Worker) Fork(from *Frame) Ticket {
 		}
 		b := s.firstBranch(built)
 		b.playing.loaded = from.Loaded // which its captions describe
-		b.checkpoints = newCheckpoints(&built.Plan, from.Last, s.options.CheckpointMemory)
+		b.checkpoints = newCheckpoints(&built.Plan, from.Last, s.options.checkpointMemory(built))
 		if from.checkpoint != nil && s.options.Pool.Size() == 1 { // a snapshot suits one number of workers
 			b.checkpoints.saved = []*core.Snapshot{from.checkpoint}
 		}

@@ -27,10 +27,10 @@ func (w *Worker) Study(ctx context.Context, work func(ctx context.Context, build
 // memoryHeld is the bytes that a run on screen may take, which is nil if there is none.
 func (w *Worker) memoryHeld(built *presets.Built) int64 {
 	if built == nil {
-		return w.options.CheckpointMemory
+		return w.options.checkpointMemory(nil)
 	}
 	run, snapshot := built.Plan.Memory()
-	return w.options.CheckpointMemory + run + snapshot
+	return w.options.checkpointMemory(built) + run + snapshot
 }
 
 // Pool is the session's share of the processor, for work that needs no memory to speak of.

@@ -25,7 +25,8 @@ type Options struct {
 	FrameInterval func() time.Duration
 	// Burst is how long to compute before looking at the clock and the commands.
 	Burst time.Duration
-	// CheckpointMemory bounds the bytes kept for rewinding. With less, a fork replays more.
+	// CheckpointMemory bounds the bytes kept for rewinding. With less, a fork replays more. Left at 0,
+	// it follows the run's size and the builder's limit.
 	CheckpointMemory int64
 	// UndoDepth is how many changes can be taken back. Each may keep a history in memory.
 	UndoDepth int
@@ -96,7 +97,6 @@ func Start(ctx context.Context, options Options) *Worker {
 		options.Forkable = func(*presets.Scenario) bool { return false }
 	}
 	options.Burst = cmp.Or(options.Burst, 5*time.Millisecond)
-	options.CheckpointMemory = cmp.Or(options.CheckpointMemory, 128<<20)
 	options.UndoDepth = cmp.Or(options.UndoDepth, 50)
 
 	w := &Worker{

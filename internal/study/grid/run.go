@@ -126,7 +126,7 @@ func (r Runner) lanesAtOnce(ctx context.Context, s *presets.Scenario, cells []Ce
 	}
 	memory := int64(defaultMemory)
 	if limit := r.Builder.Limits.Memory; limit > 0 {
-		memory = min(memory, limit-problem)
+		memory = min(max(memory, limit/2), limit-problem)
 	}
 	return int(max(1, memory/largest)), nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"driftscope/core"
 	"driftscope/core/vec"
+	"driftscope/problems"
 )
 
 // MeasureNoise replaces a B or G that is unknown or infinite by a measurement: G from single samples
@@ -39,13 +40,16 @@ func MeasureNoise(p *core.Problem, n core.Noise, model core.NoiseModel, distance
 // variance is the mean squared error of single samples at x, or 0 if that is not a number. A heavy
 // tail has no mean to speak of, so its upper decile stands in.
 func variance(p *core.Problem, n core.Noise, x, gradient []float64, heavy bool) float64 {
-	const samples = 128
+	samples, width := 128, vec.Width
+	if len(x) > problems.MaxDim { // wide blocks would take more memory than the run, and many samples more time
+		samples, width = 16, 1
+	}
 	block := func(column []float64) *core.Block {
-		b := core.NewBlock(len(x), vec.Width)
+		b := core.NewBlock(len(x), width)
 		b.Broadcast(column)
 		return b
 	}
-	sampler, query := n.Sampler(p, vec.Width), core.Query{X: block(x), Gradient: block(gradient), Mean: block(gradient)}
+	sampler, query := n.Sampler(p, width), core.Query{X: block(x), Gradient: block(gradient), Mean: block(gradient)}
 	batch := core.Batch{Size: core.Splat(1), Interrupted: func() bool { return false }}
 	var squares []float64
 	for len(squares) < samples {
@@ -58,7 +62,7 @@ func variance(p *core.Problem, n core.Noise, x, gradient []float64, heavy bool) 
 		}
 		var square core.Scalars
 		query.Mean.SquaredDistances(&square, query.Gradient)
-		squares = append(squares, square[:]...)
+		squares = append(squares, square[:width]...)
 	}
 	v := stat.Mean(squares, nil)
 	if heavy {

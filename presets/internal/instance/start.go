@@ -26,9 +26,12 @@ func startingFromFile(construct builder) builder {
 		if err != nil {
 			return catalogue.Instance{}, blame(err)
 		}
-		numbers := make([]catalogue.Value, len(start))
-		for i, x := range start {
-			numbers[i] = catalogue.Number(x)
+		if a.Has("start") && len(start) > problems.MaxDim {
+			return catalogue.Instance{}, blame(fmt.Errorf("it has %d numbers, and this problem's start has 1 to %d", len(start), problems.MaxDim))
+		}
+		var numbers []catalogue.Value // a model has no key for its start, and may have millions
+		for _, x := range start[:min(len(start), problems.MaxDim)] {
+			numbers = append(numbers, catalogue.Number(x))
 		}
 		if dim := a.Whole("dim"); dim > 0 && dim != len(start) {
 			return catalogue.Instance{}, blame(fmt.Errorf("it has %d numbers, but dim is %d", len(start), dim))
@@ -88,8 +91,8 @@ func decodePoint(content io.Reader) ([]float64, error) {
 	case len(axes) == 1:
 		n = axes[0]
 	}
-	if n < 1 || n > problems.MaxDim {
-		return nil, fmt.Errorf("it has %d numbers, and a start has 1 to %d", n, problems.MaxDim)
+	if n < 1 || n > problems.MaxModelDim {
+		return nil, fmt.Errorf("it has %d numbers, and a start has 1 to %d", n, problems.MaxModelDim)
 	}
 	err = a.Load(8 * n)
 	if err != nil {
