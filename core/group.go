@@ -55,6 +55,7 @@ type ledger struct {
 	weights       [meanCount]Scalars
 	hasGradient   bool // x_k came with its true gradient
 	startGradNorm Scalars
+	startGap      Scalars // only if the trials have starts of their own
 
 	stoppedAt [vec.Width]int
 	reasons   [vec.Width]Reason

@@ -75,6 +75,8 @@ type Batch struct {
 	// Interrupted must be polled at least every millisecond or so of sampling. Once it returns
 	// true the result is discarded, and Sample should return.
 	Interrupted func() bool
+	// Start has each replica's x_0, if that may not be the problem's. It must not be changed.
+	Start *Block
 }
 
 // Query is one point at which a batch is evaluated.

@@ -126,8 +126,8 @@ func (p *pack) settle(l *leg, k int) {
 		if g.running != 0 {
 			g.setRates()
 			if !g.started {
-g.startMethod()
-}
+				g.startMethod()
+			}
 			g.accumulate()
 		}
 	}

@@ -45,7 +45,8 @@ type Interruptible interface {
 // Problem is an objective with a starting point and what is known about it. Runs only read it.
 type Problem struct {
 	Objective Objective
-	Start     []float64 // x_0, shared by all trials
+	Start     []float64 // x_0
+	Starts    Starts    // unless nil, it gives each trial after the first an x_0 of its own
 	Minimizer []float64 // x*, or nil when unknown
 	Rotation  *Matrix   // the Q of an objective written in z = Qx, or nil
 	Constants Constants

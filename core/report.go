@@ -59,6 +59,8 @@ type Report struct {
 	// LeastGap is the least f − f* that was seen, or the least f while f* is unknown. Rounding does not
 	// make it negative.
 	LeastGap float64
+	// StartGaps has each trial's gap at its own start. It is nil if they share one.
+	StartGaps []float64
 	// History is empty without Options.History. A lane that has lost every trial ends with a
 	// point at its last loss, of which only the extremes are numbers.
 	History []*Point
@@ -70,7 +72,7 @@ func (r *Report) Values(m Metric) []float64 { return r.Trials[m.slot] }
 // Report describes the lane with this index.
 func (r *Run) Report(lane int) Report {
 	groups, stage := r.lanes[lane], r.StageAt(r.K())
-	report := Report{First: groups[0].first, LeastGap: math.Inf(1)}
+	report := Report{First: groups[0].first, LeastGap: math.Inf(1), StartGaps: startGaps(groups)}
 	if r.options.History {
 		report.History = slices.Clip(r.journals[lane].points)
 	}

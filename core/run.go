@@ -45,6 +45,7 @@ type Run struct {
 	journals []journal
 
 	companion bool // it is followed
+	hasStarts bool // the trials' own have been drawn
 	burst     int  // how many updates AdvanceFor last found to fit
 	torn      bool // an interrupted Advance left the packs at different iterations
 }
@@ -191,9 +192,8 @@ func (r *Run) advance(caller context.Context, k int) (busy time.Duration, err er
 		k = r.last + 1
 	}
 	r.torn = true
-	if t.acquire() && !r.begun {
-		r.eachPack(t, func(p *pack) { p.begin(r.stages[0]) })
-		r.begun = true
+	if t.acquire() {
+		r.begin(t)
 	}
 	for r.next < k && ctx.Err() == nil {
 		if r.idle() {

@@ -16,7 +16,7 @@ const (
 	MaxModelDim   = 10_000_000 // of a problem that is not built in, such as a Python model
 )
 
-// Options choose an instance of a problem and its start. All trials of a run share both.
+// Options choose an instance of a problem and its start.
 type Options struct {
 	Dim int
 	// Start is one number for all coordinates, or one for each; none means the origin. For a
@@ -66,4 +66,27 @@ func (o Options) StartingPoint() ([]float64, error) {
 		}
 	}
 	return start, nil
+}
+
+// Starts draws the spread anew from each seed, for a problem that was made with these options.
+func (o Options) Starts(p *core.Problem) core.Starts {
+	rotation := p.Rotation
+	o.Dim = p.Dim()
+	return func(seed uint64, _ func() bool) ([]float64, error) {
+		reseeded := o
+		reseeded.Seed = seed
+		start, err := reseeded.StartingPoint()
+		if err != nil || rotation == nil {
+			return start, err
+		}
+		return unrotated(rotation, start), nil
+	}
+}
+
+// unrotated is the x with Qx = z.
+func unrotated(q *core.Matrix, z []float64) []float64 {
+	rotated, x := core.NewBlock(len(z), 1), core.NewBlock(len(z), 1)
+	rotated.Broadcast(z)
+	q.ApplyTransposed(x, rotated)
+	return x.Data
 }

@@ -25,10 +25,7 @@ func (s separable) problem(o Options, constants core.Constants) (*core.Problem, 
 			return nil, fmt.Errorf("dim must be at most %d with a rotation, not %d; set rotate = false for more", MaxRotatedDim, o.Dim)
 		}
 		s.rotation = o.rotation()
-		z, x := core.NewBlock(o.Dim, 1), core.NewBlock(o.Dim, 1)
-		z.Broadcast(start)
-		s.rotation.ApplyTransposed(x, z)
-		start = x.Data
+		start = unrotated(s.rotation, start)
 	}
 	constants.FStar = core.Known(0)
 	return &core.Problem{Objective: s, Start: start, Minimizer: make([]float64, o.Dim), Rotation: s.rotation, Constants: constants}, nil

@@ -1,6 +1,7 @@
 package noise
 
 import (
+	"cmp"
 	"math"
 
 	"driftscope/core"
@@ -53,7 +54,7 @@ func (s *bg0Sampler) Sample(b *core.Batch, queries []core.Query) {
 		}
 		s.drawSlope(&b.Streams[r], r, n)
 	}
-	s.evaluate(queries)
+	s.evaluate(b, queries)
 }
 
 // addedNoise adds a multiple of x − x_0, and one of some draws, to the gradient.
@@ -79,11 +80,11 @@ func (s *addedNoise) drawSlope(stream *vec.Stream, r int, n float64) {
 	}
 }
 
-func (s *addedNoise) evaluate(queries []core.Query) {
+func (s *addedNoise) evaluate(b *core.Batch, queries []core.Query) {
 	for _, q := range queries {
 		sum := q.Gradient
 		if s.b > 0 {
-			q.Mean.Sub(q.X, s.start)
+			q.Mean.Sub(q.X, cmp.Or(b.Start, s.start))
 			q.Mean.AddScaled(q.Gradient, &s.slope, q.Mean)
 			sum = q.Mean
 		}

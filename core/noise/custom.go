@@ -42,17 +42,21 @@ func valueOrNaN(c core.Constant) float64 {
 func (n *Custom) Sampler(p *core.Problem, width int) core.Sampler {
 	start := core.NewBlock(p.Dim(), width)
 	start.Broadcast(p.Start)
-	return &customSampler{term: n.term.Evaluator(start), width: width}
+	return &customSampler{term: n.term.Evaluator(start), start: start, width: width}
 }
 
 type customSampler struct {
 	term  *formula.NoiseEvaluator
+	start *core.Block // which the term reads
 	width int
 	share core.Scalars
 }
 
 func (s *customSampler) Sample(b *core.Batch, queries []core.Query) {
 	s.term.SetInterrupt(b.Interrupted)
+	if b.Start != nil {
+		s.start.Copy(b.Start)
+	}
 	for _, q := range queries {
 		q.Mean.Copy(q.Gradient)
 	}

@@ -60,7 +60,7 @@ func (s *studentSampler) Sample(b *core.Batch, queries []core.Query) {
 		s.spread[r] = s.sigma / n
 		s.drawSlope(stream, r, n)
 	}
-	s.evaluate(queries)
+	s.evaluate(b, queries)
 }
 
 // student draws √(df (U^(−2/df) − 1)) times the sine of a uniform angle, which has Student's

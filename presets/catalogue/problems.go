@@ -15,11 +15,15 @@ func dimParameter(dim float64) Parameter {
 	return wholeParameter("dim", dim, Between(1, problems.MaxDim), "the number of coordinates").as(RoleDim)
 }
 
+// StartPerTrial is the key that gives each trial a start of its own.
+const StartPerTrial = "start_per_trial"
+
 // startParameters are those that every problem has.
 func startParameters(start, spread float64, rotate bool) []Parameter {
 	return []Parameter{
 		numberParameter("start", start, anyNumber, "x0: one number for all coordinates, or one for each").orList(),
 		numberParameter("start_spread", spread, NonNegative, "the deviation of normal noise added to each coordinate of the start"),
+		flagParameter(StartPerTrial, false, "draw that noise anew for each trial"),
 		flagParameter("rotate", rotate, "evaluate f at z = Qx, with the start given in z; only where it is on by default"),
 		wholeParameter("seed", 1, Between(0, literal.MaxWhole), "decides the rotation, the spread and any random data").as(RoleSeed),
 	}
@@ -30,7 +34,7 @@ func sized(dim float64, rest ...Parameter) []Parameter {
 }
 
 // StartParameters are the keys of a problem in any dimension, with these defaults: dim, start,
-// start_spread and seed. [Arguments.Options] reads them.
+// start_spread, start_per_trial and seed. [Arguments.Options] reads them.
 func StartParameters(dim int, start float64) []Parameter {
 	return slices.DeleteFunc(sized(float64(dim), startParameters(start, 0, false)...), func(p Parameter) bool { return p.Name == "rotate" })
 }

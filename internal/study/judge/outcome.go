@@ -72,7 +72,7 @@ type Outcome struct {
 func (j Judge) Outcome(r core.Report) Outcome {
 	o := Outcome{
 		Values: slices.Clone(r.Values(j.Metric)), Diverged: len(r.Losses), Calls: r.Now.Stat(core.Calls).Mean,
-		Uphill: j.Statistic.Of(r.Now.Stat(core.Gap)) > j.startGap+j.rounding,
+		Uphill: j.Statistic.Of(r.Now.Stat(core.Gap)) > j.atStart(r)+j.rounding,
 		metric: j.Metric, gaps: r.Values(core.Gap),
 	}
 	for i, v := range o.Values {
@@ -85,6 +85,20 @@ func (j Judge) Outcome(r core.Report) Outcome {
 	o.Stat = core.Summarize(counted)
 	o.Centre = j.Statistic.Of(o.Stat)
 	return o
+}
+
+// atStart is the statistic of the gap at the starts of the trials that are left.
+func (j Judge) atStart(r core.Report) float64 {
+	if r.StartGaps == nil {
+		return j.startGap
+	}
+	var left []float64
+	for trial, gap := range r.Values(core.Gap) {
+		if !math.IsNaN(gap) {
+			left = append(left, r.StartGaps[trial])
+		}
+	}
+	return j.Statistic.Of(core.Summarize(left))
 }
 
 // Stderr is the standard error of the mean, or NaN with fewer than two trials.

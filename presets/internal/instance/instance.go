@@ -100,6 +100,9 @@ func (made *Instance) complete(ctx context.Context, a schema.Args) error {
 	if err != nil {
 		return err
 	}
+	if err := made.spreadStarts(a); err != nil {
+		return err
+	}
 	atStart, gradient, err := p.Evaluate(ctx, p.Start)
 	if err != nil {
 		return err

@@ -35,7 +35,7 @@ func TestAStartIsAnyOneVector(t *testing.T) {
 		}
 	}
 	for want, content := range map[string][]byte{
-		"NaN at index 1": saved(t, []float64{1, math.NaN()}), `dtype is "|b1"`: saved(t, []bool{true}), "has 100001 numbers": saved(t, make([]float64, 100_001)),
+		"NaN at index 1": saved(t, []float64{1, math.NaN()}), `dtype is "|b1"`: saved(t, []bool{true}),
 	} {
 		if _, err := pointOf(t, content); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
