@@ -16,24 +16,33 @@ type VariableCost interface {
 
 // fixedCost reports whether every update of the lane costs the same.
 func (c *Course) fixedCost() bool {
-	return c.Method.Estimator.Traits().Calls > 0 && c.TargetVariance == 0
+	return c.Method.Estimator.Traits().Calls > 0 && c.TargetVariance == 0 && c.batchOf == nil
 }
 
-// updateCost is the calls of one update: exact for a fixed cost, and otherwise those to expect
+// updateCost is the mean calls of an update: exact for a fixed cost, and otherwise those to expect
 // at the minimizer, or at the start while its distance is unknown.
 func (c *Course) updateCost() float64 {
-	noise, distance := &c.Conditions.Noise, c.Conditions.R.Value
-	batch := noise.Billed(c.batchAt(distance*distance, 0))
-	if variable, ok := c.Method.Estimator.(VariableCost); ok {
-		return variable.MeanCalls(batch, noise.Billed)
+	const mostSamples = 512
+	samples := 1
+	if c.batchOf != nil || c.methodOf != nil {
+		samples = min(c.Conditions.N, mostSamples)
 	}
-	return float64(max(1, c.Method.Estimator.Traits().Calls)) * batch
+	noise, distance, total := &c.Conditions.Noise, c.Conditions.R.Value, 0.0
+	for i := range samples {
+		k := int((float64(i) + 0.5) * float64(c.Conditions.N) / float64(samples))
+		batch, estimator := noise.Billed(c.sizeAt(k+1, distance*distance, 0)), c.MethodAt(k).Estimator
+		if variable, ok := estimator.(VariableCost); ok {
+			total += variable.MeanCalls(batch, noise.Billed)
+		} else {
+			total += float64(max(1, estimator.Traits().Calls)) * batch
+		}
+	}
+	return total / float64(samples)
 }
 
 // within gives the schedule, as its N, the updates that the budget pays for. The first batch may
 // grow with N, hence the search. A lane of fixed cost ends there; any other goes on while it can pay.
 func (c *Course) within(budget float64) (*Course, error) {
-	perUpdate := c.updateCost()
 	shortened := func(n int) (*Course, error) {
 		conditions := c.Conditions
 		conditions.N = n
@@ -41,14 +50,14 @@ func (c *Course) within(budget float64) (*Course, error) {
 	}
 	fit := sort.Search(c.Conditions.N, func(i int) bool {
 		trial, err := shortened(i + 1)
-		return err != nil || trial.FirstBatch+float64(i+1)*perUpdate > budget
+		return err != nil || trial.FirstBatch+float64(i+1)*trial.updateCost() > budget
 	})
 	course, err := shortened(max(fit, 1))
 	switch {
 	case err != nil:
 		return nil, err
 	case course.fixedCost() && fit == 0:
-		return nil, fmt.Errorf("a budget of %g calls does not pay for the first batch and one update, which cost %g", budget, course.FirstBatch+perUpdate)
+		return nil, fmt.Errorf("a budget of %g calls does not pay for the first batch and one update, which cost %g", budget, course.FirstBatch+course.updateCost())
 	case course.FirstBatch >= budget:
 		return nil, fmt.Errorf("a budget of %g calls does not pay for the first batch of %g and an update", budget, course.FirstBatch)
 	case !course.fixedCost():

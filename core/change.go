@@ -73,7 +73,7 @@ func (g *group) takeUpMethod() {
 // again for the batch that formed v.
 func (g *group) startMethod() {
 	g.started = true
-	starter, ok := g.course.Method.Move.(Starter)
+	starter, ok := g.method.Move.(Starter)
 	if !ok {
 		return
 	}

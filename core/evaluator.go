@@ -8,14 +8,15 @@ type CheckedEvaluator struct {
 	// Slow says that a call can take more than a few milliseconds.
 	Slow bool
 
-	evaluator Evaluator
-	joint     JointEvaluator
-	failure   func() error
+	evaluator  Evaluator
+	joint      JointEvaluator
+	failure    func() error
+	constraint *Constraint
 }
 
 // Evaluator returns an evaluator for blocks of this width. A slow one polls interrupted, which may be nil.
 func (p *Problem) Evaluator(width int, interrupted func() bool) *CheckedEvaluator {
-	e := &CheckedEvaluator{evaluator: p.Objective.Evaluator(p.Dim(), width)}
+	e := &CheckedEvaluator{evaluator: p.Objective.Evaluator(p.Dim(), width), constraint: p.Constraint}
 	e.joint, e.Joint = e.evaluator.(JointEvaluator)
 	e.failure = FailureOf(e.evaluator)
 	slow, isSlow := e.evaluator.(Interruptible)
@@ -26,13 +27,14 @@ func (p *Problem) Evaluator(width int, interrupted func() bool) *CheckedEvaluato
 	return e
 }
 
-// Values writes f(x).
+// Values writes f(x), with any penalty.
 func (e *CheckedEvaluator) Values(dst *Scalars, x *Block) error {
 	e.evaluator.Values(dst, x)
+	e.constraint.addPenalty(dst, x)
 	return e.failure()
 }
 
-// Gradients writes ∇f(x).
+// Gradients writes ∇f(x), of which a penalty is no part.
 func (e *CheckedEvaluator) Gradients(dst, x *Block) error {
 	e.evaluator.Gradients(dst, x)
 	return e.failure()
@@ -42,6 +44,7 @@ func (e *CheckedEvaluator) Gradients(dst, x *Block) error {
 func (e *CheckedEvaluator) ValuesAndGradients(values *Scalars, gradients, x *Block) error {
 	if e.Joint {
 		e.joint.ValuesAndGradients(values, gradients, x)
+		e.constraint.addPenalty(values, x)
 		return e.failure()
 	}
 	if err := e.Values(values, x); err != nil {

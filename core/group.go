@@ -33,6 +33,7 @@ type group struct {
 	sampler             Sampler
 	samplerFailure      func() error
 	samplerStage        *Stage
+	method              *Method // with the parameters of update K
 	moving              bool
 	readings            map[*gauged]*reading
 	site                Site
@@ -48,7 +49,8 @@ type ledger struct {
 	running, lost Mask // a replica in neither has finished
 	spent         Mask // those that could not pay for a draw
 	formedBy      presentBatch
-	started       bool // the method has set its state
+	taken         Scalars // rows, under an ordered noise
+	started       bool    // the method has set its state
 
 	path
 	value         Scalars // f at the latest gradient, if it came with it
@@ -103,6 +105,7 @@ func newGroup(plan *Plan, lane, firstTrial, width int) *group {
 
 // setRates sets the step and the mix of update K.
 func (g *group) setRates() {
+	g.method = g.course.MethodAt(g.K)
 	g.ratesOf(g.course, &g.State)
 	for r := range (^g.running).All() {
 		g.Step[r] = 0
@@ -115,7 +118,7 @@ func (g *group) ratesOf(c *Course, s *State) {
 		s.Step, s.Mix = Splat(step), Splat(mix)
 		return
 	}
-	c.Method.Tuner.Tune(s)
+	c.MethodAt(g.K).Tuner.Tune(s)
 	for r := range s.Step {
 		s.Step[r], s.Mix[r] = s.Step[r]*c.StepScale, min(1, s.Mix[r]*c.MixScale)
 	}
@@ -128,7 +131,7 @@ func (g *group) move() {
 		g.gradient, g.lastGradient = g.lastGradient, g.gradient
 	}
 	g.moving = true
-	g.course.Method.Move.Apply(&g.State)
+	g.method.Move.Apply(&g.State)
 	g.moving, g.formedBy = false, presentBatch{}
 	for r := range (g.spent & g.running).All() { // it moved on a batch that was not drawn
 		g.X.CopyColumns(r, g.lastX, r, 1)
@@ -168,7 +171,7 @@ func (g *group) inspect(withGradient bool) {
 
 // estimate turns v_k into v_{k+1}.
 func (g *group) estimate() {
-	method := &g.course.Method
+	method := g.method
 	method.Estimator.Update(&g.State, g.oracle.Among(^Mask(0)))
 	if method.Tuner != nil {
 		method.Tuner.Observe(&g.State, g.oracle.queries[0].Mean)

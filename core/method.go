@@ -15,6 +15,8 @@ type Method struct {
 	Vectors     int   // how many State.Vectors the method keeps
 	Tallies     int   // and how many State.Tallies, if more than the two that every method has
 	OpaqueBytes int64 // about how long each of its State.Opaque is
+	// Variants, unless nil, gives the method as it runs under a lane's conditions. They all keep the same state.
+	Variants Varying[Method]
 	// Identity tells apart methods that share a name. A lane keeps its method's state through a
 	// change that keeps both.
 	Identity string
@@ -44,6 +46,20 @@ type Traits struct {
 // Move turns x_k into x_{k+1}.
 type Move interface {
 	Apply(s *State)
+}
+
+// Proximal is a [Move] that heeds a problem's [Constraint]. No other may run under one.
+type Proximal interface {
+	Move
+	// Serves reports whether, with exact gradients, the move's fixed points are the stationary
+	// points under this constraint.
+	Serves(c *Constraint) bool
+}
+
+// Serves reports whether the method may run under a constraint, which may be nil.
+func (m Method) Serves(c *Constraint) bool {
+	move, proximal := m.Move.(Proximal)
+	return c == nil || proximal && move.Serves(c)
 }
 
 // Starter is a [Move] whose state does not start at zero.
@@ -92,6 +108,17 @@ func (s *State) Descend(rate *Scalars, direction *Block) {
 		back[r] = -v
 	}
 	s.X.AddScaled(s.X, &back, direction)
+}
+
+// Constraint is the problem's, or nil.
+func (s *State) Constraint() *Constraint { return s.group.plan.Problem.Constraint }
+
+// Prox ends a move of this length along v with the prox of the problem's constraint, if it has
+// one. It may overwrite Scratch.
+func (s *State) Prox(length *Scalars) {
+	if c := s.Constraint(); c != nil {
+		c.Prox(s.X, length, s.Scratch)
+	}
 }
 
 // Keep is 1 − mix, the weight of the old estimate.

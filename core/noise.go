@@ -33,6 +33,8 @@ type NoiseModel struct {
 	Standalone bool
 	// Distinct says that a batch holds no row twice, so that one of all the rows is exact.
 	Distinct bool
+	// Ordered says that batches go through the rows epoch by epoch, and so depend on each other.
+	Ordered bool
 	// Rows is that of the problem if it is a [FiniteSum], and otherwise 0. The engine sets it.
 	Rows float64
 }
@@ -72,6 +74,8 @@ type Sampler interface {
 type Batch struct {
 	Size    Scalars // whole numbers; a replica of size 0 wants nothing, and its result is ignored
 	Streams Streams // the only source of randomness
+	// Epochs is set for the batches of a lane under an Ordered noise. Any other is drawn at random.
+	Epochs *Epochs
 	// Interrupted must be polled at least every millisecond or so of sampling. Once it returns
 	// true the result is discarded, and Sample should return.
 	Interrupted func() bool

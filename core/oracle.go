@@ -9,6 +9,7 @@ const (
 	purposeRedraw = 1
 	purposeCoin   = 2
 	purposeProbe  = 3
+	purposeRule   = 4
 )
 
 // Oracle gives an estimator its batches, and bills them. An estimator draws once for each replica
@@ -17,6 +18,8 @@ type Oracle struct {
 	g        *group
 	among    Mask
 	batch    Batch
+	epochs   Epochs
+	losses   Scalars
 	queries  [2]Query // at x and at the point before it
 	anywhere [2]Query
 }
@@ -60,10 +63,10 @@ func (o *Oracle) Among(replicas Mask) *Oracle {
 func (o *Oracle) size(refresh float64) {
 	g := o.g
 	o.batch.Size = Scalars{}
-	size, dynamic := g.course.batchAt(0, refresh), g.course.TargetVariance > 0
+	size, dynamic := g.course.sizeAt(g.K, 0, refresh), g.course.TargetVariance > 0
 	for r := range (o.among & g.running).All() {
 		if dynamic {
-			size = g.course.batchAt(g.drift[r], refresh)
+			size = g.course.sizeAt(g.K, g.drift[r], refresh)
 		}
 		o.batch.Size[r] = size
 	}
@@ -75,6 +78,7 @@ func (o *Oracle) draw(purpose uint64, points int) {
 		o.batch.Streams.At(&g.roots, uint64(g.K), purpose)
 		o.sample(points)
 	}
+	o.batch.Epochs = nil
 }
 
 // bill reports whether any replica is left to draw for.
@@ -96,7 +100,10 @@ func (o *Oracle) bill(purpose uint64, points int) bool {
 			if size > g.peakBatch[r] {
 				g.peakBatch[r] = size
 			}
-			if purpose == purposeBatch || purpose == purposeRedraw {
+			if model.Ordered && !model.Exact(asked) {
+				o.place(r, purpose, size)
+			}
+			if formsV(purpose) {
 				g.formedBy.purpose, g.formedBy.size[r] = purpose, asked
 			}
 		}

@@ -59,11 +59,15 @@ type Lane struct {
 	Batch               float64 // samples in a batch, or [FullBatch]; 0 means 1
 	// FirstBatch, when positive, replaces the schedule's least size of the batch for v_0.
 	FirstBatch float64
+	// Batches and FirstBatches, unless nil, give the two by a formula. Batch k forms v_k.
+	Batches, FirstBatches Varying[float64]
 	// TargetVariance, when positive, makes the batch dynamic: ⌈variance(x)/TargetVariance⌉.
 	TargetVariance float64
 	// Carry keeps v when the lane changes to another estimator with memory. Otherwise v is drawn
 	// afresh, as accurate as a first batch at the start, and billed.
 	Carry bool
+	// Bound, unless nil, is the user's own.
+	Bound Bound
 	// Periodic says that the lane does something in cycles, as SVRG does. Under a stride its means
 	// then take scattered points, since even ones could all fall at one phase.
 	Periodic bool

@@ -50,6 +50,8 @@ type Problem struct {
 	Minimizer []float64 // x*, or nil when unknown
 	Rotation  *Matrix   // the Q of an objective written in z = Qx, or nil
 	Constants Constants
+	// Constraint, unless nil, adds a penalty to f and keeps x in a set. Start must lie in that set.
+	Constraint *Constraint
 }
 
 // Dim is the number of coordinates.

@@ -8,6 +8,9 @@ type Request struct {
 	// Size is each replica's samples, rounded up, as [Oracle.Refresh] takes them. Nil means the
 	// present batch's own.
 	Size *Scalars
+	// Loss asks for the batch's mean losses in place of its gradients: each is the first coordinate
+	// of its Mean. Under an added noise that is f itself.
+	Loss bool
 	// Paid says that the method was billed for these very gradients before.
 	Paid bool
 	// Means receive the gradients at Points, and must be other blocks. State.X must not have been
@@ -19,6 +22,7 @@ type Request struct {
 type presentBatch struct {
 	purpose uint64
 	size    Scalars // 0 for a replica that drew none
+	from    Scalars // its place in the epochs of an ordered noise
 }
 
 // Oracle is the estimator's oracle, for a move that has a [Request].
@@ -46,6 +50,12 @@ func (o *Oracle) Coin(dst *Scalars, number int) {
 	}
 }
 
+// Streams gives each replica a random stream that is new at every iteration, and apart from those
+// of the noise and of the other numbers.
+func (o *Oracle) Streams(dst *Streams, number int) {
+	dst.At(&o.g.roots, uint64(o.g.K), numbered(purposeRule, number))
+}
+
 func numbered(purpose uint64, number int) uint64 { return purpose + uint64(number)<<8 }
 
 // Answer draws the batch, and bills it for each point.
@@ -59,20 +69,29 @@ func (o *Oracle) Answer(q *Request) {
 	for r := range (o.among & g.running).All() {
 		switch {
 		case q.Size != nil:
-			o.batch.Size[r] = g.course.batchAt(g.drift[r], max(1, Ceil(q.Size[r])))
+			o.batch.Size[r] = g.course.sizeAt(g.K, g.drift[r], max(1, Ceil(q.Size[r])))
 		case again && g.formedBy.size[r] > 0:
 			o.batch.Size[r] = g.formedBy.size[r]
 		default:
-			o.batch.Size[r] = g.course.batchAt(g.drift[r], 0)
+			o.batch.Size[r] = g.course.sizeAt(g.K, g.drift[r], 0)
 		}
 	}
 	billed := len(q.Points)
 	if q.Paid {
 		billed = 0
 	}
-	if !o.bill(purpose, billed) {
-		return
+	switch {
+	case !o.bill(purpose, billed):
+	case q.Loss:
+		o.answerLosses(q, purpose)
+	default:
+		o.answerGradients(q, purpose)
 	}
+	o.batch.Epochs = nil
+}
+
+func (o *Oracle) answerGradients(q *Request, purpose uint64) {
+	g := o.g
 	queries := o.anywhere[:0] // a sampler takes two at most
 	for i, point := range q.Points {
 		queries = append(queries, Query{X: point, Gradient: g.gradientAt(point, len(queries)), Mean: q.Means[i]})

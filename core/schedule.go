@@ -13,7 +13,9 @@ type Schedule interface {
 type Conditions struct {
 	N int // the lane's number of updates; the run visits x_0 … x_N
 	Constants
-	Noise NoiseModel
+	Noise      NoiseModel
+	Constraint *Constraint // the problem's, or nil
+	Batch      float64     // the lane's, at k = 0
 }
 
 // Rates are a schedule's numbers under given conditions.

@@ -27,9 +27,14 @@ type Course struct {
 	// FirstBatch is the size of the batch for v_0: the larger of the lane's and the schedule's, as it is billed.
 	FirstBatch float64
 
-	firstSize float64 // as it is asked for
-	end       int     // the iteration at which the lane stops at the latest
-	changed   bool    // a change has set it
+	// BoundAt is the lane's own Bound at k, or nil if it has none.
+	BoundAt func(k int) float64
+
+	batchOf   func(k int) float64 // nil unless the batch changes with k
+	methodOf  func(k int) Method  // likewise
+	firstSize float64             // as it is asked for
+	end       int                 // the iteration at which the lane stops at the latest
+	changed   bool                // a change has set it
 }
 
 // Stages checks the plan and returns the settings at the start, then those after each change.
@@ -98,7 +103,7 @@ func (p *Plan) after(last *Stage, change Change, constants Constants) (*Stage, *
 		if !changed {
 			lane = old.Lane
 		}
-		conditions := Conditions{N: p.Iterations, Constants: constants, Noise: next.Model}
+		conditions := Conditions{N: p.Iterations, Constants: constants, Noise: next.Model, Constraint: p.Problem.Constraint}
 		if old != nil {
 			conditions.N = old.Conditions.N
 		}
@@ -122,7 +127,15 @@ func newCourse(lane Lane, conditions Conditions) (*Course, error) {
 		return nil, err
 	}
 	lane.StepScale, lane.MixScale, lane.Batch = cmp.Or(lane.StepScale, 1), cmp.Or(lane.MixScale, 1), cmp.Or(lane.Batch, 1)
+	lane.Periodic = lane.Periodic || conditions.Noise.Ordered
 	c := &Course{Lane: lane, Conditions: conditions, end: conditions.N}
+	if err := c.vary(); err != nil {
+		return nil, err
+	}
+	lane = c.Lane
+	if !lane.Method.Serves(conditions.Constraint) {
+		return nil, fmt.Errorf("the move of %s has no prox for the problem's constraint", lane.Method.Name)
+	}
 	refresh := lane.Method.Estimator.Traits().FirstBatch
 	for _, size := range []float64{lane.Batch, refresh, lane.FirstBatch} {
 		switch {
@@ -144,9 +157,14 @@ func newCourse(lane Lane, conditions Conditions) (*Course, error) {
 		c.Rates = rates.scaled(lane.StepScale, lane.MixScale)
 	}
 	c.Rates.FirstBatch, c.Rates.Shift = cmp.Or(c.Rates.FirstBatch, 1), cmp.Or(c.Rates.Shift, 1)
-	c.firstSize = max(c.batchAt(0, refresh), cmp.Or(lane.FirstBatch, c.Rates.FirstBatch))
+	c.firstSize = max(c.sizeAt(0, 0, refresh), cmp.Or(lane.FirstBatch, c.Rates.FirstBatch))
 	c.FirstBatch = conditions.Noise.Billed(c.firstSize)
-	return c, nil
+	if lane.Bound == nil {
+		return c, nil
+	}
+	bound, err := lane.Bound.Along(c)
+	c.BoundAt = bound
+	return c, err
 }
 
 func (r Rates) scaled(stepScale, mixScale float64) Rates {
@@ -158,14 +176,14 @@ func (r Rates) scaled(stepScale, mixScale float64) Rates {
 	return r
 }
 
-// batchAt is the size of a batch drawn at this drift. A positive refresh replaces a fixed size,
+// sizeAt is the size of a batch drawn at iteration k and this drift. A positive refresh replaces a fixed size,
 // and is the floor of a dynamic one.
-func (c *Course) batchAt(drift, refresh float64) float64 {
+func (c *Course) sizeAt(k int, drift, refresh float64) float64 {
 	if c.TargetVariance > 0 {
 		return max(1, refresh, Ceil(c.Conditions.Noise.Variance(drift)/c.TargetVariance))
 	}
 	if refresh > 0 {
 		return refresh
 	}
-	return c.Batch
+	return c.BatchAt(k)
 }

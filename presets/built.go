@@ -63,7 +63,7 @@ func (b *Built) WithEvents(events ...Event) (*Built, error) {
 	next.Scenario = s
 	next.moments, next.stages, next.Plan.Changes = slices.Clip(b.moments[:kept]), b.stages[:kept], slices.Clip(b.Plan.Changes[:kept-1])
 	if err = next.planChanges(); err == nil {
-		err = next.verify()
+		err = cmp.Or(next.verify(), next.checkBounds())
 	}
 	if err != nil {
 		return nil, schema.InFile(s.file, err)
@@ -82,7 +82,7 @@ func assemble(s *Scenario, made *instance.Instance, limits Limits) (*Built, erro
 		instance: made, limits: limits, moments: []moment{{event: -1, settings: s.settings}},
 	}
 	b.Plan.DivergeAt, _ = s.settings.Run.Get("diverge_at").Number()
-	for _, stage := range []func() error{b.planStart, b.planChanges, b.verify, b.planMetrics, b.checkMetricNames} {
+	for _, stage := range []func() error{b.planStart, b.planChanges, b.verify, b.planMetrics, b.checkMetricNames, b.checkBounds} {
 		if err := stage(); err != nil {
 			return nil, schema.InFile(s.file, err)
 		}
@@ -184,7 +184,11 @@ func (b *Built) lane(index int, t schema.Table) (core.Lane, error) {
 	if entry := settings.ScheduleOf(t); entry.Build != nil {
 		lane.Schedule, err = entry.Build(a.Arguments)
 	}
-	return lane, a.Blame("schedule", err)
+	if err != nil {
+		return lane, a.Blame("schedule", err)
+	}
+	err = b.shape(&lane, a)
+	return lane, err
 }
 
 var remainder = regexp.MustCompile(`%|\bmod\(`)

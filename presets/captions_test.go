@@ -42,6 +42,7 @@ func TestEveryPresetBuildsAndReadsWell(t *testing.T) {
 type narrated struct {
 	*testing.T
 	run     *core.Run
+	metrics core.Metrics
 	ownSeed bool // the run is the very one that the viewer sees
 }
 
@@ -94,6 +95,22 @@ func (s narrated) above(claim string, got, low float64) {
 func (s narrated) below(claim string, got, high float64) { s.Helper(); s.within(claim, got, 0, high) }
 
 var captionChecks = map[string]func(narrated){
+	"lasso": func(s narrated) {
+		nonzero, _ := s.metrics.Named("nonzero")
+		s.within("both have found the zeros", max(s.near(2, nonzero, 500), s.near(3, nonzero, 500)), 5, 5)
+		s.within("a subgradient has none", s.mean(1, nonzero, 1000, 1200), 20, 20)
+		s.above("over a hundred times the gap", s.mean(1, core.Gap, 1000, 1200)/s.mean(2, core.Gap, 1000, 1200), 100)
+		s.about("half of the zeros are lost", (s.mean(2, nonzero, 2200, 2600)-5)/15, 0.5)
+		s.within("momentum keeps nearly all", s.mean(3, nonzero, 2200, 2600), 5, 5.5)
+	},
+	"reshuffle": func(s narrated) {
+		stationarity, _ := s.metrics.Named(core.Stationarity)
+		before := func(lane int) float64 { return s.mean(lane, stationarity, 2800, 3999) }
+		after := func(lane int) float64 { return s.mean(lane, stationarity, 6500, 8000) }
+		s.about("a quarter of the step halves the floor", before(1)/before(2), 2)
+		s.above("the long step's floor drops", before(1)/after(1), 1.5)
+		s.about("a quarter of the floor", after(1)/after(2), 4)
+	},
 	"own-method": func(s narrated) {
 		s.within("with no inertia the curves coincide", s.near(2, core.Gap, 590)/s.near(1, core.Gap, 590), 1-1e-9, 1+1e-9)
 		decay := func(lane int) float64 { return math.Log(s.near(lane, core.Gap, 700) / s.near(lane, core.Gap, 1200)) }
@@ -229,7 +246,7 @@ func TestCaptionsTellTheTruth(t *testing.T) {
 		for seed := 1; seed <= seeds; seed++ {
 			t.Run(fmt.Sprintf("%s/seed=%d", name, seed), func(t *testing.T) {
 				b := build(t, with(t, must(Preset(name))(t), fmt.Sprint("seed=", seed)))
-				check(narrated{t, must(core.Simulate(t.Context(), b.Plan, core.Options{History: true}))(t), seed == 1})
+				check(narrated{t, must(core.Simulate(t.Context(), b.Plan, core.Options{History: true}))(t), b.Plan.Metrics, seed == 1})
 			})
 		}
 	}

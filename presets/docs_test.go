@@ -102,7 +102,7 @@ func catalogueDoc() string {
 	p.WriteString("\n## Other keys\n")
 	p.keys("### Top level", schema.RunParameters)
 	p.keys("### `[[lane]]`\n\nBeside `method`, `schedule` and their parameters. The two scales need a schedule.", LaneParameters())
-	p.keys("### `[problem]`\n\nBeside `name` and that problem's parameters.", []Parameter{schema.StartFile})
+	p.keys("### `[problem]`\n\nBeside `name` and that problem's parameters.", append([]Parameter{schema.StartFile}, schema.ConstraintParameters...))
 	p.keys("### `[method.NAME]`\n\nBeside the tables `parameters` and `state`; see [own methods](own-methods.md).", schema.RuleParameters)
 	p.keys("### `[problem.constants]`", schema.ConstantParameters)
 	p.keys("### `[[event]]`\n\nBeside the tables `set` and `view`.", schema.EventParameters)

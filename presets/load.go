@@ -29,7 +29,7 @@ const TourPreset = "tour"
 // others follow by name.
 var leading = []string{
 	TourPreset, DefaultPreset, "cubic", "geometries",
-	"runaway", "cliff", "rescue", "batch-bill", "noise-jump", "sharp-start", "reach", "rough-noise", "heavy-tail", "rosenbrock", "own-method", "shootout",
+	"runaway", "cliff", "rescue", "batch-bill", "noise-jump", "sharp-start", "reach", "rough-noise", "heavy-tail", "rosenbrock", "own-method", "lasso", "reshuffle", "shootout",
 }
 
 // PresetNames lists the embedded presets.

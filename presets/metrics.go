@@ -40,6 +40,12 @@ func (b *Built) planMetrics() error {
 		}
 	}
 	metrics := core.BuiltIn().WithGauge(b.instance.Gauge, offered...)
+	if constraint := b.Plan.Problem.Constraint; constraint != nil {
+		_, taken := metrics.Named(core.Stationarity)
+		if !taken && !slices.Contains(typedNames, core.Stationarity) {
+			metrics = metrics.WithStationarity(constraint)
+		}
+	}
 	for _, name := range typedNames {
 		gauge, err := b.typedGauge(tables.Text(name + ".value"))
 		if err != nil {
@@ -76,7 +82,7 @@ func (b *Built) chooseRanking() error {
 	b.RankBy, given = b.Plan.Metrics.Named(run.Text("rank_by"))
 	switch {
 	case given:
-	case schema.ProblemOf(b.Scenario.settings.Problem).IsBuiltIn():
+	case schema.ProblemOf(b.Scenario.settings.Problem).IsBuiltIn() && b.Plan.Problem.Constraint == nil:
 		b.RankBy = core.TailGradNorm // the papers' criterion
 	default:
 		b.RankBy = core.TailGap // a small gradient may be that of a plateau

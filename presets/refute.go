@@ -79,6 +79,10 @@ func refute(s *Scenario, made *instance.Instance, lowest float64) error {
 	if slack := rounding + minimizerSlack*(made.AtStart-lowest); declared.Has("minimizer") && lowest < math.Inf(1) && !(made.AtMinimizer <= lowest+max(0, slack)) {
 		r.keys = append(r.keys, "minimizer")
 		r.notes = append(r.notes, fmt.Sprintf("f falls to %.6g, so the declared minimizer, where f = %.6g, is dropped", lowest, made.AtMinimizer))
+		if p.Constraint != nil && declared.Has("f_star") && !slices.Contains(r.keys, "f_star") {
+			r.keys = append(r.keys, "f_star")
+			r.notes = append(r.notes, "so is f*, which is likely that of the problem without its constraint")
+		}
 	}
 	if len(r.keys) == 0 {
 		return nil

@@ -137,7 +137,7 @@ func TestFieldsShowWhatIsInForce(t *testing.T) {
 		b := build(t, with(t, must(parseText(edited("schedule = \"constant\"\nstep = 0.1\n", "")))(t), "lane.1.method="+m.Name))
 		var set []Assignment
 		for _, f := range b.Fields(0) {
-			if f.Help == "" || f.Restarts && IsEventKey(f.Key) || f.Group == "lane.1" && f.Value.IsZero() {
+			if f.Help == "" || f.Restarts && IsEventKey(f.Key) || f.Group == "lane.1" && f.Value.IsZero() && !strings.HasPrefix(f.Name, "bound") {
 				t.Errorf("%s: %+v", m.Name, f)
 			}
 			set = append(set, Assignment{Key: f.Key, Value: ParseValue(f.Value.String())})

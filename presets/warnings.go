@@ -41,7 +41,7 @@ func (b *Built) warnOfReplacement() {
 	for lane := range b.Plan.Lanes {
 		for _, stage := range b.stages {
 			m, c := &stage.Model, stage.Lanes[lane]
-			if !m.Standalone || m.Rows == 0 {
+			if !m.Standalone || m.Rows == 0 || m.Ordered {
 				continue
 			}
 			sizes := []float64{c.Batch, c.Method.Estimator.Traits().FirstBatch, cmp.Or(c.Lane.FirstBatch, c.Rates.FirstBatch)}

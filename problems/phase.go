@@ -78,8 +78,33 @@ type phaseRows struct {
 	work         int // entries read since the last poll
 }
 
-func (e *phaseRows) RowGradients(b *core.RowBatch, queries []core.Query) {
+// RowLosses implements [core.RowLossEvaluator].
+func (e *phaseRows) RowLosses(dst *core.Scalars, b *core.RowBatch, x *core.Block) {
+	for r, rows := range b.Rows[:x.Width] {
+		x.Column(e.x, r)
+		sum := 0.0
+		for _, row := range rows {
+			sum += e.data.RowLoss(e.term, e.x, int(row))
+			if e.interrupted(b) {
+				return
+			}
+		}
+		dst[r] = sum / float64(max(1, len(rows)))
+	}
+}
+
+// interrupted counts the work on one row, and polls now and then.
+func (e *phaseRows) interrupted(b *core.RowBatch) bool {
 	const pollWork = 1 << 16
+	e.work += len(e.x)
+	if e.work <= pollWork {
+		return false
+	}
+	e.work = 0
+	return b.Interrupted()
+}
+
+func (e *phaseRows) RowGradients(b *core.RowBatch, queries []core.Query) {
 	for _, q := range queries {
 		for r, rows := range b.Rows[:q.X.Width] {
 			q.X.Column(e.x, r)
@@ -87,10 +112,8 @@ func (e *phaseRows) RowGradients(b *core.RowBatch, queries []core.Query) {
 			for _, row := range rows {
 				e.data.RowGradient(e.term, e.x, int(row))
 				floats.Add(e.sum, e.term)
-				if e.work += len(e.x); e.work > pollWork {
-					if e.work = 0; b.Interrupted() {
-						return
-					}
+				if e.interrupted(b) {
+					return
 				}
 			}
 			floats.Scale(1/float64(max(1, len(rows))), e.sum)

@@ -36,7 +36,7 @@ const defaultDim = 10
 
 // Error is a fault at one place in a formula.
 type Error struct {
-	// Piece is the part of a rule that has the fault: "move", "estimate", "parameters", "state",
+	// Piece is the part of a rule that has the fault: "move", "estimate", "first", "parameters", "state",
 	// "state.NAME" or "first_batch". Other formulas have none.
 	Piece string
 	// Line and Column count from 1, the column in characters. They are 0 for a fault in a name.

@@ -18,7 +18,7 @@ const (
 	kindSumOfSquares
 	kindProduct
 	kindMaximum
-	kindGradient // what an oracle leaves in a slot, given a point, a guard and a batch size
+	kindCall // what a runner leaves in a slot, given a point, a guard and a size
 )
 
 // node is a term of a formula: for each replica, one number or a vector. A vector has no length of
@@ -106,8 +106,8 @@ func (g *graph) node(t term) *node {
 		n.vector, n.varies = t.kind == kindVector, true
 	case kindApply:
 		n.vector = n.vector || t.fn == broadcast
-	case kindSum, kindSumOfSquares, kindProduct, kindMaximum, kindGradient:
-		n.vector, n.varies, n.level = t.kind == kindGradient, true, n.level+1
+	case kindSum, kindSumOfSquares, kindProduct, kindMaximum, kindCall:
+		n.vector, n.varies, n.level = t.kind == kindCall, true, n.level+1
 	}
 	g.nodes[t] = n
 	return n

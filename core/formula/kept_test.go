@@ -21,7 +21,7 @@ func TestAChainOfReductionsCostsInProportion(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			update := rule.Bind(nil)
+			update := rule.Bind(Binding{})
 			p := update.pieces[Move].program
 			for _, l := range p.tiled.loops {
 				instructions[links] += len(l.body)

@@ -9,20 +9,39 @@ import (
 
 // asking is what a piece of a rule knows of its calls to the oracle.
 type asking struct {
-	draws     []draw // one for each node of kindGradient, whose row is its index
-	gradients map[*node]asked
-	coins     int
-	separate  int // the calls of fresh so far
+	draws    []draw // one for each node of kindCall, whose row is its index
+	answers  map[questionAt]asked
+	coins    int
+	separate int // the calls of fresh so far
+	randoms  int // and of normal and uniform
 }
 
-// draw says which batch a gradient is of.
+// A question is what a call asks for. The first two are of a batch, and are billed.
+type question uint8
+
+const (
+	askGradient question = iota
+	askLoss
+	askProjection
+	askLargest
+	askNormal
+	askUniform
+)
+
+type questionAt struct {
+	question
+	point *node
+}
+
+// draw says what a call asks, and of which batch or random stream.
 type draw struct {
+	question
 	batch      int  // 0 for the present one
-	paid       bool // the estimate has been billed for it
+	paid       bool // it is billed elsewhere
 	conditions []*node
 }
 
-// asked is the present batch's gradient at one point. It is at hand where done is true.
+// asked is the present batch's gradient or loss at one point. It is at hand where done is true.
 type asked struct {
 	value, done *node
 	guards      []*node
@@ -32,21 +51,24 @@ type asked struct {
 func (which Piece) stream(n int) int { return n*int(pieceCount) + int(which) }
 
 func (p *piece) addOracle() {
-	p.gradients = map[*node]asked{}
+	p.answers = map[questionAt]asked{}
 	p.define("grad", 1, func(call ast.Node, args []ast.Node) *node {
 		return p.gradient(call, p.asVector(p.expression(args[0])))
 	})
+	p.define("loss", 1, func(call ast.Node, args []ast.Node) *node {
+		return p.present(call, questionAt{askLoss, p.asVector(p.expression(args[0]))})
+	})
 	p.define("fresh", 2, func(call ast.Node, args []ast.Node) *node {
 		point, size := p.asVector(p.expression(args[0])), p.scalar(args[1], "the size of a batch")
-		if n := size.value(); p.values == nil && size.kind == kindConstant && !(n >= 1 && n == math.Floor(n)) {
+		if n := size.value(); p.binding == nil && size.kind == kindConstant && !(n >= 1 && n == math.Floor(n)) {
 			return p.fail(args[1], "the size of a batch must be a whole number from 1, not %g", n)
 		}
 		p.separate++
-		return p.ask(call, 1+p.which.stream(p.separate-1), point, p.guard(), size)
+		return p.ask(call, draw{batch: 1 + p.which.stream(p.separate-1)}, point, p.guard(), size)
 	})
 	p.define("coin", 1, func(call ast.Node, args []ast.Node) *node {
 		chance := p.scalar(args[0], "the probability of a coin")
-		if n := chance.value(); p.values == nil && chance.kind == kindConstant && !(n >= 0 && n <= 1) {
+		if n := chance.value(); p.binding == nil && chance.kind == kindConstant && !(n >= 0 && n <= 1) {
 			return p.fail(args[0], "a probability must be from 0 to 1, not %g", n)
 		}
 		if p.coins++; p.coins > MaxDraws {
@@ -68,45 +90,77 @@ func (p *piece) guard() *node {
 	return guard
 }
 
-// gradient is that of the present batch. It asks only for the replicas that do not have it yet.
 func (p *piece) gradient(at ast.Node, point *node) *node {
-	guard, known := p.guard(), p.gradients[point]
+	return p.present(at, questionAt{askGradient, point})
+}
+
+// present puts a question to the present batch, for those replicas that do not have the answer yet.
+func (p *piece) present(at ast.Node, q questionAt) *node {
+	guard, known := p.guard(), p.answers[q]
 	switch {
 	case known.value == nil:
-		known.value, known.done = p.ask(at, 0, point, guard, nil), guard
-	case known.done.is(1) || slices.Contains(known.guards, guard):
+		known.value, known.done = p.ask(at, draw{question: q.question}, q.point, guard, nil), guard
+	case known.covers(guard):
 		return known.value
 	default:
 		missing := p.apply(choice, known.done, p.constant(0), guard)
-		known.value = p.apply(choice, known.done, known.value, p.ask(at, 0, point, missing, nil))
-		if known.done = p.apply(choice, known.done, p.constant(1), guard); guard.is(1) {
+		known.value = p.apply(choice, known.done, known.value, p.ask(at, draw{question: q.question}, q.point, missing, nil))
+		known.done = p.apply(choice, known.done, p.constant(1), guard)
+		if guard.is(1) {
 			known.done = guard
 		}
 	}
 	known.guards = append(known.guards, guard)
-	p.gradients[point] = known
+	p.answers[q] = known
 	return known.value
 }
 
-func (p *piece) ask(at ast.Node, batch int, point, guard, size *node) *node {
+func (a asked) covers(guard *node) bool { return a.done.is(1) || slices.Contains(a.guards, guard) }
+
+// ask makes a call. A loss is the first coordinate of its result.
+func (p *piece) ask(at ast.Node, d draw, point, guard, size *node) *node {
 	switch {
+	case guard.is(0) && d.question == askLoss:
+		return p.constant(0)
 	case guard.is(0):
 		return p.asVector(p.constant(0))
-	case len(p.draws) >= MaxDraws && p.values == nil:
-		return p.fail(at, "one piece of a rule may take %d gradients", MaxDraws)
+	case len(p.draws) >= MaxDraws && p.binding == nil:
+		return p.fail(at, "one piece of a rule may take %d gradients, with its losses, random vectors, prox and topk", MaxDraws)
 	}
-	p.draws = append(p.draws, draw{batch: batch, conditions: slices.Clone(p.conditions)})
-	return p.node(term{kind: kindGradient, slot: p.newSlot(), row: len(p.draws) - 1, args: [3]*node{point, guard, size}})
+	d.conditions = slices.Clone(p.conditions)
+	p.draws = append(p.draws, d)
+	call := p.node(term{kind: kindCall, slot: p.newSlot(), row: len(p.draws) - 1, args: [3]*node{point, guard, size}})
+	if d.question == askLoss {
+		return p.node(term{kind: kindNumber, slot: call.slot, args: [3]*node{call}})
+	}
+	return call
 }
 
-// calls lists the gradients on which the results depend.
+// calls lists the gradients and losses on which the results depend.
 func (p *piece) calls() []*node {
-	return slices.DeleteFunc(p.used(), func(n *node) bool { return n.kind != kindGradient })
+	return slices.DeleteFunc(p.used(), func(n *node) bool { return n.kind != kindCall || p.draws[n.row].question > askLoss })
 }
 
 // isG reports whether n is the present batch's gradient at x, for every replica.
 func (p *piece) isG(n *node) bool {
-	return n.kind == kindGradient && n.args[0] == p.vector(slotX) && n.args[1].is(1) && n.args[2] == nil
+	return p.isPresentGradient(n) && n.args[0] == p.vector(slotX) && n.args[1].is(1)
+}
+
+func (p *piece) isPresentGradient(n *node) bool {
+	return n.kind == kindCall && p.draws[n.row].question == askGradient && n.args[2] == nil
+}
+
+// shareLosses frees each loss that comes with a gradient at the same point.
+func (p *piece) shareLosses() {
+	calls := p.calls()
+	for _, n := range calls {
+		comesWith := func(other *node) bool {
+			return p.isPresentGradient(other) && other.args[0] == n.args[0] && (other.args[1].is(1) || other.args[1] == n.args[1])
+		}
+		if d := &p.draws[n.row]; d.question == askLoss && slices.ContainsFunc(calls, comesWith) {
+			d.paid = true
+		}
+	}
 }
 
 // shareDraws finds what one draw can serve twice.
@@ -121,6 +175,9 @@ func (t *translation) shareDraws() {
 				asksPresent, d.paid = true, hasG && n.args[0] == p.vector(slotX)
 			}
 		}
+	}
+	for _, p := range t.pieces {
+		p.shareLosses()
 	}
 	// A refresh that stands in for the present batch takes its random stream, as those of SPIDER
 	// and PAGE do, so that the typed rules meet the same noise.

@@ -33,12 +33,14 @@ type variable struct {
 
 // translation turns the pieces of a rule into graphs.
 type translation struct {
-	rule      *Rule
-	values    []float64 // of the parameters; nil leaves them unbound
-	pieces    [pieceCount]*piece
-	variables []variable
-	slots     int
-	widened   []string // state that was taken for a scalar and is given a vector
+	rule             *Rule
+	binding          *Binding // nil while the rule is only checked
+	pieces           [pieceCount]*piece
+	variables        []variable
+	slots            int
+	widened          []string // state that was taken for a scalar and is given a vector
+	constants        []string // those that are named
+	proxByCoordinate bool
 }
 
 type piece struct {
@@ -51,13 +53,15 @@ type piece struct {
 	asking
 }
 
-func (r *Rule) translate(values []float64) *translation {
-	t := &translation{rule: r, values: values, slots: ruleSlots}
+func (r *Rule) translate(binding *Binding) *translation {
+	t := &translation{rule: r, binding: binding, slots: ruleSlots}
 	for _, name := range r.stateNames() {
 		t.newVariable(name, r.vectors[name])
 	}
 	state := slices.Clone(t.variables)
-	first := t.newPiece(FirstValues, "state", "")
+	first := t.newPiece(FirstValues, "first", r.text.First)
+	first.assign(r.firstStatements)
+	first.keep(variable{"v", slotEstimate, true}, first.names["v"])
 	for _, v := range state {
 		first.keep(v, first.firstValue(v))
 	}
@@ -98,19 +102,21 @@ func (t *translation) newPiece(which Piece, name, source string) *piece {
 	p.names["T"] = c.apply(plus, p.names["N"], c.constant(1))
 	c.addVectorFunctions(p.names["d"])
 	for i, name := range t.rule.text.Parameters {
-		if p.names[name] = c.number(slotUnbound, i); t.values != nil {
-			p.names[name] = c.constant(t.values[i])
+		p.names[name] = c.number(slotParameters, i)
+		if t.binding != nil && !slices.Contains(t.binding.Varying, name) {
+			p.names[name] = c.constant(t.binding.Parameters[i])
 		}
 	}
 	for name := range t.rule.first {
 		delete(p.names, name)
 	}
-	if assigns(t.rule.move, "d") || assigns(t.rule.estimate, "d") {
+	if t.rule.assigns("d") {
 		delete(p.names, "d") // it names a temporary, throughout the rule
 	}
 	c.piece, c.lookup = name, p.name
 	c.reserved = func(name string) bool { return p.names[name] != nil || slices.Contains(givenNames, name) }
 	p.addOracle()
+	p.addExtras()
 	return p
 }
 
@@ -159,11 +165,7 @@ func (p *piece) firstValue(v variable) *node {
 	return value
 }
 
-// run compiles statements, which must assign the result.
-func (p *piece) run(statements []statement, state []variable, result string) {
-	for _, v := range state {
-		p.names[v.name] = p.read(v)
-	}
+func (p *piece) assign(statements []statement) {
 	for _, s := range statements {
 		target := &ast.IdentifierNode{Value: s.name}
 		target.SetLocation(locationAt(s.offset))
@@ -176,6 +178,14 @@ func (p *piece) run(statements []statement, state []variable, result string) {
 		}
 		p.set(s.name, value)
 	}
+}
+
+// run compiles statements, which must assign the result.
+func (p *piece) run(statements []statement, state []variable, result string) {
+	for _, v := range state {
+		p.names[v.name] = p.read(v)
+	}
+	p.assign(statements)
 	if !assigns(statements, result) && p.compiler.err == nil {
 		usual := map[string]string{"x": DefaultMove, "v": DefaultEstimate}[result]
 		p.compiler.err = &Error{Piece: p.piece, Message: fmt.Sprintf("no statement sets %s; add one, such as %s", result, usual)}
@@ -183,6 +193,10 @@ func (p *piece) run(statements []statement, state []variable, result string) {
 	for _, v := range append([]variable{{"x", slotX, true}, {"v", slotEstimate, true}}, state...) {
 		p.keep(v, p.names[v.name])
 	}
+}
+
+func (r *Rule) assigns(name string) bool {
+	return assigns(r.firstStatements, name) || assigns(r.move, name) || assigns(r.estimate, name)
 }
 
 func assigns(statements []statement, name string) bool {
@@ -195,6 +209,8 @@ func (p *piece) refusal(name string) string {
 	switch {
 	case name == "x" && p.which == Estimate:
 		return "an estimate cannot change x; do that in the move"
+	case name == "x" && p.which == FirstValues:
+		return "first cannot change x; set the problem's start"
 	case name == "x", name == "v", name == "g" && p.which == Move:
 		return ""
 	case slices.Contains(p.rule.text.Parameters, name):
@@ -231,13 +247,13 @@ func (p *piece) name(n *ast.IdentifierNode) *node {
 		p.names[name] = p.fromMove(name)
 		return p.names[name]
 	}
-	if assigns(p.rule.move, name) || assigns(p.rule.estimate, name) {
+	if p.rule.assigns(name) {
 		return p.fail(n, "unknown name %q: it is read before it is assigned; to keep it from one update to the next, add %[1]s = 0 to state", name)
 	}
-	if common := p.commonName(n); common != nil {
+	if common := cmp.Or(p.problemName(name), p.commonName(n)); common != nil {
 		return common
 	}
-	known := slices.Concat(slices.Collect(maps.Keys(p.names)), p.rule.stateNames(), []string{"x_prev"})
+	known := slices.Concat(slices.Collect(maps.Keys(p.names)), p.rule.stateNames(), []string{"x_prev", "i"}, ConstantNames)
 	if p.which == Estimate {
 		known = append(known, "g", "g_prev")
 	}
@@ -254,8 +270,24 @@ func (p *piece) name(n *ast.IdentifierNode) *node {
 // stepNames are what papers and libraries call the step.
 var stepNames = []string{"η", "γ", "α", "eta", "gamma", "lr", "learning_rate", "stepsize", "step_size"}
 
+// problemName compiles i or a constant, and gives nil for any other name.
+func (p *piece) problemName(name string) *node {
+	at := slices.Index(ConstantNames, name)
+	switch {
+	case name == "i":
+		return p.vector(slotIndex)
+	case at < 0:
+		return nil
+	}
+	p.translation.constants = append(p.translation.constants, name)
+	if p.binding == nil {
+		return p.number(slotParameters, MaxNames+at)
+	}
+	return p.constant(p.binding.constant(name))
+}
+
 func (p *piece) noun() string {
-	if strings.HasPrefix(p.piece, "state") {
+	if p.which == FirstValues {
 		return "first values"
 	}
 	return p.piece

@@ -100,12 +100,12 @@ type place struct {
 	index, offset int32
 }
 
-// call asks the oracle for the gradient that a node of kindGradient stands for.
+// call asks a runner for the vector that a node of kindCall stands for.
 type call struct {
 	result, point int // slots
 	draw          int // the row of the node
 	guard, size   place
-	fresh         bool
+	sized         bool
 }
 
 // compile schedules the outputs. Points at which the oracle is asked take slots from *slots on.
@@ -151,7 +151,7 @@ func rounds(nodes []*node, outputs []output) []*round {
 	read, last := map[int]bool{}, 0
 	for _, n := range nodes {
 		switch {
-		case n.kind == kindGradient:
+		case n.kind == kindCall:
 			at(n.level - 1).calls = append(at(n.level-1).calls, n)
 			last = max(last, n.level)
 		case n.span != nil:

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -22,6 +23,8 @@ const (
 const (
 	DefaultMove     = "x = x - step*v"
 	DefaultEstimate = "v = g"
+	// ProximalMove is the DefaultMove as it runs under a constraint too.
+	ProximalMove = "x = prox(x - step*v, step)"
 )
 
 // RuleText is an update rule as it is typed.
@@ -29,7 +32,8 @@ type RuleText struct {
 	Parameters     []string
 	State          map[string]string // the formula of each first value
 	Move, Estimate string
-	FirstBatch     string // a formula in the parameters, or empty
+	First          string // statements that run before the first move
+	FirstBatch     string // a formula in the parameters, N, T, batch and the constants, or empty
 }
 
 // The slots of rules. Those of variables and of the oracle's points and results follow.
@@ -38,7 +42,8 @@ const (
 	slotStart
 	slotPrevious
 	slotInputs
-	slotUnbound // parameters that have no value yet
+	slotParameters // those that are no constants
+	slotIndex      // i
 	ruleSlots
 )
 
@@ -52,17 +57,25 @@ const (
 	rowCoins
 )
 
+// ConstantNames are those of the problem's and the noise's constants, which a rule may read.
+var ConstantNames = []string{"L", "mu", "lambda", "alpha", "L0", "L1", "R", "Delta", "B", "G", "f_star"}
+
 // Rule is a checked update rule. Its parameters get their values from [Rule.Bind], as constants,
 // so that what depends on them alone costs nothing in an update.
 type Rule struct {
-	text           RuleText
-	first          map[string]ast.Node
-	move, estimate []statement
-	firstBatch     *Function
-	vectors        map[string]bool // the state that is a vector
+	text                            RuleText
+	first                           map[string]ast.Node
+	firstStatements, move, estimate []statement
+	firstBatchNames                 []string
+	firstBatch                      *Function
+	vectors                         map[string]bool // the state that is a vector
 
 	// ReadsStep and ReadsMix say whether a result depends on the lane's step, and on its mix.
 	ReadsStep, ReadsMix bool
+	// Constants are the names that it needs of a [Binding]'s Constants.
+	Constants []string
+	// Proximal says that its updates depend on prox, and ProxByCoordinate that it gives prox a vector of lengths.
+	Proximal, ProxByCoordinate bool
 }
 
 // CompileRule checks a rule. Its errors are of type [*Error].
@@ -80,6 +93,8 @@ func CompileRule(text RuleText) (*Rule, error) {
 		}
 		if len(t.widened) == 0 {
 			r.ReadsStep, r.ReadsMix = t.reads(rowStep), t.reads(rowMix)
+			r.Constants = append(r.Constants, t.constants...)
+			r.Proximal, r.ProxByCoordinate = t.pieces[Move].projects() || t.pieces[Estimate].projects(), t.proxByCoordinate
 			return r, nil
 		}
 		for _, name := range t.widened {
@@ -119,16 +134,32 @@ func (r *Rule) parse() (err error) {
 			return within("state."+name, err)
 		}
 	}
-	if r.move, err = parsePiece(&r.text.Move, DefaultMove); err != nil {
+	if r.move, err = parsePiece(&r.text.Move, ProximalMove); err != nil {
 		return within("move", err)
 	}
 	if r.estimate, err = parsePiece(&r.text.Estimate, DefaultEstimate); err != nil {
 		return within("estimate", err)
 	}
-	if strings.TrimSpace(r.text.FirstBatch) != "" {
-		r.firstBatch, err = Scalar(r.text.FirstBatch, r.text.Parameters...)
+	if r.firstStatements, err = parseStatements(r.text.First); err != nil {
+		return within("first", err)
 	}
-	return within("first_batch", err)
+	return within("first_batch", r.parseFirstBatch())
+}
+
+func (r *Rule) parseFirstBatch() (err error) {
+	if strings.TrimSpace(r.text.FirstBatch) == "" {
+		return nil
+	}
+	r.firstBatchNames = slices.DeleteFunc(append([]string{"N", "T", "batch"}, ConstantNames...), func(name string) bool {
+		return slices.Contains(r.text.Parameters, name)
+	})
+	r.firstBatch, err = Scalar(r.text.FirstBatch, slices.Concat(r.text.Parameters, r.firstBatchNames)...)
+	for _, name := range r.firstBatchNames {
+		if err == nil && r.firstBatch.Reads(name) {
+			r.Constants = append(r.Constants, name)
+		}
+	}
+	return err
 }
 
 // parsePiece puts the usual rule in the place of a blank one.
@@ -160,15 +191,34 @@ type Update struct {
 	// differ or take others.
 	Calls int
 
-	variables []variable
-	pieces    [pieceCount]compiledPiece
-	slots     int
-	cost      func() cost
+	variables  []variable
+	pieces     [pieceCount]compiledPiece
+	slots      int
+	readsIndex bool
+	cost       func() cost
 }
 
-// Bind takes the values in the order of the parameters' names.
-func (r *Rule) Bind(values []float64) *Update {
-	t := r.translate(append([]float64{}, values...))
+// A Binding is what a rule is compiled for.
+type Binding struct {
+	Parameters []float64 // in the order of their names
+	// Varying are the parameters that take their values from each [Frame] instead.
+	Varying   []string
+	Constants map[string]float64
+	// L1 is the weight of the penalty in prox, and Projects says that prox also has a set to keep to.
+	L1       float64
+	Projects bool
+}
+
+func (b *Binding) constant(name string) float64 {
+	if value, known := b.Constants[name]; known {
+		return value
+	}
+	return math.NaN()
+}
+
+// Bind compiles the rule.
+func (r *Rule) Bind(b Binding) *Update {
+	t := r.translate(&b)
 	u := &Update{variables: t.variables, cost: sync.OnceValue(t.meanCost), Calls: t.fixedCalls()}
 	for _, v := range t.variables {
 		if v.vector {
@@ -179,11 +229,16 @@ func (r *Rule) Bind(values []float64) *Update {
 	}
 	for i, p := range t.pieces {
 		u.pieces[i] = p.compile()
+		u.readsIndex = u.readsIndex || slices.Contains(p.used(), p.vector(slotIndex))
 	}
 	estimate := t.pieces[Estimate]
 	u.slots, u.Memory = t.slots, slices.Contains(reachable(estimate.names["v"]), estimate.vector(slotEstimate))
 	u.Plain = len(estimate.outputs) == 1 && estimate.isG(estimate.names["v"])
 	if r.firstBatch != nil {
+		values := slices.Clone(b.Parameters)
+		for _, name := range r.firstBatchNames {
+			values = append(values, b.constant(name))
+		}
 		u.FirstBatch = r.firstBatch.NewEvaluator().Value(values)
 	}
 	return u

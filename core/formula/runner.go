@@ -1,6 +1,10 @@
 package formula
 
-import "driftscope/core/vec"
+import (
+	"slices"
+
+	"driftscope/core/vec"
+)
 
 // Oracle answers a running rule.
 type Oracle interface {
@@ -8,6 +12,10 @@ type Oracle interface {
 	Gradients(r *Request)
 	// Coin gives each replica the number in [0, 1) that decides the coin with this number.
 	Coin(dst *vec.Scalars, number int)
+	// Streams gives each replica the random stream with this number.
+	Streams(dst *vec.Streams, number int)
+	// Project moves each replica to the nearest point of the problem's set.
+	Project(x *vec.Block)
 	// Interrupted is polled by long updates, which end early once it returns true.
 	Interrupted() bool
 }
@@ -17,6 +25,7 @@ type Request struct {
 	Among           uint8        // bit r stands for replica r
 	Batch           int          // 0 for the present batch, or else the number of a separate one
 	Size            *vec.Scalars // nil for the lane's
+	Loss            bool         // it asks for the mean losses instead, in the first coordinate of each result
 	Paid            bool         // they have been billed before
 	Points, Results []*vec.Block
 }
@@ -29,6 +38,7 @@ type Frame struct {
 	Step, Mix   *vec.Scalars
 	Vectors     []*vec.Block
 	Numbers     []vec.Scalars
+	Parameters  []float64 // nil unless some vary
 }
 
 type compiledPiece struct {
@@ -56,6 +66,8 @@ type Runner struct {
 	oracle  Oracle
 	request Request
 	coin    vec.Scalars
+	streams vec.Streams
+	sizes   []float64 // for topk
 }
 
 // NewRunner returns a runner for blocks of this shape.
@@ -64,6 +76,13 @@ func (u *Update) NewRunner(dim, width int) *Runner {
 	slots := make([][]float64, u.slots)
 	slots[slotInputs] = r.inputs
 	r.fill(rowDim, float64(dim))
+	if u.readsIndex {
+		index := vec.NewBlock(dim, width)
+		for at := range index.Data {
+			index.Data[at] = float64(at/width + 1)
+		}
+		r.blocks[slotIndex], slots[slotIndex] = index, index.Data
+	}
 	for which, p := range u.pieces {
 		if p.program == nil {
 			continue
@@ -122,6 +141,13 @@ func (r *Runner) Run(which Piece, f *Frame, oracle Oracle) {
 			m.slots[v.slot], numbers = numbers[0][:], numbers[1:]
 		}
 	}
+	if f.Parameters != nil {
+		rows := m.slots[slotParameters][:0]
+		for at := range len(f.Parameters) * r.width {
+			rows = append(rows, f.Parameters[at/r.width])
+		}
+		m.slots[slotParameters] = rows
+	}
 	r.fill(rowK, float64(f.K))
 	r.fill(rowN, float64(f.N))
 	copyRow(r.row(rowStep), f.Step[:], r.width)
@@ -142,29 +168,59 @@ func (r *Runner) fill(row int, value float64) {
 	}
 }
 
-// ask makes one request of calls that differ only in their points.
+// ask answers a round of calls.
 func (r *Runner) ask(m *machine, calls []call) {
-	q, draws := &r.request, r.piece.draws
 	for len(calls) > 0 {
-		head := calls[0]
-		d := &draws[head.draw]
-		q.Among, q.Batch, q.Size, q.Paid, q.Points, q.Results = 0, d.batch, nil, d.paid, q.Points[:0], q.Results[:0]
-		for {
-			q.Points, q.Results = append(q.Points, r.blocks[calls[0].point]), append(q.Results, r.blocks[calls[0].result])
-			if calls = calls[1:]; len(calls) == 0 || head.fresh || calls[0].fresh || calls[0].guard != head.guard || draws[calls[0].draw].paid != d.paid {
-				break
-			}
+		answered := 1
+		if d := &r.piece.draws[calls[0].draw]; d.question <= askLoss {
+			answered = r.askOracle(m, calls)
+		} else {
+			r.compute(m, calls[0], d)
 		}
-		for replica, taken := range m.scalars[head.guard.index][:r.width] {
-			if taken != 0 {
-				q.Among |= 1 << replica
-			}
+		calls = calls[answered:]
+	}
+}
+
+// askOracle makes one request of the first calls that differ only in their points, and counts them.
+func (r *Runner) askOracle(m *machine, calls []call) int {
+	q, head := &r.request, calls[0]
+	d := &r.piece.draws[head.draw]
+	*q = Request{Batch: d.batch, Loss: d.question == askLoss, Paid: d.paid, Points: q.Points[:0], Results: q.Results[:0]}
+	for i, c := range calls {
+		other := &r.piece.draws[c.draw]
+		if i > 0 && (head.sized || c.sized || c.guard != head.guard || other.paid != d.paid || other.question != d.question) {
+			break
 		}
-		if head.fresh {
-			q.Size = &m.scalars[head.size.index]
+		q.Points, q.Results = append(q.Points, r.blocks[c.point]), append(q.Results, r.blocks[c.result])
+	}
+	for replica, taken := range m.scalars[head.guard.index][:r.width] {
+		if taken != 0 {
+			q.Among |= 1 << replica
 		}
-		if q.Among != 0 {
-			r.oracle.Gradients(q)
-		}
+	}
+	if head.sized {
+		q.Size = &m.scalars[head.size.index]
+	}
+	if q.Among != 0 {
+		r.oracle.Gradients(q)
+	}
+	return len(q.Points)
+}
+
+func (r *Runner) compute(m *machine, c call, d *draw) {
+	point, result := r.blocks[c.point], r.blocks[c.result]
+	switch d.question {
+	case askProjection:
+		result.Copy(point)
+		r.oracle.Project(result)
+	case askLargest:
+		r.sizes = slices.Grow(r.sizes[:0], r.dim)[:r.dim]
+		keepLargest(result, point, &m.scalars[c.size.index], r.sizes)
+	case askNormal:
+		r.oracle.Streams(&r.streams, d.batch)
+		result.Normals(&r.streams)
+	default:
+		r.oracle.Streams(&r.streams, d.batch)
+		result.Uniforms(&r.streams, 1)
 	}
 }

@@ -121,11 +121,11 @@ func (s *scheduler) scalarLoop(scalars []*node) {
 	}
 }
 
-func (s *scheduler) callLoop(gradients []*node, pointSlot func(*node) int) {
+func (s *scheduler) callLoop(calls []*node, pointSlot func(*node) int) {
 	s.open(nil)
-	for _, n := range gradients {
-		c := call{result: n.slot, draw: n.row, point: pointSlot(n.args[0]), guard: s.place(n.args[1]), fresh: n.args[2] != nil}
-		if c.fresh {
+	for _, n := range calls {
+		c := call{result: n.slot, draw: n.row, point: pointSlot(n.args[0]), guard: s.place(n.args[1]), sized: n.args[2] != nil}
+		if c.sized {
 			c.size = s.place(n.args[2])
 		}
 		s.loop.calls = append(s.loop.calls, c)
@@ -249,7 +249,7 @@ func (s *scheduler) compute(n *node) place {
 		return place{storage: inConstant, index: s.newScalar(n.value()).index}
 	case kindNumber:
 		return s.emit(instruction{op: opLoad, out: s.newRegister()}, place{inSlot, int32(n.slot), int32(n.row)})
-	case kindVector, kindGradient:
+	case kindVector, kindCall:
 		at := s.tables.positionsOf(n.index, s.loop.span)
 		if at.table == nil {
 			return place{inSlot, int32(n.slot), at.offset}

@@ -1,6 +1,8 @@
 package method
 
 import (
+	"math"
+
 	"driftscope/core"
 	"driftscope/core/vec"
 )
@@ -23,4 +25,21 @@ func (m adam) Apply(s *core.State) {
 		Beta1: m.beta1, Beta2: m.beta2, FirstWeight: firstWeight, SecondWeight: secondWeight, Epsilon: m.epsilon,
 	})
 	s.Descend(&s.Step, s.Scratch)
+	if c := s.Constraint(); c != nil {
+		m.prox(s, c, secondWeight)
+	}
+}
+
+// Serves implements [core.Proximal].
+func (adam) Serves(c *core.Constraint) bool { return c.Separable() }
+
+// prox gives each coordinate its own length, γ/(√û + ε).
+func (m adam) prox(s *core.State, c *core.Constraint, secondWeight float64) {
+	if c.L1 > 0 {
+		for at, u := range s.Vectors[1].Data {
+			length := s.Step[at%s.X.Width] / (math.Sqrt(u/secondWeight) + m.epsilon)
+			s.X.Data[at] = core.SoftThreshold(s.X.Data[at], c.L1*length)
+		}
+	}
+	c.Project(s.X)
 }

@@ -8,10 +8,11 @@ import "driftscope/core"
 //
 // It is rebuilt from the description of Fazla et al. (arXiv 2604.16620) in arXiv 2605.15314.
 func PASTA(estimator core.Estimator, pull float64, period int) core.Method {
-	return core.Method{Name: "pasta", Estimator: estimator, Move: anchored{pull, max(1, period)}, Vectors: 1}
+	return core.Method{Name: "pasta", Estimator: estimator, Move: anchored{pull: pull, period: max(1, period)}, Vectors: 1}
 }
 
 type anchored struct {
+	oneLength
 	pull   float64
 	period int
 }
@@ -28,4 +29,5 @@ func (m anchored) Apply(s *core.State) {
 	s.Scratch.Sub(s.X, anchor)
 	s.Scratch.AddScaled(s.V, &pull, s.Scratch)
 	s.Descend(&s.Step, s.Scratch)
+	s.Prox(&s.Step)
 }

@@ -15,9 +15,9 @@ func SPIDER(period int, refreshBatch float64) core.Method {
 // ClippedSPIDER is SPIDER's estimator with the move x − γ min(1, clip/‖v‖, clip2/‖v‖²) v
 // (Reisizadeh et al. 2025). A clip2 of 0 leaves the last term out.
 func ClippedSPIDER(period int, refreshBatch, clip, clip2 float64) core.Method {
-	var move core.Move = clipped{clip}
+	var move core.Move = clipped{clip: clip}
 	if clip2 > 0 {
-		move = twiceClipped{clip, clip2}
+		move = twiceClipped{clip: clip, clip2: clip2}
 	}
 	return core.Method{Name: "clipped-spider", Estimator: spider{max(1, period), refreshBatch}, Move: move}
 }

@@ -16,6 +16,8 @@ type Sampling struct {
 	// Distinct draws a batch without replacement, which can only lower its variance. Batches are
 	// still independent of each other.
 	Distinct bool
+	// Order, unless it is Independent, takes the rows epoch by epoch.
+	Order Order
 }
 
 // Model implements [core.Noise].
@@ -26,13 +28,14 @@ func (n Sampling) Model(p *core.Problem) (core.NoiseModel, error) {
 	}
 	model := sum.RowNoise(p.Start)
 	model.MaxBatch, model.Standalone, model.Distinct = core.MaxSummedBatch, true, n.Distinct
+	model.Ordered = n.Order != Independent
 	return model, nil
 }
 
 // Sampler implements [core.Noise]. It panics on a problem that Model refuses.
 func (n Sampling) Sampler(p *core.Problem, width int) core.Sampler {
 	sum := p.Objective.(core.FiniteSum)
-	return &rowSampler{evaluator: sum.RowEvaluator(p.Dim(), width), rows: uint64(sum.Rows()), width: width, distinct: n.Distinct}
+	return &rowSampler{evaluator: sum.RowEvaluator(p.Dim(), width), rows: uint64(sum.Rows()), width: width, distinct: n.Distinct, order: n.Order}
 }
 
 type rowSampler struct {
@@ -40,6 +43,7 @@ type rowSampler struct {
 	rows      uint64
 	width     int
 	distinct  bool
+	order     Order
 	batch     core.RowBatch
 	drawn     []int32 // serves the batches of up to keptRows in all
 }
@@ -51,6 +55,21 @@ const keptRows = 1 << 12
 var spareRows = sync.Pool{New: func() any { return new([]int32) }}
 
 func (s *rowSampler) Sample(b *core.Batch, queries []core.Query) {
+	s.withRows(b, func() { s.evaluator.RowGradients(&s.batch, queries) })
+}
+
+// SampleLosses implements [core.LossSampler].
+func (s *rowSampler) SampleLosses(dst *core.Scalars, b *core.Batch, x *core.Block) error {
+	evaluator, ok := s.evaluator.(core.RowLossEvaluator)
+	if !ok {
+		return core.ErrNoLosses
+	}
+	s.withRows(b, func() { evaluator.RowLosses(dst, &s.batch, x) })
+	return s.Err()
+}
+
+// withRows draws the batch's rows, which last until evaluate returns.
+func (s *rowSampler) withRows(b *core.Batch, evaluate func()) {
 	s.batch.Seeds = b.Streams
 	total, drawn := 0, &s.drawn
 	for _, size := range b.Size[:s.width] {
@@ -64,9 +83,12 @@ func (s *rowSampler) Sample(b *core.Batch, queries []core.Query) {
 	free := (*drawn)[:total]
 	for r, size := range b.Size[:s.width] {
 		rows, stream := free[:int(size)], &b.Streams[r]
-		if s.distinct {
+		switch {
+		case b.Epochs != nil:
+			s.takeInOrder(rows, &b.Epochs.Trials[r], uint64(b.Epochs.Taken[r]))
+		case s.distinct:
 			s.drawDistinct(rows, stream)
-		} else {
+		default:
 			for i := range rows {
 				rows[i] = int32(below(s.rows, stream.Uint64()))
 			}
@@ -74,7 +96,7 @@ func (s *rowSampler) Sample(b *core.Batch, queries []core.Query) {
 		s.batch.Rows[r], free = rows, free[len(rows):]
 	}
 	s.batch.Interrupted = b.Interrupted
-	s.evaluator.RowGradients(&s.batch, queries)
+	evaluate()
 	s.batch = core.RowBatch{}
 }
 

@@ -15,8 +15,8 @@ type Assessment struct {
 	// Guarantees are all those for the lane's present method, in the papers' order, evaluated for
 	// the present settings. Most methods have none.
 	Guarantees []Guarantee
-	// Main is the one of them to show first: the schedule's own or another that applies, or else
-	// the nearest to applying. It is nil when there are none.
+	// Main is the one of them to show first: the user's, the schedule's own or another that applies,
+	// or else the nearest to applying. It is nil when there are none.
 	Main  *Guarantee
 	Rate  *Rate  // nil unless a theorem gives one for this method, schedule, problem and noise
 	Reach *Reach // nil unless all of the lane's moves are normalized
@@ -63,16 +63,22 @@ func AssessAt(stages []*core.Stage, stride, lane, k int) Assessment {
 		original, unchanged = newSetting(stages[0], lane, stride, -1), a.ChangedAt
 		a.keepPrefixes(original.guarantees())
 	}
-	if original.analysed() && unchanged > 0 {
+	if original.analysed() && unchanged > 0 && original.outsideThePapers() == nil {
 		a.Lemmas = append(a.Lemmas, original.errorLemmas(unchanged)...)
 		a.Lemmas = append(a.Lemmas, original.companionLemmas(stages[:1], lane, unchanged)...)
 	}
 	if !now.analysed() {
 		a.Uncovered = now.whyUncovered()
+	} else {
+		purpose := now.purpose()
+		a.Rate, a.Main, a.Best = now.rate(purpose, a.Guarantees), purpose.main(a.Guarantees), now.best()
+	}
+	if now.course.Bound != nil {
+		a.Main, a.Uncovered = &a.Guarantees[len(a.Guarantees)-1], ""
+	}
+	if a.Main == nil {
 		return a
 	}
-	purpose := now.purpose()
-	a.Rate, a.Main, a.Best = now.rate(purpose, a.Guarantees), purpose.main(a.Guarantees), now.best()
 	a.Standing = a.standing()
 	if a.Verdict = a.Standing; a.Rate != nil {
 		a.Verdict = fmt.Sprintf("N^%.2g, %s", a.Rate.Slope, a.Standing)
@@ -128,7 +134,7 @@ func (s *setting) guarantees() []Guarantee {
 	for _, t := range theorems {
 		guarantees = append(guarantees, s.evaluate(t))
 	}
-	return guarantees
+	return append(guarantees, s.ownGuarantee()...)
 }
 
 // normalizedTheorems are paper A's for the lane's method.
@@ -146,6 +152,8 @@ func (a *Assessment) standing() string {
 	switch g := a.Main; {
 	case a.ChangedAt >= 0:
 		return notCoveredSince(a.ChangedAt)
+	case g.ID == OwnID && g.Applies:
+		return g.Name + " is " + number(g.Bound.Value)
 	case g.Bound.Declared:
 		return g.Name + " holds as declared"
 	case g.Applies:

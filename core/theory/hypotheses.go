@@ -9,15 +9,30 @@ import (
 )
 
 func (s *setting) fixedBatch() Condition {
+	if s.course.BatchVaries() {
+		return decided(false, "a fixed batch", "", "the batch varies with k")
+	}
 	return decided(s.course.TargetVariance == 0, "a fixed batch", "the batch is fixed", "the batch is dynamic")
+}
+
+func (s *setting) unchanged() Condition {
+	return decided(s.changedAt < 0, "no change", "nothing changes during the run", notCoveredSince(s.changedAt))
+}
+
+// outsideThePapers are the conditions that fail because the papers consider no such run.
+func (s *setting) outsideThePapers() (failed []Condition) {
+	if s.Constraint != nil {
+		failed = append(failed, decided(false, "no constraint", "", "the problem has a penalty or a set"))
+	}
+	if s.Noise.Ordered {
+		failed = append(failed, decided(false, "independent batches", "", "the batches follow an order"))
+	}
+	return failed
 }
 
 // sharedConditions are those of every theorem.
 func (s *setting) sharedConditions(m core.Metric) []Condition {
-	conditions := []Condition{
-		s.fixedBatch(),
-		decided(s.changedAt < 0, "no change", "nothing changes during the run", notCoveredSince(s.changedAt)),
-	}
+	conditions := append(s.outsideThePapers(), s.fixedBatch(), s.unchanged())
 	if s.stride > 1 && (m == core.MeanGradNorm || m == core.MeanGradNormSq) {
 		conditions = append(conditions, Condition{
 			Text: fmt.Sprintf("the gradient is measured at every point, not one in %d", s.stride),

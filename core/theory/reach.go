@@ -69,6 +69,7 @@ func stretches(stages []*core.Stage, lane int) iter.Seq2[*core.Course, int] {
 	}
 }
 
+// normalized reports whether every move is as long as its step, which a prox would undo.
 func normalized(c *core.Course) bool {
-	return c.Method.Tuner == nil && sameType[core.Move](c.Method.Move, method.Normalized{})
+	return c.Conditions.Constraint == nil && c.Method.Tuner == nil && sameType[core.Move](c.Method.Move, method.Normalized{})
 }

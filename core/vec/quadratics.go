@@ -40,18 +40,29 @@ func (q *Quadratics) Rows() int { return q.rows }
 
 // RowGradient sets dst to the gradient of one term, 2((a_rᵀx)² − y_r)(a_rᵀx) a_r.
 func (q *Quadratics) RowGradient(dst, x []float64, row int) {
+	s, residual := q.readRow(dst, x, row)
+	slope := 2 * residual * s
+	for j := range dst[:q.cols] {
+		dst[j] *= slope
+	}
+}
+
+// RowLoss is one term, ½((a_rᵀx)² − y_r)². It overwrites scratch.
+func (q *Quadratics) RowLoss(scratch, x []float64, row int) float64 {
+	_, residual := q.readRow(scratch, x, row)
+	return float64(residual * residual / 2)
+}
+
+// readRow sets dst = a_r, and gives s = a_rᵀx and s² − y_r.
+func (q *Quadratics) readRow(dst, x []float64, row int) (s, residual float64) {
 	c, i := q.chunks[row/chunkRows], row%chunkRows
 	for j := 0; j < q.cols; j += tileRows { // in the transpose, a row's entries lie together
 		copy(dst[j:q.cols], c.a.transposed.from(j)[i*tileRows:][:tileRows])
 	}
-	s := 0.0
 	for j, entry := range dst[:q.cols] {
 		s += float64(entry * x[j])
 	}
-	slope := 2 * math.FMA(s, s, -c.y[i]) * s
-	for j := range dst[:q.cols] {
-		dst[j] *= slope
-	}
+	return s, math.FMA(s, s, -c.y[i])
 }
 
 // QuadraticsEvaluator evaluates f and ∇f for one goroutine, without allocating.

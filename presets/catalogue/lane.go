@@ -13,15 +13,21 @@ var (
 			orWord(literal.Auto).as(RoleStep)
 	mixScale  = numberParameter("mix_scale", 1, Positive, "multiplies the mix, which is capped at 1").as(RoleMix)
 	batchSize = wholeParameter("batch", 1, Between(1, core.MaxBatch), `samples in a batch; "dynamic" holds its variance at target_variance, and "full" is exact`).
-			orWord(literal.Dynamic).orWord(literal.Full).as(RoleBatch)
+			orWord(literal.Dynamic).orWord(literal.Full).orFormula().as(RoleBatch)
 	firstBatch = wholeParameter("first_batch", 1, Between(1, core.MaxBatch), "samples for the first estimate, if more than in a batch").
-			orWord(literal.Full).as(RoleBatch)
+			orWord(literal.Full).orFormula().as(RoleBatch)
 	targetVariance = numberParameter("target_variance", 1, Positive, "the variance that a dynamic batch aims at")
 
-	scheduledParameters = []Parameter{stepScale, mixScale}
-	laneParameters      = []Parameter{
+	scheduledParameters = []Parameter{
+		stepScale, mixScale,
+		nameParameter("anneal", "none", []string{"none", "cosine", "linear"}, "takes the step down to 0 at k = N, after any warm-up"),
+		wholeParameter("warmup", 0, Between(0, core.MaxIterations), "updates over which the step rises to the schedule's"),
+	}
+	laneParameters = []Parameter{
 		batchSize, firstBatch.derivedFrom("the schedule's"), targetVariance,
 		flagParameter("carry", false, "keep the estimate v when the estimator changes in mid-run"),
+		textParameter("bound", KindFormula, "", "your own bound on the mean of bound_metric, in k, N, step, mix, batch and the constants"),
+		{Name: "bound_metric", Kind: KindName, Choices: core.BuiltIn().Summary().Names(), Open: true, Help: "the metric that bound is on"},
 		textParameter("label", KindText, "", "the lane's name in tables and legends").derivedFrom("the method, and what tells it from its twins"),
 	}
 )
@@ -34,6 +40,9 @@ func LaneParameters(scheduled bool) []Parameter {
 	}
 	return slices.Clone(laneParameters)
 }
+
+// YieldingKeys are the keys of a lane that give way to a parameter of the same name.
+var YieldingKeys = []string{"anneal", "warmup", "bound", "bound_metric"}
 
 // Batch is the size of a batch, with [core.FullBatch] for "full".
 func (a Arguments) Batch(name string) float64 {

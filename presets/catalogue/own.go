@@ -28,13 +28,18 @@ var ownSchedules = []Schedule{{
 	Build: newCustomSchedule,
 }}
 
+var rowOrders = []string{noise.Independent: "independent", noise.Reshuffle: "reshuffle", noise.Once: "once", noise.Cyclic: "cyclic"}
+
 var ownNoises = []Noise{{
 	Entry: Entry{
 		Name: "sampling", Summary: "real minibatches, for problems that have rows", Formula: "g = the mean gradient of rows drawn at random",
-		Parameters: []Parameter{flagParameter("replace", true, "a batch may hold a row twice; if not, one as large as the data is exact")},
+		Parameters: []Parameter{
+			flagParameter("replace", true, "a batch may hold a row twice; if not, one as large as the data is exact"),
+			nameParameter("order", rowOrders[noise.Independent], rowOrders, "draws each batch at random, or goes through epochs: shuffled anew, shuffled once, or as in the file"),
+		},
 	},
 	Build: func(a Arguments, _ *core.Problem) (core.Noise, error) {
-		return noise.Sampling{Distinct: !a.Flag("replace")}, nil
+		return noise.Sampling{Distinct: !a.Flag("replace"), Order: noise.Order(slices.Index(rowOrders, a.Text("order")))}, nil
 	},
 }}
 

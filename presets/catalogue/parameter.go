@@ -60,6 +60,8 @@ type Parameter struct {
 	Default Value
 	// Sampled, unless it is zero, is the default of a method's parameter under the noise sampling.
 	Sampled Value
+	// MayVary says that a formula in k, N and the constants may take the number's place.
+	MayVary bool
 	// Required says that there is no default at all.
 	Required bool
 	// MayBeEmpty says that an empty text is a value, and does not ask for the default.
@@ -121,6 +123,11 @@ func (p Parameter) orWord(word string) Parameter {
 	return p
 }
 
+func (p Parameter) orFormula() Parameter {
+	p.MayVary = true
+	return p
+}
+
 func (p Parameter) orList() Parameter {
 	p.List = true
 	return p
@@ -157,6 +164,9 @@ func (p Parameter) Range() string {
 		text = strings.TrimSpace(text + " " + p.Bounds.String())
 		for _, word := range p.Choices {
 			text += ", or " + literal.Quote(word)
+		}
+		if p.MayVary {
+			text += ", or a formula in k and N"
 		}
 	case KindFlag:
 		text = string(p.Kind)
@@ -218,6 +228,12 @@ func (p Parameter) acceptOne(v Value) (Value, error) {
 		if p.acceptsNumber(v) {
 			return Number(cmp.Or(v.number, 0)), nil // −0 becomes 0
 		}
+		if word := strings.TrimPrefix(strings.ToLower(fmt.Sprint(v.number)), "+"); math.IsInf(v.number, 0) && slices.Contains(p.Choices, word) {
+			return Text(word), nil // JSON has no infinite number
+		}
+		if p.MayVary && v.kind == textValue && ParseValue(v.text).kind == textValue {
+			return p.acceptFormula(v)
+		}
 	case KindFlag:
 		if v.kind == boolValue {
 			return Bool(v.truth), nil
@@ -238,6 +254,13 @@ func (p Parameter) acceptOne(v Value) (Value, error) {
 func (p Parameter) acceptsNumber(v Value) bool {
 	return v.kind == numberValue && !math.IsInf(v.number, 0) && !math.IsNaN(v.number) && p.Bounds.Holds(v.number) &&
 		(p.Kind == KindNumber || v.number == math.Trunc(v.number))
+}
+
+func (p Parameter) acceptFormula(v Value) (Value, error) {
+	if _, err := newSequence(p.Name, v.text, scheduleNames); err != nil {
+		return Value{}, fmt.Errorf("%w; %w", p.refuse(v), err)
+	}
+	return Text(v.text), nil
 }
 
 func (p Parameter) acceptText(v Value) (Value, error) {

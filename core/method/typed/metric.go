@@ -52,8 +52,18 @@ var (
 // A compiledMetric is the formula for one course.
 type compiledMetric struct {
 	*formula.Metric
-	state formula.Inputs
-	fixed []core.Scalars // the constants and the parameters
+	state      formula.Inputs
+	fixed      []core.Scalars // the constants and the parameters
+	fixedNames []string
+}
+
+// follow brings the parameters that are formulas in k up to date.
+func (m *compiledMetric) follow(at *core.Site) {
+	if rule, isTyped := at.Course.MethodAt(at.K).Move.(*method); isTyped && rule.varies {
+		for i, name := range rule.parameters {
+			m.fixed[slices.Index(m.fixedNames, name)] = core.Splat(rule.values[i])
+		}
+	}
 }
 
 func (m *Metric) compile(c *core.Course) (compiled compiledMetric, err error) {
@@ -65,6 +75,7 @@ func (m *Metric) compile(c *core.Course) (compiled compiledMetric, err error) {
 		}
 	}
 	fixedNames := slices.Sorted(maps.Keys(fixed))
+	compiled.fixedNames = fixedNames
 	for _, name := range fixedNames {
 		compiled.fixed = append(compiled.fixed, core.Splat(fixed[name]))
 	}
@@ -125,6 +136,7 @@ func (m *meter) Measure(dst []core.Scalars, at *core.Site) error {
 	m.vectors = append(m.vectors[:0], at.X, at.Start, at.V, at.Gradient, m.minimizer)
 	m.vectors = append(m.vectors, at.Vectors[:len(state.Vectors)]...)
 	m.numbers = append(m.numbers[:0], at.F, core.Splat(float64(at.K)), at.Step, at.Mix)
+	m.compiled.follow(at)
 	m.numbers = append(m.numbers, m.compiled.fixed...)
 	m.numbers = append(m.numbers, at.Tallies[:len(state.Numbers)]...)
 	m.evaluator.Value(&dst[0], m.vectors, m.numbers, at.Interrupted)

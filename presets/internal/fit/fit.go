@@ -29,6 +29,7 @@ type Run struct {
 
 // Scales describe what the lane with these arguments faces.
 func (r Run) Scales(a schema.Args) catalogue.Scales {
+	a = r.atStart(a)
 	s, run := r.Problem(), schema.Run.Args(r.Settings.Run)
 	s.Noise, s.CheapBatches, s.N, s.Batch = r.Measured(), r.CheapBatches, run.Number("iterations"), cmp.Or(a.Batch("batch"), 1)
 	if r.Noise.Exact(s.Batch) {
@@ -76,7 +77,14 @@ func StepKey(s catalogue.Schedule) string { return schema.KeyFor(s.Parameters, c
 
 // Step is the step that suits a lane's method.
 func (r Run) Step(a schema.Args) float64 {
-	return r.Settings.MethodOf(a.Given).Step(r.Scales(a), a.Arguments)
+	return r.Settings.MethodOf(a.Given).Step(r.Scales(a), r.atStart(a).Arguments)
+}
+
+// atStart gives the settings that are formulas their first values, to which defaults are fitted.
+func (r Run) atStart(a schema.Args) schema.Args {
+	run := schema.Run.Args(r.Settings.Run)
+	n := min(run.Number("iterations"), cmp.Or(run.Number("budget"), core.MaxIterations))
+	return a.AtStart(core.Conditions{N: int(n), Constants: r.Constants, Noise: r.Noise})
 }
 
 // FirstStep is a lane's step at k = 0 before step_scale, or 1 if the method sets its own.

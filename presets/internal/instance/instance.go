@@ -72,7 +72,7 @@ func build(ctx context.Context, problem schema.Table, host catalogue.Host, const
 	built, err := construct(ctx, a.Arguments, host)
 	made := &Instance{Instance: built}
 	if err == nil {
-		err = made.complete(ctx, a)
+		err = made.complete(ctx, a, host)
 	}
 	err = cmp.Or(ctx.Err(), a.Blame("name", err))
 	if made.Problem == nil {
@@ -91,7 +91,10 @@ func build(ctx context.Context, problem schema.Table, host catalogue.Host, const
 	return made, nil
 }
 
-func (made *Instance) complete(ctx context.Context, a schema.Args) error {
+func (made *Instance) complete(ctx context.Context, a schema.Args, host catalogue.Host) error {
+	if err := made.constrain(ctx, a, host); err != nil {
+		return err
+	}
 	p := made.Problem
 	if p != nil {
 		schema.Declare(&p.Constants, a)
@@ -119,7 +122,11 @@ func (made *Instance) complete(ctx context.Context, a schema.Args) error {
 	made.Constants = stage.Lanes[0].Conditions.Constants
 	made.Bytes = cmp.Or(made.Bytes, Estimate(a.Given)) + 16*int64(p.Dim())
 	made.noises, _ = lru.New[string, core.NoiseModel](64) // fails only for a size of 0
-	made.Scales = sync.OnceValue(func() catalogue.Scales { return fit.Measure(p) })
+	made.Scales = sync.OnceValue(func() catalogue.Scales {
+		smooth := *p
+		smooth.Constraint = nil
+		return fit.Measure(&smooth)
+	})
 	return made.digest(a)
 }
 

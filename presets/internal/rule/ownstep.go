@@ -58,9 +58,13 @@ func (b bowl) solvedBy(step float64) bool {
 			}
 		},
 	}
+	least := core.Known(b.curvature / bowlDim)
 	start := make([]float64, bowlDim)
 	run, err := core.NewRun(core.Plan{
-		Problem: &core.Problem{Objective: f, Start: start}, Noise: noise.None{}, Iterations: b.updates,
+		Problem: &core.Problem{Objective: f, Start: start, Constants: core.Constants{
+			FStar: core.Known(0), L: core.Known(b.curvature), Mu: least, Lambda: least, R: core.Known(b.distance),
+		}},
+		Noise: noise.None{}, Iterations: b.updates,
 		Lanes: []core.Lane{{Method: b.method, Schedule: schedule.Constant{Step: step, Mix: 0.1}}},
 	}, core.Options{Pool: core.NewPool(1)})
 	for err == nil && !run.Done() {

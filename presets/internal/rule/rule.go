@@ -67,13 +67,15 @@ func (t Table) Method(name string) (catalogue.Method, error) {
 	m := catalogue.Method{Entry: catalogue.Entry{
 		Name: name, Summary: cmp.Or(t.text("summary"), "a typed rule"), Source: t.text("source"), Formula: t.statements(), Schedule: "constant",
 	}}
-	text := typed.Rule{State: map[string]string{}, Move: t.text("move"), Estimate: t.text("estimate"), FirstBatch: t.text("first_batch")}
+	text := typed.Rule{
+		State: map[string]string{}, Move: t.text("move"), Estimate: t.text("estimate"),
+		First: t.text("first"), FirstBatch: t.text("first_batch"),
+	}
 	for _, a := range t.inner(StatePrefix) {
 		text.State[a.Key] = a.Value.String()
 	}
 	for i, a := range t.inner(ParametersPrefix) {
-		if slices.ContainsFunc(catalogue.LaneParameters(true), func(p catalogue.Parameter) bool { return p.Name == a.Key }) ||
-			a.Key == "method" || a.Key == "schedule" {
+		if isLaneKey(a.Key) {
 			return m, catalogue.Blame(ParametersPrefix+a.Key, errors.New("every lane has a key of this name; call the parameter something else"))
 		}
 		p := Parameter(a.Key)
@@ -96,9 +98,14 @@ func (t Table) Method(name string) (catalogue.Method, error) {
 	return m, nil
 }
 
+func isLaneKey(name string) bool {
+	ofLane := slices.ContainsFunc(catalogue.LaneParameters(true), func(p catalogue.Parameter) bool { return p.Name == name })
+	return name == "method" || name == "schedule" || ofLane && !slices.Contains(catalogue.YieldingKeys, name)
+}
+
 // Parameter describes a rule's parameter with this name. One that ends in _batch is a number of samples.
 func Parameter(name string) catalogue.Parameter {
-	p := catalogue.Parameter{Name: name, Kind: catalogue.KindNumber, Help: "a parameter of the rule"}
+	p := catalogue.Parameter{Name: name, Kind: catalogue.KindNumber, MayVary: true, Help: "a parameter of the rule"}
 	if strings.HasSuffix(name, "_batch") {
 		p.Kind, p.Bounds, p.Choices, p.Role = catalogue.KindWhole, catalogue.Between(1, core.MaxBatch), []string{literal.Full}, catalogue.RoleBatch
 	}
@@ -120,6 +127,9 @@ func (p placed) Error() string {
 // statements is the rule on one line, without its comments: the move, then the estimate.
 func (t Table) statements() string {
 	var all []string
+	if first := t.piece("first", ""); first != "" {
+		all = append(all, "at first "+strings.Join(strings.Fields(first), " "))
+	}
 	for line := range strings.Lines(t.piece("move", formula.DefaultMove) + "\n" + t.piece("estimate", formula.DefaultEstimate)) {
 		if line, _, _ = strings.Cut(line, "#"); strings.TrimSpace(line) != "" {
 			all = append(all, strings.TrimSpace(line))
@@ -132,12 +142,12 @@ func (t Table) statements() string {
 func (t Table) TOML(name string) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "[method.%s]\n", key(name))
-	for _, part := range []string{"summary", "source", ParametersPrefix, StatePrefix, "first_batch", "move", "estimate"} {
+	for _, part := range []string{"summary", "source", ParametersPrefix, StatePrefix, "first_batch", "first", "move", "estimate"} {
 		var inline []string
 		for _, a := range t.inner(part) {
 			if a.Key == "" {
 				fmt.Fprintf(&b, "%s = %s\n", part, lines(a.Value.String()))
-			} else {
+			} else if strings.HasSuffix(part, ".") {
 				inline = append(inline, key(a.Key)+" = "+a.Value.TOML())
 			}
 		}

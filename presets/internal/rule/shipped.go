@@ -2,6 +2,8 @@ package rule
 
 import (
 	_ "embed" // for Shipped
+	"slices"
+	"strings"
 
 	"driftscope/core"
 	"driftscope/presets/catalogue"
@@ -26,6 +28,10 @@ var meanings = map[string]struct {
 	"initial":       {catalogue.NonNegative, "the first value of the sum of squares"},
 	"reach":         {catalogue.Positive, "the first move's length, over 1 + ‖x0‖"},
 	"rho":           {catalogue.NonNegative, "how far uphill the gradient is taken"},
+	"p":             {catalogue.Interval{High: 1.0 / 3, OpenLow: true, OpenHigh: true}, "the power of Σ‖v‖² by which the step falls"},
+	"gamma":         {catalogue.NonNegative, "the share of the correction; 0 is none, and 1 is STORM's"},
+	"c":             {catalogue.Positive, "divides Polyak's step"},
+	"f_low":         {catalogue.Interval{}, "a lower bound on the loss of a batch"},
 	"period":        {catalogue.Between(1, core.MaxIterations), "updates from one refresh to the next"},
 	"refresh_batch": {catalogue.Between(1, core.MaxBatch), "samples in a refresh"},
 }
@@ -41,8 +47,44 @@ func Describe(m catalogue.Method) catalogue.Method {
 			p.Sampled, p.Derived = catalogue.Text(literal.Full), `"full" under sampling, or else `+p.Default.String()
 		}
 	}
-	if m.Name == "dog" { // having no step to choose is its point
+	switch m.Name {
+	case "dog", "ada-storm": // having no step to choose is their point
 		m.Step = func(catalogue.Scales, catalogue.Arguments) float64 { return 1 }
+	case "mars": // its clip hides its speed, which is Adam's
+		m.Step = catalogue.Methods().Find("adam").Step
+	case "sps": // Polyak's step is at least 1/L, and one that is capped at 2/L can still cycle
+		m.Step = func(s catalogue.Scales, _ catalogue.Arguments) float64 { return 3 * s.DescentStep() }
 	}
+	m.Formula = withoutProx(m.Formula)
 	return m
+}
+
+// Unconstrained is a rule of the catalogue as it reads where prox does nothing.
+func (t Table) Unconstrained() Table {
+	plain := slices.Clone(t)
+	for i, a := range plain {
+		if a.Key == "move" {
+			plain[i].Value = catalogue.Text(withoutProx(a.Value.String()))
+		}
+	}
+	return plain
+}
+
+// withoutProx turns the prox(z, t) of a text, if it has one, into z.
+func withoutProx(text string) string {
+	before, rest, _ := strings.Cut(text, "prox(")
+	depth, comma := 0, 0
+	for at, r := range rest {
+		switch {
+		case r == '(':
+			depth++
+		case r == ',' && depth == 0:
+			comma = at
+		case r == ')' && depth == 0:
+			return before + rest[:comma] + rest[at+1:]
+		case r == ')':
+			depth--
+		}
+	}
+	return text
 }

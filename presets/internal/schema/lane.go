@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"driftscope/core"
 	"driftscope/core/ladder"
 	"driftscope/presets/catalogue"
 	"driftscope/presets/internal/literal"
@@ -45,7 +46,11 @@ func (s *Settings) parametersOfLane(t Table) []Parameter {
 	m := s.MethodOf(t)
 	parameters := append(make([]Parameter, 0, 16),
 		Parameter{Name: "method", Kind: catalogue.KindName, Choices: s.Methods().Names(), Required: true, Help: "the optimizer"})
-	parameters = append(parameters, m.Parameters...)
+	for _, p := range m.Parameters {
+		isNumber := p.Kind == catalogue.KindNumber || p.Kind == catalogue.KindWhole
+		p.MayVary = p.MayVary || isNumber && !p.List && p.Name != "step_scale" && p.Name != "target_variance"
+		parameters = append(parameters, p)
+	}
 	if m.Schedule != "" {
 		parameters = append(parameters, Parameter{
 			Name: "schedule", Kind: catalogue.KindName, Choices: catalogue.Schedules().Names(), Derived: "the method's usual one",
@@ -70,6 +75,31 @@ func (s *Settings) parametersOfLane(t Table) []Parameter {
 		}
 	}
 	return parameters
+}
+
+// OwnKeys gives the settings of a lane itself, without those that its method or schedule hides.
+func (s *Settings) OwnKeys(lane Args) catalogue.Arguments {
+	hiding := Names(slices.Concat(s.MethodOf(lane.Given).Parameters, s.ScheduleOf(lane.Given).Parameters))
+	return func(name string) Value {
+		if slices.Contains(hiding, name) {
+			return Value{}
+		}
+		return lane.Value(name)
+	}
+}
+
+// AtStart replaces each formula that stands for a number by its value at k = 0, where it has one.
+func (a Args) AtStart(c core.Conditions) Args {
+	for _, p := range a.Parameters {
+		f := p.Formula(a.Value(p.Name))
+		if f == nil {
+			continue
+		}
+		if series, err := f.Under(c); err == nil {
+			a = a.With(p.Name, catalogue.Number(series.At(0)))
+		}
+	}
+	return a
 }
 
 // checkKeys refuses a lane in which one key would set two things.
@@ -98,7 +128,8 @@ func (s *Settings) renamedLane(old, next Table, set []Assignment) (Table, error)
 		_, ofMethod := Find(m.Parameters, a.Key)
 		_, ofSchedule := Find(schedule.Parameters, a.Key)
 		crosses := ofMethod && slices.Contains(ofOldSchedule, a.Key) || ofSchedule && slices.Contains(ofOldMethod, a.Key)
-		return !crosses
+		wasHidden := slices.Contains(ofOldMethod, a.Key) || slices.Contains(ofOldSchedule, a.Key)
+		return !crosses && !(slices.Contains(catalogue.YieldingKeys, a.Key) && wasHidden != (ofMethod || ofSchedule))
 	}), nil
 }
 

@@ -27,7 +27,7 @@ var Problem = Section{
 	names:  []string{"name"},
 	Parameters: func(t Table) []Parameter {
 		name := Parameter{Name: "name", Kind: catalogue.KindName, Choices: catalogue.Problems().Names(), Required: true, Help: "the objective"}
-		return slices.Concat([]Parameter{name}, ProblemOf(t).Parameters, []Parameter{StartFile}, ConstantParameters)
+		return slices.Concat([]Parameter{name}, ProblemOf(t).Parameters, []Parameter{StartFile}, constraintParametersOf(t), ConstantParameters)
 	},
 	// Constants describe one objective, and would be false of the next.
 	renamed: func(_, next Table, _ []Assignment) (Table, error) {

@@ -26,7 +26,8 @@ var RuleParameters = []Parameter{
 	{Name: "source", Kind: catalogue.KindText, Help: "where it comes from"},
 	{Name: "estimate", Kind: catalogue.KindFormula, Default: catalogue.Text(formula.DefaultEstimate), Help: "statements that form v at the new x"},
 	{Name: "move", Kind: catalogue.KindFormula, Default: catalogue.Text(formula.DefaultMove), Help: "statements that move x"},
-	{Name: "first_batch", Kind: catalogue.KindFormula, Derived: "the lane's", Help: "the size of v's first batch, as a formula in the parameters"},
+	{Name: "first", Kind: catalogue.KindFormula, Help: "statements that run once the first v is drawn, such as v = 0"},
+	{Name: "first_batch", Kind: catalogue.KindFormula, Derived: "the lane's", Help: "the size of v's first batch, as a formula in the parameters, N, batch and the constants"},
 }
 
 // A Rule is a [method.NAME] table.
@@ -201,12 +202,24 @@ func init() {
 // RuleOf is the rule of any method that the lanes can name. One written in Go has its typed twin,
 // unless another program added it; then the rule is nil.
 func (s *Settings) RuleOf(name string) rule.Table {
-	for _, rules := range [][]Rule{s.Rules, shippedRules} {
-		if table := findRule(rules, name); table != nil {
-			return table
-		}
+	if own := s.Rule(name); own != nil {
+		return own
 	}
-	twin, m := Table(findRule(twinRules(), name)), s.Methods().Find(name)
+	table := catalogueRule(name)
+	if constraint, _ := ConstraintOf(s.Problem); constraint == nil && table != nil {
+		return table.Unconstrained()
+	}
+	if table != nil && !Table(table).Has("move") {
+		return rule.Table(Table(table).With("move", catalogue.Text(formula.ProximalMove)))
+	}
+	return table
+}
+
+func catalogueRule(name string) rule.Table {
+	if shipped := findRule(shippedRules, name); shipped != nil {
+		return shipped
+	}
+	twin, m := Table(findRule(twinRules(), name)), catalogue.Methods().Find(name)
 	if twin == nil {
 		return nil
 	}
