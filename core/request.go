@@ -37,6 +37,17 @@ func (o *Oracle) Previous() *Block { return o.g.lastX }
 // Updates is the N of the lane's schedule.
 func (o *Oracle) Updates() int { return o.g.course.Conditions.N }
 
+// PeakStep is the largest step of the lane's schedule: the one that a warm-up rises to, or that a decay falls from.
+func (o *Oracle) PeakStep() (peak float64) {
+	const longestWarmup = 1 << 16
+	c := o.g.course
+	for k := range min(c.Conditions.N, longestWarmup) + 1 {
+		step, _ := c.Rates.At(k)
+		peak = max(peak, step)
+	}
+	return peak
+}
+
 // Interrupted is [Batch.Interrupted], for a method whose updates are long.
 func (o *Oracle) Interrupted() bool { return o.batch.Interrupted() }
 

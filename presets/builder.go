@@ -3,6 +3,7 @@ package presets
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -21,7 +22,7 @@ type Progress func(doing string, done float64)
 // copied after use.
 type Builder struct {
 	Limits Limits
-	// Python names the interpreter for python problems, and is the consent to run their code.
+	// Python names the interpreter for python problems and optimizers, and is the consent to run their code.
 	// While it is "", they are refused.
 	Python string
 	// Output, unless nil, takes what that code prints, from any goroutine.
@@ -32,8 +33,9 @@ type Builder struct {
 	// Admit, unless nil, may refuse a problem for the files that it has read beside those that its settings name.
 	Admit func(files []string) error
 
-	problems instance.Cache
-	lender   *Builder // whose problems it uses instead, or nil
+	problems   instance.Cache
+	optimizers optimizerHost
+	lender     *Builder // whose problems it uses instead, or nil
 }
 
 // Beside returns a builder for studies, which shares b's problems and leaves this many bytes of
@@ -87,12 +89,16 @@ func (b *Builder) build(ctx context.Context, s *Scenario, progress Progress) (*B
 			return nil, err
 		}
 	}
-	return assemble(s, made, limits)
+	loaded, err := b.loadOptimizers(ctx, s, made.Problem, progress)
+	if err != nil {
+		return nil, err
+	}
+	return assemble(s, made, loaded, limits)
 }
 
 // Close releases what the problems that it keeps hold outside Go's memory, such as processes. Call
 // it when their runs are over. A problem that it no longer keeps is closed once nothing uses it.
-func (b *Builder) Close() error { return b.problems.Close() }
+func (b *Builder) Close() error { return errors.Join(b.problems.Close(), b.optimizers.close()) }
 
 func (l Limits) checkScenario(s *Scenario) error {
 	if len(s.events) > l.Events {

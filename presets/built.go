@@ -26,11 +26,12 @@ type Built struct {
 	// ProblemBytes estimates the problem's share of the memory limit.
 	ProblemBytes int64
 
-	instance *instance.Instance
-	limits   Limits
-	fit      fit.Run       // computed defaults follow the first noise, so that no event moves them
-	moments  []moment      // the start, then one for each of the plan's changes
-	stages   []*core.Stage // likewise
+	instance   *instance.Instance
+	optimizers optimizers
+	limits     Limits
+	fit        fit.Run       // computed defaults follow the first noise, so that no event moves them
+	moments    []moment      // the start, then one for each of the plan's changes
+	stages     []*core.Stage // likewise
 }
 
 // Stages are those of the plan as it was built.
@@ -72,14 +73,14 @@ func (b *Built) WithEvents(events ...Event) (*Built, error) {
 	return &next, nil
 }
 
-func assemble(s *Scenario, made *instance.Instance, limits Limits) (*Built, error) {
+func assemble(s *Scenario, made *instance.Instance, loaded optimizers, limits Limits) (*Built, error) {
 	b := &Built{
 		Scenario: s, Labels: s.settings.Labels(), Notes: slices.Clone(made.Notes), ProblemBytes: made.Bytes,
 		Plan: core.Plan{
 			Problem: made.Problem, Iterations: s.Iterations(), Trials: s.Trials(), Seed: s.Seed(),
 			Budget: s.Budget(),
 		},
-		instance: made, limits: limits, moments: []moment{{event: -1, settings: s.settings}},
+		instance: made, optimizers: loaded, limits: limits, moments: []moment{{event: -1, settings: s.settings}},
 	}
 	b.Plan.DivergeAt, _ = s.settings.Run.Get("diverge_at").Number()
 	for _, stage := range []func() error{b.planStart, b.planChanges, b.verify, b.planMetrics, b.checkMetricNames, b.checkBounds} {
@@ -159,7 +160,7 @@ func (b *Built) noise(t schema.Table) (core.Noise, fit.Run, error) {
 	}
 	return n, fit.Run{
 		Settings: b.Scenario.settings, Problem: b.instance.Scales, Constants: b.instance.Constants,
-		Noise: stage.Model, CheapBatches: entry.CheapBatches,
+		Noise: stage.Model, CheapBatches: entry.CheapBatches, Optimizers: b.optimizers.methods,
 		Measured: func() core.NoiseModel { return b.instance.MeasureNoise(a, n, stage.Model) },
 	}, nil
 }
@@ -169,12 +170,15 @@ func (b *Built) lane(index int, t schema.Table) (core.Lane, error) {
 	if err := b.limits.check(settings.Lane(index).Args(t)); err != nil {
 		return core.Lane{}, err
 	}
+	if fault := b.optimizers.faults[settings.MethodOf(t).Name]; fault != nil {
+		return core.Lane{}, fault
+	}
 	a, err := b.fit.Lane(index, t)
 	if err != nil {
 		return core.Lane{}, err
 	}
 	lane := core.Lane{
-		Method: settings.MethodOf(t).Build(a.Arguments), StepScale: a.Number("step_scale"), MixScale: a.Number("mix_scale"),
+		Method: b.fit.MethodOf(t).Build(a.Arguments), StepScale: a.Number("step_scale"), MixScale: a.Number("mix_scale"),
 		Batch: a.Batch("batch"), FirstBatch: a.Batch("first_batch"), Carry: a.Flag("carry"),
 		Periodic: isPeriodic(settings, a),
 	}

@@ -24,7 +24,7 @@ func (b *Built) shape(lane *core.Lane, a schema.Args) error {
 		return p.Formula(a.Value(key))
 	}
 	lane.Batches, lane.FirstBatches = formulaOf("batch"), formulaOf("first_batch")
-	if variants := settings.MethodOf(a.Given).Variants(a.Arguments, a.Parameters); variants != nil {
+	if variants := b.fit.MethodOf(a.Given).Variants(a.Arguments, a.Parameters); variants != nil {
 		lane.Method.Variants = variants
 	}
 	own := settings.OwnKeys(a)
@@ -85,6 +85,7 @@ func (b *Built) checkServes(m core.Method, lane schema.Args) error {
 	switch {
 	case m.Serves(&core.Constraint{L1: 1}):
 		why = "moves each coordinate by a length of its own, which a prox can follow under l1 and bounds alone"
+	case settings.Rule(lane.Text("method")).Library() != "":
 	case settings.Rule(lane.Text("method")) != nil:
 		why = "never calls prox, which this problem needs: write x = prox(x - t*v, t), where t is the move's own length along v"
 	}

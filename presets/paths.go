@@ -27,8 +27,12 @@ func (s *Scenario) Source() string { return s.origin.source }
 // it named when it was loaded.
 func (s *Scenario) Inputs() []string {
 	inputs := slices.Clone(s.origin.inputs)
+	var named []string
 	for _, key := range s.pathKeys() {
-		if path := s.locate(s.settings.Problem.Get(key).String()); !slices.Contains(inputs, path) {
+		named = append(named, s.locate(s.settings.Problem.Get(key).String()))
+	}
+	for _, path := range append(named, s.optimizerFiles()...) {
+		if !slices.Contains(inputs, path) {
 			inputs = append(inputs, path)
 		}
 	}

@@ -55,7 +55,7 @@ func (s *Scenario) writeSettings(b *strings.Builder, spellPath func(key, path st
 	for _, p := range s.settings.Parts() {
 		for _, r := range s.settings.Rules {
 			if p.Table == &s.settings.Lanes[0] { // between the noise and the lanes
-				b.WriteString("\n" + r.TOML(r.Name))
+				b.WriteString("\n" + r.WithFile(func(path string) string { return spellPath("", path) }).TOML(r.Name))
 			}
 		}
 		writePart(b, p)

@@ -3,6 +3,7 @@ package catalogue
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -27,9 +28,17 @@ var pythonProblem = Problem{
 			numberParameter("f_star", 0, anyNumber, "the minimum f*, if you know it").derivedFrom("unknown"),
 			wholeParameter("seed", 1, Between(0, literal.MaxWhole), "seeds random, numpy.random and torch before the file runs").as(RoleSeed),
 			textParameter("metrics", KindText, "", "the name of a function of the file that gives a dict of metrics"),
+			textParameter("init", KindText, "", "the name of a function of a seed that gives each trial a fresh start, model or params"),
+			flagParameter(StartPerTrial, false, "call init anew for each trial").derivedFrom("yes, with init"),
 			flagParameter("check", true, "refuse a model whose gradients, or whose batches' gradients, are not those of its loss"),
 			numberParameter("timeout", 60, Between(0.1, 1e6), "the seconds that one call may take; loading may take five times as long"),
 		},
+	},
+	Check: func(a Arguments) error {
+		if a.Flag(StartPerTrial) && !a.Has("init") {
+			return Blame(StartPerTrial, errors.New(`needs a function of a seed that gives a fresh start, as in init = "fresh"`))
+		}
+		return nil
 	},
 	Build: loadPython,
 }
@@ -42,13 +51,16 @@ func loadPython(ctx context.Context, a Arguments, host Host) (Instance, error) {
 	host.Progress("starting Python", 0)
 	model, err := python.Load(ctx, file, python.Options{
 		Interpreter: host.Python, Output: host.Output,
-		Unchecked: !a.Flag("check"), Metrics: a.Text("metrics"),
+		Unchecked: !a.Flag("check"), Metrics: a.Text("metrics"), Init: a.Text("init"),
 		Seed: uint64(a.Number("seed")), Timeout: time.Duration(a.Number("timeout") * float64(time.Second)),
 	})
 	if err != nil {
 		return Instance{}, Blame("file", err)
 	}
 	p := &core.Problem{Objective: model, Start: model.Start}
+	if a.Has("init") && (!a.Has(StartPerTrial) || a.Flag(StartPerTrial)) {
+		p.Starts = model.FreshStart
+	}
 	if a.Has("f_star") {
 		p.Constants.FStar = core.Constant{Value: a.Number("f_star"), Known: true, Declared: true}
 	}

@@ -13,6 +13,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 )
@@ -59,6 +60,8 @@ type Model struct {
 	versions string // of the imports, when they were loaded
 	failed   atomic.Bool
 	batches  checkedBatches
+
+	optimizers sync.Map // of *Optimizer, by a hash of what Optimizer was given
 }
 
 // Load runs the file. Close ends the processes, as does the end of this program.
@@ -74,12 +77,7 @@ func Load(ctx context.Context, path string, options Options) (*Model, error) {
 	if m.options.Interpreter, err = filepath.Abs(interpreter); err != nil {
 		return nil, err
 	}
-	if m.path, err = filepath.Abs(path); err != nil {
-		return nil, err
-	}
-	if folder, err := filepath.EvalSymlinks(filepath.Dir(m.path)); err == nil { // as Python will see it
-		m.path = filepath.Join(folder, filepath.Base(m.path))
-	}
+	m.path = asPythonSees(path)
 	m.pool.init(cmp.Or(options.Processes, runtime.NumCPU()), options.Timeout, m.startAnother)
 	if err := m.startFirst(ctx); err != nil {
 		return nil, m.named(err)

@@ -25,6 +25,17 @@ type Run struct {
 	Noise        core.NoiseModel
 	Measured     func() core.NoiseModel // as MeasureNoise gives it; called only if need be
 	CheapBatches bool
+
+	Optimizers map[string]catalogue.Method // the entries of those from libraries, once loaded
+}
+
+// MethodOf is the entry of a lane's method, ready to run on this problem.
+func (r Run) MethodOf(lane schema.Table) catalogue.Method {
+	m := r.Settings.MethodOf(lane)
+	if loaded, ok := r.Optimizers[m.Name]; ok {
+		return loaded
+	}
+	return m
 }
 
 // Scales describe what the lane with these arguments faces.
@@ -77,7 +88,7 @@ func StepKey(s catalogue.Schedule) string { return schema.KeyFor(s.Parameters, c
 
 // Step is the step that suits a lane's method.
 func (r Run) Step(a schema.Args) float64 {
-	return r.Settings.MethodOf(a.Given).Step(r.Scales(a), r.atStart(a).Arguments)
+	return r.MethodOf(a.Given).Step(r.Scales(a), r.atStart(a).Arguments)
 }
 
 // atStart gives the settings that are formulas their first values, to which defaults are fitted.

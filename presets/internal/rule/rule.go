@@ -64,6 +64,9 @@ func (t Table) inner(prefix string) (settings []catalogue.Assignment) {
 
 // Method compiles a rule. An error is a [catalogue.KeyError].
 func (t Table) Method(name string) (catalogue.Method, error) {
+	if t.Library() != "" {
+		return t.libraryMethod(name)
+	}
 	m := catalogue.Method{Entry: catalogue.Entry{
 		Name: name, Summary: cmp.Or(t.text("summary"), "a typed rule"), Source: t.text("source"), Formula: t.statements(), Schedule: "constant",
 	}}
@@ -142,7 +145,7 @@ func (t Table) statements() string {
 func (t Table) TOML(name string) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "[method.%s]\n", key(name))
-	for _, part := range []string{"summary", "source", ParametersPrefix, StatePrefix, "first_batch", "first", "move", "estimate"} {
+	for _, part := range []string{"summary", "source", Torch, Optax, ParametersPrefix, StatePrefix, "first_batch", "first", "move", "estimate"} {
 		var inline []string
 		for _, a := range t.inner(part) {
 			if a.Key == "" {

@@ -24,6 +24,8 @@ const maxRules = 64
 var RuleParameters = []Parameter{
 	{Name: "summary", Kind: catalogue.KindText, Help: "one line about the method"},
 	{Name: "source", Kind: catalogue.KindText, Help: "where it comes from"},
+	{Name: rule.Torch, Kind: catalogue.KindText, Help: "in place of statements, an optimizer of PyTorch: a name to import, or FILE.py:NAME"},
+	{Name: rule.Optax, Kind: catalogue.KindText, Help: "likewise one of optax"},
 	{Name: "estimate", Kind: catalogue.KindFormula, Default: catalogue.Text(formula.DefaultEstimate), Help: "statements that form v at the new x"},
 	{Name: "move", Kind: catalogue.KindFormula, Default: catalogue.Text(formula.DefaultMove), Help: "statements that move x"},
 	{Name: "first", Kind: catalogue.KindFormula, Help: "statements that run once the first v is drawn, such as v = 0"},
@@ -57,7 +59,10 @@ func assignRules(rules []Rule, set []Assignment) ([]Rule, error) {
 		case i < 0:
 			i, rules = len(rules), append(rules, Rule{Name: name})
 		}
-		v, err := acceptInRule(key, a.Value)
+		namesLibrary := func(other Assignment) bool {
+			return other.Key == RulePrefix+written+"."+rule.Torch || other.Key == RulePrefix+written+"."+rule.Optax
+		}
+		v, err := acceptInRule(key, a.Value, rules[i].Library() != "" || slices.ContainsFunc(set, namesLibrary))
 		if err != nil {
 			return nil, Blame(a.Value.Line(), a.Key, err)
 		}
@@ -72,8 +77,10 @@ func assignRules(rules []Rule, set []Assignment) ([]Rule, error) {
 	return rules, nil
 }
 
-func acceptInRule(key string, v Value) (Value, error) {
-	if name, ok := strings.CutPrefix(key, rule.ParametersPrefix); ok {
+func acceptInRule(key string, v Value, ofLibrary bool) (Value, error) {
+	if name, ok := strings.CutPrefix(key, rule.ParametersPrefix); ok && ofLibrary {
+		return rule.LibraryParameter(name, v).Accept(v)
+	} else if ok {
 		return rule.Parameter(name).Accept(v)
 	}
 	if _, isNumber := v.Number(); isNumber && strings.HasPrefix(key, rule.StatePrefix) {

@@ -63,7 +63,7 @@ func (s Swapper) spelledOut(lane schema.Table) (schema.Args, error) {
 // toSchedule gives the lane another schedule, as its paper has it unless its
 // step would be far from one that suits the problem.
 func (s Swapper) toSchedule(name string) (*schema.Settings, error) {
-	m, entry := s.now.MethodOf(s.lane()), catalogue.Schedules().Find(name)
+	m, entry := s.fit.MethodOf(s.lane()), catalogue.Schedules().Find(name)
 	ofSchedule := func(lane schema.Table) func(schema.Assignment) bool {
 		return func(a schema.Assignment) bool {
 			_, own := schema.Find(s.now.ScheduleOf(lane).Parameters, a.Key)

@@ -24,8 +24,8 @@ def headline(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}".splitlines()[0].removesuffix(": ")
 
 
-def explain(error: BaseException) -> str:
-    """The error in one line, then the traceback without the host's frames."""
+def explain(error: BaseException, path: str | None = None) -> str:
+    """The error in one line, placed in a file or else the model's, then the traceback without the host's frames."""
     if isinstance(error, ModelError):
         return str(error)
     report = traceback.TracebackException.from_exception(error)
@@ -33,6 +33,6 @@ def explain(error: BaseException) -> str:
     while cause is not None:
         cause.stack[:] = [frame for frame in cause.stack if not frame.filename.startswith(HOST)]
         cause = cause.__cause__ or cause.__context__
-    own = [frame.lineno for frame in report.stack if frame.filename == sys.argv[0]]
+    own = [frame.lineno for frame in report.stack if frame.filename == (sys.argv[0] if path is None else path)]
     place = f"line {own[-1]}: " if own else ""
     return place + headline(error) + "\n" + "".join(report.format()).rstrip()

@@ -17,6 +17,8 @@ from .effects import Effects
 from .errors import ModelError, TooDynamic, headline
 from .model import Answer, Batch, Compiled, Floats, Kind, model_of
 
+MOST_PARAMETERS = 10_000_000
+
 # The cost of a call is reckoned in parameters × rows.
 MOST_VECTORIZED = 1 << 20  # past this, arithmetic outweighs the overhead that vmap saves
 MOST_AVERAGED = 1 << 16  # past this, one draw for each row is average enough
@@ -42,6 +44,8 @@ class Objective:
         self.dim = len(self.model.start)
         if self.dim == 0 or not np.isfinite(self.model.start).all():
             raise ModelError("the starting point must have at least one number, and only finite ones")
+        if self.dim > MOST_PARAMETERS:
+            raise ModelError(f"the model has {self.dim:,} parameters, and the limit is {MOST_PARAMETERS:,}")
         self.start: Floats = self.model.start.astype(self.model.wire)
         self.rows = count_rows(self.names.get("rows"))
         self.effects = Effects(loader.own_modules(module), self.model.device)

@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from . import checks, loader
+from . import checks, loader, optimizers
+from .model import Floats
 from .named import Init, Metrics
 from .objective import Objective
 
@@ -20,6 +21,13 @@ Parts = list[Any]
 class Session:
     objective: Objective
 
+    def __init__(self) -> None:
+        self.optimizers = optimizers.Optimizers(None)
+
+    def ready(self) -> Parts:
+        """Takes the place of load in a process that serves optimizers alone."""
+        return []
+
     def load(self, source: bytearray, path: str, seed: int, first: bool, check: bool, metrics: str, init: str) -> Parts:
         """Gives the description's JSON, x_0, f(x_0) and ∇f(x_0). Only the first process prints and checks."""
         loader.seed_libraries(seed)
@@ -28,6 +36,7 @@ class Session:
             module = loader.run_model(path, bytes(source))
             self.objective = objective = Objective(module)
             self.validate, self.init = Metrics(objective, metrics), Init(objective, init)
+            self.optimizers = optimizers.Optimizers(objective)
             if first and check:
                 checks.check_rows(objective)
                 checks.check_gradient(objective)
@@ -46,8 +55,9 @@ class Session:
             "reads": reads(),
             "imports": [own.__file__ for own in loader.own_modules(module) if own is not module],
         }
-        value, gradient = objective.first
-        return [json.dumps(description).encode(), model.start, np.array([value]), gradient.astype(np.float64)]
+        start = self.init(seed % 2**31) if init else model.start
+        value, gradient = objective.whole(start.astype(model.wire), True) if init else objective.first
+        return [json.dumps(description).encode(), start, np.array([value]), gradient.astype(np.float64)]
 
     def points(self, data: bytearray) -> Any:
         return np.frombuffer(data, self.objective.model.wire).reshape(-1, self.objective.dim)
@@ -71,3 +81,22 @@ class Session:
     def start(self, seed: int) -> Parts:
         """Gives a fresh x_0."""
         return [self.init(seed)]
+
+    def describe_optimizer(self, source: bytearray, x: bytearray, spec: dict[str, str], settings: Any) -> Parts:
+        """Gives the JSON of how an optimizer behaves."""
+        start = np.frombuffer(x, np.float64)
+        with self.optimizers.using(bytes(source), len(start), **spec) as optimizer:
+            return [json.dumps(optimizers.describe(optimizer, start.astype(optimizer.model.wire), settings)).encode()]
+
+    def step(self, source: bytearray, *parts: bytearray, spec: dict[str, str], settings: Any, updates: Any) -> Parts:
+        """Each update has four parts: x, the gradients, their losses and the state. Gives optimizers.step of each."""
+        wire = self.optimizers.wire
+        replies: Parts = []
+        for update, x, gradients, losses, state in zip(updates, *(parts[i::4] for i in range(4))):
+            point: Floats = np.frombuffer(x, wire)
+            drawn: Floats = np.frombuffer(gradients, wire).reshape(-1, len(point))
+            closure = optimizers.answering(point, np.frombuffer(losses), drawn.copy()) if losses else None
+            with self.optimizers.using(bytes(source), len(point), **spec) as optimizer:
+                asked = optimizers.Update(point, drawn[0], state, update["step"], update["peak"], settings)
+                replies += optimizers.step(optimizer, asked, closure, update["seed"])
+        return replies

@@ -1,0 +1,104 @@
+"""A network, some optimizers, and the plain loops that their lanes must match."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable
+from typing import Any
+
+import torch
+
+UPDATES, BATCH, WARMUP, STEP = 12, 4, 5, 0.05
+
+rows = 64
+inputs = torch.randn(rows, 3, dtype=torch.float64)
+model = torch.nn.Sequential(torch.nn.Linear(3, 5), torch.nn.Tanh(), torch.nn.Linear(5, 2)).double()
+model.unused = torch.nn.Parameter(torch.ones(2, dtype=torch.float64))  # weight decay leaves it alone
+first = copy.deepcopy(model)
+
+
+def loss(model: Any, batch: Any) -> Any:
+    return (model(inputs[batch]) - inputs[batch, :2].sin()).square().mean()
+
+
+def muon(model: Any, lr: float) -> list[Any]:
+    matrices = [p for p in model.parameters() if p.ndim == 2]
+    return [torch.optim.Muon(matrices, lr), torch.optim.AdamW([p for p in model.parameters() if p.ndim < 2], 0.01)]
+
+
+class Sharp(torch.optim.Optimizer):
+    """Takes its gradient uphill of x. It has an optimizer inside, and state that no state_dict holds."""
+
+    def __init__(self, parameters: Any, lr: float, rho: float = 0.05) -> None:
+        super().__init__(parameters, {"lr": lr})
+        self.inner = torch.optim.SGD(self.param_groups, lr, momentum=0.9)
+        self.radius: Callable[[int], float] = lambda count: rho / count
+        self.count = 0
+
+    @torch.no_grad()
+    def step(self, closure: Any = None) -> None:
+        self.count += 1
+        closure()
+        moves = [(p, self.radius(self.count) * p.grad) for p in self.param_groups[0]["params"] if p.grad is not None]
+        for p, move in moves:
+            p.add_(move)
+        closure()
+        for p, move in moves:
+            p.sub_(move)
+        self.inner.step()
+
+
+class Langevin(torch.optim.SGD):
+    @torch.no_grad()
+    def step(self) -> None:
+        super().step()
+        for p in self.param_groups[0]["params"]:
+            p.add_(torch.randn_like(p) / 100)
+
+
+class Brittle(torch.optim.SGD):
+    count = 0
+
+    def step(self) -> None:
+        self.count += 1
+        if self.count == 8:
+            raise ValueError("it broke")
+        super().step()
+
+
+PLAIN: list[Callable[[Any], Any]] = [
+    lambda net: [torch.optim.AdamW(net.parameters(), STEP, betas=(0.0, 0.9), weight_decay=1.0, amsgrad=True)],
+    lambda net: [torch.optim.RMSprop(net.parameters(), STEP, momentum=0.5)],
+    lambda net: [torch.optim.Adafactor(net.parameters(), STEP)],
+    lambda net: muon(net, STEP),
+    lambda net: [torch.optim.LBFGS(net.parameters(), STEP, max_iter=3, line_search_fn="strong_wolfe")],
+    lambda net: [Sharp(net.parameters(), STEP)],
+]
+DECAY_FROM_6 = len(PLAIN)
+
+
+def plain_loop(which: int) -> Any:
+    net = copy.deepcopy(first)
+    optimizers = PLAIN[which % DECAY_FROM_6](net)
+    schedulers = [torch.optim.lr_scheduler.LambdaLR(o, lambda k: min(1, (k + 1) / WARMUP)) for o in optimizers]
+    for k in range(UPDATES):
+
+        @torch.enable_grad()
+        def closure(k: int = k) -> Any:
+            net.zero_grad()
+            value = loss(net, torch.arange(k * BATCH, (k + 1) * BATCH))
+            value.backward()
+            return value
+
+        if which == DECAY_FROM_6 and k == 6:
+            optimizers[0].param_groups[0]["weight_decay"] = 3.0
+        closure()
+        for optimizer, scheduler in zip(optimizers, schedulers):
+            optimizer.step(*([closure] if len(optimizers) == 1 else []))
+            scheduler.step()
+    return net
+
+
+def reference(seed: int) -> Any:
+    """As an init, it gives the file's own start for 0, and otherwise the end of a plain loop."""
+    return plain_loop(seed - 1) if seed else first
