@@ -15,6 +15,7 @@ type Conditions struct {
 	Constants
 	Noise      NoiseModel
 	Constraint *Constraint // the problem's, or nil
+	OwnStarts  bool        // Δ and R are the first trial's alone
 	Batch      float64     // the lane's, at k = 0
 }
 

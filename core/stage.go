@@ -104,6 +104,7 @@ func (p *Plan) after(last *Stage, change Change, constants Constants) (*Stage, *
 			lane = old.Lane
 		}
 		conditions := Conditions{N: p.Iterations, Constants: constants, Noise: next.Model, Constraint: p.Problem.Constraint}
+		conditions.OwnStarts = p.Problem.Starts != nil && p.Trials > 1
 		if old != nil {
 			conditions.N = old.Conditions.N
 		}

@@ -23,6 +23,10 @@ func (p *pack) drawStarts() {
 			}
 			g.start.SetColumn(r, start)
 		}
+		g.Constraint().Project(g.start)
+		if g.firstTrial == 0 { // which a second projection could round
+			g.start.SetColumn(0, g.plan.Problem.Start)
+		}
 		g.oracle.batch.Start = g.start
 	}
 }

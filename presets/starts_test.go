@@ -1,6 +1,7 @@
 package presets
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"testing"
@@ -9,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"driftscope/core"
+	"driftscope/core/theory"
 )
 
 // apart is a scenario of two lanes whose trials have starts of their own.
@@ -85,4 +87,18 @@ func TestARestoredRunKnowsItsStarts(t *testing.T) {
 func TestAStartForEachTrialNeedsASpread(t *testing.T) {
 	_, err := sharedBuilder.Build(t.Context(), with(t, apart(t).Scenario, "problem.start_spread=0"), nil)
 	checkFault(t, err, "problem.start_per_trial: draws start_spread")
+}
+
+func TestOwnStartsKeepToTheSetAndGetNoTheorem(t *testing.T) {
+	for _, x := range startsOf(t, apart(t, "problem.radius=1"), 0) {
+		if norm := floats.Norm(x, 2); norm > 1+1e-12 {
+			t.Errorf("a start has the norm %g", norm)
+		}
+	}
+	for _, perTrial := range []bool{false, true} {
+		b := apart(t, "lane.1.method=nsgdm", "lane.1.schedule=bg0-momentum", fmt.Sprint("problem.start_per_trial=", perTrial))
+		if main := must(theory.Assess(b.Plan, 0))(t).Main; main.Applies == perTrial {
+			t.Errorf("with start_per_trial = %v: %+v", perTrial, main.Conditions)
+		}
+	}
 }

@@ -24,6 +24,9 @@ func (s *setting) outsideThePapers() (failed []Condition) {
 	if s.Constraint != nil {
 		failed = append(failed, decided(false, "no constraint", "", "the problem has a penalty or a set"))
 	}
+	if s.OwnStarts {
+		failed = append(failed, decided(false, "one start", "", "each trial has a start of its own"))
+	}
 	if s.Noise.Ordered {
 		failed = append(failed, decided(false, "independent batches", "", "the batches follow an order"))
 	}

@@ -39,6 +39,9 @@ func (r *Reach) String() string {
 // reach sums the steps of each stage.
 func reach(stages []*core.Stage, lane int) *Reach {
 	r := &Reach{Length: core.Known(0), Distance: stages[0].Lanes[lane].Conditions.R}
+	if stages[0].Lanes[lane].Conditions.OwnStarts {
+		r.Distance = core.Constant{}
+	}
 	reader, first := newScheduleReader(), 0
 	for course, end := range stretches(stages, lane) {
 		if !normalized(course) {
