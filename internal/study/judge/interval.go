@@ -89,25 +89,42 @@ type Bootstrap struct {
 
 // Resample takes a statistic of each series, in each resample. The same series give the same resamples.
 func Resample(s Statistic, series ...[]float64) Bootstrap {
+	trials := len(series[0])
+	return resample(s, series, func(random *rand.Rand, picks []int) []int {
+		for range trials {
+			picks = append(picks, random.IntN(trials))
+		}
+		return picks
+	})
+}
+
+// resample calls pick to append the trials of each resample.
+func resample(s Statistic, series [][]float64, pick func(random *rand.Rand, picks []int) []int) Bootstrap {
 	b := Bootstrap{trials: len(series[0])}
 	if b.trials < 2 {
 		return b
 	}
-	random := rand.New(rand.NewPCG(1, 1))
-	picks, drawn := make([]int, b.trials), make([]float64, b.trials)
+	var picks []int
+	random, drawn := rand.New(rand.NewPCG(1, 1)), make([]float64, b.trials)
 	b.centres = slices.Collect(slices.Chunk(make([]float64, resamples*len(series)), len(series)))
 	for _, centres := range b.centres {
-		for i := range picks {
-			picks[i] = random.IntN(b.trials)
-		}
+		picks = pick(random, picks[:0])
 		for i, values := range series {
 			for j, trial := range picks {
 				drawn[j] = values[trial]
 			}
-			centres[i] = s.combine(drawn)
+			centres[i] = s.combine(drawn[:len(picks)])
 		}
 	}
 	return b
+}
+
+func (b Bootstrap) each(of func(centres []float64) float64) []float64 {
+	values := make([]float64, len(b.centres))
+	for i, centres := range b.centres {
+		values[i] = of(centres)
+	}
+	return values
 }
 
 // Margin is half the width of an interval that misses a function of the series' centres with this
@@ -117,13 +134,32 @@ func (b Bootstrap) Margin(miss float64, of func(centres []float64) float64) floa
 	if b.centres == nil {
 		return math.NaN()
 	}
-	values := make([]float64, len(b.centres))
-	for i, centres := range b.centres {
-		values[i] = of(centres)
-	}
+	values := b.each(of)
 	if slices.Min(values) == slices.Max(values) {
 		return 0
 	}
 	n := float64(b.trials)
 	return Student(miss, b.trials-1) * stat.StdDev(values, nil) * math.Sqrt(n/(n-1))
+}
+
+// overHalves gives the percentiles of a function of the series' centres, over random halves of the
+// trials. For a ratio or a difference of two means, that is the interval of Fisher's test of swapped
+// pairs, which holds however heavy the tails are. A margin does not: one outlier can carry a mean past it.
+func overHalves(s Statistic, miss float64, of func(centres []float64) float64, series ...[]float64) (low, high float64) {
+	values := resample(s, series, func(random *rand.Rand, picks []int) []int {
+		for len(picks) == 0 {
+			for trial := range series[0] {
+				if random.IntN(2) == 0 {
+					picks = append(picks, trial)
+				}
+			}
+		}
+		return picks
+	}).each(of)
+	if len(values) == 0 {
+		return math.NaN(), math.NaN()
+	}
+	slices.Sort(values)
+	outside := max(0, int(miss/2*resamples)-1)
+	return values[outside], values[len(values)-1-outside]
 }

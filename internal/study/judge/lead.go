@@ -110,21 +110,23 @@ func (j Judge) bySize(leader, other []float64, miss float64) Lead {
 	centres := []float64{j.Statistic.Of(core.Summarize(slices.Clone(leader))), j.Statistic.Of(core.Summarize(slices.Clone(other)))}
 	by := ahead(centres)
 	margin := Resample(j.Statistic, leader, other).Margin(miss, ahead)
-	l.Estimate = Around(by, margin)
+	low, high := overHalves(j.Statistic, miss, ahead, leader, other)
+	low, high = min(low, by-margin), max(high, by+margin) // the halves of a handful of trials are too few
+	l.Estimate = Estimate{by, low, high}
 	if j.Noiseless && math.IsNaN(margin) {
-		margin = 0
+		low, high = by, by
 	}
-	widest := math.Abs(by) + margin // as a difference
+	widest := max(-low, high) // as a difference
 	if l.Ratio {
 		l.Estimate = Estimate{math.Exp(l.Value), math.Exp(l.Low), math.Exp(l.High)}
 		widest = math.Expm1(widest) * centres[0]
 	}
 	switch {
-	case math.IsNaN(margin):
+	case math.IsNaN(low):
 		l.Verdict = TooFewTrials
 	case widest <= negligible*j.scale(centres[0]):
 		l.Verdict = Negligible
-	case by > margin:
+	case low > 0:
 		l.Verdict = BeyondNoise
 	default:
 		l.Verdict = WithinNoise
