@@ -5,14 +5,13 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
+	"driftscope/internal/study/judge"
 )
 
 // An Estimate is a measured number with its interval.
-type Estimate struct{ Value, Low, High float64 }
+type Estimate judge.Estimate
 
-func around(value, margin float64) Estimate { return Estimate{value, value - margin, value + margin} }
+func around(value, margin float64) Estimate { return Estimate(judge.Around(value, margin)) }
 
 // through applies a function that never falls.
 func (e Estimate) through(f func(float64) float64) Estimate {
@@ -24,12 +23,7 @@ func (e Estimate) root() Estimate {
 	return e.through(func(v float64) float64 { return math.Sqrt(max(0, v)) })
 }
 
-// meanOf is the mean of independent values, with Student's 95% interval.
-func meanOf(values []float64) Estimate {
-	n := float64(len(values))
-	mean, deviation := stat.MeanStdDev(values, nil)
-	return around(mean, distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975)*stat.StdErr(deviation, n))
-}
+func meanOf(values []float64) Estimate { return Estimate(judge.MeanOf(values)) }
 
 func meanOver(n int, value func(i int) float64) Estimate {
 	values := make([]float64, n)

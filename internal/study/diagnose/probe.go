@@ -29,11 +29,10 @@ const (
 
 // samplesFor is the number of samples at each probe, a multiple of groups.
 func samplesFor(problem *core.Problem, rows bool) int {
-	_, slow := problem.Objective.Evaluator(problem.Dim(), 1).(core.Interruptible)
 	switch {
 	case problem.Dim() > 1e4:
 		return 128
-	case slow && rows:
+	case rows && problem.Evaluator(1, nil).Slow:
 		return 256
 	case problem.Dim() > 500:
 		return 512
@@ -78,7 +77,7 @@ func (s *survey) each(ctx context.Context, doing string, n int, job func(i int, 
 // nothing, and err says why.
 type oracle struct {
 	*survey
-	evaluator core.Evaluator
+	evaluator *core.CheckedEvaluator
 	sampler   core.Sampler
 	batch     core.Batch
 	err       error
@@ -86,14 +85,10 @@ type oracle struct {
 
 func (s *survey) oracle(interrupted func() bool) *oracle {
 	problem := s.plan.Problem
-	o := &oracle{
-		survey: s, evaluator: problem.Objective.Evaluator(problem.Dim(), vec.Width), sampler: s.plan.Noise.Sampler(problem, vec.Width),
+	return &oracle{
+		survey: s, evaluator: problem.Evaluator(vec.Width, interrupted), sampler: s.plan.Noise.Sampler(problem, vec.Width),
 		batch: core.Batch{Size: core.Splat(1), Interrupted: interrupted},
 	}
-	if slow, ok := o.evaluator.(core.Interruptible); ok {
-		slow.SetInterrupt(interrupted)
-	}
-	return o
 }
 
 func (o *oracle) block() *core.Block { return core.NewBlock(o.plan.Problem.Dim(), vec.Width) }
@@ -115,12 +110,8 @@ func (o *oracle) usable() bool {
 }
 
 func (o *oracle) gradients(dst, x *core.Block) {
-	if !o.usable() {
-		return
-	}
-	o.evaluator.Gradients(dst, x)
-	if fallible, ok := o.evaluator.(core.Fallible); ok {
-		o.err = fallible.Err()
+	if o.usable() {
+		o.err = o.evaluator.Gradients(dst, x)
 	}
 }
 
@@ -142,9 +133,7 @@ func (o *oracle) sample(query []core.Query, purpose uint64, number int) *core.Bl
 	q := query[0]
 	if o.usable() {
 		o.sampler.Sample(&o.batch, query)
-		if fallible, ok := o.sampler.(core.Fallible); ok {
-			o.err = fallible.Err()
-		}
+		o.err = core.FailureOf(o.sampler)()
 		q.Mean.Sub(q.Mean, q.Gradient)
 	}
 	return q.Mean

@@ -60,7 +60,7 @@ func (r *Result) WriteJSON(w io.Writer) error {
 		MeanSquare MeanSquareVerdict `json:"mean_square"`
 	}
 	return report.WriteJSON(w, struct {
-		Format     int          `json:"format"`
+		report.Provenance
 		Scenario   string       `json:"scenario"`
 		Noise      Noise        `json:"noise"`
 		Smoothness smoothness   `json:"smoothness"`
@@ -71,7 +71,7 @@ func (r *Result) WriteJSON(w io.Writer) error {
 		Notes      []string     `json:"notes"`
 		Warnings   []string     `json:"warnings"`
 	}{
-		report.JSONFormat, r.Built.Scenario.Name(), r.Noise, smoothness{r.Smoothness, r.MeanSquare.Verdict},
+		report.ProvenanceOf(r.Built), r.Built.Scenario.Name(), r.Noise, smoothness{r.Smoothness, r.MeanSquare.Verdict},
 		r.Advice.Regime, r.Advice.TOML(), report.Float(r.Travelled), report.Float(r.Probed),
 		r.Notes(), append([]string{}, r.Built.Warnings...),
 	})

@@ -64,6 +64,7 @@ func New(ctx context.Context, set []presets.Assignment) (*Study, error) {
 type Result struct {
 	Outcomes []Outcome
 	set      []presets.Assignment
+	identity presets.Identity // of all its presets
 }
 
 // Outcome is one of the papers' figures, with its data and the claims made of it.
@@ -85,6 +86,7 @@ func (s *Study) Run(ctx context.Context, pool *core.Pool, progress func(id strin
 	var done, total float64
 	for _, u := range s.setups {
 		total += u.cost
+		result.identity = append(result.identity, u.built.Identity()...)
 	}
 	for _, u := range s.setups {
 		u.ctx, u.pool = ctx, pool

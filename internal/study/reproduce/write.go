@@ -7,6 +7,7 @@ import (
 
 	"driftscope/internal/render/text"
 	"driftscope/internal/study/report"
+	"driftscope/internal/version"
 )
 
 func (r *Result) claims() []Claim {
@@ -24,9 +25,9 @@ func ofKind(claims []Claim, kind Kind) []Claim {
 // WriteJSON writes the claims.
 func (r *Result) WriteJSON(w io.Writer) error {
 	return report.WriteJSON(w, struct {
-		Format int     `json:"format"`
+		report.Provenance
 		Claims []Claim `json:"claims"`
-	}{report.JSONFormat, r.claims()})
+	}{report.Provenance{Format: report.JSONFormat, Version: version.String(), Fingerprint: r.identity.Fingerprint()}, r.claims()})
 }
 
 // WriteTable writes the papers' claims for people, then ours apart, and says in which folder the
