@@ -62,7 +62,7 @@ func TestABendIsReportedEverywhere(t *testing.T) {
 		t.Fatal(err)
 	}
 	remark := r.Figure().Panels[0].Series[0].Remark
-	if !strings.Contains(table.String(), "local slopes run from") || !strings.Contains(document.String(), `"bends": true`) || !strings.Contains(remark, "bends from") {
+	if !strings.Contains(table.String(), ", bends ") || !strings.Contains(document.String(), `"bends": true`) || !strings.Contains(remark, "bends from") {
 		t.Errorf("%s\n%s\n%s", &table, &document, remark)
 	}
 }

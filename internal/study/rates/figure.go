@@ -23,6 +23,9 @@ func (r *Result) Figure() figure.Figure {
 	if slices.ContainsFunc(r.Series, func(s Series) bool { return s.boundWithin(math.Inf(1)) && !s.boundWithin(farBound) }) {
 		f.Note += fmt.Sprintf(" A bound over %d times its mean is left out.", farBound)
 	}
+	for _, note := range r.Notes() {
+		f.Note += " Note: " + note + "."
+	}
 	for _, m := range r.Metrics {
 		series := r.Of(m)
 		panel := Panel(strings.Replace(m.Label, "so far", "over the run", 1), series)

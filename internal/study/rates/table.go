@@ -107,7 +107,11 @@ func (r *Result) slopes(p *report.Page, m core.Metric, look func(int) chart.Pen)
 			rows = append(rows, []string{name, s.Obstacle()})
 			continue
 		}
-		rows = append(rows, []string{name, SlopeText(s.Slope), s.Interval(), s.WorstCase(), cmp.Or(s.Verdict, text.Unknown)})
+		slope := SlopeText(s.Slope)
+		if s.Bends {
+			slope += ", bends"
+		}
+		rows = append(rows, []string{name, slope, s.Interval(), s.WorstCase(), cmp.Or(s.Verdict, text.Unknown)})
 	}
 	p.Heading("Slopes", "of log mean on log "+r.Axis.symbol())
 	p.Table([]report.Column{{Title: "lane"}, {Title: "fitted"}, {Title: "95% interval"}, {Title: "worst case"}, {Title: "theory", Wrap: true}}, rows)
