@@ -40,6 +40,7 @@ import (
 // These draw at random; replica r draws from s[r] and advances it:
 //
 //	func (b *Block) Normals(s *Streams)                        // N(0, 1)
+//	func (b *Block) Students(s *Streams, df float64)           // Student's t, for df ≥ 0.5
 //	func (b *Block) Uniforms(s *Streams, scale float64)        // uniform on [0, scale)
 //	func (b *Block) PowersOfTwo(s *Streams)                    // 2^J, with P(J = j) = 2^(−j−1)
 type Block = vec.Block

@@ -29,13 +29,6 @@ type console struct {
 	received int // bytes
 }
 
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func launch(t testing.TB, dir string, args ...string) *console {
 	return launchProgram(t, "driftscope", dir, args...)
 }

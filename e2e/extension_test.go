@@ -51,8 +51,8 @@ func TestRegisteredEntriesServeKeysEditorSaveAndReplay(t *testing.T) {
 	c.press("G").see("G 8").press("B").see("B 2").press("]").see("pace 0.01 → 0.02|step 0.0.* → 0.0")
 	c.press("e").see("zigzag: an odd method").press("\x1b[B").see("▸ beta").press("5\r").see("beta 3 → 5")
 	c.press("\x1b").see("gradient norm ‖")
-	c.press(".").see("1 / 200").press("nn").see("noise bg0 +B 1 +G 8").press("NN").see("noise hiss +B 2 +G 8")
-	c.press("\r").press(" ++++++++++").see("press a key").press(" ").see("finished")
+	c.press(".").see("1 / 200").press("nbg0\r").see("noise bg0 +B 1 +G 8").press("nhiss\r").see("noise hiss +B 2 +G 8")
+	c.press(" ++++++++++").see("press a key").press(" ").see("finished")
 	c.press("wsaved.toml\r").see("Saved").press("Ewatched.csv\r").see("Exported")
 
 	saved, err := os.ReadFile(filepath.Join(dir, "saved.toml"))

@@ -18,12 +18,20 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"driftscope": func() { os.Exit(cli.Main()) }, "driftscope-odd": oddMain})
 }
 
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
+	"refused": refused, "status": status, "json": jsonField, "between": between,
+}
+
 // TestScripts drives the real program by the scripts in testdata/scripts.
 func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{
-		Dir:  "testdata/scripts",
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"refused": refused, "status": status, "json": jsonField},
-	})
+	testscript.Run(t, testscript.Params{Dir: "testdata/scripts", Cmds: scriptCommands})
 }
 
 // status N ARG… runs driftscope, and checks its exit status.
@@ -45,10 +53,29 @@ func refused(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// json PATH START checks how one value of the last output begins. A path reads "lanes.0.step".
+// json PATH START checks how one value of the last output begins.
 func jsonField(ts *testscript.TestScript, _ bool, args []string) {
+	if value := valueAt(ts, args[0]); !strings.HasPrefix(value, args[1]) {
+		ts.Fatalf("%s is %s", args[0], value)
+	}
+}
+
+// between PATH LOW HIGH checks one number of the last output.
+func between(ts *testscript.TestScript, _ bool, args []string) {
+	number := func(written string) float64 {
+		x, err := strconv.ParseFloat(written, 64)
+		ts.Check(err)
+		return x
+	}
+	if x := number(valueAt(ts, args[0])); x < number(args[1]) || x > number(args[2]) {
+		ts.Fatalf("%s is %g", args[0], x)
+	}
+}
+
+// valueAt takes a path such as "lanes.0.step" into the last output's JSON.
+func valueAt(ts *testscript.TestScript, path string) string {
 	value := json.RawMessage(ts.ReadFile("stdout"))
-	for step := range strings.SplitSeq(args[0], ".") {
+	for step := range strings.SplitSeq(path, ".") {
 		if i, err := strconv.Atoi(step); err == nil {
 			var items []json.RawMessage
 			ts.Check(json.Unmarshal(value, &items))
@@ -59,7 +86,5 @@ func jsonField(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Check(json.Unmarshal(value, &fields))
 		value = fields[step]
 	}
-	if !strings.HasPrefix(string(value), args[1]) {
-		ts.Fatalf("%s is %s", args[0], value)
-	}
+	return string(value)
 }

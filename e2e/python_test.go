@@ -12,7 +12,7 @@ func TestPythonScripts(t *testing.T) {
 	interpreter := pythontest.Interpreter(t, "numpy")
 	testscript.Run(t, testscript.Params{
 		Dir:   "testdata/python",
-		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"refused": refused, "status": status, "json": jsonField},
+		Cmds:  scriptCommands,
 		Setup: func(env *testscript.Env) error { env.Setenv("PYTHON", interpreter); return nil },
 	})
 }

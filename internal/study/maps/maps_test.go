@@ -100,7 +100,7 @@ func TestCSV(t *testing.T) {
 }
 
 func TestABlowUpIsLostOrKeptOffTheBar(t *testing.T) {
-	m := mapped(t, parse(t, exact), "problem.start=2", "lane.*.step=0.5,0.9,50,1e4")
+	m := mapped(t, parse(t, strings.Replace(exact, "diverge_at = 1e30", "", 1)), "problem.start=2", "lane.*.step=0.5,0.9,50,1e4")
 	if bar := m.bar(m.Lanes(), 0); !bar.Open || bar.High > 200 || !m.At(0, 0, 2).Outcomes[0].Uphill || m.At(0, 0, 3).Outcomes[0].Diverged != 1 {
 		t.Errorf("%+v", bar)
 	}
