@@ -39,7 +39,13 @@ func (m *Model) putCursor(k int) { m.scene.Cursor = k }
 
 func (m *Model) selectLane(by int) {
 	n := len(m.scene.Frame.Lanes)
-	m.scene.Selected, m.browsing = (m.scene.Selected+by+n)%n, true
+	m.scene.Selected = (m.scene.Selected + by + n) % n
+}
+
+// selectRow is selectLane in the order of the table, which a result sorts.
+func (m *Model) selectRow(by int) {
+	rows := m.scene.Rows()
+	m.scene.Selected = rows[(slices.Index(rows, m.scene.Selected)+by+len(rows))%len(rows)]
 }
 
 func (m *Model) hideLane() { m.scene.Hidden[m.scene.Selected] = !m.scene.Hidden[m.scene.Selected] }

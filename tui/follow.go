@@ -168,7 +168,7 @@ func (m *Model) adopt(s *slide) {
 	}
 	th := m.scene.Theme
 	*m.scene = s.scene
-	m.scene.Theme, m.browsing = th, s.browsing
+	m.scene.Theme = th
 	m.deck.Apply(s.view)
 	m.playlist.run, m.playlist.viewed, m.playlist.detour = s.scene.Frame.Run, s.scene.Frame.K, true
 }

@@ -135,7 +135,7 @@ func (m *Model) point(msg tea.MouseMsg) tea.Cmd {
 		}
 	default:
 		if lane, ok := lanes.New(m.scene, l.lanes.width).LaneAt(at.Y-l.lanes.top, l.lanes.height); ok {
-			m.scene.Selected, m.browsing = lane, true
+			m.scene.Selected = lane
 		}
 	}
 	return m.tell(panel.Changed{})
@@ -189,12 +189,12 @@ func (m *Model) hints() []panel.Hint {
 	add(m.deck.LeftOut() > 0, "c", text.Plural(m.deck.LeftOut(), "more chart"))
 	add(m.deck.Full, "f", "all charts")
 	if s.Ready() {
-		_, ghost := s.Ghost()
+		_, changed := s.Changed()
 		add(!past, "m", "method")
 		add(!past, "s", "schedule")
 		add(!past, "n", "noise")
 		add(s.Frame.CanUndo, "u", "undo")
-		add(len(ghost) > 0 && s.Frame.GhostFrom > 0, "U", "race from 0")
+		add(changed && s.Frame.GhostFrom > 0, "U", "race from 0")
 		add(status == worker.Finished, "r", "replay")
 		add(len(s.Frame.Lanes) > 1, "tab", "lane")
 		add(status == worker.Running || status == worker.Seeking, "space", "pause")

@@ -67,7 +67,8 @@ func keyTable() []group {
 			{keys("O"), "best-settings", "", "restart with the step and mix of the least bound", do((*Model).startWithBest)},
 		}},
 		{title: "Lanes", bindings: []binding{
-			{keys("tab", "down", "shift+tab", "up"), "next-lane next-lane previous-lane previous-lane", "tab", "select the next; shift: previous", each((*Model).selectLane, 1, 1, -1, -1)},
+			{keys("tab", "shift+tab"), "next-lane previous-lane", "tab", "select the next; shift: previous", each((*Model).selectLane, 1, -1)},
+			{keys("up", "down"), "lane-above lane-below", "↑ ↓", "select in the table", each((*Model).selectRow, -1, 1)},
 			{keys("h"), "hide-lane", "", "hide or show", do((*Model).hideLane)},
 			{keys("a"), "add-lane", "", "add one, and restart", do((*Model).addLane)},
 			{keys("d"), "duplicate-lane", "", "duplicate it, and restart", do((*Model).duplicateLane)},

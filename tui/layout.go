@@ -20,9 +20,10 @@ const (
 )
 
 const (
-	margin     = 1  // at the left and the right
-	leastStage = 24 // the lines that a panel on the stage needs to leave the lane table in sight
-	leastSide  = 34 // the cells of a panel beside the charts, unless the window is very narrow
+	margin      = 1  // at the left and the right
+	leastCharts = 8  // the lines that the table leaves them
+	leastStage  = 24 // the lines that a panel on the stage needs to leave the lane table in sight
+	leastSide   = 34 // the cells of a panel beside the charts, unless the window is very narrow
 
 	// The least window in which a panel of half the width leaves the charts in sight.
 	halfWidth, halfHeight = 100, 30
@@ -37,8 +38,8 @@ type box struct{ top, width, height int }
 func (b box) holds(y int) bool { return y >= b.top && y < b.top+b.height }
 
 type layout struct {
-	header, body, charts, lanes, stage, captions box
-	panel                                        box // as the panel was last told
+	header, body, charts, lanes, verdict, stage, captions box
+	panel                                                 box // as the panel was last told
 }
 
 func (m *Model) tooSmall() bool { return m.width < leastWidth || m.height < leastHeight }
@@ -79,11 +80,16 @@ func (m *Model) arrange() {
 	l.body = box{l.header.height + air, width, height - l.header.height - air - footer}
 	l.captions = box{0, width, min(max(m.captions.Height(width), least), max(height/4, least))}
 	l.captions.top = height - footer - l.captions.height
-	l.lanes = box{0, width, min(table, max(l.body.height-l.captions.height-8, 2))}
+	l.verdict = box{0, width, 0}
+	if m.scene.Ready() && lanes.HasVerdict(m.scene) {
+		l.verdict.height = 1
+	}
+	l.verdict.top = l.captions.top - air - l.verdict.height
+	l.lanes = box{0, width, min(table, max(l.body.height-l.captions.height-l.verdict.height-leastCharts, 2))}
 	if m.deck.Full && m.panel == nil {
 		l.lanes.height = min(l.lanes.height, max(height/5, 2))
 	}
-	l.lanes.top = l.captions.top - air - l.lanes.height
+	l.lanes.top = l.verdict.top - l.lanes.height
 	l.charts = box{l.body.top, width, l.lanes.top - l.body.top}
 	if height >= 40 {
 		l.charts.height--
@@ -181,9 +187,10 @@ func (m *Model) screen() []string {
 	} else if m.scene.Ready() && !m.covers(l.lanes) {
 		table := lanes.New(m.scene, l.lanes.width)
 		put(l.lanes, table.View(l.lanes.height))
-		if narrated := m.captions.Height(l.captions.width) > 1; m.browsing || (l.captions.height > 2 && !narrated) {
-			aside = table.Overflow()
-		}
+		aside = table.WhyLost()
+	}
+	if l.verdict.height > 0 && !m.covers(l.verdict) {
+		put(l.verdict, []string{lanes.Verdict(m.scene, l.verdict.width)})
 	}
 	switch {
 	case m.covers(l.charts):

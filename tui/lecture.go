@@ -48,7 +48,6 @@ type slide struct {
 	scene     scene.Scene
 	view      presets.View
 	landscape landscape.Sample
-	browsing  bool
 	panel     borrowedPanel // its Panel is nil if none is open
 
 	screens sync.Map     // from a display to its func() string
@@ -111,7 +110,7 @@ func (m *Model) present(msg tea.Msg) tea.Cmd {
 	defer l.presenter.Unlock()
 	was := m.scene.Frame
 	cmd := m.update(msg)
-	s := &slide{scene: *m.scene, view: m.viewState(), browsing: m.browsing}
+	s := &slide{scene: *m.scene, view: m.viewState()}
 	if m.landscape != nil {
 		s.landscape = m.landscape.Sample()
 	}

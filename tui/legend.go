@@ -77,6 +77,7 @@ func legend(th *theme.Theme) help.Group {
 var glossary = help.Group{Title: "Glossary", Keys: []panel.Hint{
 	{Key: "lane", Does: "one method in the race"},
 	{Key: "trial", Does: "one run of a lane. Curves average the trials; all lanes get the same noise"},
+	{Key: "rank", Does: "by the ranked metric as it stands, and at the end by its mean over the last tenth"},
 	{Key: "ghost", Does: "the lane as it would be without your change, on the same noise"},
 	{Key: "‖∇f‖", Does: "the length of the true gradient: 0 at a minimum"},
 	{Key: "gap", Does: "how far f is above its least value f*"},

@@ -24,7 +24,7 @@ func (m *Model) legend(width int) []string {
 	const gap = 4
 	s, th := m.scene, m.scene.Theme
 	lines := []string{""}
-	for lane := range s.Frame.Lanes {
+	for _, lane := range s.Rows() {
 		if s.Hidden[lane] {
 			continue
 		}

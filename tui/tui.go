@@ -90,7 +90,6 @@ type Model struct {
 
 	width, height int
 	layout        layout
-	browsing      bool          // the user has selected a lane, and may want its details
 	received      *worker.Frame // the latest of its own worker
 	attendance    *attendance
 	companion     bool // the worker has been asked for it

@@ -90,9 +90,9 @@ func (w *Worker) Set(set []presets.Assignment, at int) Ticket {
 	})
 }
 
-// Rewrite edits the whole scenario, as adding or removing a lane does, and restarts the run.
+// Rewrite edits the whole scenario, as adding or removing a lane does, and restarts the run if that changes it.
 func (w *Worker) Rewrite(edit func(*presets.Scenario) (*presets.Scenario, error)) Ticket {
-	return w.onRun(func(s *session) error { return s.rewrite(edit, true) })
+	return w.onRun(func(s *session) error { return s.rewrite(edit) })
 }
 
 func (w *Worker) onRun(do func(*session) error) Ticket {

@@ -10,6 +10,7 @@ import (
 // A playing is one time that a scenario was loaded. All the branches made from it point to it.
 type playing struct {
 	loaded *presets.Scenario // as it was given; its captions describe this
+	start  string            // the fingerprint of that, before any event
 	first  *presets.Scenario // what Reset returns to: the same, unless the run is a fork of another's
 
 	// Of its latest branch. The session writes these under Worker.mu.

@@ -93,13 +93,11 @@ func (s *session) setFromStart(set []presets.Assignment) error {
 	if slices.ContainsFunc(set, func(a presets.Assignment) bool { return a.Key == "problem.name" || a.Key == "problem.f" }) {
 		set = s.refit(set)
 	}
-	restarts := slices.ContainsFunc(set, func(a presets.Assignment) bool {
-		return presets.Restarts(a.Key) || presets.IsEventKey(a.Key)
-	})
-	return s.rewrite(func(scenario *presets.Scenario) (*presets.Scenario, error) { return scenario.With(set...) }, restarts)
+	return s.rewrite(func(scenario *presets.Scenario) (*presets.Scenario, error) { return scenario.With(set...) })
 }
 
-func (s *session) rewrite(edit func(*presets.Scenario) (*presets.Scenario, error), restarts bool) error {
+// rewrite edits the whole scenario, and starts again unless the run is still the same.
+func (s *session) rewrite(edit func(*presets.Scenario) (*presets.Scenario, error)) error {
 	present := s.branch.whole()
 	edited, err := edit(present)
 	if err != nil {
@@ -109,16 +107,21 @@ func (s *session) rewrite(edit func(*presets.Scenario) (*presets.Scenario, error
 	if err != nil {
 		return err
 	}
-	if restarts || readsFiles(edited) && sc.built.Plan.Problem != s.branch.built.Plan.Problem { // they have changed
-		err = s.switchTo(s.edited(sc, s.ghostOfEdit(sc.built)), restarted, 0)
-	} else {
-		s.log.forget(0) // it holds the old settings, which may lack a method
-		err = s.switchTo(s.edited(sc, s.branch.ghost), s.run.Last()+1, s.position())
-	}
+	err = s.replaceScript(s.edited(sc, s.branch.ghost))
 	if err == nil && edited.View().Seconds != present.View().Seconds {
 		s.keepTime(edited, s.run)
 	}
 	return err
+}
+
+// replaceScript moves to a branch that may differ in anything.
+func (s *session) replaceScript(next branch) error {
+	if !s.branch.sameRun(next.script) {
+		next.ghost = s.ghostOfEdit(next.script)
+		return s.switchTo(next, restarted, 0)
+	}
+	s.log.forget(0) // it holds the old settings, which may lack a method
+	return s.switchTo(next, s.run.Last()+1, s.position())
 }
 
 // buildWith builds settings that have no events, with as much of these events as fits them.

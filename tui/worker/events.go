@@ -42,6 +42,15 @@ func newScript(built *presets.Built, later []presets.Event) script {
 	return sc
 }
 
+func (sc script) identity() presets.Identity { return sc.built.IdentityOf(sc.whole()) }
+
+// sameRun reports whether two scripts give the same numbers.
+func (sc script) sameRun(other script) bool {
+	// The digest of a model's file does not cover the modules that it imports.
+	reloaded := sc.built.Plan.Problem != other.built.Plan.Problem && readsFiles(sc.built.Scenario)
+	return !reloaded && sc.identity().Fingerprint() == other.identity().Fingerprint()
+}
+
 // rescript builds a scenario with other events, which are in order, as far as a few past iteration
 // k. Those from an iteration on give way to what the user has just done.
 func (s *session) rescript(settings *presets.Built, events []presets.Event, from, k int) (script, error) {

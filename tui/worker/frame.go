@@ -46,7 +46,8 @@ type Frame struct {
 	Pace       float64 // updates a second aimed at; +Inf is flat out
 	Rate       float64 // updates a second measured; 0 when not known yet
 	Lanes      []Lane
-	Marks      []Mark // the events up to K
+	Standings  [2]*Standings // by judge.Statistic
+	Marks      []Mark        // the events up to K
 	Narration  *Narration
 	Menu       *Menu // nil unless one is open
 	NoiseSince int   // the iteration at which the noise last changed
@@ -56,6 +57,7 @@ type Frame struct {
 	Forkable   bool // see Options.Forkable
 
 	whole      func() *presets.Scenario
+	start      string
 	checkpoint *core.Snapshot // the latest, if the run is forkable
 }
 
@@ -141,7 +143,8 @@ func (s *session) showWithin(delay time.Duration) {
 func (s *session) describe(f *Frame) {
 	f.Run, f.Scenario, f.Built, f.Plane = s.runs, s.branch.built.Scenario, s.branch.built, s.plane
 	f.K, f.Last, f.Stage = s.run.K(), s.run.Last(), s.run.StageAt(s.run.K())
-	f.Stages, f.Loaded, f.whole = s.run.Stages(), s.branch.playing.loaded, s.branch.whole
+	f.Stages, f.whole = s.run.Stages(), s.branch.whole
+	f.Loaded, f.start = s.branch.playing.loaded, s.branch.playing.start
 	if f.Forkable = s.forkable; f.Forkable {
 		f.checkpoint = s.branch.checkpoints.latest(f.K)
 	}
@@ -161,5 +164,5 @@ func (s *session) describe(f *Frame) {
 	for i, named := range f.Settings.Lanes() {
 		f.Lanes = append(f.Lanes, Lane{Report: s.run.Report(i), Label: named.Label, Theory: &s.assessed.lanes[i]})
 	}
-	s.describeGhost(f)
+	s.describeStandings(f, s.describeGhost(f))
 }

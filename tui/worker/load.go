@@ -38,8 +38,7 @@ func (w *Worker) Reload(scenario *presets.Scenario) Ticket {
 			remarks = append(remarks, "u returns to the run that you changed")
 		}
 		s.remark(strings.Join(remarks, "; "), false)
-		b.ghost = s.ghostOfEdit(built)
-		return s.switchTo(b, restarted, 0)
+		return s.replaceScript(b)
 	}})
 }
 
@@ -55,7 +54,7 @@ func (w *Worker) Fork(from *Frame) Ticket {
 			return err
 		}
 		b := s.firstBranch(built)
-		b.playing.loaded = from.Loaded // which its captions describe
+		b.playing.loaded, b.playing.start = from.Loaded, from.start // which its captions describe
 		b.checkpoints = newCheckpoints(&built.Plan, from.Last, s.options.checkpointMemory(built))
 		if from.checkpoint != nil && s.options.Pool.Size() == 1 { // a snapshot suits one number of workers
 			b.checkpoints.saved = []*core.Snapshot{from.checkpoint}
@@ -72,7 +71,7 @@ func (w *Worker) Fork(from *Frame) Ticket {
 }
 
 func (s *session) firstBranch(built *presets.Built) branch {
-	p := &playing{loaded: built.Scenario, first: built.Scenario, mostEvents: built.MaxEvents()}
+	p := &playing{loaded: built.Scenario, first: built.Scenario, start: startOf(built), mostEvents: built.MaxEvents()}
 	if s.Resumes(built.Scenario) {
 		p.saved = neverSaved
 	}

@@ -15,18 +15,12 @@ func (w *Worker) WriteMethod(source string, lane, at int) Ticket {
 		if err != nil {
 			return err
 		}
-		restarts := uses(written, name)
-		g := s.ghostFor(laneTarget(lane), restarted)
-		if err := s.rewrite(func(scenario *presets.Scenario) (*presets.Scenario, error) {
-			next, _, err := scenario.WithMethod(source)
-			return next, err
-		}, restarts); err != nil {
+		before := s.runs
+		if err := s.rewrite(func(*presets.Scenario) (*presets.Scenario, error) { return written, nil }); err != nil {
 			return err
 		}
+		restarts := s.runs != before
 		if restarts && slices.ContainsFunc(methodsOf(written, lane), presets.Text(name).Equal) {
-			if s.branch.ghost != nil {
-				s.branch.ghost = g // the baseline stays while a lane's rule is worked on
-			}
 			s.remark("started again with the new "+name, false)
 			return nil
 		}
@@ -51,13 +45,4 @@ func methodsOf(s *presets.Scenario, lane int) []presets.Value {
 		}
 	}
 	return methods
-}
-
-func uses(s *presets.Scenario, method string) bool {
-	for lane := range s.Lanes() {
-		if slices.ContainsFunc(methodsOf(s, lane), presets.Text(method).Equal) {
-			return true
-		}
-	}
-	return false
 }

@@ -75,7 +75,7 @@ func (n *Narration) truthful(s *presets.Scenario) *presets.Scenario {
 }
 
 func narrate(b branch, last int) *Narration {
-	loaded, present, events := b.playing.loaded, b.built.Scenario, b.events
+	present, events := b.built.Scenario, b.events
 	n := &Narration{Until: math.MaxInt, scenario: present}
 	for _, e := range events {
 		if e.User && len(e.Set) > 0 {
@@ -98,18 +98,15 @@ func narrate(b branch, last int) *Narration {
 			}
 		}
 	}
-	if len(n.Captions) > 0 && present != loaded && !startAlike(loaded, present) {
+	if len(n.Captions) > 0 && startOf(b.built) != b.playing.start {
 		n.Until = -1
 	}
 	return n
 }
 
-// startAlike reports whether two scenarios agree in all that decides a run's numbers, events apart.
-func startAlike(a, b *presets.Scenario) bool {
-	deciding := func(s *presets.Scenario) []presets.Field {
-		return slices.DeleteFunc(s.Fields(), func(f presets.Field) bool { return !f.Restarts && !presets.IsEventKey(f.Key) })
-	}
-	return slices.EqualFunc(deciding(a), deciding(b), func(a, b presets.Field) bool { return a.Key == b.Key && a.Value.Equal(b.Value) })
+// startOf is the fingerprint of a run without its events.
+func startOf(built *presets.Built) string {
+	return built.IdentityOf(built.Scenario.At(-1)).Fingerprint()
 }
 
 // narration is that of the present branch.

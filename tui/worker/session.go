@@ -47,6 +47,7 @@ type session struct {
 	log               eventLog
 	narrated          *Narration
 	trying            trying
+	judged            judged
 	assessed          struct {
 		stage *core.Stage
 		lanes []theory.Assessment
@@ -232,7 +233,11 @@ func (s *session) dropRefuted(f *Frame) {
 				return nil
 			}
 			s.remark(refutation.Error(), false)
-			return s.rewrite(refutation.Drop, true)
+			edition := s.branch.edition
+			err := s.rewrite(refutation.Drop)
+			s.branch.edition = edition // it is no work of the user's
+			s.record(s.branch)
+			return err
 		})
 	}
 }
