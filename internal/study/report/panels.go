@@ -2,6 +2,8 @@ package report
 
 import (
 	"fmt"
+	"math"
+	"slices"
 	"strings"
 
 	"driftscope/core"
@@ -37,22 +39,54 @@ func (c Curves) WithCharts(names ...string) Curves {
 	lemmas, _ := view.Lemmas.Bool()
 	c.Charts, c.Median = nil, c.Median || view.Statistic == "median"
 	for _, name := range names {
-		m, found := c.Built.Plan.Metrics.Named(name)
-		if !found {
-			m = core.GradNorm // a study draws the panel
+		m := MetricOf(name, c.Built.Plan.Metrics)
+		if first := slices.IndexFunc(c.Lanes, func(lane Curve) bool { return lane.guarantee() != nil }); name == Guarantee && first >= 0 {
+			m = c.Lanes[first].guarantee().Metric
 		}
-		if name == Guarantee {
-			m = c.boundedMetric()
-		}
-		signed := m.IsGap() && !c.Built.Plan.Problem.Constants.FStar.Known // it is f itself
+		signed := c.GoesNegative(m) || m.IsGap() && !c.Built.Plan.Problem.Constants.FStar.Known // it is f itself
 		c.Charts = append(c.Charts, Chart{
 			Name: name, Metric: m, Bounds: name == Guarantee, Lemmas: lemmas,
 			ByCalls: view.XAxis != "iterations" && (view.XAxis != "" || s.Budget() > 0), InEpochs: view.XAxis == "epochs",
 			LogX: view.XScale == "log",
-			LogY: view.YScale == "log" || view.YScale == "" && m != core.Drift && name != Variance && !signed,
+			LogY: view.YScale == "log" || view.YScale == "" && UsuallyLog(m) && !signed,
 		})
 	}
 	return c
+}
+
+// MetricOf is what a chart draws, or the zero Metric if there is no chart of that name. The
+// guarantee's draws this one while no theorem bounds another.
+func MetricOf(chart string, metrics core.Metrics) core.Metric {
+	switch chart {
+	case Variance:
+		return core.OracleVariance
+	case Landscape:
+		return core.Gap
+	case Guarantee:
+		return core.MeanGradNorm
+	}
+	m, _ := metrics.Named(chart)
+	return m
+}
+
+// UsuallyLog reports whether a metric's axis is logarithmic unless the user says otherwise. A score,
+// such as an accuracy, does not span decades, and the drift and the variance are read as lines from 0.
+func UsuallyLog(m core.Metric) bool { return !m.Higher && m != core.Drift && m != core.OracleVariance }
+
+// GoesNegative reports whether a lane has had a value that is below 0 by more than rounding, which a
+// logarithmic axis could not show.
+func (c Curves) GoesNegative(m core.Metric) bool {
+	const rounding = 1e-6 // of the first value
+	if !m.IsGap() && slices.Contains(core.BuiltIn(), m) {
+		return false
+	}
+	d := describer{Curves: c}
+	return slices.ContainsFunc(c.Lanes, func(lane Curve) bool {
+		return slices.ContainsFunc(lane.History, func(p *core.Point) bool {
+			value := d.centre(p, m)
+			return value < 0 && !(-value <= rounding*math.Abs(d.centre(lane.History[0], m)))
+		})
+	})
 }
 
 func (c Curves) paperA() []Chart {
@@ -126,14 +160,4 @@ func (c Curves) Legend(lane Curve) string {
 		return fmt.Sprintf("%s (%d of %d diverged)", lane.Label, lost, c.Built.Scenario.Trials())
 	}
 	return lane.Label
-}
-
-// boundedMetric is what the first lane's theorem bounds, among the lanes that have one.
-func (c Curves) boundedMetric() core.Metric {
-	for _, lane := range c.Lanes {
-		if g := lane.guarantee(); g != nil {
-			return g.Metric
-		}
-	}
-	return core.MeanGradNorm
 }

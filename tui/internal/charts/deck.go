@@ -12,41 +12,21 @@ import (
 	"driftscope/tui/worker"
 )
 
-// An entry is one of the charts on offer.
-type entry struct {
-	name   string // in a scenario's [view] table
-	title  string
-	metric core.Metric
-	log    bool
-}
-
-// catalogue lists the charts by kind.
-var catalogue = [...]entry{
-	gradNorm:  {"grad_norm", "gradient norm ‖∇f(x)‖", core.GradNorm, true},
-	drift:     {"drift", "drift ‖x−x0‖²", core.Drift, false},
-	batch:     {"batch", "batch size", core.BatchSize, true},
-	gap:       {"gap", "gap f(x) − f*", core.Gap, true},
-	estimator: {"estimator_error", "estimator error ‖v−∇f‖", core.EstimatorError, true},
-	step:      {"step", "step γ", core.Step, true},
-	noise:     {"noise_level", "noise level √(B²‖x−x0‖²+G²)", core.NoiseLevel, true},
-	variance:  {"variance", "oracle variance against drift", core.OracleVariance, false},
-	guarantee: {"guarantee", "guarantee", core.MeanGradNorm, true},
-	companion: {"companion", "companion ‖x−y‖", core.Companion, true},
-	landscape: {name: "landscape"},
-}
+// A chart's kind is its name in a scenario's [view] table: that of any metric, or of one of three studies.
+var (
+	gradNorm  = core.GradNorm.Name
+	drift     = core.Drift.Name
+	batch     = core.BatchSize.Name
+	gap       = core.Gap.Name
+	estimator = core.EstimatorError.Name
+	noise     = core.NoiseLevel.Name
+	companion = core.Companion.Name
+)
 
 const (
-	gradNorm = iota
-	drift
-	batch
-	gap
-	estimator
-	step
-	noise
-	variance
-	guarantee
-	companion
-	landscape
+	variance  = report.Variance
+	guarantee = report.Guarantee
+	landscape = report.Landscape
 )
 
 // A Deck shows some of the charts side by side, on one x axis.
@@ -63,22 +43,23 @@ type Deck struct {
 	Landscape func(focused bool) []string
 
 	scene         *scene.Scene
-	chosen        []int // nil until the user or the scenario chooses; then the room decides
-	flipped       [len(catalogue)]bool
-	focus         int
+	chosen        []string        // nil until the user or the scenario chooses; then the room decides
+	logs          map[string]bool // the y scales that were chosen
+	yScale        string          // of the other charts: "log", "linear", or "" for their usual ones
+	focus         string
 	focusShown    bool
 	width, height int
 
 	varying struct { // the extra charts that have something to show in a frame
 		frame *worker.Frame
-		kinds []int
+		kinds []string
 	}
 	drawn  []tile       // as last drawn, for the mouse
 	buffer []plot.Point // holds the series of the chart being drawn
 }
 
 // New returns the usual deck.
-func New(s *scene.Scene) *Deck { return &Deck{scene: s} }
+func New(s *scene.Scene) *Deck { return &Deck{scene: s, focus: gradNorm, logs: map[string]bool{}} }
 
 // SetSize gives the deck its room.
 func (d *Deck) SetSize(width, height int) { d.width, d.height = width, height }
@@ -87,42 +68,67 @@ func (d *Deck) SetSize(width, height int) { d.width, d.height = width, height }
 func (d *Deck) Choose(names []string) {
 	d.chosen = nil
 	for _, name := range names {
-		if kind := kindNamed(name); kind >= 0 && !slices.Contains(d.chosen, kind) {
-			d.chosen = append(d.chosen, kind)
+		if name != auto && !slices.Contains(d.chosen, name) {
+			d.chosen = append(d.chosen, name)
 		}
 	}
 }
 
-func kindNamed(name string) int {
-	return slices.IndexFunc(catalogue[:], func(k entry) bool { return k.name == name })
+// metric is what a chart draws, or the zero Metric if the run lacks it. The guarantee's chart follows
+// the selected lane's theorem.
+func (d *Deck) metric(kind string) core.Metric {
+	s := d.scene
+	if !s.Ready() {
+		return report.MetricOf(kind, core.BuiltIn())
+	}
+	if main := s.Frame.Lanes[s.Selected].Theory.Main; kind == guarantee && main != nil {
+		return main.Metric
+	}
+	return report.MetricOf(kind, s.Frame.Built.Plan.Metrics)
 }
 
-// logY is as the user asked, except that a logarithmic axis could not show a negative f.
-func (d *Deck) logY(kind int) bool {
-	return catalogue[kind].log != d.flipped[kind] && !d.negative(d.metric(kind))
+// wantsLog is the y scale that was asked for, or else the chart's usual one.
+func (d *Deck) wantsLog(kind string) bool {
+	if log, chosen := d.logs[kind]; chosen {
+		return log
+	}
+	m := d.metric(kind)
+	return d.yScale == "log" || d.yScale == "" && !m.IsZero() && report.UsuallyLog(m)
 }
 
-func (d *Deck) shown() []int {
-	if d.chosen != nil {
-		return d.chosen
+func (d *Deck) negative(kind string) bool {
+	return d.scene.Ready() && Curves(d.scene).GoesNegative(d.metric(kind))
+}
+
+// logY is as the user asked, except that a logarithmic axis could not show a negative value.
+func (d *Deck) logY(kind string) bool {
+	return d.wantsLog(kind) && !d.negative(kind)
+}
+
+// shown leaves out a metric that the run has lost, as it may with a change of problem.
+func (d *Deck) shown() []string {
+	if kinds := slices.DeleteFunc(slices.Clone(d.chosen), d.lacks); len(kinds) > 0 {
+		return kinds
 	}
 	return d.defaults()
 }
 
-func (d *Deck) focused() int {
-	if shown := d.shown(); !d.Full && !slices.Contains(shown, d.focus) {
+func (d *Deck) lacks(kind string) bool { return d.metric(kind).IsZero() }
+
+func (d *Deck) focused() string {
+	if shown := d.shown(); !slices.Contains(shown, d.focus) && (!d.Full || d.lacks(d.focus)) {
 		return shown[0]
 	}
 	return d.focus
 }
 
 // Shows reports whether a chart is among those chosen.
-func (d *Deck) Shows(name string) bool { return slices.Contains(d.shown(), kindNamed(name)) }
+func (d *Deck) Shows(name string) bool { return slices.Contains(d.shown(), name) }
 
 // Toggle shows or hides a chart; on the full screen, it turns to that chart.
 // It refuses to hide the last one.
-func (d *Deck) Toggle(name string) bool {
-	kind, shown := kindNamed(name), slices.Clone(d.shown())
+func (d *Deck) Toggle(kind string) bool {
+	shown := d.shown()
 	switch i := slices.Index(shown, kind); {
 	case d.Full:
 		d.focus = kind
@@ -151,10 +157,10 @@ func (d *Deck) ToggleLogY() bool {
 	if tiles := d.tiles(); kind == landscape {
 		kind = tiles[min(1, len(tiles)-1)].kind
 	}
-	if d.negative(d.metric(kind)) {
+	if d.negative(kind) {
 		return false
 	}
-	d.flipped[kind] = !d.flipped[kind]
+	d.logs[kind] = !d.wantsLog(kind)
 	return true
 }
 

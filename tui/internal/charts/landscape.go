@@ -23,14 +23,14 @@ func (d *Deck) ToggleLandscape() {
 		}
 		return
 	}
-	d.chosen = append([]int{landscape}, slices.DeleteFunc(slices.Clone(d.shown()), isLandscape)...)
+	d.chosen = append([]string{landscape}, slices.DeleteFunc(d.shown(), isLandscape)...)
 	d.focus = landscape
 }
 
-func isLandscape(kind int) bool { return kind == landscape }
+func isLandscape(kind string) bool { return kind == landscape }
 
 // besideLandscape gives the landscape the left of the room, and stacks as many charts as fit beside it.
-func (d *Deck) besideLandscape(kinds []int) []tile {
+func (d *Deck) besideLandscape(kinds []string) []tile {
 	kinds = slices.DeleteFunc(kinds, isLandscape)
 	if len(kinds) == 0 || d.width < 2*leastWidth+gutter {
 		return []tile{{kind: landscape, width: d.width, height: d.height}}

@@ -17,7 +17,7 @@ const (
 
 // A tile is a chart's place in the deck.
 type tile struct {
-	kind                int
+	kind                string
 	x, y, width, height int
 	picture             chart.Picture
 }
@@ -25,9 +25,9 @@ type tile struct {
 // tiles shares the room out. The first two charts get the top row, which is the
 // tallest. If not all fit, the focused one is among those that do.
 func (d *Deck) tiles() []tile {
-	kinds := slices.Clone(d.shown())
+	kinds := d.shown()
 	if d.Full {
-		kinds = []int{d.focus}
+		kinds = []string{d.focused()}
 	}
 	if d.Projector && len(kinds) > 2 {
 		if kinds = kinds[:2]; !slices.Contains(kinds, d.focused()) {

@@ -1,6 +1,10 @@
 package charts
 
-import "slices"
+import (
+	"slices"
+
+	"driftscope/core"
+)
 
 // ShowsCompanion reports whether the companion's chart is chosen, or has the full screen.
 func (d *Deck) ShowsCompanion() bool {
@@ -10,14 +14,14 @@ func (d *Deck) ShowsCompanion() bool {
 // ToggleLemmas draws the lemmas, or stops. If no chart that the selected lane's lemmas bound is
 // shown, those charts are. It reports whether that lane has any lemma to draw.
 func (d *Deck) ToggleLemmas() bool {
-	var bounded []int
+	var bounded []string
 	for _, lemma := range d.scene.Frame.Lanes[d.scene.Selected].Theory.Lemmas {
-		if kind := slices.IndexFunc(catalogue[:], func(e entry) bool { return e.metric == lemma.Metric }); kind != companion {
-			bounded = append(bounded, kind)
+		if lemma.Metric != core.Companion {
+			bounded = append(bounded, lemma.Metric.Name)
 		}
 	}
 	if d.Lemmas = !d.Lemmas; d.Lemmas && bounded != nil && !slices.ContainsFunc(d.tiles(), func(t tile) bool { return slices.Contains(bounded, t.kind) }) {
-		d.chosen, d.Full = append([]int{gradNorm}, bounded...), false
+		d.chosen, d.Full = append([]string{gradNorm}, bounded...), false
 	}
 	return bounded != nil
 }

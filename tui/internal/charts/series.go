@@ -11,20 +11,10 @@ import (
 	"driftscope/tui/internal/scene"
 )
 
-// metric is what a chart draws. The guarantee's chart follows the selected lane's theorem.
-func (d *Deck) metric(kind int) core.Metric {
-	if s := d.scene; kind == guarantee && s.Ready() {
-		if main := s.Frame.Lanes[s.Selected].Theory.Main; main != nil {
-			return main.Metric
-		}
-	}
-	return catalogue[kind].metric
-}
-
 // described is a chart as a figure would draw it too.
-func (d *Deck) described(kind int) report.Chart {
+func (d *Deck) described(kind string) report.Chart {
 	return report.Chart{
-		Name: catalogue[kind].name, Metric: d.metric(kind), ByCalls: d.scene.ByCalls, InEpochs: d.scene.InEpochs,
+		Name: kind, Metric: d.metric(kind), ByCalls: d.scene.ByCalls, InEpochs: d.scene.InEpochs,
 		LogX: d.LogX, LogY: d.logY(kind), Bounds: kind == gap || kind == guarantee, Lemmas: d.Lemmas,
 	}
 }
@@ -58,7 +48,7 @@ func Pen(s *scene.Scene, lane int) chart.Pen {
 }
 
 // chart is good until the next call, which reuses its points.
-func (d *Deck) chart(kind, width int) chart.Chart {
+func (d *Deck) chart(kind string, width int) chart.Chart {
 	s := d.scene
 	d.buffer = d.buffer[:0]
 	c := chart.Chart{Inks: s.Theme.Chart(), Pens: func(lane int) chart.Pen { return Pen(s, lane) }}
@@ -68,7 +58,7 @@ func (d *Deck) chart(kind, width int) chart.Chart {
 		d.plotMetric(&c, kind, width)
 	}
 	if kind == gap && !s.KnowsMinimum() {
-		c.Title, c.Note = "f(x)", d.note(c, "f* is unknown")
+		c.Note = d.note(c, "f* is unknown")
 	}
 	if c.Note == "" {
 		c.Note = d.note(c)
@@ -82,7 +72,7 @@ func (d *Deck) chart(kind, width int) chart.Chart {
 func (d *Deck) plotVariance(c *chart.Chart, width int) {
 	var line *diagnose.Line
 	c.Plot, line = diagnose.VariancePanel(Curves(d.scene), d.logY(variance))
-	c.Title, c.X.Label = catalogue[variance].title, "drift"
+	c.Title, c.X.Label = "oracle variance against drift", "drift"
 	if line != nil {
 		line.Explain(c, width)
 	}
@@ -91,20 +81,17 @@ func (d *Deck) plotVariance(c *chart.Chart, width int) {
 	}
 }
 
-func (d *Deck) plotMetric(c *chart.Chart, kind, width int) {
+func (d *Deck) plotMetric(c *chart.Chart, kind string, width int) {
 	s, curves, described := d.scene, Curves(d.scene), d.described(kind)
 	curves.Scratch = &d.buffer
 	if d.Spread {
 		curves.Band = report.AllTrials
 	}
 	c.Plot = curves.Plot(described)
-	c.Title = catalogue[kind].title
+	c.Title = c.Y.Label
 	d.addTime(c, width)
 	if kind == guarantee {
-		c.Title, c.Note = described.Metric.Short, "no bound applies"
-		if !described.Metric.IsGap() {
-			c.Title += " so far"
-		}
+		c.Note = "no bound applies"
 	}
 	if kind == companion && !curves.HasCompanion() {
 		c.Annotate(width, "only a storm lane has one; m swaps", "only storm has one", "storm only")

@@ -3,20 +3,21 @@ package charts
 import (
 	"slices"
 
+	"driftscope/core"
 	"driftscope/presets"
 )
+
+// auto leaves the charts to the size of the window.
+const auto = "auto"
 
 // State is the deck's part of the explorer's view.
 func (d *Deck) State() presets.View {
 	v := presets.View{
-		Charts: []string{"auto"}, Focus: catalogue[d.focus].name, Full: presets.Bool(d.Full), XScale: "linear", YRange: "all",
+		Charts: []string{auto}, Focus: d.focus, Full: presets.Bool(d.Full), XScale: "linear", YRange: "all",
 		Smooth: presets.Number(d.Smooth), Spread: presets.Bool(d.Spread), Lemmas: presets.Bool(d.Lemmas), Projector: presets.Bool(d.Projector),
 	}
 	if d.chosen != nil {
-		v.Charts = nil
-		for _, kind := range d.chosen {
-			v.Charts = append(v.Charts, catalogue[kind].name)
-		}
+		v.Charts = slices.Clone(d.chosen)
 	}
 	if d.LogX {
 		v.XScale = "log"
@@ -25,9 +26,15 @@ func (d *Deck) State() presets.View {
 		v.YRange = "recent"
 	}
 	var logs []presets.Value
-	for kind, e := range catalogue {
-		if e.log != d.flipped[kind] && kind != landscape {
-			logs = append(logs, presets.Text(e.name))
+	kinds := []string{gradNorm, drift, batch, gap, estimator, core.Step.Name, noise, variance, guarantee, companion}
+	for _, kind := range slices.Concat(d.own(), d.chosen, []string{d.focus}) {
+		if !slices.Contains(kinds, kind) && kind != landscape {
+			kinds = append(kinds, kind)
+		}
+	}
+	for _, kind := range kinds {
+		if d.wantsLog(kind) {
+			logs = append(logs, presets.Text(kind))
 		}
 	}
 	v.LogY = presets.List(logs...)
@@ -39,8 +46,8 @@ func (d *Deck) Apply(v presets.View) {
 	if len(v.Charts) > 0 {
 		d.Choose(v.Charts)
 	}
-	if kind := kindNamed(v.Focus); kind >= 0 {
-		d.focus = kind
+	if v.Focus != "" {
+		d.focus = v.Focus
 	}
 	if full, ok := v.Full.Bool(); ok && full != d.Full {
 		if d.Full = full; full && v.Focus == "" && !slices.Contains(d.shown(), d.focus) {
@@ -66,12 +73,14 @@ func (d *Deck) Apply(v presets.View) {
 		d.Lemmas = lemmas
 	}
 	logs, listed := v.LogY.List()
-	for kind, e := range catalogue {
-		switch {
-		case listed:
-			d.flipped[kind] = e.log != slices.ContainsFunc(logs, presets.Text(e.name).Equal)
-		case v.YScale != "":
-			d.flipped[kind] = e.log != (v.YScale == "log")
+	switch {
+	case listed:
+		d.logs, d.yScale = map[string]bool{}, "linear"
+		for _, name := range logs {
+			kind, _ := name.Text()
+			d.logs[kind] = true
 		}
+	case v.YScale != "":
+		d.logs, d.yScale = map[string]bool{}, v.YScale
 	}
 }
