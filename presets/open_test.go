@@ -77,7 +77,11 @@ func TestAFormulaOpensARace(t *testing.T) {
 		"x^2 + 10*y^2": 0, "100*(y - x^2)^2 + (1 - x)^2": 0, "x*log(x) + y^2": -1 / math.E, "sum(x[i]^4)": 0, "1e6*(x - 300)^2": 0, "(x + 1.2)^2": 0,
 	} {
 		t.Run(f, func(t *testing.T) {
-			checkRace(t, &sharedBuilder, must(sharedBuilder.OpenFormula(t.Context(), f, nil))(t), minimum)
+			s := must(sharedBuilder.OpenFormula(t.Context(), f, nil))(t)
+			if written := string(s.TOML("")); strings.Contains(written, "iterations") {
+				t.Errorf("the budget alone should end a lane of\n%s", written)
+			}
+			checkRace(t, &sharedBuilder, s, minimum)
 		})
 	}
 }
@@ -102,7 +106,7 @@ func TestTheUsersSettingsOutrankARaces(t *testing.T) {
 	path := madeUpRows(t, "classes.csv", 1, asWord)
 	for typed, want := range map[string]string{
 		"iterations=99 lane.1.step=0.123 lane.2.method=lion":            "budget=100 lane.1.step=0.123 lane.2.method=lion",
-		"budget=300 problem.name=least-squares problem.intercept=false": "iterations=299 problem.name=least-squares problem.intercept=false",
+		"budget=300 problem.name=least-squares problem.intercept=false": "budget=300 problem.name=least-squares problem.intercept=false",
 		"iterations=99 problem.positive=yes problem.loss=(z-y)^4":       "problem.name=finite-sum",
 		"iterations=99 noise.name=gaussian":                             "noise.name=gaussian",
 	} {

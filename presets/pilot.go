@@ -40,8 +40,12 @@ func (r *race) pilot(s *Scenario, e extent) (*Scenario, error) {
 		return s, nil
 	}
 	// A short run has fitted steps of its own, so that a factor carries over to the longer one.
-	share := min(1, iterations/float64(s.Iterations()))
-	set := []Assignment{numberAt("iterations", math.Ceil(share*float64(s.Iterations()))), numberAt("seed", pilotSeed)}
+	updates := float64(s.Iterations())
+	if s.Budget() > 0 {
+		updates = min(updates, max(1, math.Ceil(s.Budget()/batch)-1))
+	}
+	share := min(1, iterations/updates)
+	set := []Assignment{numberAt("iterations", math.Ceil(share*updates)), numberAt("seed", pilotSeed)}
 	if s.Budget() > 0 {
 		set = append(set, numberAt("budget", math.Ceil(share*s.Budget())))
 	}

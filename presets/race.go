@@ -221,7 +221,6 @@ func (r *race) finish(proposed []Assignment, e extent) (*Scenario, error) {
 		charts = List(Text("gap"), Text("landscape"))
 	}
 	s, err := r.scenario.With(append(proposed,
-		numberAt("iterations", e.iterations),
 		numberAt("trials", e.trials),
 		textAt("rates.axis", "budget"),
 		Assignment{Key: "view.charts", Value: charts})...)
@@ -232,20 +231,17 @@ func (r *race) finish(proposed []Assignment, e extent) (*Scenario, error) {
 	if s, err = s.With(slices.DeleteFunc(slices.Clone(r.own), isOfProblem)...); err != nil {
 		return nil, err
 	}
-	// The cheapest lane is to reach the last iteration just as its budget ends. It pays for v_0 too.
-	batch := leastBatch(s)
-	budget := (float64(s.Iterations()) + 1) * batch
-	switch {
-	case r.given("budget"):
-		budget = s.Budget()
-	case !r.given("iterations"):
-		budget = max(budget, (e.iterations+1)*usualBatch)
+	// The budget buys the cheapest lane its updates, and v_0.
+	budget := (e.iterations + 1) * max(usualBatch, leastBatch(s))
+	if r.given("iterations") {
+		budget = (float64(s.Iterations()) + 1) * leastBatch(s)
 	}
-	length := []Assignment{numberAt("budget", budget)}
-	if budget == 0 {
-		length = nil
-	} else if !r.given("iterations") {
-		length = append(length, numberAt("iterations", max(1, math.Ceil(budget/batch)-1)))
+	var length []Assignment
+	switch {
+	case !r.given("budget"):
+		length = append(length, numberAt("budget", budget))
+	case s.Budget() == 0 && !r.given("iterations"):
+		length = append(length, numberAt("iterations", e.iterations))
 	}
 	if s, err = s.With(length...); err != nil {
 		return nil, err
