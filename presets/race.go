@@ -216,14 +216,10 @@ func (r *race) finish(proposed []Assignment, e extent) (*Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	charts := List(Text("gap"), Text("grad_norm"))
-	if built.Plan.Problem.Dim() <= 2 {
-		charts = List(Text("gap"), Text("landscape"))
+	if built.Plan.Problem.Dim() <= 2 && len(built.Plan.Metrics.Own()) == 0 {
+		proposed = append(proposed, Assignment{Key: "view.charts", Value: List(Text("gap"), Text("landscape"))})
 	}
-	s, err := r.scenario.With(append(proposed,
-		numberAt("trials", e.trials),
-		textAt("rates.axis", "budget"),
-		Assignment{Key: "view.charts", Value: charts})...)
+	s, err := r.scenario.With(append(proposed, numberAt("trials", e.trials), textAt("rates.axis", "budget"))...)
 	if err != nil {
 		return nil, err
 	}

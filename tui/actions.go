@@ -84,12 +84,9 @@ func (m *Model) followLanes(before int) {
 }
 
 func (m *Model) toggleChart(name string) {
-	hidden := !m.watching() // by a panel
-	if hidden {
+	if !m.watching() { // a panel hides the charts
 		m.closePanel()
-	}
-	if (hidden || m.byName) && m.deck.Shows(name) && !m.deck.Full {
-		m.deck.Apply(presets.View{Focus: name})
+		m.deck.Show(name)
 		return
 	}
 	if !m.deck.Toggle(name) {

@@ -1,6 +1,11 @@
 package tui
 
-import "testing"
+import (
+	"strings"
+	"testing"
+
+	"driftscope/tui/internal/theme"
+)
 
 const ownMetrics = `format = 1
 iterations = 100
@@ -9,11 +14,38 @@ problem.name = "convex"
 lane = [{ method = "sgd" }]
 metric.signed.value = "k - 50"
 metric.distance = { value = "norm(x - x0)^2", label = '$\|x_k - x_0\|^2$' }
+view.seconds = 0.001
 `
 
 func TestAnyMetricIsAChart(t *testing.T) {
 	t.Parallel()
-	play(t, ownMetrics).see("finished", `gradient norm.*‖x_k − x_0‖²  log`).press("c", "y").lose(`‖²  log`)
-	term := play(t, ownMetrics+`view.charts = ["signed", "mean_grad_norm"]`)
-	term.see("finished", `signed +mean of ‖∇f‖ so far  log`, `-\d0 ┤`)
+	term := play(t, ownMetrics).see("finished", `‖x_k − x_0‖²  log +signed\n`, `-\d0 ┤`).press("y").lose(`‖²  log`)
+	term.enter(":min grad").press("enter").see("least ‖∇f‖ so far")
+	play(t, ownMetrics+`view.charts = ["signed", "mean_grad_norm"]`).see("finished", `signed +mean of ‖∇f‖ so far  log`)
+}
+
+func TestAnOwnMetricSurvivesARewindAndHasAGhost(t *testing.T) {
+	t.Parallel()
+	term := play(t, ownMetrics).see("finished", ` signed ─`, `sgd .* 50\.0 `).press("home").see(`sgd .* -50\.0 `)
+	term.press("pgdown", "[").see(`‖x_k − x_0‖²: .* lower than unchanged`, `sgd .* 50\.0 `).press("home").see(`sgd .* -50\.0 `)
+}
+
+func TestTheFirstChartIsTheRankedOne(t *testing.T) {
+	t.Parallel()
+	const bowl = "format = 1\nproblem = { name = 'formula', f = 'x^2', start = 1, f_star = 0 }\nlane = [{ method = 'sgd' }]\n"
+	play(t, bowl).see(`gap f\(x\) − f\*.* gradient norm`, `f = x\^2`)
+}
+
+func TestTheLegendsSignsDifferInASCII(t *testing.T) {
+	for _, mono := range []bool{false, true} {
+		th, meanings := theme.New(theme.Mode{ASCII: true, Mono: mono}), map[rune]string{}
+		for _, sign := range legend(th).Keys {
+			for _, glyph := range strings.ReplaceAll(th.Finish(sign.Key), " ", "") {
+				if other, taken := meanings[glyph]; taken && other != sign.Does {
+					t.Errorf("%c is both %q and %q", glyph, other, sign.Does)
+				}
+				meanings[glyph] = sign.Does
+			}
+		}
+	}
 }

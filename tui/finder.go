@@ -3,10 +3,12 @@ package tui
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
+	"driftscope/core"
 	"driftscope/core/ladder"
 	"driftscope/presets"
 	"driftscope/presets/catalogue"
@@ -16,8 +18,6 @@ import (
 
 // actionSynonyms are what people call an action, beside its name.
 var actionSynonyms = map[string][]string{
-	"gap-chart":      {"loss", "training loss", "value"},
-	"gradient-chart": {"grad norm", "gradient norm"},
 	"replay":         {"restart", "rerun"},
 	"race-unchanged": {"ghost", "baseline", "compare"},
 	"edit":           {"settings", "options"},
@@ -32,7 +32,7 @@ func (m *Model) find(typed ...tea.KeyPressMsg) tea.Cmd {
 	return m.whenCurrent(func() tea.Cmd {
 		items := m.actionItems()
 		if m.scene.Ready() {
-			items = slices.Concat(items, m.menuItems(), m.problemItems(), m.settingItems())
+			items = slices.Concat(items, m.chartItems(), m.menuItems(), m.problemItems(), m.settingItems())
 		}
 		l := list.New(m.scene, "Find", "do it", append(items, m.presetItems("preset")...))
 		l.Aside = "adam, lr 0.01, rosenbrock, loss"
@@ -61,12 +61,15 @@ func (m *Model) actionItems() (items []list.Item) {
 			b := &g.bindings[j]
 			for i, key := range b.keys {
 				name := b.name(i)
-				if key == ":" || i > 0 && name == b.name(i-1) {
+				if key == ":" || isDigit(key) || i > 0 && name == b.name(i-1) {
 					continue
 				}
 				items = append(items, list.Item{
 					Group: "action", Name: strings.ReplaceAll(name, "-", " "), Value: key, About: b.does, Aliases: actionSynonyms[name], Keywords: g.title,
-					Choose: func(string) tea.Cmd { return m.performByName(g, b, i) },
+					Choose: func(string) tea.Cmd {
+						m.closePanel()
+						return m.perform(g, b, i)
+					},
 				})
 			}
 		}
@@ -80,12 +83,31 @@ func (m *Model) actionItems() (items []list.Item) {
 	return items
 }
 
-// performByName is perform, except that a chart that is asked for by name is never hidden.
-func (m *Model) performByName(g group, b *binding, i int) tea.Cmd {
-	m.closePanel()
-	m.byName = true
-	defer func() { m.byName = false }()
-	return m.perform(g, b, i)
+func isDigit(key string) bool { return key >= "0" && key <= "9" }
+
+// chartSynonyms are what people call a chart, beside its name.
+var chartSynonyms = map[string][]string{
+	core.Gap.Name:      {"loss", "training loss", "objective", "value"},
+	core.GradNorm.Name: {"gradient", "gradient norm"},
+}
+
+// chartItems show any metric, the scenario's own first. Unlike a digit, they never hide one.
+func (m *Model) chartItems() (items []list.Item) {
+	for _, chart := range m.deck.Offered() {
+		item := list.Item{Group: "chart", Name: chart.Name + " chart", About: chart.About, Aliases: chartSynonyms[chart.Name]}
+		if digit := slices.Index(digitCharts, chart.Name); digit >= 0 {
+			item.Value = strconv.Itoa(digit)
+		}
+		item.Choose = func(string) tea.Cmd {
+			m.closePanels()
+			if !m.Following() || m.detach() {
+				m.deck.Show(chart.Name)
+			}
+			return nil
+		}
+		items = append(items, item)
+	}
+	return items
 }
 
 func (m *Model) menuItems() (items []list.Item) {

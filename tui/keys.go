@@ -43,6 +43,9 @@ func each[T any](f func(*Model, T), values ...T) action {
 // opens is the action of a key that opens a panel.
 func opens(f func(*Model) tea.Cmd) action { return func(m *Model, _ int) tea.Cmd { return f(m) } }
 
+// digitCharts are the charts that the keys 0 to 9 show and hide.
+var digitCharts = []string{"companion", "grad_norm", "drift", "batch", "gap", "estimator_error", "step", "noise_level", "variance", "guarantee"}
+
 func keyTable() []group {
 	swap := (*Model).swap
 	return []group{
@@ -95,10 +98,10 @@ func keyTable() []group {
 			{keys("E"), "export", "", "export the charts: CSV or figure", opens((*Model).export)},
 		}},
 		{title: "Charts", bindings: []binding{
-			{keys("1", "2", "3"), "gradient-chart drift-chart batch-chart", "", "gradient norm, drift, batch", each((*Model).toggleChart, "grad_norm", "drift", "batch")},
-			{keys("4", "5", "6"), "gap-chart estimator-chart step-chart", "", "gap (the loss), estimator error, step", each((*Model).toggleChart, "gap", "estimator_error", "step")},
-			{keys("7", "8", "9"), "noise-chart variance-chart guarantee-chart", "", "noise level, variance, guarantee", each((*Model).toggleChart, "noise_level", "variance", "guarantee")},
-			{keys("0"), "companion-chart", "", "STORM's distance to its companion", each((*Model).toggleChart, "companion")},
+			{keys("1", "2", "3"), "gradient-chart drift-chart batch-chart", "", "gradient norm, drift, batch", each((*Model).toggleChart, digitCharts[1:4]...)},
+			{keys("4", "5", "6"), "gap-chart estimator-chart step-chart", "", "gap (the loss), estimator error, step", each((*Model).toggleChart, digitCharts[4:7]...)},
+			{keys("7", "8", "9"), "noise-chart variance-chart guarantee-chart", "", "noise level, variance, guarantee", each((*Model).toggleChart, digitCharts[7:]...)},
+			{keys("0"), "companion-chart", "", "STORM's distance to its companion", each((*Model).toggleChart, digitCharts[:1]...)},
 			{keys("K"), "lemmas", "", "lemmas of the selected lane", do((*Model).toggleLemmas)},
 			{keys("c"), "next-chart", "", "focus the next chart", do(func(m *Model) { m.deck.FocusNext() })},
 			{keys("f"), "full-screen", "", "full screen", do(func(m *Model) { m.deck.ToggleFull() })},

@@ -75,12 +75,12 @@ func TestEachKey(t *testing.T) {
 		{"D", `▸ . ━━ nsgdm`, `━━ sgd`},
 		{"left", `◀ +9\d\d / 2,000 .* looking back`, ""},
 		{"pgup", `◀ +3\d\d / 2,000`, ""},
-		{"home", `(?s)◀ +0 / 2,000.*sgd .* 0 +1 +1\n`, ""},
+		{"home", `(?s)◀ +0 / 2,000.*sgd .* 0 +0.01 +1 +1\n`, ""},
 		{"home right", `◀ +6\d / 2,000`, ""},
 		{"home pgdown pgdown tab", `(?s)paused.*▸ . ━━ nsgdm`, "looking back"},
 		{"left end tab", `(?s)paused.*▸ . ━━ nsgdm`, "●"},
 		{"left esc tab", `(?s)paused.*▸ . ━━ nsgdm`, "●"},
-		{"1", "drift ‖x−x0‖²", "gradient norm"},
+		{"1", "drift ‖x − x₀‖²", "gradient norm"},
 		{"2", `gradient norm ‖∇f\(x\)‖`, "drift ‖"},
 		{"1 2", "That is the last chart", ""},
 		{"3", "batch size", ""},
@@ -89,12 +89,12 @@ func TestEachKey(t *testing.T) {
 		{"6", "step γ", ""},
 		{"f 7", "noise level √.* ‖∇f‖ of sgd", ""},
 		{"f 8", `G²: B (0\.9\d+|1|1\.0\d), G (0\.9\d+|1|1\.0\d)\s`, ""},
-		{"f 9 tab", `mean ‖∇f‖ so far  ╌ bound of Upadhyay Thm 3`, ""},
+		{"f 9 tab", `mean of ‖∇f‖ so far  ╌ bound of Upadhyay Thm 3`, ""},
 		{"3 4 5", "c 2 more charts", "batch size"},
 		{"c", "▸ drift", ""},
 		{"c f", "drift ‖", "gradient norm"},
 		{"y", `‖∇f\(x\)‖ +drift`, "log"},
-		{"c y", "drift ‖x−x0‖²  log", ""},
+		{"c y", "drift ‖x − x₀‖²  log", ""},
 		{"x", "oracle calls", "iterations"},
 		{"X", "log–log", ""},
 		{"v", "median", "±"},
@@ -165,7 +165,7 @@ func TestForkLeavesAGhostAndUndoReturns(t *testing.T) {
 
 func TestChangeAfterTheEndRestarts(t *testing.T) {
 	t.Parallel()
-	play(t, quick).see("finished").press("]").see(`sgd +constant +0.02 .* 2.0k`, "started again")
+	play(t, quick).see("finished").press("]").see(`sgd .* 0.02 +2.0k`, "started again")
 }
 
 func TestTerminalSetsTheTheme(t *testing.T) {

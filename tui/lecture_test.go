@@ -74,3 +74,12 @@ func TestRandomLecture(t *testing.T) {
 		time.Sleep(time.Millisecond)
 	}
 }
+
+func TestQuittingAsksWhileAnyoneFollows(t *testing.T) {
+	t.Parallel()
+	lecture := NewLecture()
+	presenter := start(t, setup{Options: Options{Present: lecture}}, halted).see("press a key")
+	start(t, setup{Options: Options{Follow: lecture}}, halted).see("Half way")
+	presenter.see("1 follow").press("q").see("end the lecture for 1 follower").press("n").lose("end the lecture")
+	<-presenter.press("q", "y").ended
+}

@@ -85,7 +85,7 @@ var glossary = help.Group{Title: "Glossary", Keys: []panel.Hint{
 	{Key: "oracle", Does: "gives one noisy gradient a call. A batch is the mean of several"},
 	{Key: "BG-0", Does: "noise of variance B²·drift + G²: G is there from the start, B grows it with distance"},
 	{Key: "v", Does: "a method's estimate of the gradient"},
-	{Key: "step", Does: "γ, in x ← x − γv"},
+	{Key: "step", Does: "γ, in x ← x − γ v"},
 	{Key: "mix", Does: "the weight of the newest gradient in v; a small mix is a long memory"},
 	{Key: "schedule", Does: "the rule that sets step and mix"},
 	{Key: "momentum", Does: "v is a moving average of gradients: less noisy, but it lags"},

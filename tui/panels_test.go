@@ -96,7 +96,7 @@ func TestEditorChangesARunInFlight(t *testing.T) {
 	term.down("lane.1.method").press("enter").enter("nsto").press("tab", "enter").see("sgd → nstorm")
 	term.down("lane.1.carry").press("right", "enter").see("carry +true", "enter change").press("delete").see("carry +false")
 	term.down("lane.1.schedule").press("enter").enter("custom").press("enter").see("sgd → nstorm, custom")
-	term.down("lane.1.step").press("enter").enter("0.1/(k+").press("enter").see(`column 5 .* never closed\n`).enter("1)").press("enter").see(`custom +1e-4`)
+	term.down("lane.1.step").press("enter").enter("0.1/(k+").press("enter").see(`column 5 .* never closed\n`).enter("1)").press("enter").see(`nstorm custom .* 1e-4`)
 	term.press("tab").see("lane 2 +method +nsgdm", "── lane.2.").press("esc").see("gradient norm")
 }
 

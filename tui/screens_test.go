@@ -29,7 +29,7 @@ func TestGoldenScreens(t *testing.T) {
 		"copy":      {toml: quick, keys: "w"},
 		"save":      {toml: quick, keys: "w", options: Options{Save: new(disk).save}},
 		"theory":    {toml: covered, keys: "t"},
-		"editor":    {toml: quick, keys: "e down down"},
+		"editor":    {toml: quick, keys: "e l r"},
 		"presets":   {toml: quick, keys: "p n o i s e"},
 		"rates":     {toml: covered, keys: "R"},
 		"diagnosis": {toml: quick, keys: "I"},

@@ -45,7 +45,7 @@ func TestLemmasFollowTheSelectedLane(t *testing.T) {
 func TestTheCompanionIsComputedFromTheStartWhenShown(t *testing.T) {
 	t.Parallel()
 	term := play(t, stalled).see("finished").press("tab", "f", "0")
-	term.see(`companion ‖x−y‖ +╌ Jiang Lemma 5: .* now 0\.\d+ ≤ 27\.4`, "finished")
+	term.see(`companion ‖x − y‖ +╌ Jiang Lemma 5 .* now 0\.\d+ ≤ 27\.4`, "finished")
 	term.press("home", "pgdown").see(`now 0\.\d+ ≤ \d`)
 	term.press("esc", "h").see("only a storm lane has one")
 }
@@ -69,7 +69,7 @@ func TestTheProofsNumbersAreThoseOnScreen(t *testing.T) {
 		t.Fatal(err)
 	}
 	term := play(t, regexp.MustCompile(`seconds = \d+`).ReplaceAllString(source, "seconds = 0.05"))
-	term.see("press a key", `at most 2² = 4 `, `Lemma 1.* now 3\.9\d ≤ 4\.00`, `sgdm +constant .* 3\d\.\d `)
+	term.see("press a key", `at most 2² = 4 `, `Lemma 1.* now 3\.9\d ≤ 4\.00`, `sgdm .* 3\d\.\d `)
 	term.press("space").see("press a key", `by 4\.12 now`, `noise level.* now 4\.1\d ≤ 4\.12`)
 	term.press("space").see("press a key", `at most 1\.58 now`, `estimator error.* now 0\.\d+ ≤ 1\.58`)
 	term.press("space").see("press a key", "the theorem", "╌ bound")

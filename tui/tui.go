@@ -94,7 +94,6 @@ type Model struct {
 	attendance    *attendance
 	companion     bool // the worker has been asked for it
 	noticeSeen    int
-	byName        bool // the action under way was found by its name
 	wantsCopy     bool
 }
 

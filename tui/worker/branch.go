@@ -154,7 +154,7 @@ func (s *session) newRun(built *presets.Built, another bool) error {
 
 func (s *session) runOptions(built *presets.Built, plane *core.Plane, forkable bool) core.Options {
 	constants := built.Plan.Problem.Constants
-	options := core.Options{Pool: s.options.Pool, Plane: plane, History: true, Follow: core.Metrics{core.OracleVariance}}
+	options := core.Options{Pool: s.options.Pool, Plane: plane, History: true, Follow: core.Metrics{core.OracleVariance, built.RankBy}}
 	if s.companion {
 		options.Follow = append(options.Follow, core.Companion)
 	}

@@ -1,20 +1,27 @@
 package schema
 
 import (
+	"slices"
+
 	"driftscope/core"
 	"driftscope/presets/catalogue"
 	"driftscope/presets/internal/literal"
 )
 
 var (
-	charts      = []string{"grad_norm", "drift", "gap", "batch", "step", "estimator_error", "noise_level", "variance", "guarantee", "companion", "landscape"}
+	charts      = append(chartedMetrics(), "variance", "guarantee", core.Companion.Name, "landscape")
 	laneNumbers = catalogue.Between(1, core.MaxLanes)
 )
+
+// chartedMetrics names the built-in metrics that any run has at every point.
+func chartedMetrics() []string {
+	return slices.DeleteFunc(slices.Clone(core.BuiltIn()), func(m core.Metric) bool { return m.OnRequest || !m.Of.IsZero() }).Names()
+}
 
 // ViewParameters are the keys of [view], and of an event's view.
 var ViewParameters = []Parameter{
 	{
-		Name: "charts", Kind: catalogue.KindName, Open: true, List: true, Derived: "grad_norm, drift", Help: "the charts to show; auto leaves it to the window's size",
+		Name: "charts", Kind: catalogue.KindName, Open: true, List: true, Derived: "the ranked metric, the scenario's own, grad_norm, drift", Help: "the charts to show; auto leaves it to the window's size",
 		Choices: append([]string{"auto"}, charts...),
 	},
 	{Name: "focus", Kind: catalogue.KindName, Choices: charts, Open: true, Derived: "the first chart", Help: "the chart that keys act on"},

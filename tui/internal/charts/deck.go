@@ -122,8 +122,13 @@ func (d *Deck) focused() string {
 	return d.focus
 }
 
-// Shows reports whether a chart is among those chosen.
-func (d *Deck) Shows(name string) bool { return slices.Contains(d.shown(), name) }
+// Show brings a chart into sight.
+func (d *Deck) Show(kind string) {
+	if !slices.Contains(d.shown(), kind) {
+		d.Toggle(kind)
+	}
+	d.focus = kind
+}
 
 // Toggle shows or hides a chart; on the full screen, it turns to that chart.
 // It refuses to hide the last one.

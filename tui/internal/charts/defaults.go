@@ -5,16 +5,21 @@ import (
 	"slices"
 
 	"driftscope/core"
+	"driftscope/tui/internal/scene"
 	"driftscope/tui/worker"
 )
 
 // defaults are the charts that a deck shows unless others are chosen: two, or in a large room as many
-// as five, though none of the extra ones for a constant. The scenario's own metrics come before the usual ones.
+// as five, though none of the extra ones for a constant. What the scenario measures comes before the usual.
 func (d *Deck) defaults() []string {
 	const few, most = 2, 5
-	kinds := slices.Concat([]string{gradNorm}, d.own(), []string{drift})
-	if d.width < 3*roomyWidth || d.height < 28 || d.Full {
+	asked := d.asked()
+	kinds := including(asked, gradNorm, drift)
+	switch {
+	case d.Full || d.width < abreastWidth:
 		return kinds[:few]
+	case d.width < 3*roomyWidth || d.height < 28:
+		return kinds[:min(max(len(asked), few), few+1)]
 	}
 	if f := d.scene.Frame; d.varying.frame != f {
 		d.varying.frame = f
@@ -22,23 +27,28 @@ func (d *Deck) defaults() []string {
 			return kind != gap && !slices.ContainsFunc(f.Lanes, func(l worker.Lane) bool { return varies(l.History, d.metric(kind)) })
 		})
 	}
-	kinds = append(kinds, d.varying.kinds...)
+	kinds = including(kinds, d.varying.kinds...)
 	return kinds[:min(len(kinds), most)]
 }
 
-// own names the scenario's own metrics that have a curve, the one that ranks the lanes first.
-func (d *Deck) own() (kinds []string) {
-	if !d.scene.Ready() {
+// asked names the charts of what the scenario measures: the metric that ranks the lanes, and its own.
+func (d *Deck) asked() (kinds []string) {
+	s := d.scene
+	if !s.Ready() {
 		return nil
 	}
-	built := d.scene.Frame.Built
-	for _, m := range built.Plan.Metrics.Own() {
-		switch {
-		case !m.Of.IsZero() || m.Name == core.CallsToTarget:
-		case m == built.RankBy || m == built.RankBy.Of:
-			kinds = slices.Insert(kinds, 0, m.Name)
-		default:
-			kinds = append(kinds, m.Name)
+	if ranked := s.Ranked(); scene.HasCurve(ranked) {
+		kinds = append(kinds, ranked.Name)
+	}
+	return including(kinds, s.OwnMetrics().Names()...)
+}
+
+// including is a list with those of some more kinds that it lacks.
+func including(kinds []string, more ...string) []string {
+	kinds = slices.Clone(kinds)
+	for _, kind := range more {
+		if !slices.Contains(kinds, kind) {
+			kinds = append(kinds, kind)
 		}
 	}
 	return kinds

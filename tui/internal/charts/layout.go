@@ -13,6 +13,8 @@ const (
 	leastHeight = 8
 	roomyWidth  = 40
 	gutter      = 2
+
+	abreastWidth = 108 // in which three charts are comfortable side by side
 )
 
 // A tile is a chart's place in the deck.
@@ -68,7 +70,7 @@ func (d *Deck) rowCounts(n int) []int {
 	across := max((d.width+gutter)/(leastWidth+gutter), 1)
 	rows := max((d.height+1)/(leastHeight+1), 1)
 	// A curve needs rows more than columns, so three charts stack only where there is height to spare.
-	abreast := n == 3 && across >= 3 && (d.height < 22 || d.width >= 108 && d.height < 28)
+	abreast := n == 3 && across >= 3 && (d.height < 22 || d.width >= abreastWidth && d.height < 28)
 	if rows == 1 || abreast {
 		return []int{min(n, across)}
 	}

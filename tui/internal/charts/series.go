@@ -72,7 +72,7 @@ func (d *Deck) chart(kind string, width int) chart.Chart {
 func (d *Deck) plotVariance(c *chart.Chart, width int) {
 	var line *diagnose.Line
 	c.Plot, line = diagnose.VariancePanel(Curves(d.scene), d.logY(variance))
-	c.Title, c.X.Label = "oracle variance against drift", "drift"
+	c.Title, c.X.Label = varianceTitle, "drift"
 	if line != nil {
 		line.Explain(c, width)
 	}

@@ -27,13 +27,8 @@ func (d *Deck) State() presets.View {
 	}
 	var logs []presets.Value
 	kinds := []string{gradNorm, drift, batch, gap, estimator, core.Step.Name, noise, variance, guarantee, companion}
-	for _, kind := range slices.Concat(d.own(), d.chosen, []string{d.focus}) {
-		if !slices.Contains(kinds, kind) && kind != landscape {
-			kinds = append(kinds, kind)
-		}
-	}
-	for _, kind := range kinds {
-		if d.wantsLog(kind) {
+	for _, kind := range including(kinds, slices.Concat(d.asked(), d.chosen, []string{d.focus})...) {
+		if kind != landscape && d.wantsLog(kind) {
 			logs = append(logs, presets.Text(kind))
 		}
 	}

@@ -55,21 +55,25 @@ func columnsOf(s *scene.Scene, rows []row) []column {
 	if len(rows) > 1 {
 		columns = append(columns, column{heading: "rank", need: essential, value: row.rank})
 	}
-	ranked := race.SoFar().Metric
+	ranked := s.Ranked()
 	if s.HasResult() {
 		columns = append(columns, resultColumns(s, race)...)
 	} else {
 		both := text.Width(s.Theme.Spell("0.0123 ± 0.0123"))
 		columns = append(columns, column{heading: heading(s, ranked), width: both, need: essential, measured: true, value: withSpread(ranked, both)})
 	}
-	for _, other := range []struct {
-		core.Metric
-		need int
-	}{{core.GradNorm, ofInterest}, {core.Drift, useful}, {core.Gap, ofInterest}, {core.EstimatorError, spare}} {
-		if other.Metric != ranked {
-			columns = append(columns, column{heading: heading(s, other.Metric), width: numberWidth, need: other.need, measured: true, value: number(other.Metric)})
+	add := func(m core.Metric, need int) {
+		if m != ranked {
+			columns = append(columns, column{heading: heading(s, m), width: numberWidth, need: need, measured: true, value: number(m)})
 		}
 	}
+	for _, m := range s.OwnMetrics() {
+		add(m, useful)
+	}
+	add(core.GradNorm, ofInterest)
+	add(core.Drift, useful)
+	add(core.Gap, ofInterest)
+	add(core.EstimatorError, spare)
 	return append(columns,
 		column{heading: core.Step.Short, width: numberWidth - 1, need: wanted, measured: true, value: row.step},
 		column{heading: core.Mix.Short, width: numberWidth - 1, need: spare, measured: true, value: row.mix},
@@ -104,11 +108,8 @@ func resultColumns(s *scene.Scene, race judge.Race) []column {
 // heading names a metric in a few cells.
 func heading(s *scene.Scene, m core.Metric) string {
 	const widest = 20
-	name := tex.Plain(m.Short)
-	if m.IsGap() && !s.KnowsMinimum() {
-		name = strings.Replace(name, core.Gap.Short, "f", 1)
-	}
-	return text.Truncate(s.Say(name), widest)
+	_, name := m.Titles(s.Frame.Built.Plan.Problem.Constants)
+	return text.Truncate(s.Say(tex.Plain(name)), widest)
 }
 
 func number(m core.Metric) func(row) string {

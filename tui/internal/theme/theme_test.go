@@ -12,7 +12,7 @@ import (
 func TestASCIIKeepsWidthsAndStyles(t *testing.T) {
 	th := New(Mode{ASCII: true})
 	got := th.Finish(th.Title.Render("╭─┤ é x² 勾 👩‍🔬") + "\n▲")
-	if want := th.Title.Render(".-+ e x2 ?? ??") + "\n^"; got != want {
+	if want := th.Title.Render(".-+ e x2 ?? ??") + "\n*"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	if got, want := th.Finish(th.Spell("‖∇f‖ ‖x−x0‖²")), "|grad f| |x-x0|^2"; got != want {

@@ -1,0 +1,22 @@
+package scene
+
+import (
+	"cmp"
+	"slices"
+
+	"driftscope/core"
+)
+
+// Ranked is the metric that orders the lanes while they run.
+func (s *Scene) Ranked() core.Metric {
+	m := s.Frame.Built.RankBy
+	return cmp.Or(m.Of, m)
+}
+
+// OwnMetrics are the scenario's own that have a curve: typed, held out, or from Python.
+func (s *Scene) OwnMetrics() core.Metrics {
+	return slices.DeleteFunc(slices.Clone(s.Frame.Built.Plan.Metrics.Own()), func(m core.Metric) bool { return !HasCurve(m) })
+}
+
+// HasCurve reports whether a metric has a value all along a run.
+func HasCurve(m core.Metric) bool { return m.Of.IsZero() && !m.Partial }
