@@ -14,6 +14,7 @@ import (
 // recording adds to a run's options what the panels of its figure need in its history.
 func recording(options core.Options, built *presets.Built) core.Options {
 	options.History = true
+	options.Follow = append(options.Follow, report.Asked(built)...)
 	for _, name := range built.Scenario.Figure().Panels {
 		m, isMetric := built.Plan.Metrics.Named(name)
 		switch {

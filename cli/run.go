@@ -44,7 +44,7 @@ driftscope run shootout --plot shootout.pdf --panels gap --set figure.width=3.25
 	}
 	f.outputs.addTo(cmd)
 	f.raw.addTo(cmd)
-	cmd.Flags().StringSliceVar(&f.panels, "panels", nil, "The metrics or charts that --plot draws, as a,b,… (default: the gradient norm, the drift and the batch)")
+	cmd.Flags().StringSliceVar(&f.panels, "panels", nil, "The metrics or charts that --plot draws, as a,b,… (default: the scenario's own, or the gradient norm, the drift and the batch)")
 	completeFlag(cmd, "panels", cobra.FixedCompletions(presets.PanelNames(), cobra.ShellCompDirectiveNoFileComp))
 	f.metric.addTo(cmd, "The metric by which the lanes are compared")
 	f.statistic.addTo(cmd)

@@ -18,11 +18,13 @@ import (
 type Built struct {
 	Scenario *Scenario
 	// Plan has one change for each event up to N that sets something.
-	Plan     core.Plan
-	RankBy   core.Metric // what ranks the lanes
-	Labels   []string    // of the lanes, at the start
-	Notes    []string    // facts for a report, such as how labels were read
-	Warnings []string    // what is allowed but probably not meant
+	Plan   core.Plan
+	RankBy core.Metric // what ranks the lanes
+	// Stationarity is 0 just at the stationary points: the gradient's norm, unless there is a constraint.
+	Stationarity core.Metric
+	Labels       []string // of the lanes, at the start
+	Notes        []string // facts for a report, such as how labels were read
+	Warnings     []string // what is allowed but probably not meant
 	// ProblemBytes estimates the problem's share of the memory limit.
 	ProblemBytes int64
 

@@ -104,6 +104,7 @@ func catalogueDoc() string {
 	p.keys("### `[[lane]]`\n\nBeside `method`, `schedule` and their parameters. The two scales need a schedule.", LaneParameters())
 	p.keys("### `[problem]`\n\nBeside `name` and that problem's parameters.", append([]Parameter{schema.StartFile}, schema.ConstraintParameters...))
 	p.keys("### `[method.NAME]`\n\nBeside the tables `parameters` and `state`; see [own methods](own-methods.md).", schema.RuleParameters)
+	p.keys("### `[metric.NAME]`\n\nSee [metrics](metrics.md), also for `target`.", schema.MetricParameters)
 	p.keys("### `[problem.constants]`", schema.ConstantParameters)
 	p.keys("### `[[event]]`\n\nBeside the tables `set` and `view`.", schema.EventParameters)
 	p.keys("### `[rates]`", schema.RatesParameters)

@@ -69,7 +69,10 @@ func (b *Built) planMetrics() error {
 		level, _ := a.Value.Number()
 		metrics = metrics.WithTarget(of, level)
 	}
-	b.Plan.Metrics = metrics
+	b.Plan.Metrics, b.Stationarity = metrics, core.GradNorm
+	if b.Plan.Problem.Constraint != nil {
+		b.Stationarity, _ = metrics.Named(core.Stationarity)
+	}
 	return b.chooseRanking()
 }
 

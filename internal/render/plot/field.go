@@ -19,6 +19,7 @@ type Field struct {
 	Region
 	Columns, Rows int
 	F             []float64 // row by row, from Low
+	Edge          []Point   // a closed line around the part that is allowed, unless all of it is
 }
 
 // Node is where the value F[i] lies.

@@ -1,8 +1,10 @@
 package landscape
 
 import (
+	"cmp"
 	"context"
 	"math"
+	"slices"
 
 	"driftscope/core"
 	"driftscope/internal/render/plot"
@@ -50,15 +52,14 @@ func Plot(curves report.Curves, plane *core.Plane, f *plot.Field, region plot.Re
 	}
 	switch {
 	case problem.Dim() == 1:
-		graph := plot.Series{Role: plot.Ground}
-		for i := range f.F {
-			graph.Points = append(graph.Points, place(f.Node(i)))
-		}
-		p.X.Label, p.Y, p.Field, p.Series = "x", plot.Axis{Label: "f(x)"}, nil, []plot.Series{graph}
+		p.X.Label, p.Y, p.Field, p.Series = "x", plot.Axis{Label: "f(x)"}, nil, graph(f)
 	case problem.Dim() > 2 && problem.Minimizer != nil:
 		p.X.Label, p.Y.Label = "towards the minimizer", "across"
 	case problem.Dim() > 2:
 		p.X.Label, p.Y.Label = "downhill from the start", "across"
+	}
+	if p.Field != nil && f.Edge != nil {
+		p.Series = append(p.Series, plot.Series{Label: "edge of the set", Role: plot.Guide, Points: f.Edge})
 	}
 	for _, lane := range curves.Lanes {
 		if len(lane.Ghost) > 0 && p.Field != nil {
@@ -71,6 +72,28 @@ func Plot(curves report.Curves, plane *core.Plane, f *plot.Field, region plot.Re
 		p.Landmarks = append(p.Landmarks, plot.Landmark{Point: place(plane.Project(problem.Minimizer)), Label: "x*"})
 	}
 	return p
+}
+
+// graph is f in one dimension, dashed where x may not go.
+func graph(f *plot.Field) []plot.Series {
+	inside := plot.Series{Role: plot.Ground}
+	for i, value := range f.F {
+		inside.Points = append(inside.Points, plot.Point{X: f.Node(i)[0], Y: value})
+	}
+	if f.Edge == nil {
+		return []plot.Series{inside}
+	}
+	byX := func(a, b plot.Point) int { return cmp.Compare(a.X, b.X) }
+	low, high := slices.MinFunc(f.Edge, byX).X, slices.MaxFunc(f.Edge, byX).X
+	outside := plot.Series{Label: "outside the set", Role: plot.Guide, Points: slices.Clone(inside.Points)}
+	for i, p := range inside.Points {
+		if low <= p.X && p.X <= high {
+			outside.Points[i].Y = math.NaN()
+		} else {
+			inside.Points[i].Y = math.NaN()
+		}
+	}
+	return []plot.Series{outside, inside}
 }
 
 // around holds the start, the minimizer and the paths of the trials that were not lost.

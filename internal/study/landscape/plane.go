@@ -35,6 +35,10 @@ func PlaneOf(p *core.Problem) *core.Plane {
 		candidates = slices.Insert(candidates, 0, floats.SubTo(make([]float64, dim), p.Minimizer, p.Start))
 	}
 	var basis [][]float64
+	if p.Constraint != nil && p.Constraint.Set == (core.Simplex{}) { // the plane must keep Σx as it is
+		basis = append(basis, slices.Repeat([]float64{1 / math.Sqrt(float64(dim))}, dim))
+	}
+	barred := len(basis)
 	for _, direction := range candidates { // Gram–Schmidt
 		length := floats.Norm(direction, 2)
 		for _, e := range basis {
@@ -45,5 +49,5 @@ func PlaneOf(p *core.Problem) *core.Plane {
 			basis = append(basis, direction)
 		}
 	}
-	return &core.Plane{Origin: p.Start, U: basis[0], V: basis[1]}
+	return &core.Plane{Origin: p.Start, U: basis[barred], V: basis[barred+1]}
 }

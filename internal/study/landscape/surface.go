@@ -13,6 +13,7 @@ import (
 // belongs off the drawing path.
 func Sample(ctx context.Context, pool *core.Pool, problem *core.Problem, plane *core.Plane, region plot.Region, columns, rows int) (*plot.Field, error) {
 	s := &plot.Field{Region: region, Columns: columns, Rows: rows, F: make([]float64, columns*rows)}
+	s.Edge = edgeOf(problem, plane, region)
 	var failure error
 	err := pool.Do(ctx, func(interrupted func() bool) {
 		var values core.Scalars

@@ -181,9 +181,11 @@ func metricsOf(built *presets.Built, lanes []theory.Assessment) (metrics core.Me
 	}
 	last := judge.New(built).SoFar().Metric
 	if last.IsGap() && !built.Plan.Problem.Constants.FStar.Known || last.Higher || last.Partial {
-		last = core.GradNorm
+		last = built.Stationarity
 	}
-	if metrics == nil {
+	if built.Stationarity != core.GradNorm { // under a constraint the gradient need not vanish
+		add(built.Stationarity, last)
+	} else if metrics == nil {
 		add(core.MeanGradNorm, last)
 	} else if built.RankBy != core.TailGradNorm {
 		add(last)

@@ -106,6 +106,7 @@ type guaranteeJSON struct {
 	Metric     string          `json:"metric"`
 	Applies    bool            `json:"applies"`
 	Bound      Float           `json:"bound"`
+	Exceeded   bool            `json:"exceeded"`
 	Terms      []termJSON      `json:"terms"`
 	Conditions []conditionJSON `json:"conditions"`
 }
@@ -196,7 +197,7 @@ func (r *Run) laneJSON(index int, names presets.Lane) laneJSON {
 		}
 	}
 	for _, g := range l.Theory.Guarantees {
-		lane.Guarantees = append(lane.Guarantees, guaranteeAsJSON(g))
+		lane.Guarantees = append(lane.Guarantees, guaranteeAsJSON(g, r.exceeded(l, g)))
 	}
 	if rate := l.Theory.Rate; rate != nil {
 		lane.Rate = &rateJSON{Float(rate.Slope), rate.Complexity, rate.OptimalFor != ""}
@@ -210,7 +211,7 @@ func (r *Run) laneJSON(index int, names presets.Lane) laneJSON {
 	return lane
 }
 
-func guaranteeAsJSON(g theory.Guarantee) guaranteeJSON {
+func guaranteeAsJSON(g theory.Guarantee, exceeded bool) guaranteeJSON {
 	conditions := make([]conditionJSON, len(g.Conditions))
 	for i, c := range g.Conditions {
 		conditions[i] = conditionJSON{c.Text, c.Status.String(), c.Declared}
@@ -219,7 +220,7 @@ func guaranteeAsJSON(g theory.Guarantee) guaranteeJSON {
 	for i, t := range g.Terms {
 		terms[i] = termJSON{t.Name, Float(t.Value), t.Remedy}
 	}
-	return guaranteeJSON{g.ID, g.Name, g.Source, g.Metric.String(), g.Applies, Constant(g.Bound), terms, conditions}
+	return guaranteeJSON{g.ID, g.Name, g.Source, g.Metric.String(), g.Applies, Constant(g.Bound), exceeded, terms, conditions}
 }
 
 func settingsJSON(built *presets.Built) map[string]Value {

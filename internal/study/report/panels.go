@@ -28,8 +28,11 @@ const (
 )
 
 // WithCharts chooses the named charts, on the axes of the scenario's view; lanes with a budget are
-// compared by their cost. With no names it chooses paper A's three.
+// compared by their cost. With no names it chooses what is [Asked], or else paper A's three.
 func (c Curves) WithCharts(names ...string) Curves {
+	if len(names) == 0 {
+		names = Asked(c.Built).Names()
+	}
 	if len(names) == 0 {
 		c.Charts = c.paperA()
 		return c

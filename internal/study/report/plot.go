@@ -201,9 +201,9 @@ func (chart Chart) Lemma(lane Curve) *theory.Lemma {
 	return lane.Theory.Lemma(chart.Metric)
 }
 
-// Guarantee is the one that the chart draws for a lane, or nil.
+// Guarantee is the one that the chart draws for a lane, or nil. A lane's own bound is on every chart of its metric.
 func (chart Chart) Guarantee(lane Curve) *theory.Guarantee {
-	if g := lane.guarantee(); chart.Bounds && g != nil && g.Metric == chart.Metric {
+	if g := lane.guarantee(); g != nil && g.Metric == chart.Metric && (chart.Bounds || g.ID == theory.OwnID) {
 		return g
 	}
 	return nil
@@ -229,7 +229,7 @@ func (d *describer) guaranteed(lane Curve, g *theory.Guarantee) plot.Series {
 	if g.Prefix != nil {
 		s = d.bound(lane, g.Name, g.Prefix)
 	}
-	if d.Name != Guarantee { // the chart is there for the curves
+	if d.Name != Guarantee && g.ID != theory.OwnID { // the chart is there for the curves
 		s.Fit = plot.FitNone
 	}
 	return s

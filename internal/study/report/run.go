@@ -73,6 +73,25 @@ func OfLanes(built *presets.Built, reports []core.Report, by judge.Statistic) *R
 	return r
 }
 
+// exceeded reports whether a lane's mean lies above a bound beyond noise. A trial that diverged is above any.
+func (r *Run) exceeded(l Lane, g theory.Guarantee) bool {
+	if !g.Applies || len(l.Losses) > 0 {
+		return g.Applies
+	}
+	mean := judge.MeanOf(l.Values(g.Metric))
+	if r.Race.Noiseless && r.Built.Plan.Trials == 1 {
+		mean.Low = mean.Value
+	}
+	return mean.Low > g.Bound.Value && !l.meetsToRounding(g)
+}
+
+// meetsToRounding reports whether the arithmetic may be all that keeps a lane above a bound.
+func (l Lane) meetsToRounding(g theory.Guarantee) bool {
+	const tight = 1e-9 // a bound may be the very formula of the curve
+	mean := l.Now.Stat(g.Metric).Mean
+	return mean-g.Bound.Value <= tight*math.Abs(mean) || g.Metric.IsGap() && mean <= l.leastGap
+}
+
 // Title is a scenario's title, or else its name, made safe.
 func Title(s *presets.Scenario) string {
 	if title := text.Safe(s.Title()); title != "" {

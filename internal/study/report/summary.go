@@ -101,17 +101,22 @@ func (r *Run) results(p *Page) {
 	if !r.Built.Plan.Problem.Constants.FStar.Known {
 		gap = "f"
 	}
-	columns := []Column{
-		{Title: "lane"}, {Title: "‖∇f‖"}, {Title: "mean ‖∇f‖"}, {Title: gap}, {Title: "‖x−x0‖²"},
-		{Title: "peak batch", Right: true}, {Title: "calls", Right: true},
+	slopes := core.Metrics{core.GradNorm, core.MeanGradNorm}
+	if r.Built.Stationarity != core.GradNorm {
+		slopes = core.Metrics{r.Built.Stationarity}
 	}
+	columns := []Column{{Title: "lane"}}
+	for _, m := range slopes {
+		columns = append(columns, Column{Title: Label(m.Short)})
+	}
+	columns = append(columns, Column{Title: gap}, Column{Title: "‖x−x0‖²"}, Column{Title: "peak batch", Right: true}, Column{Title: "calls", Right: true})
 	budgeted := r.Built.Plan.Budget > 0
 	if budgeted {
 		columns = append(columns, Column{Title: "updates", Right: true})
 	}
 	var rows [][]string
 	for _, lane := range r.Lanes {
-		row := lane.results(p)
+		row := lane.results(p, append(slopes, core.Gap, core.Drift))
 		if budgeted && lane.Now.Alive > 0 {
 			row = append(row, text.Int(lane.Now.K))
 		}
@@ -125,7 +130,7 @@ func (r *Run) results(p *Page) {
 	p.Table(columns, rows)
 }
 
-func (l Lane) results(p *Page) []string {
+func (l Lane) results(p *Page, metrics core.Metrics) []string {
 	row := []string{Label(l.Label)}
 	if l.Now.Alive == 0 {
 		return append(row, p.Ink(Red, "diverged"))
@@ -133,7 +138,7 @@ func (l Lane) results(p *Page) []string {
 	if len(l.Losses) > 0 {
 		row[0] += p.Ink(Red, " †")
 	}
-	for _, m := range []core.Metric{core.GradNorm, core.MeanGradNorm, core.Gap, core.Drift} {
+	for _, m := range metrics {
 		row = append(row, text.PlusMinus(l.Now.Stat(m).Mean, l.Now.Stat(m).Std))
 	}
 	return append(row, text.Count(l.Now.Stat(core.PeakBatch).Mean), text.Count(l.Now.Stat(core.Calls).Mean))
@@ -141,7 +146,9 @@ func (l Lane) results(p *Page) []string {
 
 // ownMetrics gives the metrics that are not built in, and their tails.
 func (r *Run) ownMetrics(p *Page) {
-	metrics := r.Built.Plan.Metrics.Own()
+	metrics := slices.DeleteFunc(slices.Clone(r.Built.Plan.Metrics.Own()), func(m core.Metric) bool {
+		return m == r.Built.Stationarity || m.Of == r.Built.Stationarity // it is among the results
+	})
 	if len(metrics) == 0 {
 		return
 	}
@@ -205,7 +212,7 @@ func describeLosses(losses []core.Loss, trials int, divergeAt float64) (lines []
 func (r *Run) guarantees(p *Page) {
 	var rows [][]string
 	for _, lane := range r.Lanes {
-		rows = append(rows, lane.guarantees(p)...)
+		rows = append(rows, r.guaranteesOf(p, lane)...)
 	}
 	if len(rows) == 0 {
 		return
@@ -238,8 +245,8 @@ func (r *Run) largestTerms(p *Page) {
 	}
 }
 
-// guarantees has a row for each that applies, or else one that says what the nearest lacks.
-func (l Lane) guarantees(p *Page) (rows [][]string) {
+// guaranteesOf has a row for each that applies, or else one that says what the nearest lacks.
+func (r *Run) guaranteesOf(p *Page, l Lane) (rows [][]string) {
 	shown := slices.DeleteFunc(slices.Clone(l.Theory.Guarantees), func(g theory.Guarantee) bool { return !g.Applies })
 	if len(shown) == 0 && l.Theory.Main != nil {
 		shown = append(shown, *l.Theory.Main)
@@ -247,7 +254,7 @@ func (l Lane) guarantees(p *Page) (rows [][]string) {
 	label := Label(l.Label)
 	for _, g := range shown {
 		measured := l.Now.Stat(g.Metric).Mean
-		rows, label = append(rows, []string{label, g.Name, g.Metric.String(), text.Number(measured), l.verdict(p, g, measured)}), ""
+		rows, label = append(rows, []string{label, g.Name, g.Metric.String(), text.Number(measured), r.verdict(p, l, g, measured)}), ""
 	}
 	return rows
 }
@@ -255,7 +262,7 @@ func (l Lane) guarantees(p *Page) (rows [][]string) {
 // unmet introduces a condition's text, which states the failure if it fails, and else the need.
 var unmet = map[theory.Status]string{theory.Fails: "does not apply:", theory.Unknown: "unknown; needs:"}
 
-func (l Lane) verdict(p *Page, g theory.Guarantee, measured float64) string {
+func (r *Run) verdict(p *Page, l Lane, g theory.Guarantee, measured float64) string {
 	if !g.Applies {
 		for _, status := range []theory.Status{theory.Fails, theory.Unknown} {
 			if i := slices.IndexFunc(g.Conditions, func(c theory.Condition) bool { return c.Status == status }); i >= 0 {
@@ -268,10 +275,12 @@ func (l Lane) verdict(p *Page, g theory.Guarantee, measured float64) string {
 		bound += " (declared constants)"
 	}
 	switch {
+	case r.exceeded(l, g):
+		return bound + " " + p.Ink(Red, "exceeded")
 	case !(measured > g.Bound.Value):
 		return p.Ink(Green, bound)
-	case g.Metric.IsGap() && measured <= l.leastGap:
+	case l.meetsToRounding(g):
 		return p.Ink(Green, bound+", met to rounding")
 	}
-	return bound + " " + p.Ink(Red, "exceeded")
+	return bound + " " + p.Ink(Yellow, "exceeded, within noise")
 }

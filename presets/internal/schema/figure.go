@@ -15,7 +15,7 @@ import (
 // FigureParameters are the keys of [figure].
 var FigureParameters = []Parameter{
 	{
-		Name: "panels", Kind: catalogue.KindName, List: true, Choices: PanelNames(), Open: true, Derived: "the gradient norm, the drift and the batch",
+		Name: "panels", Kind: catalogue.KindName, List: true, Choices: PanelNames(), Open: true, Derived: "the scenario's own metrics and bounds, or else the gradient norm, the drift and the batch",
 		Help: "what run --plot draws: metrics, or charts of the explorer",
 	},
 	{Name: "width", Kind: catalogue.KindText, Derived: "about 3.5in for each panel", Help: `a length with its unit, as in "3.25in" or "8cm"`},
