@@ -53,7 +53,7 @@ func (b *Built) ownBound(lane *core.Lane, a schema.Args, own catalogue.Arguments
 
 // checkBounds refuses a bound on a metric that the scenario lacks.
 func (b *Built) checkBounds() error {
-	known := b.Plan.Metrics.Summary().Names()
+	known := slices.DeleteFunc(b.Plan.Metrics.Summary(), func(m core.Metric) bool { return m.Partial }).Names()
 	for _, m := range b.moments {
 		for i, lane := range m.settings.Lanes {
 			if !lane.Has("bound_metric") {

@@ -45,6 +45,15 @@ func (p *piece) addExtras() {
 	})
 }
 
+// indexBlock is the vector i, which counts the coordinates from 1.
+func indexBlock(dim, width int) *vec.Block {
+	index := vec.NewBlock(dim, width)
+	for at := range index.Data {
+		index.Data[at] = float64(at/width + 1)
+	}
+	return index
+}
+
 // projects reports whether a result depends on prox.
 func (p *piece) projects() bool {
 	return slices.ContainsFunc(p.used(), func(n *node) bool { return n.kind == kindCall && p.draws[n.row].question == askProjection })

@@ -22,10 +22,11 @@ type Metric struct {
 const (
 	slotMetricResult = iota + slotX + 1
 	slotMetricDim
+	slotMetricIndex
 	metricSlots
 )
 
-// CompileMetric compiles a formula in d and some inputs. One with no name cannot be read.
+// CompileMetric compiles a formula in d, i and some inputs. One with no name cannot be read.
 func CompileMetric(source string, inputs Inputs) (*Metric, error) {
 	tree, err := parse(source)
 	if err != nil {
@@ -33,7 +34,7 @@ func CompileMetric(source string, inputs Inputs) (*Metric, error) {
 	}
 	c := newCompiler(newGraph(), source)
 	d := c.number(slotMetricDim, 0)
-	names := map[string]*node{"d": d}
+	names := map[string]*node{"d": d, "i": c.vector(slotMetricIndex)}
 	for i, name := range inputs.Vectors {
 		names[name] = c.vector(metricSlots + i)
 	}
@@ -67,6 +68,9 @@ func (m *Metric) Evaluator(dim, width int) *MetricEvaluator {
 	e := &MetricEvaluator{newMachine(m.program, metricSlots+len(m.inputs.Vectors)+len(m.inputs.Numbers), dim, width, dim), dim}
 	d := vec.Splat(float64(dim))
 	e.m.slots[slotMetricDim] = d[:]
+	if slices.Contains(m.Reads, "i") {
+		e.m.slots[slotMetricIndex] = indexBlock(dim, width).Data
+	}
 	return e
 }
 

@@ -77,10 +77,7 @@ func (u *Update) NewRunner(dim, width int) *Runner {
 	slots[slotInputs] = r.inputs
 	r.fill(rowDim, float64(dim))
 	if u.readsIndex {
-		index := vec.NewBlock(dim, width)
-		for at := range index.Data {
-			index.Data[at] = float64(at/width + 1)
-		}
+		index := indexBlock(dim, width)
 		r.blocks[slotIndex], slots[slotIndex] = index, index.Data
 	}
 	for which, p := range u.pieces {

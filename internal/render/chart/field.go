@@ -90,8 +90,11 @@ func (c Chart) drawMap(g *grid, x, y scale) {
 	pens, ranks := make([]Pen, len(c.Series)), make([]rank, len(c.Series))
 	for i := range c.Series {
 		pens[i], ranks[i] = c.pen(&c.Series[i]), equal
-		if pens[i].Stroke == Heavy {
+		switch {
+		case pens[i].Stroke == Heavy:
 			ranks[i] = ahead
+		case c.Series[i].Role == plot.Guide:
+			ranks[i] = behind
 		}
 	}
 	dots := newDotGrid(g.columns, g.rows, ranks)

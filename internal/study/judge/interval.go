@@ -28,6 +28,9 @@ func Around(value, margin float64) Estimate { return Estimate{value, value - mar
 // MeanOf is the mean of some trials with Student's 95% interval. It is NaN if any trial is.
 func MeanOf(trials []float64) Estimate {
 	mean, deviation := stat.MeanStdDev(trials, nil)
+	if len(trials) < 2 {
+		return Around(mean, math.NaN())
+	}
 	return Around(mean, Student(Miss, len(trials)-1)*deviation/math.Sqrt(float64(len(trials))))
 }
 

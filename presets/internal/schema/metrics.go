@@ -52,13 +52,16 @@ var Metrics = Section{
 	},
 }
 
+// otherColumns stand beside the metrics in a CSV file.
+var otherColumns = []string{"lane", "label", "trial", "iteration", "diverged", core.CallsToTarget}
+
 // CheckMetricName refuses a name that could not stand in a key, or that a built-in metric has.
 func CheckMetricName(name string) error {
 	_, builtIn := core.BuiltIn().Named(name)
 	switch {
 	case !metricName.MatchString(name):
 		return fmt.Errorf("a metric's name is up to 40 letters, digits and underscores, not %s", literal.Cite(name))
-	case builtIn || slices.Contains(charts, name) || strings.HasPrefix(name, "tail_") || name == "diverged" || name == core.CallsToTarget:
+	case builtIn || slices.Contains(charts, name) || strings.HasPrefix(name, "tail_") || slices.Contains(otherColumns, name):
 		return fmt.Errorf("%s is the name of something built in; call the metric otherwise", name)
 	}
 	return nil
