@@ -27,6 +27,7 @@ func BenchmarkFrame(b *testing.B) {
 		width, height int
 	}{
 		{"80x24", "", 80, 24}, {"160x45", "", 160, 45}, {"160x45/lines", "L", 160, 45}, {"160x45/landscape", "L l", 160, 45},
+		{"160x45/ghost", "l ]", 160, 45},
 	} {
 		m.Update(tea.WindowSizeMsg{Width: c.width, Height: c.height})
 		for key := range strings.FieldsSeq(c.keys) {

@@ -49,3 +49,26 @@ func TestTheLegendsSignsDifferInASCII(t *testing.T) {
 		}
 	}
 }
+
+func TestStationarityTakesTheGradientNormsPlace(t *testing.T) {
+	t.Parallel()
+	const ball = `format = 1
+iterations = 500
+problem = { name = "formula", f = "(x - 3)^2 + y^2", radius = 1 }
+lane = [{ method = "sgd", step = 0.1 }]
+view.seconds = 0.001
+`
+	term := start(t, setup{width: 120, height: 36}, ball).see("finished", "stationarity ‖x − prox", " stationarity ").lose("‖∇f‖|gradient norm")
+	term.press("1").lose("prox")
+}
+
+func TestALanesOwnBoundIsDrawn(t *testing.T) {
+	t.Parallel()
+	const bounded = `format = 1
+iterations = 100
+problem.name = "convex"
+lane = [{ method = "sgd", bound = "1000/(k + 1)", bound_metric = "mean_grad_norm_sq" }]
+view.seconds = 0.001
+`
+	play(t, bounded).see("finished", `mean of ‖∇f‖² so far +╌ your bound`).press("t").see("your bound applies", `1000/\(k \+ 1\)`)
+}

@@ -88,7 +88,7 @@ func isDigit(key string) bool { return key >= "0" && key <= "9" }
 // chartSynonyms are what people call a chart, beside its name.
 var chartSynonyms = map[string][]string{
 	core.Gap.Name:      {"loss", "training loss", "objective", "value"},
-	core.GradNorm.Name: {"gradient", "gradient norm"},
+	core.GradNorm.Name: {"gradient", "gradient norm", core.Stationarity},
 }
 
 // chartItems show any metric, the scenario's own first. Unlike a digit, they never hide one.

@@ -84,6 +84,9 @@ func (d *Deck) metric(kind string) core.Metric {
 	if main := s.Frame.Lanes[s.Selected].Theory.Main; kind == guarantee && main != nil {
 		return main.Metric
 	}
+	if kind == gradNorm {
+		return s.Gradient()
+	}
 	return report.MetricOf(kind, s.Frame.Built.Plan.Metrics)
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"driftscope/core"
+	"driftscope/core/theory"
 	"driftscope/tui/internal/scene"
 	"driftscope/tui/worker"
 )
@@ -31,16 +32,27 @@ func (d *Deck) defaults() []string {
 	return kinds[:min(len(kinds), most)]
 }
 
-// asked names the charts of what the scenario measures: the metric that ranks the lanes, and its own.
+// asked names the charts of what the scenario measures: the metric that ranks the lanes, a bound of the
+// user's, and its own metrics.
 func (d *Deck) asked() (kinds []string) {
 	s := d.scene
 	if !s.Ready() {
 		return nil
 	}
-	if ranked := s.Ranked(); scene.HasCurve(ranked) {
+	switch ranked := s.Ranked(); {
+	case ranked == s.Gradient():
+		kinds = append(kinds, gradNorm)
+	case scene.HasCurve(ranked):
 		kinds = append(kinds, ranked.Name)
 	}
+	if slices.ContainsFunc(s.Frame.Lanes, hasOwnBound) {
+		kinds = append(kinds, guarantee)
+	}
 	return including(kinds, s.OwnMetrics().Names()...)
+}
+
+func hasOwnBound(lane worker.Lane) bool {
+	return lane.Theory.Main != nil && lane.Theory.Main.ID == theory.OwnID
 }
 
 // including is a list with those of some more kinds that it lacks.

@@ -48,7 +48,11 @@ func (d *Deck) nameBound(c *chart.Chart, g *theory.Guarantee, width int) {
 	if g.Prefix == nil {
 		when = " at the end"
 	}
-	c.Annotate(width, "╌ bound of "+g.Name+when, "╌ "+g.Name+when, "╌ bound"+when, "╌ bound")
+	names := []string{"╌ bound of " + g.Name + when, "╌ " + g.Name + when, "╌ bound" + when, "╌ bound"}
+	if g.ID == theory.OwnID { // its name says that it is one
+		names = names[1:]
+	}
+	c.Annotate(width, names...)
 
 	// The bound on a short prefix is huge, and would flatten the curves: its first eighth may leave the chart.
 	i := slices.IndexFunc(c.Series, func(s plot.Series) bool { return s.Role == plot.Bound })

@@ -14,7 +14,7 @@ type Offer struct{ Name, About string }
 // Offered lists every chart of the run but the landscape, the scenario's own first.
 func (d *Deck) Offered() (offers []Offer) {
 	s := d.scene
-	kinds := d.asked()
+	kinds := slices.DeleteFunc(d.asked(), func(kind string) bool { return kind == guarantee })
 	for _, m := range core.BuiltIn() {
 		if scene.HasCurve(m) && !m.OnRequest {
 			kinds = including(kinds, m.Name)

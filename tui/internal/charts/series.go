@@ -13,9 +13,11 @@ import (
 
 // described is a chart as a figure would draw it too.
 func (d *Deck) described(kind string) report.Chart {
+	s := d.scene
+	bounds := kind == gap || kind == guarantee || hasOwnBound(s.Frame.Lanes[s.Selected])
 	return report.Chart{
-		Name: kind, Metric: d.metric(kind), ByCalls: d.scene.ByCalls, InEpochs: d.scene.InEpochs,
-		LogX: d.LogX, LogY: d.logY(kind), Bounds: kind == gap || kind == guarantee, Lemmas: d.Lemmas,
+		Name: kind, Metric: d.metric(kind), ByCalls: s.ByCalls, InEpochs: s.InEpochs,
+		LogX: d.LogX, LogY: d.logY(kind), Bounds: bounds, Lemmas: d.Lemmas,
 	}
 }
 

@@ -70,7 +70,7 @@ func columnsOf(s *scene.Scene, rows []row) []column {
 	for _, m := range s.OwnMetrics() {
 		add(m, useful)
 	}
-	add(core.GradNorm, ofInterest)
+	add(s.Gradient(), ofInterest)
 	add(core.Drift, useful)
 	add(core.Gap, ofInterest)
 	add(core.EstimatorError, spare)

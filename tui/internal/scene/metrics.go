@@ -13,9 +13,21 @@ func (s *Scene) Ranked() core.Metric {
 	return cmp.Or(m.Of, m)
 }
 
+// Gradient is the metric that stands for the gradient norm. Under a constraint that need not vanish
+// at a solution, so stationarity takes its place, unless the scenario ranks by the norm.
+func (s *Scene) Gradient() core.Metric {
+	plan := &s.Frame.Built.Plan
+	stationarity, measured := plan.Metrics.Named(core.Stationarity)
+	if measured && plan.Problem.Constraint != nil && s.Ranked() != core.GradNorm {
+		return stationarity
+	}
+	return core.GradNorm
+}
+
 // OwnMetrics are the scenario's own that have a curve: typed, held out, or from Python.
 func (s *Scene) OwnMetrics() core.Metrics {
-	return slices.DeleteFunc(slices.Clone(s.Frame.Built.Plan.Metrics.Own()), func(m core.Metric) bool { return !HasCurve(m) })
+	gradient := s.Gradient()
+	return slices.DeleteFunc(slices.Clone(s.Frame.Built.Plan.Metrics.Own()), func(m core.Metric) bool { return !HasCurve(m) || m == gradient })
 }
 
 // HasCurve reports whether a metric has a value all along a run.
