@@ -20,6 +20,8 @@ import (
 //	func (b *Block) Mul(x, y *Block)                           // b = x ⊙ y
 //	func (b *Block) Scale(a *Scalars, x *Block)                // b = a·x
 //	func (b *Block) AddScaled(x *Block, a *Scalars, y *Block)  // b = x + a·y, rounded once
+//	func (b *Block) SubScaled(x *Block, a *Scalars, y *Block)  // b = x − a·y, rounded once
+//	func (b *Block) Blend(a *Scalars, x *Block, c *Scalars, y *Block) // b = a·x + c·y; y is not b
 //	func (b *Block) Sin(x *Block)                              // b = sin x
 //	func (b *Block) Tanh(x *Block)                             // b = tanh x
 //	func (b *Block) AddSines(a *Scalars, f, x, phase *Block)   // b += a·sin(f ⊙ x + phase)

@@ -28,9 +28,8 @@ func (g *group) enter(stage *Stage) {
 
 // equip allocates what the present stage needs.
 func (g *group) equip() {
-	if g.samplerStage == nil || g.samplerStage.Lanes[g.lane] != g.course {
-		g.sampler, g.samplerStage = g.stage.Noise.Sampler(g.plan.Problem, g.X.Width), g.stage
-		g.samplerFailure = FailureOf(g.sampler)
+	if g.source == nil || g.source.stage.Lanes[g.lane] != g.course {
+		g.source = g.pack.crew.source(g)
 	}
 	for len(g.Vectors) < g.course.Method.Vectors {
 		g.Vectors = append(g.Vectors, NewBlock(g.X.Dim, g.X.Width))

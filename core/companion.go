@@ -79,7 +79,7 @@ func (g *group) moveCompanion(gradient *Block) {
 	c.offset.AddScaled(c.offset, &g.Step, gradient)
 	c.inherited.Sub(g.V, g.gradient)
 	c.inherited.Scale(&keep, c.inherited)
-	for r := range (Mask(1<<g.X.Width-1) &^ g.running).All() { // so that a lost replica's y stays cheap
+	for r := range (g.all &^ g.running).All() { // so that a lost replica's y stays cheap
 		for i := r; i < len(c.offset.Data); i += g.X.Width {
 			c.offset.Data[i] = 0
 		}

@@ -26,7 +26,7 @@ func (m *NoiseModel) drawable(size float64) bool { return size <= m.MaxBatch || 
 
 // sampleAt answers the queries for the batch that is set: exactly where its size calls for that,
 // and by the sampler elsewhere.
-func (o *Oracle) sampleAt(queries []Query) {
+func (o *Oracle) sampleAt(purpose uint64, queries []Query) {
 	g, sizes := o.g, o.batch.Size
 	var exact Mask
 	for r := 0; g.stage.Model.Rows > 0 && r < g.X.Width; r++ {
@@ -35,8 +35,7 @@ func (o *Oracle) sampleAt(queries []Query) {
 		}
 	}
 	if exact == 0 || o.batch.Size != (Scalars{}) {
-		g.sampler.Sample(&o.batch, queries)
-		g.pack.heed(g.samplerFailure())
+		o.ask(purpose, queries)
 	}
 	if exact == 0 {
 		return

@@ -25,6 +25,8 @@ type RowBatch struct {
 	// Rows are each replica's row numbers, from 0; a row counts as often as it occurs. A replica
 	// with none wants nothing, and its result is ignored.
 	Rows [len(Scalars{})][]int32
+	// Again says that the rows are those of the evaluator's last call, as when lanes share a batch.
+	Again bool
 	// Seeds decide whatever else is random in each replica's batch, such as dropout. They are the
 	// [Batch.Streams] as the sampler got them.
 	Seeds Streams

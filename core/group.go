@@ -16,7 +16,8 @@ type group struct {
 	ledger
 	readout
 	lane, firstTrial int
-	column           int // of its first replica in the pack
+	column           int  // of its first replica in the pack
+	all              Mask // its replicas
 	roots            Streams
 	plan             *Plan
 	pack             *pack
@@ -30,11 +31,10 @@ type group struct {
 	// Nothing below outlives an update, or else it follows from the ledger.
 	lastX, lastGradient *Block
 	oracle              Oracle
-	sampler             Sampler
-	samplerFailure      func() error
-	samplerStage        *Stage
+	source              *source
 	method              *Method // with the parameters of update K
 	moving              bool
+	measuring           Scalars
 	readings            map[*gauged]*reading
 	site                Site
 	elsewhere, alone    *spareEvaluator // for the block, and for one replica
@@ -91,12 +91,14 @@ func newGroup(plan *Plan, lane, firstTrial, width int) *group {
 	}
 	g.State = State{X: blockOf(plan.Problem.Start, width), V: block(), Scratch: block(), group: g}
 	g.oracle = Oracle{g: g, queries: [2]Query{{X: g.X, Mean: block()}, {X: g.lastX, Mean: block()}}}
-	g.running, g.minGradNorm = Mask(1<<width-1), Splat(math.Inf(1))
+	g.oracle.mean = g.oracle.queries[0].Mean
+	g.all = Mask(1<<width - 1)
+	g.running, g.minGradNorm = g.all, Splat(math.Inf(1))
 	for r := range width {
 		g.roots[r] = vec.NewStream(plan.Seed, uint64(firstTrial+r))
 	}
 	g.measured = slices.Repeat([]Scalars{Splat(math.NaN())}, len(plan.Metrics))
-	g.tails = make([][vec.Width]tailMean, len(plan.tails))
+	g.tails = make([][vec.Width]tailMean, len(plan.Metrics.tails()))
 	g.leastGap = math.Inf(1)
 	g.position = [2]float64{math.NaN(), math.NaN()}
 	g.first = FirstUpdate{math.NaN(), math.NaN(), math.NaN()}
@@ -107,7 +109,7 @@ func newGroup(plan *Plan, lane, firstTrial, width int) *group {
 func (g *group) setRates() {
 	g.method = g.course.MethodAt(g.K)
 	g.ratesOf(g.course, &g.State)
-	for r := range (^g.running).All() {
+	for r := range (g.all &^ g.running).All() {
 		g.Step[r] = 0
 	}
 }
@@ -115,7 +117,8 @@ func (g *group) setRates() {
 func (g *group) ratesOf(c *Course, s *State) {
 	if c.Method.Tuner == nil {
 		step, mix := c.Rates.At(min(g.K, c.Conditions.N))
-		s.Step, s.Mix = Splat(step), Splat(mix)
+		s.Step.Fill(step)
+		s.Mix.Fill(mix)
 		return
 	}
 	c.MethodAt(g.K).Tuner.Tune(s)
@@ -132,7 +135,7 @@ func (g *group) move() {
 	}
 	g.moving = true
 	g.method.Move.Apply(&g.State)
-	g.moving, g.formedBy = false, presentBatch{}
+	g.moving, g.formedBy.purpose, g.formedBy.size = false, purposeBatch, Scalars{}
 	for r := range (g.spent & g.running).All() { // it moved on a batch that was not drawn
 		g.X.CopyColumns(r, g.lastX, r, 1)
 	}
@@ -142,30 +145,41 @@ func (g *group) move() {
 // inspect measures a new point, and gives up the replicas that have run away. The gradient counts
 // only where the plan asks for it, not where a neighbour in the pack happened to need it.
 func (g *group) inspect(withGradient bool) {
-	drift, gradNormSq, limit := g.drift, g.gradNormSq, g.plan.limit()
 	g.hasGradient = withGradient
-	g.X.SquaredDistances(&drift, g.start)
+	g.ofRunning(&g.drift, func(dst *Scalars) { g.X.SquaredDistances(dst, g.start) })
 	if withGradient {
-		g.gradient.SquaredNorms(&gradNormSq)
+		g.ofRunning(&g.gradNormSq, func(dst *Scalars) { g.gradient.SquaredNorms(dst) })
+	}
+	limit, withValue := g.plan.limit(), withGradient && g.pack.evaluator.Joint
+	if !withValue && g.drift.AtMost(limit) && (!withGradient || g.gradNormSq.AtMost(limit*limit)) {
+		return
 	}
 	for r := range g.running.All() {
-		g.drift[r], g.gradNormSq[r] = drift[r], gradNormSq[r]
-		if drift[r] <= limit && gradNormSq[r] <= limit*limit {
-			if withGradient && !finite(g.value[r]) {
-				g.lose(r, OutsideDomain)
-			} else if withGradient && g.pack.evaluator.Joint {
-				g.observeGap(g.value[r])
-			}
-			continue
-		}
-		switch {
-		case drift[r] > limit:
+		switch drift, gradNormSq := g.drift[r], g.gradNormSq[r]; {
+		case drift > limit:
 			g.lose(r, DriftTooLarge)
-		case gradNormSq[r] > limit*limit:
+		case gradNormSq > limit*limit:
 			g.lose(r, GradientTooLarge)
-		default:
+		case math.IsNaN(drift), math.IsNaN(gradNormSq):
 			g.lose(r, NotANumber)
+		case !withValue:
+		case !finite(g.value[r]):
+			g.lose(r, OutsideDomain)
+		default:
+			g.observeGap(g.value[r])
 		}
+	}
+}
+
+// ofRunning measures something of all replicas. Those that have stopped keep their last value.
+func (g *group) ofRunning(values *Scalars, measure func(dst *Scalars)) {
+	if g.running == g.all {
+		measure(values)
+		return
+	}
+	measure(&g.measuring)
+	for r := range g.running.All() {
+		values[r] = g.measuring[r]
 	}
 }
 
@@ -176,6 +190,7 @@ func (g *group) estimate() {
 	if method.Tuner != nil {
 		method.Tuner.Observe(&g.State, g.oracle.queries[0].Mean)
 	}
+	g.oracle.queries[0].Mean = g.oracle.mean
 }
 
 func (g *group) lose(r int, reason Reason) {

@@ -61,7 +61,7 @@ type sample struct {
 }
 
 func (g *group) sample() sample {
-	s := sample{values: [...]Scalars{{}, g.drift, g.estimatorError, g.batch}, alive: Mask(1<<g.X.Width-1) &^ g.lost}
+	s := sample{values: [...]Scalars{{}, g.drift, g.estimatorError, g.batch}, alive: g.all &^ g.lost}
 	for r := range g.X.Width {
 		s.values[0][r] = math.Sqrt(g.gradNormSq[r])
 	}

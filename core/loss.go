@@ -29,7 +29,7 @@ func (o *Oracle) answerLosses(q *Request, purpose uint64) {
 	for i, point := range q.Points {
 		losses := q.Means[i].Data[:point.Width]
 		if o.batch.Size != (Scalars{}) {
-			o.batch.Streams.At(&g.roots, uint64(g.K), purpose)
+			g.source.seed(&o.batch, &g.roots, g.K, purpose)
 			g.pack.heed(o.sampleLosses(point))
 			copy(losses, o.losses[:])
 		}
@@ -43,7 +43,7 @@ func (o *Oracle) answerLosses(q *Request, purpose uint64) {
 }
 
 func (o *Oracle) sampleLosses(x *Block) error {
-	sampler, ok := o.g.sampler.(LossSampler)
+	sampler, ok := o.g.source.Sampler.(LossSampler)
 	if !ok {
 		return ErrNoLosses
 	}

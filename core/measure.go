@@ -19,11 +19,13 @@ const blowUp = 1e6
 
 // accumulate adds x_k to the weighted means.
 func (g *group) accumulate() {
-	weights := [meanCount]Scalars{Splat(1), g.Step, Splat(float64(g.K) + g.course.Rates.Shift)}
-	for i, sum := range g.sums {
-		sum.AddScaled(sum, &weights[i], g.X)
-		for r := range weights[i] {
-			g.weights[i][r] += weights[i][r]
+	if g.plan.means {
+		weights := [meanCount]Scalars{Splat(1), g.Step, Splat(float64(g.K) + g.course.Rates.Shift)}
+		for i, sum := range g.sums {
+			sum.AddScaled(sum, &weights[i], g.X)
+			for r := range weights[i] {
+				g.weights[i][r] += weights[i][r]
+			}
 		}
 	}
 	if g.K == 0 {
@@ -81,7 +83,7 @@ func (g *group) refresh(replicas Mask) {
 func (g *group) valuesOf(m Metric, replicas Mask) (values Scalars) {
 	switch {
 	case replicas == 0:
-	case m.Unstrided && g.strides.own > 1:
+	case g.plan.unread[m.slot], m.Unstrided && g.strides.own > 1:
 		values = Splat(math.NaN())
 	case m.atHand != nil:
 		for r := range replicas.All() {
@@ -165,8 +167,7 @@ func (g *group) probeVariance(Mask) (variance Scalars) {
 	o, samples := &g.oracle, g.pack.probes
 	o.batch.Size = Splat(1)
 	for i := range samples {
-		o.batch.Streams.At(&g.roots, uint64(g.K), numbered(purposeProbe, i))
-		o.sample(1)
+		o.sampleAt(numbered(purposeProbe, i), o.atIterates(1))
 		o.queries[0].Mean.SquaredDistances(&errorSq, g.gradient)
 		for r := range variance {
 			variance[r] += errorSq[r]

@@ -81,7 +81,7 @@ type Tuner interface {
 type State struct {
 	K         int
 	X, V      *Block
-	Step, Mix Scalars
+	Step, Mix Scalars // only a Tuner may change them
 
 	// Vectors and Tallies are the method's own. They are zero when a lane takes the method up.
 	Vectors []*Block
@@ -102,13 +102,7 @@ func (s *State) Running() Mask { return s.group.running &^ s.group.spent }
 func (s *State) Fail(err error) { s.group.pack.fail(err) }
 
 // Descend moves each replica: x ← x − rate · direction.
-func (s *State) Descend(rate *Scalars, direction *Block) {
-	var back Scalars
-	for r, v := range rate {
-		back[r] = -v
-	}
-	s.X.AddScaled(s.X, &back, direction)
-}
+func (s *State) Descend(rate *Scalars, direction *Block) { s.X.SubScaled(s.X, rate, direction) }
 
 // Constraint is the problem's, or nil.
 func (s *State) Constraint() *Constraint { return s.group.plan.Problem.Constraint }

@@ -74,6 +74,9 @@ type Sampler interface {
 type Batch struct {
 	Size    Scalars // whole numbers; a replica of size 0 wants nothing, and its result is ignored
 	Streams Streams // the only source of randomness
+	// Again says that this is the batch of the sampler's last call, as when lanes share it. A sampler
+	// that has kept its draws need not make them again.
+	Again bool
 	// Epochs is set for the batches of a lane under an Ordered noise. Any other is drawn at random.
 	Epochs *Epochs
 	// Interrupted must be polled at least every millisecond or so of sampling. Once it returns

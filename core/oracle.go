@@ -1,7 +1,5 @@
 package core
 
-import "math/bits"
-
 // The purposes for which a replica draws random numbers at one iteration. Saved scenarios depend
 // on these values.
 const (
@@ -21,23 +19,28 @@ type Oracle struct {
 	epochs   Epochs
 	losses   Scalars
 	queries  [2]Query // at x and at the point before it
+	mean     *Block   // that of the first, unless an update has given its own
 	anywhere [2]Query
 }
 
 // Gradient draws a batch ξ of the lane's size and returns g(x_{k+1}, ξ).
 func (o *Oracle) Gradient() *Block { return o.Refresh(0) }
 
+// GradientInto is Gradient with the result in dst, as are those of any further draws of this update.
+func (o *Oracle) GradientInto(dst *Block) {
+	o.queries[0].Mean = dst
+	o.next(0, 1)
+}
+
 // Gradients draws one batch ξ of the lane's size and returns g(x_{k+1}, ξ) and g(x_k, ξ).
 func (o *Oracle) Gradients() (now, before *Block) {
-	o.size(0)
-	o.draw(purposeBatch, 2)
+	o.next(0, 2)
 	return o.queries[0].Mean, o.queries[1].Mean
 }
 
 // Refresh is Gradient with a batch of n, or of the lane's dynamic size if that is larger.
 func (o *Oracle) Refresh(n float64) *Block {
-	o.size(n)
-	o.draw(purposeBatch, 1)
+	o.next(n, 1)
 	return o.queries[0].Mean
 }
 
@@ -60,6 +63,26 @@ func (o *Oracle) Among(replicas Mask) *Oracle {
 	return o
 }
 
+// next draws the batch of this update, and evaluates it at one or two points.
+func (o *Oracle) next(refresh float64, points int) {
+	g := o.g
+	size, model := g.course.sizeAt(g.K, 0, refresh), &g.stage.Model
+	alike := o.among&g.running == g.all && g.course.TargetVariance == 0 && g.plan.Budget == 0
+	if !alike || model.Ordered || model.Exact(size) || size > model.MaxBatch {
+		o.size(refresh)
+		o.draw(purposeBatch, points)
+		return
+	}
+	// The usual batch, which needs none of the care that size, bill and sampleAt take of each replica.
+	g.formedBy.purpose = purposeBatch
+	o.batch.Size.Fill(size)
+	g.formedBy.size.Fill(size)
+	g.batch.Fill(size)
+	g.calls.Increase(size * float64(points))
+	g.peakBatch.Raise(size)
+	o.ask(purposeBatch, o.atIterates(points))
+}
+
 func (o *Oracle) size(refresh float64) {
 	g := o.g
 	o.batch.Size = Scalars{}
@@ -74,9 +97,8 @@ func (o *Oracle) size(refresh float64) {
 
 // draw bills the batch sizes already set, and evaluates the batch at one or two points.
 func (o *Oracle) draw(purpose uint64, points int) {
-	if g := o.g; o.bill(purpose, points) {
-		o.batch.Streams.At(&g.roots, uint64(g.K), purpose)
-		o.sample(points)
+	if o.bill(purpose, points) {
+		o.sampleAt(purpose, o.atIterates(points))
 	}
 	o.batch.Epochs = nil
 }
@@ -85,8 +107,7 @@ func (o *Oracle) draw(purpose uint64, points int) {
 func (o *Oracle) bill(purpose uint64, points int) bool {
 	g := o.g
 	wanted, model, budgeted := o.among&g.running, &g.stage.Model, g.plan.Budget > 0
-	for rest := wanted; rest != 0; rest &= rest - 1 { // as Mask.All, which costs more in this hot loop
-		r := bits.TrailingZeros8(uint8(rest)) & 7
+	for r := range wanted.All() {
 		asked := o.batch.Size[r]
 		size := model.Billed(asked)
 		switch calls := size * float64(points); {
@@ -111,7 +132,16 @@ func (o *Oracle) bill(purpose uint64, points int) bool {
 	return wanted&g.running&^g.spent != 0
 }
 
-func (o *Oracle) sample(points int) {
+// atIterates are the queries at x, and at the point before it.
+func (o *Oracle) atIterates(points int) []Query {
 	o.queries[0].Gradient, o.queries[1].Gradient = o.g.gradient, o.g.lastGradient
-	o.sampleAt(o.queries[:points])
+	return o.queries[:points]
+}
+
+// ask has the sampler answer the queries for the batch that is set.
+func (o *Oracle) ask(purpose uint64, queries []Query) {
+	g := o.g
+	g.source.seed(&o.batch, &g.roots, g.K, purpose)
+	g.source.Sample(&o.batch, queries)
+	g.pack.heed(g.source.failure())
 }

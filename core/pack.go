@@ -1,15 +1,12 @@
 package core
 
-import (
-	"sort"
-
-	"driftscope/core/vec"
-)
+import "math"
 
 // pack is up to eight replicas, of one lane or of several, whose objective is evaluated in one
-// call. Packs advance independently of each other.
+// call.
 type pack struct {
 	groups             []*group
+	crew               *crew
 	evaluator          *CheckedEvaluator
 	x, result          *Block // the groups side by side; unused when there is one group
 	companionGradients *Block
@@ -23,21 +20,20 @@ type pack struct {
 	atPoint evaluation
 	atMeans [meanCount]evaluation
 	probes  int // as in the leg under way
+	// Before iteration calmUntil nothing is to be settled or measured, unless a change comes.
+	calmUntil int
 }
 
-// newPacks deals the plan's replicas, lane by lane, into packs that are as full as they can be
-// while every worker has one.
-func newPacks(plan *Plan, workers int) []*pack {
-	total := len(plan.Lanes) * plan.Trials
-	width := min(vec.Width, (total+workers-1)/workers)
-	var packs []*pack
+// newPacks deals some trials of every lane, lane by lane, into packs of this width.
+func newPacks(plan *Plan, t trials, width int) (packs []*pack) {
+	total := len(plan.Lanes) * t.count
 	for first := 0; first < total; first += width {
 		end := min(total, first+width)
 		p := &pack{gradientAt: -1}
 		p.evaluator = plan.Problem.Evaluator(end-first, p.interrupted)
 		for i := first; i < end; {
-			lane, trial := i/plan.Trials, i%plan.Trials
-			g := newGroup(plan, lane, trial, min(end-i, plan.Trials-trial))
+			lane, trial := i/t.count, i%t.count
+			g := newGroup(plan, lane, t.first+trial, min(end-i, t.count-trial))
 			g.pack, g.column, g.oracle.batch.Interrupted = p, i-first, p.interrupted
 			p.groups = append(p.groups, g)
 			i += g.X.Width
@@ -67,23 +63,44 @@ func (p *pack) begin(stage *Stage) {
 	}
 }
 
-func (p *pack) advance(l *leg) {
+// advance applies the changes at k, settles x_k and makes update k.
+func (p *pack) advance(l *leg, k int, changes []*Stage) {
 	p.probes = l.probes
-	changes := l.stages[1:]
-	changes = changes[sort.Search(len(changes), func(i int) bool { return changes[i].At >= l.from }):]
-	for k := l.from; k < l.to && !p.turn.interrupted(); k++ {
-		if !p.running() {
-			p.idle(l, k)
-			return
+	for _, stage := range changes {
+		p.enter(stage, k)
+	}
+	p.settle(l, k)
+	if l.companion {
+		p.moveCompanions(k)
+	}
+	p.update(l, k)
+	p.calmUntil = math.MaxInt
+	for _, g := range p.groups {
+		p.calmUntil = min(p.calmUntil, g.calmUntil())
+	}
+}
+
+// coast is advance while the pack is calm.
+func (p *pack) coast(k int) {
+	added := false
+	for _, g := range p.groups {
+		if g.running == 0 {
+			continue
 		}
-		for ; len(changes) > 0 && changes[0].At == k; changes = changes[1:] {
-			p.enter(changes[0], k)
+		if !g.course.steady {
+			g.setRates()
 		}
-		p.settle(l, k)
-		if l.companion {
-			p.moveCompanions(k)
+		g.move()
+		added = !g.stage.Model.Standalone
+	}
+	if added {
+		p.evaluateGradients(k + 1)
+	}
+	for _, g := range p.groups {
+		if g.running != 0 {
+			g.inspect(false)
+			g.estimate()
 		}
-		p.update(l, k)
 	}
 }
 
@@ -96,15 +113,13 @@ func (p *pack) running() bool {
 	return false
 }
 
-// idle fills in the rest of the leg's trace for a pack whose replicas have all stopped.
-func (p *pack) idle(l *leg, from int) {
+// idle fills in the trace at k for a pack whose replicas have all stopped.
+func (p *pack) idle(l *leg, k int) {
 	if !l.options.History {
 		return
 	}
 	for _, g := range p.groups {
-		for k := from; k < l.to; k++ {
-			g.trace[k-l.from] = g.sample()
-		}
+		g.trace[k-l.from] = g.sample()
 	}
 }
 
@@ -146,7 +161,7 @@ func (p *pack) settle(l *leg, k int) {
 }
 
 func (g *group) settle(l *leg) {
-	counted := g.counted()
+	counted := g.measuresGradient() && g.counted()
 	if counted && !g.plan.target.IsZero() {
 		g.take(g.plan.target, g.running)
 	}
@@ -159,7 +174,9 @@ func (g *group) settle(l *leg) {
 	if !counted {
 		return
 	}
-	g.accumulateGradient()
+	if g.plan.path {
+		g.accumulateGradient()
+	}
 	if l.options.History {
 		g.measureError(g.running)
 	}
@@ -169,21 +186,24 @@ func (g *group) settle(l *leg) {
 }
 
 func (p *pack) update(l *leg, k int) {
-	var needGradient, spent Mask // of the groups, and of the replicas of any
+	needGradient := false
+	var measured, spent Mask // of the groups, and of the replicas of any
 	for i, g := range p.groups {
 		if g.running != 0 {
 			g.move()
-			if !g.stage.Model.Standalone || g.strides.include(k+1) || g.course.Periodic && g.strides.scattered(k+1) {
-				needGradient |= 1 << i
+			added := !g.stage.Model.Standalone
+			if g.measuresGradient() && (added || g.strides.include(k+1) || g.course.Periodic && g.strides.scattered(k+1)) {
+				measured |= 1 << i
 			}
+			needGradient = needGradient || added || measured.Has(i)
 		}
 	}
-	if needGradient != 0 {
+	if needGradient {
 		p.evaluateGradients(k + 1)
 	}
 	for i, g := range p.groups {
 		if g.running != 0 {
-			g.inspect(needGradient.Has(i))
+			g.inspect(measured.Has(i))
 			g.estimate()
 			spent |= g.spent & g.running
 		}

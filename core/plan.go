@@ -1,7 +1,6 @@
 package core
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -11,7 +10,8 @@ import (
 const (
 	MaxIterations = 1_000_000_000
 	MaxTrials     = 4096
-	MaxLanes      = 8
+	MaxLanes      = 8  // of a scenario
+	MaxCells      = 64 // the lanes of a plan, which a study fills with its cells
 	MaxDivergeAt  = 1e100
 )
 
@@ -43,12 +43,15 @@ type Plan struct {
 	// Metrics are those to measure; nil means [BuiltIn].
 	Metrics Metrics
 
-	// A run sets these from its Metrics.
-	tails  Metrics
-	target Metric
+	workload // which a run sets
 }
 
-func (p *Plan) limit() float64 { return cmp.Or(p.DivergeAt, MaxDivergeAt) }
+func (p *Plan) limit() float64 {
+	if p.DivergeAt == 0 {
+		return MaxDivergeAt
+	}
+	return p.DivergeAt
+}
 
 // Lane is one optimizer in the race.
 type Lane struct {
@@ -109,8 +112,8 @@ func (p *Plan) check() error {
 		return errors.New("the minimizer and the start differ in dimension")
 	case p.Noise == nil:
 		return errors.New("a plan needs a noise; noise.None gives exact gradients")
-	case len(p.Lanes) < 1 || len(p.Lanes) > MaxLanes:
-		return fmt.Errorf("a plan needs 1 to %d lanes, not %d", MaxLanes, len(p.Lanes))
+	case len(p.Lanes) < 1 || len(p.Lanes) > MaxCells:
+		return fmt.Errorf("a plan needs 1 to %d lanes, not %d", MaxCells, len(p.Lanes))
 	case p.Iterations < 1 || p.Iterations > MaxIterations:
 		return fmt.Errorf("a plan needs 1 to %d iterations, not %d", MaxIterations, p.Iterations)
 	case p.Trials < 0 || p.Trials > MaxTrials:

@@ -107,8 +107,7 @@ func (o *Oracle) answerGradients(q *Request, purpose uint64) {
 	for i, point := range q.Points {
 		queries = append(queries, Query{X: point, Gradient: g.gradientAt(point, len(queries)), Mean: q.Means[i]})
 		if len(queries) == len(o.anywhere) || i == len(q.Points)-1 {
-			o.batch.Streams.At(&g.roots, uint64(g.K), purpose)
-			o.sampleAt(queries)
+			o.sampleAt(purpose, queries)
 			queries = queries[:0]
 		}
 	}

@@ -20,6 +20,10 @@ type Options struct {
 	// EachPoint, if given, is told each trial's metrics wherever its lane's history gets a point: at k, or
 	// at the earlier iteration at which the trial ended. The values are in the order of the plan's Metrics.
 	EachPoint func(lane, trial, k int, values []float64)
+	// Reads, unless nil, names the only metrics that will be read of a run with no history, beside
+	// GradNorm, Gap and Calls. The others are then NaN, and what they alone need is not computed.
+	Reads []string
+
 	// Replaces is a run that is no longer wanted. Once the plan has passed its checks that run is
 	// emptied, and of no further use, so that the two are never in memory together.
 	Replaces *Run
@@ -36,6 +40,7 @@ type Run struct {
 	options Options
 	stages  []*Stage
 	last    int
+	crews   []*crew
 	packs   []*pack
 	lanes   [][]*group
 	grid    []int
@@ -86,10 +91,10 @@ func NewRun(plan Plan, options Options) (*Run, error) {
 	if plan.Metrics == nil {
 		plan.Metrics = BuiltIn()
 	}
-	plan.tails = plan.Metrics.tails()
-	if last := plan.Metrics[len(plan.Metrics)-1]; last.Partial {
-		plan.target = last
+	if options.History {
+		options.Reads = nil
 	}
+	plan.workload = newWorkload(&plan, options.Reads)
 	if options.Pool == nil {
 		options.Pool = NewPool(0)
 	}
@@ -102,7 +107,10 @@ func NewRun(plan Plan, options Options) (*Run, error) {
 	if plan.Budget > 0 { // no update costs less than one call
 		r.last = int(min(float64(r.last), max(1, Ceil(plan.Budget)-1)))
 	}
-	r.packs = newPacks(&r.plan, options.Workers)
+	r.crews = newCrews(&r.plan, options.Workers)
+	for _, c := range r.crews {
+		r.packs = append(r.packs, c.packs...)
+	}
 	for _, p := range r.packs {
 		if r.companion {
 			p.equipCompanions()
@@ -112,6 +120,7 @@ func NewRun(plan Plan, options Options) (*Run, error) {
 		}
 	}
 	for lane, groups := range r.lanes {
+		slices.SortFunc(groups, func(a, b *group) int { return cmp.Compare(a.firstTrial, b.firstTrial) })
 		strides := plan.stridesOf(stages[0].Lanes[lane].Conditions.N)
 		for _, g := range groups {
 			g.strides = strides
@@ -201,7 +210,7 @@ func (r *Run) advance(caller context.Context, k int) (busy time.Duration, err er
 			break
 		}
 		l := r.nextLeg(k)
-		r.eachPack(t, func(p *pack) { p.advance(l) })
+		r.eachCrew(t, func(c *crew) { c.advance(l) })
 		if ctx.Err() == nil {
 			r.record(l)
 			r.next = l.to
@@ -219,11 +228,21 @@ func (r *Run) idle() bool {
 	return !slices.ContainsFunc(r.packs, (*pack).running) && !slices.ContainsFunc(r.journals, func(j journal) bool { return !j.closed })
 }
 
+func (r *Run) eachCrew(t *turn, work func(*crew)) {
+	t.each(len(r.crews), r.options.Workers, func(t *turn, i int) {
+		for _, p := range r.crews[i].packs {
+			p.turn = t
+		}
+		work(r.crews[i])
+	})
+}
+
 func (r *Run) eachPack(t *turn, work func(*pack)) {
-	t.each(len(r.packs), r.options.Workers, func(t *turn, i int) {
-		if !t.interrupted() {
-			r.packs[i].turn = t
-			work(r.packs[i])
+	r.eachCrew(t, func(c *crew) {
+		for _, p := range c.packs {
+			if !p.interrupted() {
+				work(p)
+			}
 		}
 	})
 }

@@ -65,13 +65,16 @@ func (r *Run) Restore(s *Snapshot) {
 		r.journals[i] = j
 	}
 	for _, p := range r.packs {
-		p.gradientAt = -1
+		p.gradientAt, p.calmUntil = -1, 0
 	}
 	for i, g := range slices.Concat(r.lanes...) {
 		saved := &s.groups[i]
 		g.ledger, g.K, g.Opaque = saved.ledger, saved.k, saved.opaque
 		g.copy(&saved.readout)
 		g.restoreCompanion(saved.companion, r.companion)
+		if g.source != nil {
+			g.source.forget()
+		}
 		if s.begun {
 			g.equip()
 		}

@@ -12,9 +12,7 @@ type clipped struct {
 	clip float64
 }
 
-func (m clipped) Apply(s *core.State) {
-	descendDivided(s, func(norm float64) float64 { return max(1, norm/m.clip) })
-}
+func (m clipped) Apply(s *core.State) { descendShortened(s, 1, m.clip) }
 
 // twiceClipped is the move x − γ min(1, clip/‖v‖, clip2/‖v‖²) v.
 type twiceClipped struct {

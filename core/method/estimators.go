@@ -15,7 +15,7 @@ type Plain struct{}
 func (Plain) Traits() core.Traits { return core.Traits{Name: "plain", Calls: 1} }
 
 // Update implements [core.Estimator].
-func (Plain) Update(s *core.State, o *core.Oracle) { s.V.Copy(o.Gradient()) }
+func (Plain) Update(s *core.State, o *core.Oracle) { o.GradientInto(s.V) }
 
 // Momentum is the estimator v_{k+1} = (1 − a) v_k + a g(x_{k+1}, ξ).
 type Momentum struct{}
@@ -26,8 +26,7 @@ func (Momentum) Traits() core.Traits { return core.Traits{Name: "momentum", Memo
 // Update implements [core.Estimator].
 func (Momentum) Update(s *core.State, o *core.Oracle) {
 	keep := s.Keep()
-	s.V.Scale(&keep, s.V)
-	s.V.AddScaled(s.V, &s.Mix, o.Gradient())
+	s.V.Blend(&keep, s.V, &s.Mix, o.Gradient())
 }
 
 // Recursive is STORM's estimator v_{k+1} = g(x_{k+1}, ξ) + (1 − a)(v_k − g(x_k, ξ)), with the same

@@ -30,8 +30,15 @@ func (Descent) Apply(s *core.State) {
 type Normalized struct{ oneLength }
 
 // Apply implements [core.Move].
-func (Normalized) Apply(s *core.State) {
-	descendDivided(s, func(norm float64) float64 { return norm })
+func (Normalized) Apply(s *core.State) { descendShortened(s, 0, 1) }
+
+// descendShortened is descendDivided by max(least, ‖v‖/length), for which there is a kernel.
+func descendShortened(s *core.State, least, length float64) {
+	var rate core.Scalars
+	s.V.SquaredNorms(&rate)
+	rate.Shorten(&s.Step, &rate, least, length)
+	s.Descend(&rate, s.V)
+	s.Prox(&rate)
 }
 
 // descendDivided is the move x − γ v/divisor(‖v‖), and no move when v = 0. The prox takes the same length.

@@ -44,6 +44,13 @@ func (n Gaussian) Sampler(p *core.Problem, width int) core.Sampler {
 type bg0Sampler struct{ addedNoise }
 
 func (s *bg0Sampler) Sample(b *core.Batch, queries []core.Query) {
+	if !b.Again {
+		s.draw(b)
+	}
+	s.evaluate(b, queries)
+}
+
+func (s *bg0Sampler) draw(b *core.Batch) {
 	// The normals come first, so that every lane gets the same ones whatever its batch size.
 	s.draws.Normals(&b.Streams)
 	for r, n := range b.Size[:s.draws.Width] {
@@ -54,7 +61,6 @@ func (s *bg0Sampler) Sample(b *core.Batch, queries []core.Query) {
 		}
 		s.drawSlope(&b.Streams[r], r, n)
 	}
-	s.evaluate(b, queries)
 }
 
 // addedNoise adds a multiple of x − x_0, and one of some draws, to the gradient.

@@ -67,7 +67,9 @@ func (s *customSampler) Sample(b *core.Batch, queries []core.Query) {
 				s.share[r] = 1 / n
 			}
 		}
-		s.term.Draw(&b.Streams)
+		if !b.Again || largest > 1 { // only the last sample is kept
+			s.term.Draw(&b.Streams)
+		}
 		for _, q := range queries {
 			s.term.Add(q.Mean, &s.share, q.X, q.Gradient)
 		}

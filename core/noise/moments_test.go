@@ -82,10 +82,9 @@ func TestMeanAndVariance(t *testing.T) {
 func TestStudentHasItsDistribution(t *testing.T) {
 	const draws = 50_000
 	for _, df := range []float64{MinDF, 1, 1.5, 3, 1e12} {
-		stream, values := vec.NewStream(1, 0), make([]float64, draws)
-		for i := range values {
-			values[i] = student(&stream, df)
-		}
+		block := core.NewBlock(draws, 1)
+		block.Students(&core.Streams{vec.NewStream(1, 0)}, df)
+		values := block.Data
 		for _, want := range []float64{0.001, 0.02, 0.25, 0.5, 0.6, 0.9, 0.999} {
 			quantile := distuv.StudentsT{Sigma: 1, Nu: min(df, 1e5)}.Quantile(want)
 			got := float64(floats.Count(func(v float64) bool { return v <= quantile }, values)) / draws

@@ -47,8 +47,10 @@ func (s *roughSampler) Sample(b *core.Batch, queries []core.Query) {
 				weight[r] = s.amplitude / n
 			}
 		}
-		s.frequency.PowersOfTwo(&b.Streams)
-		s.phase.Uniforms(&b.Streams, 2*math.Pi)
+		if !b.Again || largest > 1 { // only the last sample is kept
+			s.frequency.PowersOfTwo(&b.Streams)
+			s.phase.Uniforms(&b.Streams, 2*math.Pi)
+		}
 		s.add(&weight, queries)
 	}
 	s.end(queries)

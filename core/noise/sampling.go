@@ -46,6 +46,7 @@ type rowSampler struct {
 	order     Order
 	batch     core.RowBatch
 	drawn     []int32 // serves the batches of up to keptRows in all
+	kept      bool    // the rows of the last batch are still there
 }
 
 // A run has up to 4,096 samplers, and a block's batches take up to 32 MB, so large ones borrow
@@ -70,7 +71,12 @@ func (s *rowSampler) SampleLosses(dst *core.Scalars, b *core.Batch, x *core.Bloc
 
 // withRows draws the batch's rows, which last until evaluate returns.
 func (s *rowSampler) withRows(b *core.Batch, evaluate func()) {
-	s.batch.Seeds = b.Streams
+	s.batch.Seeds, s.batch.Interrupted = b.Streams, b.Interrupted
+	s.batch.Again = b.Again && s.kept
+	if s.batch.Again {
+		evaluate()
+		return
+	}
 	total, drawn := 0, &s.drawn
 	for _, size := range b.Size[:s.width] {
 		total += int(size)
@@ -95,9 +101,11 @@ func (s *rowSampler) withRows(b *core.Batch, evaluate func()) {
 		}
 		s.batch.Rows[r], free = rows, free[len(rows):]
 	}
-	s.batch.Interrupted = b.Interrupted
 	evaluate()
-	s.batch = core.RowBatch{}
+	s.kept = total <= keptRows
+	if !s.kept {
+		s.batch = core.RowBatch{}
+	}
 }
 
 // below scales 64 random bits to a number from 0 to n − 1.

@@ -3,9 +3,9 @@ package noise
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"driftscope/core"
-	"driftscope/core/vec"
 )
 
 // MinDF is the fewest degrees of freedom of [Student]. Much below it, single draws overflow.
@@ -39,33 +39,45 @@ func (n Student) Sampler(p *core.Problem, width int) core.Sampler {
 
 type studentSampler struct {
 	addedNoise
-	df float64
+	df     float64
+	sample *core.Block // made for the first batch of more than one
 }
 
 func (s *studentSampler) Sample(b *core.Batch, queries []core.Query) {
-	const betweenPolls = 1 << 13
-	s.draws.Zero()
-	sum, width, drawn := s.draws.Data, s.draws.Width, 0
-	for r, n := range b.Size[:width] {
-		stream := &b.Streams[r]
-		for range int(n) {
-			for at := r; at < len(sum); at += width {
-				sum[at] += student(stream, s.df)
-				if drawn++; drawn%betweenPolls == 0 && b.Interrupted() {
-					return
-				}
-			}
-		}
-		n = max(n, 1)
-		s.spread[r] = s.sigma / n
-		s.drawSlope(stream, r, n)
+	if !b.Again {
+		s.draw(b)
 	}
 	s.evaluate(b, queries)
 }
 
-// student draws √(df (U^(−2/df) − 1)) times the sine of a uniform angle, which has Student's
-// distribution exactly (Bailey 1994, the polar method before its rejection step).
-func student(stream *vec.Stream, df float64) float64 {
-	radius := math.Sqrt(df * math.Expm1(-2/df*math.Log(1-stream.Float64())))
-	return radius * math.Sin((stream.Float64()-0.5)*math.Pi)
+func (s *studentSampler) draw(b *core.Batch) {
+	sizes := b.Size[:s.draws.Width]
+	s.draws.Students(&b.Streams, s.df)
+	for i, largest := 1.0, slices.Max(sizes); i < largest; i++ {
+		if b.Interrupted() {
+			return
+		}
+		s.addSample(&b.Streams, sizes, i)
+	}
+	for r, n := range sizes {
+		n = max(n, 1)
+		s.spread[r] = s.sigma / n
+		s.drawSlope(&b.Streams[r], r, n)
+	}
+}
+
+// addSample adds one more sample to the batches that have more than so many.
+func (s *studentSampler) addSample(streams *core.Streams, sizes []float64, taken float64) {
+	if s.sample == nil {
+		s.sample = core.NewBlock(s.draws.Dim, s.draws.Width)
+	}
+	var wanted core.Scalars
+	moved := *streams
+	s.sample.Students(&moved, s.df)
+	for r, n := range sizes {
+		if taken < n {
+			wanted[r], streams[r] = 1, moved[r]
+		}
+	}
+	s.draws.AddScaled(s.draws, &wanted, s.sample)
 }

@@ -31,14 +31,14 @@ func (s *scripted) Sampler(p *core.Problem, width int) core.Sampler {
 	return s
 }
 
-func (s *scripted) Sample(_ *core.Batch, queries []core.Query) {
+func (s *scripted) Sample(b *core.Batch, queries []core.Query) {
 	next := s.samples[0]
 	s.samples = s.samples[1:]
 	switch sampler := s.sampler.(type) {
 	case *bg0Sampler:
 		sampler.draws.Broadcast(next.U)
 		sampler.slope[0], sampler.spread[0] = sampler.b*next.Rho, s.Noise.(BG0).G
-		sampler.evaluate(queries)
+		sampler.evaluate(b, queries)
 	case *roughSampler:
 		for j, exponent := range next.J {
 			sampler.frequency.Data[j] = math.Exp2(exponent)

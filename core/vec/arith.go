@@ -53,6 +53,29 @@ func (b *Block) AddScaled(x *Block, a *Scalars, y *Block) {
 	}
 }
 
+// SubScaled sets b = x − a·y, rounded once.
+func (b *Block) SubScaled(x *Block, a *Scalars, y *Block) {
+	if active != portable && b.Width == Width {
+		subScaledRows(b.Data, b.like(x), b.like(y), a.array())
+		return
+	}
+	var negated Scalars
+	for r, v := range a {
+		negated[r] = -v
+	}
+	b.AddScaled(x, &negated, y)
+}
+
+// Blend sets b = a·x + c·y, where only the first product is rounded by itself. y must not be b.
+func (b *Block) Blend(a *Scalars, x *Block, c *Scalars, y *Block) {
+	if active != portable && b.Width == Width {
+		blendRows(b.Data, b.like(x), b.like(y), a.array(), c.array())
+		return
+	}
+	b.Scale(a, x)
+	b.AddScaled(b, c, y)
+}
+
 // Tanh sets b = tanh x.
 func (b *Block) Tanh(x *Block) {
 	out, p := b.Data, b.like(x)

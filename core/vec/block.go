@@ -5,15 +5,6 @@ import "unsafe"
 // Width is the most replicas that a block holds.
 const Width = 8
 
-// Scalars holds one number per replica.
-type Scalars [Width]float64
-
-// Splat returns v for every replica.
-func Splat(v float64) Scalars { return Scalars{v, v, v, v, v, v, v, v} }
-
-// array is s as the assembly declares it.
-func (s *Scalars) array() *[Width]float64 { return (*[Width]float64)(s) }
-
 // Block holds one vector of Dim coordinates for each of Width replicas.
 // Coordinate j of replica r is Data[j*Width+r].
 type Block struct {

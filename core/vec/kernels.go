@@ -29,6 +29,21 @@ func scaleRows(out []float64, x []float64, a *[8]float64, width int) int
 //go:noescape
 func addScaledRows(out []float64, x []float64, y []float64, a *[8]float64, width int) int
 
+// subScaledRows sets out = x − a·y, for a full block.
+//
+//go:noescape
+func subScaledRows(out []float64, x []float64, y []float64, a *[8]float64)
+
+// blendRows sets out = a·x + b·y, for a full block.
+//
+//go:noescape
+func blendRows(out []float64, x []float64, y []float64, a *[8]float64, b *[8]float64)
+
+// shortenRow is [Scalars.Shorten].
+//
+//go:noescape
+func shortenRow(out *[8]float64, steps *[8]float64, normsSq *[8]float64, least float64, length float64)
+
 // tanhRows sets out = tanh x.
 //
 //go:noescape
@@ -273,3 +288,13 @@ func denseDots(perRow []float64, perColumn []float64, entries []float64, width i
 //
 //go:noescape
 func denseAdds(perRow []float64, perColumn []float64, entries []float64, width int)
+
+// oneHotDots sets perRow = A·perColumn.
+//
+//go:noescape
+func oneHotDots(perRow []float64, perColumn []float64, rows []int32, places []uint16, rowBytes int)
+
+// oneHotAdds adds Aᵀ·perRow to perColumn.
+//
+//go:noescape
+func oneHotAdds(perRow []float64, perColumn []float64, rows []int32, places []uint16, rowBytes int)

@@ -14,6 +14,7 @@ TEXT ·addRows(SB), NOSPLIT, $0-80
 	MOVQ x_base+24(FP), DX
 	MOVQ y_base+48(FP), BX
 	MOVQ out_len+8(FP), SI
+	LEAQ -32(SI), DI
 	JMP  test4
 
 loop3:
@@ -21,14 +22,10 @@ loop3:
 	VMOVUPD 64(DX)(AX*8), Z1
 	VMOVUPD 128(DX)(AX*8), Z2
 	VMOVUPD 192(DX)(AX*8), Z3
-	VMOVUPD (BX)(AX*8), Z4
-	VMOVUPD 64(BX)(AX*8), Z5
-	VMOVUPD 128(BX)(AX*8), Z6
-	VMOVUPD 192(BX)(AX*8), Z7
-	VADDPD  Z4, Z0, Z0
-	VADDPD  Z5, Z1, Z1
-	VADDPD  Z6, Z2, Z2
-	VADDPD  Z7, Z3, Z3
+	VADDPD  (BX)(AX*8), Z0, Z0
+	VADDPD  64(BX)(AX*8), Z1, Z1
+	VADDPD  128(BX)(AX*8), Z2, Z2
+	VADDPD  192(BX)(AX*8), Z3, Z3
 	VMOVUPD Z0, (CX)(AX*8)
 	VMOVUPD Z1, 64(CX)(AX*8)
 	VMOVUPD Z2, 128(CX)(AX*8)
@@ -36,38 +33,34 @@ loop3:
 	ADDQ    $0x00000020, AX
 
 test4:
-	LEAQ 32(AX), DI
-	CMPQ DI, SI
+	CMPQ AX, DI
 	JLE  loop3
+	LEAQ -16(SI), DI
 	JMP  test6
 
 loop5:
 	VMOVUPD (DX)(AX*8), Z0
 	VMOVUPD 64(DX)(AX*8), Z1
-	VMOVUPD (BX)(AX*8), Z2
-	VMOVUPD 64(BX)(AX*8), Z3
-	VADDPD  Z2, Z0, Z0
-	VADDPD  Z3, Z1, Z1
+	VADDPD  (BX)(AX*8), Z0, Z0
+	VADDPD  64(BX)(AX*8), Z1, Z1
 	VMOVUPD Z0, (CX)(AX*8)
 	VMOVUPD Z1, 64(CX)(AX*8)
 	ADDQ    $0x00000010, AX
 
 test6:
-	LEAQ 16(AX), DI
-	CMPQ DI, SI
+	CMPQ AX, DI
 	JLE  loop5
+	LEAQ -8(SI), DI
 	JMP  test8
 
 loop7:
 	VMOVUPD (DX)(AX*8), Z0
-	VMOVUPD (BX)(AX*8), Z1
-	VADDPD  Z1, Z0, Z0
+	VADDPD  (BX)(AX*8), Z0, Z0
 	VMOVUPD Z0, (CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
 test8:
-	LEAQ      8(AX), DI
-	CMPQ      DI, SI
+	CMPQ      AX, DI
 	JLE       loop7
 	MOVQ      SI, DI
 	SUBQ      AX, DI
@@ -93,22 +86,20 @@ other1:
 	MOVQ x_base+24(FP), DX
 	MOVQ y_base+48(FP), BX
 	MOVQ out_len+8(FP), SI
+	LEAQ -8(SI), DI
 	JMP  test12
 
 loop11:
 	VMOVUPD (DX)(AX*8), Y0
 	VMOVUPD 32(DX)(AX*8), Y1
-	VMOVUPD (BX)(AX*8), Y2
-	VMOVUPD 32(BX)(AX*8), Y3
-	VADDPD  Y2, Y0, Y0
-	VADDPD  Y3, Y1, Y1
+	VADDPD  (BX)(AX*8), Y0, Y0
+	VADDPD  32(BX)(AX*8), Y1, Y1
 	VMOVUPD Y0, (CX)(AX*8)
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
 test12:
-	LEAQ       8(AX), DI
-	CMPQ       DI, SI
+	CMPQ       AX, DI
 	JLE        loop11
 	MOVQ       SI, DI
 	SUBQ       AX, DI
@@ -167,6 +158,7 @@ TEXT ·subRows(SB), NOSPLIT, $0-80
 	MOVQ x_base+24(FP), DX
 	MOVQ y_base+48(FP), BX
 	MOVQ out_len+8(FP), SI
+	LEAQ -32(SI), DI
 	JMP  test16
 
 loop15:
@@ -174,14 +166,10 @@ loop15:
 	VMOVUPD 64(DX)(AX*8), Z1
 	VMOVUPD 128(DX)(AX*8), Z2
 	VMOVUPD 192(DX)(AX*8), Z3
-	VMOVUPD (BX)(AX*8), Z4
-	VMOVUPD 64(BX)(AX*8), Z5
-	VMOVUPD 128(BX)(AX*8), Z6
-	VMOVUPD 192(BX)(AX*8), Z7
-	VSUBPD  Z4, Z0, Z0
-	VSUBPD  Z5, Z1, Z1
-	VSUBPD  Z6, Z2, Z2
-	VSUBPD  Z7, Z3, Z3
+	VSUBPD  (BX)(AX*8), Z0, Z0
+	VSUBPD  64(BX)(AX*8), Z1, Z1
+	VSUBPD  128(BX)(AX*8), Z2, Z2
+	VSUBPD  192(BX)(AX*8), Z3, Z3
 	VMOVUPD Z0, (CX)(AX*8)
 	VMOVUPD Z1, 64(CX)(AX*8)
 	VMOVUPD Z2, 128(CX)(AX*8)
@@ -189,38 +177,34 @@ loop15:
 	ADDQ    $0x00000020, AX
 
 test16:
-	LEAQ 32(AX), DI
-	CMPQ DI, SI
+	CMPQ AX, DI
 	JLE  loop15
+	LEAQ -16(SI), DI
 	JMP  test18
 
 loop17:
 	VMOVUPD (DX)(AX*8), Z0
 	VMOVUPD 64(DX)(AX*8), Z1
-	VMOVUPD (BX)(AX*8), Z2
-	VMOVUPD 64(BX)(AX*8), Z3
-	VSUBPD  Z2, Z0, Z0
-	VSUBPD  Z3, Z1, Z1
+	VSUBPD  (BX)(AX*8), Z0, Z0
+	VSUBPD  64(BX)(AX*8), Z1, Z1
 	VMOVUPD Z0, (CX)(AX*8)
 	VMOVUPD Z1, 64(CX)(AX*8)
 	ADDQ    $0x00000010, AX
 
 test18:
-	LEAQ 16(AX), DI
-	CMPQ DI, SI
+	CMPQ AX, DI
 	JLE  loop17
+	LEAQ -8(SI), DI
 	JMP  test20
 
 loop19:
 	VMOVUPD (DX)(AX*8), Z0
-	VMOVUPD (BX)(AX*8), Z1
-	VSUBPD  Z1, Z0, Z0
+	VSUBPD  (BX)(AX*8), Z0, Z0
 	VMOVUPD Z0, (CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
 test20:
-	LEAQ      8(AX), DI
-	CMPQ      DI, SI
+	CMPQ      AX, DI
 	JLE       loop19
 	MOVQ      SI, DI
 	SUBQ      AX, DI
@@ -246,22 +230,20 @@ other13:
 	MOVQ x_base+24(FP), DX
 	MOVQ y_base+48(FP), BX
 	MOVQ out_len+8(FP), SI
+	LEAQ -8(SI), DI
 	JMP  test24
 
 loop23:
 	VMOVUPD (DX)(AX*8), Y0
 	VMOVUPD 32(DX)(AX*8), Y1
-	VMOVUPD (BX)(AX*8), Y2
-	VMOVUPD 32(BX)(AX*8), Y3
-	VSUBPD  Y2, Y0, Y0
-	VSUBPD  Y3, Y1, Y1
+	VSUBPD  (BX)(AX*8), Y0, Y0
+	VSUBPD  32(BX)(AX*8), Y1, Y1
 	VMOVUPD Y0, (CX)(AX*8)
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
 test24:
-	LEAQ       8(AX), DI
-	CMPQ       DI, SI
+	CMPQ       AX, DI
 	JLE        loop23
 	MOVQ       SI, DI
 	SUBQ       AX, DI
@@ -302,6 +284,7 @@ TEXT ·mulRows(SB), NOSPLIT, $0-80
 	MOVQ x_base+24(FP), DX
 	MOVQ y_base+48(FP), BX
 	MOVQ out_len+8(FP), SI
+	LEAQ -32(SI), DI
 	JMP  test28
 
 loop27:
@@ -309,14 +292,10 @@ loop27:
 	VMOVUPD 64(DX)(AX*8), Z1
 	VMOVUPD 128(DX)(AX*8), Z2
 	VMOVUPD 192(DX)(AX*8), Z3
-	VMOVUPD (BX)(AX*8), Z4
-	VMOVUPD 64(BX)(AX*8), Z5
-	VMOVUPD 128(BX)(AX*8), Z6
-	VMOVUPD 192(BX)(AX*8), Z7
-	VMULPD  Z4, Z0, Z0
-	VMULPD  Z5, Z1, Z1
-	VMULPD  Z6, Z2, Z2
-	VMULPD  Z7, Z3, Z3
+	VMULPD  (BX)(AX*8), Z0, Z0
+	VMULPD  64(BX)(AX*8), Z1, Z1
+	VMULPD  128(BX)(AX*8), Z2, Z2
+	VMULPD  192(BX)(AX*8), Z3, Z3
 	VMOVUPD Z0, (CX)(AX*8)
 	VMOVUPD Z1, 64(CX)(AX*8)
 	VMOVUPD Z2, 128(CX)(AX*8)
@@ -324,38 +303,34 @@ loop27:
 	ADDQ    $0x00000020, AX
 
 test28:
-	LEAQ 32(AX), DI
-	CMPQ DI, SI
+	CMPQ AX, DI
 	JLE  loop27
+	LEAQ -16(SI), DI
 	JMP  test30
 
 loop29:
 	VMOVUPD (DX)(AX*8), Z0
 	VMOVUPD 64(DX)(AX*8), Z1
-	VMOVUPD (BX)(AX*8), Z2
-	VMOVUPD 64(BX)(AX*8), Z3
-	VMULPD  Z2, Z0, Z0
-	VMULPD  Z3, Z1, Z1
+	VMULPD  (BX)(AX*8), Z0, Z0
+	VMULPD  64(BX)(AX*8), Z1, Z1
 	VMOVUPD Z0, (CX)(AX*8)
 	VMOVUPD Z1, 64(CX)(AX*8)
 	ADDQ    $0x00000010, AX
 
 test30:
-	LEAQ 16(AX), DI
-	CMPQ DI, SI
+	CMPQ AX, DI
 	JLE  loop29
+	LEAQ -8(SI), DI
 	JMP  test32
 
 loop31:
 	VMOVUPD (DX)(AX*8), Z0
-	VMOVUPD (BX)(AX*8), Z1
-	VMULPD  Z1, Z0, Z0
+	VMULPD  (BX)(AX*8), Z0, Z0
 	VMOVUPD Z0, (CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
 test32:
-	LEAQ      8(AX), DI
-	CMPQ      DI, SI
+	CMPQ      AX, DI
 	JLE       loop31
 	MOVQ      SI, DI
 	SUBQ      AX, DI
@@ -381,22 +356,20 @@ other25:
 	MOVQ x_base+24(FP), DX
 	MOVQ y_base+48(FP), BX
 	MOVQ out_len+8(FP), SI
+	LEAQ -8(SI), DI
 	JMP  test36
 
 loop35:
 	VMOVUPD (DX)(AX*8), Y0
 	VMOVUPD 32(DX)(AX*8), Y1
-	VMOVUPD (BX)(AX*8), Y2
-	VMOVUPD 32(BX)(AX*8), Y3
-	VMULPD  Y2, Y0, Y0
-	VMULPD  Y3, Y1, Y1
+	VMULPD  (BX)(AX*8), Y0, Y0
+	VMULPD  32(BX)(AX*8), Y1, Y1
 	VMOVUPD Y0, (CX)(AX*8)
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
 test36:
-	LEAQ       8(AX), DI
-	CMPQ       DI, SI
+	CMPQ       AX, DI
 	JLE        loop35
 	MOVQ       SI, DI
 	SUBQ       AX, DI
@@ -441,17 +414,16 @@ TEXT ·scaleRows(SB), NOSPLIT, $384-72
 	MOVQ    a+48(FP), BX
 	VMOVUPD (BX), Z0
 	MOVQ    out_len+8(FP), BX
+	LEAQ    -8(BX), BX
 	JMP     test41
 
 loop40:
-	VMOVUPD (DX)(AX*8), Z1
-	VMULPD  Z1, Z0, Z1
+	VMULPD  (DX)(AX*8), Z0, Z1
 	VMOVUPD Z1, (CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
 test41:
-	LEAQ 8(AX), SI
-	CMPQ SI, BX
+	CMPQ AX, BX
 	JLE  loop40
 	JMP  end39
 
@@ -480,37 +452,34 @@ remainder44:
 ready42:
 	XORQ SI, SI
 	MOVQ out_len+8(FP), R9
+	LEAQ -32(R9), R10
 	JMP  test47
 
 loop46:
 	VMOVUPD (BX)(SI*8), Z0
 	ADDQ    DI, SI
-	MOVQ    SI, R10
-	SUBQ    R8, R10
-	CMOVQGE R10, SI
+	MOVQ    SI, R11
+	SUBQ    R8, R11
+	CMOVQGE R11, SI
 	VMOVUPD (BX)(SI*8), Z1
 	ADDQ    DI, SI
-	MOVQ    SI, R10
-	SUBQ    R8, R10
-	CMOVQGE R10, SI
+	MOVQ    SI, R11
+	SUBQ    R8, R11
+	CMOVQGE R11, SI
 	VMOVUPD (BX)(SI*8), Z2
 	ADDQ    DI, SI
-	MOVQ    SI, R10
-	SUBQ    R8, R10
-	CMOVQGE R10, SI
+	MOVQ    SI, R11
+	SUBQ    R8, R11
+	CMOVQGE R11, SI
 	VMOVUPD (BX)(SI*8), Z3
 	ADDQ    DI, SI
-	MOVQ    SI, R10
-	SUBQ    R8, R10
-	CMOVQGE R10, SI
-	VMOVUPD (DX)(AX*8), Z4
-	VMOVUPD 64(DX)(AX*8), Z5
-	VMOVUPD 128(DX)(AX*8), Z6
-	VMOVUPD 192(DX)(AX*8), Z7
-	VMULPD  Z4, Z0, Z0
-	VMULPD  Z5, Z1, Z1
-	VMULPD  Z6, Z2, Z2
-	VMULPD  Z7, Z3, Z3
+	MOVQ    SI, R11
+	SUBQ    R8, R11
+	CMOVQGE R11, SI
+	VMULPD  (DX)(AX*8), Z0, Z0
+	VMULPD  64(DX)(AX*8), Z1, Z1
+	VMULPD  128(DX)(AX*8), Z2, Z2
+	VMULPD  192(DX)(AX*8), Z3, Z3
 	VMOVUPD Z0, (CX)(AX*8)
 	VMOVUPD Z1, 64(CX)(AX*8)
 	VMOVUPD Z2, 128(CX)(AX*8)
@@ -518,50 +487,46 @@ loop46:
 	ADDQ    $0x00000020, AX
 
 test47:
-	LEAQ 32(AX), R10
-	CMPQ R10, R9
+	CMPQ AX, R10
 	JLE  loop46
+	LEAQ -16(R9), R10
 	JMP  test49
 
 loop48:
 	VMOVUPD (BX)(SI*8), Z0
 	ADDQ    DI, SI
-	MOVQ    SI, R10
-	SUBQ    R8, R10
-	CMOVQGE R10, SI
+	MOVQ    SI, R11
+	SUBQ    R8, R11
+	CMOVQGE R11, SI
 	VMOVUPD (BX)(SI*8), Z1
 	ADDQ    DI, SI
-	MOVQ    SI, R10
-	SUBQ    R8, R10
-	CMOVQGE R10, SI
-	VMOVUPD (DX)(AX*8), Z2
-	VMOVUPD 64(DX)(AX*8), Z3
-	VMULPD  Z2, Z0, Z0
-	VMULPD  Z3, Z1, Z1
+	MOVQ    SI, R11
+	SUBQ    R8, R11
+	CMOVQGE R11, SI
+	VMULPD  (DX)(AX*8), Z0, Z0
+	VMULPD  64(DX)(AX*8), Z1, Z1
 	VMOVUPD Z0, (CX)(AX*8)
 	VMOVUPD Z1, 64(CX)(AX*8)
 	ADDQ    $0x00000010, AX
 
 test49:
-	LEAQ 16(AX), R10
-	CMPQ R10, R9
+	CMPQ AX, R10
 	JLE  loop48
+	LEAQ -8(R9), R10
 	JMP  test51
 
 loop50:
 	VMOVUPD (BX)(SI*8), Z0
 	ADDQ    DI, SI
-	MOVQ    SI, R10
-	SUBQ    R8, R10
-	CMOVQGE R10, SI
-	VMOVUPD (DX)(AX*8), Z1
-	VMULPD  Z1, Z0, Z0
+	MOVQ    SI, R11
+	SUBQ    R8, R11
+	CMOVQGE R11, SI
+	VMULPD  (DX)(AX*8), Z0, Z0
 	VMOVUPD Z0, (CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
 test51:
-	LEAQ      8(AX), R10
-	CMPQ      R10, R9
+	CMPQ      AX, R10
 	JLE       loop50
 	MOVQ      R9, R10
 	SUBQ      AX, R10
@@ -597,20 +562,18 @@ other37:
 	VMOVUPD (BX), Y0
 	VMOVUPD 32(BX), Y1
 	MOVQ    out_len+8(FP), BX
+	LEAQ    -8(BX), BX
 	JMP     test56
 
 loop55:
-	VMOVUPD (DX)(AX*8), Y2
-	VMOVUPD 32(DX)(AX*8), Y3
-	VMULPD  Y2, Y0, Y2
-	VMULPD  Y3, Y1, Y3
+	VMULPD  (DX)(AX*8), Y0, Y2
+	VMULPD  32(DX)(AX*8), Y1, Y3
 	VMOVUPD Y2, (CX)(AX*8)
 	VMOVUPD Y3, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
 test56:
-	LEAQ 8(AX), SI
-	CMPQ SI, BX
+	CMPQ AX, BX
 	JLE  loop55
 	JMP  end54
 
@@ -641,26 +604,24 @@ remainder59:
 ready57:
 	XORQ SI, SI
 	MOVQ out_len+8(FP), R9
+	LEAQ -8(R9), R10
 	JMP  test62
 
 loop61:
 	VMOVUPD (BX)(SI*8), Y0
 	VMOVUPD 32(BX)(SI*8), Y1
 	ADDQ    DI, SI
-	MOVQ    SI, R10
-	SUBQ    R8, R10
-	CMOVQGE R10, SI
-	VMOVUPD (DX)(AX*8), Y2
-	VMOVUPD 32(DX)(AX*8), Y3
-	VMULPD  Y2, Y0, Y0
-	VMULPD  Y3, Y1, Y1
+	MOVQ    SI, R11
+	SUBQ    R8, R11
+	CMOVQGE R11, SI
+	VMULPD  (DX)(AX*8), Y0, Y0
+	VMULPD  32(DX)(AX*8), Y1, Y1
 	VMOVUPD Y0, (CX)(AX*8)
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
 test62:
-	LEAQ       8(AX), R10
-	CMPQ       R10, R9
+	CMPQ       AX, R10
 	JLE        loop61
 	MOVQ       R9, R10
 	SUBQ       AX, R10
@@ -709,18 +670,17 @@ TEXT ·addScaledRows(SB), NOSPLIT, $384-96
 	MOVQ    a+72(FP), SI
 	VMOVUPD (SI), Z0
 	MOVQ    out_len+8(FP), SI
+	LEAQ    -8(SI), SI
 	JMP     test67
 
 loop66:
 	VMOVUPD     (DX)(AX*8), Z1
-	VMOVUPD     (BX)(AX*8), Z2
-	VFMADD231PD Z2, Z0, Z1
+	VFMADD231PD (BX)(AX*8), Z0, Z1
 	VMOVUPD     Z1, (CX)(AX*8)
 	ADDQ        $0x00000008, AX
 
 test67:
-	LEAQ 8(AX), DI
-	CMPQ DI, SI
+	CMPQ AX, SI
 	JLE  loop66
 	JMP  end65
 
@@ -749,41 +709,38 @@ remainder70:
 ready68:
 	XORQ DI, DI
 	MOVQ out_len+8(FP), R10
+	LEAQ -32(R10), R11
 	JMP  test73
 
 loop72:
 	VMOVUPD     (SI)(DI*8), Z0
 	ADDQ        R8, DI
-	MOVQ        DI, R11
-	SUBQ        R9, R11
-	CMOVQGE     R11, DI
+	MOVQ        DI, R12
+	SUBQ        R9, R12
+	CMOVQGE     R12, DI
 	VMOVUPD     (SI)(DI*8), Z1
 	ADDQ        R8, DI
-	MOVQ        DI, R11
-	SUBQ        R9, R11
-	CMOVQGE     R11, DI
+	MOVQ        DI, R12
+	SUBQ        R9, R12
+	CMOVQGE     R12, DI
 	VMOVUPD     (SI)(DI*8), Z2
 	ADDQ        R8, DI
-	MOVQ        DI, R11
-	SUBQ        R9, R11
-	CMOVQGE     R11, DI
+	MOVQ        DI, R12
+	SUBQ        R9, R12
+	CMOVQGE     R12, DI
 	VMOVUPD     (SI)(DI*8), Z3
 	ADDQ        R8, DI
-	MOVQ        DI, R11
-	SUBQ        R9, R11
-	CMOVQGE     R11, DI
+	MOVQ        DI, R12
+	SUBQ        R9, R12
+	CMOVQGE     R12, DI
 	VMOVUPD     (DX)(AX*8), Z4
 	VMOVUPD     64(DX)(AX*8), Z5
 	VMOVUPD     128(DX)(AX*8), Z6
 	VMOVUPD     192(DX)(AX*8), Z7
-	VMOVUPD     (BX)(AX*8), Z8
-	VMOVUPD     64(BX)(AX*8), Z9
-	VMOVUPD     128(BX)(AX*8), Z10
-	VMOVUPD     192(BX)(AX*8), Z11
-	VFMADD231PD Z8, Z0, Z4
-	VFMADD231PD Z9, Z1, Z5
-	VFMADD231PD Z10, Z2, Z6
-	VFMADD231PD Z11, Z3, Z7
+	VFMADD231PD (BX)(AX*8), Z0, Z4
+	VFMADD231PD 64(BX)(AX*8), Z1, Z5
+	VFMADD231PD 128(BX)(AX*8), Z2, Z6
+	VFMADD231PD 192(BX)(AX*8), Z3, Z7
 	VMOVUPD     Z4, (CX)(AX*8)
 	VMOVUPD     Z5, 64(CX)(AX*8)
 	VMOVUPD     Z6, 128(CX)(AX*8)
@@ -791,53 +748,49 @@ loop72:
 	ADDQ        $0x00000020, AX
 
 test73:
-	LEAQ 32(AX), R11
-	CMPQ R11, R10
+	CMPQ AX, R11
 	JLE  loop72
+	LEAQ -16(R10), R11
 	JMP  test75
 
 loop74:
 	VMOVUPD     (SI)(DI*8), Z0
 	ADDQ        R8, DI
-	MOVQ        DI, R11
-	SUBQ        R9, R11
-	CMOVQGE     R11, DI
+	MOVQ        DI, R12
+	SUBQ        R9, R12
+	CMOVQGE     R12, DI
 	VMOVUPD     (SI)(DI*8), Z1
 	ADDQ        R8, DI
-	MOVQ        DI, R11
-	SUBQ        R9, R11
-	CMOVQGE     R11, DI
+	MOVQ        DI, R12
+	SUBQ        R9, R12
+	CMOVQGE     R12, DI
 	VMOVUPD     (DX)(AX*8), Z2
 	VMOVUPD     64(DX)(AX*8), Z3
-	VMOVUPD     (BX)(AX*8), Z4
-	VMOVUPD     64(BX)(AX*8), Z5
-	VFMADD231PD Z4, Z0, Z2
-	VFMADD231PD Z5, Z1, Z3
+	VFMADD231PD (BX)(AX*8), Z0, Z2
+	VFMADD231PD 64(BX)(AX*8), Z1, Z3
 	VMOVUPD     Z2, (CX)(AX*8)
 	VMOVUPD     Z3, 64(CX)(AX*8)
 	ADDQ        $0x00000010, AX
 
 test75:
-	LEAQ 16(AX), R11
-	CMPQ R11, R10
+	CMPQ AX, R11
 	JLE  loop74
+	LEAQ -8(R10), R11
 	JMP  test77
 
 loop76:
 	VMOVUPD     (SI)(DI*8), Z0
 	ADDQ        R8, DI
-	MOVQ        DI, R11
-	SUBQ        R9, R11
-	CMOVQGE     R11, DI
+	MOVQ        DI, R12
+	SUBQ        R9, R12
+	CMOVQGE     R12, DI
 	VMOVUPD     (DX)(AX*8), Z1
-	VMOVUPD     (BX)(AX*8), Z2
-	VFMADD231PD Z2, Z0, Z1
+	VFMADD231PD (BX)(AX*8), Z0, Z1
 	VMOVUPD     Z1, (CX)(AX*8)
 	ADDQ        $0x00000008, AX
 
 test77:
-	LEAQ        8(AX), R11
-	CMPQ        R11, R10
+	CMPQ        AX, R11
 	JLE         loop76
 	MOVQ        R10, R11
 	SUBQ        AX, R11
@@ -875,22 +828,20 @@ other63:
 	VMOVUPD (SI), Y0
 	VMOVUPD 32(SI), Y1
 	MOVQ    out_len+8(FP), SI
+	LEAQ    -8(SI), SI
 	JMP     test82
 
 loop81:
 	VMOVUPD     (DX)(AX*8), Y2
 	VMOVUPD     32(DX)(AX*8), Y3
-	VMOVUPD     (BX)(AX*8), Y4
-	VMOVUPD     32(BX)(AX*8), Y5
-	VFMADD231PD Y4, Y0, Y2
-	VFMADD231PD Y5, Y1, Y3
+	VFMADD231PD (BX)(AX*8), Y0, Y2
+	VFMADD231PD 32(BX)(AX*8), Y1, Y3
 	VMOVUPD     Y2, (CX)(AX*8)
 	VMOVUPD     Y3, 32(CX)(AX*8)
 	ADDQ        $0x00000008, AX
 
 test82:
-	LEAQ 8(AX), DI
-	CMPQ DI, SI
+	CMPQ AX, SI
 	JLE  loop81
 	JMP  end80
 
@@ -921,28 +872,26 @@ remainder85:
 ready83:
 	XORQ DI, DI
 	MOVQ out_len+8(FP), R10
+	LEAQ -8(R10), R11
 	JMP  test88
 
 loop87:
 	VMOVUPD     (SI)(DI*8), Y0
 	VMOVUPD     32(SI)(DI*8), Y1
 	ADDQ        R8, DI
-	MOVQ        DI, R11
-	SUBQ        R9, R11
-	CMOVQGE     R11, DI
+	MOVQ        DI, R12
+	SUBQ        R9, R12
+	CMOVQGE     R12, DI
 	VMOVUPD     (DX)(AX*8), Y2
 	VMOVUPD     32(DX)(AX*8), Y3
-	VMOVUPD     (BX)(AX*8), Y4
-	VMOVUPD     32(BX)(AX*8), Y5
-	VFMADD231PD Y4, Y0, Y2
-	VFMADD231PD Y5, Y1, Y3
+	VFMADD231PD (BX)(AX*8), Y0, Y2
+	VFMADD231PD 32(BX)(AX*8), Y1, Y3
 	VMOVUPD     Y2, (CX)(AX*8)
 	VMOVUPD     Y3, 32(CX)(AX*8)
 	ADDQ        $0x00000008, AX
 
 test88:
-	LEAQ        8(AX), R11
-	CMPQ        R11, R10
+	CMPQ        AX, R11
 	JLE         loop87
 	MOVQ        R10, R11
 	SUBQ        AX, R11
@@ -980,18 +929,209 @@ other78:
 	MOVQ AX, ret+88(FP)
 	RET
 
+// func subScaledRows(out []float64, x []float64, y []float64, a *[8]float64)
+// Requires: AVX, AVX512DQ, AVX512F, FMA3
+TEXT ·subScaledRows(SB), NOSPLIT, $0-80
+	XORQ         AX, AX
+	CMPB         ·active+0(SB), $0x02
+	JNE          other89
+	MOVQ         out_base+0(FP), CX
+	MOVQ         x_base+24(FP), DX
+	MOVQ         y_base+48(FP), BX
+	MOVQ         a+72(FP), SI
+	VMOVUPD      (SI), Z0
+	VBROADCASTSD c8000000000000000<>+0(SB), Z1
+	VXORPD       Z1, Z0, Z0
+	MOVQ         out_len+8(FP), SI
+	LEAQ         -8(SI), SI
+	JMP          test91
+
+loop90:
+	VMOVUPD     (DX)(AX*8), Z1
+	VFMADD231PD (BX)(AX*8), Z0, Z1
+	VMOVUPD     Z1, (CX)(AX*8)
+	ADDQ        $0x00000008, AX
+
+test91:
+	CMPQ AX, SI
+	JLE  loop90
+	VZEROUPPER
+
+other89:
+	CMPB         ·active+0(SB), $0x01
+	JNE          other92
+	MOVQ         out_base+0(FP), CX
+	MOVQ         x_base+24(FP), DX
+	MOVQ         y_base+48(FP), BX
+	MOVQ         a+72(FP), SI
+	VMOVUPD      (SI), Y0
+	VMOVUPD      32(SI), Y1
+	VBROADCASTSD c8000000000000000<>+0(SB), Y2
+	VXORPD       Y2, Y0, Y0
+	VXORPD       Y2, Y1, Y1
+	MOVQ         out_len+8(FP), SI
+	LEAQ         -8(SI), SI
+	JMP          test94
+
+loop93:
+	VMOVUPD     (DX)(AX*8), Y2
+	VMOVUPD     32(DX)(AX*8), Y3
+	VFMADD231PD (BX)(AX*8), Y0, Y2
+	VFMADD231PD 32(BX)(AX*8), Y1, Y3
+	VMOVUPD     Y2, (CX)(AX*8)
+	VMOVUPD     Y3, 32(CX)(AX*8)
+	ADDQ        $0x00000008, AX
+
+test94:
+	CMPQ AX, SI
+	JLE  loop93
+	VZEROUPPER
+
+other92:
+	RET
+
+DATA c8000000000000000<>+0(SB)/8, $0x8000000000000000
+GLOBL c8000000000000000<>(SB), RODATA|NOPTR, $8
+
+// func blendRows(out []float64, x []float64, y []float64, a *[8]float64, b *[8]float64)
+// Requires: AVX, AVX512F, FMA3
+TEXT ·blendRows(SB), NOSPLIT, $0-88
+	XORQ    AX, AX
+	CMPB    ·active+0(SB), $0x02
+	JNE     other95
+	MOVQ    out_base+0(FP), CX
+	MOVQ    x_base+24(FP), DX
+	MOVQ    y_base+48(FP), BX
+	MOVQ    a+72(FP), SI
+	VMOVUPD (SI), Z0
+	MOVQ    b+80(FP), SI
+	VMOVUPD (SI), Z1
+	MOVQ    out_len+8(FP), SI
+	LEAQ    -8(SI), SI
+	JMP     test97
+
+loop96:
+	VMULPD      (DX)(AX*8), Z0, Z2
+	VFMADD231PD (BX)(AX*8), Z1, Z2
+	VMOVUPD     Z2, (CX)(AX*8)
+	ADDQ        $0x00000008, AX
+
+test97:
+	CMPQ AX, SI
+	JLE  loop96
+	VZEROUPPER
+
+other95:
+	CMPB    ·active+0(SB), $0x01
+	JNE     other98
+	MOVQ    out_base+0(FP), CX
+	MOVQ    x_base+24(FP), DX
+	MOVQ    y_base+48(FP), BX
+	MOVQ    a+72(FP), SI
+	VMOVUPD (SI), Y0
+	VMOVUPD 32(SI), Y1
+	MOVQ    b+80(FP), SI
+	VMOVUPD (SI), Y2
+	VMOVUPD 32(SI), Y3
+	MOVQ    out_len+8(FP), SI
+	LEAQ    -8(SI), SI
+	JMP     test100
+
+loop99:
+	VMULPD      (DX)(AX*8), Y0, Y4
+	VMULPD      32(DX)(AX*8), Y1, Y5
+	VFMADD231PD (BX)(AX*8), Y2, Y4
+	VFMADD231PD 32(BX)(AX*8), Y3, Y5
+	VMOVUPD     Y4, (CX)(AX*8)
+	VMOVUPD     Y5, 32(CX)(AX*8)
+	ADDQ        $0x00000008, AX
+
+test100:
+	CMPQ AX, SI
+	JLE  loop99
+	VZEROUPPER
+
+other98:
+	RET
+
+// func shortenRow(out *[8]float64, steps *[8]float64, normsSq *[8]float64, least float64, length float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·shortenRow(SB), NOSPLIT, $0-40
+	XORQ         AX, AX
+	CMPB         ·active+0(SB), $0x02
+	JNE          other101
+	MOVQ         normsSq+16(FP), AX
+	VMOVUPD      (AX), Z0
+	MOVQ         steps+8(FP), AX
+	VMOVUPD      (AX), Z1
+	VSQRTPD      Z0, Z2
+	VBROADCASTSD length+32(FP), Z3
+	VDIVPD       Z3, Z2, Z2
+	VBROADCASTSD least+24(FP), Z3
+	VMAXPD       Z2, Z3, Z2
+	VBROADCASTSD c0000000000000000<>+0(SB), Z3
+	VCMPPD       $0x04, Z3, Z0, K1
+	VPMOVM2Q     K1, Z0
+	VDIVPD       Z2, Z1, Z2
+	VANDPD       Z2, Z0, Z2
+	VANDNPD      Z1, Z0, Z0
+	VORPD        Z0, Z2, Z0
+	MOVQ         out+0(FP), AX
+	VMOVUPD      Z0, (AX)
+	VZEROUPPER
+
+other101:
+	CMPB         ·active+0(SB), $0x01
+	JNE          other102
+	MOVQ         normsSq+16(FP), AX
+	VMOVUPD      (AX), Y0
+	VMOVUPD      32(AX), Y1
+	MOVQ         steps+8(FP), AX
+	VMOVUPD      (AX), Y2
+	VMOVUPD      32(AX), Y3
+	VSQRTPD      Y0, Y4
+	VSQRTPD      Y1, Y5
+	VBROADCASTSD length+32(FP), Y6
+	VDIVPD       Y6, Y4, Y4
+	VDIVPD       Y6, Y5, Y5
+	VBROADCASTSD least+24(FP), Y6
+	VMAXPD       Y4, Y6, Y4
+	VMAXPD       Y5, Y6, Y5
+	VBROADCASTSD c0000000000000000<>+0(SB), Y6
+	VCMPPD       $0x04, Y6, Y0, Y0
+	VCMPPD       $0x04, Y6, Y1, Y1
+	VDIVPD       Y4, Y2, Y4
+	VDIVPD       Y5, Y3, Y5
+	VANDPD       Y4, Y0, Y4
+	VANDPD       Y5, Y1, Y5
+	VANDNPD      Y2, Y0, Y0
+	VANDNPD      Y3, Y1, Y1
+	VORPD        Y0, Y4, Y0
+	VORPD        Y1, Y5, Y1
+	MOVQ         out+0(FP), AX
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VZEROUPPER
+
+other102:
+	RET
+
+DATA c0000000000000000<>+0(SB)/8, $0x0000000000000000
+GLOBL c0000000000000000<>(SB), RODATA|NOPTR, $8
+
 // func tanhRows(out []float64, x []float64) int
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·tanhRows(SB), NOSPLIT, $0-56
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other89
+	JNE  other103
 	MOVQ out_base+0(FP), CX
 	MOVQ x_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
-	JMP  test92
+	LEAQ -32(BX), SI
+	JMP  test106
 
-loop91:
+loop105:
 	VMOVUPD      (DX)(AX*8), Z0
 	VMOVUPD      64(DX)(AX*8), Z1
 	VMOVUPD      128(DX)(AX*8), Z2
@@ -1144,13 +1284,13 @@ loop91:
 	VMOVUPD      Z3, 192(CX)(AX*8)
 	ADDQ         $0x00000020, AX
 
-test92:
-	LEAQ 32(AX), SI
-	CMPQ SI, BX
-	JLE  loop91
-	JMP  test94
+test106:
+	CMPQ AX, SI
+	JLE  loop105
+	LEAQ -16(BX), SI
+	JMP  test108
 
-loop93:
+loop107:
 	VMOVUPD      (DX)(AX*8), Z0
 	VMOVUPD      64(DX)(AX*8), Z1
 	VBROADCASTSD c4034000000000000<>+0(SB), Z2
@@ -1239,13 +1379,13 @@ loop93:
 	VMOVUPD      Z1, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test94:
-	LEAQ 16(AX), SI
-	CMPQ SI, BX
-	JLE  loop93
-	JMP  test96
+test108:
+	CMPQ AX, SI
+	JLE  loop107
+	LEAQ -8(BX), SI
+	JMP  test110
 
-loop95:
+loop109:
 	VMOVUPD      (DX)(AX*8), Z0
 	VBROADCASTSD c4034000000000000<>+0(SB), Z1
 	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z2
@@ -1302,13 +1442,12 @@ loop95:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test96:
-	LEAQ         8(AX), SI
-	CMPQ         SI, BX
-	JLE          loop95
+test110:
+	CMPQ         AX, SI
+	JLE          loop109
 	MOVQ         BX, SI
 	SUBQ         AX, SI
-	JEQ          end90
+	JEQ          end104
 	LEAQ         masks<>+64(SB), DI
 	IMUL3Q       $0x08, SI, SI
 	SUBQ         SI, DI
@@ -1370,18 +1509,19 @@ test96:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         BX, AX
 
-end90:
+end104:
 	VZEROUPPER
 
-other89:
+other103:
 	CMPB ·active+0(SB), $0x01
-	JNE  other97
+	JNE  other111
 	MOVQ out_base+0(FP), CX
 	MOVQ x_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
-	JMP  test100
+	LEAQ -8(BX), SI
+	JMP  test114
 
-loop99:
+loop113:
 	VMOVUPD      (DX)(AX*8), Y0
 	VMOVUPD      32(DX)(AX*8), Y1
 	VBROADCASTSD c4034000000000000<>+0(SB), Y2
@@ -1470,13 +1610,12 @@ loop99:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test100:
-	LEAQ         8(AX), SI
-	CMPQ         SI, BX
-	JLE          loop99
+test114:
+	CMPQ         AX, SI
+	JLE          loop113
 	MOVQ         BX, SI
 	SUBQ         AX, SI
-	JEQ          end98
+	JEQ          end112
 	LEAQ         masks<>+64(SB), DI
 	IMUL3Q       $0x08, SI, SI
 	SUBQ         SI, DI
@@ -1572,10 +1711,10 @@ test100:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         BX, AX
 
-end98:
+end112:
 	VZEROUPPER
 
-other97:
+other111:
 	MOVQ AX, ret+48(FP)
 	RET
 
@@ -1639,21 +1778,19 @@ GLOBL c3ff0000000000000<>(SB), RODATA|NOPTR, $8
 DATA c4000000000000000<>+0(SB)/8, $0x4000000000000000
 GLOBL c4000000000000000<>(SB), RODATA|NOPTR, $8
 
-DATA c8000000000000000<>+0(SB)/8, $0x8000000000000000
-GLOBL c8000000000000000<>(SB), RODATA|NOPTR, $8
-
 // func sinRows(out []float64, x []float64) int
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·sinRows(SB), NOSPLIT, $0-56
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other101
+	JNE  other115
 	MOVQ out_base+0(FP), CX
 	MOVQ x_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
-	JMP  test105
+	LEAQ -32(BX), SI
+	JMP  test119
 
-loop104:
+loop118:
 	VMOVUPD      (DX)(AX*8), Z0
 	VMOVUPD      64(DX)(AX*8), Z1
 	VMOVUPD      128(DX)(AX*8), Z2
@@ -1666,16 +1803,16 @@ loop104:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z8
 	VCMPPD       $0x1e, Z8, Z5, K1
 	KORTESTB     K1, K1
-	JNE          stop102
+	JNE          stop116
 	VCMPPD       $0x1e, Z8, Z6, K1
 	KORTESTB     K1, K1
-	JNE          stop102
+	JNE          stop116
 	VCMPPD       $0x1e, Z8, Z7, K1
 	KORTESTB     K1, K1
-	JNE          stop102
+	JNE          stop116
 	VCMPPD       $0x1e, Z8, Z4, K1
 	KORTESTB     K1, K1
-	JNE          stop102
+	JNE          stop116
 	VBROADCASTSD c4338000000000000<>+0(SB), Z4
 	VMOVAPD      Z0, Z5
 	VMOVAPD      Z1, Z6
@@ -1776,13 +1913,13 @@ loop104:
 	VMOVUPD      Z3, 192(CX)(AX*8)
 	ADDQ         $0x00000020, AX
 
-test105:
-	LEAQ 32(AX), SI
-	CMPQ SI, BX
-	JLE  loop104
-	JMP  test107
+test119:
+	CMPQ AX, SI
+	JLE  loop118
+	LEAQ -16(BX), SI
+	JMP  test121
 
-loop106:
+loop120:
 	VMOVUPD      (DX)(AX*8), Z0
 	VMOVUPD      64(DX)(AX*8), Z1
 	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z2
@@ -1791,10 +1928,10 @@ loop106:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z4
 	VCMPPD       $0x1e, Z4, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop102
+	JNE          stop116
 	VCMPPD       $0x1e, Z4, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop102
+	JNE          stop116
 	VBROADCASTSD c4338000000000000<>+0(SB), Z2
 	VMOVAPD      Z0, Z3
 	VMOVAPD      Z1, Z4
@@ -1853,20 +1990,20 @@ loop106:
 	VMOVUPD      Z1, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test107:
-	LEAQ 16(AX), SI
-	CMPQ SI, BX
-	JLE  loop106
-	JMP  test109
+test121:
+	CMPQ AX, SI
+	JLE  loop120
+	LEAQ -8(BX), SI
+	JMP  test123
 
-loop108:
+loop122:
 	VMOVUPD      (DX)(AX*8), Z0
 	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z1
 	VANDPD       Z1, Z0, Z1
 	VBROADCASTSD c4270000000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop102
+	JNE          stop116
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3fd45f306dc9c883<>+0(SB), Z3
@@ -1904,13 +2041,12 @@ loop108:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test109:
-	LEAQ         8(AX), SI
-	CMPQ         SI, BX
-	JLE          loop108
+test123:
+	CMPQ         AX, SI
+	JLE          loop122
 	MOVQ         BX, SI
 	SUBQ         AX, SI
-	JEQ          end103
+	JEQ          end117
 	LEAQ         masks<>+64(SB), DI
 	IMUL3Q       $0x08, SI, SI
 	SUBQ         SI, DI
@@ -1922,7 +2058,7 @@ test109:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop102
+	JNE          stop116
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3fd45f306dc9c883<>+0(SB), Z3
@@ -1960,19 +2096,20 @@ test109:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         BX, AX
 
-end103:
-stop102:
+end117:
+stop116:
 	VZEROUPPER
 
-other101:
+other115:
 	CMPB ·active+0(SB), $0x01
-	JNE  other110
+	JNE  other124
 	MOVQ out_base+0(FP), CX
 	MOVQ x_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
-	JMP  test114
+	LEAQ -8(BX), SI
+	JMP  test128
 
-loop113:
+loop127:
 	VMOVUPD      (DX)(AX*8), Y0
 	VMOVUPD      32(DX)(AX*8), Y1
 	VBROADCASTSD c7fffffffffffffff<>+0(SB), Y2
@@ -1983,7 +2120,7 @@ loop113:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop111
+	JNE          stop125
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -2042,13 +2179,12 @@ loop113:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test114:
-	LEAQ         8(AX), SI
-	CMPQ         SI, BX
-	JLE          loop113
+test128:
+	CMPQ         AX, SI
+	JLE          loop127
 	MOVQ         BX, SI
 	SUBQ         AX, SI
-	JEQ          end112
+	JEQ          end126
 	LEAQ         masks<>+64(SB), DI
 	IMUL3Q       $0x08, SI, SI
 	SUBQ         SI, DI
@@ -2064,7 +2200,7 @@ test114:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop111
+	JNE          stop125
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -2125,11 +2261,11 @@ test114:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         BX, AX
 
-end112:
-stop111:
+end126:
+stop125:
 	VZEROUPPER
 
-other110:
+other124:
 	MOVQ AX, ret+48(FP)
 	RET
 
@@ -2171,7 +2307,7 @@ GLOBL cbfc5555555555555<>(SB), RODATA|NOPTR, $8
 TEXT ·addSinesRows(SB), NOSPLIT, $384-120
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other115
+	JNE     other129
 	MOVQ    out_base+0(FP), CX
 	MOVQ    frequency_base+24(FP), DX
 	MOVQ    x_base+48(FP), BX
@@ -2180,29 +2316,30 @@ TEXT ·addSinesRows(SB), NOSPLIT, $384-120
 	MOVQ    width+104(FP), R10
 	XORQ    R9, R9
 	CMPQ    R10, $0x08
-	JEQ     ready116
+	JEQ     ready130
 	VMOVUPD (DI), Z0
 	LEAQ    (SP), DI
 	XORQ    R8, R8
 
-repeat117:
+repeat131:
 	VMOVUPD Z0, (DI)(R8*8)
 	ADDQ    R10, R8
 	CMPQ    R8, $0x10
-	JLT     repeat117
+	JLT     repeat131
 	MOVQ    $0x00000008, R9
 
-remainder118:
+remainder132:
 	SUBQ R10, R9
 	CMPQ R9, R10
-	JGE  remainder118
+	JGE  remainder132
 
-ready116:
+ready130:
 	XORQ R8, R8
 	MOVQ out_len+8(FP), R11
-	JMP  test122
+	LEAQ -32(R11), R12
+	JMP  test136
 
-loop121:
+loop135:
 	VMOVUPD      (SI)(AX*8), Z0
 	VMOVUPD      64(SI)(AX*8), Z1
 	VMOVUPD      128(SI)(AX*8), Z2
@@ -2227,16 +2364,16 @@ loop121:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z8
 	VCMPPD       $0x1e, Z8, Z5, K1
 	KORTESTB     K1, K1
-	JNE          stop119
+	JNE          stop133
 	VCMPPD       $0x1e, Z8, Z6, K1
 	KORTESTB     K1, K1
-	JNE          stop119
+	JNE          stop133
 	VCMPPD       $0x1e, Z8, Z7, K1
 	KORTESTB     K1, K1
-	JNE          stop119
+	JNE          stop133
 	VCMPPD       $0x1e, Z8, Z4, K1
 	KORTESTB     K1, K1
-	JNE          stop119
+	JNE          stop133
 	VBROADCASTSD c4338000000000000<>+0(SB), Z4
 	VMOVAPD      Z0, Z5
 	VMOVAPD      Z1, Z6
@@ -2333,24 +2470,24 @@ loop121:
 	VXORPD       Z3, Z12, Z3
 	VMOVUPD      (DI)(R8*8), Z4
 	ADDQ         R9, R8
-	MOVQ         R8, R12
-	SUBQ         R10, R12
-	CMOVQGE      R12, R8
+	MOVQ         R8, R13
+	SUBQ         R10, R13
+	CMOVQGE      R13, R8
 	VMOVUPD      (DI)(R8*8), Z5
 	ADDQ         R9, R8
-	MOVQ         R8, R12
-	SUBQ         R10, R12
-	CMOVQGE      R12, R8
+	MOVQ         R8, R13
+	SUBQ         R10, R13
+	CMOVQGE      R13, R8
 	VMOVUPD      (DI)(R8*8), Z6
 	ADDQ         R9, R8
-	MOVQ         R8, R12
-	SUBQ         R10, R12
-	CMOVQGE      R12, R8
+	MOVQ         R8, R13
+	SUBQ         R10, R13
+	CMOVQGE      R13, R8
 	VMOVUPD      (DI)(R8*8), Z7
 	ADDQ         R9, R8
-	MOVQ         R8, R12
-	SUBQ         R10, R12
-	CMOVQGE      R12, R8
+	MOVQ         R8, R13
+	SUBQ         R10, R13
+	CMOVQGE      R13, R8
 	VMOVUPD      (CX)(AX*8), Z8
 	VMOVUPD      64(CX)(AX*8), Z9
 	VMOVUPD      128(CX)(AX*8), Z10
@@ -2365,13 +2502,13 @@ loop121:
 	VMOVUPD      Z3, 192(CX)(AX*8)
 	ADDQ         $0x00000020, AX
 
-test122:
-	LEAQ 32(AX), R12
-	CMPQ R12, R11
-	JLE  loop121
-	JMP  test124
+test136:
+	CMPQ AX, R12
+	JLE  loop135
+	LEAQ -16(R11), R12
+	JMP  test138
 
-loop123:
+loop137:
 	VMOVUPD      (SI)(AX*8), Z0
 	VMOVUPD      64(SI)(AX*8), Z1
 	VMOVUPD      (DX)(AX*8), Z2
@@ -2386,10 +2523,10 @@ loop123:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z4
 	VCMPPD       $0x1e, Z4, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop119
+	JNE          stop133
 	VCMPPD       $0x1e, Z4, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop119
+	JNE          stop133
 	VBROADCASTSD c4338000000000000<>+0(SB), Z2
 	VMOVAPD      Z0, Z3
 	VMOVAPD      Z1, Z4
@@ -2446,14 +2583,14 @@ loop123:
 	VXORPD       Z1, Z6, Z1
 	VMOVUPD      (DI)(R8*8), Z2
 	ADDQ         R9, R8
-	MOVQ         R8, R12
-	SUBQ         R10, R12
-	CMOVQGE      R12, R8
+	MOVQ         R8, R13
+	SUBQ         R10, R13
+	CMOVQGE      R13, R8
 	VMOVUPD      (DI)(R8*8), Z3
 	ADDQ         R9, R8
-	MOVQ         R8, R12
-	SUBQ         R10, R12
-	CMOVQGE      R12, R8
+	MOVQ         R8, R13
+	SUBQ         R10, R13
+	CMOVQGE      R13, R8
 	VMOVUPD      (CX)(AX*8), Z4
 	VMOVUPD      64(CX)(AX*8), Z5
 	VFMADD213PD  Z4, Z2, Z0
@@ -2462,13 +2599,13 @@ loop123:
 	VMOVUPD      Z1, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test124:
-	LEAQ 16(AX), R12
-	CMPQ R12, R11
-	JLE  loop123
-	JMP  test126
+test138:
+	CMPQ AX, R12
+	JLE  loop137
+	LEAQ -8(R11), R12
+	JMP  test140
 
-loop125:
+loop139:
 	VMOVUPD      (SI)(AX*8), Z0
 	VMOVUPD      (DX)(AX*8), Z1
 	VMOVUPD      (BX)(AX*8), Z2
@@ -2478,7 +2615,7 @@ loop125:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop119
+	JNE          stop133
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3fd45f306dc9c883<>+0(SB), Z3
@@ -2515,21 +2652,20 @@ loop125:
 	VXORPD       Z0, Z3, Z0
 	VMOVUPD      (DI)(R8*8), Z1
 	ADDQ         R9, R8
-	MOVQ         R8, R12
-	SUBQ         R10, R12
-	CMOVQGE      R12, R8
+	MOVQ         R8, R13
+	SUBQ         R10, R13
+	CMOVQGE      R13, R8
 	VMOVUPD      (CX)(AX*8), Z2
 	VFMADD213PD  Z2, Z1, Z0
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test126:
-	LEAQ         8(AX), R12
-	CMPQ         R12, R11
-	JLE          loop125
+test140:
+	CMPQ         AX, R12
+	JLE          loop139
 	MOVQ         R11, R12
 	SUBQ         AX, R12
-	JEQ          end120
+	JEQ          end134
 	LEAQ         masks<>+64(SB), R13
 	IMUL3Q       $0x08, R12, R12
 	SUBQ         R12, R13
@@ -2544,7 +2680,7 @@ test126:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop119
+	JNE          stop133
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3fd45f306dc9c883<>+0(SB), Z3
@@ -2589,13 +2725,13 @@ test126:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         R11, AX
 
-end120:
-stop119:
+end134:
+stop133:
 	VZEROUPPER
 
-other115:
+other129:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other127
+	JNE     other141
 	MOVQ    out_base+0(FP), CX
 	MOVQ    frequency_base+24(FP), DX
 	MOVQ    x_base+48(FP), BX
@@ -2604,31 +2740,32 @@ other115:
 	MOVQ    width+104(FP), R10
 	XORQ    R9, R9
 	CMPQ    R10, $0x08
-	JEQ     ready128
+	JEQ     ready142
 	VMOVUPD (DI), Y0
 	VMOVUPD 32(DI), Y1
 	LEAQ    192(SP), DI
 	XORQ    R8, R8
 
-repeat129:
+repeat143:
 	VMOVUPD Y0, (DI)(R8*8)
 	VMOVUPD Y1, 32(DI)(R8*8)
 	ADDQ    R10, R8
 	CMPQ    R8, $0x10
-	JLT     repeat129
+	JLT     repeat143
 	MOVQ    $0x00000008, R9
 
-remainder130:
+remainder144:
 	SUBQ R10, R9
 	CMPQ R9, R10
-	JGE  remainder130
+	JGE  remainder144
 
-ready128:
+ready142:
 	XORQ R8, R8
 	MOVQ out_len+8(FP), R11
-	JMP  test134
+	LEAQ -8(R11), R12
+	JMP  test148
 
-loop133:
+loop147:
 	VMOVUPD      (SI)(AX*8), Y0
 	VMOVUPD      32(SI)(AX*8), Y1
 	VMOVUPD      (DX)(AX*8), Y2
@@ -2645,7 +2782,7 @@ loop133:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop131
+	JNE          stop145
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -2703,9 +2840,9 @@ loop133:
 	VMOVUPD      (DI)(R8*8), Y2
 	VMOVUPD      32(DI)(R8*8), Y3
 	ADDQ         R9, R8
-	MOVQ         R8, R12
-	SUBQ         R10, R12
-	CMOVQGE      R12, R8
+	MOVQ         R8, R13
+	SUBQ         R10, R13
+	CMOVQGE      R13, R8
 	VMOVUPD      (CX)(AX*8), Y4
 	VMOVUPD      32(CX)(AX*8), Y5
 	VFMADD213PD  Y4, Y2, Y0
@@ -2714,13 +2851,12 @@ loop133:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test134:
-	LEAQ         8(AX), R12
-	CMPQ         R12, R11
-	JLE          loop133
+test148:
+	CMPQ         AX, R12
+	JLE          loop147
 	MOVQ         R11, R12
 	SUBQ         AX, R12
-	JEQ          end132
+	JEQ          end146
 	LEAQ         masks<>+64(SB), R13
 	IMUL3Q       $0x08, R12, R12
 	SUBQ         R12, R13
@@ -2746,7 +2882,7 @@ test134:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop131
+	JNE          stop145
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -2819,11 +2955,11 @@ test134:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         R11, AX
 
-end132:
-stop131:
+end146:
+stop145:
 	VZEROUPPER
 
-other127:
+other141:
 	MOVQ AX, ret+112(FP)
 	RET
 
@@ -2832,7 +2968,7 @@ other127:
 TEXT ·opCopy(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other135
+	JNE     other149
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -2841,21 +2977,21 @@ TEXT ·opCopy(SB), NOSPLIT, $0-104
 	CMPQ    DI, $0x08
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
-	JMP     test139
+	LEAQ    -8(SI), DI
+	JMP     test153
 
-loop138:
+loop152:
 	VMOVUPD (DX), Z0
 	ADDQ    BX, DX
 	VMOVUPD Z0, (CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test139:
-	LEAQ      8(AX), DI
-	CMPQ      DI, SI
-	JLE       loop138
+test153:
+	CMPQ      AX, DI
+	JLE       loop152
 	MOVQ      SI, DI
 	SUBQ      AX, DI
-	JEQ       end137
+	JEQ       end151
 	LEAQ      masks<>+64(SB), R8
 	IMUL3Q    $0x08, DI, DI
 	SUBQ      DI, R8
@@ -2866,12 +3002,12 @@ test139:
 	VMOVUPD   Z0, K1, (CX)(AX*8)
 	MOVQ      SI, AX
 
-end137:
+end151:
 	VZEROUPPER
 
-other135:
+other149:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other140
+	JNE     other154
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -2880,9 +3016,10 @@ other135:
 	CMPQ    DI, $0x08
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
-	JMP     test144
+	LEAQ    -8(SI), DI
+	JMP     test158
 
-loop143:
+loop157:
 	VMOVUPD (DX), Y0
 	VMOVUPD 32(DX), Y1
 	ADDQ    BX, DX
@@ -2890,13 +3027,12 @@ loop143:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test144:
-	LEAQ       8(AX), DI
-	CMPQ       DI, SI
-	JLE        loop143
+test158:
+	CMPQ       AX, DI
+	JLE        loop157
 	MOVQ       SI, DI
 	SUBQ       AX, DI
-	JEQ        end142
+	JEQ        end156
 	LEAQ       masks<>+64(SB), R8
 	IMUL3Q     $0x08, DI, DI
 	SUBQ       DI, R8
@@ -2911,10 +3047,10 @@ test144:
 	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
 	MOVQ       SI, AX
 
-end142:
+end156:
 	VZEROUPPER
 
-other140:
+other154:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -2923,7 +3059,7 @@ other140:
 TEXT ·opAdd(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other145
+	JNE     other159
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -2938,9 +3074,10 @@ TEXT ·opAdd(SB), NOSPLIT, $0-104
 	CMPQ    R9, $0x08
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
-	JMP     test149
+	LEAQ    -8(R8), R9
+	JMP     test163
 
-loop148:
+loop162:
 	VMOVUPD (DX), Z0
 	ADDQ    BX, DX
 	VMOVUPD (SI), Z1
@@ -2949,13 +3086,12 @@ loop148:
 	VMOVUPD Z0, (CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test149:
-	LEAQ      8(AX), R9
-	CMPQ      R9, R8
-	JLE       loop148
+test163:
+	CMPQ      AX, R9
+	JLE       loop162
 	MOVQ      R8, R9
 	SUBQ      AX, R9
-	JEQ       end147
+	JEQ       end161
 	LEAQ      masks<>+64(SB), R10
 	IMUL3Q    $0x08, R9, R9
 	SUBQ      R9, R10
@@ -2969,12 +3105,12 @@ test149:
 	VMOVUPD   Z0, K1, (CX)(AX*8)
 	MOVQ      R8, AX
 
-end147:
+end161:
 	VZEROUPPER
 
-other145:
+other159:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other150
+	JNE     other164
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -2989,9 +3125,10 @@ other145:
 	CMPQ    R9, $0x08
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
-	JMP     test154
+	LEAQ    -8(R8), R9
+	JMP     test168
 
-loop153:
+loop167:
 	VMOVUPD (DX), Y0
 	VMOVUPD 32(DX), Y1
 	ADDQ    BX, DX
@@ -3004,13 +3141,12 @@ loop153:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test154:
-	LEAQ       8(AX), R9
-	CMPQ       R9, R8
-	JLE        loop153
+test168:
+	CMPQ       AX, R9
+	JLE        loop167
 	MOVQ       R8, R9
 	SUBQ       AX, R9
-	JEQ        end152
+	JEQ        end166
 	LEAQ       masks<>+64(SB), R10
 	IMUL3Q     $0x08, R9, R9
 	SUBQ       R9, R10
@@ -3032,10 +3168,10 @@ test154:
 	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
 	MOVQ       R8, AX
 
-end152:
+end166:
 	VZEROUPPER
 
-other150:
+other164:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -3044,7 +3180,7 @@ other150:
 TEXT ·opSub(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other155
+	JNE     other169
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3059,9 +3195,10 @@ TEXT ·opSub(SB), NOSPLIT, $0-104
 	CMPQ    R9, $0x08
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
-	JMP     test159
+	LEAQ    -8(R8), R9
+	JMP     test173
 
-loop158:
+loop172:
 	VMOVUPD (DX), Z0
 	ADDQ    BX, DX
 	VMOVUPD (SI), Z1
@@ -3070,13 +3207,12 @@ loop158:
 	VMOVUPD Z0, (CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test159:
-	LEAQ      8(AX), R9
-	CMPQ      R9, R8
-	JLE       loop158
+test173:
+	CMPQ      AX, R9
+	JLE       loop172
 	MOVQ      R8, R9
 	SUBQ      AX, R9
-	JEQ       end157
+	JEQ       end171
 	LEAQ      masks<>+64(SB), R10
 	IMUL3Q    $0x08, R9, R9
 	SUBQ      R9, R10
@@ -3090,12 +3226,12 @@ test159:
 	VMOVUPD   Z0, K1, (CX)(AX*8)
 	MOVQ      R8, AX
 
-end157:
+end171:
 	VZEROUPPER
 
-other155:
+other169:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other160
+	JNE     other174
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3110,9 +3246,10 @@ other155:
 	CMPQ    R9, $0x08
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
-	JMP     test164
+	LEAQ    -8(R8), R9
+	JMP     test178
 
-loop163:
+loop177:
 	VMOVUPD (DX), Y0
 	VMOVUPD 32(DX), Y1
 	ADDQ    BX, DX
@@ -3125,13 +3262,12 @@ loop163:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test164:
-	LEAQ       8(AX), R9
-	CMPQ       R9, R8
-	JLE        loop163
+test178:
+	CMPQ       AX, R9
+	JLE        loop177
 	MOVQ       R8, R9
 	SUBQ       AX, R9
-	JEQ        end162
+	JEQ        end176
 	LEAQ       masks<>+64(SB), R10
 	IMUL3Q     $0x08, R9, R9
 	SUBQ       R9, R10
@@ -3153,10 +3289,10 @@ test164:
 	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
 	MOVQ       R8, AX
 
-end162:
+end176:
 	VZEROUPPER
 
-other160:
+other174:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -3165,7 +3301,7 @@ other160:
 TEXT ·opMul(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other165
+	JNE     other179
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3180,9 +3316,10 @@ TEXT ·opMul(SB), NOSPLIT, $0-104
 	CMPQ    R9, $0x08
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
-	JMP     test169
+	LEAQ    -8(R8), R9
+	JMP     test183
 
-loop168:
+loop182:
 	VMOVUPD (DX), Z0
 	ADDQ    BX, DX
 	VMOVUPD (SI), Z1
@@ -3191,13 +3328,12 @@ loop168:
 	VMOVUPD Z0, (CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test169:
-	LEAQ      8(AX), R9
-	CMPQ      R9, R8
-	JLE       loop168
+test183:
+	CMPQ      AX, R9
+	JLE       loop182
 	MOVQ      R8, R9
 	SUBQ      AX, R9
-	JEQ       end167
+	JEQ       end181
 	LEAQ      masks<>+64(SB), R10
 	IMUL3Q    $0x08, R9, R9
 	SUBQ      R9, R10
@@ -3211,12 +3347,12 @@ test169:
 	VMOVUPD   Z0, K1, (CX)(AX*8)
 	MOVQ      R8, AX
 
-end167:
+end181:
 	VZEROUPPER
 
-other165:
+other179:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other170
+	JNE     other184
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3231,9 +3367,10 @@ other165:
 	CMPQ    R9, $0x08
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
-	JMP     test174
+	LEAQ    -8(R8), R9
+	JMP     test188
 
-loop173:
+loop187:
 	VMOVUPD (DX), Y0
 	VMOVUPD 32(DX), Y1
 	ADDQ    BX, DX
@@ -3246,13 +3383,12 @@ loop173:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test174:
-	LEAQ       8(AX), R9
-	CMPQ       R9, R8
-	JLE        loop173
+test188:
+	CMPQ       AX, R9
+	JLE        loop187
 	MOVQ       R8, R9
 	SUBQ       AX, R9
-	JEQ        end172
+	JEQ        end186
 	LEAQ       masks<>+64(SB), R10
 	IMUL3Q     $0x08, R9, R9
 	SUBQ       R9, R10
@@ -3274,10 +3410,10 @@ test174:
 	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
 	MOVQ       R8, AX
 
-end172:
+end186:
 	VZEROUPPER
 
-other170:
+other184:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -3286,7 +3422,7 @@ other170:
 TEXT ·opDiv(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other175
+	JNE     other189
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3301,9 +3437,10 @@ TEXT ·opDiv(SB), NOSPLIT, $0-104
 	CMPQ    R9, $0x08
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
-	JMP     test179
+	LEAQ    -8(R8), R9
+	JMP     test193
 
-loop178:
+loop192:
 	VMOVUPD (DX), Z0
 	ADDQ    BX, DX
 	VMOVUPD (SI), Z1
@@ -3312,13 +3449,12 @@ loop178:
 	VMOVUPD Z0, (CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test179:
-	LEAQ      8(AX), R9
-	CMPQ      R9, R8
-	JLE       loop178
+test193:
+	CMPQ      AX, R9
+	JLE       loop192
 	MOVQ      R8, R9
 	SUBQ      AX, R9
-	JEQ       end177
+	JEQ       end191
 	LEAQ      masks<>+64(SB), R10
 	IMUL3Q    $0x08, R9, R9
 	SUBQ      R9, R10
@@ -3332,12 +3468,12 @@ test179:
 	VMOVUPD   Z0, K1, (CX)(AX*8)
 	MOVQ      R8, AX
 
-end177:
+end191:
 	VZEROUPPER
 
-other175:
+other189:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other180
+	JNE     other194
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3352,9 +3488,10 @@ other175:
 	CMPQ    R9, $0x08
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
-	JMP     test184
+	LEAQ    -8(R8), R9
+	JMP     test198
 
-loop183:
+loop197:
 	VMOVUPD (DX), Y0
 	VMOVUPD 32(DX), Y1
 	ADDQ    BX, DX
@@ -3367,13 +3504,12 @@ loop183:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test184:
-	LEAQ       8(AX), R9
-	CMPQ       R9, R8
-	JLE        loop183
+test198:
+	CMPQ       AX, R9
+	JLE        loop197
 	MOVQ       R8, R9
 	SUBQ       AX, R9
-	JEQ        end182
+	JEQ        end196
 	LEAQ       masks<>+64(SB), R10
 	IMUL3Q     $0x08, R9, R9
 	SUBQ       R9, R10
@@ -3395,10 +3531,10 @@ test184:
 	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
 	MOVQ       R8, AX
 
-end182:
+end196:
 	VZEROUPPER
 
-other180:
+other194:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -3407,7 +3543,7 @@ other180:
 TEXT ·opMulAdd(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other185
+	JNE     other199
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3428,9 +3564,10 @@ TEXT ·opMulAdd(SB), NOSPLIT, $0-104
 	CMPQ    R11, $0x08
 	CMOVQEQ R10, R9
 	MOVQ    out_len+8(FP), R10
-	JMP     test189
+	LEAQ    -8(R10), R11
+	JMP     test203
 
-loop188:
+loop202:
 	VMOVUPD (DX), Z0
 	ADDQ    BX, DX
 	VMOVUPD (SI), Z1
@@ -3442,13 +3579,12 @@ loop188:
 	VMOVUPD Z0, (CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test189:
-	LEAQ      8(AX), R11
-	CMPQ      R11, R10
-	JLE       loop188
+test203:
+	CMPQ      AX, R11
+	JLE       loop202
 	MOVQ      R10, R11
 	SUBQ      AX, R11
-	JEQ       end187
+	JEQ       end201
 	LEAQ      masks<>+64(SB), R12
 	IMUL3Q    $0x08, R11, R11
 	SUBQ      R11, R12
@@ -3465,12 +3601,12 @@ test189:
 	VMOVUPD   Z0, K1, (CX)(AX*8)
 	MOVQ      R10, AX
 
-end187:
+end201:
 	VZEROUPPER
 
-other185:
+other199:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other190
+	JNE     other204
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3491,9 +3627,10 @@ other185:
 	CMPQ    R11, $0x08
 	CMOVQEQ R10, R9
 	MOVQ    out_len+8(FP), R10
-	JMP     test194
+	LEAQ    -8(R10), R11
+	JMP     test208
 
-loop193:
+loop207:
 	VMOVUPD (DX), Y0
 	VMOVUPD 32(DX), Y1
 	ADDQ    BX, DX
@@ -3511,13 +3648,12 @@ loop193:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test194:
-	LEAQ       8(AX), R11
-	CMPQ       R11, R10
-	JLE        loop193
+test208:
+	CMPQ       AX, R11
+	JLE        loop207
 	MOVQ       R10, R11
 	SUBQ       AX, R11
-	JEQ        end192
+	JEQ        end206
 	LEAQ       masks<>+64(SB), R12
 	IMUL3Q     $0x08, R11, R11
 	SUBQ       R11, R12
@@ -3546,10 +3682,10 @@ test194:
 	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
 	MOVQ       R10, AX
 
-end192:
+end206:
 	VZEROUPPER
 
-other190:
+other204:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -3558,7 +3694,7 @@ other190:
 TEXT ·opMulSub(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other195
+	JNE     other209
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3579,9 +3715,10 @@ TEXT ·opMulSub(SB), NOSPLIT, $0-104
 	CMPQ    R11, $0x08
 	CMOVQEQ R10, R9
 	MOVQ    out_len+8(FP), R10
-	JMP     test199
+	LEAQ    -8(R10), R11
+	JMP     test213
 
-loop198:
+loop212:
 	VMOVUPD (DX), Z0
 	ADDQ    BX, DX
 	VMOVUPD (SI), Z1
@@ -3593,13 +3730,12 @@ loop198:
 	VMOVUPD Z0, (CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test199:
-	LEAQ      8(AX), R11
-	CMPQ      R11, R10
-	JLE       loop198
+test213:
+	CMPQ      AX, R11
+	JLE       loop212
 	MOVQ      R10, R11
 	SUBQ      AX, R11
-	JEQ       end197
+	JEQ       end211
 	LEAQ      masks<>+64(SB), R12
 	IMUL3Q    $0x08, R11, R11
 	SUBQ      R11, R12
@@ -3616,12 +3752,12 @@ test199:
 	VMOVUPD   Z0, K1, (CX)(AX*8)
 	MOVQ      R10, AX
 
-end197:
+end211:
 	VZEROUPPER
 
-other195:
+other209:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other200
+	JNE     other214
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3642,9 +3778,10 @@ other195:
 	CMPQ    R11, $0x08
 	CMOVQEQ R10, R9
 	MOVQ    out_len+8(FP), R10
-	JMP     test204
+	LEAQ    -8(R10), R11
+	JMP     test218
 
-loop203:
+loop217:
 	VMOVUPD (DX), Y0
 	VMOVUPD 32(DX), Y1
 	ADDQ    BX, DX
@@ -3662,13 +3799,12 @@ loop203:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test204:
-	LEAQ       8(AX), R11
-	CMPQ       R11, R10
-	JLE        loop203
+test218:
+	CMPQ       AX, R11
+	JLE        loop217
 	MOVQ       R10, R11
 	SUBQ       AX, R11
-	JEQ        end202
+	JEQ        end216
 	LEAQ       masks<>+64(SB), R12
 	IMUL3Q     $0x08, R11, R11
 	SUBQ       R11, R12
@@ -3697,10 +3833,10 @@ test204:
 	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
 	MOVQ       R10, AX
 
-end202:
+end216:
 	VZEROUPPER
 
-other200:
+other214:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -3709,7 +3845,7 @@ other200:
 TEXT ·opSubMul(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other205
+	JNE     other219
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3730,9 +3866,10 @@ TEXT ·opSubMul(SB), NOSPLIT, $0-104
 	CMPQ    R11, $0x08
 	CMOVQEQ R10, R9
 	MOVQ    out_len+8(FP), R10
-	JMP     test209
+	LEAQ    -8(R10), R11
+	JMP     test223
 
-loop208:
+loop222:
 	VMOVUPD (DX), Z0
 	ADDQ    BX, DX
 	VMOVUPD (SI), Z1
@@ -3744,13 +3881,12 @@ loop208:
 	VMOVUPD Z0, (CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test209:
-	LEAQ      8(AX), R11
-	CMPQ      R11, R10
-	JLE       loop208
+test223:
+	CMPQ      AX, R11
+	JLE       loop222
 	MOVQ      R10, R11
 	SUBQ      AX, R11
-	JEQ       end207
+	JEQ       end221
 	LEAQ      masks<>+64(SB), R12
 	IMUL3Q    $0x08, R11, R11
 	SUBQ      R11, R12
@@ -3767,12 +3903,12 @@ test209:
 	VMOVUPD   Z0, K1, (CX)(AX*8)
 	MOVQ      R10, AX
 
-end207:
+end221:
 	VZEROUPPER
 
-other205:
+other219:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other210
+	JNE     other224
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3793,9 +3929,10 @@ other205:
 	CMPQ    R11, $0x08
 	CMOVQEQ R10, R9
 	MOVQ    out_len+8(FP), R10
-	JMP     test214
+	LEAQ    -8(R10), R11
+	JMP     test228
 
-loop213:
+loop227:
 	VMOVUPD (DX), Y0
 	VMOVUPD 32(DX), Y1
 	ADDQ    BX, DX
@@ -3813,13 +3950,12 @@ loop213:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test214:
-	LEAQ       8(AX), R11
-	CMPQ       R11, R10
-	JLE        loop213
+test228:
+	CMPQ       AX, R11
+	JLE        loop227
 	MOVQ       R10, R11
 	SUBQ       AX, R11
-	JEQ        end212
+	JEQ        end226
 	LEAQ       masks<>+64(SB), R12
 	IMUL3Q     $0x08, R11, R11
 	SUBQ       R11, R12
@@ -3848,10 +3984,10 @@ test214:
 	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
 	MOVQ       R10, AX
 
-end212:
+end226:
 	VZEROUPPER
 
-other210:
+other224:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -3860,7 +3996,7 @@ other210:
 TEXT ·opMulOrZero(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other215
+	JNE     other229
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3875,9 +4011,10 @@ TEXT ·opMulOrZero(SB), NOSPLIT, $0-104
 	CMPQ    R9, $0x08
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
-	JMP     test219
+	LEAQ    -8(R8), R9
+	JMP     test233
 
-loop218:
+loop232:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (SI), Z1
@@ -3894,13 +4031,12 @@ loop218:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test219:
-	LEAQ         8(AX), R9
-	CMPQ         R9, R8
-	JLE          loop218
+test233:
+	CMPQ         AX, R9
+	JLE          loop232
 	MOVQ         R8, R9
 	SUBQ         AX, R9
-	JEQ          end217
+	JEQ          end231
 	LEAQ         masks<>+64(SB), R10
 	IMUL3Q       $0x08, R9, R9
 	SUBQ         R9, R10
@@ -3922,12 +4058,12 @@ test219:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         R8, AX
 
-end217:
+end231:
 	VZEROUPPER
 
-other215:
+other229:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other220
+	JNE     other234
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3942,9 +4078,10 @@ other215:
 	CMPQ    R9, $0x08
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
-	JMP     test224
+	LEAQ    -8(R8), R9
+	JMP     test238
 
-loop223:
+loop237:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -3967,13 +4104,12 @@ loop223:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test224:
-	LEAQ         8(AX), R9
-	CMPQ         R9, R8
-	JLE          loop223
+test238:
+	CMPQ         AX, R9
+	JLE          loop237
 	MOVQ         R8, R9
 	SUBQ         AX, R9
-	JEQ          end222
+	JEQ          end236
 	LEAQ         masks<>+64(SB), R10
 	IMUL3Q       $0x08, R9, R9
 	SUBQ         R9, R10
@@ -4005,22 +4141,19 @@ test224:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         R8, AX
 
-end222:
+end236:
 	VZEROUPPER
 
-other220:
+other234:
 	MOVQ AX, ret+96(FP)
 	RET
-
-DATA c0000000000000000<>+0(SB)/8, $0x0000000000000000
-GLOBL c0000000000000000<>(SB), RODATA|NOPTR, $8
 
 // func opSelect(out []float64, a []float64, b []float64, c []float64) int
 // Requires: AVX, AVX512DQ, AVX512F, CMOV
 TEXT ·opSelect(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other225
+	JNE     other239
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4041,9 +4174,10 @@ TEXT ·opSelect(SB), NOSPLIT, $0-104
 	CMPQ    R11, $0x08
 	CMOVQEQ R10, R9
 	MOVQ    out_len+8(FP), R10
-	JMP     test229
+	LEAQ    -8(R10), R11
+	JMP     test243
 
-loop228:
+loop242:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (SI), Z1
@@ -4059,13 +4193,12 @@ loop228:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test229:
-	LEAQ         8(AX), R11
-	CMPQ         R11, R10
-	JLE          loop228
+test243:
+	CMPQ         AX, R11
+	JLE          loop242
 	MOVQ         R10, R11
 	SUBQ         AX, R11
-	JEQ          end227
+	JEQ          end241
 	LEAQ         masks<>+64(SB), R12
 	IMUL3Q       $0x08, R11, R11
 	SUBQ         R11, R12
@@ -4086,12 +4219,12 @@ test229:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         R10, AX
 
-end227:
+end241:
 	VZEROUPPER
 
-other225:
+other239:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other230
+	JNE     other244
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4112,9 +4245,10 @@ other225:
 	CMPQ    R11, $0x08
 	CMOVQEQ R10, R9
 	MOVQ    out_len+8(FP), R10
-	JMP     test234
+	LEAQ    -8(R10), R11
+	JMP     test248
 
-loop233:
+loop247:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -4137,13 +4271,12 @@ loop233:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test234:
-	LEAQ         8(AX), R11
-	CMPQ         R11, R10
-	JLE          loop233
+test248:
+	CMPQ         AX, R11
+	JLE          loop247
 	MOVQ         R10, R11
 	SUBQ         AX, R11
-	JEQ          end232
+	JEQ          end246
 	LEAQ         masks<>+64(SB), R12
 	IMUL3Q       $0x08, R11, R11
 	SUBQ         R11, R12
@@ -4177,10 +4310,10 @@ test234:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         R10, AX
 
-end232:
+end246:
 	VZEROUPPER
 
-other230:
+other244:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -4189,7 +4322,7 @@ other230:
 TEXT ·opLess(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other235
+	JNE     other249
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4204,9 +4337,10 @@ TEXT ·opLess(SB), NOSPLIT, $0-104
 	CMPQ    R9, $0x08
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
-	JMP     test239
+	LEAQ    -8(R8), R9
+	JMP     test253
 
-loop238:
+loop252:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (SI), Z1
@@ -4218,13 +4352,12 @@ loop238:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test239:
-	LEAQ         8(AX), R9
-	CMPQ         R9, R8
-	JLE          loop238
+test253:
+	CMPQ         AX, R9
+	JLE          loop252
 	MOVQ         R8, R9
 	SUBQ         AX, R9
-	JEQ          end237
+	JEQ          end251
 	LEAQ         masks<>+64(SB), R10
 	IMUL3Q       $0x08, R9, R9
 	SUBQ         R9, R10
@@ -4241,12 +4374,12 @@ test239:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         R8, AX
 
-end237:
+end251:
 	VZEROUPPER
 
-other235:
+other249:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other240
+	JNE     other254
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4261,9 +4394,10 @@ other235:
 	CMPQ    R9, $0x08
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
-	JMP     test244
+	LEAQ    -8(R8), R9
+	JMP     test258
 
-loop243:
+loop257:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -4279,13 +4413,12 @@ loop243:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test244:
-	LEAQ         8(AX), R9
-	CMPQ         R9, R8
-	JLE          loop243
+test258:
+	CMPQ         AX, R9
+	JLE          loop257
 	MOVQ         R8, R9
 	SUBQ         AX, R9
-	JEQ          end242
+	JEQ          end256
 	LEAQ         masks<>+64(SB), R10
 	IMUL3Q       $0x08, R9, R9
 	SUBQ         R9, R10
@@ -4310,10 +4443,10 @@ test244:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         R8, AX
 
-end242:
+end256:
 	VZEROUPPER
 
-other240:
+other254:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -4322,7 +4455,7 @@ other240:
 TEXT ·opLessOrEqual(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other245
+	JNE     other259
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4337,9 +4470,10 @@ TEXT ·opLessOrEqual(SB), NOSPLIT, $0-104
 	CMPQ    R9, $0x08
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
-	JMP     test249
+	LEAQ    -8(R8), R9
+	JMP     test263
 
-loop248:
+loop262:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (SI), Z1
@@ -4351,13 +4485,12 @@ loop248:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test249:
-	LEAQ         8(AX), R9
-	CMPQ         R9, R8
-	JLE          loop248
+test263:
+	CMPQ         AX, R9
+	JLE          loop262
 	MOVQ         R8, R9
 	SUBQ         AX, R9
-	JEQ          end247
+	JEQ          end261
 	LEAQ         masks<>+64(SB), R10
 	IMUL3Q       $0x08, R9, R9
 	SUBQ         R9, R10
@@ -4374,12 +4507,12 @@ test249:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         R8, AX
 
-end247:
+end261:
 	VZEROUPPER
 
-other245:
+other259:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other250
+	JNE     other264
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4394,9 +4527,10 @@ other245:
 	CMPQ    R9, $0x08
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
-	JMP     test254
+	LEAQ    -8(R8), R9
+	JMP     test268
 
-loop253:
+loop267:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -4412,13 +4546,12 @@ loop253:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test254:
-	LEAQ         8(AX), R9
-	CMPQ         R9, R8
-	JLE          loop253
+test268:
+	CMPQ         AX, R9
+	JLE          loop267
 	MOVQ         R8, R9
 	SUBQ         AX, R9
-	JEQ          end252
+	JEQ          end266
 	LEAQ         masks<>+64(SB), R10
 	IMUL3Q       $0x08, R9, R9
 	SUBQ         R9, R10
@@ -4443,10 +4576,10 @@ test254:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         R8, AX
 
-end252:
+end266:
 	VZEROUPPER
 
-other250:
+other264:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -4455,7 +4588,7 @@ other250:
 TEXT ·opEqual(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other255
+	JNE     other269
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4470,9 +4603,10 @@ TEXT ·opEqual(SB), NOSPLIT, $0-104
 	CMPQ    R9, $0x08
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
-	JMP     test259
+	LEAQ    -8(R8), R9
+	JMP     test273
 
-loop258:
+loop272:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (SI), Z1
@@ -4484,13 +4618,12 @@ loop258:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test259:
-	LEAQ         8(AX), R9
-	CMPQ         R9, R8
-	JLE          loop258
+test273:
+	CMPQ         AX, R9
+	JLE          loop272
 	MOVQ         R8, R9
 	SUBQ         AX, R9
-	JEQ          end257
+	JEQ          end271
 	LEAQ         masks<>+64(SB), R10
 	IMUL3Q       $0x08, R9, R9
 	SUBQ         R9, R10
@@ -4507,12 +4640,12 @@ test259:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         R8, AX
 
-end257:
+end271:
 	VZEROUPPER
 
-other255:
+other269:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other260
+	JNE     other274
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4527,9 +4660,10 @@ other255:
 	CMPQ    R9, $0x08
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
-	JMP     test264
+	LEAQ    -8(R8), R9
+	JMP     test278
 
-loop263:
+loop277:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -4545,13 +4679,12 @@ loop263:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test264:
-	LEAQ         8(AX), R9
-	CMPQ         R9, R8
-	JLE          loop263
+test278:
+	CMPQ         AX, R9
+	JLE          loop277
 	MOVQ         R8, R9
 	SUBQ         AX, R9
-	JEQ          end262
+	JEQ          end276
 	LEAQ         masks<>+64(SB), R10
 	IMUL3Q       $0x08, R9, R9
 	SUBQ         R9, R10
@@ -4576,10 +4709,10 @@ test264:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         R8, AX
 
-end262:
+end276:
 	VZEROUPPER
 
-other260:
+other274:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -4588,7 +4721,7 @@ other260:
 TEXT ·opNotEqual(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other265
+	JNE     other279
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4603,9 +4736,10 @@ TEXT ·opNotEqual(SB), NOSPLIT, $0-104
 	CMPQ    R9, $0x08
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
-	JMP     test269
+	LEAQ    -8(R8), R9
+	JMP     test283
 
-loop268:
+loop282:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (SI), Z1
@@ -4617,13 +4751,12 @@ loop268:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test269:
-	LEAQ         8(AX), R9
-	CMPQ         R9, R8
-	JLE          loop268
+test283:
+	CMPQ         AX, R9
+	JLE          loop282
 	MOVQ         R8, R9
 	SUBQ         AX, R9
-	JEQ          end267
+	JEQ          end281
 	LEAQ         masks<>+64(SB), R10
 	IMUL3Q       $0x08, R9, R9
 	SUBQ         R9, R10
@@ -4640,12 +4773,12 @@ test269:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         R8, AX
 
-end267:
+end281:
 	VZEROUPPER
 
-other265:
+other279:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other270
+	JNE     other284
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4660,9 +4793,10 @@ other265:
 	CMPQ    R9, $0x08
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
-	JMP     test274
+	LEAQ    -8(R8), R9
+	JMP     test288
 
-loop273:
+loop287:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -4678,13 +4812,12 @@ loop273:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test274:
-	LEAQ         8(AX), R9
-	CMPQ         R9, R8
-	JLE          loop273
+test288:
+	CMPQ         AX, R9
+	JLE          loop287
 	MOVQ         R8, R9
 	SUBQ         AX, R9
-	JEQ          end272
+	JEQ          end286
 	LEAQ         masks<>+64(SB), R10
 	IMUL3Q       $0x08, R9, R9
 	SUBQ         R9, R10
@@ -4709,10 +4842,10 @@ test274:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         R8, AX
 
-end272:
+end286:
 	VZEROUPPER
 
-other270:
+other284:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -4721,7 +4854,7 @@ other270:
 TEXT ·opMin(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other275
+	JNE     other289
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4736,9 +4869,10 @@ TEXT ·opMin(SB), NOSPLIT, $0-104
 	CMPQ    R9, $0x08
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
-	JMP     test279
+	LEAQ    -8(R8), R9
+	JMP     test293
 
-loop278:
+loop292:
 	VMOVUPD  (DX), Z0
 	ADDQ     BX, DX
 	VMOVUPD  (SI), Z1
@@ -4750,13 +4884,12 @@ loop278:
 	VMOVUPD  Z0, (CX)(AX*8)
 	ADDQ     $0x00000008, AX
 
-test279:
-	LEAQ      8(AX), R9
-	CMPQ      R9, R8
-	JLE       loop278
+test293:
+	CMPQ      AX, R9
+	JLE       loop292
 	MOVQ      R8, R9
 	SUBQ      AX, R9
-	JEQ       end277
+	JEQ       end291
 	LEAQ      masks<>+64(SB), R10
 	IMUL3Q    $0x08, R9, R9
 	SUBQ      R9, R10
@@ -4773,12 +4906,12 @@ test279:
 	VMOVUPD   Z0, K1, (CX)(AX*8)
 	MOVQ      R8, AX
 
-end277:
+end291:
 	VZEROUPPER
 
-other275:
+other289:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other280
+	JNE     other294
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4793,9 +4926,10 @@ other275:
 	CMPQ    R9, $0x08
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
-	JMP     test284
+	LEAQ    -8(R8), R9
+	JMP     test298
 
-loop283:
+loop297:
 	VMOVUPD (DX), Y0
 	VMOVUPD 32(DX), Y1
 	ADDQ    BX, DX
@@ -4812,13 +4946,12 @@ loop283:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test284:
-	LEAQ       8(AX), R9
-	CMPQ       R9, R8
-	JLE        loop283
+test298:
+	CMPQ       AX, R9
+	JLE        loop297
 	MOVQ       R8, R9
 	SUBQ       AX, R9
-	JEQ        end282
+	JEQ        end296
 	LEAQ       masks<>+64(SB), R10
 	IMUL3Q     $0x08, R9, R9
 	SUBQ       R9, R10
@@ -4844,10 +4977,10 @@ test284:
 	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
 	MOVQ       R8, AX
 
-end282:
+end296:
 	VZEROUPPER
 
-other280:
+other294:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -4856,7 +4989,7 @@ other280:
 TEXT ·opMax(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other285
+	JNE     other299
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4871,9 +5004,10 @@ TEXT ·opMax(SB), NOSPLIT, $0-104
 	CMPQ    R9, $0x08
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
-	JMP     test289
+	LEAQ    -8(R8), R9
+	JMP     test303
 
-loop288:
+loop302:
 	VMOVUPD  (DX), Z0
 	ADDQ     BX, DX
 	VMOVUPD  (SI), Z1
@@ -4885,13 +5019,12 @@ loop288:
 	VMOVUPD  Z0, (CX)(AX*8)
 	ADDQ     $0x00000008, AX
 
-test289:
-	LEAQ      8(AX), R9
-	CMPQ      R9, R8
-	JLE       loop288
+test303:
+	CMPQ      AX, R9
+	JLE       loop302
 	MOVQ      R8, R9
 	SUBQ      AX, R9
-	JEQ       end287
+	JEQ       end301
 	LEAQ      masks<>+64(SB), R10
 	IMUL3Q    $0x08, R9, R9
 	SUBQ      R9, R10
@@ -4908,12 +5041,12 @@ test289:
 	VMOVUPD   Z0, K1, (CX)(AX*8)
 	MOVQ      R8, AX
 
-end287:
+end301:
 	VZEROUPPER
 
-other285:
+other299:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other290
+	JNE     other304
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4928,9 +5061,10 @@ other285:
 	CMPQ    R9, $0x08
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
-	JMP     test294
+	LEAQ    -8(R8), R9
+	JMP     test308
 
-loop293:
+loop307:
 	VMOVUPD (DX), Y0
 	VMOVUPD 32(DX), Y1
 	ADDQ    BX, DX
@@ -4947,13 +5081,12 @@ loop293:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test294:
-	LEAQ       8(AX), R9
-	CMPQ       R9, R8
-	JLE        loop293
+test308:
+	CMPQ       AX, R9
+	JLE        loop307
 	MOVQ       R8, R9
 	SUBQ       AX, R9
-	JEQ        end292
+	JEQ        end306
 	LEAQ       masks<>+64(SB), R10
 	IMUL3Q     $0x08, R9, R9
 	SUBQ       R9, R10
@@ -4979,10 +5112,10 @@ test294:
 	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
 	MOVQ       R8, AX
 
-end292:
+end306:
 	VZEROUPPER
 
-other290:
+other304:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -4991,7 +5124,7 @@ other290:
 TEXT ·opAbs(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other295
+	JNE     other309
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5000,9 +5133,10 @@ TEXT ·opAbs(SB), NOSPLIT, $0-104
 	CMPQ    DI, $0x08
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
-	JMP     test299
+	LEAQ    -8(SI), DI
+	JMP     test313
 
-loop298:
+loop312:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z1
@@ -5010,13 +5144,12 @@ loop298:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test299:
-	LEAQ         8(AX), DI
-	CMPQ         DI, SI
-	JLE          loop298
+test313:
+	CMPQ         AX, DI
+	JLE          loop312
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end297
+	JEQ          end311
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -5029,12 +5162,12 @@ test299:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end297:
+end311:
 	VZEROUPPER
 
-other295:
+other309:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other300
+	JNE     other314
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5043,9 +5176,10 @@ other295:
 	CMPQ    DI, $0x08
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
-	JMP     test304
+	LEAQ    -8(SI), DI
+	JMP     test318
 
-loop303:
+loop317:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -5056,13 +5190,12 @@ loop303:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test304:
-	LEAQ         8(AX), DI
-	CMPQ         DI, SI
-	JLE          loop303
+test318:
+	CMPQ         AX, DI
+	JLE          loop317
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end302
+	JEQ          end316
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -5080,10 +5213,10 @@ test304:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end302:
+end316:
 	VZEROUPPER
 
-other300:
+other314:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -5092,7 +5225,7 @@ other300:
 TEXT ·opSign(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other305
+	JNE     other319
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5101,9 +5234,10 @@ TEXT ·opSign(SB), NOSPLIT, $0-104
 	CMPQ    DI, $0x08
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
-	JMP     test309
+	LEAQ    -8(SI), DI
+	JMP     test323
 
-loop308:
+loop322:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
@@ -5120,13 +5254,12 @@ loop308:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test309:
-	LEAQ         8(AX), DI
-	CMPQ         DI, SI
-	JLE          loop308
+test323:
+	CMPQ         AX, DI
+	JLE          loop322
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end307
+	JEQ          end321
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -5148,12 +5281,12 @@ test309:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end307:
+end321:
 	VZEROUPPER
 
-other305:
+other319:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other310
+	JNE     other324
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5162,9 +5295,10 @@ other305:
 	CMPQ    DI, $0x08
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
-	JMP     test314
+	LEAQ    -8(SI), DI
+	JMP     test328
 
-loop313:
+loop327:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -5186,13 +5320,12 @@ loop313:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test314:
-	LEAQ         8(AX), DI
-	CMPQ         DI, SI
-	JLE          loop313
+test328:
+	CMPQ         AX, DI
+	JLE          loop327
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end312
+	JEQ          end326
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -5221,10 +5354,10 @@ test314:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end312:
+end326:
 	VZEROUPPER
 
-other310:
+other324:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -5233,7 +5366,7 @@ other310:
 TEXT ·opSqrt(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other315
+	JNE     other329
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5242,22 +5375,22 @@ TEXT ·opSqrt(SB), NOSPLIT, $0-104
 	CMPQ    DI, $0x08
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
-	JMP     test319
+	LEAQ    -8(SI), DI
+	JMP     test333
 
-loop318:
+loop332:
 	VMOVUPD (DX), Z0
 	ADDQ    BX, DX
 	VSQRTPD Z0, Z0
 	VMOVUPD Z0, (CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test319:
-	LEAQ      8(AX), DI
-	CMPQ      DI, SI
-	JLE       loop318
+test333:
+	CMPQ      AX, DI
+	JLE       loop332
 	MOVQ      SI, DI
 	SUBQ      AX, DI
-	JEQ       end317
+	JEQ       end331
 	LEAQ      masks<>+64(SB), R8
 	IMUL3Q    $0x08, DI, DI
 	SUBQ      DI, R8
@@ -5269,12 +5402,12 @@ test319:
 	VMOVUPD   Z0, K1, (CX)(AX*8)
 	MOVQ      SI, AX
 
-end317:
+end331:
 	VZEROUPPER
 
-other315:
+other329:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other320
+	JNE     other334
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5283,9 +5416,10 @@ other315:
 	CMPQ    DI, $0x08
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
-	JMP     test324
+	LEAQ    -8(SI), DI
+	JMP     test338
 
-loop323:
+loop337:
 	VMOVUPD (DX), Y0
 	VMOVUPD 32(DX), Y1
 	ADDQ    BX, DX
@@ -5295,13 +5429,12 @@ loop323:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test324:
-	LEAQ       8(AX), DI
-	CMPQ       DI, SI
-	JLE        loop323
+test338:
+	CMPQ       AX, DI
+	JLE        loop337
 	MOVQ       SI, DI
 	SUBQ       AX, DI
-	JEQ        end322
+	JEQ        end336
 	LEAQ       masks<>+64(SB), R8
 	IMUL3Q     $0x08, DI, DI
 	SUBQ       DI, R8
@@ -5318,10 +5451,10 @@ test324:
 	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
 	MOVQ       SI, AX
 
-end322:
+end336:
 	VZEROUPPER
 
-other320:
+other334:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -5330,7 +5463,7 @@ other320:
 TEXT ·opExp(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other325
+	JNE     other339
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5339,9 +5472,10 @@ TEXT ·opExp(SB), NOSPLIT, $0-104
 	CMPQ    DI, $0x08
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
-	JMP     test329
+	LEAQ    -16(SI), DI
+	JMP     test343
 
-loop328:
+loop342:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (DX), Z1
@@ -5352,10 +5486,10 @@ loop328:
 	VBROADCASTSD c4086200000000000<>+0(SB), Z4
 	VCMPPD       $0x1e, Z4, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop326
+	JNE          stop340
 	VCMPPD       $0x1e, Z4, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop326
+	JNE          stop340
 	VBROADCASTSD c4338000000000000<>+0(SB), Z2
 	VMOVAPD      Z0, Z3
 	VMOVAPD      Z1, Z4
@@ -5421,13 +5555,13 @@ loop328:
 	VMOVUPD      Z2, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test329:
-	LEAQ 16(AX), DI
-	CMPQ DI, SI
-	JLE  loop328
-	JMP  test331
+test343:
+	CMPQ AX, DI
+	JLE  loop342
+	LEAQ -8(SI), DI
+	JMP  test345
 
-loop330:
+loop344:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z1
@@ -5435,7 +5569,7 @@ loop330:
 	VBROADCASTSD c4086200000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop326
+	JNE          stop340
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z3
@@ -5478,13 +5612,12 @@ loop330:
 	VMOVUPD      Z1, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test331:
-	LEAQ         8(AX), DI
-	CMPQ         DI, SI
-	JLE          loop330
+test345:
+	CMPQ         AX, DI
+	JLE          loop344
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end327
+	JEQ          end341
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -5497,7 +5630,7 @@ test331:
 	VBROADCASTSD c4086200000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop326
+	JNE          stop340
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z3
@@ -5540,13 +5673,13 @@ test331:
 	VMOVUPD      Z1, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end327:
-stop326:
+end341:
+stop340:
 	VZEROUPPER
 
-other325:
+other339:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other332
+	JNE     other346
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5555,9 +5688,10 @@ other325:
 	CMPQ    DI, $0x08
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
-	JMP     test336
+	LEAQ    -8(SI), DI
+	JMP     test350
 
-loop335:
+loop349:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -5569,7 +5703,7 @@ loop335:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop333
+	JNE          stop347
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -5635,13 +5769,12 @@ loop335:
 	VMOVUPD      Y2, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test336:
-	LEAQ         8(AX), DI
-	CMPQ         DI, SI
-	JLE          loop335
+test350:
+	CMPQ         AX, DI
+	JLE          loop349
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end334
+	JEQ          end348
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -5658,7 +5791,7 @@ test336:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop333
+	JNE          stop347
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -5726,11 +5859,11 @@ test336:
 	VMASKMOVPD   Y2, Y0, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end334:
-stop333:
+end348:
+stop347:
 	VZEROUPPER
 
-other332:
+other346:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -5742,7 +5875,7 @@ GLOBL c4086200000000000<>(SB), RODATA|NOPTR, $8
 TEXT ·opLog(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other337
+	JNE     other351
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5751,9 +5884,10 @@ TEXT ·opLog(SB), NOSPLIT, $0-104
 	CMPQ    DI, $0x08
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
-	JMP     test341
+	LEAQ    -16(SI), DI
+	JMP     test355
 
-loop340:
+loop354:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (DX), Z1
@@ -5761,17 +5895,17 @@ loop340:
 	VBROADCASTSD c0010000000000000<>+0(SB), Z2
 	VCMPPD       $0x19, Z2, Z0, K1
 	KORTESTB     K1, K1
-	JNE          stop338
+	JNE          stop352
 	VCMPPD       $0x19, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop338
+	JNE          stop352
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z0, K1
 	KORTESTB     K1, K1
-	JNE          stop338
+	JNE          stop352
 	VCMPPD       $0x1e, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop338
+	JNE          stop352
 	VBROADCASTSD c00095f619980c433<>+0(SB), Z2
 	VPADDQ       Z2, Z0, Z3
 	VPADDQ       Z2, Z1, Z2
@@ -5839,23 +5973,23 @@ loop340:
 	VMOVUPD      Z1, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test341:
-	LEAQ 16(AX), DI
-	CMPQ DI, SI
-	JLE  loop340
-	JMP  test343
+test355:
+	CMPQ AX, DI
+	JLE  loop354
+	LEAQ -8(SI), DI
+	JMP  test357
 
-loop342:
+loop356:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c0010000000000000<>+0(SB), Z1
 	VCMPPD       $0x19, Z1, Z0, K1
 	KORTESTB     K1, K1
-	JNE          stop338
+	JNE          stop352
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Z1
 	VCMPPD       $0x1e, Z1, Z0, K1
 	KORTESTB     K1, K1
-	JNE          stop338
+	JNE          stop352
 	VBROADCASTSD c00095f619980c433<>+0(SB), Z1
 	VPADDQ       Z1, Z0, Z1
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z2
@@ -5899,13 +6033,12 @@ loop342:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test343:
-	LEAQ         8(AX), DI
-	CMPQ         DI, SI
-	JLE          loop342
+test357:
+	CMPQ         AX, DI
+	JLE          loop356
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end339
+	JEQ          end353
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -5916,11 +6049,11 @@ test343:
 	VBROADCASTSD c0010000000000000<>+0(SB), Z1
 	VCMPPD       $0x19, Z1, Z0, K2
 	KORTESTB     K2, K2
-	JNE          stop338
+	JNE          stop352
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Z1
 	VCMPPD       $0x1e, Z1, Z0, K2
 	KORTESTB     K2, K2
-	JNE          stop338
+	JNE          stop352
 	VBROADCASTSD c00095f619980c433<>+0(SB), Z1
 	VPADDQ       Z1, Z0, Z1
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z2
@@ -5964,13 +6097,13 @@ test343:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end339:
-stop338:
+end353:
+stop352:
 	VZEROUPPER
 
-other337:
+other351:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other344
+	JNE     other358
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5979,9 +6112,10 @@ other337:
 	CMPQ    DI, $0x08
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
-	JMP     test348
+	LEAQ    -8(SI), DI
+	JMP     test362
 
-loop347:
+loop361:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -5990,13 +6124,13 @@ loop347:
 	VCMPPD       $0x19, Y2, Y1, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop345
+	JNE          stop359
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Y2
 	VCMPPD       $0x1e, Y2, Y0, Y3
 	VCMPPD       $0x1e, Y2, Y1, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop345
+	JNE          stop359
 	VBROADCASTSD c00095f619980c433<>+0(SB), Y2
 	VPADDQ       Y2, Y0, Y3
 	VPADDQ       Y2, Y1, Y2
@@ -6064,13 +6198,12 @@ loop347:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test348:
-	LEAQ         8(AX), DI
-	CMPQ         DI, SI
-	JLE          loop347
+test362:
+	CMPQ         AX, DI
+	JLE          loop361
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end346
+	JEQ          end360
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -6084,13 +6217,13 @@ test348:
 	VCMPPD       $0x19, Y2, Y1, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop345
+	JNE          stop359
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Y2
 	VCMPPD       $0x1e, Y2, Y0, Y3
 	VCMPPD       $0x1e, Y2, Y1, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop345
+	JNE          stop359
 	VBROADCASTSD c00095f619980c433<>+0(SB), Y2
 	VPADDQ       Y2, Y0, Y3
 	VPADDQ       Y2, Y1, Y2
@@ -6160,11 +6293,11 @@ test348:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end346:
-stop345:
+end360:
+stop359:
 	VZEROUPPER
 
-other344:
+other358:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -6221,7 +6354,7 @@ GLOBL c3fe62e42fefa39ef<>(SB), RODATA|NOPTR, $8
 TEXT ·opLog1p(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other349
+	JNE     other363
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -6230,9 +6363,10 @@ TEXT ·opLog1p(SB), NOSPLIT, $0-104
 	CMPQ    DI, $0x08
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
-	JMP     test353
+	LEAQ    -16(SI), DI
+	JMP     test367
 
-loop352:
+loop366:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (DX), Z1
@@ -6250,17 +6384,17 @@ loop352:
 	VBROADCASTSD c0010000000000000<>+0(SB), Z4
 	VCMPPD       $0x19, Z4, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop350
+	JNE          stop364
 	VCMPPD       $0x19, Z4, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop350
+	JNE          stop364
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Z4
 	VCMPPD       $0x1e, Z4, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop350
+	JNE          stop364
 	VCMPPD       $0x1e, Z4, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop350
+	JNE          stop364
 	VBROADCASTSD c00095f619980c433<>+0(SB), Z4
 	VPADDQ       Z4, Z3, Z5
 	VPADDQ       Z4, Z2, Z4
@@ -6330,13 +6464,13 @@ loop352:
 	VMOVUPD      Z1, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test353:
-	LEAQ 16(AX), DI
-	CMPQ DI, SI
-	JLE  loop352
-	JMP  test355
+test367:
+	CMPQ AX, DI
+	JLE  loop366
+	LEAQ -8(SI), DI
+	JMP  test369
 
-loop354:
+loop368:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
@@ -6348,11 +6482,11 @@ loop354:
 	VBROADCASTSD c0010000000000000<>+0(SB), Z2
 	VCMPPD       $0x19, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop350
+	JNE          stop364
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop350
+	JNE          stop364
 	VBROADCASTSD c00095f619980c433<>+0(SB), Z2
 	VPADDQ       Z2, Z1, Z2
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z3
@@ -6397,13 +6531,12 @@ loop354:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test355:
-	LEAQ         8(AX), DI
-	CMPQ         DI, SI
-	JLE          loop354
+test369:
+	CMPQ         AX, DI
+	JLE          loop368
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end351
+	JEQ          end365
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -6420,11 +6553,11 @@ test355:
 	VBROADCASTSD c0010000000000000<>+0(SB), Z2
 	VCMPPD       $0x19, Z2, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop350
+	JNE          stop364
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop350
+	JNE          stop364
 	VBROADCASTSD c00095f619980c433<>+0(SB), Z2
 	VPADDQ       Z2, Z1, Z2
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z3
@@ -6469,13 +6602,13 @@ test355:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end351:
-stop350:
+end365:
+stop364:
 	VZEROUPPER
 
-other349:
+other363:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other356
+	JNE     other370
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -6484,9 +6617,10 @@ other349:
 	CMPQ    DI, $0x08
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
-	JMP     test360
+	LEAQ    -8(SI), DI
+	JMP     test374
 
-loop359:
+loop373:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -6505,13 +6639,13 @@ loop359:
 	VCMPPD       $0x19, Y4, Y2, Y4
 	VORPD        Y4, Y5, Y5
 	VTESTPD      Y5, Y5
-	JNE          stop357
+	JNE          stop371
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Y4
 	VCMPPD       $0x1e, Y4, Y3, Y5
 	VCMPPD       $0x1e, Y4, Y2, Y4
 	VORPD        Y4, Y5, Y5
 	VTESTPD      Y5, Y5
-	JNE          stop357
+	JNE          stop371
 	VBROADCASTSD c00095f619980c433<>+0(SB), Y4
 	VPADDQ       Y4, Y3, Y5
 	VPADDQ       Y4, Y2, Y4
@@ -6581,13 +6715,12 @@ loop359:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test360:
-	LEAQ         8(AX), DI
-	CMPQ         DI, SI
-	JLE          loop359
+test374:
+	CMPQ         AX, DI
+	JLE          loop373
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end358
+	JEQ          end372
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -6611,13 +6744,13 @@ test360:
 	VCMPPD       $0x19, Y4, Y2, Y4
 	VORPD        Y4, Y5, Y5
 	VTESTPD      Y5, Y5
-	JNE          stop357
+	JNE          stop371
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Y4
 	VCMPPD       $0x1e, Y4, Y3, Y5
 	VCMPPD       $0x1e, Y4, Y2, Y4
 	VORPD        Y4, Y5, Y5
 	VTESTPD      Y5, Y5
-	JNE          stop357
+	JNE          stop371
 	VBROADCASTSD c00095f619980c433<>+0(SB), Y4
 	VPADDQ       Y4, Y3, Y5
 	VPADDQ       Y4, Y2, Y4
@@ -6689,11 +6822,11 @@ test360:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end358:
-stop357:
+end372:
+stop371:
 	VZEROUPPER
 
-other356:
+other370:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -6702,7 +6835,7 @@ other356:
 TEXT ·opSigmoid(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other361
+	JNE     other375
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -6711,9 +6844,10 @@ TEXT ·opSigmoid(SB), NOSPLIT, $0-104
 	CMPQ    DI, $0x08
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
-	JMP     test365
+	LEAQ    -16(SI), DI
+	JMP     test379
 
-loop364:
+loop378:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (DX), Z1
@@ -6727,10 +6861,10 @@ loop364:
 	VBROADCASTSD c4086200000000000<>+0(SB), Z4
 	VCMPPD       $0x1e, Z4, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop362
+	JNE          stop376
 	VCMPPD       $0x1e, Z4, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop362
+	JNE          stop376
 	VBROADCASTSD c4338000000000000<>+0(SB), Z2
 	VMOVAPD      Z0, Z3
 	VMOVAPD      Z1, Z4
@@ -6802,13 +6936,13 @@ loop364:
 	VMOVUPD      Z0, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test365:
-	LEAQ 16(AX), DI
-	CMPQ DI, SI
-	JLE  loop364
-	JMP  test367
+test379:
+	CMPQ AX, DI
+	JLE  loop378
+	LEAQ -8(SI), DI
+	JMP  test381
 
-loop366:
+loop380:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c8000000000000000<>+0(SB), Z1
@@ -6818,7 +6952,7 @@ loop366:
 	VBROADCASTSD c4086200000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop362
+	JNE          stop376
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z3
@@ -6865,13 +6999,12 @@ loop366:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test367:
-	LEAQ         8(AX), DI
-	CMPQ         DI, SI
-	JLE          loop366
+test381:
+	CMPQ         AX, DI
+	JLE          loop380
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end363
+	JEQ          end377
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -6886,7 +7019,7 @@ test367:
 	VBROADCASTSD c4086200000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop362
+	JNE          stop376
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z3
@@ -6933,13 +7066,13 @@ test367:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end363:
-stop362:
+end377:
+stop376:
 	VZEROUPPER
 
-other361:
+other375:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other368
+	JNE     other382
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -6948,9 +7081,10 @@ other361:
 	CMPQ    DI, $0x08
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
-	JMP     test372
+	LEAQ    -8(SI), DI
+	JMP     test386
 
-loop371:
+loop385:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -6965,7 +7099,7 @@ loop371:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop369
+	JNE          stop383
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -7037,13 +7171,12 @@ loop371:
 	VMOVUPD      Y0, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test372:
-	LEAQ         8(AX), DI
-	CMPQ         DI, SI
-	JLE          loop371
+test386:
+	CMPQ         AX, DI
+	JLE          loop385
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end370
+	JEQ          end384
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -7063,7 +7196,7 @@ test372:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop369
+	JNE          stop383
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -7137,11 +7270,11 @@ test372:
 	VMASKMOVPD   Y0, Y1, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end370:
-stop369:
+end384:
+stop383:
 	VZEROUPPER
 
-other368:
+other382:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -7150,7 +7283,7 @@ other368:
 TEXT ·opSoftplus(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other373
+	JNE     other387
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -7159,9 +7292,10 @@ TEXT ·opSoftplus(SB), NOSPLIT, $0-104
 	CMPQ    DI, $0x08
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
-	JMP     test377
+	LEAQ    -16(SI), DI
+	JMP     test391
 
-loop376:
+loop390:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (DX), Z1
@@ -7175,10 +7309,10 @@ loop376:
 	VBROADCASTSD c4086200000000000<>+0(SB), Z6
 	VCMPPD       $0x1e, Z6, Z5, K1
 	KORTESTB     K1, K1
-	JNE          stop374
+	JNE          stop388
 	VCMPPD       $0x1e, Z6, Z4, K1
 	KORTESTB     K1, K1
-	JNE          stop374
+	JNE          stop388
 	VBROADCASTSD c4338000000000000<>+0(SB), Z4
 	VMOVAPD      Z3, Z5
 	VMOVAPD      Z2, Z6
@@ -7253,17 +7387,17 @@ loop376:
 	VBROADCASTSD c0010000000000000<>+0(SB), Z6
 	VCMPPD       $0x19, Z6, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop374
+	JNE          stop388
 	VCMPPD       $0x19, Z6, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop374
+	JNE          stop388
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Z6
 	VCMPPD       $0x1e, Z6, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop374
+	JNE          stop388
 	VCMPPD       $0x1e, Z6, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop374
+	JNE          stop388
 	VBROADCASTSD c00095f619980c433<>+0(SB), Z6
 	VPADDQ       Z6, Z3, Z7
 	VPADDQ       Z6, Z2, Z6
@@ -7338,13 +7472,13 @@ loop376:
 	VMOVUPD      Z1, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test377:
-	LEAQ 16(AX), DI
-	CMPQ DI, SI
-	JLE  loop376
-	JMP  test379
+test391:
+	CMPQ AX, DI
+	JLE  loop390
+	LEAQ -8(SI), DI
+	JMP  test393
 
-loop378:
+loop392:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c8000000000000000<>+0(SB), Z1
@@ -7354,7 +7488,7 @@ loop378:
 	VBROADCASTSD c4086200000000000<>+0(SB), Z3
 	VCMPPD       $0x1e, Z3, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop374
+	JNE          stop388
 	VBROADCASTSD c4338000000000000<>+0(SB), Z2
 	VMOVAPD      Z1, Z3
 	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z4
@@ -7403,11 +7537,11 @@ loop378:
 	VBROADCASTSD c0010000000000000<>+0(SB), Z3
 	VCMPPD       $0x19, Z3, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop374
+	JNE          stop388
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Z3
 	VCMPPD       $0x1e, Z3, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop374
+	JNE          stop388
 	VBROADCASTSD c00095f619980c433<>+0(SB), Z3
 	VPADDQ       Z3, Z1, Z3
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z4
@@ -7455,13 +7589,12 @@ loop378:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test379:
-	LEAQ         8(AX), DI
-	CMPQ         DI, SI
-	JLE          loop378
+test393:
+	CMPQ         AX, DI
+	JLE          loop392
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end375
+	JEQ          end389
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -7476,7 +7609,7 @@ test379:
 	VBROADCASTSD c4086200000000000<>+0(SB), Z3
 	VCMPPD       $0x1e, Z3, Z2, K2
 	KORTESTB     K2, K2
-	JNE          stop374
+	JNE          stop388
 	VBROADCASTSD c4338000000000000<>+0(SB), Z2
 	VMOVAPD      Z1, Z3
 	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z4
@@ -7525,11 +7658,11 @@ test379:
 	VBROADCASTSD c0010000000000000<>+0(SB), Z3
 	VCMPPD       $0x19, Z3, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop374
+	JNE          stop388
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Z3
 	VCMPPD       $0x1e, Z3, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop374
+	JNE          stop388
 	VBROADCASTSD c00095f619980c433<>+0(SB), Z3
 	VPADDQ       Z3, Z1, Z3
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z4
@@ -7577,13 +7710,13 @@ test379:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end375:
-stop374:
+end389:
+stop388:
 	VZEROUPPER
 
-other373:
+other387:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other380
+	JNE     other394
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -7592,9 +7725,10 @@ other373:
 	CMPQ    DI, $0x08
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
-	JMP     test384
+	LEAQ    -8(SI), DI
+	JMP     test398
 
-loop383:
+loop397:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -7609,7 +7743,7 @@ loop383:
 	VCMPPD       $0x1e, Y6, Y4, Y4
 	VORPD        Y4, Y5, Y5
 	VTESTPD      Y5, Y5
-	JNE          stop381
+	JNE          stop395
 	VBROADCASTSD c4338000000000000<>+0(SB), Y4
 	VMOVAPD      Y3, Y5
 	VMOVAPD      Y2, Y6
@@ -7686,13 +7820,13 @@ loop383:
 	VCMPPD       $0x19, Y6, Y2, Y6
 	VORPD        Y6, Y7, Y7
 	VTESTPD      Y7, Y7
-	JNE          stop381
+	JNE          stop395
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Y6
 	VCMPPD       $0x1e, Y6, Y3, Y7
 	VCMPPD       $0x1e, Y6, Y2, Y6
 	VORPD        Y6, Y7, Y7
 	VTESTPD      Y7, Y7
-	JNE          stop381
+	JNE          stop395
 	VBROADCASTSD c00095f619980c433<>+0(SB), Y6
 	VPADDQ       Y6, Y3, Y7
 	VPADDQ       Y6, Y2, Y6
@@ -7767,13 +7901,12 @@ loop383:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test384:
-	LEAQ         8(AX), DI
-	CMPQ         DI, SI
-	JLE          loop383
+test398:
+	CMPQ         AX, DI
+	JLE          loop397
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end382
+	JEQ          end396
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -7793,7 +7926,7 @@ test384:
 	VCMPPD       $0x1e, Y6, Y4, Y4
 	VORPD        Y4, Y5, Y5
 	VTESTPD      Y5, Y5
-	JNE          stop381
+	JNE          stop395
 	VBROADCASTSD c4338000000000000<>+0(SB), Y4
 	VMOVAPD      Y3, Y5
 	VMOVAPD      Y2, Y6
@@ -7870,13 +8003,13 @@ test384:
 	VCMPPD       $0x19, Y6, Y2, Y6
 	VORPD        Y6, Y7, Y7
 	VTESTPD      Y7, Y7
-	JNE          stop381
+	JNE          stop395
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Y6
 	VCMPPD       $0x1e, Y6, Y3, Y7
 	VCMPPD       $0x1e, Y6, Y2, Y6
 	VORPD        Y6, Y7, Y7
 	VTESTPD      Y7, Y7
-	JNE          stop381
+	JNE          stop395
 	VBROADCASTSD c00095f619980c433<>+0(SB), Y6
 	VPADDQ       Y6, Y3, Y7
 	VPADDQ       Y6, Y2, Y6
@@ -7953,11 +8086,11 @@ test384:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end382:
-stop381:
+end396:
+stop395:
 	VZEROUPPER
 
-other380:
+other394:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -7966,7 +8099,7 @@ other380:
 TEXT ·opSin(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other385
+	JNE     other399
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -7975,9 +8108,10 @@ TEXT ·opSin(SB), NOSPLIT, $0-104
 	CMPQ    DI, $0x08
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
-	JMP     test389
+	LEAQ    -16(SI), DI
+	JMP     test403
 
-loop388:
+loop402:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (DX), Z1
@@ -7988,10 +8122,10 @@ loop388:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z4
 	VCMPPD       $0x1e, Z4, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop386
+	JNE          stop400
 	VCMPPD       $0x1e, Z4, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop386
+	JNE          stop400
 	VBROADCASTSD c4338000000000000<>+0(SB), Z2
 	VMOVAPD      Z0, Z3
 	VMOVAPD      Z1, Z4
@@ -8096,13 +8230,13 @@ loop388:
 	VMOVUPD      Z0, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test389:
-	LEAQ 16(AX), DI
-	CMPQ DI, SI
-	JLE  loop388
-	JMP  test391
+test403:
+	CMPQ AX, DI
+	JLE  loop402
+	LEAQ -8(SI), DI
+	JMP  test405
 
-loop390:
+loop404:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z1
@@ -8110,7 +8244,7 @@ loop390:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop386
+	JNE          stop400
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3fe45f306dc9c883<>+0(SB), Z3
@@ -8177,13 +8311,12 @@ loop390:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test391:
-	LEAQ         8(AX), DI
-	CMPQ         DI, SI
-	JLE          loop390
+test405:
+	CMPQ         AX, DI
+	JLE          loop404
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end387
+	JEQ          end401
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -8196,7 +8329,7 @@ test391:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop386
+	JNE          stop400
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3fe45f306dc9c883<>+0(SB), Z3
@@ -8263,13 +8396,13 @@ test391:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end387:
-stop386:
+end401:
+stop400:
 	VZEROUPPER
 
-other385:
+other399:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other392
+	JNE     other406
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -8278,9 +8411,10 @@ other385:
 	CMPQ    DI, $0x08
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
-	JMP     test396
+	LEAQ    -8(SI), DI
+	JMP     test410
 
-loop395:
+loop409:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -8292,7 +8426,7 @@ loop395:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop393
+	JNE          stop407
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -8397,13 +8531,12 @@ loop395:
 	VMOVUPD      Y0, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test396:
-	LEAQ         8(AX), DI
-	CMPQ         DI, SI
-	JLE          loop395
+test410:
+	CMPQ         AX, DI
+	JLE          loop409
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end394
+	JEQ          end408
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -8420,7 +8553,7 @@ test396:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop393
+	JNE          stop407
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -8527,11 +8660,11 @@ test396:
 	VMASKMOVPD   Y0, Y1, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end394:
-stop393:
+end408:
+stop407:
 	VZEROUPPER
 
-other392:
+other406:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -8567,7 +8700,7 @@ GLOBL c0000000000000001<>(SB), RODATA|NOPTR, $8
 TEXT ·opCos(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other397
+	JNE     other411
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -8576,9 +8709,10 @@ TEXT ·opCos(SB), NOSPLIT, $0-104
 	CMPQ    DI, $0x08
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
-	JMP     test401
+	LEAQ    -16(SI), DI
+	JMP     test415
 
-loop400:
+loop414:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (DX), Z1
@@ -8589,10 +8723,10 @@ loop400:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z4
 	VCMPPD       $0x1e, Z4, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop398
+	JNE          stop412
 	VCMPPD       $0x1e, Z4, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop398
+	JNE          stop412
 	VBROADCASTSD c4338000000000000<>+0(SB), Z2
 	VMOVAPD      Z0, Z3
 	VMOVAPD      Z1, Z4
@@ -8697,13 +8831,13 @@ loop400:
 	VMOVUPD      Z0, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test401:
-	LEAQ 16(AX), DI
-	CMPQ DI, SI
-	JLE  loop400
-	JMP  test403
+test415:
+	CMPQ AX, DI
+	JLE  loop414
+	LEAQ -8(SI), DI
+	JMP  test417
 
-loop402:
+loop416:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z1
@@ -8711,7 +8845,7 @@ loop402:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop398
+	JNE          stop412
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3fe45f306dc9c883<>+0(SB), Z3
@@ -8778,13 +8912,12 @@ loop402:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test403:
-	LEAQ         8(AX), DI
-	CMPQ         DI, SI
-	JLE          loop402
+test417:
+	CMPQ         AX, DI
+	JLE          loop416
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end399
+	JEQ          end413
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -8797,7 +8930,7 @@ test403:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop398
+	JNE          stop412
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3fe45f306dc9c883<>+0(SB), Z3
@@ -8864,13 +8997,13 @@ test403:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end399:
-stop398:
+end413:
+stop412:
 	VZEROUPPER
 
-other397:
+other411:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other404
+	JNE     other418
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -8879,9 +9012,10 @@ other397:
 	CMPQ    DI, $0x08
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
-	JMP     test408
+	LEAQ    -8(SI), DI
+	JMP     test422
 
-loop407:
+loop421:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -8893,7 +9027,7 @@ loop407:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop405
+	JNE          stop419
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -8998,13 +9132,12 @@ loop407:
 	VMOVUPD      Y0, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test408:
-	LEAQ         8(AX), DI
-	CMPQ         DI, SI
-	JLE          loop407
+test422:
+	CMPQ         AX, DI
+	JLE          loop421
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end406
+	JEQ          end420
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -9021,7 +9154,7 @@ test408:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop405
+	JNE          stop419
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -9128,11 +9261,11 @@ test408:
 	VMASKMOVPD   Y0, Y1, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end406:
-stop405:
+end420:
+stop419:
 	VZEROUPPER
 
-other404:
+other418:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -9141,7 +9274,7 @@ other404:
 TEXT ·opTanh(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other409
+	JNE     other423
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -9150,9 +9283,10 @@ TEXT ·opTanh(SB), NOSPLIT, $0-104
 	CMPQ    DI, $0x08
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
-	JMP     test413
+	LEAQ    -16(SI), DI
+	JMP     test427
 
-loop412:
+loop426:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (DX), Z1
@@ -9243,13 +9377,13 @@ loop412:
 	VMOVUPD      Z1, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test413:
-	LEAQ 16(AX), DI
-	CMPQ DI, SI
-	JLE  loop412
-	JMP  test415
+test427:
+	CMPQ AX, DI
+	JLE  loop426
+	LEAQ -8(SI), DI
+	JMP  test429
 
-loop414:
+loop428:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c4034000000000000<>+0(SB), Z1
@@ -9307,13 +9441,12 @@ loop414:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test415:
-	LEAQ         8(AX), DI
-	CMPQ         DI, SI
-	JLE          loop414
+test429:
+	CMPQ         AX, DI
+	JLE          loop428
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end411
+	JEQ          end425
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -9376,12 +9509,12 @@ test415:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end411:
+end425:
 	VZEROUPPER
 
-other409:
+other423:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other416
+	JNE     other430
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -9390,9 +9523,10 @@ other409:
 	CMPQ    DI, $0x08
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
-	JMP     test420
+	LEAQ    -8(SI), DI
+	JMP     test434
 
-loop419:
+loop433:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -9482,13 +9616,12 @@ loop419:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test420:
-	LEAQ         8(AX), DI
-	CMPQ         DI, SI
-	JLE          loop419
+test434:
+	CMPQ         AX, DI
+	JLE          loop433
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end418
+	JEQ          end432
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -9585,10 +9718,10 @@ test420:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end418:
+end432:
 	VZEROUPPER
 
-other416:
+other430:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -9597,15 +9730,16 @@ other416:
 TEXT ·adamRows(SB), NOSPLIT, $0-160
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other421
+	JNE  other435
 	MOVQ out_base+0(FP), CX
 	MOVQ first_base+24(FP), DX
 	MOVQ second_base+48(FP), BX
 	MOVQ fresh_base+72(FP), SI
 	MOVQ out_len+8(FP), DI
-	JMP  test424
+	LEAQ -8(DI), R8
+	JMP  test438
 
-loop423:
+loop437:
 	VMOVUPD      (SI)(AX*8), Z0
 	VBROADCASTSD beta1+96(FP), Z1
 	VMOVUPD      (DX)(AX*8), Z2
@@ -9633,13 +9767,12 @@ loop423:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test424:
-	LEAQ         8(AX), R8
-	CMPQ         R8, DI
-	JLE          loop423
+test438:
+	CMPQ         AX, R8
+	JLE          loop437
 	MOVQ         DI, R8
 	SUBQ         AX, R8
-	JEQ          end422
+	JEQ          end436
 	LEAQ         masks<>+64(SB), R9
 	IMUL3Q       $0x08, R8, R8
 	SUBQ         R8, R9
@@ -9672,20 +9805,21 @@ test424:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         DI, AX
 
-end422:
+end436:
 	VZEROUPPER
 
-other421:
+other435:
 	CMPB ·active+0(SB), $0x01
-	JNE  other425
+	JNE  other439
 	MOVQ out_base+0(FP), CX
 	MOVQ first_base+24(FP), DX
 	MOVQ second_base+48(FP), BX
 	MOVQ fresh_base+72(FP), SI
 	MOVQ out_len+8(FP), DI
-	JMP  test428
+	LEAQ -8(DI), R8
+	JMP  test442
 
-loop427:
+loop441:
 	VMOVUPD      (SI)(AX*8), Y0
 	VMOVUPD      32(SI)(AX*8), Y1
 	VBROADCASTSD beta1+96(FP), Y2
@@ -9731,13 +9865,12 @@ loop427:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test428:
-	LEAQ         8(AX), R8
-	CMPQ         R8, DI
-	JLE          loop427
+test442:
+	CMPQ         AX, R8
+	JLE          loop441
 	MOVQ         DI, R8
 	SUBQ         AX, R8
-	JEQ          end426
+	JEQ          end440
 	LEAQ         masks<>+64(SB), R9
 	IMUL3Q       $0x08, R8, R8
 	SUBQ         R8, R9
@@ -9798,10 +9931,10 @@ test428:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         DI, AX
 
-end426:
+end440:
 	VZEROUPPER
 
-other425:
+other439:
 	MOVQ AX, ret+152(FP)
 	RET
 
@@ -9810,19 +9943,19 @@ other425:
 TEXT ·sumsRows(SB), NOSPLIT, $0-40
 	XORQ   AX, AX
 	CMPB   ·active+0(SB), $0x02
-	JNE    other429
+	JNE    other443
 	MOVQ   width+32(FP), CX
 	CMPQ   CX, $0x08
-	JNE    narrow431
+	JNE    narrow445
 	MOVQ   x_base+0(FP), DX
 	MOVQ   x_len+8(FP), BX
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
-	JMP    test433
+	JMP    test447
 
-loop432:
+loop446:
 	VMOVUPD (DX)(AX*8), Z4
 	VADDPD  Z4, Z0, Z0
 	ADDQ    CX, AX
@@ -9836,29 +9969,29 @@ loop432:
 	VADDPD  Z4, Z3, Z3
 	ADDQ    CX, AX
 
-test433:
+test447:
 	LEAQ (AX)(CX*4), SI
 	CMPQ SI, BX
-	JLE  loop432
-	JMP  test435
+	JLE  loop446
+	JMP  test449
 
-loop434:
+loop448:
 	VMOVUPD (DX)(AX*8), Z4
 	VADDPD  Z4, Z0, Z0
 	ADDQ    CX, AX
 
-test435:
+test449:
 	LEAQ    (AX)(CX*1), SI
 	CMPQ    SI, BX
-	JLE     loop434
+	JLE     loop448
 	VADDPD  Z1, Z0, Z0
 	VADDPD  Z3, Z2, Z1
 	VADDPD  Z1, Z0, Z0
 	MOVQ    dst+24(FP), CX
 	VMOVUPD Z0, (CX)
-	JMP     end430
+	JMP     end444
 
-narrow431:
+narrow445:
 	LEAQ     masks<>+64(SB), DX
 	IMUL3Q   $0x08, CX, BX
 	SUBQ     BX, DX
@@ -9870,9 +10003,9 @@ narrow431:
 	VXORPD   Z1, Z1, Z1
 	VXORPD   Z2, Z2, Z2
 	VXORPD   Z3, Z3, Z3
-	JMP      test437
+	JMP      test451
 
-loop436:
+loop450:
 	VMOVUPD.Z (DX)(AX*8), K1, Z4
 	VADDPD    Z4, Z0, Z0
 	ADDQ      CX, AX
@@ -9886,36 +10019,36 @@ loop436:
 	VADDPD    Z4, Z3, Z3
 	ADDQ      CX, AX
 
-test437:
+test451:
 	LEAQ (AX)(CX*4), SI
 	CMPQ SI, BX
-	JLE  loop436
-	JMP  test439
+	JLE  loop450
+	JMP  test453
 
-loop438:
+loop452:
 	VMOVUPD.Z (DX)(AX*8), K1, Z4
 	VADDPD    Z4, Z0, Z0
 	ADDQ      CX, AX
 
-test439:
+test453:
 	LEAQ    (AX)(CX*1), SI
 	CMPQ    SI, BX
-	JLE     loop438
+	JLE     loop452
 	VADDPD  Z1, Z0, Z0
 	VADDPD  Z3, Z2, Z1
 	VADDPD  Z1, Z0, Z0
 	MOVQ    dst+24(FP), CX
 	VMOVUPD Z0, K1, (CX)
 
-end430:
+end444:
 	VZEROUPPER
 
-other429:
+other443:
 	CMPB   ·active+0(SB), $0x01
-	JNE    other440
+	JNE    other454
 	MOVQ   width+32(FP), CX
 	CMPQ   CX, $0x08
-	JNE    narrow442
+	JNE    narrow456
 	MOVQ   x_base+0(FP), DX
 	MOVQ   x_len+8(FP), BX
 	VXORPD Y0, Y0, Y0
@@ -9926,9 +10059,9 @@ other429:
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	JMP    test444
+	JMP    test458
 
-loop443:
+loop457:
 	VMOVUPD (DX)(AX*8), Y8
 	VMOVUPD 32(DX)(AX*8), Y9
 	VADDPD  Y8, Y0, Y0
@@ -9950,23 +10083,23 @@ loop443:
 	VADDPD  Y9, Y7, Y7
 	ADDQ    CX, AX
 
-test444:
+test458:
 	LEAQ (AX)(CX*4), SI
 	CMPQ SI, BX
-	JLE  loop443
-	JMP  test446
+	JLE  loop457
+	JMP  test460
 
-loop445:
+loop459:
 	VMOVUPD (DX)(AX*8), Y8
 	VMOVUPD 32(DX)(AX*8), Y9
 	VADDPD  Y8, Y0, Y0
 	VADDPD  Y9, Y1, Y1
 	ADDQ    CX, AX
 
-test446:
+test460:
 	LEAQ    (AX)(CX*1), SI
 	CMPQ    SI, BX
-	JLE     loop445
+	JLE     loop459
 	VADDPD  Y2, Y0, Y0
 	VADDPD  Y3, Y1, Y1
 	VADDPD  Y6, Y4, Y2
@@ -9976,9 +10109,9 @@ test446:
 	MOVQ    dst+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
-	JMP     end441
+	JMP     end455
 
-narrow442:
+narrow456:
 	LEAQ   masks<>+64(SB), DX
 	IMUL3Q $0x08, CX, BX
 	SUBQ   BX, DX
@@ -9992,9 +10125,9 @@ narrow442:
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	JMP    test448
+	JMP    test462
 
-loop447:
+loop461:
 	VMOVUPD    (DX), Y8
 	VMASKMOVPD (BX)(AX*8), Y8, Y8
 	VMOVUPD    32(DX), Y9
@@ -10024,13 +10157,13 @@ loop447:
 	VADDPD     Y9, Y7, Y7
 	ADDQ       CX, AX
 
-test448:
+test462:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, SI
-	JLE  loop447
-	JMP  test450
+	JLE  loop461
+	JMP  test464
 
-loop449:
+loop463:
 	VMOVUPD    (DX), Y8
 	VMASKMOVPD (BX)(AX*8), Y8, Y8
 	VMOVUPD    32(DX), Y9
@@ -10039,10 +10172,10 @@ loop449:
 	VADDPD     Y9, Y1, Y1
 	ADDQ       CX, AX
 
-test450:
+test464:
 	LEAQ       (AX)(CX*1), DI
 	CMPQ       DI, SI
-	JLE        loop449
+	JLE        loop463
 	VADDPD     Y2, Y0, Y0
 	VADDPD     Y3, Y1, Y1
 	VADDPD     Y6, Y4, Y2
@@ -10055,10 +10188,10 @@ test450:
 	VMOVUPD    32(DX), Y0
 	VMASKMOVPD Y1, Y0, 32(AX)
 
-end441:
+end455:
 	VZEROUPPER
 
-other440:
+other454:
 	RET
 
 // func squaredNormsRows(x []float64, dst *[8]float64, width int)
@@ -10066,19 +10199,19 @@ other440:
 TEXT ·squaredNormsRows(SB), NOSPLIT, $0-40
 	XORQ   AX, AX
 	CMPB   ·active+0(SB), $0x02
-	JNE    other451
+	JNE    other465
 	MOVQ   width+32(FP), CX
 	CMPQ   CX, $0x08
-	JNE    narrow453
+	JNE    narrow467
 	MOVQ   x_base+0(FP), DX
 	MOVQ   x_len+8(FP), BX
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
-	JMP    test455
+	JMP    test469
 
-loop454:
+loop468:
 	VMOVUPD     (DX)(AX*8), Z4
 	VFMADD231PD Z4, Z4, Z0
 	ADDQ        CX, AX
@@ -10092,29 +10225,29 @@ loop454:
 	VFMADD231PD Z4, Z4, Z3
 	ADDQ        CX, AX
 
-test455:
+test469:
 	LEAQ (AX)(CX*4), SI
 	CMPQ SI, BX
-	JLE  loop454
-	JMP  test457
+	JLE  loop468
+	JMP  test471
 
-loop456:
+loop470:
 	VMOVUPD     (DX)(AX*8), Z4
 	VFMADD231PD Z4, Z4, Z0
 	ADDQ        CX, AX
 
-test457:
+test471:
 	LEAQ    (AX)(CX*1), SI
 	CMPQ    SI, BX
-	JLE     loop456
+	JLE     loop470
 	VADDPD  Z1, Z0, Z0
 	VADDPD  Z3, Z2, Z1
 	VADDPD  Z1, Z0, Z0
 	MOVQ    dst+24(FP), CX
 	VMOVUPD Z0, (CX)
-	JMP     end452
+	JMP     end466
 
-narrow453:
+narrow467:
 	LEAQ     masks<>+64(SB), DX
 	IMUL3Q   $0x08, CX, BX
 	SUBQ     BX, DX
@@ -10126,9 +10259,9 @@ narrow453:
 	VXORPD   Z1, Z1, Z1
 	VXORPD   Z2, Z2, Z2
 	VXORPD   Z3, Z3, Z3
-	JMP      test459
+	JMP      test473
 
-loop458:
+loop472:
 	VMOVUPD.Z   (DX)(AX*8), K1, Z4
 	VFMADD231PD Z4, Z4, Z0
 	ADDQ        CX, AX
@@ -10142,36 +10275,36 @@ loop458:
 	VFMADD231PD Z4, Z4, Z3
 	ADDQ        CX, AX
 
-test459:
+test473:
 	LEAQ (AX)(CX*4), SI
 	CMPQ SI, BX
-	JLE  loop458
-	JMP  test461
+	JLE  loop472
+	JMP  test475
 
-loop460:
+loop474:
 	VMOVUPD.Z   (DX)(AX*8), K1, Z4
 	VFMADD231PD Z4, Z4, Z0
 	ADDQ        CX, AX
 
-test461:
+test475:
 	LEAQ    (AX)(CX*1), SI
 	CMPQ    SI, BX
-	JLE     loop460
+	JLE     loop474
 	VADDPD  Z1, Z0, Z0
 	VADDPD  Z3, Z2, Z1
 	VADDPD  Z1, Z0, Z0
 	MOVQ    dst+24(FP), CX
 	VMOVUPD Z0, K1, (CX)
 
-end452:
+end466:
 	VZEROUPPER
 
-other451:
+other465:
 	CMPB   ·active+0(SB), $0x01
-	JNE    other462
+	JNE    other476
 	MOVQ   width+32(FP), CX
 	CMPQ   CX, $0x08
-	JNE    narrow464
+	JNE    narrow478
 	MOVQ   x_base+0(FP), DX
 	MOVQ   x_len+8(FP), BX
 	VXORPD Y0, Y0, Y0
@@ -10182,9 +10315,9 @@ other451:
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	JMP    test466
+	JMP    test480
 
-loop465:
+loop479:
 	VMOVUPD     (DX)(AX*8), Y8
 	VMOVUPD     32(DX)(AX*8), Y9
 	VFMADD231PD Y8, Y8, Y0
@@ -10206,23 +10339,23 @@ loop465:
 	VFMADD231PD Y9, Y9, Y7
 	ADDQ        CX, AX
 
-test466:
+test480:
 	LEAQ (AX)(CX*4), SI
 	CMPQ SI, BX
-	JLE  loop465
-	JMP  test468
+	JLE  loop479
+	JMP  test482
 
-loop467:
+loop481:
 	VMOVUPD     (DX)(AX*8), Y8
 	VMOVUPD     32(DX)(AX*8), Y9
 	VFMADD231PD Y8, Y8, Y0
 	VFMADD231PD Y9, Y9, Y1
 	ADDQ        CX, AX
 
-test468:
+test482:
 	LEAQ    (AX)(CX*1), SI
 	CMPQ    SI, BX
-	JLE     loop467
+	JLE     loop481
 	VADDPD  Y2, Y0, Y0
 	VADDPD  Y3, Y1, Y1
 	VADDPD  Y6, Y4, Y2
@@ -10232,9 +10365,9 @@ test468:
 	MOVQ    dst+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
-	JMP     end463
+	JMP     end477
 
-narrow464:
+narrow478:
 	LEAQ   masks<>+64(SB), DX
 	IMUL3Q $0x08, CX, BX
 	SUBQ   BX, DX
@@ -10248,9 +10381,9 @@ narrow464:
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	JMP    test470
+	JMP    test484
 
-loop469:
+loop483:
 	VMOVUPD     (DX), Y8
 	VMASKMOVPD  (BX)(AX*8), Y8, Y8
 	VMOVUPD     32(DX), Y9
@@ -10280,13 +10413,13 @@ loop469:
 	VFMADD231PD Y9, Y9, Y7
 	ADDQ        CX, AX
 
-test470:
+test484:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, SI
-	JLE  loop469
-	JMP  test472
+	JLE  loop483
+	JMP  test486
 
-loop471:
+loop485:
 	VMOVUPD     (DX), Y8
 	VMASKMOVPD  (BX)(AX*8), Y8, Y8
 	VMOVUPD     32(DX), Y9
@@ -10295,10 +10428,10 @@ loop471:
 	VFMADD231PD Y9, Y9, Y1
 	ADDQ        CX, AX
 
-test472:
+test486:
 	LEAQ       (AX)(CX*1), DI
 	CMPQ       DI, SI
-	JLE        loop471
+	JLE        loop485
 	VADDPD     Y2, Y0, Y0
 	VADDPD     Y3, Y1, Y1
 	VADDPD     Y6, Y4, Y2
@@ -10311,10 +10444,10 @@ test472:
 	VMOVUPD    32(DX), Y0
 	VMASKMOVPD Y1, Y0, 32(AX)
 
-end463:
+end477:
 	VZEROUPPER
 
-other462:
+other476:
 	RET
 
 // func squaredDistancesRows(x []float64, y []float64, dst *[8]float64, width int)
@@ -10322,10 +10455,10 @@ other462:
 TEXT ·squaredDistancesRows(SB), NOSPLIT, $0-64
 	XORQ   AX, AX
 	CMPB   ·active+0(SB), $0x02
-	JNE    other473
+	JNE    other487
 	MOVQ   width+56(FP), CX
 	CMPQ   CX, $0x08
-	JNE    narrow475
+	JNE    narrow489
 	MOVQ   x_base+0(FP), DX
 	MOVQ   y_base+24(FP), BX
 	MOVQ   x_len+8(FP), SI
@@ -10333,55 +10466,50 @@ TEXT ·squaredDistancesRows(SB), NOSPLIT, $0-64
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
-	JMP    test477
+	JMP    test491
 
-loop476:
+loop490:
 	VMOVUPD     (DX)(AX*8), Z4
-	VMOVUPD     (BX)(AX*8), Z5
-	VSUBPD      Z5, Z4, Z4
+	VSUBPD      (BX)(AX*8), Z4, Z4
 	VFMADD231PD Z4, Z4, Z0
 	ADDQ        CX, AX
 	VMOVUPD     (DX)(AX*8), Z4
-	VMOVUPD     (BX)(AX*8), Z5
-	VSUBPD      Z5, Z4, Z4
+	VSUBPD      (BX)(AX*8), Z4, Z4
 	VFMADD231PD Z4, Z4, Z1
 	ADDQ        CX, AX
 	VMOVUPD     (DX)(AX*8), Z4
-	VMOVUPD     (BX)(AX*8), Z5
-	VSUBPD      Z5, Z4, Z4
+	VSUBPD      (BX)(AX*8), Z4, Z4
 	VFMADD231PD Z4, Z4, Z2
 	ADDQ        CX, AX
 	VMOVUPD     (DX)(AX*8), Z4
-	VMOVUPD     (BX)(AX*8), Z5
-	VSUBPD      Z5, Z4, Z4
+	VSUBPD      (BX)(AX*8), Z4, Z4
 	VFMADD231PD Z4, Z4, Z3
 	ADDQ        CX, AX
 
-test477:
+test491:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, SI
-	JLE  loop476
-	JMP  test479
+	JLE  loop490
+	JMP  test493
 
-loop478:
+loop492:
 	VMOVUPD     (DX)(AX*8), Z4
-	VMOVUPD     (BX)(AX*8), Z5
-	VSUBPD      Z5, Z4, Z4
+	VSUBPD      (BX)(AX*8), Z4, Z4
 	VFMADD231PD Z4, Z4, Z0
 	ADDQ        CX, AX
 
-test479:
+test493:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, SI
-	JLE     loop478
+	JLE     loop492
 	VADDPD  Z1, Z0, Z0
 	VADDPD  Z3, Z2, Z1
 	VADDPD  Z1, Z0, Z0
 	MOVQ    dst+48(FP), CX
 	VMOVUPD Z0, (CX)
-	JMP     end474
+	JMP     end488
 
-narrow475:
+narrow489:
 	LEAQ     masks<>+64(SB), DX
 	IMUL3Q   $0x08, CX, BX
 	SUBQ     BX, DX
@@ -10394,9 +10522,9 @@ narrow475:
 	VXORPD   Z1, Z1, Z1
 	VXORPD   Z2, Z2, Z2
 	VXORPD   Z3, Z3, Z3
-	JMP      test481
+	JMP      test495
 
-loop480:
+loop494:
 	VMOVUPD.Z   (DX)(AX*8), K1, Z4
 	VMOVUPD.Z   (BX)(AX*8), K1, Z5
 	VSUBPD      Z5, Z4, Z4
@@ -10418,38 +10546,38 @@ loop480:
 	VFMADD231PD Z4, Z4, Z3
 	ADDQ        CX, AX
 
-test481:
+test495:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, SI
-	JLE  loop480
-	JMP  test483
+	JLE  loop494
+	JMP  test497
 
-loop482:
+loop496:
 	VMOVUPD.Z   (DX)(AX*8), K1, Z4
 	VMOVUPD.Z   (BX)(AX*8), K1, Z5
 	VSUBPD      Z5, Z4, Z4
 	VFMADD231PD Z4, Z4, Z0
 	ADDQ        CX, AX
 
-test483:
+test497:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, SI
-	JLE     loop482
+	JLE     loop496
 	VADDPD  Z1, Z0, Z0
 	VADDPD  Z3, Z2, Z1
 	VADDPD  Z1, Z0, Z0
 	MOVQ    dst+48(FP), CX
 	VMOVUPD Z0, K1, (CX)
 
-end474:
+end488:
 	VZEROUPPER
 
-other473:
+other487:
 	CMPB   ·active+0(SB), $0x01
-	JNE    other484
+	JNE    other498
 	MOVQ   width+56(FP), CX
 	CMPQ   CX, $0x08
-	JNE    narrow486
+	JNE    narrow500
 	MOVQ   x_base+0(FP), DX
 	MOVQ   y_base+24(FP), BX
 	MOVQ   x_len+8(FP), SI
@@ -10461,67 +10589,57 @@ other473:
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	JMP    test488
+	JMP    test502
 
-loop487:
+loop501:
 	VMOVUPD     (DX)(AX*8), Y8
 	VMOVUPD     32(DX)(AX*8), Y9
-	VMOVUPD     (BX)(AX*8), Y10
-	VMOVUPD     32(BX)(AX*8), Y11
-	VSUBPD      Y10, Y8, Y8
-	VSUBPD      Y11, Y9, Y9
+	VSUBPD      (BX)(AX*8), Y8, Y8
+	VSUBPD      32(BX)(AX*8), Y9, Y9
 	VFMADD231PD Y8, Y8, Y0
 	VFMADD231PD Y9, Y9, Y1
 	ADDQ        CX, AX
 	VMOVUPD     (DX)(AX*8), Y8
 	VMOVUPD     32(DX)(AX*8), Y9
-	VMOVUPD     (BX)(AX*8), Y10
-	VMOVUPD     32(BX)(AX*8), Y11
-	VSUBPD      Y10, Y8, Y8
-	VSUBPD      Y11, Y9, Y9
+	VSUBPD      (BX)(AX*8), Y8, Y8
+	VSUBPD      32(BX)(AX*8), Y9, Y9
 	VFMADD231PD Y8, Y8, Y2
 	VFMADD231PD Y9, Y9, Y3
 	ADDQ        CX, AX
 	VMOVUPD     (DX)(AX*8), Y8
 	VMOVUPD     32(DX)(AX*8), Y9
-	VMOVUPD     (BX)(AX*8), Y10
-	VMOVUPD     32(BX)(AX*8), Y11
-	VSUBPD      Y10, Y8, Y8
-	VSUBPD      Y11, Y9, Y9
+	VSUBPD      (BX)(AX*8), Y8, Y8
+	VSUBPD      32(BX)(AX*8), Y9, Y9
 	VFMADD231PD Y8, Y8, Y4
 	VFMADD231PD Y9, Y9, Y5
 	ADDQ        CX, AX
 	VMOVUPD     (DX)(AX*8), Y8
 	VMOVUPD     32(DX)(AX*8), Y9
-	VMOVUPD     (BX)(AX*8), Y10
-	VMOVUPD     32(BX)(AX*8), Y11
-	VSUBPD      Y10, Y8, Y8
-	VSUBPD      Y11, Y9, Y9
+	VSUBPD      (BX)(AX*8), Y8, Y8
+	VSUBPD      32(BX)(AX*8), Y9, Y9
 	VFMADD231PD Y8, Y8, Y6
 	VFMADD231PD Y9, Y9, Y7
 	ADDQ        CX, AX
 
-test488:
+test502:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, SI
-	JLE  loop487
-	JMP  test490
+	JLE  loop501
+	JMP  test504
 
-loop489:
+loop503:
 	VMOVUPD     (DX)(AX*8), Y8
 	VMOVUPD     32(DX)(AX*8), Y9
-	VMOVUPD     (BX)(AX*8), Y10
-	VMOVUPD     32(BX)(AX*8), Y11
-	VSUBPD      Y10, Y8, Y8
-	VSUBPD      Y11, Y9, Y9
+	VSUBPD      (BX)(AX*8), Y8, Y8
+	VSUBPD      32(BX)(AX*8), Y9, Y9
 	VFMADD231PD Y8, Y8, Y0
 	VFMADD231PD Y9, Y9, Y1
 	ADDQ        CX, AX
 
-test490:
+test504:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, SI
-	JLE     loop489
+	JLE     loop503
 	VADDPD  Y2, Y0, Y0
 	VADDPD  Y3, Y1, Y1
 	VADDPD  Y6, Y4, Y2
@@ -10531,9 +10649,9 @@ test490:
 	MOVQ    dst+48(FP), AX
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
-	JMP     end485
+	JMP     end499
 
-narrow486:
+narrow500:
 	LEAQ   masks<>+64(SB), DX
 	IMUL3Q $0x08, CX, BX
 	SUBQ   BX, DX
@@ -10548,9 +10666,9 @@ narrow486:
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	JMP    test492
+	JMP    test506
 
-loop491:
+loop505:
 	VMOVUPD     (DX), Y8
 	VMASKMOVPD  (BX)(AX*8), Y8, Y8
 	VMOVUPD     32(DX), Y9
@@ -10604,13 +10722,13 @@ loop491:
 	VFMADD231PD Y9, Y9, Y7
 	ADDQ        CX, AX
 
-test492:
+test506:
 	LEAQ (AX)(CX*4), R8
 	CMPQ R8, DI
-	JLE  loop491
-	JMP  test494
+	JLE  loop505
+	JMP  test508
 
-loop493:
+loop507:
 	VMOVUPD     (DX), Y8
 	VMASKMOVPD  (BX)(AX*8), Y8, Y8
 	VMOVUPD     32(DX), Y9
@@ -10625,10 +10743,10 @@ loop493:
 	VFMADD231PD Y9, Y9, Y1
 	ADDQ        CX, AX
 
-test494:
+test508:
 	LEAQ       (AX)(CX*1), R8
 	CMPQ       R8, DI
-	JLE        loop493
+	JLE        loop507
 	VADDPD     Y2, Y0, Y0
 	VADDPD     Y3, Y1, Y1
 	VADDPD     Y6, Y4, Y2
@@ -10641,10 +10759,10 @@ test494:
 	VMOVUPD    32(DX), Y0
 	VMASKMOVPD Y1, Y0, 32(AX)
 
-end485:
+end499:
 	VZEROUPPER
 
-other484:
+other498:
 	RET
 
 // func uniformsRows(out []float64, width int, lanes *uint64, step uint64, scale float64)
@@ -10652,17 +10770,17 @@ other484:
 TEXT ·uniformsRows(SB), NOSPLIT, $0-56
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other495
+	JNE     other509
 	MOVQ    width+24(FP), CX
 	CMPQ    CX, $0x08
-	JNE     narrow497
+	JNE     narrow511
 	MOVQ    out_len+8(FP), DX
 	MOVQ    out_base+0(FP), BX
 	MOVQ    lanes+32(FP), SI
 	VMOVUPD (SI), Z0
-	JMP     test499
+	JMP     test513
 
-loop498:
+loop512:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -10741,13 +10859,13 @@ loop498:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test499:
+test513:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, DX
-	JLE  loop498
-	JMP  test501
+	JLE  loop512
+	JMP  test515
 
-loop500:
+loop514:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -10790,13 +10908,13 @@ loop500:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test501:
+test515:
 	LEAQ (AX)(CX*2), DI
 	CMPQ DI, DX
-	JLE  loop500
-	JMP  test503
+	JLE  loop514
+	JMP  test517
 
-loop502:
+loop516:
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Z1
 	VPADDQ       Z1, Z0, Z1
 	VPSRLQ       $0x1e, Z1, Z2
@@ -10821,14 +10939,14 @@ loop502:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test503:
+test517:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop502
+	JLE     loop516
 	VMOVUPD Z0, (SI)
-	JMP     end496
+	JMP     end510
 
-narrow497:
+narrow511:
 	LEAQ      masks<>+64(SB), DX
 	IMUL3Q    $0x08, CX, BX
 	SUBQ      BX, DX
@@ -10838,9 +10956,9 @@ narrow497:
 	MOVQ      out_base+0(FP), BX
 	MOVQ      lanes+32(FP), SI
 	VMOVUPD.Z (SI), K1, Z0
-	JMP       test505
+	JMP       test519
 
-loop504:
+loop518:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -10919,13 +11037,13 @@ loop504:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test505:
+test519:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, DX
-	JLE  loop504
-	JMP  test507
+	JLE  loop518
+	JMP  test521
 
-loop506:
+loop520:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -10968,13 +11086,13 @@ loop506:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test507:
+test521:
 	LEAQ (AX)(CX*2), DI
 	CMPQ DI, DX
-	JLE  loop506
-	JMP  test509
+	JLE  loop520
+	JMP  test523
 
-loop508:
+loop522:
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Z1
 	VPADDQ       Z1, Z0, Z1
 	VPSRLQ       $0x1e, Z1, Z2
@@ -10999,29 +11117,29 @@ loop508:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test509:
+test523:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop508
+	JLE     loop522
 	VMOVUPD Z0, K1, (SI)
 
-end496:
+end510:
 	VZEROUPPER
 
-other495:
+other509:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other510
+	JNE     other524
 	MOVQ    width+24(FP), CX
 	CMPQ    CX, $0x08
-	JNE     narrow512
+	JNE     narrow526
 	MOVQ    out_len+8(FP), DX
 	MOVQ    out_base+0(FP), BX
 	MOVQ    lanes+32(FP), SI
 	VMOVUPD (SI), Y0
 	VMOVUPD 32(SI), Y1
-	JMP     test514
+	JMP     test528
 
-loop513:
+loop527:
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Y2
 	VPADDQ       Y2, Y0, Y3
 	VPADDQ       Y2, Y1, Y2
@@ -11087,15 +11205,15 @@ loop513:
 	VPADDQ       Y2, Y0, Y0
 	VPADDQ       Y2, Y1, Y1
 
-test514:
+test528:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop513
+	JLE     loop527
 	VMOVUPD Y0, (SI)
 	VMOVUPD Y1, 32(SI)
-	JMP     end511
+	JMP     end525
 
-narrow512:
+narrow526:
 	LEAQ       masks<>+64(SB), DX
 	IMUL3Q     $0x08, CX, BX
 	SUBQ       BX, DX
@@ -11106,9 +11224,9 @@ narrow512:
 	VMASKMOVPD (DI), Y0, Y0
 	VMOVUPD    32(DX), Y1
 	VMASKMOVPD 32(DI), Y1, Y1
-	JMP        test516
+	JMP        test530
 
-loop515:
+loop529:
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Y2
 	VPADDQ       Y2, Y0, Y3
 	VPADDQ       Y2, Y1, Y2
@@ -11176,19 +11294,19 @@ loop515:
 	VPADDQ       Y2, Y0, Y0
 	VPADDQ       Y2, Y1, Y1
 
-test516:
+test530:
 	LEAQ       (AX)(CX*1), R8
 	CMPQ       R8, BX
-	JLE        loop515
+	JLE        loop529
 	VMOVUPD    (DX), Y2
 	VMASKMOVPD Y0, Y2, (DI)
 	VMOVUPD    32(DX), Y0
 	VMASKMOVPD Y1, Y0, 32(DI)
 
-end511:
+end525:
 	VZEROUPPER
 
-other510:
+other524:
 	RET
 
 DATA c9e3779b97f4a7c15<>+0(SB)/8, $0x9e3779b97f4a7c15
@@ -11211,17 +11329,17 @@ GLOBL c0000000094d049bb<>(SB), RODATA|NOPTR, $8
 TEXT ·powersOfTwoRows(SB), NOSPLIT, $0-48
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other517
+	JNE     other531
 	MOVQ    width+24(FP), CX
 	CMPQ    CX, $0x08
-	JNE     narrow519
+	JNE     narrow533
 	MOVQ    out_len+8(FP), DX
 	MOVQ    out_base+0(FP), BX
 	MOVQ    lanes+32(FP), SI
 	VMOVUPD (SI), Z0
-	JMP     test521
+	JMP     test535
 
-loop520:
+loop534:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -11305,13 +11423,13 @@ loop520:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test521:
+test535:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, DX
-	JLE  loop520
-	JMP  test523
+	JLE  loop534
+	JMP  test537
 
-loop522:
+loop536:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -11357,13 +11475,13 @@ loop522:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test523:
+test537:
 	LEAQ (AX)(CX*2), DI
 	CMPQ DI, DX
-	JLE  loop522
-	JMP  test525
+	JLE  loop536
+	JMP  test539
 
-loop524:
+loop538:
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Z1
 	VPADDQ       Z1, Z0, Z1
 	VPSRLQ       $0x1e, Z1, Z2
@@ -11390,14 +11508,14 @@ loop524:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test525:
+test539:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop524
+	JLE     loop538
 	VMOVUPD Z0, (SI)
-	JMP     end518
+	JMP     end532
 
-narrow519:
+narrow533:
 	LEAQ      masks<>+64(SB), DX
 	IMUL3Q    $0x08, CX, BX
 	SUBQ      BX, DX
@@ -11407,9 +11525,9 @@ narrow519:
 	MOVQ      out_base+0(FP), BX
 	MOVQ      lanes+32(FP), SI
 	VMOVUPD.Z (SI), K1, Z0
-	JMP       test527
+	JMP       test541
 
-loop526:
+loop540:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -11493,13 +11611,13 @@ loop526:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test527:
+test541:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, DX
-	JLE  loop526
-	JMP  test529
+	JLE  loop540
+	JMP  test543
 
-loop528:
+loop542:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -11545,13 +11663,13 @@ loop528:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test529:
+test543:
 	LEAQ (AX)(CX*2), DI
 	CMPQ DI, DX
-	JLE  loop528
-	JMP  test531
+	JLE  loop542
+	JMP  test545
 
-loop530:
+loop544:
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Z1
 	VPADDQ       Z1, Z0, Z1
 	VPSRLQ       $0x1e, Z1, Z2
@@ -11578,29 +11696,29 @@ loop530:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test531:
+test545:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop530
+	JLE     loop544
 	VMOVUPD Z0, K1, (SI)
 
-end518:
+end532:
 	VZEROUPPER
 
-other517:
+other531:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other532
+	JNE     other546
 	MOVQ    width+24(FP), CX
 	CMPQ    CX, $0x08
-	JNE     narrow534
+	JNE     narrow548
 	MOVQ    out_len+8(FP), DX
 	MOVQ    out_base+0(FP), BX
 	MOVQ    lanes+32(FP), SI
 	VMOVUPD (SI), Y0
 	VMOVUPD 32(SI), Y1
-	JMP     test536
+	JMP     test550
 
-loop535:
+loop549:
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Y2
 	VPADDQ       Y2, Y0, Y3
 	VPADDQ       Y2, Y1, Y2
@@ -11669,15 +11787,15 @@ loop535:
 	VPADDQ       Y2, Y0, Y0
 	VPADDQ       Y2, Y1, Y1
 
-test536:
+test550:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop535
+	JLE     loop549
 	VMOVUPD Y0, (SI)
 	VMOVUPD Y1, 32(SI)
-	JMP     end533
+	JMP     end547
 
-narrow534:
+narrow548:
 	LEAQ       masks<>+64(SB), DX
 	IMUL3Q     $0x08, CX, BX
 	SUBQ       BX, DX
@@ -11688,9 +11806,9 @@ narrow534:
 	VMASKMOVPD (DI), Y0, Y0
 	VMOVUPD    32(DX), Y1
 	VMASKMOVPD 32(DI), Y1, Y1
-	JMP        test538
+	JMP        test552
 
-loop537:
+loop551:
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Y2
 	VPADDQ       Y2, Y0, Y3
 	VPADDQ       Y2, Y1, Y2
@@ -11761,19 +11879,19 @@ loop537:
 	VPADDQ       Y2, Y0, Y0
 	VPADDQ       Y2, Y1, Y1
 
-test538:
+test552:
 	LEAQ       (AX)(CX*1), R8
 	CMPQ       R8, BX
-	JLE        loop537
+	JLE        loop551
 	VMOVUPD    (DX), Y2
 	VMASKMOVPD Y0, Y2, (DI)
 	VMOVUPD    32(DX), Y0
 	VMASKMOVPD Y1, Y0, 32(DI)
 
-end533:
+end547:
 	VZEROUPPER
 
-other532:
+other546:
 	RET
 
 DATA c3ff0000000000001<>+0(SB)/8, $0x3ff0000000000001
@@ -11787,17 +11905,17 @@ GLOBL c7fd0000000000000<>(SB), RODATA|NOPTR, $8
 TEXT ·normalsRows(SB), NOSPLIT, $0-48
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other539
+	JNE     other553
 	MOVQ    width+24(FP), CX
 	CMPQ    CX, $0x08
-	JNE     narrow541
+	JNE     narrow555
 	MOVQ    out_len+8(FP), DX
 	MOVQ    out_base+0(FP), BX
 	MOVQ    lanes+32(FP), SI
 	VMOVUPD (SI), Z0
-	JMP     test543
+	JMP     test557
 
-loop542:
+loop556:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -12113,13 +12231,13 @@ loop542:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test543:
+test557:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, DX
-	JLE  loop542
-	JMP  test545
+	JLE  loop556
+	JMP  test559
 
-loop544:
+loop558:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -12297,13 +12415,13 @@ loop544:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test545:
+test559:
 	LEAQ (AX)(CX*2), DI
 	CMPQ DI, DX
-	JLE  loop544
-	JMP  test547
+	JLE  loop558
+	JMP  test561
 
-loop546:
+loop560:
 	VBROADCASTSD c3c6ef372fe94f82a<>+0(SB), Z1
 	VPADDQ       Z1, Z0, Z1
 	VPSRLQ       $0x1e, Z1, Z2
@@ -12412,14 +12530,14 @@ loop546:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test547:
+test561:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop546
+	JLE     loop560
 	VMOVUPD Z0, (SI)
-	JMP     end540
+	JMP     end554
 
-narrow541:
+narrow555:
 	LEAQ      masks<>+64(SB), DX
 	IMUL3Q    $0x08, CX, BX
 	SUBQ      BX, DX
@@ -12429,9 +12547,9 @@ narrow541:
 	MOVQ      out_base+0(FP), BX
 	MOVQ      lanes+32(FP), SI
 	VMOVUPD.Z (SI), K1, Z0
-	JMP       test549
+	JMP       test563
 
-loop548:
+loop562:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -12747,13 +12865,13 @@ loop548:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test549:
+test563:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, DX
-	JLE  loop548
-	JMP  test551
+	JLE  loop562
+	JMP  test565
 
-loop550:
+loop564:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -12931,13 +13049,13 @@ loop550:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test551:
+test565:
 	LEAQ (AX)(CX*2), DI
 	CMPQ DI, DX
-	JLE  loop550
-	JMP  test553
+	JLE  loop564
+	JMP  test567
 
-loop552:
+loop566:
 	VBROADCASTSD c3c6ef372fe94f82a<>+0(SB), Z1
 	VPADDQ       Z1, Z0, Z1
 	VPSRLQ       $0x1e, Z1, Z2
@@ -13046,29 +13164,29 @@ loop552:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test553:
+test567:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop552
+	JLE     loop566
 	VMOVUPD Z0, K1, (SI)
 
-end540:
+end554:
 	VZEROUPPER
 
-other539:
+other553:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other554
+	JNE     other568
 	MOVQ    width+24(FP), CX
 	CMPQ    CX, $0x08
-	JNE     narrow556
+	JNE     narrow570
 	MOVQ    out_len+8(FP), DX
 	MOVQ    out_base+0(FP), BX
 	MOVQ    lanes+32(FP), SI
 	VMOVUPD (SI), Y0
 	VMOVUPD 32(SI), Y1
-	JMP     test558
+	JMP     test572
 
-loop557:
+loop571:
 	VBROADCASTSD c3c6ef372fe94f82a<>+0(SB), Y2
 	VPADDQ       Y2, Y0, Y3
 	VPADDQ       Y2, Y1, Y2
@@ -13295,15 +13413,15 @@ loop557:
 	VPADDQ       Y2, Y0, Y0
 	VPADDQ       Y2, Y1, Y1
 
-test558:
+test572:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop557
+	JLE     loop571
 	VMOVUPD Y0, (SI)
 	VMOVUPD Y1, 32(SI)
-	JMP     end555
+	JMP     end569
 
-narrow556:
+narrow570:
 	LEAQ       masks<>+64(SB), DX
 	IMUL3Q     $0x08, CX, BX
 	SUBQ       BX, DX
@@ -13314,9 +13432,9 @@ narrow556:
 	VMASKMOVPD (DI), Y0, Y0
 	VMOVUPD    32(DX), Y1
 	VMASKMOVPD 32(DI), Y1, Y1
-	JMP        test560
+	JMP        test574
 
-loop559:
+loop573:
 	VBROADCASTSD c3c6ef372fe94f82a<>+0(SB), Y2
 	VPADDQ       Y2, Y0, Y3
 	VPADDQ       Y2, Y1, Y2
@@ -13545,19 +13663,19 @@ loop559:
 	VPADDQ       Y2, Y0, Y0
 	VPADDQ       Y2, Y1, Y1
 
-test560:
+test574:
 	LEAQ       (AX)(CX*1), R8
 	CMPQ       R8, BX
-	JLE        loop559
+	JLE        loop573
 	VMOVUPD    (DX), Y2
 	VMASKMOVPD Y0, Y2, (DI)
 	VMOVUPD    32(DX), Y0
 	VMASKMOVPD Y1, Y0, 32(DI)
 
-end555:
+end569:
 	VZEROUPPER
 
-other554:
+other568:
 	RET
 
 DATA c3c6ef372fe94f82a<>+0(SB)/8, $0x3c6ef372fe94f82a
@@ -13577,17 +13695,17 @@ GLOBL c400921fb54442d18<>(SB), RODATA|NOPTR, $8
 TEXT ·studentsRows(SB), NOSPLIT, $0-64
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other561
+	JNE     other575
 	MOVQ    width+24(FP), CX
 	CMPQ    CX, $0x08
-	JNE     narrow563
+	JNE     narrow577
 	MOVQ    out_len+8(FP), DX
 	MOVQ    out_base+0(FP), BX
 	MOVQ    lanes+32(FP), SI
 	VMOVUPD (SI), Z0
-	JMP     test565
+	JMP     test579
 
-loop564:
+loop578:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -14103,13 +14221,13 @@ loop564:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test565:
+test579:
 	LEAQ (AX)(CX*2), DI
 	CMPQ DI, DX
-	JLE  loop564
-	JMP  test567
+	JLE  loop578
+	JMP  test581
 
-loop566:
+loop580:
 	VBROADCASTSD c4000000000000000<>+0(SB), Z1
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Z2
 	VPADDQ       Z2, Z0, Z2
@@ -14412,14 +14530,14 @@ loop566:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test567:
+test581:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop566
+	JLE     loop580
 	VMOVUPD Z0, (SI)
-	JMP     end562
+	JMP     end576
 
-narrow563:
+narrow577:
 	LEAQ      masks<>+64(SB), DX
 	IMUL3Q    $0x08, CX, BX
 	SUBQ      BX, DX
@@ -14429,9 +14547,9 @@ narrow563:
 	MOVQ      out_base+0(FP), BX
 	MOVQ      lanes+32(FP), SI
 	VMOVUPD.Z (SI), K1, Z0
-	JMP       test569
+	JMP       test583
 
-loop568:
+loop582:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -14947,13 +15065,13 @@ loop568:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test569:
+test583:
 	LEAQ (AX)(CX*2), DI
 	CMPQ DI, DX
-	JLE  loop568
-	JMP  test571
+	JLE  loop582
+	JMP  test585
 
-loop570:
+loop584:
 	VBROADCASTSD c4000000000000000<>+0(SB), Z1
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Z2
 	VPADDQ       Z2, Z0, Z2
@@ -15256,29 +15374,29 @@ loop570:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test571:
+test585:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop570
+	JLE     loop584
 	VMOVUPD Z0, K1, (SI)
 
-end562:
+end576:
 	VZEROUPPER
 
-other561:
+other575:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other572
+	JNE     other586
 	MOVQ    width+24(FP), CX
 	CMPQ    CX, $0x08
-	JNE     narrow574
+	JNE     narrow588
 	MOVQ    out_len+8(FP), DX
 	MOVQ    out_base+0(FP), BX
 	MOVQ    lanes+32(FP), SI
 	VMOVUPD (SI), Y0
 	VMOVUPD 32(SI), Y1
-	JMP     test576
+	JMP     test590
 
-loop575:
+loop589:
 	VBROADCASTSD c4000000000000000<>+0(SB), Y2
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Y3
 	VPADDQ       Y3, Y0, Y4
@@ -15825,15 +15943,15 @@ loop575:
 	VPADDQ       Y2, Y0, Y0
 	VPADDQ       Y2, Y1, Y1
 
-test576:
+test590:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop575
+	JLE     loop589
 	VMOVUPD Y0, (SI)
 	VMOVUPD Y1, 32(SI)
-	JMP     end573
+	JMP     end587
 
-narrow574:
+narrow588:
 	LEAQ       masks<>+64(SB), DX
 	IMUL3Q     $0x08, CX, BX
 	SUBQ       BX, DX
@@ -15844,9 +15962,9 @@ narrow574:
 	VMASKMOVPD (DI), Y0, Y0
 	VMOVUPD    32(DX), Y1
 	VMASKMOVPD 32(DI), Y1, Y1
-	JMP        test578
+	JMP        test592
 
-loop577:
+loop591:
 	VBROADCASTSD c4000000000000000<>+0(SB), Y2
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Y3
 	VPADDQ       Y3, Y0, Y4
@@ -16395,19 +16513,19 @@ loop577:
 	VPADDQ       Y2, Y0, Y0
 	VPADDQ       Y2, Y1, Y1
 
-test578:
+test592:
 	LEAQ       (AX)(CX*1), R8
 	CMPQ       R8, BX
-	JLE        loop577
+	JLE        loop591
 	VMOVUPD    (DX), Y2
 	VMASKMOVPD Y0, Y2, (DI)
 	VMOVUPD    32(DX), Y0
 	VMASKMOVPD Y1, Y0, 32(DI)
 
-end573:
+end587:
 	VZEROUPPER
 
-other572:
+other586:
 	RET
 
 DATA c00095f619980c432<>+0(SB)/8, $0x00095f619980c432
@@ -16526,21 +16644,21 @@ GLOBL c3fa555555555554b<>(SB), RODATA|NOPTR, $8
 TEXT ·productRows(SB), NOSPLIT, $0-88
 	XORQ   AX, AX
 	CMPB   ·active+0(SB), $0x02
-	JNE    other579
+	JNE    other593
 	MOVQ   width+80(FP), CX
 	CMPQ   CX, $0x08
-	JNE    narrow581
+	JNE    narrow595
 	MOVQ   out_len+8(FP), DX
 	MOVQ   tiles_base+24(FP), BX
 	MOVQ   cols+72(FP), SI
 	IMUL3Q $0x40, SI, SI
 	CMPQ   AX, DX
-	JGE    end584
+	JGE    end598
 
-tile582:
+tile596:
 	LEAQ   (AX)(CX*4), DI
 	CMPQ   DI, DX
-	JGE    last583
+	JGE    last597
 	MOVQ   out_base+0(FP), DI
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
@@ -16554,7 +16672,7 @@ tile582:
 	LEAQ   (BX), R8
 	LEAQ   (R8)(SI*1), R10
 
-column585:
+column599:
 	VMOVUPD          (R9), Z8
 	PREFETCHT0       1024(R8)
 	VFMADD231PD.BCST (R8), Z8, Z0
@@ -16568,7 +16686,7 @@ column585:
 	ADDQ             $0x40, R8
 	LEAQ             (R9)(CX*8), R9
 	CMPQ             R8, R10
-	JCS              column585
+	JCS              column599
 	VMOVUPD          Z0, (DI)(AX*8)
 	ADDQ             CX, AX
 	VMOVUPD          Z1, (DI)(AX*8)
@@ -16580,23 +16698,23 @@ column585:
 	VMOVUPD          Z4, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end584
+	JGE              end598
 	VMOVUPD          Z5, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end584
+	JGE              end598
 	VMOVUPD          Z6, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end584
+	JGE              end598
 	VMOVUPD          Z7, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end584
+	JGE              end598
 	ADDQ             SI, BX
-	JMP              tile582
+	JMP              tile596
 
-last583:
+last597:
 	MOVQ   out_base+0(FP), DI
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
@@ -16606,7 +16724,7 @@ last583:
 	LEAQ   (BX), BX
 	LEAQ   (BX)(SI*1), SI
 
-column586:
+column600:
 	VMOVUPD          (R8), Z4
 	PREFETCHT0       1024(BX)
 	VFMADD231PD.BCST (BX), Z4, Z0
@@ -16616,28 +16734,28 @@ column586:
 	ADDQ             $0x40, BX
 	LEAQ             (R8)(CX*8), R8
 	CMPQ             BX, SI
-	JCS              column586
+	JCS              column600
 	VMOVUPD          Z0, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end584
+	JGE              end598
 	VMOVUPD          Z1, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end584
+	JGE              end598
 	VMOVUPD          Z2, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end584
+	JGE              end598
 	VMOVUPD          Z3, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end584
+	JGE              end598
 
-end584:
-	JMP end580
+end598:
+	JMP end594
 
-narrow581:
+narrow595:
 	LEAQ     masks<>+64(SB), DX
 	IMUL3Q   $0x08, CX, BX
 	SUBQ     BX, DX
@@ -16648,12 +16766,12 @@ narrow581:
 	MOVQ     cols+72(FP), SI
 	IMUL3Q   $0x40, SI, SI
 	CMPQ     AX, DX
-	JGE      end589
+	JGE      end603
 
-tile587:
+tile601:
 	LEAQ   (AX)(CX*4), DI
 	CMPQ   DI, DX
-	JGE    last588
+	JGE    last602
 	MOVQ   out_base+0(FP), DI
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
@@ -16667,7 +16785,7 @@ tile587:
 	LEAQ   (BX), R8
 	LEAQ   (R8)(SI*1), R10
 
-column590:
+column604:
 	VMOVUPD.Z        (R9), K1, Z8
 	PREFETCHT0       1024(R8)
 	VFMADD231PD.BCST (R8), Z8, Z0
@@ -16681,7 +16799,7 @@ column590:
 	ADDQ             $0x40, R8
 	LEAQ             (R9)(CX*8), R9
 	CMPQ             R8, R10
-	JCS              column590
+	JCS              column604
 	VMOVUPD          Z0, K1, (DI)(AX*8)
 	ADDQ             CX, AX
 	VMOVUPD          Z1, K1, (DI)(AX*8)
@@ -16693,23 +16811,23 @@ column590:
 	VMOVUPD          Z4, K1, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end589
+	JGE              end603
 	VMOVUPD          Z5, K1, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end589
+	JGE              end603
 	VMOVUPD          Z6, K1, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end589
+	JGE              end603
 	VMOVUPD          Z7, K1, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end589
+	JGE              end603
 	ADDQ             SI, BX
-	JMP              tile587
+	JMP              tile601
 
-last588:
+last602:
 	MOVQ   out_base+0(FP), DI
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
@@ -16719,7 +16837,7 @@ last588:
 	LEAQ   (BX), BX
 	LEAQ   (BX)(SI*1), SI
 
-column591:
+column605:
 	VMOVUPD.Z        (R8), K1, Z4
 	PREFETCHT0       1024(BX)
 	VFMADD231PD.BCST (BX), Z4, Z0
@@ -16729,42 +16847,42 @@ column591:
 	ADDQ             $0x40, BX
 	LEAQ             (R8)(CX*8), R8
 	CMPQ             BX, SI
-	JCS              column591
+	JCS              column605
 	VMOVUPD          Z0, K1, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end589
+	JGE              end603
 	VMOVUPD          Z1, K1, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end589
+	JGE              end603
 	VMOVUPD          Z2, K1, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end589
+	JGE              end603
 	VMOVUPD          Z3, K1, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end589
+	JGE              end603
 
-end589:
-end580:
+end603:
+end594:
 	VZEROUPPER
 
-other579:
+other593:
 	CMPB   ·active+0(SB), $0x01
-	JNE    other592
+	JNE    other606
 	MOVQ   width+80(FP), CX
 	CMPQ   CX, $0x08
-	JNE    narrow594
+	JNE    narrow608
 	MOVQ   out_len+8(FP), DX
 	MOVQ   tiles_base+24(FP), BX
 	MOVQ   cols+72(FP), SI
 	IMUL3Q $0x40, SI, SI
 	CMPQ   AX, DX
-	JGE    end597
+	JGE    end611
 
-tile595:
+tile609:
 	MOVQ   out_base+0(FP), DI
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
@@ -16778,7 +16896,7 @@ tile595:
 	LEAQ   (BX), R8
 	LEAQ   (R8)(SI*1), R10
 
-column598:
+column612:
 	VMOVUPD      (R9), Y8
 	VMOVUPD      32(R9), Y9
 	PREFETCHT0   1024(R8)
@@ -16797,27 +16915,27 @@ column598:
 	ADDQ         $0x40, R8
 	LEAQ         (R9)(CX*8), R9
 	CMPQ         R8, R10
-	JCS          column598
+	JCS          column612
 	VMOVUPD      Y0, (DI)(AX*8)
 	VMOVUPD      Y1, 32(DI)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, DX
-	JGE          end597
+	JGE          end611
 	VMOVUPD      Y2, (DI)(AX*8)
 	VMOVUPD      Y3, 32(DI)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, DX
-	JGE          end597
+	JGE          end611
 	VMOVUPD      Y4, (DI)(AX*8)
 	VMOVUPD      Y5, 32(DI)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, DX
-	JGE          end597
+	JGE          end611
 	VMOVUPD      Y6, (DI)(AX*8)
 	VMOVUPD      Y7, 32(DI)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, DX
-	JGE          end597
+	JGE          end611
 	MOVQ         out_base+0(FP), DI
 	VXORPD       Y0, Y0, Y0
 	VXORPD       Y1, Y1, Y1
@@ -16831,7 +16949,7 @@ column598:
 	LEAQ         32(BX), R8
 	LEAQ         (R8)(SI*1), R10
 
-column599:
+column613:
 	VMOVUPD      (R9), Y8
 	VMOVUPD      32(R9), Y9
 	PREFETCHT0   1024(R8)
@@ -16850,34 +16968,34 @@ column599:
 	ADDQ         $0x40, R8
 	LEAQ         (R9)(CX*8), R9
 	CMPQ         R8, R10
-	JCS          column599
+	JCS          column613
 	VMOVUPD      Y0, (DI)(AX*8)
 	VMOVUPD      Y1, 32(DI)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, DX
-	JGE          end597
+	JGE          end611
 	VMOVUPD      Y2, (DI)(AX*8)
 	VMOVUPD      Y3, 32(DI)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, DX
-	JGE          end597
+	JGE          end611
 	VMOVUPD      Y4, (DI)(AX*8)
 	VMOVUPD      Y5, 32(DI)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, DX
-	JGE          end597
+	JGE          end611
 	VMOVUPD      Y6, (DI)(AX*8)
 	VMOVUPD      Y7, 32(DI)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, DX
-	JGE          end597
+	JGE          end611
 	ADDQ         SI, BX
-	JMP          tile595
+	JMP          tile609
 
-end597:
-	JMP end593
+end611:
+	JMP end607
 
-narrow594:
+narrow608:
 	LEAQ   masks<>+64(SB), DX
 	IMUL3Q $0x08, CX, BX
 	SUBQ   BX, DX
@@ -16886,9 +17004,9 @@ narrow594:
 	MOVQ   cols+72(FP), DI
 	IMUL3Q $0x40, DI, DI
 	CMPQ   AX, BX
-	JGE    end602
+	JGE    end616
 
-tile600:
+tile614:
 	MOVQ   out_base+0(FP), R8
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
@@ -16902,7 +17020,7 @@ tile600:
 	LEAQ   (SI), R9
 	LEAQ   (R9)(DI*1), R11
 
-column603:
+column617:
 	VMOVUPD      (DX), Y8
 	VMASKMOVPD   (R10), Y8, Y8
 	VMOVUPD      32(DX), Y9
@@ -16923,35 +17041,35 @@ column603:
 	ADDQ         $0x40, R9
 	LEAQ         (R10)(CX*8), R10
 	CMPQ         R9, R11
-	JCS          column603
+	JCS          column617
 	VMOVUPD      (DX), Y8
 	VMASKMOVPD   Y0, Y8, (R8)(AX*8)
 	VMOVUPD      32(DX), Y0
 	VMASKMOVPD   Y1, Y0, 32(R8)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, BX
-	JGE          end602
+	JGE          end616
 	VMOVUPD      (DX), Y0
 	VMASKMOVPD   Y2, Y0, (R8)(AX*8)
 	VMOVUPD      32(DX), Y0
 	VMASKMOVPD   Y3, Y0, 32(R8)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, BX
-	JGE          end602
+	JGE          end616
 	VMOVUPD      (DX), Y0
 	VMASKMOVPD   Y4, Y0, (R8)(AX*8)
 	VMOVUPD      32(DX), Y0
 	VMASKMOVPD   Y5, Y0, 32(R8)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, BX
-	JGE          end602
+	JGE          end616
 	VMOVUPD      (DX), Y0
 	VMASKMOVPD   Y6, Y0, (R8)(AX*8)
 	VMOVUPD      32(DX), Y0
 	VMASKMOVPD   Y7, Y0, 32(R8)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, BX
-	JGE          end602
+	JGE          end616
 	MOVQ         out_base+0(FP), R8
 	VXORPD       Y0, Y0, Y0
 	VXORPD       Y1, Y1, Y1
@@ -16965,7 +17083,7 @@ column603:
 	LEAQ         32(SI), R9
 	LEAQ         (R9)(DI*1), R11
 
-column604:
+column618:
 	VMOVUPD      (DX), Y8
 	VMASKMOVPD   (R10), Y8, Y8
 	VMOVUPD      32(DX), Y9
@@ -16986,43 +17104,43 @@ column604:
 	ADDQ         $0x40, R9
 	LEAQ         (R10)(CX*8), R10
 	CMPQ         R9, R11
-	JCS          column604
+	JCS          column618
 	VMOVUPD      (DX), Y8
 	VMASKMOVPD   Y0, Y8, (R8)(AX*8)
 	VMOVUPD      32(DX), Y0
 	VMASKMOVPD   Y1, Y0, 32(R8)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, BX
-	JGE          end602
+	JGE          end616
 	VMOVUPD      (DX), Y0
 	VMASKMOVPD   Y2, Y0, (R8)(AX*8)
 	VMOVUPD      32(DX), Y0
 	VMASKMOVPD   Y3, Y0, 32(R8)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, BX
-	JGE          end602
+	JGE          end616
 	VMOVUPD      (DX), Y0
 	VMASKMOVPD   Y4, Y0, (R8)(AX*8)
 	VMOVUPD      32(DX), Y0
 	VMASKMOVPD   Y5, Y0, 32(R8)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, BX
-	JGE          end602
+	JGE          end616
 	VMOVUPD      (DX), Y0
 	VMASKMOVPD   Y6, Y0, (R8)(AX*8)
 	VMOVUPD      32(DX), Y0
 	VMASKMOVPD   Y7, Y0, 32(R8)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, BX
-	JGE          end602
+	JGE          end616
 	ADDQ         DI, SI
-	JMP          tile600
+	JMP          tile614
 
-end602:
-end593:
+end616:
+end607:
 	VZEROUPPER
 
-other592:
+other606:
 	RET
 
 // func stripProduct(out []float64, tiles []float64, x []float64, cols int, stride int)
@@ -17030,222 +17148,223 @@ other592:
 TEXT ·stripProduct(SB), NOSPLIT, $0-88
 	XORQ   AX, AX
 	CMPB   ·active+0(SB), $0x02
-	JNE    other605
+	JNE    other619
 	MOVQ   out_len+8(FP), CX
 	MOVQ   tiles_base+24(FP), DX
 	MOVQ   cols+72(FP), BX
 	IMUL3Q $0x40, BX, BX
 	MOVQ   stride+80(FP), SI
-	JMP    test607
+	LEAQ   -32(CX), DI
+	JMP    test621
 
-loop606:
-	MOVQ   x_base+48(FP), DI
+loop620:
+	MOVQ   x_base+48(FP), R8
 	VXORPD Z0, Z0, Z0
-	MOVQ   DX, R9
-	ADDQ   BX, DX
-	VXORPD Z1, Z1, Z1
 	MOVQ   DX, R10
 	ADDQ   BX, DX
-	VXORPD Z2, Z2, Z2
+	VXORPD Z1, Z1, Z1
 	MOVQ   DX, R11
 	ADDQ   BX, DX
-	VXORPD Z3, Z3, Z3
+	VXORPD Z2, Z2, Z2
 	MOVQ   DX, R12
 	ADDQ   BX, DX
-	XORQ   R8, R8
+	VXORPD Z3, Z3, Z3
+	MOVQ   DX, R13
+	ADDQ   BX, DX
+	XORQ   R9, R9
 
-column608:
-	VBROADCASTSD (DI), Z4
-	VMOVUPD      (R9)(R8*1), Z5
+column622:
+	VBROADCASTSD (R8), Z4
+	VMOVUPD      (R10)(R9*1), Z5
 	VFMADD231PD  Z5, Z4, Z0
-	VMOVUPD      (R10)(R8*1), Z5
+	VMOVUPD      (R11)(R9*1), Z5
 	VFMADD231PD  Z5, Z4, Z1
-	VMOVUPD      (R11)(R8*1), Z5
+	VMOVUPD      (R12)(R9*1), Z5
 	VFMADD231PD  Z5, Z4, Z2
-	VMOVUPD      (R12)(R8*1), Z5
+	VMOVUPD      (R13)(R9*1), Z5
 	VFMADD231PD  Z5, Z4, Z3
-	LEAQ         (DI)(SI*8), DI
-	ADDQ         $0x40, R8
-	CMPQ         R8, BX
-	JLT          column608
-	MOVQ         out_base+0(FP), DI
-	VMOVUPD      Z0, (DI)(AX*8)
-	VMOVUPD      Z1, 64(DI)(AX*8)
-	VMOVUPD      Z2, 128(DI)(AX*8)
-	VMOVUPD      Z3, 192(DI)(AX*8)
+	LEAQ         (R8)(SI*8), R8
+	ADDQ         $0x40, R9
+	CMPQ         R9, BX
+	JLT          column622
+	MOVQ         out_base+0(FP), R8
+	VMOVUPD      Z0, (R8)(AX*8)
+	VMOVUPD      Z1, 64(R8)(AX*8)
+	VMOVUPD      Z2, 128(R8)(AX*8)
+	VMOVUPD      Z3, 192(R8)(AX*8)
 	ADDQ         $0x00000020, AX
 
-test607:
-	LEAQ 32(AX), DI
-	CMPQ DI, CX
-	JLE  loop606
-	JMP  test610
+test621:
+	CMPQ AX, DI
+	JLE  loop620
+	LEAQ -16(CX), DI
+	JMP  test624
 
-loop609:
-	MOVQ   x_base+48(FP), DI
+loop623:
+	MOVQ   x_base+48(FP), R8
 	VXORPD Z0, Z0, Z0
-	MOVQ   DX, R9
-	ADDQ   BX, DX
-	VXORPD Z1, Z1, Z1
 	MOVQ   DX, R10
 	ADDQ   BX, DX
-	XORQ   R8, R8
+	VXORPD Z1, Z1, Z1
+	MOVQ   DX, R11
+	ADDQ   BX, DX
+	XORQ   R9, R9
 
-column611:
-	VBROADCASTSD (DI), Z2
-	VMOVUPD      (R9)(R8*1), Z3
+column625:
+	VBROADCASTSD (R8), Z2
+	VMOVUPD      (R10)(R9*1), Z3
 	VFMADD231PD  Z3, Z2, Z0
-	VMOVUPD      (R10)(R8*1), Z3
+	VMOVUPD      (R11)(R9*1), Z3
 	VFMADD231PD  Z3, Z2, Z1
-	LEAQ         (DI)(SI*8), DI
-	ADDQ         $0x40, R8
-	CMPQ         R8, BX
-	JLT          column611
-	MOVQ         out_base+0(FP), DI
-	VMOVUPD      Z0, (DI)(AX*8)
-	VMOVUPD      Z1, 64(DI)(AX*8)
+	LEAQ         (R8)(SI*8), R8
+	ADDQ         $0x40, R9
+	CMPQ         R9, BX
+	JLT          column625
+	MOVQ         out_base+0(FP), R8
+	VMOVUPD      Z0, (R8)(AX*8)
+	VMOVUPD      Z1, 64(R8)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test610:
-	LEAQ 16(AX), DI
-	CMPQ DI, CX
-	JLE  loop609
-	JMP  test613
+test624:
+	CMPQ AX, DI
+	JLE  loop623
+	LEAQ -8(CX), CX
+	JMP  test627
 
-loop612:
+loop626:
 	MOVQ   x_base+48(FP), DI
 	VXORPD Z0, Z0, Z0
 	MOVQ   DX, R9
 	ADDQ   BX, DX
 	XORQ   R8, R8
 
-column614:
+column628:
 	VBROADCASTSD (DI), Z1
 	VMOVUPD      (R9)(R8*1), Z2
 	VFMADD231PD  Z2, Z1, Z0
 	LEAQ         (DI)(SI*8), DI
 	ADDQ         $0x40, R8
 	CMPQ         R8, BX
-	JLT          column614
+	JLT          column628
 	MOVQ         out_base+0(FP), DI
 	VMOVUPD      Z0, (DI)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test613:
-	LEAQ 8(AX), DI
-	CMPQ DI, CX
-	JLE  loop612
+test627:
+	CMPQ AX, CX
+	JLE  loop626
 	VZEROUPPER
 
-other605:
+other619:
 	CMPB   ·active+0(SB), $0x01
-	JNE    other615
+	JNE    other629
 	MOVQ   out_len+8(FP), CX
 	MOVQ   tiles_base+24(FP), DX
 	MOVQ   cols+72(FP), BX
 	IMUL3Q $0x40, BX, BX
 	MOVQ   stride+80(FP), SI
-	JMP    test617
+	LEAQ   -32(CX), DI
+	JMP    test631
 
-loop616:
-	MOVQ   x_base+48(FP), DI
+loop630:
+	MOVQ   x_base+48(FP), R8
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
-	MOVQ   DX, R9
+	MOVQ   DX, R10
 	ADDQ   BX, DX
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
-	MOVQ   DX, R10
+	MOVQ   DX, R11
 	ADDQ   BX, DX
 	VXORPD Y4, Y4, Y4
 	VXORPD Y5, Y5, Y5
-	MOVQ   DX, R11
+	MOVQ   DX, R12
 	ADDQ   BX, DX
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	MOVQ   DX, R12
+	MOVQ   DX, R13
 	ADDQ   BX, DX
-	XORQ   R8, R8
+	XORQ   R9, R9
 
-column618:
-	VBROADCASTSD (DI), Y8
-	VMOVUPD      (R9)(R8*1), Y9
-	VMOVUPD      32(R9)(R8*1), Y10
+column632:
+	VBROADCASTSD (R8), Y8
+	VMOVUPD      (R10)(R9*1), Y9
+	VMOVUPD      32(R10)(R9*1), Y10
 	VFMADD231PD  Y9, Y8, Y0
 	VFMADD231PD  Y10, Y8, Y1
-	VMOVUPD      (R10)(R8*1), Y9
-	VMOVUPD      32(R10)(R8*1), Y10
+	VMOVUPD      (R11)(R9*1), Y9
+	VMOVUPD      32(R11)(R9*1), Y10
 	VFMADD231PD  Y9, Y8, Y2
 	VFMADD231PD  Y10, Y8, Y3
-	VMOVUPD      (R11)(R8*1), Y9
-	VMOVUPD      32(R11)(R8*1), Y10
+	VMOVUPD      (R12)(R9*1), Y9
+	VMOVUPD      32(R12)(R9*1), Y10
 	VFMADD231PD  Y9, Y8, Y4
 	VFMADD231PD  Y10, Y8, Y5
-	VMOVUPD      (R12)(R8*1), Y9
-	VMOVUPD      32(R12)(R8*1), Y10
+	VMOVUPD      (R13)(R9*1), Y9
+	VMOVUPD      32(R13)(R9*1), Y10
 	VFMADD231PD  Y9, Y8, Y6
 	VFMADD231PD  Y10, Y8, Y7
-	LEAQ         (DI)(SI*8), DI
-	ADDQ         $0x40, R8
-	CMPQ         R8, BX
-	JLT          column618
-	MOVQ         out_base+0(FP), DI
-	VMOVUPD      Y0, (DI)(AX*8)
-	VMOVUPD      Y1, 32(DI)(AX*8)
-	VMOVUPD      Y2, 64(DI)(AX*8)
-	VMOVUPD      Y3, 96(DI)(AX*8)
-	VMOVUPD      Y4, 128(DI)(AX*8)
-	VMOVUPD      Y5, 160(DI)(AX*8)
-	VMOVUPD      Y6, 192(DI)(AX*8)
-	VMOVUPD      Y7, 224(DI)(AX*8)
+	LEAQ         (R8)(SI*8), R8
+	ADDQ         $0x40, R9
+	CMPQ         R9, BX
+	JLT          column632
+	MOVQ         out_base+0(FP), R8
+	VMOVUPD      Y0, (R8)(AX*8)
+	VMOVUPD      Y1, 32(R8)(AX*8)
+	VMOVUPD      Y2, 64(R8)(AX*8)
+	VMOVUPD      Y3, 96(R8)(AX*8)
+	VMOVUPD      Y4, 128(R8)(AX*8)
+	VMOVUPD      Y5, 160(R8)(AX*8)
+	VMOVUPD      Y6, 192(R8)(AX*8)
+	VMOVUPD      Y7, 224(R8)(AX*8)
 	ADDQ         $0x00000020, AX
 
-test617:
-	LEAQ 32(AX), DI
-	CMPQ DI, CX
-	JLE  loop616
-	JMP  test620
+test631:
+	CMPQ AX, DI
+	JLE  loop630
+	LEAQ -16(CX), DI
+	JMP  test634
 
-loop619:
-	MOVQ   x_base+48(FP), DI
+loop633:
+	MOVQ   x_base+48(FP), R8
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
-	MOVQ   DX, R9
+	MOVQ   DX, R10
 	ADDQ   BX, DX
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
-	MOVQ   DX, R10
+	MOVQ   DX, R11
 	ADDQ   BX, DX
-	XORQ   R8, R8
+	XORQ   R9, R9
 
-column621:
-	VBROADCASTSD (DI), Y4
-	VMOVUPD      (R9)(R8*1), Y5
-	VMOVUPD      32(R9)(R8*1), Y6
+column635:
+	VBROADCASTSD (R8), Y4
+	VMOVUPD      (R10)(R9*1), Y5
+	VMOVUPD      32(R10)(R9*1), Y6
 	VFMADD231PD  Y5, Y4, Y0
 	VFMADD231PD  Y6, Y4, Y1
-	VMOVUPD      (R10)(R8*1), Y5
-	VMOVUPD      32(R10)(R8*1), Y6
+	VMOVUPD      (R11)(R9*1), Y5
+	VMOVUPD      32(R11)(R9*1), Y6
 	VFMADD231PD  Y5, Y4, Y2
 	VFMADD231PD  Y6, Y4, Y3
-	LEAQ         (DI)(SI*8), DI
-	ADDQ         $0x40, R8
-	CMPQ         R8, BX
-	JLT          column621
-	MOVQ         out_base+0(FP), DI
-	VMOVUPD      Y0, (DI)(AX*8)
-	VMOVUPD      Y1, 32(DI)(AX*8)
-	VMOVUPD      Y2, 64(DI)(AX*8)
-	VMOVUPD      Y3, 96(DI)(AX*8)
+	LEAQ         (R8)(SI*8), R8
+	ADDQ         $0x40, R9
+	CMPQ         R9, BX
+	JLT          column635
+	MOVQ         out_base+0(FP), R8
+	VMOVUPD      Y0, (R8)(AX*8)
+	VMOVUPD      Y1, 32(R8)(AX*8)
+	VMOVUPD      Y2, 64(R8)(AX*8)
+	VMOVUPD      Y3, 96(R8)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test620:
-	LEAQ 16(AX), DI
-	CMPQ DI, CX
-	JLE  loop619
-	JMP  test623
+test634:
+	CMPQ AX, DI
+	JLE  loop633
+	LEAQ -8(CX), CX
+	JMP  test637
 
-loop622:
+loop636:
 	MOVQ   x_base+48(FP), DI
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
@@ -17253,7 +17372,7 @@ loop622:
 	ADDQ   BX, DX
 	XORQ   R8, R8
 
-column624:
+column638:
 	VBROADCASTSD (DI), Y2
 	VMOVUPD      (R9)(R8*1), Y3
 	VMOVUPD      32(R9)(R8*1), Y4
@@ -17262,19 +17381,18 @@ column624:
 	LEAQ         (DI)(SI*8), DI
 	ADDQ         $0x40, R8
 	CMPQ         R8, BX
-	JLT          column624
+	JLT          column638
 	MOVQ         out_base+0(FP), DI
 	VMOVUPD      Y0, (DI)(AX*8)
 	VMOVUPD      Y1, 32(DI)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test623:
-	LEAQ 8(AX), DI
-	CMPQ DI, CX
-	JLE  loop622
+test637:
+	CMPQ AX, CX
+	JLE  loop636
 	VZEROUPPER
 
-other615:
+other629:
 	RET
 
 // func backProductRows(out []float64, tiles []float64, x []float64)
@@ -17282,17 +17400,18 @@ other615:
 TEXT ·backProductRows(SB), NOSPLIT, $0-72
 	XORQ   AX, AX
 	CMPB   ·active+0(SB), $0x02
-	JNE    other625
+	JNE    other639
 	MOVQ   out_len+8(FP), CX
 	IMUL3Q $0x08, CX, DX
 	MOVQ   x_len+56(FP), BX
 	MOVQ   x_base+48(FP), SI
 	LEAQ   (SI)(BX*8), BX
-	JMP    test627
+	LEAQ   -160(CX), SI
+	JMP    test641
 
-loop626:
-	MOVQ   tiles_base+24(FP), SI
-	MOVQ   x_base+48(FP), DI
+loop640:
+	MOVQ   tiles_base+24(FP), DI
+	MOVQ   x_base+48(FP), R8
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -17313,294 +17432,294 @@ loop626:
 	VXORPD Z17, Z17, Z17
 	VXORPD Z18, Z18, Z18
 	VXORPD Z19, Z19, Z19
-	LEAQ   (SI)(AX*8), SI
+	LEAQ   (DI)(AX*8), DI
 
-tile628:
-	VMOVUPD          (DI), Z20
-	VFMADD231PD.BCST (SI), Z20, Z0
-	VFMADD231PD.BCST 64(SI), Z20, Z1
-	VFMADD231PD.BCST 128(SI), Z20, Z2
-	VFMADD231PD.BCST 192(SI), Z20, Z3
-	VFMADD231PD.BCST 256(SI), Z20, Z4
-	VFMADD231PD.BCST 320(SI), Z20, Z5
-	VFMADD231PD.BCST 384(SI), Z20, Z6
-	VFMADD231PD.BCST 448(SI), Z20, Z7
-	VFMADD231PD.BCST 512(SI), Z20, Z8
-	VFMADD231PD.BCST 576(SI), Z20, Z9
-	VFMADD231PD.BCST 640(SI), Z20, Z10
-	VFMADD231PD.BCST 704(SI), Z20, Z11
-	VFMADD231PD.BCST 768(SI), Z20, Z12
-	VFMADD231PD.BCST 832(SI), Z20, Z13
-	VFMADD231PD.BCST 896(SI), Z20, Z14
-	VFMADD231PD.BCST 960(SI), Z20, Z15
-	VFMADD231PD.BCST 1024(SI), Z20, Z16
-	VFMADD231PD.BCST 1088(SI), Z20, Z17
-	VFMADD231PD.BCST 1152(SI), Z20, Z18
-	VFMADD231PD.BCST 1216(SI), Z20, Z19
-	VMOVUPD          64(DI), Z20
-	VFMADD231PD.BCST 8(SI), Z20, Z0
-	VFMADD231PD.BCST 72(SI), Z20, Z1
-	VFMADD231PD.BCST 136(SI), Z20, Z2
-	VFMADD231PD.BCST 200(SI), Z20, Z3
-	VFMADD231PD.BCST 264(SI), Z20, Z4
-	VFMADD231PD.BCST 328(SI), Z20, Z5
-	VFMADD231PD.BCST 392(SI), Z20, Z6
-	VFMADD231PD.BCST 456(SI), Z20, Z7
-	VFMADD231PD.BCST 520(SI), Z20, Z8
-	VFMADD231PD.BCST 584(SI), Z20, Z9
-	VFMADD231PD.BCST 648(SI), Z20, Z10
-	VFMADD231PD.BCST 712(SI), Z20, Z11
-	VFMADD231PD.BCST 776(SI), Z20, Z12
-	VFMADD231PD.BCST 840(SI), Z20, Z13
-	VFMADD231PD.BCST 904(SI), Z20, Z14
-	VFMADD231PD.BCST 968(SI), Z20, Z15
-	VFMADD231PD.BCST 1032(SI), Z20, Z16
-	VFMADD231PD.BCST 1096(SI), Z20, Z17
-	VFMADD231PD.BCST 1160(SI), Z20, Z18
-	VFMADD231PD.BCST 1224(SI), Z20, Z19
-	VMOVUPD          128(DI), Z20
-	VFMADD231PD.BCST 16(SI), Z20, Z0
-	VFMADD231PD.BCST 80(SI), Z20, Z1
-	VFMADD231PD.BCST 144(SI), Z20, Z2
-	VFMADD231PD.BCST 208(SI), Z20, Z3
-	VFMADD231PD.BCST 272(SI), Z20, Z4
-	VFMADD231PD.BCST 336(SI), Z20, Z5
-	VFMADD231PD.BCST 400(SI), Z20, Z6
-	VFMADD231PD.BCST 464(SI), Z20, Z7
-	VFMADD231PD.BCST 528(SI), Z20, Z8
-	VFMADD231PD.BCST 592(SI), Z20, Z9
-	VFMADD231PD.BCST 656(SI), Z20, Z10
-	VFMADD231PD.BCST 720(SI), Z20, Z11
-	VFMADD231PD.BCST 784(SI), Z20, Z12
-	VFMADD231PD.BCST 848(SI), Z20, Z13
-	VFMADD231PD.BCST 912(SI), Z20, Z14
-	VFMADD231PD.BCST 976(SI), Z20, Z15
-	VFMADD231PD.BCST 1040(SI), Z20, Z16
-	VFMADD231PD.BCST 1104(SI), Z20, Z17
-	VFMADD231PD.BCST 1168(SI), Z20, Z18
-	VFMADD231PD.BCST 1232(SI), Z20, Z19
-	VMOVUPD          192(DI), Z20
-	VFMADD231PD.BCST 24(SI), Z20, Z0
-	VFMADD231PD.BCST 88(SI), Z20, Z1
-	VFMADD231PD.BCST 152(SI), Z20, Z2
-	VFMADD231PD.BCST 216(SI), Z20, Z3
-	VFMADD231PD.BCST 280(SI), Z20, Z4
-	VFMADD231PD.BCST 344(SI), Z20, Z5
-	VFMADD231PD.BCST 408(SI), Z20, Z6
-	VFMADD231PD.BCST 472(SI), Z20, Z7
-	VFMADD231PD.BCST 536(SI), Z20, Z8
-	VFMADD231PD.BCST 600(SI), Z20, Z9
-	VFMADD231PD.BCST 664(SI), Z20, Z10
-	VFMADD231PD.BCST 728(SI), Z20, Z11
-	VFMADD231PD.BCST 792(SI), Z20, Z12
-	VFMADD231PD.BCST 856(SI), Z20, Z13
-	VFMADD231PD.BCST 920(SI), Z20, Z14
-	VFMADD231PD.BCST 984(SI), Z20, Z15
-	VFMADD231PD.BCST 1048(SI), Z20, Z16
-	VFMADD231PD.BCST 1112(SI), Z20, Z17
-	VFMADD231PD.BCST 1176(SI), Z20, Z18
-	VFMADD231PD.BCST 1240(SI), Z20, Z19
-	VMOVUPD          256(DI), Z20
-	VFMADD231PD.BCST 32(SI), Z20, Z0
-	VFMADD231PD.BCST 96(SI), Z20, Z1
-	VFMADD231PD.BCST 160(SI), Z20, Z2
-	VFMADD231PD.BCST 224(SI), Z20, Z3
-	VFMADD231PD.BCST 288(SI), Z20, Z4
-	VFMADD231PD.BCST 352(SI), Z20, Z5
-	VFMADD231PD.BCST 416(SI), Z20, Z6
-	VFMADD231PD.BCST 480(SI), Z20, Z7
-	VFMADD231PD.BCST 544(SI), Z20, Z8
-	VFMADD231PD.BCST 608(SI), Z20, Z9
-	VFMADD231PD.BCST 672(SI), Z20, Z10
-	VFMADD231PD.BCST 736(SI), Z20, Z11
-	VFMADD231PD.BCST 800(SI), Z20, Z12
-	VFMADD231PD.BCST 864(SI), Z20, Z13
-	VFMADD231PD.BCST 928(SI), Z20, Z14
-	VFMADD231PD.BCST 992(SI), Z20, Z15
-	VFMADD231PD.BCST 1056(SI), Z20, Z16
-	VFMADD231PD.BCST 1120(SI), Z20, Z17
-	VFMADD231PD.BCST 1184(SI), Z20, Z18
-	VFMADD231PD.BCST 1248(SI), Z20, Z19
-	VMOVUPD          320(DI), Z20
-	VFMADD231PD.BCST 40(SI), Z20, Z0
-	VFMADD231PD.BCST 104(SI), Z20, Z1
-	VFMADD231PD.BCST 168(SI), Z20, Z2
-	VFMADD231PD.BCST 232(SI), Z20, Z3
-	VFMADD231PD.BCST 296(SI), Z20, Z4
-	VFMADD231PD.BCST 360(SI), Z20, Z5
-	VFMADD231PD.BCST 424(SI), Z20, Z6
-	VFMADD231PD.BCST 488(SI), Z20, Z7
-	VFMADD231PD.BCST 552(SI), Z20, Z8
-	VFMADD231PD.BCST 616(SI), Z20, Z9
-	VFMADD231PD.BCST 680(SI), Z20, Z10
-	VFMADD231PD.BCST 744(SI), Z20, Z11
-	VFMADD231PD.BCST 808(SI), Z20, Z12
-	VFMADD231PD.BCST 872(SI), Z20, Z13
-	VFMADD231PD.BCST 936(SI), Z20, Z14
-	VFMADD231PD.BCST 1000(SI), Z20, Z15
-	VFMADD231PD.BCST 1064(SI), Z20, Z16
-	VFMADD231PD.BCST 1128(SI), Z20, Z17
-	VFMADD231PD.BCST 1192(SI), Z20, Z18
-	VFMADD231PD.BCST 1256(SI), Z20, Z19
-	VMOVUPD          384(DI), Z20
-	VFMADD231PD.BCST 48(SI), Z20, Z0
-	VFMADD231PD.BCST 112(SI), Z20, Z1
-	VFMADD231PD.BCST 176(SI), Z20, Z2
-	VFMADD231PD.BCST 240(SI), Z20, Z3
-	VFMADD231PD.BCST 304(SI), Z20, Z4
-	VFMADD231PD.BCST 368(SI), Z20, Z5
-	VFMADD231PD.BCST 432(SI), Z20, Z6
-	VFMADD231PD.BCST 496(SI), Z20, Z7
-	VFMADD231PD.BCST 560(SI), Z20, Z8
-	VFMADD231PD.BCST 624(SI), Z20, Z9
-	VFMADD231PD.BCST 688(SI), Z20, Z10
-	VFMADD231PD.BCST 752(SI), Z20, Z11
-	VFMADD231PD.BCST 816(SI), Z20, Z12
-	VFMADD231PD.BCST 880(SI), Z20, Z13
-	VFMADD231PD.BCST 944(SI), Z20, Z14
-	VFMADD231PD.BCST 1008(SI), Z20, Z15
-	VFMADD231PD.BCST 1072(SI), Z20, Z16
-	VFMADD231PD.BCST 1136(SI), Z20, Z17
-	VFMADD231PD.BCST 1200(SI), Z20, Z18
-	VFMADD231PD.BCST 1264(SI), Z20, Z19
-	VMOVUPD          448(DI), Z20
-	VFMADD231PD.BCST 56(SI), Z20, Z0
-	VFMADD231PD.BCST 120(SI), Z20, Z1
-	VFMADD231PD.BCST 184(SI), Z20, Z2
-	VFMADD231PD.BCST 248(SI), Z20, Z3
-	VFMADD231PD.BCST 312(SI), Z20, Z4
-	VFMADD231PD.BCST 376(SI), Z20, Z5
-	VFMADD231PD.BCST 440(SI), Z20, Z6
-	VFMADD231PD.BCST 504(SI), Z20, Z7
-	VFMADD231PD.BCST 568(SI), Z20, Z8
-	VFMADD231PD.BCST 632(SI), Z20, Z9
-	VFMADD231PD.BCST 696(SI), Z20, Z10
-	VFMADD231PD.BCST 760(SI), Z20, Z11
-	VFMADD231PD.BCST 824(SI), Z20, Z12
-	VFMADD231PD.BCST 888(SI), Z20, Z13
-	VFMADD231PD.BCST 952(SI), Z20, Z14
-	VFMADD231PD.BCST 1016(SI), Z20, Z15
-	VFMADD231PD.BCST 1080(SI), Z20, Z16
-	VFMADD231PD.BCST 1144(SI), Z20, Z17
-	VFMADD231PD.BCST 1208(SI), Z20, Z18
-	VFMADD231PD.BCST 1272(SI), Z20, Z19
-	ADDQ             DX, SI
-	ADDQ             $0x00000200, DI
-	CMPQ             DI, BX
-	JCS              tile628
-	MOVQ             out_base+0(FP), SI
-	VMOVUPD          Z0, (SI)(AX*8)
-	VMOVUPD          Z1, 64(SI)(AX*8)
-	VMOVUPD          Z2, 128(SI)(AX*8)
-	VMOVUPD          Z3, 192(SI)(AX*8)
-	VMOVUPD          Z4, 256(SI)(AX*8)
-	VMOVUPD          Z5, 320(SI)(AX*8)
-	VMOVUPD          Z6, 384(SI)(AX*8)
-	VMOVUPD          Z7, 448(SI)(AX*8)
-	VMOVUPD          Z8, 512(SI)(AX*8)
-	VMOVUPD          Z9, 576(SI)(AX*8)
-	VMOVUPD          Z10, 640(SI)(AX*8)
-	VMOVUPD          Z11, 704(SI)(AX*8)
-	VMOVUPD          Z12, 768(SI)(AX*8)
-	VMOVUPD          Z13, 832(SI)(AX*8)
-	VMOVUPD          Z14, 896(SI)(AX*8)
-	VMOVUPD          Z15, 960(SI)(AX*8)
-	VMOVUPD          Z16, 1024(SI)(AX*8)
-	VMOVUPD          Z17, 1088(SI)(AX*8)
-	VMOVUPD          Z18, 1152(SI)(AX*8)
-	VMOVUPD          Z19, 1216(SI)(AX*8)
+tile642:
+	VMOVUPD          (R8), Z20
+	VFMADD231PD.BCST (DI), Z20, Z0
+	VFMADD231PD.BCST 64(DI), Z20, Z1
+	VFMADD231PD.BCST 128(DI), Z20, Z2
+	VFMADD231PD.BCST 192(DI), Z20, Z3
+	VFMADD231PD.BCST 256(DI), Z20, Z4
+	VFMADD231PD.BCST 320(DI), Z20, Z5
+	VFMADD231PD.BCST 384(DI), Z20, Z6
+	VFMADD231PD.BCST 448(DI), Z20, Z7
+	VFMADD231PD.BCST 512(DI), Z20, Z8
+	VFMADD231PD.BCST 576(DI), Z20, Z9
+	VFMADD231PD.BCST 640(DI), Z20, Z10
+	VFMADD231PD.BCST 704(DI), Z20, Z11
+	VFMADD231PD.BCST 768(DI), Z20, Z12
+	VFMADD231PD.BCST 832(DI), Z20, Z13
+	VFMADD231PD.BCST 896(DI), Z20, Z14
+	VFMADD231PD.BCST 960(DI), Z20, Z15
+	VFMADD231PD.BCST 1024(DI), Z20, Z16
+	VFMADD231PD.BCST 1088(DI), Z20, Z17
+	VFMADD231PD.BCST 1152(DI), Z20, Z18
+	VFMADD231PD.BCST 1216(DI), Z20, Z19
+	VMOVUPD          64(R8), Z20
+	VFMADD231PD.BCST 8(DI), Z20, Z0
+	VFMADD231PD.BCST 72(DI), Z20, Z1
+	VFMADD231PD.BCST 136(DI), Z20, Z2
+	VFMADD231PD.BCST 200(DI), Z20, Z3
+	VFMADD231PD.BCST 264(DI), Z20, Z4
+	VFMADD231PD.BCST 328(DI), Z20, Z5
+	VFMADD231PD.BCST 392(DI), Z20, Z6
+	VFMADD231PD.BCST 456(DI), Z20, Z7
+	VFMADD231PD.BCST 520(DI), Z20, Z8
+	VFMADD231PD.BCST 584(DI), Z20, Z9
+	VFMADD231PD.BCST 648(DI), Z20, Z10
+	VFMADD231PD.BCST 712(DI), Z20, Z11
+	VFMADD231PD.BCST 776(DI), Z20, Z12
+	VFMADD231PD.BCST 840(DI), Z20, Z13
+	VFMADD231PD.BCST 904(DI), Z20, Z14
+	VFMADD231PD.BCST 968(DI), Z20, Z15
+	VFMADD231PD.BCST 1032(DI), Z20, Z16
+	VFMADD231PD.BCST 1096(DI), Z20, Z17
+	VFMADD231PD.BCST 1160(DI), Z20, Z18
+	VFMADD231PD.BCST 1224(DI), Z20, Z19
+	VMOVUPD          128(R8), Z20
+	VFMADD231PD.BCST 16(DI), Z20, Z0
+	VFMADD231PD.BCST 80(DI), Z20, Z1
+	VFMADD231PD.BCST 144(DI), Z20, Z2
+	VFMADD231PD.BCST 208(DI), Z20, Z3
+	VFMADD231PD.BCST 272(DI), Z20, Z4
+	VFMADD231PD.BCST 336(DI), Z20, Z5
+	VFMADD231PD.BCST 400(DI), Z20, Z6
+	VFMADD231PD.BCST 464(DI), Z20, Z7
+	VFMADD231PD.BCST 528(DI), Z20, Z8
+	VFMADD231PD.BCST 592(DI), Z20, Z9
+	VFMADD231PD.BCST 656(DI), Z20, Z10
+	VFMADD231PD.BCST 720(DI), Z20, Z11
+	VFMADD231PD.BCST 784(DI), Z20, Z12
+	VFMADD231PD.BCST 848(DI), Z20, Z13
+	VFMADD231PD.BCST 912(DI), Z20, Z14
+	VFMADD231PD.BCST 976(DI), Z20, Z15
+	VFMADD231PD.BCST 1040(DI), Z20, Z16
+	VFMADD231PD.BCST 1104(DI), Z20, Z17
+	VFMADD231PD.BCST 1168(DI), Z20, Z18
+	VFMADD231PD.BCST 1232(DI), Z20, Z19
+	VMOVUPD          192(R8), Z20
+	VFMADD231PD.BCST 24(DI), Z20, Z0
+	VFMADD231PD.BCST 88(DI), Z20, Z1
+	VFMADD231PD.BCST 152(DI), Z20, Z2
+	VFMADD231PD.BCST 216(DI), Z20, Z3
+	VFMADD231PD.BCST 280(DI), Z20, Z4
+	VFMADD231PD.BCST 344(DI), Z20, Z5
+	VFMADD231PD.BCST 408(DI), Z20, Z6
+	VFMADD231PD.BCST 472(DI), Z20, Z7
+	VFMADD231PD.BCST 536(DI), Z20, Z8
+	VFMADD231PD.BCST 600(DI), Z20, Z9
+	VFMADD231PD.BCST 664(DI), Z20, Z10
+	VFMADD231PD.BCST 728(DI), Z20, Z11
+	VFMADD231PD.BCST 792(DI), Z20, Z12
+	VFMADD231PD.BCST 856(DI), Z20, Z13
+	VFMADD231PD.BCST 920(DI), Z20, Z14
+	VFMADD231PD.BCST 984(DI), Z20, Z15
+	VFMADD231PD.BCST 1048(DI), Z20, Z16
+	VFMADD231PD.BCST 1112(DI), Z20, Z17
+	VFMADD231PD.BCST 1176(DI), Z20, Z18
+	VFMADD231PD.BCST 1240(DI), Z20, Z19
+	VMOVUPD          256(R8), Z20
+	VFMADD231PD.BCST 32(DI), Z20, Z0
+	VFMADD231PD.BCST 96(DI), Z20, Z1
+	VFMADD231PD.BCST 160(DI), Z20, Z2
+	VFMADD231PD.BCST 224(DI), Z20, Z3
+	VFMADD231PD.BCST 288(DI), Z20, Z4
+	VFMADD231PD.BCST 352(DI), Z20, Z5
+	VFMADD231PD.BCST 416(DI), Z20, Z6
+	VFMADD231PD.BCST 480(DI), Z20, Z7
+	VFMADD231PD.BCST 544(DI), Z20, Z8
+	VFMADD231PD.BCST 608(DI), Z20, Z9
+	VFMADD231PD.BCST 672(DI), Z20, Z10
+	VFMADD231PD.BCST 736(DI), Z20, Z11
+	VFMADD231PD.BCST 800(DI), Z20, Z12
+	VFMADD231PD.BCST 864(DI), Z20, Z13
+	VFMADD231PD.BCST 928(DI), Z20, Z14
+	VFMADD231PD.BCST 992(DI), Z20, Z15
+	VFMADD231PD.BCST 1056(DI), Z20, Z16
+	VFMADD231PD.BCST 1120(DI), Z20, Z17
+	VFMADD231PD.BCST 1184(DI), Z20, Z18
+	VFMADD231PD.BCST 1248(DI), Z20, Z19
+	VMOVUPD          320(R8), Z20
+	VFMADD231PD.BCST 40(DI), Z20, Z0
+	VFMADD231PD.BCST 104(DI), Z20, Z1
+	VFMADD231PD.BCST 168(DI), Z20, Z2
+	VFMADD231PD.BCST 232(DI), Z20, Z3
+	VFMADD231PD.BCST 296(DI), Z20, Z4
+	VFMADD231PD.BCST 360(DI), Z20, Z5
+	VFMADD231PD.BCST 424(DI), Z20, Z6
+	VFMADD231PD.BCST 488(DI), Z20, Z7
+	VFMADD231PD.BCST 552(DI), Z20, Z8
+	VFMADD231PD.BCST 616(DI), Z20, Z9
+	VFMADD231PD.BCST 680(DI), Z20, Z10
+	VFMADD231PD.BCST 744(DI), Z20, Z11
+	VFMADD231PD.BCST 808(DI), Z20, Z12
+	VFMADD231PD.BCST 872(DI), Z20, Z13
+	VFMADD231PD.BCST 936(DI), Z20, Z14
+	VFMADD231PD.BCST 1000(DI), Z20, Z15
+	VFMADD231PD.BCST 1064(DI), Z20, Z16
+	VFMADD231PD.BCST 1128(DI), Z20, Z17
+	VFMADD231PD.BCST 1192(DI), Z20, Z18
+	VFMADD231PD.BCST 1256(DI), Z20, Z19
+	VMOVUPD          384(R8), Z20
+	VFMADD231PD.BCST 48(DI), Z20, Z0
+	VFMADD231PD.BCST 112(DI), Z20, Z1
+	VFMADD231PD.BCST 176(DI), Z20, Z2
+	VFMADD231PD.BCST 240(DI), Z20, Z3
+	VFMADD231PD.BCST 304(DI), Z20, Z4
+	VFMADD231PD.BCST 368(DI), Z20, Z5
+	VFMADD231PD.BCST 432(DI), Z20, Z6
+	VFMADD231PD.BCST 496(DI), Z20, Z7
+	VFMADD231PD.BCST 560(DI), Z20, Z8
+	VFMADD231PD.BCST 624(DI), Z20, Z9
+	VFMADD231PD.BCST 688(DI), Z20, Z10
+	VFMADD231PD.BCST 752(DI), Z20, Z11
+	VFMADD231PD.BCST 816(DI), Z20, Z12
+	VFMADD231PD.BCST 880(DI), Z20, Z13
+	VFMADD231PD.BCST 944(DI), Z20, Z14
+	VFMADD231PD.BCST 1008(DI), Z20, Z15
+	VFMADD231PD.BCST 1072(DI), Z20, Z16
+	VFMADD231PD.BCST 1136(DI), Z20, Z17
+	VFMADD231PD.BCST 1200(DI), Z20, Z18
+	VFMADD231PD.BCST 1264(DI), Z20, Z19
+	VMOVUPD          448(R8), Z20
+	VFMADD231PD.BCST 56(DI), Z20, Z0
+	VFMADD231PD.BCST 120(DI), Z20, Z1
+	VFMADD231PD.BCST 184(DI), Z20, Z2
+	VFMADD231PD.BCST 248(DI), Z20, Z3
+	VFMADD231PD.BCST 312(DI), Z20, Z4
+	VFMADD231PD.BCST 376(DI), Z20, Z5
+	VFMADD231PD.BCST 440(DI), Z20, Z6
+	VFMADD231PD.BCST 504(DI), Z20, Z7
+	VFMADD231PD.BCST 568(DI), Z20, Z8
+	VFMADD231PD.BCST 632(DI), Z20, Z9
+	VFMADD231PD.BCST 696(DI), Z20, Z10
+	VFMADD231PD.BCST 760(DI), Z20, Z11
+	VFMADD231PD.BCST 824(DI), Z20, Z12
+	VFMADD231PD.BCST 888(DI), Z20, Z13
+	VFMADD231PD.BCST 952(DI), Z20, Z14
+	VFMADD231PD.BCST 1016(DI), Z20, Z15
+	VFMADD231PD.BCST 1080(DI), Z20, Z16
+	VFMADD231PD.BCST 1144(DI), Z20, Z17
+	VFMADD231PD.BCST 1208(DI), Z20, Z18
+	VFMADD231PD.BCST 1272(DI), Z20, Z19
+	ADDQ             DX, DI
+	ADDQ             $0x00000200, R8
+	CMPQ             R8, BX
+	JCS              tile642
+	MOVQ             out_base+0(FP), DI
+	VMOVUPD          Z0, (DI)(AX*8)
+	VMOVUPD          Z1, 64(DI)(AX*8)
+	VMOVUPD          Z2, 128(DI)(AX*8)
+	VMOVUPD          Z3, 192(DI)(AX*8)
+	VMOVUPD          Z4, 256(DI)(AX*8)
+	VMOVUPD          Z5, 320(DI)(AX*8)
+	VMOVUPD          Z6, 384(DI)(AX*8)
+	VMOVUPD          Z7, 448(DI)(AX*8)
+	VMOVUPD          Z8, 512(DI)(AX*8)
+	VMOVUPD          Z9, 576(DI)(AX*8)
+	VMOVUPD          Z10, 640(DI)(AX*8)
+	VMOVUPD          Z11, 704(DI)(AX*8)
+	VMOVUPD          Z12, 768(DI)(AX*8)
+	VMOVUPD          Z13, 832(DI)(AX*8)
+	VMOVUPD          Z14, 896(DI)(AX*8)
+	VMOVUPD          Z15, 960(DI)(AX*8)
+	VMOVUPD          Z16, 1024(DI)(AX*8)
+	VMOVUPD          Z17, 1088(DI)(AX*8)
+	VMOVUPD          Z18, 1152(DI)(AX*8)
+	VMOVUPD          Z19, 1216(DI)(AX*8)
 	ADDQ             $0x000000a0, AX
 
-test627:
-	LEAQ 160(AX), SI
-	CMPQ SI, CX
-	JLE  loop626
-	JMP  test630
+test641:
+	CMPQ AX, SI
+	JLE  loop640
+	LEAQ -40(CX), SI
+	JMP  test644
 
-loop629:
-	MOVQ   tiles_base+24(FP), SI
-	MOVQ   x_base+48(FP), DI
+loop643:
+	MOVQ   tiles_base+24(FP), DI
+	MOVQ   x_base+48(FP), R8
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
-	LEAQ   (SI)(AX*8), SI
+	LEAQ   (DI)(AX*8), DI
 
-tile631:
-	VMOVUPD          (DI), Z5
-	VFMADD231PD.BCST (SI), Z5, Z0
-	VFMADD231PD.BCST 64(SI), Z5, Z1
-	VFMADD231PD.BCST 128(SI), Z5, Z2
-	VFMADD231PD.BCST 192(SI), Z5, Z3
-	VFMADD231PD.BCST 256(SI), Z5, Z4
-	VMOVUPD          64(DI), Z5
-	VFMADD231PD.BCST 8(SI), Z5, Z0
-	VFMADD231PD.BCST 72(SI), Z5, Z1
-	VFMADD231PD.BCST 136(SI), Z5, Z2
-	VFMADD231PD.BCST 200(SI), Z5, Z3
-	VFMADD231PD.BCST 264(SI), Z5, Z4
-	VMOVUPD          128(DI), Z5
-	VFMADD231PD.BCST 16(SI), Z5, Z0
-	VFMADD231PD.BCST 80(SI), Z5, Z1
-	VFMADD231PD.BCST 144(SI), Z5, Z2
-	VFMADD231PD.BCST 208(SI), Z5, Z3
-	VFMADD231PD.BCST 272(SI), Z5, Z4
-	VMOVUPD          192(DI), Z5
-	VFMADD231PD.BCST 24(SI), Z5, Z0
-	VFMADD231PD.BCST 88(SI), Z5, Z1
-	VFMADD231PD.BCST 152(SI), Z5, Z2
-	VFMADD231PD.BCST 216(SI), Z5, Z3
-	VFMADD231PD.BCST 280(SI), Z5, Z4
-	VMOVUPD          256(DI), Z5
-	VFMADD231PD.BCST 32(SI), Z5, Z0
-	VFMADD231PD.BCST 96(SI), Z5, Z1
-	VFMADD231PD.BCST 160(SI), Z5, Z2
-	VFMADD231PD.BCST 224(SI), Z5, Z3
-	VFMADD231PD.BCST 288(SI), Z5, Z4
-	VMOVUPD          320(DI), Z5
-	VFMADD231PD.BCST 40(SI), Z5, Z0
-	VFMADD231PD.BCST 104(SI), Z5, Z1
-	VFMADD231PD.BCST 168(SI), Z5, Z2
-	VFMADD231PD.BCST 232(SI), Z5, Z3
-	VFMADD231PD.BCST 296(SI), Z5, Z4
-	VMOVUPD          384(DI), Z5
-	VFMADD231PD.BCST 48(SI), Z5, Z0
-	VFMADD231PD.BCST 112(SI), Z5, Z1
-	VFMADD231PD.BCST 176(SI), Z5, Z2
-	VFMADD231PD.BCST 240(SI), Z5, Z3
-	VFMADD231PD.BCST 304(SI), Z5, Z4
-	VMOVUPD          448(DI), Z5
-	VFMADD231PD.BCST 56(SI), Z5, Z0
-	VFMADD231PD.BCST 120(SI), Z5, Z1
-	VFMADD231PD.BCST 184(SI), Z5, Z2
-	VFMADD231PD.BCST 248(SI), Z5, Z3
-	VFMADD231PD.BCST 312(SI), Z5, Z4
-	ADDQ             DX, SI
-	ADDQ             $0x00000200, DI
-	CMPQ             DI, BX
-	JCS              tile631
-	MOVQ             out_base+0(FP), SI
-	VMOVUPD          Z0, (SI)(AX*8)
-	VMOVUPD          Z1, 64(SI)(AX*8)
-	VMOVUPD          Z2, 128(SI)(AX*8)
-	VMOVUPD          Z3, 192(SI)(AX*8)
-	VMOVUPD          Z4, 256(SI)(AX*8)
+tile645:
+	VMOVUPD          (R8), Z5
+	VFMADD231PD.BCST (DI), Z5, Z0
+	VFMADD231PD.BCST 64(DI), Z5, Z1
+	VFMADD231PD.BCST 128(DI), Z5, Z2
+	VFMADD231PD.BCST 192(DI), Z5, Z3
+	VFMADD231PD.BCST 256(DI), Z5, Z4
+	VMOVUPD          64(R8), Z5
+	VFMADD231PD.BCST 8(DI), Z5, Z0
+	VFMADD231PD.BCST 72(DI), Z5, Z1
+	VFMADD231PD.BCST 136(DI), Z5, Z2
+	VFMADD231PD.BCST 200(DI), Z5, Z3
+	VFMADD231PD.BCST 264(DI), Z5, Z4
+	VMOVUPD          128(R8), Z5
+	VFMADD231PD.BCST 16(DI), Z5, Z0
+	VFMADD231PD.BCST 80(DI), Z5, Z1
+	VFMADD231PD.BCST 144(DI), Z5, Z2
+	VFMADD231PD.BCST 208(DI), Z5, Z3
+	VFMADD231PD.BCST 272(DI), Z5, Z4
+	VMOVUPD          192(R8), Z5
+	VFMADD231PD.BCST 24(DI), Z5, Z0
+	VFMADD231PD.BCST 88(DI), Z5, Z1
+	VFMADD231PD.BCST 152(DI), Z5, Z2
+	VFMADD231PD.BCST 216(DI), Z5, Z3
+	VFMADD231PD.BCST 280(DI), Z5, Z4
+	VMOVUPD          256(R8), Z5
+	VFMADD231PD.BCST 32(DI), Z5, Z0
+	VFMADD231PD.BCST 96(DI), Z5, Z1
+	VFMADD231PD.BCST 160(DI), Z5, Z2
+	VFMADD231PD.BCST 224(DI), Z5, Z3
+	VFMADD231PD.BCST 288(DI), Z5, Z4
+	VMOVUPD          320(R8), Z5
+	VFMADD231PD.BCST 40(DI), Z5, Z0
+	VFMADD231PD.BCST 104(DI), Z5, Z1
+	VFMADD231PD.BCST 168(DI), Z5, Z2
+	VFMADD231PD.BCST 232(DI), Z5, Z3
+	VFMADD231PD.BCST 296(DI), Z5, Z4
+	VMOVUPD          384(R8), Z5
+	VFMADD231PD.BCST 48(DI), Z5, Z0
+	VFMADD231PD.BCST 112(DI), Z5, Z1
+	VFMADD231PD.BCST 176(DI), Z5, Z2
+	VFMADD231PD.BCST 240(DI), Z5, Z3
+	VFMADD231PD.BCST 304(DI), Z5, Z4
+	VMOVUPD          448(R8), Z5
+	VFMADD231PD.BCST 56(DI), Z5, Z0
+	VFMADD231PD.BCST 120(DI), Z5, Z1
+	VFMADD231PD.BCST 184(DI), Z5, Z2
+	VFMADD231PD.BCST 248(DI), Z5, Z3
+	VFMADD231PD.BCST 312(DI), Z5, Z4
+	ADDQ             DX, DI
+	ADDQ             $0x00000200, R8
+	CMPQ             R8, BX
+	JCS              tile645
+	MOVQ             out_base+0(FP), DI
+	VMOVUPD          Z0, (DI)(AX*8)
+	VMOVUPD          Z1, 64(DI)(AX*8)
+	VMOVUPD          Z2, 128(DI)(AX*8)
+	VMOVUPD          Z3, 192(DI)(AX*8)
+	VMOVUPD          Z4, 256(DI)(AX*8)
 	ADDQ             $0x00000028, AX
 
-test630:
-	LEAQ 40(AX), SI
-	CMPQ SI, CX
-	JLE  loop629
-	JMP  test633
+test644:
+	CMPQ AX, SI
+	JLE  loop643
+	LEAQ -8(CX), CX
+	JMP  test647
 
-loop632:
+loop646:
 	MOVQ   tiles_base+24(FP), SI
 	MOVQ   x_base+48(FP), DI
 	VXORPD Z0, Z0, Z0
 	LEAQ   (SI)(AX*8), SI
 
-tile634:
+tile648:
 	VMOVUPD          (DI), Z1
 	VFMADD231PD.BCST (SI), Z1, Z0
 	VMOVUPD          64(DI), Z1
@@ -17620,30 +17739,30 @@ tile634:
 	ADDQ             DX, SI
 	ADDQ             $0x00000200, DI
 	CMPQ             DI, BX
-	JCS              tile634
+	JCS              tile648
 	MOVQ             out_base+0(FP), SI
 	VMOVUPD          Z0, (SI)(AX*8)
 	ADDQ             $0x00000008, AX
 
-test633:
-	LEAQ 8(AX), SI
-	CMPQ SI, CX
-	JLE  loop632
+test647:
+	CMPQ AX, CX
+	JLE  loop646
 	VZEROUPPER
 
-other625:
+other639:
 	CMPB   ·active+0(SB), $0x01
-	JNE    other635
+	JNE    other649
 	MOVQ   out_len+8(FP), CX
 	IMUL3Q $0x08, CX, DX
 	MOVQ   x_len+56(FP), BX
 	MOVQ   x_base+48(FP), SI
 	LEAQ   (SI)(BX*8), BX
-	JMP    test637
+	LEAQ   -40(CX), SI
+	JMP    test651
 
-loop636:
-	MOVQ   tiles_base+24(FP), SI
-	MOVQ   x_base+48(FP), DI
+loop650:
+	MOVQ   tiles_base+24(FP), DI
+	MOVQ   x_base+48(FP), R8
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
@@ -17654,176 +17773,176 @@ loop636:
 	VXORPD Y7, Y7, Y7
 	VXORPD Y8, Y8, Y8
 	VXORPD Y9, Y9, Y9
-	LEAQ   (SI)(AX*8), SI
+	LEAQ   (DI)(AX*8), DI
 
-tile638:
-	VMOVUPD      (DI), Y10
-	VMOVUPD      32(DI), Y11
-	VBROADCASTSD (SI), Y12
+tile652:
+	VMOVUPD      (R8), Y10
+	VMOVUPD      32(R8), Y11
+	VBROADCASTSD (DI), Y12
 	VFMADD231PD  Y12, Y10, Y0
 	VFMADD231PD  Y12, Y11, Y1
-	VBROADCASTSD 64(SI), Y12
+	VBROADCASTSD 64(DI), Y12
 	VFMADD231PD  Y12, Y10, Y2
 	VFMADD231PD  Y12, Y11, Y3
-	VBROADCASTSD 128(SI), Y12
+	VBROADCASTSD 128(DI), Y12
 	VFMADD231PD  Y12, Y10, Y4
 	VFMADD231PD  Y12, Y11, Y5
-	VBROADCASTSD 192(SI), Y12
+	VBROADCASTSD 192(DI), Y12
 	VFMADD231PD  Y12, Y10, Y6
 	VFMADD231PD  Y12, Y11, Y7
-	VBROADCASTSD 256(SI), Y12
+	VBROADCASTSD 256(DI), Y12
 	VFMADD231PD  Y12, Y10, Y8
 	VFMADD231PD  Y12, Y11, Y9
-	VMOVUPD      64(DI), Y10
-	VMOVUPD      96(DI), Y11
-	VBROADCASTSD 8(SI), Y12
+	VMOVUPD      64(R8), Y10
+	VMOVUPD      96(R8), Y11
+	VBROADCASTSD 8(DI), Y12
 	VFMADD231PD  Y12, Y10, Y0
 	VFMADD231PD  Y12, Y11, Y1
-	VBROADCASTSD 72(SI), Y12
+	VBROADCASTSD 72(DI), Y12
 	VFMADD231PD  Y12, Y10, Y2
 	VFMADD231PD  Y12, Y11, Y3
-	VBROADCASTSD 136(SI), Y12
+	VBROADCASTSD 136(DI), Y12
 	VFMADD231PD  Y12, Y10, Y4
 	VFMADD231PD  Y12, Y11, Y5
-	VBROADCASTSD 200(SI), Y12
+	VBROADCASTSD 200(DI), Y12
 	VFMADD231PD  Y12, Y10, Y6
 	VFMADD231PD  Y12, Y11, Y7
-	VBROADCASTSD 264(SI), Y12
+	VBROADCASTSD 264(DI), Y12
 	VFMADD231PD  Y12, Y10, Y8
 	VFMADD231PD  Y12, Y11, Y9
-	VMOVUPD      128(DI), Y10
-	VMOVUPD      160(DI), Y11
-	VBROADCASTSD 16(SI), Y12
+	VMOVUPD      128(R8), Y10
+	VMOVUPD      160(R8), Y11
+	VBROADCASTSD 16(DI), Y12
 	VFMADD231PD  Y12, Y10, Y0
 	VFMADD231PD  Y12, Y11, Y1
-	VBROADCASTSD 80(SI), Y12
+	VBROADCASTSD 80(DI), Y12
 	VFMADD231PD  Y12, Y10, Y2
 	VFMADD231PD  Y12, Y11, Y3
-	VBROADCASTSD 144(SI), Y12
+	VBROADCASTSD 144(DI), Y12
 	VFMADD231PD  Y12, Y10, Y4
 	VFMADD231PD  Y12, Y11, Y5
-	VBROADCASTSD 208(SI), Y12
+	VBROADCASTSD 208(DI), Y12
 	VFMADD231PD  Y12, Y10, Y6
 	VFMADD231PD  Y12, Y11, Y7
-	VBROADCASTSD 272(SI), Y12
+	VBROADCASTSD 272(DI), Y12
 	VFMADD231PD  Y12, Y10, Y8
 	VFMADD231PD  Y12, Y11, Y9
-	VMOVUPD      192(DI), Y10
-	VMOVUPD      224(DI), Y11
-	VBROADCASTSD 24(SI), Y12
+	VMOVUPD      192(R8), Y10
+	VMOVUPD      224(R8), Y11
+	VBROADCASTSD 24(DI), Y12
 	VFMADD231PD  Y12, Y10, Y0
 	VFMADD231PD  Y12, Y11, Y1
-	VBROADCASTSD 88(SI), Y12
+	VBROADCASTSD 88(DI), Y12
 	VFMADD231PD  Y12, Y10, Y2
 	VFMADD231PD  Y12, Y11, Y3
-	VBROADCASTSD 152(SI), Y12
+	VBROADCASTSD 152(DI), Y12
 	VFMADD231PD  Y12, Y10, Y4
 	VFMADD231PD  Y12, Y11, Y5
-	VBROADCASTSD 216(SI), Y12
+	VBROADCASTSD 216(DI), Y12
 	VFMADD231PD  Y12, Y10, Y6
 	VFMADD231PD  Y12, Y11, Y7
-	VBROADCASTSD 280(SI), Y12
+	VBROADCASTSD 280(DI), Y12
 	VFMADD231PD  Y12, Y10, Y8
 	VFMADD231PD  Y12, Y11, Y9
-	VMOVUPD      256(DI), Y10
-	VMOVUPD      288(DI), Y11
-	VBROADCASTSD 32(SI), Y12
+	VMOVUPD      256(R8), Y10
+	VMOVUPD      288(R8), Y11
+	VBROADCASTSD 32(DI), Y12
 	VFMADD231PD  Y12, Y10, Y0
 	VFMADD231PD  Y12, Y11, Y1
-	VBROADCASTSD 96(SI), Y12
+	VBROADCASTSD 96(DI), Y12
 	VFMADD231PD  Y12, Y10, Y2
 	VFMADD231PD  Y12, Y11, Y3
-	VBROADCASTSD 160(SI), Y12
+	VBROADCASTSD 160(DI), Y12
 	VFMADD231PD  Y12, Y10, Y4
 	VFMADD231PD  Y12, Y11, Y5
-	VBROADCASTSD 224(SI), Y12
+	VBROADCASTSD 224(DI), Y12
 	VFMADD231PD  Y12, Y10, Y6
 	VFMADD231PD  Y12, Y11, Y7
-	VBROADCASTSD 288(SI), Y12
+	VBROADCASTSD 288(DI), Y12
 	VFMADD231PD  Y12, Y10, Y8
 	VFMADD231PD  Y12, Y11, Y9
-	VMOVUPD      320(DI), Y10
-	VMOVUPD      352(DI), Y11
-	VBROADCASTSD 40(SI), Y12
+	VMOVUPD      320(R8), Y10
+	VMOVUPD      352(R8), Y11
+	VBROADCASTSD 40(DI), Y12
 	VFMADD231PD  Y12, Y10, Y0
 	VFMADD231PD  Y12, Y11, Y1
-	VBROADCASTSD 104(SI), Y12
+	VBROADCASTSD 104(DI), Y12
 	VFMADD231PD  Y12, Y10, Y2
 	VFMADD231PD  Y12, Y11, Y3
-	VBROADCASTSD 168(SI), Y12
+	VBROADCASTSD 168(DI), Y12
 	VFMADD231PD  Y12, Y10, Y4
 	VFMADD231PD  Y12, Y11, Y5
-	VBROADCASTSD 232(SI), Y12
+	VBROADCASTSD 232(DI), Y12
 	VFMADD231PD  Y12, Y10, Y6
 	VFMADD231PD  Y12, Y11, Y7
-	VBROADCASTSD 296(SI), Y12
+	VBROADCASTSD 296(DI), Y12
 	VFMADD231PD  Y12, Y10, Y8
 	VFMADD231PD  Y12, Y11, Y9
-	VMOVUPD      384(DI), Y10
-	VMOVUPD      416(DI), Y11
-	VBROADCASTSD 48(SI), Y12
+	VMOVUPD      384(R8), Y10
+	VMOVUPD      416(R8), Y11
+	VBROADCASTSD 48(DI), Y12
 	VFMADD231PD  Y12, Y10, Y0
 	VFMADD231PD  Y12, Y11, Y1
-	VBROADCASTSD 112(SI), Y12
+	VBROADCASTSD 112(DI), Y12
 	VFMADD231PD  Y12, Y10, Y2
 	VFMADD231PD  Y12, Y11, Y3
-	VBROADCASTSD 176(SI), Y12
+	VBROADCASTSD 176(DI), Y12
 	VFMADD231PD  Y12, Y10, Y4
 	VFMADD231PD  Y12, Y11, Y5
-	VBROADCASTSD 240(SI), Y12
+	VBROADCASTSD 240(DI), Y12
 	VFMADD231PD  Y12, Y10, Y6
 	VFMADD231PD  Y12, Y11, Y7
-	VBROADCASTSD 304(SI), Y12
+	VBROADCASTSD 304(DI), Y12
 	VFMADD231PD  Y12, Y10, Y8
 	VFMADD231PD  Y12, Y11, Y9
-	VMOVUPD      448(DI), Y10
-	VMOVUPD      480(DI), Y11
-	VBROADCASTSD 56(SI), Y12
+	VMOVUPD      448(R8), Y10
+	VMOVUPD      480(R8), Y11
+	VBROADCASTSD 56(DI), Y12
 	VFMADD231PD  Y12, Y10, Y0
 	VFMADD231PD  Y12, Y11, Y1
-	VBROADCASTSD 120(SI), Y12
+	VBROADCASTSD 120(DI), Y12
 	VFMADD231PD  Y12, Y10, Y2
 	VFMADD231PD  Y12, Y11, Y3
-	VBROADCASTSD 184(SI), Y12
+	VBROADCASTSD 184(DI), Y12
 	VFMADD231PD  Y12, Y10, Y4
 	VFMADD231PD  Y12, Y11, Y5
-	VBROADCASTSD 248(SI), Y12
+	VBROADCASTSD 248(DI), Y12
 	VFMADD231PD  Y12, Y10, Y6
 	VFMADD231PD  Y12, Y11, Y7
-	VBROADCASTSD 312(SI), Y12
+	VBROADCASTSD 312(DI), Y12
 	VFMADD231PD  Y12, Y10, Y8
 	VFMADD231PD  Y12, Y11, Y9
-	ADDQ         DX, SI
-	ADDQ         $0x00000200, DI
-	CMPQ         DI, BX
-	JCS          tile638
-	MOVQ         out_base+0(FP), SI
-	VMOVUPD      Y0, (SI)(AX*8)
-	VMOVUPD      Y1, 32(SI)(AX*8)
-	VMOVUPD      Y2, 64(SI)(AX*8)
-	VMOVUPD      Y3, 96(SI)(AX*8)
-	VMOVUPD      Y4, 128(SI)(AX*8)
-	VMOVUPD      Y5, 160(SI)(AX*8)
-	VMOVUPD      Y6, 192(SI)(AX*8)
-	VMOVUPD      Y7, 224(SI)(AX*8)
-	VMOVUPD      Y8, 256(SI)(AX*8)
-	VMOVUPD      Y9, 288(SI)(AX*8)
+	ADDQ         DX, DI
+	ADDQ         $0x00000200, R8
+	CMPQ         R8, BX
+	JCS          tile652
+	MOVQ         out_base+0(FP), DI
+	VMOVUPD      Y0, (DI)(AX*8)
+	VMOVUPD      Y1, 32(DI)(AX*8)
+	VMOVUPD      Y2, 64(DI)(AX*8)
+	VMOVUPD      Y3, 96(DI)(AX*8)
+	VMOVUPD      Y4, 128(DI)(AX*8)
+	VMOVUPD      Y5, 160(DI)(AX*8)
+	VMOVUPD      Y6, 192(DI)(AX*8)
+	VMOVUPD      Y7, 224(DI)(AX*8)
+	VMOVUPD      Y8, 256(DI)(AX*8)
+	VMOVUPD      Y9, 288(DI)(AX*8)
 	ADDQ         $0x00000028, AX
 
-test637:
-	LEAQ 40(AX), SI
-	CMPQ SI, CX
-	JLE  loop636
-	JMP  test640
+test651:
+	CMPQ AX, SI
+	JLE  loop650
+	LEAQ -8(CX), CX
+	JMP  test654
 
-loop639:
+loop653:
 	MOVQ   tiles_base+24(FP), SI
 	MOVQ   x_base+48(FP), DI
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	LEAQ   (SI)(AX*8), SI
 
-tile641:
+tile655:
 	VMOVUPD      (DI), Y2
 	VMOVUPD      32(DI), Y3
 	VBROADCASTSD (SI), Y4
@@ -17867,19 +17986,18 @@ tile641:
 	ADDQ         DX, SI
 	ADDQ         $0x00000200, DI
 	CMPQ         DI, BX
-	JCS          tile641
+	JCS          tile655
 	MOVQ         out_base+0(FP), SI
 	VMOVUPD      Y0, (SI)(AX*8)
 	VMOVUPD      Y1, 32(SI)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test640:
-	LEAQ 8(AX), SI
-	CMPQ SI, CX
-	JLE  loop639
+test654:
+	CMPQ AX, CX
+	JLE  loop653
 	VZEROUPPER
 
-other635:
+other649:
 	RET
 
 // func residualsRows(out []float64, y []float64)
@@ -17887,13 +18005,14 @@ other635:
 TEXT ·residualsRows(SB), NOSPLIT, $0-48
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other642
+	JNE  other656
 	MOVQ out_base+0(FP), CX
 	MOVQ y_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
-	JMP  test644
+	LEAQ -8(BX), BX
+	JMP  test658
 
-loop643:
+loop657:
 	VMOVUPD      (CX)(AX*8), Z0
 	VBROADCASTSD (DX)(AX*1), Z1
 	VBROADCASTSD c8000000000000000<>+0(SB), Z2
@@ -17902,21 +18021,21 @@ loop643:
 	VMOVUPD      Z1, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test644:
-	LEAQ 8(AX), SI
-	CMPQ SI, BX
-	JLE  loop643
+test658:
+	CMPQ AX, BX
+	JLE  loop657
 	VZEROUPPER
 
-other642:
+other656:
 	CMPB ·active+0(SB), $0x01
-	JNE  other645
+	JNE  other659
 	MOVQ out_base+0(FP), CX
 	MOVQ y_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
-	JMP  test647
+	LEAQ -8(BX), BX
+	JMP  test661
 
-loop646:
+loop660:
 	VMOVUPD      (CX)(AX*8), Y0
 	VMOVUPD      32(CX)(AX*8), Y1
 	VBROADCASTSD (DX)(AX*1), Y2
@@ -17929,13 +18048,12 @@ loop646:
 	VMOVUPD      Y2, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test647:
-	LEAQ 8(AX), SI
-	CMPQ SI, BX
-	JLE  loop646
+test661:
+	CMPQ AX, BX
+	JLE  loop660
 	VZEROUPPER
 
-other645:
+other659:
 	RET
 
 // func slopesRows(out []float64, y []float64)
@@ -17943,13 +18061,14 @@ other645:
 TEXT ·slopesRows(SB), NOSPLIT, $0-48
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other648
+	JNE  other662
 	MOVQ out_base+0(FP), CX
 	MOVQ y_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
-	JMP  test650
+	LEAQ -8(BX), BX
+	JMP  test664
 
-loop649:
+loop663:
 	VMOVUPD      (CX)(AX*8), Z0
 	VBROADCASTSD (DX)(AX*1), Z1
 	VBROADCASTSD c8000000000000000<>+0(SB), Z2
@@ -17959,21 +18078,21 @@ loop649:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test650:
-	LEAQ 8(AX), SI
-	CMPQ SI, BX
-	JLE  loop649
+test664:
+	CMPQ AX, BX
+	JLE  loop663
 	VZEROUPPER
 
-other648:
+other662:
 	CMPB ·active+0(SB), $0x01
-	JNE  other651
+	JNE  other665
 	MOVQ out_base+0(FP), CX
 	MOVQ y_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
-	JMP  test653
+	LEAQ -8(BX), BX
+	JMP  test667
 
-loop652:
+loop666:
 	VMOVUPD      (CX)(AX*8), Y0
 	VMOVUPD      32(CX)(AX*8), Y1
 	VBROADCASTSD (DX)(AX*1), Y2
@@ -17988,13 +18107,12 @@ loop652:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test653:
-	LEAQ 8(AX), SI
-	CMPQ SI, BX
-	JLE  loop652
+test667:
+	CMPQ AX, BX
+	JLE  loop666
 	VZEROUPPER
 
-other651:
+other665:
 	RET
 
 // func sparseDotsRows(perRow []float64, perColumn []float64, rows []int32, start []int, column []int32, entries []float64, width int)
@@ -18002,7 +18120,7 @@ other651:
 TEXT ·sparseDotsRows(SB), NOSPLIT, $0-152
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other654
+	JNE  other668
 	MOVQ perColumn_base+24(FP), CX
 	MOVQ rows_base+48(FP), DX
 	MOVQ column_base+96(FP), BX
@@ -18012,22 +18130,23 @@ TEXT ·sparseDotsRows(SB), NOSPLIT, $0-152
 	DECQ DI
 	MOVQ entries_len+128(FP), R8
 	CMPQ R8, $0x00
-	JEQ  ones655
+	JEQ  ones669
 	MOVQ perRow_base+0(FP), R8
 	MOVQ rows_len+56(FP), R9
-	JMP  test658
+	LEAQ -1(R9), R9
+	JMP  test672
 
-loop657:
+loop671:
 	VXORPD  Z0, Z0, Z0
 	MOVLQSX (DX)(AX*4), R11
 	CMPQ    R11, DI
-	JCC     none659
+	JCC     none673
 	MOVQ    start_base+72(FP), R12
 	MOVQ    (R12)(R11*8), R10
 	MOVQ    8(R12)(R11*8), R11
-	JMP     test661
+	JMP     test675
 
-loop660:
+loop674:
 	IMUL3L       $0x08, (BX)(R10*4), R12
 	IMUL3L       $0x08, 4(BX)(R10*4), R13
 	IMUL3L       $0x08, 8(BX)(R10*4), R14
@@ -18048,54 +18167,54 @@ loop660:
 	VBROADCASTSD 24(SI)(R10*8), Z2
 	VMULPD       Z2, Z1, Z1
 	VADDPD       Z1, Z0, Z0
-	ADDQ         $0x00000004, R10
+	ADDQ         $0x04, R10
 
-test661:
+test675:
 	LEAQ 4(R10), R12
 	CMPQ R12, R11
-	JLE  loop660
-	JMP  test663
+	JLE  loop674
+	JMP  test677
 
-loop662:
+loop676:
 	IMUL3L       $0x08, (BX)(R10*4), R12
 	VMOVUPD      (CX)(R12*8), Z1
 	VBROADCASTSD (SI)(R10*8), Z2
 	VMULPD       Z2, Z1, Z1
 	VADDPD       Z1, Z0, Z0
-	ADDQ         $0x00000001, R10
+	ADDQ         $0x01, R10
 
-test663:
+test677:
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JLE  loop662
+	JLE  loop676
 
-none659:
+none673:
 	VMOVUPD Z0, (R8)
 	ADDQ    $0x40, R8
 	ADDQ    $0x00000001, AX
 
-test658:
-	LEAQ 1(AX), R10
-	CMPQ R10, R9
-	JLE  loop657
-	JMP  end656
+test672:
+	CMPQ AX, R9
+	JLE  loop671
+	JMP  end670
 
-ones655:
+ones669:
 	MOVQ perRow_base+0(FP), SI
 	MOVQ rows_len+56(FP), R8
-	JMP  test665
+	LEAQ -1(R8), R8
+	JMP  test679
 
-loop664:
+loop678:
 	VXORPD  Z0, Z0, Z0
 	MOVLQSX (DX)(AX*4), R10
 	CMPQ    R10, DI
-	JCC     none666
+	JCC     none680
 	MOVQ    start_base+72(FP), R11
 	MOVQ    (R11)(R10*8), R9
 	MOVQ    8(R11)(R10*8), R10
-	JMP     test668
+	JMP     test682
 
-loop667:
+loop681:
 	IMUL3L  $0x08, (BX)(R9*4), R11
 	IMUL3L  $0x08, 4(BX)(R9*4), R12
 	IMUL3L  $0x08, 8(BX)(R9*4), R13
@@ -18108,41 +18227,40 @@ loop667:
 	VADDPD  Z1, Z0, Z0
 	VMOVUPD (CX)(R14*8), Z1
 	VADDPD  Z1, Z0, Z0
-	ADDQ    $0x00000004, R9
+	ADDQ    $0x04, R9
 
-test668:
+test682:
 	LEAQ 4(R9), R11
 	CMPQ R11, R10
-	JLE  loop667
-	JMP  test670
+	JLE  loop681
+	JMP  test684
 
-loop669:
+loop683:
 	IMUL3L  $0x08, (BX)(R9*4), R11
 	VMOVUPD (CX)(R11*8), Z1
 	VADDPD  Z1, Z0, Z0
-	ADDQ    $0x00000001, R9
+	ADDQ    $0x01, R9
 
-test670:
+test684:
 	LEAQ 1(R9), R11
 	CMPQ R11, R10
-	JLE  loop669
+	JLE  loop683
 
-none666:
+none680:
 	VMOVUPD Z0, (SI)
 	ADDQ    $0x40, SI
 	ADDQ    $0x00000001, AX
 
-test665:
-	LEAQ 1(AX), R9
-	CMPQ R9, R8
-	JLE  loop664
+test679:
+	CMPQ AX, R8
+	JLE  loop678
 
-end656:
+end670:
 	VZEROUPPER
 
-other654:
+other668:
 	CMPB ·active+0(SB), $0x01
-	JNE  other671
+	JNE  other685
 	MOVQ perColumn_base+24(FP), CX
 	MOVQ rows_base+48(FP), DX
 	MOVQ column_base+96(FP), BX
@@ -18152,23 +18270,24 @@ other654:
 	DECQ DI
 	MOVQ entries_len+128(FP), R8
 	CMPQ R8, $0x00
-	JEQ  ones672
+	JEQ  ones686
 	MOVQ perRow_base+0(FP), R8
 	MOVQ rows_len+56(FP), R9
-	JMP  test675
+	LEAQ -1(R9), R9
+	JMP  test689
 
-loop674:
+loop688:
 	VXORPD  Y0, Y0, Y0
 	VXORPD  Y1, Y1, Y1
 	MOVLQSX (DX)(AX*4), R11
 	CMPQ    R11, DI
-	JCC     none676
+	JCC     none690
 	MOVQ    start_base+72(FP), R12
 	MOVQ    (R12)(R11*8), R10
 	MOVQ    8(R12)(R11*8), R11
-	JMP     test678
+	JMP     test692
 
-loop677:
+loop691:
 	IMUL3L       $0x08, (BX)(R10*4), R12
 	IMUL3L       $0x08, 4(BX)(R10*4), R13
 	IMUL3L       $0x08, 8(BX)(R10*4), R14
@@ -18201,15 +18320,15 @@ loop677:
 	VMULPD       Y4, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	ADDQ         $0x00000004, R10
+	ADDQ         $0x04, R10
 
-test678:
+test692:
 	LEAQ 4(R10), R12
 	CMPQ R12, R11
-	JLE  loop677
-	JMP  test680
+	JLE  loop691
+	JMP  test694
 
-loop679:
+loop693:
 	IMUL3L       $0x08, (BX)(R10*4), R12
 	VMOVUPD      (CX)(R12*8), Y2
 	VMOVUPD      32(CX)(R12*8), Y3
@@ -18218,42 +18337,42 @@ loop679:
 	VMULPD       Y4, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	ADDQ         $0x00000001, R10
+	ADDQ         $0x01, R10
 
-test680:
+test694:
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JLE  loop679
+	JLE  loop693
 
-none676:
+none690:
 	VMOVUPD Y0, (R8)
 	VMOVUPD Y1, 32(R8)
 	ADDQ    $0x40, R8
 	ADDQ    $0x00000001, AX
 
-test675:
-	LEAQ 1(AX), R10
-	CMPQ R10, R9
-	JLE  loop674
-	JMP  end673
+test689:
+	CMPQ AX, R9
+	JLE  loop688
+	JMP  end687
 
-ones672:
+ones686:
 	MOVQ perRow_base+0(FP), SI
 	MOVQ rows_len+56(FP), R8
-	JMP  test682
+	LEAQ -1(R8), R8
+	JMP  test696
 
-loop681:
+loop695:
 	VXORPD  Y0, Y0, Y0
 	VXORPD  Y1, Y1, Y1
 	MOVLQSX (DX)(AX*4), R10
 	CMPQ    R10, DI
-	JCC     none683
+	JCC     none697
 	MOVQ    start_base+72(FP), R11
 	MOVQ    (R11)(R10*8), R9
 	MOVQ    8(R11)(R10*8), R10
-	JMP     test685
+	JMP     test699
 
-loop684:
+loop698:
 	IMUL3L  $0x08, (BX)(R9*4), R11
 	IMUL3L  $0x08, 4(BX)(R9*4), R12
 	IMUL3L  $0x08, 8(BX)(R9*4), R13
@@ -18274,42 +18393,41 @@ loop684:
 	VMOVUPD 32(CX)(R14*8), Y3
 	VADDPD  Y2, Y0, Y0
 	VADDPD  Y3, Y1, Y1
-	ADDQ    $0x00000004, R9
+	ADDQ    $0x04, R9
 
-test685:
+test699:
 	LEAQ 4(R9), R11
 	CMPQ R11, R10
-	JLE  loop684
-	JMP  test687
+	JLE  loop698
+	JMP  test701
 
-loop686:
+loop700:
 	IMUL3L  $0x08, (BX)(R9*4), R11
 	VMOVUPD (CX)(R11*8), Y2
 	VMOVUPD 32(CX)(R11*8), Y3
 	VADDPD  Y2, Y0, Y0
 	VADDPD  Y3, Y1, Y1
-	ADDQ    $0x00000001, R9
+	ADDQ    $0x01, R9
 
-test687:
+test701:
 	LEAQ 1(R9), R11
 	CMPQ R11, R10
-	JLE  loop686
+	JLE  loop700
 
-none683:
+none697:
 	VMOVUPD Y0, (SI)
 	VMOVUPD Y1, 32(SI)
 	ADDQ    $0x40, SI
 	ADDQ    $0x00000001, AX
 
-test682:
-	LEAQ 1(AX), R9
-	CMPQ R9, R8
-	JLE  loop681
+test696:
+	CMPQ AX, R8
+	JLE  loop695
 
-end673:
+end687:
 	VZEROUPPER
 
-other671:
+other685:
 	RET
 
 // func sparseAddsRows(perRow []float64, perColumn []float64, rows []int32, start []int, column []int32, entries []float64, width int)
@@ -18317,7 +18435,7 @@ other671:
 TEXT ·sparseAddsRows(SB), NOSPLIT, $0-152
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other688
+	JNE  other702
 	MOVQ perColumn_base+24(FP), CX
 	MOVQ rows_base+48(FP), DX
 	MOVQ column_base+96(FP), BX
@@ -18327,22 +18445,23 @@ TEXT ·sparseAddsRows(SB), NOSPLIT, $0-152
 	DECQ DI
 	MOVQ entries_len+128(FP), R8
 	CMPQ R8, $0x00
-	JEQ  ones689
+	JEQ  ones703
 	MOVQ perRow_base+0(FP), R8
 	MOVQ rows_len+56(FP), R9
-	JMP  test692
+	LEAQ -1(R9), R9
+	JMP  test706
 
-loop691:
+loop705:
 	VMOVUPD (R8), Z0
 	MOVLQSX (DX)(AX*4), R11
 	CMPQ    R11, DI
-	JCC     none693
+	JCC     none707
 	MOVQ    start_base+72(FP), R12
 	MOVQ    (R12)(R11*8), R10
 	MOVQ    8(R12)(R11*8), R11
-	JMP     test695
+	JMP     test709
 
-loop694:
+loop708:
 	IMUL3L       $0x08, (BX)(R10*4), R12
 	IMUL3L       $0x08, 4(BX)(R10*4), R13
 	IMUL3L       $0x08, 8(BX)(R10*4), R14
@@ -18367,54 +18486,54 @@ loop694:
 	VMULPD       Z2, Z0, Z2
 	VADDPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (CX)(R15*8)
-	ADDQ         $0x00000004, R10
+	ADDQ         $0x04, R10
 
-test695:
+test709:
 	LEAQ 4(R10), R12
 	CMPQ R12, R11
-	JLE  loop694
-	JMP  test697
+	JLE  loop708
+	JMP  test711
 
-loop696:
+loop710:
 	IMUL3L       $0x08, (BX)(R10*4), R12
 	VMOVUPD      (CX)(R12*8), Z1
 	VBROADCASTSD (SI)(R10*8), Z2
 	VMULPD       Z2, Z0, Z2
 	VADDPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (CX)(R12*8)
-	ADDQ         $0x00000001, R10
+	ADDQ         $0x01, R10
 
-test697:
+test711:
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JLE  loop696
+	JLE  loop710
 
-none693:
+none707:
 	ADDQ $0x40, R8
 	ADDQ $0x00000001, AX
 
-test692:
-	LEAQ 1(AX), R10
-	CMPQ R10, R9
-	JLE  loop691
-	JMP  end690
+test706:
+	CMPQ AX, R9
+	JLE  loop705
+	JMP  end704
 
-ones689:
+ones703:
 	MOVQ perRow_base+0(FP), SI
 	MOVQ rows_len+56(FP), R8
-	JMP  test699
+	LEAQ -1(R8), R8
+	JMP  test713
 
-loop698:
+loop712:
 	VMOVUPD (SI), Z0
 	MOVLQSX (DX)(AX*4), R10
 	CMPQ    R10, DI
-	JCC     none700
+	JCC     none714
 	MOVQ    start_base+72(FP), R11
 	MOVQ    (R11)(R10*8), R9
 	MOVQ    8(R11)(R10*8), R10
-	JMP     test702
+	JMP     test716
 
-loop701:
+loop715:
 	IMUL3L  $0x08, (BX)(R9*4), R11
 	IMUL3L  $0x08, 4(BX)(R9*4), R12
 	IMUL3L  $0x08, 8(BX)(R9*4), R13
@@ -18431,41 +18550,40 @@ loop701:
 	VMOVUPD (CX)(R14*8), Z1
 	VADDPD  Z0, Z1, Z1
 	VMOVUPD Z1, (CX)(R14*8)
-	ADDQ    $0x00000004, R9
+	ADDQ    $0x04, R9
 
-test702:
+test716:
 	LEAQ 4(R9), R11
 	CMPQ R11, R10
-	JLE  loop701
-	JMP  test704
+	JLE  loop715
+	JMP  test718
 
-loop703:
+loop717:
 	IMUL3L  $0x08, (BX)(R9*4), R11
 	VMOVUPD (CX)(R11*8), Z1
 	VADDPD  Z0, Z1, Z1
 	VMOVUPD Z1, (CX)(R11*8)
-	ADDQ    $0x00000001, R9
+	ADDQ    $0x01, R9
 
-test704:
+test718:
 	LEAQ 1(R9), R11
 	CMPQ R11, R10
-	JLE  loop703
+	JLE  loop717
 
-none700:
+none714:
 	ADDQ $0x40, SI
 	ADDQ $0x00000001, AX
 
-test699:
-	LEAQ 1(AX), R9
-	CMPQ R9, R8
-	JLE  loop698
+test713:
+	CMPQ AX, R8
+	JLE  loop712
 
-end690:
+end704:
 	VZEROUPPER
 
-other688:
+other702:
 	CMPB ·active+0(SB), $0x01
-	JNE  other705
+	JNE  other719
 	MOVQ perColumn_base+24(FP), CX
 	MOVQ rows_base+48(FP), DX
 	MOVQ column_base+96(FP), BX
@@ -18475,23 +18593,24 @@ other688:
 	DECQ DI
 	MOVQ entries_len+128(FP), R8
 	CMPQ R8, $0x00
-	JEQ  ones706
+	JEQ  ones720
 	MOVQ perRow_base+0(FP), R8
 	MOVQ rows_len+56(FP), R9
-	JMP  test709
+	LEAQ -1(R9), R9
+	JMP  test723
 
-loop708:
+loop722:
 	VMOVUPD (R8), Y0
 	VMOVUPD 32(R8), Y1
 	MOVLQSX (DX)(AX*4), R11
 	CMPQ    R11, DI
-	JCC     none710
+	JCC     none724
 	MOVQ    start_base+72(FP), R12
 	MOVQ    (R12)(R11*8), R10
 	MOVQ    8(R12)(R11*8), R11
-	JMP     test712
+	JMP     test726
 
-loop711:
+loop725:
 	IMUL3L       $0x08, (BX)(R10*4), R12
 	IMUL3L       $0x08, 4(BX)(R10*4), R13
 	IMUL3L       $0x08, 8(BX)(R10*4), R14
@@ -18532,15 +18651,15 @@ loop711:
 	VADDPD       Y4, Y3, Y3
 	VMOVUPD      Y2, (CX)(R15*8)
 	VMOVUPD      Y3, 32(CX)(R15*8)
-	ADDQ         $0x00000004, R10
+	ADDQ         $0x04, R10
 
-test712:
+test726:
 	LEAQ 4(R10), R12
 	CMPQ R12, R11
-	JLE  loop711
-	JMP  test714
+	JLE  loop725
+	JMP  test728
 
-loop713:
+loop727:
 	IMUL3L       $0x08, (BX)(R10*4), R12
 	VMOVUPD      (CX)(R12*8), Y2
 	VMOVUPD      32(CX)(R12*8), Y3
@@ -18551,40 +18670,40 @@ loop713:
 	VADDPD       Y4, Y3, Y3
 	VMOVUPD      Y2, (CX)(R12*8)
 	VMOVUPD      Y3, 32(CX)(R12*8)
-	ADDQ         $0x00000001, R10
+	ADDQ         $0x01, R10
 
-test714:
+test728:
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JLE  loop713
+	JLE  loop727
 
-none710:
+none724:
 	ADDQ $0x40, R8
 	ADDQ $0x00000001, AX
 
-test709:
-	LEAQ 1(AX), R10
-	CMPQ R10, R9
-	JLE  loop708
-	JMP  end707
+test723:
+	CMPQ AX, R9
+	JLE  loop722
+	JMP  end721
 
-ones706:
+ones720:
 	MOVQ perRow_base+0(FP), SI
 	MOVQ rows_len+56(FP), R8
-	JMP  test716
+	LEAQ -1(R8), R8
+	JMP  test730
 
-loop715:
+loop729:
 	VMOVUPD (SI), Y0
 	VMOVUPD 32(SI), Y1
 	MOVLQSX (DX)(AX*4), R10
 	CMPQ    R10, DI
-	JCC     none717
+	JCC     none731
 	MOVQ    start_base+72(FP), R11
 	MOVQ    (R11)(R10*8), R9
 	MOVQ    8(R11)(R10*8), R10
-	JMP     test719
+	JMP     test733
 
-loop718:
+loop732:
 	IMUL3L  $0x08, (BX)(R9*4), R11
 	IMUL3L  $0x08, 4(BX)(R9*4), R12
 	IMUL3L  $0x08, 8(BX)(R9*4), R13
@@ -18613,15 +18732,15 @@ loop718:
 	VADDPD  Y1, Y3, Y3
 	VMOVUPD Y2, (CX)(R14*8)
 	VMOVUPD Y3, 32(CX)(R14*8)
-	ADDQ    $0x00000004, R9
+	ADDQ    $0x04, R9
 
-test719:
+test733:
 	LEAQ 4(R9), R11
 	CMPQ R11, R10
-	JLE  loop718
-	JMP  test721
+	JLE  loop732
+	JMP  test735
 
-loop720:
+loop734:
 	IMUL3L  $0x08, (BX)(R9*4), R11
 	VMOVUPD (CX)(R11*8), Y2
 	VMOVUPD 32(CX)(R11*8), Y3
@@ -18629,26 +18748,25 @@ loop720:
 	VADDPD  Y1, Y3, Y3
 	VMOVUPD Y2, (CX)(R11*8)
 	VMOVUPD Y3, 32(CX)(R11*8)
-	ADDQ    $0x00000001, R9
+	ADDQ    $0x01, R9
 
-test721:
+test735:
 	LEAQ 1(R9), R11
 	CMPQ R11, R10
-	JLE  loop720
+	JLE  loop734
 
-none717:
+none731:
 	ADDQ $0x40, SI
 	ADDQ $0x00000001, AX
 
-test716:
-	LEAQ 1(AX), R9
-	CMPQ R9, R8
-	JLE  loop715
+test730:
+	CMPQ AX, R8
+	JLE  loop729
 
-end707:
+end721:
 	VZEROUPPER
 
-other705:
+other719:
 	RET
 
 // func sparseDots(perRow []float64, perColumn []float64, rows []int32, start []int, column []int32, entries []float64, width int)
@@ -18656,7 +18774,7 @@ other705:
 TEXT ·sparseDots(SB), NOSPLIT, $8-152
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other722
+	JNE  other736
 	MOVQ perColumn_base+24(FP), CX
 	MOVQ rows_base+48(FP), DX
 	MOVQ column_base+96(FP), BX
@@ -18666,358 +18784,22 @@ TEXT ·sparseDots(SB), NOSPLIT, $8-152
 	DECQ R8
 	MOVQ entries_len+128(FP), R9
 	CMPQ R9, $0x00
-	JEQ  ones723
+	JEQ  ones737
 	MOVQ perRow_base+0(FP), R9
 	CMPQ DI, $0x08
-	JNE  narrow725
+	JNE  narrow739
 	MOVQ rows_len+56(FP), R10
-	JMP  test728
-
-loop727:
-	LEAQ       8(AX), R11
-	MOVQ       rows_len+56(FP), R12
-	CMPQ       R11, R12
-	JGE        none729
-	MOVLQSX    (DX)(R11*4), R11
-	CMPQ       R11, R8
-	JCC        none729
-	MOVQ       start_base+72(FP), R12
-	MOVQ       (R12)(R11*8), R11
-	PREFETCHT0 (BX)(R11*4)
-	PREFETCHT0 64(BX)(R11*4)
-	PREFETCHT0 (SI)(R11*8)
-	PREFETCHT0 64(SI)(R11*8)
-	PREFETCHT0 128(SI)(R11*8)
-	PREFETCHT0 192(SI)(R11*8)
-
-none729:
-	VXORPD  X0, X0, X0
-	MOVLQSX (DX)(AX*4), R12
-	CMPQ    R12, R8
-	JCC     none730
-	MOVQ    start_base+72(FP), R13
-	MOVQ    (R13)(R12*8), R11
-	MOVQ    8(R13)(R12*8), R12
-	JMP     test732
-
-loop731:
-	IMUL3L $0x08, (BX)(R11*4), R13
-	IMUL3L $0x08, 4(BX)(R11*4), R14
-	IMUL3L $0x08, 8(BX)(R11*4), R15
-	IMUL3L $0x08, 12(BX)(R11*4), BP
-	VMOVSD (CX)(R13*8), X1
-	VMULSD (SI)(R11*8), X1, X1
-	VADDSD X1, X0, X0
-	VMOVSD (CX)(R14*8), X1
-	VMULSD 8(SI)(R11*8), X1, X1
-	VADDSD X1, X0, X0
-	VMOVSD (CX)(R15*8), X1
-	VMULSD 16(SI)(R11*8), X1, X1
-	VADDSD X1, X0, X0
-	VMOVSD (CX)(BP*8), X1
-	VMULSD 24(SI)(R11*8), X1, X1
-	VADDSD X1, X0, X0
-	ADDQ   $0x00000004, R11
-
-test732:
-	LEAQ 4(R11), R13
-	CMPQ R13, R12
-	JLE  loop731
-	JMP  test734
-
-loop733:
-	IMUL3L $0x08, (BX)(R11*4), R13
-	VMOVSD (CX)(R13*8), X1
-	VMULSD (SI)(R11*8), X1, X1
-	VADDSD X1, X0, X0
-	ADDQ   $0x00000001, R11
-
-test734:
-	LEAQ 1(R11), R13
-	CMPQ R13, R12
-	JLE  loop733
-
-none730:
-	VMOVSD  X0, (R9)(AX*8)
-	MOVQ    perColumn_base+24(FP), R11
-	ADDQ    $0x08, CX
-	LEAQ    (R11)(DI*8), R12
-	CMPQ    CX, R12
-	CMOVQEQ R11, CX
-	ADDQ    $0x00000001, AX
-
-test728:
-	LEAQ 1(AX), R11
-	CMPQ R11, R10
-	JLE  loop727
-	JMP  end726
-
-narrow725:
-	MOVQ rows_len+56(FP), R10
-	JMP  test736
-
-loop735:
-	LEAQ       8(AX), R11
-	MOVQ       rows_len+56(FP), R12
-	CMPQ       R11, R12
-	JGE        none737
-	MOVLQSX    (DX)(R11*4), R11
-	CMPQ       R11, R8
-	JCC        none737
-	MOVQ       start_base+72(FP), R12
-	MOVQ       (R12)(R11*8), R11
-	PREFETCHT0 (BX)(R11*4)
-	PREFETCHT0 64(BX)(R11*4)
-	PREFETCHT0 (SI)(R11*8)
-	PREFETCHT0 64(SI)(R11*8)
-	PREFETCHT0 128(SI)(R11*8)
-	PREFETCHT0 192(SI)(R11*8)
-
-none737:
-	VXORPD  X0, X0, X0
-	MOVLQSX (DX)(AX*4), R12
-	CMPQ    R12, R8
-	JCC     none738
-	MOVQ    start_base+72(FP), R13
-	MOVQ    (R13)(R12*8), R11
-	MOVQ    8(R13)(R12*8), R12
-	JMP     test740
-
-loop739:
-	MOVLQSX (BX)(R11*4), R13
-	IMULQ   DI, R13
-	MOVLQSX 4(BX)(R11*4), R14
-	IMULQ   DI, R14
-	MOVLQSX 8(BX)(R11*4), R15
-	IMULQ   DI, R15
-	MOVLQSX 12(BX)(R11*4), BP
-	IMULQ   DI, BP
-	VMOVSD  (CX)(R13*8), X1
-	VMULSD  (SI)(R11*8), X1, X1
-	VADDSD  X1, X0, X0
-	VMOVSD  (CX)(R14*8), X1
-	VMULSD  8(SI)(R11*8), X1, X1
-	VADDSD  X1, X0, X0
-	VMOVSD  (CX)(R15*8), X1
-	VMULSD  16(SI)(R11*8), X1, X1
-	VADDSD  X1, X0, X0
-	VMOVSD  (CX)(BP*8), X1
-	VMULSD  24(SI)(R11*8), X1, X1
-	VADDSD  X1, X0, X0
-	ADDQ    $0x00000004, R11
-
-test740:
-	LEAQ 4(R11), R13
-	CMPQ R13, R12
-	JLE  loop739
+	LEAQ -1(R10), R10
 	JMP  test742
 
 loop741:
-	MOVLQSX (BX)(R11*4), R13
-	IMULQ   DI, R13
-	VMOVSD  (CX)(R13*8), X1
-	VMULSD  (SI)(R11*8), X1, X1
-	VADDSD  X1, X0, X0
-	ADDQ    $0x00000001, R11
-
-test742:
-	LEAQ 1(R11), R13
-	CMPQ R13, R12
-	JLE  loop741
-
-none738:
-	VMOVSD  X0, (R9)(AX*8)
-	MOVQ    perColumn_base+24(FP), R11
-	ADDQ    $0x08, CX
-	LEAQ    (R11)(DI*8), R12
-	CMPQ    CX, R12
-	CMOVQEQ R11, CX
-	ADDQ    $0x00000001, AX
-
-test736:
-	LEAQ 1(AX), R11
-	CMPQ R11, R10
-	JLE  loop735
-
-end726:
-	JMP end724
-
-ones723:
-	MOVQ perRow_base+0(FP), SI
-	CMPQ DI, $0x08
-	JNE  narrow743
-	MOVQ rows_len+56(FP), R9
-	JMP  test746
-
-loop745:
-	LEAQ       8(AX), R10
-	MOVQ       rows_len+56(FP), R11
-	CMPQ       R10, R11
-	JGE        none747
-	MOVLQSX    (DX)(R10*4), R10
-	CMPQ       R10, R8
-	JCC        none747
-	MOVQ       start_base+72(FP), R11
-	MOVQ       (R11)(R10*8), R10
-	PREFETCHT0 (BX)(R10*4)
-	PREFETCHT0 64(BX)(R10*4)
-
-none747:
-	VXORPD  X0, X0, X0
-	MOVLQSX (DX)(AX*4), R11
-	CMPQ    R11, R8
-	JCC     none748
-	MOVQ    start_base+72(FP), R12
-	MOVQ    (R12)(R11*8), R10
-	MOVQ    8(R12)(R11*8), R11
-	JMP     test750
-
-loop749:
-	IMUL3L $0x08, (BX)(R10*4), R12
-	IMUL3L $0x08, 4(BX)(R10*4), R13
-	IMUL3L $0x08, 8(BX)(R10*4), R14
-	IMUL3L $0x08, 12(BX)(R10*4), R15
-	VADDSD (CX)(R12*8), X0, X0
-	VADDSD (CX)(R13*8), X0, X0
-	VADDSD (CX)(R14*8), X0, X0
-	VADDSD (CX)(R15*8), X0, X0
-	ADDQ   $0x00000004, R10
-
-test750:
-	LEAQ 4(R10), R12
-	CMPQ R12, R11
-	JLE  loop749
-	JMP  test752
-
-loop751:
-	IMUL3L $0x08, (BX)(R10*4), R12
-	VADDSD (CX)(R12*8), X0, X0
-	ADDQ   $0x00000001, R10
-
-test752:
-	LEAQ 1(R10), R12
-	CMPQ R12, R11
-	JLE  loop751
-
-none748:
-	VMOVSD  X0, (SI)(AX*8)
-	MOVQ    perColumn_base+24(FP), R10
-	ADDQ    $0x08, CX
-	LEAQ    (R10)(DI*8), R11
-	CMPQ    CX, R11
-	CMOVQEQ R10, CX
-	ADDQ    $0x00000001, AX
-
-test746:
-	LEAQ 1(AX), R10
-	CMPQ R10, R9
-	JLE  loop745
-	JMP  end744
-
-narrow743:
-	MOVQ rows_len+56(FP), R9
-	JMP  test754
-
-loop753:
-	LEAQ       8(AX), R10
-	MOVQ       rows_len+56(FP), R11
-	CMPQ       R10, R11
-	JGE        none755
-	MOVLQSX    (DX)(R10*4), R10
-	CMPQ       R10, R8
-	JCC        none755
-	MOVQ       start_base+72(FP), R11
-	MOVQ       (R11)(R10*8), R10
-	PREFETCHT0 (BX)(R10*4)
-	PREFETCHT0 64(BX)(R10*4)
-
-none755:
-	VXORPD  X0, X0, X0
-	MOVLQSX (DX)(AX*4), R11
-	CMPQ    R11, R8
-	JCC     none756
-	MOVQ    start_base+72(FP), R12
-	MOVQ    (R12)(R11*8), R10
-	MOVQ    8(R12)(R11*8), R11
-	JMP     test758
-
-loop757:
-	MOVLQSX (BX)(R10*4), R12
-	IMULQ   DI, R12
-	MOVLQSX 4(BX)(R10*4), R13
-	IMULQ   DI, R13
-	MOVLQSX 8(BX)(R10*4), R14
-	IMULQ   DI, R14
-	MOVLQSX 12(BX)(R10*4), R15
-	IMULQ   DI, R15
-	VADDSD  (CX)(R12*8), X0, X0
-	VADDSD  (CX)(R13*8), X0, X0
-	VADDSD  (CX)(R14*8), X0, X0
-	VADDSD  (CX)(R15*8), X0, X0
-	ADDQ    $0x00000004, R10
-
-test758:
-	LEAQ 4(R10), R12
-	CMPQ R12, R11
-	JLE  loop757
-	JMP  test760
-
-loop759:
-	MOVLQSX (BX)(R10*4), R12
-	IMULQ   DI, R12
-	VADDSD  (CX)(R12*8), X0, X0
-	ADDQ    $0x00000001, R10
-
-test760:
-	LEAQ 1(R10), R12
-	CMPQ R12, R11
-	JLE  loop759
-
-none756:
-	VMOVSD  X0, (SI)(AX*8)
-	MOVQ    perColumn_base+24(FP), R10
-	ADDQ    $0x08, CX
-	LEAQ    (R10)(DI*8), R11
-	CMPQ    CX, R11
-	CMOVQEQ R10, CX
-	ADDQ    $0x00000001, AX
-
-test754:
-	LEAQ 1(AX), R10
-	CMPQ R10, R9
-	JLE  loop753
-
-end744:
-end724:
-	VZEROUPPER
-
-other722:
-	CMPB ·active+0(SB), $0x01
-	JNE  other761
-	MOVQ perColumn_base+24(FP), CX
-	MOVQ rows_base+48(FP), DX
-	MOVQ column_base+96(FP), BX
-	MOVQ entries_base+120(FP), SI
-	MOVQ width+144(FP), DI
-	MOVQ start_len+80(FP), R8
-	DECQ R8
-	MOVQ entries_len+128(FP), R9
-	CMPQ R9, $0x00
-	JEQ  ones762
-	MOVQ perRow_base+0(FP), R9
-	CMPQ DI, $0x08
-	JNE  narrow764
-	MOVQ rows_len+56(FP), R10
-	JMP  test767
-
-loop766:
 	LEAQ       8(AX), R11
 	MOVQ       rows_len+56(FP), R12
 	CMPQ       R11, R12
-	JGE        none768
+	JGE        none743
 	MOVLQSX    (DX)(R11*4), R11
 	CMPQ       R11, R8
-	JCC        none768
+	JCC        none743
 	MOVQ       start_base+72(FP), R12
 	MOVQ       (R12)(R11*8), R11
 	PREFETCHT0 (BX)(R11*4)
@@ -19027,17 +18809,17 @@ loop766:
 	PREFETCHT0 128(SI)(R11*8)
 	PREFETCHT0 192(SI)(R11*8)
 
-none768:
+none743:
 	VXORPD  X0, X0, X0
 	MOVLQSX (DX)(AX*4), R12
 	CMPQ    R12, R8
-	JCC     none769
+	JCC     none744
 	MOVQ    start_base+72(FP), R13
 	MOVQ    (R13)(R12*8), R11
 	MOVQ    8(R13)(R12*8), R12
-	JMP     test771
+	JMP     test746
 
-loop770:
+loop745:
 	IMUL3L $0x08, (BX)(R11*4), R13
 	IMUL3L $0x08, 4(BX)(R11*4), R14
 	IMUL3L $0x08, 8(BX)(R11*4), R15
@@ -19054,27 +18836,27 @@ loop770:
 	VMOVSD (CX)(BP*8), X1
 	VMULSD 24(SI)(R11*8), X1, X1
 	VADDSD X1, X0, X0
-	ADDQ   $0x00000004, R11
+	ADDQ   $0x04, R11
 
-test771:
+test746:
 	LEAQ 4(R11), R13
 	CMPQ R13, R12
-	JLE  loop770
-	JMP  test773
+	JLE  loop745
+	JMP  test748
 
-loop772:
+loop747:
 	IMUL3L $0x08, (BX)(R11*4), R13
 	VMOVSD (CX)(R13*8), X1
 	VMULSD (SI)(R11*8), X1, X1
 	VADDSD X1, X0, X0
-	ADDQ   $0x00000001, R11
+	ADDQ   $0x01, R11
 
-test773:
+test748:
 	LEAQ 1(R11), R13
 	CMPQ R13, R12
-	JLE  loop772
+	JLE  loop747
 
-none769:
+none744:
 	VMOVSD  X0, (R9)(AX*8)
 	MOVQ    perColumn_base+24(FP), R11
 	ADDQ    $0x08, CX
@@ -19083,24 +18865,24 @@ none769:
 	CMOVQEQ R11, CX
 	ADDQ    $0x00000001, AX
 
-test767:
-	LEAQ 1(AX), R11
-	CMPQ R11, R10
-	JLE  loop766
-	JMP  end765
+test742:
+	CMPQ AX, R10
+	JLE  loop741
+	JMP  end740
 
-narrow764:
+narrow739:
 	MOVQ rows_len+56(FP), R10
-	JMP  test775
+	LEAQ -1(R10), R10
+	JMP  test750
 
-loop774:
+loop749:
 	LEAQ       8(AX), R11
 	MOVQ       rows_len+56(FP), R12
 	CMPQ       R11, R12
-	JGE        none776
+	JGE        none751
 	MOVLQSX    (DX)(R11*4), R11
 	CMPQ       R11, R8
-	JCC        none776
+	JCC        none751
 	MOVQ       start_base+72(FP), R12
 	MOVQ       (R12)(R11*8), R11
 	PREFETCHT0 (BX)(R11*4)
@@ -19110,17 +18892,17 @@ loop774:
 	PREFETCHT0 128(SI)(R11*8)
 	PREFETCHT0 192(SI)(R11*8)
 
-none776:
+none751:
 	VXORPD  X0, X0, X0
 	MOVLQSX (DX)(AX*4), R12
 	CMPQ    R12, R8
-	JCC     none777
+	JCC     none752
 	MOVQ    start_base+72(FP), R13
 	MOVQ    (R13)(R12*8), R11
 	MOVQ    8(R13)(R12*8), R12
-	JMP     test779
+	JMP     test754
 
-loop778:
+loop753:
 	MOVLQSX (BX)(R11*4), R13
 	IMULQ   DI, R13
 	MOVLQSX 4(BX)(R11*4), R14
@@ -19141,28 +18923,28 @@ loop778:
 	VMOVSD  (CX)(BP*8), X1
 	VMULSD  24(SI)(R11*8), X1, X1
 	VADDSD  X1, X0, X0
-	ADDQ    $0x00000004, R11
+	ADDQ    $0x04, R11
 
-test779:
+test754:
 	LEAQ 4(R11), R13
 	CMPQ R13, R12
-	JLE  loop778
-	JMP  test781
+	JLE  loop753
+	JMP  test756
 
-loop780:
+loop755:
 	MOVLQSX (BX)(R11*4), R13
 	IMULQ   DI, R13
 	VMOVSD  (CX)(R13*8), X1
 	VMULSD  (SI)(R11*8), X1, X1
 	VADDSD  X1, X0, X0
-	ADDQ    $0x00000001, R11
+	ADDQ    $0x01, R11
 
-test781:
+test756:
 	LEAQ 1(R11), R13
 	CMPQ R13, R12
-	JLE  loop780
+	JLE  loop755
 
-none777:
+none752:
 	VMOVSD  X0, (R9)(AX*8)
 	MOVQ    perColumn_base+24(FP), R11
 	ADDQ    $0x08, CX
@@ -19171,45 +18953,45 @@ none777:
 	CMOVQEQ R11, CX
 	ADDQ    $0x00000001, AX
 
-test775:
-	LEAQ 1(AX), R11
-	CMPQ R11, R10
-	JLE  loop774
+test750:
+	CMPQ AX, R10
+	JLE  loop749
 
-end765:
-	JMP end763
+end740:
+	JMP end738
 
-ones762:
+ones737:
 	MOVQ perRow_base+0(FP), SI
 	CMPQ DI, $0x08
-	JNE  narrow782
+	JNE  narrow757
 	MOVQ rows_len+56(FP), R9
-	JMP  test785
+	LEAQ -1(R9), R9
+	JMP  test760
 
-loop784:
+loop759:
 	LEAQ       8(AX), R10
 	MOVQ       rows_len+56(FP), R11
 	CMPQ       R10, R11
-	JGE        none786
+	JGE        none761
 	MOVLQSX    (DX)(R10*4), R10
 	CMPQ       R10, R8
-	JCC        none786
+	JCC        none761
 	MOVQ       start_base+72(FP), R11
 	MOVQ       (R11)(R10*8), R10
 	PREFETCHT0 (BX)(R10*4)
 	PREFETCHT0 64(BX)(R10*4)
 
-none786:
+none761:
 	VXORPD  X0, X0, X0
 	MOVLQSX (DX)(AX*4), R11
 	CMPQ    R11, R8
-	JCC     none787
+	JCC     none762
 	MOVQ    start_base+72(FP), R12
 	MOVQ    (R12)(R11*8), R10
 	MOVQ    8(R12)(R11*8), R11
-	JMP     test789
+	JMP     test764
 
-loop788:
+loop763:
 	IMUL3L $0x08, (BX)(R10*4), R12
 	IMUL3L $0x08, 4(BX)(R10*4), R13
 	IMUL3L $0x08, 8(BX)(R10*4), R14
@@ -19218,25 +19000,25 @@ loop788:
 	VADDSD (CX)(R13*8), X0, X0
 	VADDSD (CX)(R14*8), X0, X0
 	VADDSD (CX)(R15*8), X0, X0
-	ADDQ   $0x00000004, R10
+	ADDQ   $0x04, R10
 
-test789:
+test764:
 	LEAQ 4(R10), R12
 	CMPQ R12, R11
-	JLE  loop788
-	JMP  test791
+	JLE  loop763
+	JMP  test766
 
-loop790:
+loop765:
 	IMUL3L $0x08, (BX)(R10*4), R12
 	VADDSD (CX)(R12*8), X0, X0
-	ADDQ   $0x00000001, R10
+	ADDQ   $0x01, R10
 
-test791:
+test766:
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JLE  loop790
+	JLE  loop765
 
-none787:
+none762:
 	VMOVSD  X0, (SI)(AX*8)
 	MOVQ    perColumn_base+24(FP), R10
 	ADDQ    $0x08, CX
@@ -19245,40 +19027,40 @@ none787:
 	CMOVQEQ R10, CX
 	ADDQ    $0x00000001, AX
 
-test785:
-	LEAQ 1(AX), R10
-	CMPQ R10, R9
-	JLE  loop784
-	JMP  end783
+test760:
+	CMPQ AX, R9
+	JLE  loop759
+	JMP  end758
 
-narrow782:
+narrow757:
 	MOVQ rows_len+56(FP), R9
-	JMP  test793
+	LEAQ -1(R9), R9
+	JMP  test768
 
-loop792:
+loop767:
 	LEAQ       8(AX), R10
 	MOVQ       rows_len+56(FP), R11
 	CMPQ       R10, R11
-	JGE        none794
+	JGE        none769
 	MOVLQSX    (DX)(R10*4), R10
 	CMPQ       R10, R8
-	JCC        none794
+	JCC        none769
 	MOVQ       start_base+72(FP), R11
 	MOVQ       (R11)(R10*8), R10
 	PREFETCHT0 (BX)(R10*4)
 	PREFETCHT0 64(BX)(R10*4)
 
-none794:
+none769:
 	VXORPD  X0, X0, X0
 	MOVLQSX (DX)(AX*4), R11
 	CMPQ    R11, R8
-	JCC     none795
+	JCC     none770
 	MOVQ    start_base+72(FP), R12
 	MOVQ    (R12)(R11*8), R10
 	MOVQ    8(R12)(R11*8), R11
-	JMP     test797
+	JMP     test772
 
-loop796:
+loop771:
 	MOVLQSX (BX)(R10*4), R12
 	IMULQ   DI, R12
 	MOVLQSX 4(BX)(R10*4), R13
@@ -19291,26 +19073,26 @@ loop796:
 	VADDSD  (CX)(R13*8), X0, X0
 	VADDSD  (CX)(R14*8), X0, X0
 	VADDSD  (CX)(R15*8), X0, X0
-	ADDQ    $0x00000004, R10
+	ADDQ    $0x04, R10
 
-test797:
+test772:
 	LEAQ 4(R10), R12
 	CMPQ R12, R11
-	JLE  loop796
-	JMP  test799
+	JLE  loop771
+	JMP  test774
 
-loop798:
+loop773:
 	MOVLQSX (BX)(R10*4), R12
 	IMULQ   DI, R12
 	VADDSD  (CX)(R12*8), X0, X0
-	ADDQ    $0x00000001, R10
+	ADDQ    $0x01, R10
 
-test799:
+test774:
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JLE  loop798
+	JLE  loop773
 
-none795:
+none770:
 	VMOVSD  X0, (SI)(AX*8)
 	MOVQ    perColumn_base+24(FP), R10
 	ADDQ    $0x08, CX
@@ -19319,16 +19101,352 @@ none795:
 	CMOVQEQ R10, CX
 	ADDQ    $0x00000001, AX
 
-test793:
-	LEAQ 1(AX), R10
-	CMPQ R10, R9
-	JLE  loop792
+test768:
+	CMPQ AX, R9
+	JLE  loop767
 
-end783:
-end763:
+end758:
+end738:
 	VZEROUPPER
 
-other761:
+other736:
+	CMPB ·active+0(SB), $0x01
+	JNE  other775
+	MOVQ perColumn_base+24(FP), CX
+	MOVQ rows_base+48(FP), DX
+	MOVQ column_base+96(FP), BX
+	MOVQ entries_base+120(FP), SI
+	MOVQ width+144(FP), DI
+	MOVQ start_len+80(FP), R8
+	DECQ R8
+	MOVQ entries_len+128(FP), R9
+	CMPQ R9, $0x00
+	JEQ  ones776
+	MOVQ perRow_base+0(FP), R9
+	CMPQ DI, $0x08
+	JNE  narrow778
+	MOVQ rows_len+56(FP), R10
+	LEAQ -1(R10), R10
+	JMP  test781
+
+loop780:
+	LEAQ       8(AX), R11
+	MOVQ       rows_len+56(FP), R12
+	CMPQ       R11, R12
+	JGE        none782
+	MOVLQSX    (DX)(R11*4), R11
+	CMPQ       R11, R8
+	JCC        none782
+	MOVQ       start_base+72(FP), R12
+	MOVQ       (R12)(R11*8), R11
+	PREFETCHT0 (BX)(R11*4)
+	PREFETCHT0 64(BX)(R11*4)
+	PREFETCHT0 (SI)(R11*8)
+	PREFETCHT0 64(SI)(R11*8)
+	PREFETCHT0 128(SI)(R11*8)
+	PREFETCHT0 192(SI)(R11*8)
+
+none782:
+	VXORPD  X0, X0, X0
+	MOVLQSX (DX)(AX*4), R12
+	CMPQ    R12, R8
+	JCC     none783
+	MOVQ    start_base+72(FP), R13
+	MOVQ    (R13)(R12*8), R11
+	MOVQ    8(R13)(R12*8), R12
+	JMP     test785
+
+loop784:
+	IMUL3L $0x08, (BX)(R11*4), R13
+	IMUL3L $0x08, 4(BX)(R11*4), R14
+	IMUL3L $0x08, 8(BX)(R11*4), R15
+	IMUL3L $0x08, 12(BX)(R11*4), BP
+	VMOVSD (CX)(R13*8), X1
+	VMULSD (SI)(R11*8), X1, X1
+	VADDSD X1, X0, X0
+	VMOVSD (CX)(R14*8), X1
+	VMULSD 8(SI)(R11*8), X1, X1
+	VADDSD X1, X0, X0
+	VMOVSD (CX)(R15*8), X1
+	VMULSD 16(SI)(R11*8), X1, X1
+	VADDSD X1, X0, X0
+	VMOVSD (CX)(BP*8), X1
+	VMULSD 24(SI)(R11*8), X1, X1
+	VADDSD X1, X0, X0
+	ADDQ   $0x04, R11
+
+test785:
+	LEAQ 4(R11), R13
+	CMPQ R13, R12
+	JLE  loop784
+	JMP  test787
+
+loop786:
+	IMUL3L $0x08, (BX)(R11*4), R13
+	VMOVSD (CX)(R13*8), X1
+	VMULSD (SI)(R11*8), X1, X1
+	VADDSD X1, X0, X0
+	ADDQ   $0x01, R11
+
+test787:
+	LEAQ 1(R11), R13
+	CMPQ R13, R12
+	JLE  loop786
+
+none783:
+	VMOVSD  X0, (R9)(AX*8)
+	MOVQ    perColumn_base+24(FP), R11
+	ADDQ    $0x08, CX
+	LEAQ    (R11)(DI*8), R12
+	CMPQ    CX, R12
+	CMOVQEQ R11, CX
+	ADDQ    $0x00000001, AX
+
+test781:
+	CMPQ AX, R10
+	JLE  loop780
+	JMP  end779
+
+narrow778:
+	MOVQ rows_len+56(FP), R10
+	LEAQ -1(R10), R10
+	JMP  test789
+
+loop788:
+	LEAQ       8(AX), R11
+	MOVQ       rows_len+56(FP), R12
+	CMPQ       R11, R12
+	JGE        none790
+	MOVLQSX    (DX)(R11*4), R11
+	CMPQ       R11, R8
+	JCC        none790
+	MOVQ       start_base+72(FP), R12
+	MOVQ       (R12)(R11*8), R11
+	PREFETCHT0 (BX)(R11*4)
+	PREFETCHT0 64(BX)(R11*4)
+	PREFETCHT0 (SI)(R11*8)
+	PREFETCHT0 64(SI)(R11*8)
+	PREFETCHT0 128(SI)(R11*8)
+	PREFETCHT0 192(SI)(R11*8)
+
+none790:
+	VXORPD  X0, X0, X0
+	MOVLQSX (DX)(AX*4), R12
+	CMPQ    R12, R8
+	JCC     none791
+	MOVQ    start_base+72(FP), R13
+	MOVQ    (R13)(R12*8), R11
+	MOVQ    8(R13)(R12*8), R12
+	JMP     test793
+
+loop792:
+	MOVLQSX (BX)(R11*4), R13
+	IMULQ   DI, R13
+	MOVLQSX 4(BX)(R11*4), R14
+	IMULQ   DI, R14
+	MOVLQSX 8(BX)(R11*4), R15
+	IMULQ   DI, R15
+	MOVLQSX 12(BX)(R11*4), BP
+	IMULQ   DI, BP
+	VMOVSD  (CX)(R13*8), X1
+	VMULSD  (SI)(R11*8), X1, X1
+	VADDSD  X1, X0, X0
+	VMOVSD  (CX)(R14*8), X1
+	VMULSD  8(SI)(R11*8), X1, X1
+	VADDSD  X1, X0, X0
+	VMOVSD  (CX)(R15*8), X1
+	VMULSD  16(SI)(R11*8), X1, X1
+	VADDSD  X1, X0, X0
+	VMOVSD  (CX)(BP*8), X1
+	VMULSD  24(SI)(R11*8), X1, X1
+	VADDSD  X1, X0, X0
+	ADDQ    $0x04, R11
+
+test793:
+	LEAQ 4(R11), R13
+	CMPQ R13, R12
+	JLE  loop792
+	JMP  test795
+
+loop794:
+	MOVLQSX (BX)(R11*4), R13
+	IMULQ   DI, R13
+	VMOVSD  (CX)(R13*8), X1
+	VMULSD  (SI)(R11*8), X1, X1
+	VADDSD  X1, X0, X0
+	ADDQ    $0x01, R11
+
+test795:
+	LEAQ 1(R11), R13
+	CMPQ R13, R12
+	JLE  loop794
+
+none791:
+	VMOVSD  X0, (R9)(AX*8)
+	MOVQ    perColumn_base+24(FP), R11
+	ADDQ    $0x08, CX
+	LEAQ    (R11)(DI*8), R12
+	CMPQ    CX, R12
+	CMOVQEQ R11, CX
+	ADDQ    $0x00000001, AX
+
+test789:
+	CMPQ AX, R10
+	JLE  loop788
+
+end779:
+	JMP end777
+
+ones776:
+	MOVQ perRow_base+0(FP), SI
+	CMPQ DI, $0x08
+	JNE  narrow796
+	MOVQ rows_len+56(FP), R9
+	LEAQ -1(R9), R9
+	JMP  test799
+
+loop798:
+	LEAQ       8(AX), R10
+	MOVQ       rows_len+56(FP), R11
+	CMPQ       R10, R11
+	JGE        none800
+	MOVLQSX    (DX)(R10*4), R10
+	CMPQ       R10, R8
+	JCC        none800
+	MOVQ       start_base+72(FP), R11
+	MOVQ       (R11)(R10*8), R10
+	PREFETCHT0 (BX)(R10*4)
+	PREFETCHT0 64(BX)(R10*4)
+
+none800:
+	VXORPD  X0, X0, X0
+	MOVLQSX (DX)(AX*4), R11
+	CMPQ    R11, R8
+	JCC     none801
+	MOVQ    start_base+72(FP), R12
+	MOVQ    (R12)(R11*8), R10
+	MOVQ    8(R12)(R11*8), R11
+	JMP     test803
+
+loop802:
+	IMUL3L $0x08, (BX)(R10*4), R12
+	IMUL3L $0x08, 4(BX)(R10*4), R13
+	IMUL3L $0x08, 8(BX)(R10*4), R14
+	IMUL3L $0x08, 12(BX)(R10*4), R15
+	VADDSD (CX)(R12*8), X0, X0
+	VADDSD (CX)(R13*8), X0, X0
+	VADDSD (CX)(R14*8), X0, X0
+	VADDSD (CX)(R15*8), X0, X0
+	ADDQ   $0x04, R10
+
+test803:
+	LEAQ 4(R10), R12
+	CMPQ R12, R11
+	JLE  loop802
+	JMP  test805
+
+loop804:
+	IMUL3L $0x08, (BX)(R10*4), R12
+	VADDSD (CX)(R12*8), X0, X0
+	ADDQ   $0x01, R10
+
+test805:
+	LEAQ 1(R10), R12
+	CMPQ R12, R11
+	JLE  loop804
+
+none801:
+	VMOVSD  X0, (SI)(AX*8)
+	MOVQ    perColumn_base+24(FP), R10
+	ADDQ    $0x08, CX
+	LEAQ    (R10)(DI*8), R11
+	CMPQ    CX, R11
+	CMOVQEQ R10, CX
+	ADDQ    $0x00000001, AX
+
+test799:
+	CMPQ AX, R9
+	JLE  loop798
+	JMP  end797
+
+narrow796:
+	MOVQ rows_len+56(FP), R9
+	LEAQ -1(R9), R9
+	JMP  test807
+
+loop806:
+	LEAQ       8(AX), R10
+	MOVQ       rows_len+56(FP), R11
+	CMPQ       R10, R11
+	JGE        none808
+	MOVLQSX    (DX)(R10*4), R10
+	CMPQ       R10, R8
+	JCC        none808
+	MOVQ       start_base+72(FP), R11
+	MOVQ       (R11)(R10*8), R10
+	PREFETCHT0 (BX)(R10*4)
+	PREFETCHT0 64(BX)(R10*4)
+
+none808:
+	VXORPD  X0, X0, X0
+	MOVLQSX (DX)(AX*4), R11
+	CMPQ    R11, R8
+	JCC     none809
+	MOVQ    start_base+72(FP), R12
+	MOVQ    (R12)(R11*8), R10
+	MOVQ    8(R12)(R11*8), R11
+	JMP     test811
+
+loop810:
+	MOVLQSX (BX)(R10*4), R12
+	IMULQ   DI, R12
+	MOVLQSX 4(BX)(R10*4), R13
+	IMULQ   DI, R13
+	MOVLQSX 8(BX)(R10*4), R14
+	IMULQ   DI, R14
+	MOVLQSX 12(BX)(R10*4), R15
+	IMULQ   DI, R15
+	VADDSD  (CX)(R12*8), X0, X0
+	VADDSD  (CX)(R13*8), X0, X0
+	VADDSD  (CX)(R14*8), X0, X0
+	VADDSD  (CX)(R15*8), X0, X0
+	ADDQ    $0x04, R10
+
+test811:
+	LEAQ 4(R10), R12
+	CMPQ R12, R11
+	JLE  loop810
+	JMP  test813
+
+loop812:
+	MOVLQSX (BX)(R10*4), R12
+	IMULQ   DI, R12
+	VADDSD  (CX)(R12*8), X0, X0
+	ADDQ    $0x01, R10
+
+test813:
+	LEAQ 1(R10), R12
+	CMPQ R12, R11
+	JLE  loop812
+
+none809:
+	VMOVSD  X0, (SI)(AX*8)
+	MOVQ    perColumn_base+24(FP), R10
+	ADDQ    $0x08, CX
+	LEAQ    (R10)(DI*8), R11
+	CMPQ    CX, R11
+	CMOVQEQ R10, CX
+	ADDQ    $0x00000001, AX
+
+test807:
+	CMPQ AX, R9
+	JLE  loop806
+
+end797:
+end777:
+	VZEROUPPER
+
+other775:
 	RET
 
 // func sparseAdds(perRow []float64, perColumn []float64, rows []int32, start []int, column []int32, entries []float64, width int)
@@ -19336,7 +19454,7 @@ other761:
 TEXT ·sparseAdds(SB), NOSPLIT, $8-152
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other800
+	JNE  other814
 	MOVQ perColumn_base+24(FP), CX
 	MOVQ rows_base+48(FP), DX
 	MOVQ column_base+96(FP), BX
@@ -19346,364 +19464,22 @@ TEXT ·sparseAdds(SB), NOSPLIT, $8-152
 	DECQ R8
 	MOVQ entries_len+128(FP), R9
 	CMPQ R9, $0x00
-	JEQ  ones801
+	JEQ  ones815
 	MOVQ perRow_base+0(FP), R9
 	CMPQ DI, $0x08
-	JNE  narrow803
+	JNE  narrow817
 	MOVQ rows_len+56(FP), R10
-	JMP  test806
-
-loop805:
-	LEAQ       8(AX), R11
-	MOVQ       rows_len+56(FP), R12
-	CMPQ       R11, R12
-	JGE        none807
-	MOVLQSX    (DX)(R11*4), R11
-	CMPQ       R11, R8
-	JCC        none807
-	MOVQ       start_base+72(FP), R12
-	MOVQ       (R12)(R11*8), R11
-	PREFETCHT0 (BX)(R11*4)
-	PREFETCHT0 64(BX)(R11*4)
-	PREFETCHT0 (SI)(R11*8)
-	PREFETCHT0 64(SI)(R11*8)
-	PREFETCHT0 128(SI)(R11*8)
-	PREFETCHT0 192(SI)(R11*8)
-
-none807:
-	VMOVSD  (R9)(AX*8), X0
-	MOVLQSX (DX)(AX*4), R12
-	CMPQ    R12, R8
-	JCC     none808
-	MOVQ    start_base+72(FP), R13
-	MOVQ    (R13)(R12*8), R11
-	MOVQ    8(R13)(R12*8), R12
-	JMP     test810
-
-loop809:
-	IMUL3L $0x08, (BX)(R11*4), R13
-	IMUL3L $0x08, 4(BX)(R11*4), R14
-	IMUL3L $0x08, 8(BX)(R11*4), R15
-	IMUL3L $0x08, 12(BX)(R11*4), BP
-	VMULSD (SI)(R11*8), X0, X1
-	VADDSD (CX)(R13*8), X1, X1
-	VMULSD 8(SI)(R11*8), X0, X2
-	VADDSD (CX)(R14*8), X2, X2
-	VMULSD 16(SI)(R11*8), X0, X3
-	VADDSD (CX)(R15*8), X3, X3
-	VMULSD 24(SI)(R11*8), X0, X4
-	VADDSD (CX)(BP*8), X4, X4
-	VMOVSD X1, (CX)(R13*8)
-	VMOVSD X2, (CX)(R14*8)
-	VMOVSD X3, (CX)(R15*8)
-	VMOVSD X4, (CX)(BP*8)
-	ADDQ   $0x00000004, R11
-
-test810:
-	LEAQ 4(R11), R13
-	CMPQ R13, R12
-	JLE  loop809
-	JMP  test812
-
-loop811:
-	IMUL3L $0x08, (BX)(R11*4), R13
-	VMULSD (SI)(R11*8), X0, X1
-	VADDSD (CX)(R13*8), X1, X1
-	VMOVSD X1, (CX)(R13*8)
-	ADDQ   $0x00000001, R11
-
-test812:
-	LEAQ 1(R11), R13
-	CMPQ R13, R12
-	JLE  loop811
-
-none808:
-	MOVQ    perColumn_base+24(FP), R11
-	ADDQ    $0x08, CX
-	LEAQ    (R11)(DI*8), R12
-	CMPQ    CX, R12
-	CMOVQEQ R11, CX
-	ADDQ    $0x00000001, AX
-
-test806:
-	LEAQ 1(AX), R11
-	CMPQ R11, R10
-	JLE  loop805
-	JMP  end804
-
-narrow803:
-	MOVQ rows_len+56(FP), R10
-	JMP  test814
-
-loop813:
-	LEAQ       8(AX), R11
-	MOVQ       rows_len+56(FP), R12
-	CMPQ       R11, R12
-	JGE        none815
-	MOVLQSX    (DX)(R11*4), R11
-	CMPQ       R11, R8
-	JCC        none815
-	MOVQ       start_base+72(FP), R12
-	MOVQ       (R12)(R11*8), R11
-	PREFETCHT0 (BX)(R11*4)
-	PREFETCHT0 64(BX)(R11*4)
-	PREFETCHT0 (SI)(R11*8)
-	PREFETCHT0 64(SI)(R11*8)
-	PREFETCHT0 128(SI)(R11*8)
-	PREFETCHT0 192(SI)(R11*8)
-
-none815:
-	VMOVSD  (R9)(AX*8), X0
-	MOVLQSX (DX)(AX*4), R12
-	CMPQ    R12, R8
-	JCC     none816
-	MOVQ    start_base+72(FP), R13
-	MOVQ    (R13)(R12*8), R11
-	MOVQ    8(R13)(R12*8), R12
-	JMP     test818
-
-loop817:
-	MOVLQSX (BX)(R11*4), R13
-	IMULQ   DI, R13
-	MOVLQSX 4(BX)(R11*4), R14
-	IMULQ   DI, R14
-	MOVLQSX 8(BX)(R11*4), R15
-	IMULQ   DI, R15
-	MOVLQSX 12(BX)(R11*4), BP
-	IMULQ   DI, BP
-	VMULSD  (SI)(R11*8), X0, X1
-	VADDSD  (CX)(R13*8), X1, X1
-	VMULSD  8(SI)(R11*8), X0, X2
-	VADDSD  (CX)(R14*8), X2, X2
-	VMULSD  16(SI)(R11*8), X0, X3
-	VADDSD  (CX)(R15*8), X3, X3
-	VMULSD  24(SI)(R11*8), X0, X4
-	VADDSD  (CX)(BP*8), X4, X4
-	VMOVSD  X1, (CX)(R13*8)
-	VMOVSD  X2, (CX)(R14*8)
-	VMOVSD  X3, (CX)(R15*8)
-	VMOVSD  X4, (CX)(BP*8)
-	ADDQ    $0x00000004, R11
-
-test818:
-	LEAQ 4(R11), R13
-	CMPQ R13, R12
-	JLE  loop817
+	LEAQ -1(R10), R10
 	JMP  test820
 
 loop819:
-	MOVLQSX (BX)(R11*4), R13
-	IMULQ   DI, R13
-	VMULSD  (SI)(R11*8), X0, X1
-	VADDSD  (CX)(R13*8), X1, X1
-	VMOVSD  X1, (CX)(R13*8)
-	ADDQ    $0x00000001, R11
-
-test820:
-	LEAQ 1(R11), R13
-	CMPQ R13, R12
-	JLE  loop819
-
-none816:
-	MOVQ    perColumn_base+24(FP), R11
-	ADDQ    $0x08, CX
-	LEAQ    (R11)(DI*8), R12
-	CMPQ    CX, R12
-	CMOVQEQ R11, CX
-	ADDQ    $0x00000001, AX
-
-test814:
-	LEAQ 1(AX), R11
-	CMPQ R11, R10
-	JLE  loop813
-
-end804:
-	JMP end802
-
-ones801:
-	MOVQ perRow_base+0(FP), SI
-	CMPQ DI, $0x08
-	JNE  narrow821
-	MOVQ rows_len+56(FP), R9
-	JMP  test824
-
-loop823:
-	LEAQ       8(AX), R10
-	MOVQ       rows_len+56(FP), R11
-	CMPQ       R10, R11
-	JGE        none825
-	MOVLQSX    (DX)(R10*4), R10
-	CMPQ       R10, R8
-	JCC        none825
-	MOVQ       start_base+72(FP), R11
-	MOVQ       (R11)(R10*8), R10
-	PREFETCHT0 (BX)(R10*4)
-	PREFETCHT0 64(BX)(R10*4)
-
-none825:
-	VMOVSD  (SI)(AX*8), X0
-	MOVLQSX (DX)(AX*4), R11
-	CMPQ    R11, R8
-	JCC     none826
-	MOVQ    start_base+72(FP), R12
-	MOVQ    (R12)(R11*8), R10
-	MOVQ    8(R12)(R11*8), R11
-	JMP     test828
-
-loop827:
-	IMUL3L $0x08, (BX)(R10*4), R12
-	IMUL3L $0x08, 4(BX)(R10*4), R13
-	IMUL3L $0x08, 8(BX)(R10*4), R14
-	IMUL3L $0x08, 12(BX)(R10*4), R15
-	VADDSD (CX)(R12*8), X0, X1
-	VADDSD (CX)(R13*8), X0, X2
-	VADDSD (CX)(R14*8), X0, X3
-	VADDSD (CX)(R15*8), X0, X4
-	VMOVSD X1, (CX)(R12*8)
-	VMOVSD X2, (CX)(R13*8)
-	VMOVSD X3, (CX)(R14*8)
-	VMOVSD X4, (CX)(R15*8)
-	ADDQ   $0x00000004, R10
-
-test828:
-	LEAQ 4(R10), R12
-	CMPQ R12, R11
-	JLE  loop827
-	JMP  test830
-
-loop829:
-	IMUL3L $0x08, (BX)(R10*4), R12
-	VADDSD (CX)(R12*8), X0, X1
-	VMOVSD X1, (CX)(R12*8)
-	ADDQ   $0x00000001, R10
-
-test830:
-	LEAQ 1(R10), R12
-	CMPQ R12, R11
-	JLE  loop829
-
-none826:
-	MOVQ    perColumn_base+24(FP), R10
-	ADDQ    $0x08, CX
-	LEAQ    (R10)(DI*8), R11
-	CMPQ    CX, R11
-	CMOVQEQ R10, CX
-	ADDQ    $0x00000001, AX
-
-test824:
-	LEAQ 1(AX), R10
-	CMPQ R10, R9
-	JLE  loop823
-	JMP  end822
-
-narrow821:
-	MOVQ rows_len+56(FP), R9
-	JMP  test832
-
-loop831:
-	LEAQ       8(AX), R10
-	MOVQ       rows_len+56(FP), R11
-	CMPQ       R10, R11
-	JGE        none833
-	MOVLQSX    (DX)(R10*4), R10
-	CMPQ       R10, R8
-	JCC        none833
-	MOVQ       start_base+72(FP), R11
-	MOVQ       (R11)(R10*8), R10
-	PREFETCHT0 (BX)(R10*4)
-	PREFETCHT0 64(BX)(R10*4)
-
-none833:
-	VMOVSD  (SI)(AX*8), X0
-	MOVLQSX (DX)(AX*4), R11
-	CMPQ    R11, R8
-	JCC     none834
-	MOVQ    start_base+72(FP), R12
-	MOVQ    (R12)(R11*8), R10
-	MOVQ    8(R12)(R11*8), R11
-	JMP     test836
-
-loop835:
-	MOVLQSX (BX)(R10*4), R12
-	IMULQ   DI, R12
-	MOVLQSX 4(BX)(R10*4), R13
-	IMULQ   DI, R13
-	MOVLQSX 8(BX)(R10*4), R14
-	IMULQ   DI, R14
-	MOVLQSX 12(BX)(R10*4), R15
-	IMULQ   DI, R15
-	VADDSD  (CX)(R12*8), X0, X1
-	VADDSD  (CX)(R13*8), X0, X2
-	VADDSD  (CX)(R14*8), X0, X3
-	VADDSD  (CX)(R15*8), X0, X4
-	VMOVSD  X1, (CX)(R12*8)
-	VMOVSD  X2, (CX)(R13*8)
-	VMOVSD  X3, (CX)(R14*8)
-	VMOVSD  X4, (CX)(R15*8)
-	ADDQ    $0x00000004, R10
-
-test836:
-	LEAQ 4(R10), R12
-	CMPQ R12, R11
-	JLE  loop835
-	JMP  test838
-
-loop837:
-	MOVLQSX (BX)(R10*4), R12
-	IMULQ   DI, R12
-	VADDSD  (CX)(R12*8), X0, X1
-	VMOVSD  X1, (CX)(R12*8)
-	ADDQ    $0x00000001, R10
-
-test838:
-	LEAQ 1(R10), R12
-	CMPQ R12, R11
-	JLE  loop837
-
-none834:
-	MOVQ    perColumn_base+24(FP), R10
-	ADDQ    $0x08, CX
-	LEAQ    (R10)(DI*8), R11
-	CMPQ    CX, R11
-	CMOVQEQ R10, CX
-	ADDQ    $0x00000001, AX
-
-test832:
-	LEAQ 1(AX), R10
-	CMPQ R10, R9
-	JLE  loop831
-
-end822:
-end802:
-	VZEROUPPER
-
-other800:
-	CMPB ·active+0(SB), $0x01
-	JNE  other839
-	MOVQ perColumn_base+24(FP), CX
-	MOVQ rows_base+48(FP), DX
-	MOVQ column_base+96(FP), BX
-	MOVQ entries_base+120(FP), SI
-	MOVQ width+144(FP), DI
-	MOVQ start_len+80(FP), R8
-	DECQ R8
-	MOVQ entries_len+128(FP), R9
-	CMPQ R9, $0x00
-	JEQ  ones840
-	MOVQ perRow_base+0(FP), R9
-	CMPQ DI, $0x08
-	JNE  narrow842
-	MOVQ rows_len+56(FP), R10
-	JMP  test845
-
-loop844:
 	LEAQ       8(AX), R11
 	MOVQ       rows_len+56(FP), R12
 	CMPQ       R11, R12
-	JGE        none846
+	JGE        none821
 	MOVLQSX    (DX)(R11*4), R11
 	CMPQ       R11, R8
-	JCC        none846
+	JCC        none821
 	MOVQ       start_base+72(FP), R12
 	MOVQ       (R12)(R11*8), R11
 	PREFETCHT0 (BX)(R11*4)
@@ -19713,17 +19489,17 @@ loop844:
 	PREFETCHT0 128(SI)(R11*8)
 	PREFETCHT0 192(SI)(R11*8)
 
-none846:
+none821:
 	VMOVSD  (R9)(AX*8), X0
 	MOVLQSX (DX)(AX*4), R12
 	CMPQ    R12, R8
-	JCC     none847
+	JCC     none822
 	MOVQ    start_base+72(FP), R13
 	MOVQ    (R13)(R12*8), R11
 	MOVQ    8(R13)(R12*8), R12
-	JMP     test849
+	JMP     test824
 
-loop848:
+loop823:
 	IMUL3L $0x08, (BX)(R11*4), R13
 	IMUL3L $0x08, 4(BX)(R11*4), R14
 	IMUL3L $0x08, 8(BX)(R11*4), R15
@@ -19740,27 +19516,27 @@ loop848:
 	VMOVSD X2, (CX)(R14*8)
 	VMOVSD X3, (CX)(R15*8)
 	VMOVSD X4, (CX)(BP*8)
-	ADDQ   $0x00000004, R11
+	ADDQ   $0x04, R11
 
-test849:
+test824:
 	LEAQ 4(R11), R13
 	CMPQ R13, R12
-	JLE  loop848
-	JMP  test851
+	JLE  loop823
+	JMP  test826
 
-loop850:
+loop825:
 	IMUL3L $0x08, (BX)(R11*4), R13
 	VMULSD (SI)(R11*8), X0, X1
 	VADDSD (CX)(R13*8), X1, X1
 	VMOVSD X1, (CX)(R13*8)
-	ADDQ   $0x00000001, R11
+	ADDQ   $0x01, R11
 
-test851:
+test826:
 	LEAQ 1(R11), R13
 	CMPQ R13, R12
-	JLE  loop850
+	JLE  loop825
 
-none847:
+none822:
 	MOVQ    perColumn_base+24(FP), R11
 	ADDQ    $0x08, CX
 	LEAQ    (R11)(DI*8), R12
@@ -19768,24 +19544,24 @@ none847:
 	CMOVQEQ R11, CX
 	ADDQ    $0x00000001, AX
 
-test845:
-	LEAQ 1(AX), R11
-	CMPQ R11, R10
-	JLE  loop844
-	JMP  end843
+test820:
+	CMPQ AX, R10
+	JLE  loop819
+	JMP  end818
 
-narrow842:
+narrow817:
 	MOVQ rows_len+56(FP), R10
-	JMP  test853
+	LEAQ -1(R10), R10
+	JMP  test828
 
-loop852:
+loop827:
 	LEAQ       8(AX), R11
 	MOVQ       rows_len+56(FP), R12
 	CMPQ       R11, R12
-	JGE        none854
+	JGE        none829
 	MOVLQSX    (DX)(R11*4), R11
 	CMPQ       R11, R8
-	JCC        none854
+	JCC        none829
 	MOVQ       start_base+72(FP), R12
 	MOVQ       (R12)(R11*8), R11
 	PREFETCHT0 (BX)(R11*4)
@@ -19795,17 +19571,17 @@ loop852:
 	PREFETCHT0 128(SI)(R11*8)
 	PREFETCHT0 192(SI)(R11*8)
 
-none854:
+none829:
 	VMOVSD  (R9)(AX*8), X0
 	MOVLQSX (DX)(AX*4), R12
 	CMPQ    R12, R8
-	JCC     none855
+	JCC     none830
 	MOVQ    start_base+72(FP), R13
 	MOVQ    (R13)(R12*8), R11
 	MOVQ    8(R13)(R12*8), R12
-	JMP     test857
+	JMP     test832
 
-loop856:
+loop831:
 	MOVLQSX (BX)(R11*4), R13
 	IMULQ   DI, R13
 	MOVLQSX 4(BX)(R11*4), R14
@@ -19826,28 +19602,28 @@ loop856:
 	VMOVSD  X2, (CX)(R14*8)
 	VMOVSD  X3, (CX)(R15*8)
 	VMOVSD  X4, (CX)(BP*8)
-	ADDQ    $0x00000004, R11
+	ADDQ    $0x04, R11
 
-test857:
+test832:
 	LEAQ 4(R11), R13
 	CMPQ R13, R12
-	JLE  loop856
-	JMP  test859
+	JLE  loop831
+	JMP  test834
 
-loop858:
+loop833:
 	MOVLQSX (BX)(R11*4), R13
 	IMULQ   DI, R13
 	VMULSD  (SI)(R11*8), X0, X1
 	VADDSD  (CX)(R13*8), X1, X1
 	VMOVSD  X1, (CX)(R13*8)
-	ADDQ    $0x00000001, R11
+	ADDQ    $0x01, R11
 
-test859:
+test834:
 	LEAQ 1(R11), R13
 	CMPQ R13, R12
-	JLE  loop858
+	JLE  loop833
 
-none855:
+none830:
 	MOVQ    perColumn_base+24(FP), R11
 	ADDQ    $0x08, CX
 	LEAQ    (R11)(DI*8), R12
@@ -19855,45 +19631,45 @@ none855:
 	CMOVQEQ R11, CX
 	ADDQ    $0x00000001, AX
 
-test853:
-	LEAQ 1(AX), R11
-	CMPQ R11, R10
-	JLE  loop852
+test828:
+	CMPQ AX, R10
+	JLE  loop827
 
-end843:
-	JMP end841
+end818:
+	JMP end816
 
-ones840:
+ones815:
 	MOVQ perRow_base+0(FP), SI
 	CMPQ DI, $0x08
-	JNE  narrow860
+	JNE  narrow835
 	MOVQ rows_len+56(FP), R9
-	JMP  test863
+	LEAQ -1(R9), R9
+	JMP  test838
 
-loop862:
+loop837:
 	LEAQ       8(AX), R10
 	MOVQ       rows_len+56(FP), R11
 	CMPQ       R10, R11
-	JGE        none864
+	JGE        none839
 	MOVLQSX    (DX)(R10*4), R10
 	CMPQ       R10, R8
-	JCC        none864
+	JCC        none839
 	MOVQ       start_base+72(FP), R11
 	MOVQ       (R11)(R10*8), R10
 	PREFETCHT0 (BX)(R10*4)
 	PREFETCHT0 64(BX)(R10*4)
 
-none864:
+none839:
 	VMOVSD  (SI)(AX*8), X0
 	MOVLQSX (DX)(AX*4), R11
 	CMPQ    R11, R8
-	JCC     none865
+	JCC     none840
 	MOVQ    start_base+72(FP), R12
 	MOVQ    (R12)(R11*8), R10
 	MOVQ    8(R12)(R11*8), R11
-	JMP     test867
+	JMP     test842
 
-loop866:
+loop841:
 	IMUL3L $0x08, (BX)(R10*4), R12
 	IMUL3L $0x08, 4(BX)(R10*4), R13
 	IMUL3L $0x08, 8(BX)(R10*4), R14
@@ -19906,26 +19682,26 @@ loop866:
 	VMOVSD X2, (CX)(R13*8)
 	VMOVSD X3, (CX)(R14*8)
 	VMOVSD X4, (CX)(R15*8)
-	ADDQ   $0x00000004, R10
+	ADDQ   $0x04, R10
 
-test867:
+test842:
 	LEAQ 4(R10), R12
 	CMPQ R12, R11
-	JLE  loop866
-	JMP  test869
+	JLE  loop841
+	JMP  test844
 
-loop868:
+loop843:
 	IMUL3L $0x08, (BX)(R10*4), R12
 	VADDSD (CX)(R12*8), X0, X1
 	VMOVSD X1, (CX)(R12*8)
-	ADDQ   $0x00000001, R10
+	ADDQ   $0x01, R10
 
-test869:
+test844:
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JLE  loop868
+	JLE  loop843
 
-none865:
+none840:
 	MOVQ    perColumn_base+24(FP), R10
 	ADDQ    $0x08, CX
 	LEAQ    (R10)(DI*8), R11
@@ -19933,40 +19709,40 @@ none865:
 	CMOVQEQ R10, CX
 	ADDQ    $0x00000001, AX
 
-test863:
-	LEAQ 1(AX), R10
-	CMPQ R10, R9
-	JLE  loop862
-	JMP  end861
+test838:
+	CMPQ AX, R9
+	JLE  loop837
+	JMP  end836
 
-narrow860:
+narrow835:
 	MOVQ rows_len+56(FP), R9
-	JMP  test871
+	LEAQ -1(R9), R9
+	JMP  test846
 
-loop870:
+loop845:
 	LEAQ       8(AX), R10
 	MOVQ       rows_len+56(FP), R11
 	CMPQ       R10, R11
-	JGE        none872
+	JGE        none847
 	MOVLQSX    (DX)(R10*4), R10
 	CMPQ       R10, R8
-	JCC        none872
+	JCC        none847
 	MOVQ       start_base+72(FP), R11
 	MOVQ       (R11)(R10*8), R10
 	PREFETCHT0 (BX)(R10*4)
 	PREFETCHT0 64(BX)(R10*4)
 
-none872:
+none847:
 	VMOVSD  (SI)(AX*8), X0
 	MOVLQSX (DX)(AX*4), R11
 	CMPQ    R11, R8
-	JCC     none873
+	JCC     none848
 	MOVQ    start_base+72(FP), R12
 	MOVQ    (R12)(R11*8), R10
 	MOVQ    8(R12)(R11*8), R11
-	JMP     test875
+	JMP     test850
 
-loop874:
+loop849:
 	MOVLQSX (BX)(R10*4), R12
 	IMULQ   DI, R12
 	MOVLQSX 4(BX)(R10*4), R13
@@ -19983,27 +19759,27 @@ loop874:
 	VMOVSD  X2, (CX)(R13*8)
 	VMOVSD  X3, (CX)(R14*8)
 	VMOVSD  X4, (CX)(R15*8)
-	ADDQ    $0x00000004, R10
+	ADDQ    $0x04, R10
 
-test875:
+test850:
 	LEAQ 4(R10), R12
 	CMPQ R12, R11
-	JLE  loop874
-	JMP  test877
+	JLE  loop849
+	JMP  test852
 
-loop876:
+loop851:
 	MOVLQSX (BX)(R10*4), R12
 	IMULQ   DI, R12
 	VADDSD  (CX)(R12*8), X0, X1
 	VMOVSD  X1, (CX)(R12*8)
-	ADDQ    $0x00000001, R10
+	ADDQ    $0x01, R10
 
-test877:
+test852:
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JLE  loop876
+	JLE  loop851
 
-none873:
+none848:
 	MOVQ    perColumn_base+24(FP), R10
 	ADDQ    $0x08, CX
 	LEAQ    (R10)(DI*8), R11
@@ -20011,16 +19787,358 @@ none873:
 	CMOVQEQ R10, CX
 	ADDQ    $0x00000001, AX
 
-test871:
-	LEAQ 1(AX), R10
-	CMPQ R10, R9
-	JLE  loop870
+test846:
+	CMPQ AX, R9
+	JLE  loop845
 
-end861:
-end841:
+end836:
+end816:
 	VZEROUPPER
 
-other839:
+other814:
+	CMPB ·active+0(SB), $0x01
+	JNE  other853
+	MOVQ perColumn_base+24(FP), CX
+	MOVQ rows_base+48(FP), DX
+	MOVQ column_base+96(FP), BX
+	MOVQ entries_base+120(FP), SI
+	MOVQ width+144(FP), DI
+	MOVQ start_len+80(FP), R8
+	DECQ R8
+	MOVQ entries_len+128(FP), R9
+	CMPQ R9, $0x00
+	JEQ  ones854
+	MOVQ perRow_base+0(FP), R9
+	CMPQ DI, $0x08
+	JNE  narrow856
+	MOVQ rows_len+56(FP), R10
+	LEAQ -1(R10), R10
+	JMP  test859
+
+loop858:
+	LEAQ       8(AX), R11
+	MOVQ       rows_len+56(FP), R12
+	CMPQ       R11, R12
+	JGE        none860
+	MOVLQSX    (DX)(R11*4), R11
+	CMPQ       R11, R8
+	JCC        none860
+	MOVQ       start_base+72(FP), R12
+	MOVQ       (R12)(R11*8), R11
+	PREFETCHT0 (BX)(R11*4)
+	PREFETCHT0 64(BX)(R11*4)
+	PREFETCHT0 (SI)(R11*8)
+	PREFETCHT0 64(SI)(R11*8)
+	PREFETCHT0 128(SI)(R11*8)
+	PREFETCHT0 192(SI)(R11*8)
+
+none860:
+	VMOVSD  (R9)(AX*8), X0
+	MOVLQSX (DX)(AX*4), R12
+	CMPQ    R12, R8
+	JCC     none861
+	MOVQ    start_base+72(FP), R13
+	MOVQ    (R13)(R12*8), R11
+	MOVQ    8(R13)(R12*8), R12
+	JMP     test863
+
+loop862:
+	IMUL3L $0x08, (BX)(R11*4), R13
+	IMUL3L $0x08, 4(BX)(R11*4), R14
+	IMUL3L $0x08, 8(BX)(R11*4), R15
+	IMUL3L $0x08, 12(BX)(R11*4), BP
+	VMULSD (SI)(R11*8), X0, X1
+	VADDSD (CX)(R13*8), X1, X1
+	VMULSD 8(SI)(R11*8), X0, X2
+	VADDSD (CX)(R14*8), X2, X2
+	VMULSD 16(SI)(R11*8), X0, X3
+	VADDSD (CX)(R15*8), X3, X3
+	VMULSD 24(SI)(R11*8), X0, X4
+	VADDSD (CX)(BP*8), X4, X4
+	VMOVSD X1, (CX)(R13*8)
+	VMOVSD X2, (CX)(R14*8)
+	VMOVSD X3, (CX)(R15*8)
+	VMOVSD X4, (CX)(BP*8)
+	ADDQ   $0x04, R11
+
+test863:
+	LEAQ 4(R11), R13
+	CMPQ R13, R12
+	JLE  loop862
+	JMP  test865
+
+loop864:
+	IMUL3L $0x08, (BX)(R11*4), R13
+	VMULSD (SI)(R11*8), X0, X1
+	VADDSD (CX)(R13*8), X1, X1
+	VMOVSD X1, (CX)(R13*8)
+	ADDQ   $0x01, R11
+
+test865:
+	LEAQ 1(R11), R13
+	CMPQ R13, R12
+	JLE  loop864
+
+none861:
+	MOVQ    perColumn_base+24(FP), R11
+	ADDQ    $0x08, CX
+	LEAQ    (R11)(DI*8), R12
+	CMPQ    CX, R12
+	CMOVQEQ R11, CX
+	ADDQ    $0x00000001, AX
+
+test859:
+	CMPQ AX, R10
+	JLE  loop858
+	JMP  end857
+
+narrow856:
+	MOVQ rows_len+56(FP), R10
+	LEAQ -1(R10), R10
+	JMP  test867
+
+loop866:
+	LEAQ       8(AX), R11
+	MOVQ       rows_len+56(FP), R12
+	CMPQ       R11, R12
+	JGE        none868
+	MOVLQSX    (DX)(R11*4), R11
+	CMPQ       R11, R8
+	JCC        none868
+	MOVQ       start_base+72(FP), R12
+	MOVQ       (R12)(R11*8), R11
+	PREFETCHT0 (BX)(R11*4)
+	PREFETCHT0 64(BX)(R11*4)
+	PREFETCHT0 (SI)(R11*8)
+	PREFETCHT0 64(SI)(R11*8)
+	PREFETCHT0 128(SI)(R11*8)
+	PREFETCHT0 192(SI)(R11*8)
+
+none868:
+	VMOVSD  (R9)(AX*8), X0
+	MOVLQSX (DX)(AX*4), R12
+	CMPQ    R12, R8
+	JCC     none869
+	MOVQ    start_base+72(FP), R13
+	MOVQ    (R13)(R12*8), R11
+	MOVQ    8(R13)(R12*8), R12
+	JMP     test871
+
+loop870:
+	MOVLQSX (BX)(R11*4), R13
+	IMULQ   DI, R13
+	MOVLQSX 4(BX)(R11*4), R14
+	IMULQ   DI, R14
+	MOVLQSX 8(BX)(R11*4), R15
+	IMULQ   DI, R15
+	MOVLQSX 12(BX)(R11*4), BP
+	IMULQ   DI, BP
+	VMULSD  (SI)(R11*8), X0, X1
+	VADDSD  (CX)(R13*8), X1, X1
+	VMULSD  8(SI)(R11*8), X0, X2
+	VADDSD  (CX)(R14*8), X2, X2
+	VMULSD  16(SI)(R11*8), X0, X3
+	VADDSD  (CX)(R15*8), X3, X3
+	VMULSD  24(SI)(R11*8), X0, X4
+	VADDSD  (CX)(BP*8), X4, X4
+	VMOVSD  X1, (CX)(R13*8)
+	VMOVSD  X2, (CX)(R14*8)
+	VMOVSD  X3, (CX)(R15*8)
+	VMOVSD  X4, (CX)(BP*8)
+	ADDQ    $0x04, R11
+
+test871:
+	LEAQ 4(R11), R13
+	CMPQ R13, R12
+	JLE  loop870
+	JMP  test873
+
+loop872:
+	MOVLQSX (BX)(R11*4), R13
+	IMULQ   DI, R13
+	VMULSD  (SI)(R11*8), X0, X1
+	VADDSD  (CX)(R13*8), X1, X1
+	VMOVSD  X1, (CX)(R13*8)
+	ADDQ    $0x01, R11
+
+test873:
+	LEAQ 1(R11), R13
+	CMPQ R13, R12
+	JLE  loop872
+
+none869:
+	MOVQ    perColumn_base+24(FP), R11
+	ADDQ    $0x08, CX
+	LEAQ    (R11)(DI*8), R12
+	CMPQ    CX, R12
+	CMOVQEQ R11, CX
+	ADDQ    $0x00000001, AX
+
+test867:
+	CMPQ AX, R10
+	JLE  loop866
+
+end857:
+	JMP end855
+
+ones854:
+	MOVQ perRow_base+0(FP), SI
+	CMPQ DI, $0x08
+	JNE  narrow874
+	MOVQ rows_len+56(FP), R9
+	LEAQ -1(R9), R9
+	JMP  test877
+
+loop876:
+	LEAQ       8(AX), R10
+	MOVQ       rows_len+56(FP), R11
+	CMPQ       R10, R11
+	JGE        none878
+	MOVLQSX    (DX)(R10*4), R10
+	CMPQ       R10, R8
+	JCC        none878
+	MOVQ       start_base+72(FP), R11
+	MOVQ       (R11)(R10*8), R10
+	PREFETCHT0 (BX)(R10*4)
+	PREFETCHT0 64(BX)(R10*4)
+
+none878:
+	VMOVSD  (SI)(AX*8), X0
+	MOVLQSX (DX)(AX*4), R11
+	CMPQ    R11, R8
+	JCC     none879
+	MOVQ    start_base+72(FP), R12
+	MOVQ    (R12)(R11*8), R10
+	MOVQ    8(R12)(R11*8), R11
+	JMP     test881
+
+loop880:
+	IMUL3L $0x08, (BX)(R10*4), R12
+	IMUL3L $0x08, 4(BX)(R10*4), R13
+	IMUL3L $0x08, 8(BX)(R10*4), R14
+	IMUL3L $0x08, 12(BX)(R10*4), R15
+	VADDSD (CX)(R12*8), X0, X1
+	VADDSD (CX)(R13*8), X0, X2
+	VADDSD (CX)(R14*8), X0, X3
+	VADDSD (CX)(R15*8), X0, X4
+	VMOVSD X1, (CX)(R12*8)
+	VMOVSD X2, (CX)(R13*8)
+	VMOVSD X3, (CX)(R14*8)
+	VMOVSD X4, (CX)(R15*8)
+	ADDQ   $0x04, R10
+
+test881:
+	LEAQ 4(R10), R12
+	CMPQ R12, R11
+	JLE  loop880
+	JMP  test883
+
+loop882:
+	IMUL3L $0x08, (BX)(R10*4), R12
+	VADDSD (CX)(R12*8), X0, X1
+	VMOVSD X1, (CX)(R12*8)
+	ADDQ   $0x01, R10
+
+test883:
+	LEAQ 1(R10), R12
+	CMPQ R12, R11
+	JLE  loop882
+
+none879:
+	MOVQ    perColumn_base+24(FP), R10
+	ADDQ    $0x08, CX
+	LEAQ    (R10)(DI*8), R11
+	CMPQ    CX, R11
+	CMOVQEQ R10, CX
+	ADDQ    $0x00000001, AX
+
+test877:
+	CMPQ AX, R9
+	JLE  loop876
+	JMP  end875
+
+narrow874:
+	MOVQ rows_len+56(FP), R9
+	LEAQ -1(R9), R9
+	JMP  test885
+
+loop884:
+	LEAQ       8(AX), R10
+	MOVQ       rows_len+56(FP), R11
+	CMPQ       R10, R11
+	JGE        none886
+	MOVLQSX    (DX)(R10*4), R10
+	CMPQ       R10, R8
+	JCC        none886
+	MOVQ       start_base+72(FP), R11
+	MOVQ       (R11)(R10*8), R10
+	PREFETCHT0 (BX)(R10*4)
+	PREFETCHT0 64(BX)(R10*4)
+
+none886:
+	VMOVSD  (SI)(AX*8), X0
+	MOVLQSX (DX)(AX*4), R11
+	CMPQ    R11, R8
+	JCC     none887
+	MOVQ    start_base+72(FP), R12
+	MOVQ    (R12)(R11*8), R10
+	MOVQ    8(R12)(R11*8), R11
+	JMP     test889
+
+loop888:
+	MOVLQSX (BX)(R10*4), R12
+	IMULQ   DI, R12
+	MOVLQSX 4(BX)(R10*4), R13
+	IMULQ   DI, R13
+	MOVLQSX 8(BX)(R10*4), R14
+	IMULQ   DI, R14
+	MOVLQSX 12(BX)(R10*4), R15
+	IMULQ   DI, R15
+	VADDSD  (CX)(R12*8), X0, X1
+	VADDSD  (CX)(R13*8), X0, X2
+	VADDSD  (CX)(R14*8), X0, X3
+	VADDSD  (CX)(R15*8), X0, X4
+	VMOVSD  X1, (CX)(R12*8)
+	VMOVSD  X2, (CX)(R13*8)
+	VMOVSD  X3, (CX)(R14*8)
+	VMOVSD  X4, (CX)(R15*8)
+	ADDQ    $0x04, R10
+
+test889:
+	LEAQ 4(R10), R12
+	CMPQ R12, R11
+	JLE  loop888
+	JMP  test891
+
+loop890:
+	MOVLQSX (BX)(R10*4), R12
+	IMULQ   DI, R12
+	VADDSD  (CX)(R12*8), X0, X1
+	VMOVSD  X1, (CX)(R12*8)
+	ADDQ    $0x01, R10
+
+test891:
+	LEAQ 1(R10), R12
+	CMPQ R12, R11
+	JLE  loop890
+
+none887:
+	MOVQ    perColumn_base+24(FP), R10
+	ADDQ    $0x08, CX
+	LEAQ    (R10)(DI*8), R11
+	CMPQ    CX, R11
+	CMOVQEQ R10, CX
+	ADDQ    $0x00000001, AX
+
+test885:
+	CMPQ AX, R9
+	JLE  loop884
+
+end875:
+end855:
+	VZEROUPPER
+
+other853:
 	RET
 
 // func denseDots(perRow []float64, perColumn []float64, entries []float64, width int)
@@ -20028,10 +20146,10 @@ other839:
 TEXT ·denseDots(SB), NOSPLIT, $0-80
 	XORQ   AX, AX
 	CMPB   ·active+0(SB), $0x02
-	JNE    other878
+	JNE    other892
 	MOVQ   width+72(FP), CX
 	CMPQ   CX, $0x08
-	JNE    narrow880
+	JNE    narrow894
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -20039,29 +20157,21 @@ TEXT ·denseDots(SB), NOSPLIT, $0-80
 	MOVQ   entries_base+48(FP), DX
 	MOVQ   perColumn_base+24(FP), BX
 	MOVQ   perColumn_len+32(FP), SI
-	JMP    test882
 
-loop881:
+loop895:
 	VMOVUPD (BX)(AX*8), Z4
-	VMOVUPD (DX), Z5
-	VMULPD  Z4, Z5, Z5
+	VMULPD  (DX), Z4, Z5
 	VADDPD  Z5, Z0, Z0
-	VMOVUPD 64(DX), Z5
-	VMULPD  Z4, Z5, Z5
+	VMULPD  64(DX), Z4, Z5
 	VADDPD  Z5, Z1, Z1
-	VMOVUPD 128(DX), Z5
-	VMULPD  Z4, Z5, Z5
+	VMULPD  128(DX), Z4, Z5
 	VADDPD  Z5, Z2, Z2
-	VMOVUPD 192(DX), Z5
-	VMULPD  Z4, Z5, Z4
+	VMULPD  192(DX), Z4, Z4
 	VADDPD  Z4, Z3, Z3
 	ADDQ    $0x00000100, DX
 	ADDQ    CX, AX
-
-test882:
-	LEAQ    (AX)(CX*1), DI
-	CMPQ    DI, SI
-	JLE     loop881
+	CMPQ    AX, SI
+	JLT     loop895
 	MOVQ    perRow_base+0(FP), DX
 	VMOVUPD Z0, (DX)
 	LEAQ    (DX)(CX*8), DX
@@ -20071,9 +20181,9 @@ test882:
 	LEAQ    (DX)(CX*8), DX
 	VMOVUPD Z3, (DX)
 	LEAQ    (DX)(CX*8), DX
-	JMP     end879
+	JMP     end893
 
-narrow880:
+narrow894:
 	LEAQ     masks<>+64(SB), DX
 	IMUL3Q   $0x08, CX, BX
 	SUBQ     BX, DX
@@ -20086,48 +20196,40 @@ narrow880:
 	MOVQ     entries_base+48(FP), DX
 	MOVQ     perColumn_base+24(FP), BX
 	MOVQ     perColumn_len+32(FP), SI
-	JMP      test884
 
-loop883:
+loop896:
 	VMOVUPD.Z (BX)(AX*8), K1, Z4
-	VMOVUPD   (DX), Z5
-	VMULPD    Z4, Z5, Z5
+	VMULPD    (DX), Z4, Z5
 	VADDPD    Z5, Z0, Z0
-	VMOVUPD   64(DX), Z5
-	VMULPD    Z4, Z5, Z5
+	VMULPD    64(DX), Z4, Z5
 	VADDPD    Z5, Z1, Z1
-	VMOVUPD   128(DX), Z5
-	VMULPD    Z4, Z5, Z5
+	VMULPD    128(DX), Z4, Z5
 	VADDPD    Z5, Z2, Z2
-	VMOVUPD   192(DX), Z5
-	VMULPD    Z4, Z5, Z4
+	VMULPD    192(DX), Z4, Z4
 	VADDPD    Z4, Z3, Z3
 	ADDQ      $0x00000100, DX
 	ADDQ      CX, AX
+	CMPQ      AX, SI
+	JLT       loop896
+	MOVQ      perRow_base+0(FP), DX
+	VMOVUPD   Z0, K1, (DX)
+	LEAQ      (DX)(CX*8), DX
+	VMOVUPD   Z1, K1, (DX)
+	LEAQ      (DX)(CX*8), DX
+	VMOVUPD   Z2, K1, (DX)
+	LEAQ      (DX)(CX*8), DX
+	VMOVUPD   Z3, K1, (DX)
+	LEAQ      (DX)(CX*8), DX
 
-test884:
-	LEAQ    (AX)(CX*1), DI
-	CMPQ    DI, SI
-	JLE     loop883
-	MOVQ    perRow_base+0(FP), DX
-	VMOVUPD Z0, K1, (DX)
-	LEAQ    (DX)(CX*8), DX
-	VMOVUPD Z1, K1, (DX)
-	LEAQ    (DX)(CX*8), DX
-	VMOVUPD Z2, K1, (DX)
-	LEAQ    (DX)(CX*8), DX
-	VMOVUPD Z3, K1, (DX)
-	LEAQ    (DX)(CX*8), DX
-
-end879:
+end893:
 	VZEROUPPER
 
-other878:
+other892:
 	CMPB   ·active+0(SB), $0x01
-	JNE    other885
+	JNE    other897
 	MOVQ   width+72(FP), CX
 	CMPQ   CX, $0x08
-	JNE    narrow887
+	JNE    narrow899
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
@@ -20139,42 +20241,30 @@ other878:
 	MOVQ   entries_base+48(FP), DX
 	MOVQ   perColumn_base+24(FP), BX
 	MOVQ   perColumn_len+32(FP), SI
-	JMP    test889
 
-loop888:
+loop900:
 	VMOVUPD (BX)(AX*8), Y8
 	VMOVUPD 32(BX)(AX*8), Y9
-	VMOVUPD (DX), Y10
-	VMOVUPD 32(DX), Y11
-	VMULPD  Y8, Y10, Y10
-	VMULPD  Y9, Y11, Y11
+	VMULPD  (DX), Y8, Y10
+	VMULPD  32(DX), Y9, Y11
 	VADDPD  Y10, Y0, Y0
 	VADDPD  Y11, Y1, Y1
-	VMOVUPD 64(DX), Y10
-	VMOVUPD 96(DX), Y11
-	VMULPD  Y8, Y10, Y10
-	VMULPD  Y9, Y11, Y11
+	VMULPD  64(DX), Y8, Y10
+	VMULPD  96(DX), Y9, Y11
 	VADDPD  Y10, Y2, Y2
 	VADDPD  Y11, Y3, Y3
-	VMOVUPD 128(DX), Y10
-	VMOVUPD 160(DX), Y11
-	VMULPD  Y8, Y10, Y10
-	VMULPD  Y9, Y11, Y11
+	VMULPD  128(DX), Y8, Y10
+	VMULPD  160(DX), Y9, Y11
 	VADDPD  Y10, Y4, Y4
 	VADDPD  Y11, Y5, Y5
-	VMOVUPD 192(DX), Y10
-	VMOVUPD 224(DX), Y11
-	VMULPD  Y8, Y10, Y8
-	VMULPD  Y9, Y11, Y9
+	VMULPD  192(DX), Y8, Y8
+	VMULPD  224(DX), Y9, Y9
 	VADDPD  Y8, Y6, Y6
 	VADDPD  Y9, Y7, Y7
 	ADDQ    $0x00000100, DX
 	ADDQ    CX, AX
-
-test889:
-	LEAQ    (AX)(CX*1), DI
-	CMPQ    DI, SI
-	JLE     loop888
+	CMPQ    AX, SI
+	JLT     loop900
 	MOVQ    perRow_base+0(FP), AX
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
@@ -20188,9 +20278,9 @@ test889:
 	VMOVUPD Y6, (AX)
 	VMOVUPD Y7, 32(AX)
 	LEAQ    (AX)(CX*8), AX
-	JMP     end886
+	JMP     end898
 
-narrow887:
+narrow899:
 	LEAQ   masks<>+64(SB), DX
 	IMUL3Q $0x08, CX, BX
 	SUBQ   BX, DX
@@ -20205,44 +20295,32 @@ narrow887:
 	MOVQ   entries_base+48(FP), BX
 	MOVQ   perColumn_base+24(FP), SI
 	MOVQ   perColumn_len+32(FP), DI
-	JMP    test891
 
-loop890:
+loop901:
 	VMOVUPD    (DX), Y8
 	VMASKMOVPD (SI)(AX*8), Y8, Y8
 	VMOVUPD    32(DX), Y9
 	VMASKMOVPD 32(SI)(AX*8), Y9, Y9
-	VMOVUPD    (BX), Y10
-	VMOVUPD    32(BX), Y11
-	VMULPD     Y8, Y10, Y10
-	VMULPD     Y9, Y11, Y11
+	VMULPD     (BX), Y8, Y10
+	VMULPD     32(BX), Y9, Y11
 	VADDPD     Y10, Y0, Y0
 	VADDPD     Y11, Y1, Y1
-	VMOVUPD    64(BX), Y10
-	VMOVUPD    96(BX), Y11
-	VMULPD     Y8, Y10, Y10
-	VMULPD     Y9, Y11, Y11
+	VMULPD     64(BX), Y8, Y10
+	VMULPD     96(BX), Y9, Y11
 	VADDPD     Y10, Y2, Y2
 	VADDPD     Y11, Y3, Y3
-	VMOVUPD    128(BX), Y10
-	VMOVUPD    160(BX), Y11
-	VMULPD     Y8, Y10, Y10
-	VMULPD     Y9, Y11, Y11
+	VMULPD     128(BX), Y8, Y10
+	VMULPD     160(BX), Y9, Y11
 	VADDPD     Y10, Y4, Y4
 	VADDPD     Y11, Y5, Y5
-	VMOVUPD    192(BX), Y10
-	VMOVUPD    224(BX), Y11
-	VMULPD     Y8, Y10, Y8
-	VMULPD     Y9, Y11, Y9
+	VMULPD     192(BX), Y8, Y8
+	VMULPD     224(BX), Y9, Y9
 	VADDPD     Y8, Y6, Y6
 	VADDPD     Y9, Y7, Y7
 	ADDQ       $0x00000100, BX
 	ADDQ       CX, AX
-
-test891:
-	LEAQ       (AX)(CX*1), R8
-	CMPQ       R8, DI
-	JLE        loop890
+	CMPQ       AX, DI
+	JLT        loop901
 	MOVQ       perRow_base+0(FP), AX
 	VMOVUPD    (DX), Y8
 	VMASKMOVPD Y0, Y8, (AX)
@@ -20265,10 +20343,10 @@ test891:
 	VMASKMOVPD Y7, Y0, 32(AX)
 	LEAQ       (AX)(CX*8), AX
 
-end886:
+end898:
 	VZEROUPPER
 
-other885:
+other897:
 	RET
 
 // func denseAdds(perRow []float64, perColumn []float64, entries []float64, width int)
@@ -20276,10 +20354,10 @@ other885:
 TEXT ·denseAdds(SB), NOSPLIT, $0-80
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other892
+	JNE     other902
 	MOVQ    width+72(FP), CX
 	CMPQ    CX, $0x08
-	JNE     narrow894
+	JNE     narrow904
 	MOVQ    perRow_base+0(FP), DX
 	VMOVUPD (DX), Z0
 	LEAQ    (DX)(CX*8), DX
@@ -20292,33 +20370,25 @@ TEXT ·denseAdds(SB), NOSPLIT, $0-80
 	MOVQ    entries_base+48(FP), DX
 	MOVQ    perColumn_base+24(FP), BX
 	MOVQ    perColumn_len+32(FP), SI
-	JMP     test896
 
-loop895:
+loop905:
 	VMOVUPD (BX)(AX*8), Z4
-	VMOVUPD (DX), Z5
-	VMULPD  Z0, Z5, Z5
+	VMULPD  (DX), Z0, Z5
 	VADDPD  Z5, Z4, Z4
-	VMOVUPD 64(DX), Z5
-	VMULPD  Z1, Z5, Z5
+	VMULPD  64(DX), Z1, Z5
 	VADDPD  Z5, Z4, Z4
-	VMOVUPD 128(DX), Z5
-	VMULPD  Z2, Z5, Z5
+	VMULPD  128(DX), Z2, Z5
 	VADDPD  Z5, Z4, Z4
-	VMOVUPD 192(DX), Z5
-	VMULPD  Z3, Z5, Z5
+	VMULPD  192(DX), Z3, Z5
 	VADDPD  Z5, Z4, Z4
 	VMOVUPD Z4, (BX)(AX*8)
 	ADDQ    $0x00000100, DX
 	ADDQ    CX, AX
+	CMPQ    AX, SI
+	JLT     loop905
+	JMP     end903
 
-test896:
-	LEAQ (AX)(CX*1), DI
-	CMPQ DI, SI
-	JLE  loop895
-	JMP  end893
-
-narrow894:
+narrow904:
 	LEAQ      masks<>+64(SB), DX
 	IMUL3Q    $0x08, CX, BX
 	SUBQ      BX, DX
@@ -20336,40 +20406,32 @@ narrow894:
 	MOVQ      entries_base+48(FP), DX
 	MOVQ      perColumn_base+24(FP), BX
 	MOVQ      perColumn_len+32(FP), SI
-	JMP       test898
 
-loop897:
+loop906:
 	VMOVUPD.Z (BX)(AX*8), K1, Z4
-	VMOVUPD   (DX), Z5
-	VMULPD    Z0, Z5, Z5
+	VMULPD    (DX), Z0, Z5
 	VADDPD    Z5, Z4, Z4
-	VMOVUPD   64(DX), Z5
-	VMULPD    Z1, Z5, Z5
+	VMULPD    64(DX), Z1, Z5
 	VADDPD    Z5, Z4, Z4
-	VMOVUPD   128(DX), Z5
-	VMULPD    Z2, Z5, Z5
+	VMULPD    128(DX), Z2, Z5
 	VADDPD    Z5, Z4, Z4
-	VMOVUPD   192(DX), Z5
-	VMULPD    Z3, Z5, Z5
+	VMULPD    192(DX), Z3, Z5
 	VADDPD    Z5, Z4, Z4
 	VMOVUPD   Z4, K1, (BX)(AX*8)
 	ADDQ      $0x00000100, DX
 	ADDQ      CX, AX
+	CMPQ      AX, SI
+	JLT       loop906
 
-test898:
-	LEAQ (AX)(CX*1), DI
-	CMPQ DI, SI
-	JLE  loop897
-
-end893:
+end903:
 	VZEROUPPER
 
-other892:
+other902:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other899
+	JNE     other907
 	MOVQ    width+72(FP), CX
 	CMPQ    CX, $0x08
-	JNE     narrow901
+	JNE     narrow909
 	MOVQ    perRow_base+0(FP), DX
 	VMOVUPD (DX), Y0
 	VMOVUPD 32(DX), Y1
@@ -20386,47 +20448,35 @@ other892:
 	MOVQ    entries_base+48(FP), DX
 	MOVQ    perColumn_base+24(FP), BX
 	MOVQ    perColumn_len+32(FP), SI
-	JMP     test903
 
-loop902:
+loop910:
 	VMOVUPD (BX)(AX*8), Y8
 	VMOVUPD 32(BX)(AX*8), Y9
-	VMOVUPD (DX), Y10
-	VMOVUPD 32(DX), Y11
-	VMULPD  Y0, Y10, Y10
-	VMULPD  Y1, Y11, Y11
+	VMULPD  (DX), Y0, Y10
+	VMULPD  32(DX), Y1, Y11
 	VADDPD  Y10, Y8, Y8
 	VADDPD  Y11, Y9, Y9
-	VMOVUPD 64(DX), Y10
-	VMOVUPD 96(DX), Y11
-	VMULPD  Y2, Y10, Y10
-	VMULPD  Y3, Y11, Y11
+	VMULPD  64(DX), Y2, Y10
+	VMULPD  96(DX), Y3, Y11
 	VADDPD  Y10, Y8, Y8
 	VADDPD  Y11, Y9, Y9
-	VMOVUPD 128(DX), Y10
-	VMOVUPD 160(DX), Y11
-	VMULPD  Y4, Y10, Y10
-	VMULPD  Y5, Y11, Y11
+	VMULPD  128(DX), Y4, Y10
+	VMULPD  160(DX), Y5, Y11
 	VADDPD  Y10, Y8, Y8
 	VADDPD  Y11, Y9, Y9
-	VMOVUPD 192(DX), Y10
-	VMOVUPD 224(DX), Y11
-	VMULPD  Y6, Y10, Y10
-	VMULPD  Y7, Y11, Y11
+	VMULPD  192(DX), Y6, Y10
+	VMULPD  224(DX), Y7, Y11
 	VADDPD  Y10, Y8, Y8
 	VADDPD  Y11, Y9, Y9
 	VMOVUPD Y8, (BX)(AX*8)
 	VMOVUPD Y9, 32(BX)(AX*8)
 	ADDQ    $0x00000100, DX
 	ADDQ    CX, AX
+	CMPQ    AX, SI
+	JLT     loop910
+	JMP     end908
 
-test903:
-	LEAQ (AX)(CX*1), DI
-	CMPQ DI, SI
-	JLE  loop902
-	JMP  end900
-
-narrow901:
+narrow909:
 	LEAQ       masks<>+64(SB), DX
 	IMUL3Q     $0x08, CX, BX
 	SUBQ       BX, DX
@@ -20454,35 +20504,26 @@ narrow901:
 	MOVQ       entries_base+48(FP), BX
 	MOVQ       perColumn_base+24(FP), SI
 	MOVQ       perColumn_len+32(FP), DI
-	JMP        test905
 
-loop904:
+loop911:
 	VMOVUPD    (DX), Y8
 	VMASKMOVPD (SI)(AX*8), Y8, Y8
 	VMOVUPD    32(DX), Y9
 	VMASKMOVPD 32(SI)(AX*8), Y9, Y9
-	VMOVUPD    (BX), Y10
-	VMOVUPD    32(BX), Y11
-	VMULPD     Y0, Y10, Y10
-	VMULPD     Y1, Y11, Y11
+	VMULPD     (BX), Y0, Y10
+	VMULPD     32(BX), Y1, Y11
 	VADDPD     Y10, Y8, Y8
 	VADDPD     Y11, Y9, Y9
-	VMOVUPD    64(BX), Y10
-	VMOVUPD    96(BX), Y11
-	VMULPD     Y2, Y10, Y10
-	VMULPD     Y3, Y11, Y11
+	VMULPD     64(BX), Y2, Y10
+	VMULPD     96(BX), Y3, Y11
 	VADDPD     Y10, Y8, Y8
 	VADDPD     Y11, Y9, Y9
-	VMOVUPD    128(BX), Y10
-	VMOVUPD    160(BX), Y11
-	VMULPD     Y4, Y10, Y10
-	VMULPD     Y5, Y11, Y11
+	VMULPD     128(BX), Y4, Y10
+	VMULPD     160(BX), Y5, Y11
 	VADDPD     Y10, Y8, Y8
 	VADDPD     Y11, Y9, Y9
-	VMOVUPD    192(BX), Y10
-	VMOVUPD    224(BX), Y11
-	VMULPD     Y6, Y10, Y10
-	VMULPD     Y7, Y11, Y11
+	VMULPD     192(BX), Y6, Y10
+	VMULPD     224(BX), Y7, Y11
 	VADDPD     Y10, Y8, Y8
 	VADDPD     Y11, Y9, Y9
 	VMOVUPD    (DX), Y10
@@ -20491,14 +20532,449 @@ loop904:
 	VMASKMOVPD Y9, Y8, 32(SI)(AX*8)
 	ADDQ       $0x00000100, BX
 	ADDQ       CX, AX
+	CMPQ       AX, DI
+	JLT        loop911
 
-test905:
-	LEAQ (AX)(CX*1), R8
-	CMPQ R8, DI
-	JLE  loop904
-
-end900:
+end908:
 	VZEROUPPER
 
-other899:
+other907:
+	RET
+
+// func oneHotDots(perRow []float64, perColumn []float64, rows []int32, places []uint16, rowBytes int)
+// Requires: AVX, MMX+
+TEXT ·oneHotDots(SB), NOSPLIT, $0-104
+	XORQ AX, AX
+	CMPB ·active+0(SB), $0x02
+	JNE  other912
+	MOVQ rows_len+56(FP), CX
+	LEAQ -8(CX), CX
+	JMP  test914
+
+loop913:
+	LEAQ       8(AX), DX
+	MOVQ       rows_len+56(FP), BX
+	CMPQ       DX, BX
+	JGE        none915
+	MOVQ       rows_base+48(FP), BX
+	MOVQ       places_base+72(FP), SI
+	MOVQ       rowBytes+96(FP), DI
+	MOVLQSX    (BX)(DX*4), R8
+	IMULQ      DI, R8
+	ADDQ       SI, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 (R8)(DI*1)
+	MOVLQSX    4(BX)(DX*4), R8
+	IMULQ      DI, R8
+	ADDQ       SI, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 (R8)(DI*1)
+	MOVLQSX    8(BX)(DX*4), R8
+	IMULQ      DI, R8
+	ADDQ       SI, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 (R8)(DI*1)
+	MOVLQSX    12(BX)(DX*4), R8
+	IMULQ      DI, R8
+	ADDQ       SI, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 (R8)(DI*1)
+	MOVLQSX    16(BX)(DX*4), R8
+	IMULQ      DI, R8
+	ADDQ       SI, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 (R8)(DI*1)
+	MOVLQSX    20(BX)(DX*4), R8
+	IMULQ      DI, R8
+	ADDQ       SI, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 (R8)(DI*1)
+	MOVLQSX    24(BX)(DX*4), R8
+	IMULQ      DI, R8
+	ADDQ       SI, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 (R8)(DI*1)
+	MOVLQSX    28(BX)(DX*4), DX
+	IMULQ      DI, DX
+	ADDQ       SI, DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 (DX)(DI*1)
+
+none915:
+	VXORPD  X0, X0, X0
+	VXORPD  X1, X1, X1
+	VXORPD  X2, X2, X2
+	VXORPD  X3, X3, X3
+	VXORPD  X4, X4, X4
+	VXORPD  X5, X5, X5
+	VXORPD  X6, X6, X6
+	VXORPD  X7, X7, X7
+	MOVQ    rows_base+48(FP), DX
+	MOVQ    places_base+72(FP), BX
+	MOVQ    rowBytes+96(FP), SI
+	MOVLQSX (DX)(AX*4), DI
+	IMULQ   SI, DI
+	ADDQ    BX, DI
+	MOVLQSX 4(DX)(AX*4), R8
+	IMULQ   SI, R8
+	ADDQ    BX, R8
+	MOVLQSX 8(DX)(AX*4), R9
+	IMULQ   SI, R9
+	ADDQ    BX, R9
+	MOVLQSX 12(DX)(AX*4), R10
+	IMULQ   SI, R10
+	ADDQ    BX, R10
+	MOVLQSX 16(DX)(AX*4), R11
+	IMULQ   SI, R11
+	ADDQ    BX, R11
+	MOVLQSX 20(DX)(AX*4), R12
+	IMULQ   SI, R12
+	ADDQ    BX, R12
+	MOVLQSX 24(DX)(AX*4), R13
+	IMULQ   SI, R13
+	ADDQ    BX, R13
+	MOVLQSX 28(DX)(AX*4), DX
+	IMULQ   SI, DX
+	ADDQ    BX, DX
+	MOVQ    perColumn_base+24(FP), R14
+	XORQ    BX, BX
+
+loop916:
+	MOVWQZX (DI)(BX*1), R15
+	VADDSD  (R14)(R15*8), X0, X0
+	MOVWQZX (R8)(BX*1), R15
+	VADDSD  8(R14)(R15*8), X1, X1
+	MOVWQZX (R9)(BX*1), R15
+	VADDSD  16(R14)(R15*8), X2, X2
+	MOVWQZX (R10)(BX*1), R15
+	VADDSD  24(R14)(R15*8), X3, X3
+	MOVWQZX (R11)(BX*1), R15
+	VADDSD  32(R14)(R15*8), X4, X4
+	MOVWQZX (R12)(BX*1), R15
+	VADDSD  40(R14)(R15*8), X5, X5
+	MOVWQZX (R13)(BX*1), R15
+	VADDSD  48(R14)(R15*8), X6, X6
+	MOVWQZX (DX)(BX*1), R15
+	VADDSD  56(R14)(R15*8), X7, X7
+	ADDQ    $0x02, BX
+	CMPQ    BX, SI
+	JLT     loop916
+	MOVQ    perRow_base+0(FP), DX
+	VMOVSD  X0, (DX)(AX*8)
+	VMOVSD  X1, 8(DX)(AX*8)
+	VMOVSD  X2, 16(DX)(AX*8)
+	VMOVSD  X3, 24(DX)(AX*8)
+	VMOVSD  X4, 32(DX)(AX*8)
+	VMOVSD  X5, 40(DX)(AX*8)
+	VMOVSD  X6, 48(DX)(AX*8)
+	VMOVSD  X7, 56(DX)(AX*8)
+	ADDQ    $0x00000008, AX
+
+test914:
+	CMPQ AX, CX
+	JLE  loop913
+	VZEROUPPER
+
+other912:
+	CMPB ·active+0(SB), $0x01
+	JNE  other917
+	MOVQ rows_len+56(FP), CX
+	LEAQ -8(CX), CX
+	JMP  test919
+
+loop918:
+	LEAQ       8(AX), DX
+	MOVQ       rows_len+56(FP), BX
+	CMPQ       DX, BX
+	JGE        none920
+	MOVQ       rows_base+48(FP), BX
+	MOVQ       places_base+72(FP), SI
+	MOVQ       rowBytes+96(FP), DI
+	MOVLQSX    (BX)(DX*4), R8
+	IMULQ      DI, R8
+	ADDQ       SI, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 (R8)(DI*1)
+	MOVLQSX    4(BX)(DX*4), R8
+	IMULQ      DI, R8
+	ADDQ       SI, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 (R8)(DI*1)
+	MOVLQSX    8(BX)(DX*4), R8
+	IMULQ      DI, R8
+	ADDQ       SI, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 (R8)(DI*1)
+	MOVLQSX    12(BX)(DX*4), R8
+	IMULQ      DI, R8
+	ADDQ       SI, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 (R8)(DI*1)
+	MOVLQSX    16(BX)(DX*4), R8
+	IMULQ      DI, R8
+	ADDQ       SI, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 (R8)(DI*1)
+	MOVLQSX    20(BX)(DX*4), R8
+	IMULQ      DI, R8
+	ADDQ       SI, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 (R8)(DI*1)
+	MOVLQSX    24(BX)(DX*4), R8
+	IMULQ      DI, R8
+	ADDQ       SI, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 (R8)(DI*1)
+	MOVLQSX    28(BX)(DX*4), DX
+	IMULQ      DI, DX
+	ADDQ       SI, DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 (DX)(DI*1)
+
+none920:
+	VXORPD  X0, X0, X0
+	VXORPD  X1, X1, X1
+	VXORPD  X2, X2, X2
+	VXORPD  X3, X3, X3
+	VXORPD  X4, X4, X4
+	VXORPD  X5, X5, X5
+	VXORPD  X6, X6, X6
+	VXORPD  X7, X7, X7
+	MOVQ    rows_base+48(FP), DX
+	MOVQ    places_base+72(FP), BX
+	MOVQ    rowBytes+96(FP), SI
+	MOVLQSX (DX)(AX*4), DI
+	IMULQ   SI, DI
+	ADDQ    BX, DI
+	MOVLQSX 4(DX)(AX*4), R8
+	IMULQ   SI, R8
+	ADDQ    BX, R8
+	MOVLQSX 8(DX)(AX*4), R9
+	IMULQ   SI, R9
+	ADDQ    BX, R9
+	MOVLQSX 12(DX)(AX*4), R10
+	IMULQ   SI, R10
+	ADDQ    BX, R10
+	MOVLQSX 16(DX)(AX*4), R11
+	IMULQ   SI, R11
+	ADDQ    BX, R11
+	MOVLQSX 20(DX)(AX*4), R12
+	IMULQ   SI, R12
+	ADDQ    BX, R12
+	MOVLQSX 24(DX)(AX*4), R13
+	IMULQ   SI, R13
+	ADDQ    BX, R13
+	MOVLQSX 28(DX)(AX*4), DX
+	IMULQ   SI, DX
+	ADDQ    BX, DX
+	MOVQ    perColumn_base+24(FP), R14
+	XORQ    BX, BX
+
+loop921:
+	MOVWQZX (DI)(BX*1), R15
+	VADDSD  (R14)(R15*8), X0, X0
+	MOVWQZX (R8)(BX*1), R15
+	VADDSD  8(R14)(R15*8), X1, X1
+	MOVWQZX (R9)(BX*1), R15
+	VADDSD  16(R14)(R15*8), X2, X2
+	MOVWQZX (R10)(BX*1), R15
+	VADDSD  24(R14)(R15*8), X3, X3
+	MOVWQZX (R11)(BX*1), R15
+	VADDSD  32(R14)(R15*8), X4, X4
+	MOVWQZX (R12)(BX*1), R15
+	VADDSD  40(R14)(R15*8), X5, X5
+	MOVWQZX (R13)(BX*1), R15
+	VADDSD  48(R14)(R15*8), X6, X6
+	MOVWQZX (DX)(BX*1), R15
+	VADDSD  56(R14)(R15*8), X7, X7
+	ADDQ    $0x02, BX
+	CMPQ    BX, SI
+	JLT     loop921
+	MOVQ    perRow_base+0(FP), DX
+	VMOVSD  X0, (DX)(AX*8)
+	VMOVSD  X1, 8(DX)(AX*8)
+	VMOVSD  X2, 16(DX)(AX*8)
+	VMOVSD  X3, 24(DX)(AX*8)
+	VMOVSD  X4, 32(DX)(AX*8)
+	VMOVSD  X5, 40(DX)(AX*8)
+	VMOVSD  X6, 48(DX)(AX*8)
+	VMOVSD  X7, 56(DX)(AX*8)
+	ADDQ    $0x00000008, AX
+
+test919:
+	CMPQ AX, CX
+	JLE  loop918
+	VZEROUPPER
+
+other917:
+	RET
+
+// func oneHotAdds(perRow []float64, perColumn []float64, rows []int32, places []uint16, rowBytes int)
+// Requires: AVX
+TEXT ·oneHotAdds(SB), NOSPLIT, $0-104
+	XORQ AX, AX
+	CMPB ·active+0(SB), $0x02
+	JNE  other922
+	MOVQ rows_len+56(FP), CX
+	LEAQ -8(CX), CX
+	JMP  test924
+
+loop923:
+	MOVQ    perRow_base+0(FP), DX
+	VMOVSD  (DX)(AX*8), X0
+	VMOVSD  8(DX)(AX*8), X1
+	VMOVSD  16(DX)(AX*8), X2
+	VMOVSD  24(DX)(AX*8), X3
+	VMOVSD  32(DX)(AX*8), X4
+	VMOVSD  40(DX)(AX*8), X5
+	VMOVSD  48(DX)(AX*8), X6
+	VMOVSD  56(DX)(AX*8), X7
+	MOVQ    rows_base+48(FP), DX
+	MOVQ    places_base+72(FP), BX
+	MOVQ    rowBytes+96(FP), SI
+	MOVLQSX (DX)(AX*4), DI
+	IMULQ   SI, DI
+	ADDQ    BX, DI
+	MOVLQSX 4(DX)(AX*4), R8
+	IMULQ   SI, R8
+	ADDQ    BX, R8
+	MOVLQSX 8(DX)(AX*4), R9
+	IMULQ   SI, R9
+	ADDQ    BX, R9
+	MOVLQSX 12(DX)(AX*4), R10
+	IMULQ   SI, R10
+	ADDQ    BX, R10
+	MOVLQSX 16(DX)(AX*4), R11
+	IMULQ   SI, R11
+	ADDQ    BX, R11
+	MOVLQSX 20(DX)(AX*4), R12
+	IMULQ   SI, R12
+	ADDQ    BX, R12
+	MOVLQSX 24(DX)(AX*4), R13
+	IMULQ   SI, R13
+	ADDQ    BX, R13
+	MOVLQSX 28(DX)(AX*4), DX
+	IMULQ   SI, DX
+	ADDQ    BX, DX
+	MOVQ    perColumn_base+24(FP), R14
+	XORQ    BX, BX
+
+loop925:
+	MOVWQZX (DI)(BX*1), R15
+	VADDSD  (R14)(R15*8), X0, X8
+	VMOVSD  X8, (R14)(R15*8)
+	MOVWQZX (R8)(BX*1), R15
+	VADDSD  8(R14)(R15*8), X1, X8
+	VMOVSD  X8, 8(R14)(R15*8)
+	MOVWQZX (R9)(BX*1), R15
+	VADDSD  16(R14)(R15*8), X2, X8
+	VMOVSD  X8, 16(R14)(R15*8)
+	MOVWQZX (R10)(BX*1), R15
+	VADDSD  24(R14)(R15*8), X3, X8
+	VMOVSD  X8, 24(R14)(R15*8)
+	MOVWQZX (R11)(BX*1), R15
+	VADDSD  32(R14)(R15*8), X4, X8
+	VMOVSD  X8, 32(R14)(R15*8)
+	MOVWQZX (R12)(BX*1), R15
+	VADDSD  40(R14)(R15*8), X5, X8
+	VMOVSD  X8, 40(R14)(R15*8)
+	MOVWQZX (R13)(BX*1), R15
+	VADDSD  48(R14)(R15*8), X6, X8
+	VMOVSD  X8, 48(R14)(R15*8)
+	MOVWQZX (DX)(BX*1), R15
+	VADDSD  56(R14)(R15*8), X7, X8
+	VMOVSD  X8, 56(R14)(R15*8)
+	ADDQ    $0x02, BX
+	CMPQ    BX, SI
+	JLT     loop925
+	ADDQ    $0x00000008, AX
+
+test924:
+	CMPQ AX, CX
+	JLE  loop923
+	VZEROUPPER
+
+other922:
+	CMPB ·active+0(SB), $0x01
+	JNE  other926
+	MOVQ rows_len+56(FP), CX
+	LEAQ -8(CX), CX
+	JMP  test928
+
+loop927:
+	MOVQ    perRow_base+0(FP), DX
+	VMOVSD  (DX)(AX*8), X0
+	VMOVSD  8(DX)(AX*8), X1
+	VMOVSD  16(DX)(AX*8), X2
+	VMOVSD  24(DX)(AX*8), X3
+	VMOVSD  32(DX)(AX*8), X4
+	VMOVSD  40(DX)(AX*8), X5
+	VMOVSD  48(DX)(AX*8), X6
+	VMOVSD  56(DX)(AX*8), X7
+	MOVQ    rows_base+48(FP), DX
+	MOVQ    places_base+72(FP), BX
+	MOVQ    rowBytes+96(FP), SI
+	MOVLQSX (DX)(AX*4), DI
+	IMULQ   SI, DI
+	ADDQ    BX, DI
+	MOVLQSX 4(DX)(AX*4), R8
+	IMULQ   SI, R8
+	ADDQ    BX, R8
+	MOVLQSX 8(DX)(AX*4), R9
+	IMULQ   SI, R9
+	ADDQ    BX, R9
+	MOVLQSX 12(DX)(AX*4), R10
+	IMULQ   SI, R10
+	ADDQ    BX, R10
+	MOVLQSX 16(DX)(AX*4), R11
+	IMULQ   SI, R11
+	ADDQ    BX, R11
+	MOVLQSX 20(DX)(AX*4), R12
+	IMULQ   SI, R12
+	ADDQ    BX, R12
+	MOVLQSX 24(DX)(AX*4), R13
+	IMULQ   SI, R13
+	ADDQ    BX, R13
+	MOVLQSX 28(DX)(AX*4), DX
+	IMULQ   SI, DX
+	ADDQ    BX, DX
+	MOVQ    perColumn_base+24(FP), R14
+	XORQ    BX, BX
+
+loop929:
+	MOVWQZX (DI)(BX*1), R15
+	VADDSD  (R14)(R15*8), X0, X8
+	VMOVSD  X8, (R14)(R15*8)
+	MOVWQZX (R8)(BX*1), R15
+	VADDSD  8(R14)(R15*8), X1, X8
+	VMOVSD  X8, 8(R14)(R15*8)
+	MOVWQZX (R9)(BX*1), R15
+	VADDSD  16(R14)(R15*8), X2, X8
+	VMOVSD  X8, 16(R14)(R15*8)
+	MOVWQZX (R10)(BX*1), R15
+	VADDSD  24(R14)(R15*8), X3, X8
+	VMOVSD  X8, 24(R14)(R15*8)
+	MOVWQZX (R11)(BX*1), R15
+	VADDSD  32(R14)(R15*8), X4, X8
+	VMOVSD  X8, 32(R14)(R15*8)
+	MOVWQZX (R12)(BX*1), R15
+	VADDSD  40(R14)(R15*8), X5, X8
+	VMOVSD  X8, 40(R14)(R15*8)
+	MOVWQZX (R13)(BX*1), R15
+	VADDSD  48(R14)(R15*8), X6, X8
+	VMOVSD  X8, 48(R14)(R15*8)
+	MOVWQZX (DX)(BX*1), R15
+	VADDSD  56(R14)(R15*8), X7, X8
+	VMOVSD  X8, 56(R14)(R15*8)
+	ADDQ    $0x02, BX
+	CMPQ    BX, SI
+	JLT     loop929
+	ADDQ    $0x00000008, AX
+
+test928:
+	CMPQ AX, CX
+	JLE  loop927
+	VZEROUPPER
+
+other926:
 	RET

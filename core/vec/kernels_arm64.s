@@ -4,72 +4,72 @@
 
 #include "textflag.h"
 
-DATA constants<>+0(SB)/8, $0x4034000000000000
-DATA constants<>+8(SB)/8, $0x4034000000000000
-DATA constants<>+16(SB)/8, $0x7fffffffffffffff
-DATA constants<>+24(SB)/8, $0x7fffffffffffffff
-DATA constants<>+32(SB)/8, $0x4338000000000000
-DATA constants<>+40(SB)/8, $0x4338000000000000
-DATA constants<>+48(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+56(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+64(SB)/8, $0xbfe62e42fefa39ef
-DATA constants<>+72(SB)/8, $0xbfe62e42fefa39ef
-DATA constants<>+80(SB)/8, $0xbc7abc9e3b39803f
-DATA constants<>+88(SB)/8, $0xbc7abc9e3b39803f
-DATA constants<>+96(SB)/8, $0x3de6124613a86d09
-DATA constants<>+104(SB)/8, $0x3de6124613a86d09
-DATA constants<>+112(SB)/8, $0x3e21eed8eff8d898
-DATA constants<>+120(SB)/8, $0x3e21eed8eff8d898
-DATA constants<>+128(SB)/8, $0x3e5ae64567f544e4
-DATA constants<>+136(SB)/8, $0x3e5ae64567f544e4
-DATA constants<>+144(SB)/8, $0x3e927e4fb7789f5c
-DATA constants<>+152(SB)/8, $0x3e927e4fb7789f5c
-DATA constants<>+160(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+168(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+176(SB)/8, $0x3efa01a01a01a01a
-DATA constants<>+184(SB)/8, $0x3efa01a01a01a01a
-DATA constants<>+192(SB)/8, $0x3f2a01a01a01a01a
-DATA constants<>+200(SB)/8, $0x3f2a01a01a01a01a
-DATA constants<>+208(SB)/8, $0x3f56c16c16c16c17
-DATA constants<>+216(SB)/8, $0x3f56c16c16c16c17
-DATA constants<>+224(SB)/8, $0x3f81111111111111
-DATA constants<>+232(SB)/8, $0x3f81111111111111
-DATA constants<>+240(SB)/8, $0x3fa5555555555555
-DATA constants<>+248(SB)/8, $0x3fa5555555555555
-DATA constants<>+256(SB)/8, $0x3fc5555555555555
-DATA constants<>+264(SB)/8, $0x3fc5555555555555
-DATA constants<>+272(SB)/8, $0x3fe0000000000000
-DATA constants<>+280(SB)/8, $0x3fe0000000000000
-DATA constants<>+288(SB)/8, $0x3ff0000000000000
-DATA constants<>+296(SB)/8, $0x3ff0000000000000
-DATA constants<>+304(SB)/8, $0x4000000000000000
-DATA constants<>+312(SB)/8, $0x4000000000000000
-DATA constants<>+320(SB)/8, $0x8000000000000000
-DATA constants<>+328(SB)/8, $0x8000000000000000
-DATA constants<>+336(SB)/8, $0x4270000000000000
-DATA constants<>+344(SB)/8, $0x4270000000000000
-DATA constants<>+352(SB)/8, $0x3fd45f306dc9c883
-DATA constants<>+360(SB)/8, $0x3fd45f306dc9c883
-DATA constants<>+368(SB)/8, $0xc00921fb54442d18
-DATA constants<>+376(SB)/8, $0xc00921fb54442d18
-DATA constants<>+384(SB)/8, $0xbca1a62633145c07
-DATA constants<>+392(SB)/8, $0xbca1a62633145c07
-DATA constants<>+400(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+408(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+416(SB)/8, $0xbc62f49b46814157
-DATA constants<>+424(SB)/8, $0xbc62f49b46814157
-DATA constants<>+432(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+440(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+448(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+456(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+464(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+472(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+480(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+488(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+496(SB)/8, $0xbfc5555555555555
-DATA constants<>+504(SB)/8, $0xbfc5555555555555
-DATA constants<>+512(SB)/8, $0x0000000000000000
-DATA constants<>+520(SB)/8, $0x0000000000000000
+DATA constants<>+0(SB)/8, $0x8000000000000000
+DATA constants<>+8(SB)/8, $0x8000000000000000
+DATA constants<>+16(SB)/8, $0x0000000000000000
+DATA constants<>+24(SB)/8, $0x0000000000000000
+DATA constants<>+32(SB)/8, $0x4034000000000000
+DATA constants<>+40(SB)/8, $0x4034000000000000
+DATA constants<>+48(SB)/8, $0x7fffffffffffffff
+DATA constants<>+56(SB)/8, $0x7fffffffffffffff
+DATA constants<>+64(SB)/8, $0x4338000000000000
+DATA constants<>+72(SB)/8, $0x4338000000000000
+DATA constants<>+80(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+88(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+96(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+104(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+112(SB)/8, $0xbc7abc9e3b39803f
+DATA constants<>+120(SB)/8, $0xbc7abc9e3b39803f
+DATA constants<>+128(SB)/8, $0x3de6124613a86d09
+DATA constants<>+136(SB)/8, $0x3de6124613a86d09
+DATA constants<>+144(SB)/8, $0x3e21eed8eff8d898
+DATA constants<>+152(SB)/8, $0x3e21eed8eff8d898
+DATA constants<>+160(SB)/8, $0x3e5ae64567f544e4
+DATA constants<>+168(SB)/8, $0x3e5ae64567f544e4
+DATA constants<>+176(SB)/8, $0x3e927e4fb7789f5c
+DATA constants<>+184(SB)/8, $0x3e927e4fb7789f5c
+DATA constants<>+192(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+200(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+208(SB)/8, $0x3efa01a01a01a01a
+DATA constants<>+216(SB)/8, $0x3efa01a01a01a01a
+DATA constants<>+224(SB)/8, $0x3f2a01a01a01a01a
+DATA constants<>+232(SB)/8, $0x3f2a01a01a01a01a
+DATA constants<>+240(SB)/8, $0x3f56c16c16c16c17
+DATA constants<>+248(SB)/8, $0x3f56c16c16c16c17
+DATA constants<>+256(SB)/8, $0x3f81111111111111
+DATA constants<>+264(SB)/8, $0x3f81111111111111
+DATA constants<>+272(SB)/8, $0x3fa5555555555555
+DATA constants<>+280(SB)/8, $0x3fa5555555555555
+DATA constants<>+288(SB)/8, $0x3fc5555555555555
+DATA constants<>+296(SB)/8, $0x3fc5555555555555
+DATA constants<>+304(SB)/8, $0x3fe0000000000000
+DATA constants<>+312(SB)/8, $0x3fe0000000000000
+DATA constants<>+320(SB)/8, $0x3ff0000000000000
+DATA constants<>+328(SB)/8, $0x3ff0000000000000
+DATA constants<>+336(SB)/8, $0x4000000000000000
+DATA constants<>+344(SB)/8, $0x4000000000000000
+DATA constants<>+352(SB)/8, $0x4270000000000000
+DATA constants<>+360(SB)/8, $0x4270000000000000
+DATA constants<>+368(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+376(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+384(SB)/8, $0xc00921fb54442d18
+DATA constants<>+392(SB)/8, $0xc00921fb54442d18
+DATA constants<>+400(SB)/8, $0xbca1a62633145c07
+DATA constants<>+408(SB)/8, $0xbca1a62633145c07
+DATA constants<>+416(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+424(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+432(SB)/8, $0xbc62f49b46814157
+DATA constants<>+440(SB)/8, $0xbc62f49b46814157
+DATA constants<>+448(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+456(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+464(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+472(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+480(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+488(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+496(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+504(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+512(SB)/8, $0xbfc5555555555555
+DATA constants<>+520(SB)/8, $0xbfc5555555555555
 DATA constants<>+528(SB)/8, $0x4086200000000000
 DATA constants<>+536(SB)/8, $0x4086200000000000
 DATA constants<>+544(SB)/8, $0x0010000000000000
@@ -153,6 +153,7 @@ TEXT ·addRows(SB), NOSPLIT, $0-80
 	MOVD x_base+24(FP), R2
 	MOVD y_base+48(FP), R3
 	MOVD out_len+8(FP), R6
+	ADD $-8, R6, R6
 	B test4
 
 loop3:
@@ -172,8 +173,7 @@ loop3:
 	ADD $0x00000008, R0
 
 test4:
-	ADD $8, R0, R7
-	CMP R6, R7
+	CMP R6, R0
 	BLE loop3
 
 other1:
@@ -191,6 +191,7 @@ TEXT ·subRows(SB), NOSPLIT, $0-80
 	MOVD x_base+24(FP), R2
 	MOVD y_base+48(FP), R3
 	MOVD out_len+8(FP), R6
+	ADD $-8, R6, R6
 	B test8
 
 loop7:
@@ -210,8 +211,7 @@ loop7:
 	ADD $0x00000008, R0
 
 test8:
-	ADD $8, R0, R7
-	CMP R6, R7
+	CMP R6, R0
 	BLE loop7
 
 other5:
@@ -229,6 +229,7 @@ TEXT ·mulRows(SB), NOSPLIT, $0-80
 	MOVD x_base+24(FP), R2
 	MOVD y_base+48(FP), R3
 	MOVD out_len+8(FP), R6
+	ADD $-8, R6, R6
 	B test12
 
 loop11:
@@ -248,8 +249,7 @@ loop11:
 	ADD $0x00000008, R0
 
 test12:
-	ADD $8, R0, R7
-	CMP R6, R7
+	CMP R6, R0
 	BLE loop11
 
 other9:
@@ -272,6 +272,7 @@ TEXT ·scaleRows(SB), NOSPLIT, $192-72
 	FLDPQ 0(R3), (F0, F1)
 	FLDPQ 32(R3), (F2, F3)
 	MOVD out_len+8(FP), R3
+	ADD $-8, R3, R3
 	B test17
 
 loop16:
@@ -288,8 +289,7 @@ loop16:
 	ADD $0x00000008, R0
 
 test17:
-	ADD $8, R0, R6
-	CMP R3, R6
+	CMP R3, R0
 	BLE loop16
 	B end15
 
@@ -321,6 +321,7 @@ remainder20:
 ready18:
 	EOR R6, R6
 	MOVD out_len+8(FP), R9
+	ADD $-8, R9, R9
 	B test23
 
 loop22:
@@ -344,8 +345,7 @@ loop22:
 	ADD $0x00000008, R0
 
 test23:
-	ADD $8, R0, R10
-	CMP R9, R10
+	CMP R9, R0
 	BLE loop22
 
 end15:
@@ -370,6 +370,7 @@ TEXT ·addScaledRows(SB), NOSPLIT, $192-96
 	FLDPQ 0(R6), (F0, F1)
 	FLDPQ 32(R6), (F2, F3)
 	MOVD out_len+8(FP), R6
+	ADD $-8, R6, R6
 	B test28
 
 loop27:
@@ -389,8 +390,7 @@ loop27:
 	ADD $0x00000008, R0
 
 test28:
-	ADD $8, R0, R7
-	CMP R6, R7
+	CMP R6, R0
 	BLE loop27
 	B end26
 
@@ -422,6 +422,7 @@ remainder31:
 ready29:
 	EOR R7, R7
 	MOVD out_len+8(FP), R10
+	ADD $-8, R10, R10
 	B test34
 
 loop33:
@@ -448,13 +449,173 @@ loop33:
 	ADD $0x00000008, R0
 
 test34:
-	ADD $8, R0, R11
-	CMP R10, R11
+	CMP R10, R0
 	BLE loop33
 
 end26:
 other24:
 	MOVD R0, ret+88(FP)
+	RET
+
+// func subScaledRows(out []float64, x []float64, y []float64, a *[8]float64)
+TEXT ·subScaledRows(SB), NOSPLIT, $0-80
+	MOVD $constants<>+0(SB), R19
+	EOR R0, R0
+	MOVBU ·active+0(SB), R21
+	CMP $0x03, R21
+	BNE other35
+	MOVD out_base+0(FP), R1
+	MOVD x_base+24(FP), R2
+	MOVD y_base+48(FP), R3
+	MOVD a+72(FP), R6
+	FLDPQ 0(R6), (F0, F1)
+	FLDPQ 32(R6), (F2, F3)
+	FMOVQ 0(R19), F4
+	WORD $0x6e241c00 // eor v0 v0 v4
+	WORD $0x6e241c21 // eor v1 v1 v4
+	WORD $0x6e241c42 // eor v2 v2 v4
+	WORD $0x6e241c63 // eor v3 v3 v4
+	MOVD out_len+8(FP), R6
+	ADD $-8, R6, R6
+	B test37
+
+loop36:
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F4, F5)
+	FLDPQ 32(R20), (F6, F7)
+	ADD R0<<3, R3, R20
+	FLDPQ 0(R20), (F8, F9)
+	FLDPQ 32(R20), (F10, F11)
+	WORD $0x4e68cc04 // fmla v4 v0 v8
+	WORD $0x4e69cc25 // fmla v5 v1 v9
+	WORD $0x4e6acc46 // fmla v6 v2 v10
+	WORD $0x4e6bcc67 // fmla v7 v3 v11
+	ADD R0<<3, R1, R20
+	FSTPQ (F4, F5), 0(R20)
+	FSTPQ (F6, F7), 32(R20)
+	ADD $0x00000008, R0
+
+test37:
+	CMP R6, R0
+	BLE loop36
+
+other35:
+	RET
+
+// func blendRows(out []float64, x []float64, y []float64, a *[8]float64, b *[8]float64)
+TEXT ·blendRows(SB), NOSPLIT, $0-88
+	MOVD $constants<>+0(SB), R19
+	EOR R0, R0
+	MOVBU ·active+0(SB), R21
+	CMP $0x03, R21
+	BNE other38
+	MOVD out_base+0(FP), R1
+	MOVD x_base+24(FP), R2
+	MOVD y_base+48(FP), R3
+	MOVD a+72(FP), R6
+	FLDPQ 0(R6), (F0, F1)
+	FLDPQ 32(R6), (F2, F3)
+	MOVD b+80(FP), R6
+	FLDPQ 0(R6), (F4, F5)
+	FLDPQ 32(R6), (F6, F7)
+	MOVD out_len+8(FP), R6
+	ADD $-8, R6, R6
+	B test40
+
+loop39:
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F8, F9)
+	FLDPQ 32(R20), (F10, F11)
+	WORD $0x6e68dc08 // fmul v8 v0 v8
+	WORD $0x6e69dc29 // fmul v9 v1 v9
+	WORD $0x6e6adc4a // fmul v10 v2 v10
+	WORD $0x6e6bdc6b // fmul v11 v3 v11
+	ADD R0<<3, R3, R20
+	FLDPQ 0(R20), (F12, F13)
+	FLDPQ 32(R20), (F14, F15)
+	WORD $0x4e6ccc88 // fmla v8 v4 v12
+	WORD $0x4e6dcca9 // fmla v9 v5 v13
+	WORD $0x4e6eccca // fmla v10 v6 v14
+	WORD $0x4e6fcceb // fmla v11 v7 v15
+	ADD R0<<3, R1, R20
+	FSTPQ (F8, F9), 0(R20)
+	FSTPQ (F10, F11), 32(R20)
+	ADD $0x00000008, R0
+
+test40:
+	CMP R6, R0
+	BLE loop39
+
+other38:
+	RET
+
+// func shortenRow(out *[8]float64, steps *[8]float64, normsSq *[8]float64, least float64, length float64)
+TEXT ·shortenRow(SB), NOSPLIT, $0-40
+	MOVD $constants<>+0(SB), R19
+	EOR R0, R0
+	MOVBU ·active+0(SB), R21
+	CMP $0x03, R21
+	BNE other41
+	MOVD normsSq+16(FP), R0
+	FLDPQ 0(R0), (F0, F1)
+	FLDPQ 32(R0), (F2, F3)
+	MOVD steps+8(FP), R0
+	FLDPQ 0(R0), (F4, F5)
+	FLDPQ 32(R0), (F6, F7)
+	WORD $0x6ee1f808 // fsqrt v8 v0
+	WORD $0x6ee1f829 // fsqrt v9 v1
+	WORD $0x6ee1f84a // fsqrt v10 v2
+	WORD $0x6ee1f86b // fsqrt v11 v3
+	MOVD $length+32(FP), R21
+	VLD1R (R21), [V12.D2]
+	WORD $0x6e6cfd08 // fdiv v8 v8 v12
+	WORD $0x6e6cfd29 // fdiv v9 v9 v12
+	WORD $0x6e6cfd4a // fdiv v10 v10 v12
+	WORD $0x6e6cfd6b // fdiv v11 v11 v12
+	MOVD $least+24(FP), R21
+	VLD1R (R21), [V12.D2]
+	WORD $0x6ee8e59f // fcmgt v31 v12 v8
+	WORD $0x6e681d9f // bsl v31 v12 v8
+	WORD $0x4ebf1fe8 // orr v8 v31 v31
+	WORD $0x6ee9e59f // fcmgt v31 v12 v9
+	WORD $0x6e691d9f // bsl v31 v12 v9
+	WORD $0x4ebf1fe9 // orr v9 v31 v31
+	WORD $0x6eeae59f // fcmgt v31 v12 v10
+	WORD $0x6e6a1d9f // bsl v31 v12 v10
+	WORD $0x4ebf1fea // orr v10 v31 v31
+	WORD $0x6eebe59f // fcmgt v31 v12 v11
+	WORD $0x6e6b1d9f // bsl v31 v12 v11
+	WORD $0x4ebf1feb // orr v11 v31 v31
+	FMOVQ 16(R19), F12
+	WORD $0x4e6ce400 // fcmeq v0 v0 v12
+	WORD $0x6e205800 // not v0 v0
+	WORD $0x4e6ce421 // fcmeq v1 v1 v12
+	WORD $0x6e205821 // not v1 v1
+	WORD $0x4e6ce442 // fcmeq v2 v2 v12
+	WORD $0x6e205842 // not v2 v2
+	WORD $0x4e6ce463 // fcmeq v3 v3 v12
+	WORD $0x6e205863 // not v3 v3
+	WORD $0x6e68fc88 // fdiv v8 v4 v8
+	WORD $0x6e69fca9 // fdiv v9 v5 v9
+	WORD $0x6e6afcca // fdiv v10 v6 v10
+	WORD $0x6e6bfceb // fdiv v11 v7 v11
+	WORD $0x4e281c08 // and v8 v0 v8
+	WORD $0x4e291c29 // and v9 v1 v9
+	WORD $0x4e2a1c4a // and v10 v2 v10
+	WORD $0x4e2b1c6b // and v11 v3 v11
+	WORD $0x4e601c80 // bic v0 v4 v0
+	WORD $0x4e611ca1 // bic v1 v5 v1
+	WORD $0x4e621cc2 // bic v2 v6 v2
+	WORD $0x4e631ce3 // bic v3 v7 v3
+	WORD $0x4ea01d00 // orr v0 v8 v0
+	WORD $0x4ea11d21 // orr v1 v9 v1
+	WORD $0x4ea21d42 // orr v2 v10 v2
+	WORD $0x4ea31d63 // orr v3 v11 v3
+	MOVD out+0(FP), R0
+	FSTPQ (F0, F1), 0(R0)
+	FSTPQ (F2, F3), 32(R0)
+
+other41:
 	RET
 
 // func tanhRows(out []float64, x []float64) int
@@ -463,17 +624,18 @@ TEXT ·tanhRows(SB), NOSPLIT, $0-56
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other35
+	BNE other42
 	MOVD out_base+0(FP), R1
 	MOVD x_base+24(FP), R2
 	MOVD out_len+8(FP), R3
-	B test38
+	ADD $-8, R3, R3
+	B test45
 
-loop37:
+loop44:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F0, F1)
 	FLDPQ 32(R20), (F2, F3)
-	FLDPQ 0(R19), (F4, F5)
+	FLDPQ 32(R19), (F4, F5)
 	WORD $0x4e251c06 // and v6 v0 v5
 	WORD $0x4e251c27 // and v7 v1 v5
 	WORD $0x4e251c48 // and v8 v2 v5
@@ -494,12 +656,12 @@ loop37:
 	WORD $0x4e67d4e6 // fadd v6 v7 v7
 	WORD $0x4e68d507 // fadd v7 v8 v8
 	WORD $0x4e64d484 // fadd v4 v4 v4
-	FMOVQ 32(R19), F8
+	FMOVQ 64(R19), F8
 	WORD $0x4ea51ca9 // orr v9 v5 v5
 	WORD $0x4ea61cca // orr v10 v6 v6
 	WORD $0x4ea71ceb // orr v11 v7 v7
 	WORD $0x4ea41c8c // orr v12 v4 v4
-	FMOVQ 48(R19), F13
+	FMOVQ 80(R19), F13
 	WORD $0x4ea81d0e // orr v14 v8 v8
 	WORD $0x4ea81d0f // orr v15 v8 v8
 	WORD $0x4ea81d10 // orr v16 v8 v8
@@ -512,39 +674,21 @@ loop37:
 	WORD $0x4ee8d5ea // fsub v10 v15 v8
 	WORD $0x4ee8d60b // fsub v11 v16 v8
 	WORD $0x4ee8d628 // fsub v8 v17 v8
-	FMOVQ 64(R19), F12
+	FMOVQ 96(R19), F12
 	WORD $0x4e6ccd25 // fmla v5 v9 v12
 	WORD $0x4e6ccd46 // fmla v6 v10 v12
 	WORD $0x4e6ccd67 // fmla v7 v11 v12
 	WORD $0x4e6ccd04 // fmla v4 v8 v12
-	FMOVQ 80(R19), F12
-	WORD $0x4e6ccd25 // fmla v5 v9 v12
-	WORD $0x4e6ccd46 // fmla v6 v10 v12
-	WORD $0x4e6ccd67 // fmla v7 v11 v12
-	WORD $0x4e6ccd04 // fmla v4 v8 v12
-	FMOVQ 96(R19), F8
-	WORD $0x4ea81d09 // orr v9 v8 v8
-	WORD $0x4ea81d0a // orr v10 v8 v8
-	WORD $0x4ea81d0b // orr v11 v8 v8
-	WORD $0x4ea81d08 // orr v8 v8 v8
 	FMOVQ 112(R19), F12
-	WORD $0x4eac1d8d // orr v13 v12 v12
-	WORD $0x4eac1d92 // orr v18 v12 v12
-	WORD $0x4eac1d93 // orr v19 v12 v12
-	WORD $0x4eac1d8c // orr v12 v12 v12
-	WORD $0x4e65cd2d // fmla v13 v9 v5
-	WORD $0x4e66cd52 // fmla v18 v10 v6
-	WORD $0x4e67cd73 // fmla v19 v11 v7
-	WORD $0x4e64cd0c // fmla v12 v8 v4
+	WORD $0x4e6ccd25 // fmla v5 v9 v12
+	WORD $0x4e6ccd46 // fmla v6 v10 v12
+	WORD $0x4e6ccd67 // fmla v7 v11 v12
+	WORD $0x4e6ccd04 // fmla v4 v8 v12
 	FMOVQ 128(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d0a // orr v10 v8 v8
 	WORD $0x4ea81d0b // orr v11 v8 v8
 	WORD $0x4ea81d08 // orr v8 v8 v8
-	WORD $0x4e65cda9 // fmla v9 v13 v5
-	WORD $0x4e66ce4a // fmla v10 v18 v6
-	WORD $0x4e67ce6b // fmla v11 v19 v7
-	WORD $0x4e64cd88 // fmla v8 v12 v4
 	FMOVQ 144(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d92 // orr v18 v12 v12
@@ -626,11 +770,29 @@ loop37:
 	WORD $0x4e66cd52 // fmla v18 v10 v6
 	WORD $0x4e67cd73 // fmla v19 v11 v7
 	WORD $0x4e64cd0c // fmla v12 v8 v4
+	FMOVQ 288(R19), F8
+	WORD $0x4ea81d09 // orr v9 v8 v8
+	WORD $0x4ea81d0a // orr v10 v8 v8
+	WORD $0x4ea81d0b // orr v11 v8 v8
+	WORD $0x4ea81d08 // orr v8 v8 v8
+	WORD $0x4e65cda9 // fmla v9 v13 v5
+	WORD $0x4e66ce4a // fmla v10 v18 v6
+	WORD $0x4e67ce6b // fmla v11 v19 v7
+	WORD $0x4e64cd88 // fmla v8 v12 v4
+	FMOVQ 304(R19), F12
+	WORD $0x4eac1d8d // orr v13 v12 v12
+	WORD $0x4eac1d92 // orr v18 v12 v12
+	WORD $0x4eac1d93 // orr v19 v12 v12
+	WORD $0x4eac1d8c // orr v12 v12 v12
+	WORD $0x4e65cd2d // fmla v13 v9 v5
+	WORD $0x4e66cd52 // fmla v18 v10 v6
+	WORD $0x4e67cd73 // fmla v19 v11 v7
+	WORD $0x4e64cd0c // fmla v12 v8 v4
 	VSHL $0x34, V14.D2, V8.D2
 	VSHL $0x34, V15.D2, V9.D2
 	VSHL $0x34, V16.D2, V10.D2
 	VSHL $0x34, V17.D2, V11.D2
-	FMOVQ 288(R19), F14
+	FMOVQ 320(R19), F14
 	WORD $0x4eee8508 // add v8 v8 v14
 	WORD $0x4eee8529 // add v9 v9 v14
 	WORD $0x4eee854a // add v10 v10 v14
@@ -647,7 +809,7 @@ loop37:
 	WORD $0x4e6fce46 // fmla v6 v18 v15
 	WORD $0x4e70ce67 // fmla v7 v19 v16
 	WORD $0x4e71cd84 // fmla v4 v12 v17
-	FMOVQ 288(R19), F12
+	FMOVQ 320(R19), F12
 	WORD $0x4eecd50d // fsub v13 v8 v12
 	WORD $0x4eecd52e // fsub v14 v9 v12
 	WORD $0x4eecd54f // fsub v15 v10 v12
@@ -660,7 +822,7 @@ loop37:
 	WORD $0x4e69ccce // fmla v14 v6 v9
 	WORD $0x4e6accef // fmla v15 v7 v10
 	WORD $0x4e6bcc8c // fmla v12 v4 v11
-	FMOVQ 304(R19), F4
+	FMOVQ 336(R19), F4
 	WORD $0x4e64d5a5 // fadd v5 v13 v4
 	WORD $0x4e64d5c6 // fadd v6 v14 v4
 	WORD $0x4e64d5e7 // fadd v7 v15 v4
@@ -669,7 +831,7 @@ loop37:
 	WORD $0x6e66fdc6 // fdiv v6 v14 v6
 	WORD $0x6e67fde7 // fdiv v7 v15 v7
 	WORD $0x6e64fd84 // fdiv v4 v12 v4
-	FMOVQ 320(R19), F8
+	FMOVQ 0(R19), F8
 	WORD $0x4e281c00 // and v0 v0 v8
 	WORD $0x4e281c21 // and v1 v1 v8
 	WORD $0x4e281c42 // and v2 v2 v8
@@ -683,12 +845,11 @@ loop37:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test38:
-	ADD $8, R0, R6
-	CMP R3, R6
-	BLE loop37
+test45:
+	CMP R3, R0
+	BLE loop44
 
-other35:
+other42:
 	MOVD R0, ret+48(FP)
 	RET
 
@@ -698,22 +859,23 @@ TEXT ·sinRows(SB), NOSPLIT, $0-56
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other39
+	BNE other46
 	MOVD out_base+0(FP), R1
 	MOVD x_base+24(FP), R2
 	MOVD out_len+8(FP), R3
-	B test43
+	ADD $-8, R3, R3
+	B test50
 
-loop42:
+loop49:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F0, F1)
 	FLDPQ 32(R20), (F2, F3)
-	FMOVQ 16(R19), F4
+	FMOVQ 48(R19), F4
 	WORD $0x4e241c05 // and v5 v0 v4
 	WORD $0x4e241c26 // and v6 v1 v4
 	WORD $0x4e241c47 // and v7 v2 v4
 	WORD $0x4e241c64 // and v4 v3 v4
-	FMOVQ 336(R19), F8
+	FMOVQ 352(R19), F8
 	WORD $0x6ee8e4a5 // fcmgt v5 v5 v8
 	WORD $0x6ee8e4c6 // fcmgt v6 v6 v8
 	WORD $0x6ee8e4e7 // fcmgt v7 v7 v8
@@ -724,13 +886,13 @@ loop42:
 	WORD $0x6ea5a4bf // umaxp.4s v31 v5 v5
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop40
-	FMOVQ 32(R19), F4
+	BNE stop47
+	FMOVQ 64(R19), F4
 	WORD $0x4ea01c05 // orr v5 v0 v0
 	WORD $0x4ea11c26 // orr v6 v1 v1
 	WORD $0x4ea21c47 // orr v7 v2 v2
 	WORD $0x4ea31c68 // orr v8 v3 v3
-	FMOVQ 352(R19), F9
+	FMOVQ 368(R19), F9
 	WORD $0x4ea41c8a // orr v10 v4 v4
 	WORD $0x4ea41c8b // orr v11 v4 v4
 	WORD $0x4ea41c8c // orr v12 v4 v4
@@ -743,12 +905,12 @@ loop42:
 	WORD $0x4ee4d566 // fsub v6 v11 v4
 	WORD $0x4ee4d587 // fsub v7 v12 v4
 	WORD $0x4ee4d5a4 // fsub v4 v13 v4
-	FMOVQ 368(R19), F8
+	FMOVQ 384(R19), F8
 	WORD $0x4e68cca0 // fmla v0 v5 v8
 	WORD $0x4e68ccc1 // fmla v1 v6 v8
 	WORD $0x4e68cce2 // fmla v2 v7 v8
 	WORD $0x4e68cc83 // fmla v3 v4 v8
-	FMOVQ 384(R19), F8
+	FMOVQ 400(R19), F8
 	WORD $0x4e68cca0 // fmla v0 v5 v8
 	WORD $0x4e68ccc1 // fmla v1 v6 v8
 	WORD $0x4e68cce2 // fmla v2 v7 v8
@@ -757,12 +919,12 @@ loop42:
 	WORD $0x6e61dc25 // fmul v5 v1 v1
 	WORD $0x6e62dc46 // fmul v6 v2 v2
 	WORD $0x6e63dc67 // fmul v7 v3 v3
-	FMOVQ 400(R19), F8
+	FMOVQ 416(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d0e // orr v14 v8 v8
 	WORD $0x4ea81d0f // orr v15 v8 v8
 	WORD $0x4ea81d08 // orr v8 v8 v8
-	FMOVQ 416(R19), F16
+	FMOVQ 432(R19), F16
 	WORD $0x4eb01e11 // orr v17 v16 v16
 	WORD $0x4eb01e12 // orr v18 v16 v16
 	WORD $0x4eb01e13 // orr v19 v16 v16
@@ -771,25 +933,7 @@ loop42:
 	WORD $0x4e65cdd2 // fmla v18 v14 v5
 	WORD $0x4e66cdf3 // fmla v19 v15 v6
 	WORD $0x4e67cd10 // fmla v16 v8 v7
-	FMOVQ 432(R19), F8
-	WORD $0x4ea81d09 // orr v9 v8 v8
-	WORD $0x4ea81d0e // orr v14 v8 v8
-	WORD $0x4ea81d0f // orr v15 v8 v8
-	WORD $0x4ea81d08 // orr v8 v8 v8
-	WORD $0x4e64ce29 // fmla v9 v17 v4
-	WORD $0x4e65ce4e // fmla v14 v18 v5
-	WORD $0x4e66ce6f // fmla v15 v19 v6
-	WORD $0x4e67ce08 // fmla v8 v16 v7
-	FMOVQ 448(R19), F16
-	WORD $0x4eb01e11 // orr v17 v16 v16
-	WORD $0x4eb01e12 // orr v18 v16 v16
-	WORD $0x4eb01e13 // orr v19 v16 v16
-	WORD $0x4eb01e10 // orr v16 v16 v16
-	WORD $0x4e64cd31 // fmla v17 v9 v4
-	WORD $0x4e65cdd2 // fmla v18 v14 v5
-	WORD $0x4e66cdf3 // fmla v19 v15 v6
-	WORD $0x4e67cd10 // fmla v16 v8 v7
-	FMOVQ 96(R19), F8
+	FMOVQ 448(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d0e // orr v14 v8 v8
 	WORD $0x4ea81d0f // orr v15 v8 v8
@@ -807,7 +951,7 @@ loop42:
 	WORD $0x4e65cdd2 // fmla v18 v14 v5
 	WORD $0x4e66cdf3 // fmla v19 v15 v6
 	WORD $0x4e67cd10 // fmla v16 v8 v7
-	FMOVQ 160(R19), F8
+	FMOVQ 128(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d0e // orr v14 v8 v8
 	WORD $0x4ea81d0f // orr v15 v8 v8
@@ -825,7 +969,7 @@ loop42:
 	WORD $0x4e65cdd2 // fmla v18 v14 v5
 	WORD $0x4e66cdf3 // fmla v19 v15 v6
 	WORD $0x4e67cd10 // fmla v16 v8 v7
-	FMOVQ 224(R19), F8
+	FMOVQ 192(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d0e // orr v14 v8 v8
 	WORD $0x4ea81d0f // orr v15 v8 v8
@@ -835,6 +979,24 @@ loop42:
 	WORD $0x4e66ce6f // fmla v15 v19 v6
 	WORD $0x4e67ce08 // fmla v8 v16 v7
 	FMOVQ 496(R19), F16
+	WORD $0x4eb01e11 // orr v17 v16 v16
+	WORD $0x4eb01e12 // orr v18 v16 v16
+	WORD $0x4eb01e13 // orr v19 v16 v16
+	WORD $0x4eb01e10 // orr v16 v16 v16
+	WORD $0x4e64cd31 // fmla v17 v9 v4
+	WORD $0x4e65cdd2 // fmla v18 v14 v5
+	WORD $0x4e66cdf3 // fmla v19 v15 v6
+	WORD $0x4e67cd10 // fmla v16 v8 v7
+	FMOVQ 256(R19), F8
+	WORD $0x4ea81d09 // orr v9 v8 v8
+	WORD $0x4ea81d0e // orr v14 v8 v8
+	WORD $0x4ea81d0f // orr v15 v8 v8
+	WORD $0x4ea81d08 // orr v8 v8 v8
+	WORD $0x4e64ce29 // fmla v9 v17 v4
+	WORD $0x4e65ce4e // fmla v14 v18 v5
+	WORD $0x4e66ce6f // fmla v15 v19 v6
+	WORD $0x4e67ce08 // fmla v8 v16 v7
+	FMOVQ 512(R19), F16
 	WORD $0x4eb01e11 // orr v17 v16 v16
 	WORD $0x4eb01e12 // orr v18 v16 v16
 	WORD $0x4eb01e13 // orr v19 v16 v16
@@ -868,13 +1030,12 @@ loop42:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test43:
-	ADD $8, R0, R6
-	CMP R3, R6
-	BLE loop42
+test50:
+	CMP R3, R0
+	BLE loop49
 
-stop40:
-other39:
+stop47:
+other46:
 	MOVD R0, ret+48(FP)
 	RET
 
@@ -884,7 +1045,7 @@ TEXT ·addSinesRows(SB), NOSPLIT, $192-120
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other44
+	BNE other51
 	MOVD out_base+0(FP), R1
 	MOVD frequency_base+24(FP), R2
 	MOVD x_base+48(FP), R3
@@ -893,32 +1054,33 @@ TEXT ·addSinesRows(SB), NOSPLIT, $192-120
 	MOVD width+104(FP), R10
 	EOR R9, R9
 	CMP $0x08, R10
-	BEQ ready45
+	BEQ ready52
 	FLDPQ 0(R7), (F0, F1)
 	FLDPQ 32(R7), (F2, F3)
 	ADD $8, RSP, R7
 	EOR R8, R8
 
-repeat46:
+repeat53:
 	ADD R8<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
 	FSTPQ (F2, F3), 32(R20)
 	ADD R10, R8
 	CMP $0x10, R8
-	BLT repeat46
+	BLT repeat53
 	MOVD $0x00000008, R9
 
-remainder47:
+remainder54:
 	SUBS R10, R9
 	CMP R10, R9
-	BGE remainder47
+	BGE remainder54
 
-ready45:
+ready52:
 	EOR R8, R8
 	MOVD out_len+8(FP), R11
-	B test51
+	ADD $-8, R11, R11
+	B test58
 
-loop50:
+loop57:
 	ADD R0<<3, R6, R20
 	FLDPQ 0(R20), (F0, F1)
 	FLDPQ 32(R20), (F2, F3)
@@ -932,12 +1094,12 @@ loop50:
 	WORD $0x4e69cca1 // fmla v1 v5 v9
 	WORD $0x4e6accc2 // fmla v2 v6 v10
 	WORD $0x4e6bcce3 // fmla v3 v7 v11
-	FMOVQ 16(R19), F4
+	FMOVQ 48(R19), F4
 	WORD $0x4e241c05 // and v5 v0 v4
 	WORD $0x4e241c26 // and v6 v1 v4
 	WORD $0x4e241c47 // and v7 v2 v4
 	WORD $0x4e241c64 // and v4 v3 v4
-	FMOVQ 336(R19), F8
+	FMOVQ 352(R19), F8
 	WORD $0x6ee8e4a5 // fcmgt v5 v5 v8
 	WORD $0x6ee8e4c6 // fcmgt v6 v6 v8
 	WORD $0x6ee8e4e7 // fcmgt v7 v7 v8
@@ -948,13 +1110,13 @@ loop50:
 	WORD $0x6ea5a4bf // umaxp.4s v31 v5 v5
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop48
-	FMOVQ 32(R19), F4
+	BNE stop55
+	FMOVQ 64(R19), F4
 	WORD $0x4ea01c05 // orr v5 v0 v0
 	WORD $0x4ea11c26 // orr v6 v1 v1
 	WORD $0x4ea21c47 // orr v7 v2 v2
 	WORD $0x4ea31c68 // orr v8 v3 v3
-	FMOVQ 352(R19), F9
+	FMOVQ 368(R19), F9
 	WORD $0x4ea41c8a // orr v10 v4 v4
 	WORD $0x4ea41c8b // orr v11 v4 v4
 	WORD $0x4ea41c8c // orr v12 v4 v4
@@ -967,12 +1129,12 @@ loop50:
 	WORD $0x4ee4d566 // fsub v6 v11 v4
 	WORD $0x4ee4d587 // fsub v7 v12 v4
 	WORD $0x4ee4d5a4 // fsub v4 v13 v4
-	FMOVQ 368(R19), F8
+	FMOVQ 384(R19), F8
 	WORD $0x4e68cca0 // fmla v0 v5 v8
 	WORD $0x4e68ccc1 // fmla v1 v6 v8
 	WORD $0x4e68cce2 // fmla v2 v7 v8
 	WORD $0x4e68cc83 // fmla v3 v4 v8
-	FMOVQ 384(R19), F8
+	FMOVQ 400(R19), F8
 	WORD $0x4e68cca0 // fmla v0 v5 v8
 	WORD $0x4e68ccc1 // fmla v1 v6 v8
 	WORD $0x4e68cce2 // fmla v2 v7 v8
@@ -981,12 +1143,12 @@ loop50:
 	WORD $0x6e61dc25 // fmul v5 v1 v1
 	WORD $0x6e62dc46 // fmul v6 v2 v2
 	WORD $0x6e63dc67 // fmul v7 v3 v3
-	FMOVQ 400(R19), F8
+	FMOVQ 416(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d0e // orr v14 v8 v8
 	WORD $0x4ea81d0f // orr v15 v8 v8
 	WORD $0x4ea81d08 // orr v8 v8 v8
-	FMOVQ 416(R19), F16
+	FMOVQ 432(R19), F16
 	WORD $0x4eb01e11 // orr v17 v16 v16
 	WORD $0x4eb01e12 // orr v18 v16 v16
 	WORD $0x4eb01e13 // orr v19 v16 v16
@@ -995,25 +1157,7 @@ loop50:
 	WORD $0x4e65cdd2 // fmla v18 v14 v5
 	WORD $0x4e66cdf3 // fmla v19 v15 v6
 	WORD $0x4e67cd10 // fmla v16 v8 v7
-	FMOVQ 432(R19), F8
-	WORD $0x4ea81d09 // orr v9 v8 v8
-	WORD $0x4ea81d0e // orr v14 v8 v8
-	WORD $0x4ea81d0f // orr v15 v8 v8
-	WORD $0x4ea81d08 // orr v8 v8 v8
-	WORD $0x4e64ce29 // fmla v9 v17 v4
-	WORD $0x4e65ce4e // fmla v14 v18 v5
-	WORD $0x4e66ce6f // fmla v15 v19 v6
-	WORD $0x4e67ce08 // fmla v8 v16 v7
-	FMOVQ 448(R19), F16
-	WORD $0x4eb01e11 // orr v17 v16 v16
-	WORD $0x4eb01e12 // orr v18 v16 v16
-	WORD $0x4eb01e13 // orr v19 v16 v16
-	WORD $0x4eb01e10 // orr v16 v16 v16
-	WORD $0x4e64cd31 // fmla v17 v9 v4
-	WORD $0x4e65cdd2 // fmla v18 v14 v5
-	WORD $0x4e66cdf3 // fmla v19 v15 v6
-	WORD $0x4e67cd10 // fmla v16 v8 v7
-	FMOVQ 96(R19), F8
+	FMOVQ 448(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d0e // orr v14 v8 v8
 	WORD $0x4ea81d0f // orr v15 v8 v8
@@ -1031,7 +1175,7 @@ loop50:
 	WORD $0x4e65cdd2 // fmla v18 v14 v5
 	WORD $0x4e66cdf3 // fmla v19 v15 v6
 	WORD $0x4e67cd10 // fmla v16 v8 v7
-	FMOVQ 160(R19), F8
+	FMOVQ 128(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d0e // orr v14 v8 v8
 	WORD $0x4ea81d0f // orr v15 v8 v8
@@ -1049,7 +1193,7 @@ loop50:
 	WORD $0x4e65cdd2 // fmla v18 v14 v5
 	WORD $0x4e66cdf3 // fmla v19 v15 v6
 	WORD $0x4e67cd10 // fmla v16 v8 v7
-	FMOVQ 224(R19), F8
+	FMOVQ 192(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d0e // orr v14 v8 v8
 	WORD $0x4ea81d0f // orr v15 v8 v8
@@ -1059,6 +1203,24 @@ loop50:
 	WORD $0x4e66ce6f // fmla v15 v19 v6
 	WORD $0x4e67ce08 // fmla v8 v16 v7
 	FMOVQ 496(R19), F16
+	WORD $0x4eb01e11 // orr v17 v16 v16
+	WORD $0x4eb01e12 // orr v18 v16 v16
+	WORD $0x4eb01e13 // orr v19 v16 v16
+	WORD $0x4eb01e10 // orr v16 v16 v16
+	WORD $0x4e64cd31 // fmla v17 v9 v4
+	WORD $0x4e65cdd2 // fmla v18 v14 v5
+	WORD $0x4e66cdf3 // fmla v19 v15 v6
+	WORD $0x4e67cd10 // fmla v16 v8 v7
+	FMOVQ 256(R19), F8
+	WORD $0x4ea81d09 // orr v9 v8 v8
+	WORD $0x4ea81d0e // orr v14 v8 v8
+	WORD $0x4ea81d0f // orr v15 v8 v8
+	WORD $0x4ea81d08 // orr v8 v8 v8
+	WORD $0x4e64ce29 // fmla v9 v17 v4
+	WORD $0x4e65ce4e // fmla v14 v18 v5
+	WORD $0x4e66ce6f // fmla v15 v19 v6
+	WORD $0x4e67ce08 // fmla v8 v16 v7
+	FMOVQ 512(R19), F16
 	WORD $0x4eb01e11 // orr v17 v16 v16
 	WORD $0x4eb01e12 // orr v18 v16 v16
 	WORD $0x4eb01e13 // orr v19 v16 v16
@@ -1109,13 +1271,12 @@ loop50:
 	FSTPQ (F10, F11), 32(R20)
 	ADD $0x00000008, R0
 
-test51:
-	ADD $8, R0, R12
-	CMP R11, R12
-	BLE loop50
+test58:
+	CMP R11, R0
+	BLE loop57
 
-stop48:
-other44:
+stop55:
+other51:
 	MOVD R0, ret+112(FP)
 	RET
 
@@ -1125,7 +1286,7 @@ TEXT ·opCopy(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other52
+	BNE other59
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -1134,9 +1295,10 @@ TEXT ·opCopy(SB), NOSPLIT, $0-104
 	CMP $0x08, R7
 	CSEL EQ, R6, R3, R3
 	MOVD out_len+8(FP), R6
-	B test56
+	ADD $-8, R6, R6
+	B test63
 
-loop55:
+loop62:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -1145,12 +1307,11 @@ loop55:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test56:
-	ADD $8, R0, R7
-	CMP R6, R7
-	BLE loop55
+test63:
+	CMP R6, R0
+	BLE loop62
 
-other52:
+other59:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -1160,7 +1321,7 @@ TEXT ·opAdd(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other57
+	BNE other64
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -1175,9 +1336,10 @@ TEXT ·opAdd(SB), NOSPLIT, $0-104
 	CMP $0x08, R9
 	CSEL EQ, R8, R7, R7
 	MOVD out_len+8(FP), R8
-	B test61
+	ADD $-8, R8, R8
+	B test68
 
-loop60:
+loop67:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -1193,12 +1355,11 @@ loop60:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test61:
-	ADD $8, R0, R9
-	CMP R8, R9
-	BLE loop60
+test68:
+	CMP R8, R0
+	BLE loop67
 
-other57:
+other64:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -1208,7 +1369,7 @@ TEXT ·opSub(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other62
+	BNE other69
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -1223,9 +1384,10 @@ TEXT ·opSub(SB), NOSPLIT, $0-104
 	CMP $0x08, R9
 	CSEL EQ, R8, R7, R7
 	MOVD out_len+8(FP), R8
-	B test66
+	ADD $-8, R8, R8
+	B test73
 
-loop65:
+loop72:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -1241,12 +1403,11 @@ loop65:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test66:
-	ADD $8, R0, R9
-	CMP R8, R9
-	BLE loop65
+test73:
+	CMP R8, R0
+	BLE loop72
 
-other62:
+other69:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -1256,7 +1417,7 @@ TEXT ·opMul(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other67
+	BNE other74
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -1271,9 +1432,10 @@ TEXT ·opMul(SB), NOSPLIT, $0-104
 	CMP $0x08, R9
 	CSEL EQ, R8, R7, R7
 	MOVD out_len+8(FP), R8
-	B test71
+	ADD $-8, R8, R8
+	B test78
 
-loop70:
+loop77:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -1289,12 +1451,11 @@ loop70:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test71:
-	ADD $8, R0, R9
-	CMP R8, R9
-	BLE loop70
+test78:
+	CMP R8, R0
+	BLE loop77
 
-other67:
+other74:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -1304,7 +1465,7 @@ TEXT ·opDiv(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other72
+	BNE other79
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -1319,9 +1480,10 @@ TEXT ·opDiv(SB), NOSPLIT, $0-104
 	CMP $0x08, R9
 	CSEL EQ, R8, R7, R7
 	MOVD out_len+8(FP), R8
-	B test76
+	ADD $-8, R8, R8
+	B test83
 
-loop75:
+loop82:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -1337,12 +1499,11 @@ loop75:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test76:
-	ADD $8, R0, R9
-	CMP R8, R9
-	BLE loop75
+test83:
+	CMP R8, R0
+	BLE loop82
 
-other72:
+other79:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -1352,7 +1513,7 @@ TEXT ·opMulAdd(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other77
+	BNE other84
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -1373,9 +1534,10 @@ TEXT ·opMulAdd(SB), NOSPLIT, $0-104
 	CMP $0x08, R11
 	CSEL EQ, R10, R9, R9
 	MOVD out_len+8(FP), R10
-	B test81
+	ADD $-8, R10, R10
+	B test88
 
-loop80:
+loop87:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -1398,12 +1560,11 @@ loop80:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test81:
-	ADD $8, R0, R11
-	CMP R10, R11
-	BLE loop80
+test88:
+	CMP R10, R0
+	BLE loop87
 
-other77:
+other84:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -1413,7 +1574,7 @@ TEXT ·opMulSub(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other82
+	BNE other89
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -1434,9 +1595,10 @@ TEXT ·opMulSub(SB), NOSPLIT, $0-104
 	CMP $0x08, R11
 	CSEL EQ, R10, R9, R9
 	MOVD out_len+8(FP), R10
-	B test86
+	ADD $-8, R10, R10
+	B test93
 
-loop85:
+loop92:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -1459,12 +1621,11 @@ loop85:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test86:
-	ADD $8, R0, R11
-	CMP R10, R11
-	BLE loop85
+test93:
+	CMP R10, R0
+	BLE loop92
 
-other82:
+other89:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -1474,7 +1635,7 @@ TEXT ·opSubMul(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other87
+	BNE other94
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -1495,9 +1656,10 @@ TEXT ·opSubMul(SB), NOSPLIT, $0-104
 	CMP $0x08, R11
 	CSEL EQ, R10, R9, R9
 	MOVD out_len+8(FP), R10
-	B test91
+	ADD $-8, R10, R10
+	B test98
 
-loop90:
+loop97:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -1520,12 +1682,11 @@ loop90:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test91:
-	ADD $8, R0, R11
-	CMP R10, R11
-	BLE loop90
+test98:
+	CMP R10, R0
+	BLE loop97
 
-other87:
+other94:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -1535,7 +1696,7 @@ TEXT ·opMulOrZero(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other92
+	BNE other99
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -1550,9 +1711,10 @@ TEXT ·opMulOrZero(SB), NOSPLIT, $0-104
 	CMP $0x08, R9
 	CSEL EQ, R8, R7, R7
 	MOVD out_len+8(FP), R8
-	B test96
+	ADD $-8, R8, R8
+	B test103
 
-loop95:
+loop102:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -1563,7 +1725,7 @@ loop95:
 	WORD $0x6e65dc29 // fmul v9 v1 v5
 	WORD $0x6e66dc4a // fmul v10 v2 v6
 	WORD $0x6e67dc6b // fmul v11 v3 v7
-	FMOVQ 512(R19), F12
+	FMOVQ 16(R19), F12
 	WORD $0x4e6ce400 // fcmeq v0 v0 v12
 	WORD $0x6e205800 // not v0 v0
 	WORD $0x4e6ce421 // fcmeq v1 v1 v12
@@ -1572,7 +1734,7 @@ loop95:
 	WORD $0x6e205842 // not v2 v2
 	WORD $0x4e6ce463 // fcmeq v3 v3 v12
 	WORD $0x6e205863 // not v3 v3
-	FMOVQ 512(R19), F12
+	FMOVQ 16(R19), F12
 	WORD $0x4e6ce484 // fcmeq v4 v4 v12
 	WORD $0x6e205884 // not v4 v4
 	WORD $0x4e6ce4a5 // fcmeq v5 v5 v12
@@ -1594,12 +1756,11 @@ loop95:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test96:
-	ADD $8, R0, R9
-	CMP R8, R9
-	BLE loop95
+test103:
+	CMP R8, R0
+	BLE loop102
 
-other92:
+other99:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -1609,7 +1770,7 @@ TEXT ·opSelect(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other97
+	BNE other104
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -1630,9 +1791,10 @@ TEXT ·opSelect(SB), NOSPLIT, $0-104
 	CMP $0x08, R11
 	CSEL EQ, R10, R9, R9
 	MOVD out_len+8(FP), R10
-	B test101
+	ADD $-8, R10, R10
+	B test108
 
-loop100:
+loop107:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -1642,7 +1804,7 @@ loop100:
 	FLDPQ 0(R8), (F8, F9)
 	FLDPQ 32(R8), (F10, F11)
 	ADD R9, R8
-	FMOVQ 512(R19), F12
+	FMOVQ 16(R19), F12
 	WORD $0x4e6ce400 // fcmeq v0 v0 v12
 	WORD $0x6e205800 // not v0 v0
 	WORD $0x4e6ce421 // fcmeq v1 v1 v12
@@ -1668,12 +1830,11 @@ loop100:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test101:
-	ADD $8, R0, R11
-	CMP R10, R11
-	BLE loop100
+test108:
+	CMP R10, R0
+	BLE loop107
 
-other97:
+other104:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -1683,7 +1844,7 @@ TEXT ·opLess(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other102
+	BNE other109
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -1698,9 +1859,10 @@ TEXT ·opLess(SB), NOSPLIT, $0-104
 	CMP $0x08, R9
 	CSEL EQ, R8, R7, R7
 	MOVD out_len+8(FP), R8
-	B test106
+	ADD $-8, R8, R8
+	B test113
 
-loop105:
+loop112:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -1711,7 +1873,7 @@ loop105:
 	WORD $0x6ee1e4a1 // fcmgt v1 v5 v1
 	WORD $0x6ee2e4c2 // fcmgt v2 v6 v2
 	WORD $0x6ee3e4e3 // fcmgt v3 v7 v3
-	FMOVQ 288(R19), F4
+	FMOVQ 320(R19), F4
 	WORD $0x4e241c00 // and v0 v0 v4
 	WORD $0x4e241c21 // and v1 v1 v4
 	WORD $0x4e241c42 // and v2 v2 v4
@@ -1721,12 +1883,11 @@ loop105:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test106:
-	ADD $8, R0, R9
-	CMP R8, R9
-	BLE loop105
+test113:
+	CMP R8, R0
+	BLE loop112
 
-other102:
+other109:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -1736,7 +1897,7 @@ TEXT ·opLessOrEqual(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other107
+	BNE other114
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -1751,9 +1912,10 @@ TEXT ·opLessOrEqual(SB), NOSPLIT, $0-104
 	CMP $0x08, R9
 	CSEL EQ, R8, R7, R7
 	MOVD out_len+8(FP), R8
-	B test111
+	ADD $-8, R8, R8
+	B test118
 
-loop110:
+loop117:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -1764,7 +1926,7 @@ loop110:
 	WORD $0x6e61e4a1 // fcmge v1 v5 v1
 	WORD $0x6e62e4c2 // fcmge v2 v6 v2
 	WORD $0x6e63e4e3 // fcmge v3 v7 v3
-	FMOVQ 288(R19), F4
+	FMOVQ 320(R19), F4
 	WORD $0x4e241c00 // and v0 v0 v4
 	WORD $0x4e241c21 // and v1 v1 v4
 	WORD $0x4e241c42 // and v2 v2 v4
@@ -1774,12 +1936,11 @@ loop110:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test111:
-	ADD $8, R0, R9
-	CMP R8, R9
-	BLE loop110
+test118:
+	CMP R8, R0
+	BLE loop117
 
-other107:
+other114:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -1789,7 +1950,7 @@ TEXT ·opEqual(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other112
+	BNE other119
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -1804,9 +1965,10 @@ TEXT ·opEqual(SB), NOSPLIT, $0-104
 	CMP $0x08, R9
 	CSEL EQ, R8, R7, R7
 	MOVD out_len+8(FP), R8
-	B test116
+	ADD $-8, R8, R8
+	B test123
 
-loop115:
+loop122:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -1817,7 +1979,7 @@ loop115:
 	WORD $0x4e65e421 // fcmeq v1 v1 v5
 	WORD $0x4e66e442 // fcmeq v2 v2 v6
 	WORD $0x4e67e463 // fcmeq v3 v3 v7
-	FMOVQ 288(R19), F4
+	FMOVQ 320(R19), F4
 	WORD $0x4e241c00 // and v0 v0 v4
 	WORD $0x4e241c21 // and v1 v1 v4
 	WORD $0x4e241c42 // and v2 v2 v4
@@ -1827,12 +1989,11 @@ loop115:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test116:
-	ADD $8, R0, R9
-	CMP R8, R9
-	BLE loop115
+test123:
+	CMP R8, R0
+	BLE loop122
 
-other112:
+other119:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -1842,7 +2003,7 @@ TEXT ·opNotEqual(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other117
+	BNE other124
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -1857,9 +2018,10 @@ TEXT ·opNotEqual(SB), NOSPLIT, $0-104
 	CMP $0x08, R9
 	CSEL EQ, R8, R7, R7
 	MOVD out_len+8(FP), R8
-	B test121
+	ADD $-8, R8, R8
+	B test128
 
-loop120:
+loop127:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -1874,7 +2036,7 @@ loop120:
 	WORD $0x6e205842 // not v2 v2
 	WORD $0x4e67e463 // fcmeq v3 v3 v7
 	WORD $0x6e205863 // not v3 v3
-	FMOVQ 288(R19), F4
+	FMOVQ 320(R19), F4
 	WORD $0x4e241c00 // and v0 v0 v4
 	WORD $0x4e241c21 // and v1 v1 v4
 	WORD $0x4e241c42 // and v2 v2 v4
@@ -1884,12 +2046,11 @@ loop120:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test121:
-	ADD $8, R0, R9
-	CMP R8, R9
-	BLE loop120
+test128:
+	CMP R8, R0
+	BLE loop127
 
-other117:
+other124:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -1899,7 +2060,7 @@ TEXT ·opMin(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other122
+	BNE other129
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -1914,9 +2075,10 @@ TEXT ·opMin(SB), NOSPLIT, $0-104
 	CMP $0x08, R9
 	CSEL EQ, R8, R7, R7
 	MOVD out_len+8(FP), R8
-	B test126
+	ADD $-8, R8, R8
+	B test133
 
-loop125:
+loop132:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -1960,12 +2122,11 @@ loop125:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test126:
-	ADD $8, R0, R9
-	CMP R8, R9
-	BLE loop125
+test133:
+	CMP R8, R0
+	BLE loop132
 
-other122:
+other129:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -1975,7 +2136,7 @@ TEXT ·opMax(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other127
+	BNE other134
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -1990,9 +2151,10 @@ TEXT ·opMax(SB), NOSPLIT, $0-104
 	CMP $0x08, R9
 	CSEL EQ, R8, R7, R7
 	MOVD out_len+8(FP), R8
-	B test131
+	ADD $-8, R8, R8
+	B test138
 
-loop130:
+loop137:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -2036,12 +2198,11 @@ loop130:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test131:
-	ADD $8, R0, R9
-	CMP R8, R9
-	BLE loop130
+test138:
+	CMP R8, R0
+	BLE loop137
 
-other127:
+other134:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -2051,7 +2212,7 @@ TEXT ·opAbs(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other132
+	BNE other139
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -2060,13 +2221,14 @@ TEXT ·opAbs(SB), NOSPLIT, $0-104
 	CMP $0x08, R7
 	CSEL EQ, R6, R3, R3
 	MOVD out_len+8(FP), R6
-	B test136
+	ADD $-8, R6, R6
+	B test143
 
-loop135:
+loop142:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
-	FMOVQ 16(R19), F4
+	FMOVQ 48(R19), F4
 	WORD $0x4e241c00 // and v0 v0 v4
 	WORD $0x4e241c21 // and v1 v1 v4
 	WORD $0x4e241c42 // and v2 v2 v4
@@ -2076,12 +2238,11 @@ loop135:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test136:
-	ADD $8, R0, R7
-	CMP R6, R7
-	BLE loop135
+test143:
+	CMP R6, R0
+	BLE loop142
 
-other132:
+other139:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -2091,7 +2252,7 @@ TEXT ·opSign(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other137
+	BNE other144
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -2100,28 +2261,29 @@ TEXT ·opSign(SB), NOSPLIT, $0-104
 	CMP $0x08, R7
 	CSEL EQ, R6, R3, R3
 	MOVD out_len+8(FP), R6
-	B test141
+	ADD $-8, R6, R6
+	B test148
 
-loop140:
+loop147:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
-	FMOVQ 512(R19), F4
+	FMOVQ 16(R19), F4
 	WORD $0x6ee4e405 // fcmgt v5 v0 v4
 	WORD $0x6ee4e426 // fcmgt v6 v1 v4
 	WORD $0x6ee4e447 // fcmgt v7 v2 v4
 	WORD $0x6ee4e464 // fcmgt v4 v3 v4
-	FMOVQ 288(R19), F8
+	FMOVQ 320(R19), F8
 	WORD $0x4e281ca5 // and v5 v5 v8
 	WORD $0x4e281cc6 // and v6 v6 v8
 	WORD $0x4e281ce7 // and v7 v7 v8
 	WORD $0x4e281c84 // and v4 v4 v8
-	FMOVQ 512(R19), F8
+	FMOVQ 16(R19), F8
 	WORD $0x6ee0e500 // fcmgt v0 v8 v0
 	WORD $0x6ee1e501 // fcmgt v1 v8 v1
 	WORD $0x6ee2e502 // fcmgt v2 v8 v2
 	WORD $0x6ee3e503 // fcmgt v3 v8 v3
-	FMOVQ 288(R19), F8
+	FMOVQ 320(R19), F8
 	WORD $0x4e281c00 // and v0 v0 v8
 	WORD $0x4e281c21 // and v1 v1 v8
 	WORD $0x4e281c42 // and v2 v2 v8
@@ -2135,12 +2297,11 @@ loop140:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test141:
-	ADD $8, R0, R7
-	CMP R6, R7
-	BLE loop140
+test148:
+	CMP R6, R0
+	BLE loop147
 
-other137:
+other144:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -2150,7 +2311,7 @@ TEXT ·opSqrt(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other142
+	BNE other149
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -2159,9 +2320,10 @@ TEXT ·opSqrt(SB), NOSPLIT, $0-104
 	CMP $0x08, R7
 	CSEL EQ, R6, R3, R3
 	MOVD out_len+8(FP), R6
-	B test146
+	ADD $-8, R6, R6
+	B test153
 
-loop145:
+loop152:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -2174,12 +2336,11 @@ loop145:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test146:
-	ADD $8, R0, R7
-	CMP R6, R7
-	BLE loop145
+test153:
+	CMP R6, R0
+	BLE loop152
 
-other142:
+other149:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -2189,7 +2350,7 @@ TEXT ·opExp(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other147
+	BNE other154
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -2198,13 +2359,14 @@ TEXT ·opExp(SB), NOSPLIT, $0-104
 	CMP $0x08, R7
 	CSEL EQ, R6, R3, R3
 	MOVD out_len+8(FP), R6
-	B test151
+	ADD $-8, R6, R6
+	B test158
 
-loop150:
+loop157:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
-	FMOVQ 16(R19), F4
+	FMOVQ 48(R19), F4
 	WORD $0x4e241c05 // and v5 v0 v4
 	WORD $0x4e241c26 // and v6 v1 v4
 	WORD $0x4e241c47 // and v7 v2 v4
@@ -2220,13 +2382,13 @@ loop150:
 	WORD $0x6ea5a4bf // umaxp.4s v31 v5 v5
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop148
-	FMOVQ 32(R19), F4
+	BNE stop155
+	FMOVQ 64(R19), F4
 	WORD $0x4ea01c05 // orr v5 v0 v0
 	WORD $0x4ea11c26 // orr v6 v1 v1
 	WORD $0x4ea21c47 // orr v7 v2 v2
 	WORD $0x4ea31c68 // orr v8 v3 v3
-	FMOVQ 48(R19), F9
+	FMOVQ 80(R19), F9
 	WORD $0x4ea41c8a // orr v10 v4 v4
 	WORD $0x4ea41c8b // orr v11 v4 v4
 	WORD $0x4ea41c8c // orr v12 v4 v4
@@ -2239,39 +2401,21 @@ loop150:
 	WORD $0x4ee4d566 // fsub v6 v11 v4
 	WORD $0x4ee4d587 // fsub v7 v12 v4
 	WORD $0x4ee4d5a4 // fsub v4 v13 v4
-	FMOVQ 64(R19), F8
+	FMOVQ 96(R19), F8
 	WORD $0x4e68cca0 // fmla v0 v5 v8
 	WORD $0x4e68ccc1 // fmla v1 v6 v8
 	WORD $0x4e68cce2 // fmla v2 v7 v8
 	WORD $0x4e68cc83 // fmla v3 v4 v8
-	FMOVQ 80(R19), F8
-	WORD $0x4e68cca0 // fmla v0 v5 v8
-	WORD $0x4e68ccc1 // fmla v1 v6 v8
-	WORD $0x4e68cce2 // fmla v2 v7 v8
-	WORD $0x4e68cc83 // fmla v3 v4 v8
-	FMOVQ 96(R19), F4
-	WORD $0x4ea41c85 // orr v5 v4 v4
-	WORD $0x4ea41c86 // orr v6 v4 v4
-	WORD $0x4ea41c87 // orr v7 v4 v4
-	WORD $0x4ea41c84 // orr v4 v4 v4
 	FMOVQ 112(R19), F8
-	WORD $0x4ea81d09 // orr v9 v8 v8
-	WORD $0x4ea81d0e // orr v14 v8 v8
-	WORD $0x4ea81d0f // orr v15 v8 v8
-	WORD $0x4ea81d08 // orr v8 v8 v8
-	WORD $0x4e60cca9 // fmla v9 v5 v0
-	WORD $0x4e61ccce // fmla v14 v6 v1
-	WORD $0x4e62ccef // fmla v15 v7 v2
-	WORD $0x4e63cc88 // fmla v8 v4 v3
+	WORD $0x4e68cca0 // fmla v0 v5 v8
+	WORD $0x4e68ccc1 // fmla v1 v6 v8
+	WORD $0x4e68cce2 // fmla v2 v7 v8
+	WORD $0x4e68cc83 // fmla v3 v4 v8
 	FMOVQ 128(R19), F4
 	WORD $0x4ea41c85 // orr v5 v4 v4
 	WORD $0x4ea41c86 // orr v6 v4 v4
 	WORD $0x4ea41c87 // orr v7 v4 v4
 	WORD $0x4ea41c84 // orr v4 v4 v4
-	WORD $0x4e60cd25 // fmla v5 v9 v0
-	WORD $0x4e61cdc6 // fmla v6 v14 v1
-	WORD $0x4e62cde7 // fmla v7 v15 v2
-	WORD $0x4e63cd04 // fmla v4 v8 v3
 	FMOVQ 144(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d0e // orr v14 v8 v8
@@ -2353,11 +2497,29 @@ loop150:
 	WORD $0x4e61ccce // fmla v14 v6 v1
 	WORD $0x4e62ccef // fmla v15 v7 v2
 	WORD $0x4e63cc88 // fmla v8 v4 v3
+	FMOVQ 288(R19), F4
+	WORD $0x4ea41c85 // orr v5 v4 v4
+	WORD $0x4ea41c86 // orr v6 v4 v4
+	WORD $0x4ea41c87 // orr v7 v4 v4
+	WORD $0x4ea41c84 // orr v4 v4 v4
+	WORD $0x4e60cd25 // fmla v5 v9 v0
+	WORD $0x4e61cdc6 // fmla v6 v14 v1
+	WORD $0x4e62cde7 // fmla v7 v15 v2
+	WORD $0x4e63cd04 // fmla v4 v8 v3
+	FMOVQ 304(R19), F8
+	WORD $0x4ea81d09 // orr v9 v8 v8
+	WORD $0x4ea81d0e // orr v14 v8 v8
+	WORD $0x4ea81d0f // orr v15 v8 v8
+	WORD $0x4ea81d08 // orr v8 v8 v8
+	WORD $0x4e60cca9 // fmla v9 v5 v0
+	WORD $0x4e61ccce // fmla v14 v6 v1
+	WORD $0x4e62ccef // fmla v15 v7 v2
+	WORD $0x4e63cc88 // fmla v8 v4 v3
 	VSHL $0x34, V10.D2, V4.D2
 	VSHL $0x34, V11.D2, V5.D2
 	VSHL $0x34, V12.D2, V6.D2
 	VSHL $0x34, V13.D2, V7.D2
-	FMOVQ 288(R19), F10
+	FMOVQ 320(R19), F10
 	WORD $0x4eea8484 // add v4 v4 v10
 	WORD $0x4eea84a5 // add v5 v5 v10
 	WORD $0x4eea84c6 // add v6 v6 v10
@@ -2387,13 +2549,12 @@ loop150:
 	FSTPQ (F10, F11), 32(R20)
 	ADD $0x00000008, R0
 
-test151:
-	ADD $8, R0, R7
-	CMP R6, R7
-	BLE loop150
+test158:
+	CMP R6, R0
+	BLE loop157
 
-stop148:
-other147:
+stop155:
+other154:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -2403,7 +2564,7 @@ TEXT ·opLog(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other152
+	BNE other159
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -2412,9 +2573,10 @@ TEXT ·opLog(SB), NOSPLIT, $0-104
 	CMP $0x08, R7
 	CSEL EQ, R6, R3, R3
 	MOVD out_len+8(FP), R6
-	B test156
+	ADD $-8, R6, R6
+	B test163
 
-loop155:
+loop162:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -2433,7 +2595,7 @@ loop155:
 	WORD $0x6ea5a4bf // umaxp.4s v31 v5 v5
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop153
+	BNE stop160
 	FMOVQ 560(R19), F4
 	WORD $0x6ee4e405 // fcmgt v5 v0 v4
 	WORD $0x6ee4e426 // fcmgt v6 v1 v4
@@ -2445,7 +2607,7 @@ loop155:
 	WORD $0x6ea5a4bf // umaxp.4s v31 v5 v5
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop153
+	BNE stop160
 	FMOVQ 576(R19), F4
 	WORD $0x4ee48405 // add v5 v0 v4
 	WORD $0x4ee48426 // add v6 v1 v4
@@ -2456,7 +2618,7 @@ loop155:
 	WORD $0x4e281cc6 // and v6 v6 v8
 	WORD $0x4e281ce7 // and v7 v7 v8
 	WORD $0x4e281c84 // and v4 v4 v8
-	FMOVQ 288(R19), F8
+	FMOVQ 320(R19), F8
 	WORD $0x4ee88400 // add v0 v0 v8
 	WORD $0x4ee88421 // add v1 v1 v8
 	WORD $0x4ee88442 // add v2 v2 v8
@@ -2479,7 +2641,7 @@ loop155:
 	WORD $0x4ee8d4c6 // fsub v6 v6 v8
 	WORD $0x4ee8d4e7 // fsub v7 v7 v8
 	WORD $0x4ee8d484 // fsub v4 v4 v8
-	FMOVQ 288(R19), F8
+	FMOVQ 320(R19), F8
 	WORD $0x4ee8d409 // fsub v9 v0 v8
 	WORD $0x4ee8d42a // fsub v10 v1 v8
 	WORD $0x4ee8d44b // fsub v11 v2 v8
@@ -2573,7 +2735,7 @@ loop155:
 	WORD $0x4e69ce4e // fmla v14 v18 v9
 	WORD $0x4e6ace6f // fmla v15 v19 v10
 	WORD $0x4e6bce0c // fmla v12 v16 v11
-	FMOVQ 304(R19), F16
+	FMOVQ 336(R19), F16
 	WORD $0x4eb01e11 // orr v17 v16 v16
 	WORD $0x4eb01e12 // orr v18 v16 v16
 	WORD $0x4eb01e13 // orr v19 v16 v16
@@ -2596,13 +2758,12 @@ loop155:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test156:
-	ADD $8, R0, R7
-	CMP R6, R7
-	BLE loop155
+test163:
+	CMP R6, R0
+	BLE loop162
 
-stop153:
-other152:
+stop160:
+other159:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -2612,7 +2773,7 @@ TEXT ·opLog1p(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other157
+	BNE other164
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -2621,18 +2782,19 @@ TEXT ·opLog1p(SB), NOSPLIT, $0-104
 	CMP $0x08, R7
 	CSEL EQ, R6, R3, R3
 	MOVD out_len+8(FP), R6
-	B test161
+	ADD $-8, R6, R6
+	B test168
 
-loop160:
+loop167:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
-	FMOVQ 288(R19), F4
+	FMOVQ 320(R19), F4
 	WORD $0x4e60d485 // fadd v5 v4 v0
 	WORD $0x4e61d486 // fadd v6 v4 v1
 	WORD $0x4e62d487 // fadd v7 v4 v2
 	WORD $0x4e63d484 // fadd v4 v4 v3
-	FMOVQ 288(R19), F8
+	FMOVQ 320(R19), F8
 	WORD $0x4ee8d4a9 // fsub v9 v5 v8
 	WORD $0x4ee8d4ca // fsub v10 v6 v8
 	WORD $0x4ee8d4eb // fsub v11 v7 v8
@@ -2660,7 +2822,7 @@ loop160:
 	WORD $0x6ea9a53f // umaxp.4s v31 v9 v9
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop158
+	BNE stop165
 	FMOVQ 560(R19), F8
 	WORD $0x6ee8e4a9 // fcmgt v9 v5 v8
 	WORD $0x6ee8e4ca // fcmgt v10 v6 v8
@@ -2672,7 +2834,7 @@ loop160:
 	WORD $0x6ea9a53f // umaxp.4s v31 v9 v9
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop158
+	BNE stop165
 	FMOVQ 576(R19), F8
 	WORD $0x4ee884a9 // add v9 v5 v8
 	WORD $0x4ee884ca // add v10 v6 v8
@@ -2683,7 +2845,7 @@ loop160:
 	WORD $0x4e2c1d4a // and v10 v10 v12
 	WORD $0x4e2c1d6b // and v11 v11 v12
 	WORD $0x4e2c1d08 // and v8 v8 v12
-	FMOVQ 288(R19), F12
+	FMOVQ 320(R19), F12
 	WORD $0x4eec84a5 // add v5 v5 v12
 	WORD $0x4eec84c6 // add v6 v6 v12
 	WORD $0x4eec84e7 // add v7 v7 v12
@@ -2706,7 +2868,7 @@ loop160:
 	WORD $0x4eecd54a // fsub v10 v10 v12
 	WORD $0x4eecd56b // fsub v11 v11 v12
 	WORD $0x4eecd508 // fsub v8 v8 v12
-	FMOVQ 288(R19), F12
+	FMOVQ 320(R19), F12
 	WORD $0x4eecd4ad // fsub v13 v5 v12
 	WORD $0x4eecd4ce // fsub v14 v6 v12
 	WORD $0x4eecd4ef // fsub v15 v7 v12
@@ -2800,7 +2962,7 @@ loop160:
 	WORD $0x4e6dced2 // fmla v18 v22 v13
 	WORD $0x4e6ecef3 // fmla v19 v23 v14
 	WORD $0x4e6fce90 // fmla v16 v20 v15
-	FMOVQ 304(R19), F20
+	FMOVQ 336(R19), F20
 	WORD $0x4eb41e95 // orr v21 v20 v20
 	WORD $0x4eb41e96 // orr v22 v20 v20
 	WORD $0x4eb41e97 // orr v23 v20 v20
@@ -2827,13 +2989,12 @@ loop160:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test161:
-	ADD $8, R0, R7
-	CMP R6, R7
-	BLE loop160
+test168:
+	CMP R6, R0
+	BLE loop167
 
-stop158:
-other157:
+stop165:
+other164:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -2843,7 +3004,7 @@ TEXT ·opSigmoid(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other162
+	BNE other169
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -2852,18 +3013,19 @@ TEXT ·opSigmoid(SB), NOSPLIT, $0-104
 	CMP $0x08, R7
 	CSEL EQ, R6, R3, R3
 	MOVD out_len+8(FP), R6
-	B test166
+	ADD $-8, R6, R6
+	B test173
 
-loop165:
+loop172:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
-	FMOVQ 320(R19), F4
+	FMOVQ 0(R19), F4
 	WORD $0x6e241c00 // eor v0 v0 v4
 	WORD $0x6e241c21 // eor v1 v1 v4
 	WORD $0x6e241c42 // eor v2 v2 v4
 	WORD $0x6e241c63 // eor v3 v3 v4
-	FMOVQ 16(R19), F4
+	FMOVQ 48(R19), F4
 	WORD $0x4e241c05 // and v5 v0 v4
 	WORD $0x4e241c26 // and v6 v1 v4
 	WORD $0x4e241c47 // and v7 v2 v4
@@ -2879,13 +3041,13 @@ loop165:
 	WORD $0x6ea5a4bf // umaxp.4s v31 v5 v5
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop163
-	FMOVQ 32(R19), F4
+	BNE stop170
+	FMOVQ 64(R19), F4
 	WORD $0x4ea01c05 // orr v5 v0 v0
 	WORD $0x4ea11c26 // orr v6 v1 v1
 	WORD $0x4ea21c47 // orr v7 v2 v2
 	WORD $0x4ea31c68 // orr v8 v3 v3
-	FMOVQ 48(R19), F9
+	FMOVQ 80(R19), F9
 	WORD $0x4ea41c8a // orr v10 v4 v4
 	WORD $0x4ea41c8b // orr v11 v4 v4
 	WORD $0x4ea41c8c // orr v12 v4 v4
@@ -2898,39 +3060,21 @@ loop165:
 	WORD $0x4ee4d566 // fsub v6 v11 v4
 	WORD $0x4ee4d587 // fsub v7 v12 v4
 	WORD $0x4ee4d5a4 // fsub v4 v13 v4
-	FMOVQ 64(R19), F8
+	FMOVQ 96(R19), F8
 	WORD $0x4e68cca0 // fmla v0 v5 v8
 	WORD $0x4e68ccc1 // fmla v1 v6 v8
 	WORD $0x4e68cce2 // fmla v2 v7 v8
 	WORD $0x4e68cc83 // fmla v3 v4 v8
-	FMOVQ 80(R19), F8
-	WORD $0x4e68cca0 // fmla v0 v5 v8
-	WORD $0x4e68ccc1 // fmla v1 v6 v8
-	WORD $0x4e68cce2 // fmla v2 v7 v8
-	WORD $0x4e68cc83 // fmla v3 v4 v8
-	FMOVQ 96(R19), F4
-	WORD $0x4ea41c85 // orr v5 v4 v4
-	WORD $0x4ea41c86 // orr v6 v4 v4
-	WORD $0x4ea41c87 // orr v7 v4 v4
-	WORD $0x4ea41c84 // orr v4 v4 v4
 	FMOVQ 112(R19), F8
-	WORD $0x4ea81d09 // orr v9 v8 v8
-	WORD $0x4ea81d0e // orr v14 v8 v8
-	WORD $0x4ea81d0f // orr v15 v8 v8
-	WORD $0x4ea81d08 // orr v8 v8 v8
-	WORD $0x4e60cca9 // fmla v9 v5 v0
-	WORD $0x4e61ccce // fmla v14 v6 v1
-	WORD $0x4e62ccef // fmla v15 v7 v2
-	WORD $0x4e63cc88 // fmla v8 v4 v3
+	WORD $0x4e68cca0 // fmla v0 v5 v8
+	WORD $0x4e68ccc1 // fmla v1 v6 v8
+	WORD $0x4e68cce2 // fmla v2 v7 v8
+	WORD $0x4e68cc83 // fmla v3 v4 v8
 	FMOVQ 128(R19), F4
 	WORD $0x4ea41c85 // orr v5 v4 v4
 	WORD $0x4ea41c86 // orr v6 v4 v4
 	WORD $0x4ea41c87 // orr v7 v4 v4
 	WORD $0x4ea41c84 // orr v4 v4 v4
-	WORD $0x4e60cd25 // fmla v5 v9 v0
-	WORD $0x4e61cdc6 // fmla v6 v14 v1
-	WORD $0x4e62cde7 // fmla v7 v15 v2
-	WORD $0x4e63cd04 // fmla v4 v8 v3
 	FMOVQ 144(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d0e // orr v14 v8 v8
@@ -3012,11 +3156,29 @@ loop165:
 	WORD $0x4e61ccce // fmla v14 v6 v1
 	WORD $0x4e62ccef // fmla v15 v7 v2
 	WORD $0x4e63cc88 // fmla v8 v4 v3
+	FMOVQ 288(R19), F4
+	WORD $0x4ea41c85 // orr v5 v4 v4
+	WORD $0x4ea41c86 // orr v6 v4 v4
+	WORD $0x4ea41c87 // orr v7 v4 v4
+	WORD $0x4ea41c84 // orr v4 v4 v4
+	WORD $0x4e60cd25 // fmla v5 v9 v0
+	WORD $0x4e61cdc6 // fmla v6 v14 v1
+	WORD $0x4e62cde7 // fmla v7 v15 v2
+	WORD $0x4e63cd04 // fmla v4 v8 v3
+	FMOVQ 304(R19), F8
+	WORD $0x4ea81d09 // orr v9 v8 v8
+	WORD $0x4ea81d0e // orr v14 v8 v8
+	WORD $0x4ea81d0f // orr v15 v8 v8
+	WORD $0x4ea81d08 // orr v8 v8 v8
+	WORD $0x4e60cca9 // fmla v9 v5 v0
+	WORD $0x4e61ccce // fmla v14 v6 v1
+	WORD $0x4e62ccef // fmla v15 v7 v2
+	WORD $0x4e63cc88 // fmla v8 v4 v3
 	VSHL $0x34, V10.D2, V4.D2
 	VSHL $0x34, V11.D2, V5.D2
 	VSHL $0x34, V12.D2, V6.D2
 	VSHL $0x34, V13.D2, V7.D2
-	FMOVQ 288(R19), F10
+	FMOVQ 320(R19), F10
 	WORD $0x4eea8484 // add v4 v4 v10
 	WORD $0x4eea84a5 // add v5 v5 v10
 	WORD $0x4eea84c6 // add v6 v6 v10
@@ -3041,8 +3203,8 @@ loop165:
 	WORD $0x4e65cc29 // fmla v9 v1 v5
 	WORD $0x4e66cc4a // fmla v10 v2 v6
 	WORD $0x4e67cc6b // fmla v11 v3 v7
-	FMOVQ 288(R19), F0
-	FMOVQ 288(R19), F1
+	FMOVQ 320(R19), F0
+	FMOVQ 320(R19), F1
 	WORD $0x4e68d422 // fadd v2 v1 v8
 	WORD $0x4e69d423 // fadd v3 v1 v9
 	WORD $0x4e6ad424 // fadd v4 v1 v10
@@ -3056,13 +3218,12 @@ loop165:
 	FSTPQ (F4, F0), 32(R20)
 	ADD $0x00000008, R0
 
-test166:
-	ADD $8, R0, R7
-	CMP R6, R7
-	BLE loop165
+test173:
+	CMP R6, R0
+	BLE loop172
 
-stop163:
-other162:
+stop170:
+other169:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -3072,7 +3233,7 @@ TEXT ·opSoftplus(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other167
+	BNE other174
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -3081,18 +3242,19 @@ TEXT ·opSoftplus(SB), NOSPLIT, $0-104
 	CMP $0x08, R7
 	CSEL EQ, R6, R3, R3
 	MOVD out_len+8(FP), R6
-	B test171
+	ADD $-8, R6, R6
+	B test178
 
-loop170:
+loop177:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
-	FMOVQ 320(R19), F4
+	FMOVQ 0(R19), F4
 	WORD $0x4ea41c05 // orr v5 v0 v4
 	WORD $0x4ea41c26 // orr v6 v1 v4
 	WORD $0x4ea41c47 // orr v7 v2 v4
 	WORD $0x4ea41c64 // orr v4 v3 v4
-	FMOVQ 16(R19), F8
+	FMOVQ 48(R19), F8
 	WORD $0x4e281ca9 // and v9 v5 v8
 	WORD $0x4e281cca // and v10 v6 v8
 	WORD $0x4e281ceb // and v11 v7 v8
@@ -3108,13 +3270,13 @@ loop170:
 	WORD $0x6ea9a53f // umaxp.4s v31 v9 v9
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop168
-	FMOVQ 32(R19), F8
+	BNE stop175
+	FMOVQ 64(R19), F8
 	WORD $0x4ea51ca9 // orr v9 v5 v5
 	WORD $0x4ea61cca // orr v10 v6 v6
 	WORD $0x4ea71ceb // orr v11 v7 v7
 	WORD $0x4ea41c8c // orr v12 v4 v4
-	FMOVQ 48(R19), F13
+	FMOVQ 80(R19), F13
 	WORD $0x4ea81d0e // orr v14 v8 v8
 	WORD $0x4ea81d0f // orr v15 v8 v8
 	WORD $0x4ea81d10 // orr v16 v8 v8
@@ -3127,39 +3289,21 @@ loop170:
 	WORD $0x4ee8d5ea // fsub v10 v15 v8
 	WORD $0x4ee8d60b // fsub v11 v16 v8
 	WORD $0x4ee8d628 // fsub v8 v17 v8
-	FMOVQ 64(R19), F12
+	FMOVQ 96(R19), F12
 	WORD $0x4e6ccd25 // fmla v5 v9 v12
 	WORD $0x4e6ccd46 // fmla v6 v10 v12
 	WORD $0x4e6ccd67 // fmla v7 v11 v12
 	WORD $0x4e6ccd04 // fmla v4 v8 v12
-	FMOVQ 80(R19), F12
-	WORD $0x4e6ccd25 // fmla v5 v9 v12
-	WORD $0x4e6ccd46 // fmla v6 v10 v12
-	WORD $0x4e6ccd67 // fmla v7 v11 v12
-	WORD $0x4e6ccd04 // fmla v4 v8 v12
-	FMOVQ 96(R19), F8
-	WORD $0x4ea81d09 // orr v9 v8 v8
-	WORD $0x4ea81d0a // orr v10 v8 v8
-	WORD $0x4ea81d0b // orr v11 v8 v8
-	WORD $0x4ea81d08 // orr v8 v8 v8
 	FMOVQ 112(R19), F12
-	WORD $0x4eac1d8d // orr v13 v12 v12
-	WORD $0x4eac1d92 // orr v18 v12 v12
-	WORD $0x4eac1d93 // orr v19 v12 v12
-	WORD $0x4eac1d8c // orr v12 v12 v12
-	WORD $0x4e65cd2d // fmla v13 v9 v5
-	WORD $0x4e66cd52 // fmla v18 v10 v6
-	WORD $0x4e67cd73 // fmla v19 v11 v7
-	WORD $0x4e64cd0c // fmla v12 v8 v4
+	WORD $0x4e6ccd25 // fmla v5 v9 v12
+	WORD $0x4e6ccd46 // fmla v6 v10 v12
+	WORD $0x4e6ccd67 // fmla v7 v11 v12
+	WORD $0x4e6ccd04 // fmla v4 v8 v12
 	FMOVQ 128(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d0a // orr v10 v8 v8
 	WORD $0x4ea81d0b // orr v11 v8 v8
 	WORD $0x4ea81d08 // orr v8 v8 v8
-	WORD $0x4e65cda9 // fmla v9 v13 v5
-	WORD $0x4e66ce4a // fmla v10 v18 v6
-	WORD $0x4e67ce6b // fmla v11 v19 v7
-	WORD $0x4e64cd88 // fmla v8 v12 v4
 	FMOVQ 144(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d92 // orr v18 v12 v12
@@ -3241,11 +3385,29 @@ loop170:
 	WORD $0x4e66cd52 // fmla v18 v10 v6
 	WORD $0x4e67cd73 // fmla v19 v11 v7
 	WORD $0x4e64cd0c // fmla v12 v8 v4
+	FMOVQ 288(R19), F8
+	WORD $0x4ea81d09 // orr v9 v8 v8
+	WORD $0x4ea81d0a // orr v10 v8 v8
+	WORD $0x4ea81d0b // orr v11 v8 v8
+	WORD $0x4ea81d08 // orr v8 v8 v8
+	WORD $0x4e65cda9 // fmla v9 v13 v5
+	WORD $0x4e66ce4a // fmla v10 v18 v6
+	WORD $0x4e67ce6b // fmla v11 v19 v7
+	WORD $0x4e64cd88 // fmla v8 v12 v4
+	FMOVQ 304(R19), F12
+	WORD $0x4eac1d8d // orr v13 v12 v12
+	WORD $0x4eac1d92 // orr v18 v12 v12
+	WORD $0x4eac1d93 // orr v19 v12 v12
+	WORD $0x4eac1d8c // orr v12 v12 v12
+	WORD $0x4e65cd2d // fmla v13 v9 v5
+	WORD $0x4e66cd52 // fmla v18 v10 v6
+	WORD $0x4e67cd73 // fmla v19 v11 v7
+	WORD $0x4e64cd0c // fmla v12 v8 v4
 	VSHL $0x34, V14.D2, V8.D2
 	VSHL $0x34, V15.D2, V9.D2
 	VSHL $0x34, V16.D2, V10.D2
 	VSHL $0x34, V17.D2, V11.D2
-	FMOVQ 288(R19), F14
+	FMOVQ 320(R19), F14
 	WORD $0x4eee8508 // add v8 v8 v14
 	WORD $0x4eee8529 // add v9 v9 v14
 	WORD $0x4eee854a // add v10 v10 v14
@@ -3270,12 +3432,12 @@ loop170:
 	WORD $0x4e69cccd // fmla v13 v6 v9
 	WORD $0x4e6accee // fmla v14 v7 v10
 	WORD $0x4e6bcc8f // fmla v15 v4 v11
-	FMOVQ 288(R19), F4
+	FMOVQ 320(R19), F4
 	WORD $0x4e6cd485 // fadd v5 v4 v12
 	WORD $0x4e6dd486 // fadd v6 v4 v13
 	WORD $0x4e6ed487 // fadd v7 v4 v14
 	WORD $0x4e6fd484 // fadd v4 v4 v15
-	FMOVQ 288(R19), F8
+	FMOVQ 320(R19), F8
 	WORD $0x4ee8d4a9 // fsub v9 v5 v8
 	WORD $0x4ee8d4ca // fsub v10 v6 v8
 	WORD $0x4ee8d4eb // fsub v11 v7 v8
@@ -3303,7 +3465,7 @@ loop170:
 	WORD $0x6eada5bf // umaxp.4s v31 v13 v13
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop168
+	BNE stop175
 	FMOVQ 560(R19), F12
 	WORD $0x6eece4ad // fcmgt v13 v5 v12
 	WORD $0x6eece4ce // fcmgt v14 v6 v12
@@ -3315,7 +3477,7 @@ loop170:
 	WORD $0x6eada5bf // umaxp.4s v31 v13 v13
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop168
+	BNE stop175
 	FMOVQ 576(R19), F12
 	WORD $0x4eec84ad // add v13 v5 v12
 	WORD $0x4eec84ce // add v14 v6 v12
@@ -3326,7 +3488,7 @@ loop170:
 	WORD $0x4e301dce // and v14 v14 v16
 	WORD $0x4e301def // and v15 v15 v16
 	WORD $0x4e301d8c // and v12 v12 v16
-	FMOVQ 288(R19), F16
+	FMOVQ 320(R19), F16
 	WORD $0x4ef084a5 // add v5 v5 v16
 	WORD $0x4ef084c6 // add v6 v6 v16
 	WORD $0x4ef084e7 // add v7 v7 v16
@@ -3349,7 +3511,7 @@ loop170:
 	WORD $0x4ef0d5ce // fsub v14 v14 v16
 	WORD $0x4ef0d5ef // fsub v15 v15 v16
 	WORD $0x4ef0d58c // fsub v12 v12 v16
-	FMOVQ 288(R19), F16
+	FMOVQ 320(R19), F16
 	WORD $0x4ef0d4b1 // fsub v17 v5 v16
 	WORD $0x4ef0d4d2 // fsub v18 v6 v16
 	WORD $0x4ef0d4f3 // fsub v19 v7 v16
@@ -3443,7 +3605,7 @@ loop170:
 	WORD $0x4e71cf56 // fmla v22 v26 v17
 	WORD $0x4e72cf77 // fmla v23 v27 v18
 	WORD $0x4e73cf14 // fmla v20 v24 v19
-	FMOVQ 304(R19), F24
+	FMOVQ 336(R19), F24
 	WORD $0x4eb81f19 // orr v25 v24 v24
 	WORD $0x4eb81f1a // orr v26 v24 v24
 	WORD $0x4eb81f1b // orr v27 v24 v24
@@ -3465,7 +3627,7 @@ loop170:
 	WORD $0x4e6ad4c6 // fadd v6 v6 v10
 	WORD $0x4e6bd4e7 // fadd v7 v7 v11
 	WORD $0x4e68d484 // fadd v4 v4 v8
-	FMOVQ 512(R19), F8
+	FMOVQ 16(R19), F8
 	WORD $0x6ee8e41f // fcmgt v31 v0 v8
 	WORD $0x6e681c1f // bsl v31 v0 v8
 	WORD $0x4ebf1fe0 // orr v0 v31 v31
@@ -3487,13 +3649,12 @@ loop170:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test171:
-	ADD $8, R0, R7
-	CMP R6, R7
-	BLE loop170
+test178:
+	CMP R6, R0
+	BLE loop177
 
-stop168:
-other167:
+stop175:
+other174:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -3503,7 +3664,7 @@ TEXT ·opSin(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other172
+	BNE other179
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -3512,18 +3673,19 @@ TEXT ·opSin(SB), NOSPLIT, $0-104
 	CMP $0x08, R7
 	CSEL EQ, R6, R3, R3
 	MOVD out_len+8(FP), R6
-	B test176
+	ADD $-8, R6, R6
+	B test183
 
-loop175:
+loop182:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
-	FMOVQ 16(R19), F4
+	FMOVQ 48(R19), F4
 	WORD $0x4e241c05 // and v5 v0 v4
 	WORD $0x4e241c26 // and v6 v1 v4
 	WORD $0x4e241c47 // and v7 v2 v4
 	WORD $0x4e241c64 // and v4 v3 v4
-	FMOVQ 336(R19), F8
+	FMOVQ 352(R19), F8
 	WORD $0x6ee8e4a5 // fcmgt v5 v5 v8
 	WORD $0x6ee8e4c6 // fcmgt v6 v6 v8
 	WORD $0x6ee8e4e7 // fcmgt v7 v7 v8
@@ -3534,8 +3696,8 @@ loop175:
 	WORD $0x6ea5a4bf // umaxp.4s v31 v5 v5
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop173
-	FMOVQ 32(R19), F4
+	BNE stop180
+	FMOVQ 64(R19), F4
 	WORD $0x4ea01c05 // orr v5 v0 v0
 	WORD $0x4ea11c26 // orr v6 v1 v1
 	WORD $0x4ea21c47 // orr v7 v2 v2
@@ -3563,7 +3725,7 @@ loop175:
 	WORD $0x4e68ccc1 // fmla v1 v6 v8
 	WORD $0x4e68cce2 // fmla v2 v7 v8
 	WORD $0x4e68cc83 // fmla v3 v4 v8
-	FMOVQ 512(R19), F4
+	FMOVQ 16(R19), F4
 	WORD $0x4ee48545 // add v5 v10 v4
 	WORD $0x4ee48566 // add v6 v11 v4
 	WORD $0x4ee48587 // add v7 v12 v4
@@ -3572,12 +3734,12 @@ loop175:
 	WORD $0x6e61dc29 // fmul v9 v1 v1
 	WORD $0x6e62dc4a // fmul v10 v2 v2
 	WORD $0x6e63dc6b // fmul v11 v3 v3
-	FMOVQ 400(R19), F12
+	FMOVQ 416(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d8e // orr v14 v12 v12
 	WORD $0x4eac1d8f // orr v15 v12 v12
 	WORD $0x4eac1d8c // orr v12 v12 v12
-	FMOVQ 416(R19), F16
+	FMOVQ 432(R19), F16
 	WORD $0x4eb01e11 // orr v17 v16 v16
 	WORD $0x4eb01e12 // orr v18 v16 v16
 	WORD $0x4eb01e13 // orr v19 v16 v16
@@ -3586,25 +3748,7 @@ loop175:
 	WORD $0x4e69cdd2 // fmla v18 v14 v9
 	WORD $0x4e6acdf3 // fmla v19 v15 v10
 	WORD $0x4e6bcd90 // fmla v16 v12 v11
-	FMOVQ 432(R19), F12
-	WORD $0x4eac1d8d // orr v13 v12 v12
-	WORD $0x4eac1d8e // orr v14 v12 v12
-	WORD $0x4eac1d8f // orr v15 v12 v12
-	WORD $0x4eac1d8c // orr v12 v12 v12
-	WORD $0x4e68ce2d // fmla v13 v17 v8
-	WORD $0x4e69ce4e // fmla v14 v18 v9
-	WORD $0x4e6ace6f // fmla v15 v19 v10
-	WORD $0x4e6bce0c // fmla v12 v16 v11
-	FMOVQ 448(R19), F16
-	WORD $0x4eb01e11 // orr v17 v16 v16
-	WORD $0x4eb01e12 // orr v18 v16 v16
-	WORD $0x4eb01e13 // orr v19 v16 v16
-	WORD $0x4eb01e10 // orr v16 v16 v16
-	WORD $0x4e68cdb1 // fmla v17 v13 v8
-	WORD $0x4e69cdd2 // fmla v18 v14 v9
-	WORD $0x4e6acdf3 // fmla v19 v15 v10
-	WORD $0x4e6bcd90 // fmla v16 v12 v11
-	FMOVQ 96(R19), F12
+	FMOVQ 448(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d8e // orr v14 v12 v12
 	WORD $0x4eac1d8f // orr v15 v12 v12
@@ -3622,7 +3766,7 @@ loop175:
 	WORD $0x4e69cdd2 // fmla v18 v14 v9
 	WORD $0x4e6acdf3 // fmla v19 v15 v10
 	WORD $0x4e6bcd90 // fmla v16 v12 v11
-	FMOVQ 160(R19), F12
+	FMOVQ 128(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d8e // orr v14 v12 v12
 	WORD $0x4eac1d8f // orr v15 v12 v12
@@ -3640,7 +3784,7 @@ loop175:
 	WORD $0x4e69cdd2 // fmla v18 v14 v9
 	WORD $0x4e6acdf3 // fmla v19 v15 v10
 	WORD $0x4e6bcd90 // fmla v16 v12 v11
-	FMOVQ 224(R19), F12
+	FMOVQ 192(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d8e // orr v14 v12 v12
 	WORD $0x4eac1d8f // orr v15 v12 v12
@@ -3650,6 +3794,24 @@ loop175:
 	WORD $0x4e6ace6f // fmla v15 v19 v10
 	WORD $0x4e6bce0c // fmla v12 v16 v11
 	FMOVQ 496(R19), F16
+	WORD $0x4eb01e11 // orr v17 v16 v16
+	WORD $0x4eb01e12 // orr v18 v16 v16
+	WORD $0x4eb01e13 // orr v19 v16 v16
+	WORD $0x4eb01e10 // orr v16 v16 v16
+	WORD $0x4e68cdb1 // fmla v17 v13 v8
+	WORD $0x4e69cdd2 // fmla v18 v14 v9
+	WORD $0x4e6acdf3 // fmla v19 v15 v10
+	WORD $0x4e6bcd90 // fmla v16 v12 v11
+	FMOVQ 256(R19), F12
+	WORD $0x4eac1d8d // orr v13 v12 v12
+	WORD $0x4eac1d8e // orr v14 v12 v12
+	WORD $0x4eac1d8f // orr v15 v12 v12
+	WORD $0x4eac1d8c // orr v12 v12 v12
+	WORD $0x4e68ce2d // fmla v13 v17 v8
+	WORD $0x4e69ce4e // fmla v14 v18 v9
+	WORD $0x4e6ace6f // fmla v15 v19 v10
+	WORD $0x4e6bce0c // fmla v12 v16 v11
+	FMOVQ 512(R19), F16
 	WORD $0x4eb01e11 // orr v17 v16 v16
 	WORD $0x4eb01e12 // orr v18 v16 v16
 	WORD $0x4eb01e13 // orr v19 v16 v16
@@ -3688,7 +3850,7 @@ loop175:
 	WORD $0x4e61cd52 // fmla v18 v10 v1
 	WORD $0x4e62cd73 // fmla v19 v11 v2
 	WORD $0x4e63cd10 // fmla v16 v8 v3
-	FMOVQ 112(R19), F8
+	FMOVQ 144(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d0a // orr v10 v8 v8
 	WORD $0x4ea81d0b // orr v11 v8 v8
@@ -3706,7 +3868,7 @@ loop175:
 	WORD $0x4e61cd52 // fmla v18 v10 v1
 	WORD $0x4e62cd73 // fmla v19 v11 v2
 	WORD $0x4e63cd10 // fmla v16 v8 v3
-	FMOVQ 176(R19), F8
+	FMOVQ 208(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d0a // orr v10 v8 v8
 	WORD $0x4ea81d0b // orr v11 v8 v8
@@ -3724,7 +3886,7 @@ loop175:
 	WORD $0x4e61cd52 // fmla v18 v10 v1
 	WORD $0x4e62cd73 // fmla v19 v11 v2
 	WORD $0x4e63cd10 // fmla v16 v8 v3
-	FMOVQ 240(R19), F8
+	FMOVQ 272(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d0a // orr v10 v8 v8
 	WORD $0x4ea81d0b // orr v11 v8 v8
@@ -3742,7 +3904,7 @@ loop175:
 	WORD $0x4e61cd52 // fmla v18 v10 v1
 	WORD $0x4e62cd73 // fmla v19 v11 v2
 	WORD $0x4e63cd10 // fmla v16 v8 v3
-	FMOVQ 288(R19), F8
+	FMOVQ 320(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d0a // orr v10 v8 v8
 	WORD $0x4ea81d0b // orr v11 v8 v8
@@ -3751,7 +3913,7 @@ loop175:
 	WORD $0x4e61ce4a // fmla v10 v18 v1
 	WORD $0x4e62ce6b // fmla v11 v19 v2
 	WORD $0x4e63ce08 // fmla v8 v16 v3
-	FMOVQ 512(R19), F0
+	FMOVQ 16(R19), F0
 	FMOVQ 928(R19), F1
 	WORD $0x4e211ca2 // and v2 v5 v1
 	WORD $0x4e211cc3 // and v3 v6 v1
@@ -3790,13 +3952,12 @@ loop175:
 	FSTPQ (F3, F0), 32(R20)
 	ADD $0x00000008, R0
 
-test176:
-	ADD $8, R0, R7
-	CMP R6, R7
-	BLE loop175
+test183:
+	CMP R6, R0
+	BLE loop182
 
-stop173:
-other172:
+stop180:
+other179:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -3806,7 +3967,7 @@ TEXT ·opCos(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other177
+	BNE other184
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -3815,18 +3976,19 @@ TEXT ·opCos(SB), NOSPLIT, $0-104
 	CMP $0x08, R7
 	CSEL EQ, R6, R3, R3
 	MOVD out_len+8(FP), R6
-	B test181
+	ADD $-8, R6, R6
+	B test188
 
-loop180:
+loop187:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
-	FMOVQ 16(R19), F4
+	FMOVQ 48(R19), F4
 	WORD $0x4e241c05 // and v5 v0 v4
 	WORD $0x4e241c26 // and v6 v1 v4
 	WORD $0x4e241c47 // and v7 v2 v4
 	WORD $0x4e241c64 // and v4 v3 v4
-	FMOVQ 336(R19), F8
+	FMOVQ 352(R19), F8
 	WORD $0x6ee8e4a5 // fcmgt v5 v5 v8
 	WORD $0x6ee8e4c6 // fcmgt v6 v6 v8
 	WORD $0x6ee8e4e7 // fcmgt v7 v7 v8
@@ -3837,8 +3999,8 @@ loop180:
 	WORD $0x6ea5a4bf // umaxp.4s v31 v5 v5
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop178
-	FMOVQ 32(R19), F4
+	BNE stop185
+	FMOVQ 64(R19), F4
 	WORD $0x4ea01c05 // orr v5 v0 v0
 	WORD $0x4ea11c26 // orr v6 v1 v1
 	WORD $0x4ea21c47 // orr v7 v2 v2
@@ -3875,12 +4037,12 @@ loop180:
 	WORD $0x6e61dc29 // fmul v9 v1 v1
 	WORD $0x6e62dc4a // fmul v10 v2 v2
 	WORD $0x6e63dc6b // fmul v11 v3 v3
-	FMOVQ 400(R19), F12
+	FMOVQ 416(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d8e // orr v14 v12 v12
 	WORD $0x4eac1d8f // orr v15 v12 v12
 	WORD $0x4eac1d8c // orr v12 v12 v12
-	FMOVQ 416(R19), F16
+	FMOVQ 432(R19), F16
 	WORD $0x4eb01e11 // orr v17 v16 v16
 	WORD $0x4eb01e12 // orr v18 v16 v16
 	WORD $0x4eb01e13 // orr v19 v16 v16
@@ -3889,25 +4051,7 @@ loop180:
 	WORD $0x4e69cdd2 // fmla v18 v14 v9
 	WORD $0x4e6acdf3 // fmla v19 v15 v10
 	WORD $0x4e6bcd90 // fmla v16 v12 v11
-	FMOVQ 432(R19), F12
-	WORD $0x4eac1d8d // orr v13 v12 v12
-	WORD $0x4eac1d8e // orr v14 v12 v12
-	WORD $0x4eac1d8f // orr v15 v12 v12
-	WORD $0x4eac1d8c // orr v12 v12 v12
-	WORD $0x4e68ce2d // fmla v13 v17 v8
-	WORD $0x4e69ce4e // fmla v14 v18 v9
-	WORD $0x4e6ace6f // fmla v15 v19 v10
-	WORD $0x4e6bce0c // fmla v12 v16 v11
-	FMOVQ 448(R19), F16
-	WORD $0x4eb01e11 // orr v17 v16 v16
-	WORD $0x4eb01e12 // orr v18 v16 v16
-	WORD $0x4eb01e13 // orr v19 v16 v16
-	WORD $0x4eb01e10 // orr v16 v16 v16
-	WORD $0x4e68cdb1 // fmla v17 v13 v8
-	WORD $0x4e69cdd2 // fmla v18 v14 v9
-	WORD $0x4e6acdf3 // fmla v19 v15 v10
-	WORD $0x4e6bcd90 // fmla v16 v12 v11
-	FMOVQ 96(R19), F12
+	FMOVQ 448(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d8e // orr v14 v12 v12
 	WORD $0x4eac1d8f // orr v15 v12 v12
@@ -3925,7 +4069,7 @@ loop180:
 	WORD $0x4e69cdd2 // fmla v18 v14 v9
 	WORD $0x4e6acdf3 // fmla v19 v15 v10
 	WORD $0x4e6bcd90 // fmla v16 v12 v11
-	FMOVQ 160(R19), F12
+	FMOVQ 128(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d8e // orr v14 v12 v12
 	WORD $0x4eac1d8f // orr v15 v12 v12
@@ -3943,7 +4087,7 @@ loop180:
 	WORD $0x4e69cdd2 // fmla v18 v14 v9
 	WORD $0x4e6acdf3 // fmla v19 v15 v10
 	WORD $0x4e6bcd90 // fmla v16 v12 v11
-	FMOVQ 224(R19), F12
+	FMOVQ 192(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d8e // orr v14 v12 v12
 	WORD $0x4eac1d8f // orr v15 v12 v12
@@ -3953,6 +4097,24 @@ loop180:
 	WORD $0x4e6ace6f // fmla v15 v19 v10
 	WORD $0x4e6bce0c // fmla v12 v16 v11
 	FMOVQ 496(R19), F16
+	WORD $0x4eb01e11 // orr v17 v16 v16
+	WORD $0x4eb01e12 // orr v18 v16 v16
+	WORD $0x4eb01e13 // orr v19 v16 v16
+	WORD $0x4eb01e10 // orr v16 v16 v16
+	WORD $0x4e68cdb1 // fmla v17 v13 v8
+	WORD $0x4e69cdd2 // fmla v18 v14 v9
+	WORD $0x4e6acdf3 // fmla v19 v15 v10
+	WORD $0x4e6bcd90 // fmla v16 v12 v11
+	FMOVQ 256(R19), F12
+	WORD $0x4eac1d8d // orr v13 v12 v12
+	WORD $0x4eac1d8e // orr v14 v12 v12
+	WORD $0x4eac1d8f // orr v15 v12 v12
+	WORD $0x4eac1d8c // orr v12 v12 v12
+	WORD $0x4e68ce2d // fmla v13 v17 v8
+	WORD $0x4e69ce4e // fmla v14 v18 v9
+	WORD $0x4e6ace6f // fmla v15 v19 v10
+	WORD $0x4e6bce0c // fmla v12 v16 v11
+	FMOVQ 512(R19), F16
 	WORD $0x4eb01e11 // orr v17 v16 v16
 	WORD $0x4eb01e12 // orr v18 v16 v16
 	WORD $0x4eb01e13 // orr v19 v16 v16
@@ -3991,7 +4153,7 @@ loop180:
 	WORD $0x4e61cd52 // fmla v18 v10 v1
 	WORD $0x4e62cd73 // fmla v19 v11 v2
 	WORD $0x4e63cd10 // fmla v16 v8 v3
-	FMOVQ 112(R19), F8
+	FMOVQ 144(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d0a // orr v10 v8 v8
 	WORD $0x4ea81d0b // orr v11 v8 v8
@@ -4009,7 +4171,7 @@ loop180:
 	WORD $0x4e61cd52 // fmla v18 v10 v1
 	WORD $0x4e62cd73 // fmla v19 v11 v2
 	WORD $0x4e63cd10 // fmla v16 v8 v3
-	FMOVQ 176(R19), F8
+	FMOVQ 208(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d0a // orr v10 v8 v8
 	WORD $0x4ea81d0b // orr v11 v8 v8
@@ -4027,7 +4189,7 @@ loop180:
 	WORD $0x4e61cd52 // fmla v18 v10 v1
 	WORD $0x4e62cd73 // fmla v19 v11 v2
 	WORD $0x4e63cd10 // fmla v16 v8 v3
-	FMOVQ 240(R19), F8
+	FMOVQ 272(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d0a // orr v10 v8 v8
 	WORD $0x4ea81d0b // orr v11 v8 v8
@@ -4045,7 +4207,7 @@ loop180:
 	WORD $0x4e61cd52 // fmla v18 v10 v1
 	WORD $0x4e62cd73 // fmla v19 v11 v2
 	WORD $0x4e63cd10 // fmla v16 v8 v3
-	FMOVQ 288(R19), F8
+	FMOVQ 320(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d0a // orr v10 v8 v8
 	WORD $0x4ea81d0b // orr v11 v8 v8
@@ -4054,7 +4216,7 @@ loop180:
 	WORD $0x4e61ce4a // fmla v10 v18 v1
 	WORD $0x4e62ce6b // fmla v11 v19 v2
 	WORD $0x4e63ce08 // fmla v8 v16 v3
-	FMOVQ 512(R19), F0
+	FMOVQ 16(R19), F0
 	FMOVQ 928(R19), F1
 	WORD $0x4e211ca2 // and v2 v5 v1
 	WORD $0x4e211cc3 // and v3 v6 v1
@@ -4093,13 +4255,12 @@ loop180:
 	FSTPQ (F3, F0), 32(R20)
 	ADD $0x00000008, R0
 
-test181:
-	ADD $8, R0, R7
-	CMP R6, R7
-	BLE loop180
+test188:
+	CMP R6, R0
+	BLE loop187
 
-stop178:
-other177:
+stop185:
+other184:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -4109,7 +4270,7 @@ TEXT ·opTanh(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other182
+	BNE other189
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -4118,13 +4279,14 @@ TEXT ·opTanh(SB), NOSPLIT, $0-104
 	CMP $0x08, R7
 	CSEL EQ, R6, R3, R3
 	MOVD out_len+8(FP), R6
-	B test186
+	ADD $-8, R6, R6
+	B test193
 
-loop185:
+loop192:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
-	FLDPQ 0(R19), (F4, F5)
+	FLDPQ 32(R19), (F4, F5)
 	WORD $0x4e251c06 // and v6 v0 v5
 	WORD $0x4e251c27 // and v7 v1 v5
 	WORD $0x4e251c48 // and v8 v2 v5
@@ -4145,12 +4307,12 @@ loop185:
 	WORD $0x4e67d4e6 // fadd v6 v7 v7
 	WORD $0x4e68d507 // fadd v7 v8 v8
 	WORD $0x4e64d484 // fadd v4 v4 v4
-	FMOVQ 32(R19), F8
+	FMOVQ 64(R19), F8
 	WORD $0x4ea51ca9 // orr v9 v5 v5
 	WORD $0x4ea61cca // orr v10 v6 v6
 	WORD $0x4ea71ceb // orr v11 v7 v7
 	WORD $0x4ea41c8c // orr v12 v4 v4
-	FMOVQ 48(R19), F13
+	FMOVQ 80(R19), F13
 	WORD $0x4ea81d0e // orr v14 v8 v8
 	WORD $0x4ea81d0f // orr v15 v8 v8
 	WORD $0x4ea81d10 // orr v16 v8 v8
@@ -4163,39 +4325,21 @@ loop185:
 	WORD $0x4ee8d5ea // fsub v10 v15 v8
 	WORD $0x4ee8d60b // fsub v11 v16 v8
 	WORD $0x4ee8d628 // fsub v8 v17 v8
-	FMOVQ 64(R19), F12
+	FMOVQ 96(R19), F12
 	WORD $0x4e6ccd25 // fmla v5 v9 v12
 	WORD $0x4e6ccd46 // fmla v6 v10 v12
 	WORD $0x4e6ccd67 // fmla v7 v11 v12
 	WORD $0x4e6ccd04 // fmla v4 v8 v12
-	FMOVQ 80(R19), F12
-	WORD $0x4e6ccd25 // fmla v5 v9 v12
-	WORD $0x4e6ccd46 // fmla v6 v10 v12
-	WORD $0x4e6ccd67 // fmla v7 v11 v12
-	WORD $0x4e6ccd04 // fmla v4 v8 v12
-	FMOVQ 96(R19), F8
-	WORD $0x4ea81d09 // orr v9 v8 v8
-	WORD $0x4ea81d0a // orr v10 v8 v8
-	WORD $0x4ea81d0b // orr v11 v8 v8
-	WORD $0x4ea81d08 // orr v8 v8 v8
 	FMOVQ 112(R19), F12
-	WORD $0x4eac1d8d // orr v13 v12 v12
-	WORD $0x4eac1d92 // orr v18 v12 v12
-	WORD $0x4eac1d93 // orr v19 v12 v12
-	WORD $0x4eac1d8c // orr v12 v12 v12
-	WORD $0x4e65cd2d // fmla v13 v9 v5
-	WORD $0x4e66cd52 // fmla v18 v10 v6
-	WORD $0x4e67cd73 // fmla v19 v11 v7
-	WORD $0x4e64cd0c // fmla v12 v8 v4
+	WORD $0x4e6ccd25 // fmla v5 v9 v12
+	WORD $0x4e6ccd46 // fmla v6 v10 v12
+	WORD $0x4e6ccd67 // fmla v7 v11 v12
+	WORD $0x4e6ccd04 // fmla v4 v8 v12
 	FMOVQ 128(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d0a // orr v10 v8 v8
 	WORD $0x4ea81d0b // orr v11 v8 v8
 	WORD $0x4ea81d08 // orr v8 v8 v8
-	WORD $0x4e65cda9 // fmla v9 v13 v5
-	WORD $0x4e66ce4a // fmla v10 v18 v6
-	WORD $0x4e67ce6b // fmla v11 v19 v7
-	WORD $0x4e64cd88 // fmla v8 v12 v4
 	FMOVQ 144(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d92 // orr v18 v12 v12
@@ -4277,11 +4421,29 @@ loop185:
 	WORD $0x4e66cd52 // fmla v18 v10 v6
 	WORD $0x4e67cd73 // fmla v19 v11 v7
 	WORD $0x4e64cd0c // fmla v12 v8 v4
+	FMOVQ 288(R19), F8
+	WORD $0x4ea81d09 // orr v9 v8 v8
+	WORD $0x4ea81d0a // orr v10 v8 v8
+	WORD $0x4ea81d0b // orr v11 v8 v8
+	WORD $0x4ea81d08 // orr v8 v8 v8
+	WORD $0x4e65cda9 // fmla v9 v13 v5
+	WORD $0x4e66ce4a // fmla v10 v18 v6
+	WORD $0x4e67ce6b // fmla v11 v19 v7
+	WORD $0x4e64cd88 // fmla v8 v12 v4
+	FMOVQ 304(R19), F12
+	WORD $0x4eac1d8d // orr v13 v12 v12
+	WORD $0x4eac1d92 // orr v18 v12 v12
+	WORD $0x4eac1d93 // orr v19 v12 v12
+	WORD $0x4eac1d8c // orr v12 v12 v12
+	WORD $0x4e65cd2d // fmla v13 v9 v5
+	WORD $0x4e66cd52 // fmla v18 v10 v6
+	WORD $0x4e67cd73 // fmla v19 v11 v7
+	WORD $0x4e64cd0c // fmla v12 v8 v4
 	VSHL $0x34, V14.D2, V8.D2
 	VSHL $0x34, V15.D2, V9.D2
 	VSHL $0x34, V16.D2, V10.D2
 	VSHL $0x34, V17.D2, V11.D2
-	FMOVQ 288(R19), F14
+	FMOVQ 320(R19), F14
 	WORD $0x4eee8508 // add v8 v8 v14
 	WORD $0x4eee8529 // add v9 v9 v14
 	WORD $0x4eee854a // add v10 v10 v14
@@ -4298,7 +4460,7 @@ loop185:
 	WORD $0x4e6fce46 // fmla v6 v18 v15
 	WORD $0x4e70ce67 // fmla v7 v19 v16
 	WORD $0x4e71cd84 // fmla v4 v12 v17
-	FMOVQ 288(R19), F12
+	FMOVQ 320(R19), F12
 	WORD $0x4eecd50d // fsub v13 v8 v12
 	WORD $0x4eecd52e // fsub v14 v9 v12
 	WORD $0x4eecd54f // fsub v15 v10 v12
@@ -4311,7 +4473,7 @@ loop185:
 	WORD $0x4e69ccce // fmla v14 v6 v9
 	WORD $0x4e6accef // fmla v15 v7 v10
 	WORD $0x4e6bcc8c // fmla v12 v4 v11
-	FMOVQ 304(R19), F4
+	FMOVQ 336(R19), F4
 	WORD $0x4e64d5a5 // fadd v5 v13 v4
 	WORD $0x4e64d5c6 // fadd v6 v14 v4
 	WORD $0x4e64d5e7 // fadd v7 v15 v4
@@ -4320,7 +4482,7 @@ loop185:
 	WORD $0x6e66fdc6 // fdiv v6 v14 v6
 	WORD $0x6e67fde7 // fdiv v7 v15 v7
 	WORD $0x6e64fd84 // fdiv v4 v12 v4
-	FMOVQ 320(R19), F8
+	FMOVQ 0(R19), F8
 	WORD $0x4e281c00 // and v0 v0 v8
 	WORD $0x4e281c21 // and v1 v1 v8
 	WORD $0x4e281c42 // and v2 v2 v8
@@ -4334,12 +4496,11 @@ loop185:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test186:
-	ADD $8, R0, R7
-	CMP R6, R7
-	BLE loop185
+test193:
+	CMP R6, R0
+	BLE loop192
 
-other182:
+other189:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -4349,15 +4510,16 @@ TEXT ·adamRows(SB), NOSPLIT, $0-160
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other187
+	BNE other194
 	MOVD out_base+0(FP), R1
 	MOVD first_base+24(FP), R2
 	MOVD second_base+48(FP), R3
 	MOVD fresh_base+72(FP), R6
 	MOVD out_len+8(FP), R7
-	B test190
+	ADD $-8, R7, R7
+	B test197
 
-loop189:
+loop196:
 	ADD R0<<3, R6, R20
 	FLDPQ 0(R20), (F0, F1)
 	FLDPQ 32(R20), (F2, F3)
@@ -4440,12 +4602,11 @@ loop189:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test190:
-	ADD $8, R0, R8
-	CMP R7, R8
-	BLE loop189
+test197:
+	CMP R7, R0
+	BLE loop196
 
-other187:
+other194:
 	MOVD R0, ret+152(FP)
 	RET
 
@@ -4455,10 +4616,10 @@ TEXT ·sumsRows(SB), NOSPLIT, $0-40
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other191
+	BNE other198
 	MOVD width+32(FP), R1
 	CMP $0x08, R1
-	BNE narrow193
+	BNE narrow200
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
 	WORD $0x6e201c00 // eor v0 v0 v0
@@ -4477,9 +4638,9 @@ TEXT ·sumsRows(SB), NOSPLIT, $0-40
 	WORD $0x6e2d1dad // eor v13 v13 v13
 	WORD $0x6e2e1dce // eor v14 v14 v14
 	WORD $0x6e2f1def // eor v15 v15 v15
-	B test195
+	B test202
 
-loop194:
+loop201:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F16, F17)
 	FLDPQ 32(R20), (F18, F19)
@@ -4513,13 +4674,13 @@ loop194:
 	WORD $0x4e73d5ef // fadd v15 v15 v19
 	ADD R1, R0
 
-test195:
+test202:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop194
-	B test197
+	BLE loop201
+	B test204
 
-loop196:
+loop203:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F16, F17)
 	FLDPQ 32(R20), (F18, F19)
@@ -4529,10 +4690,10 @@ loop196:
 	WORD $0x4e73d463 // fadd v3 v3 v19
 	ADD R1, R0
 
-test197:
+test204:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop196
+	BLE loop203
 	WORD $0x4e64d400 // fadd v0 v0 v4
 	WORD $0x4e65d421 // fadd v1 v1 v5
 	WORD $0x4e66d442 // fadd v2 v2 v6
@@ -4548,11 +4709,11 @@ test197:
 	MOVD dst+24(FP), R0
 	FSTPQ (F0, F1), 0(R0)
 	FSTPQ (F2, F3), 32(R0)
-	B end192
+	B end199
 
-narrow193:
+narrow200:
 	CMP $0x07, R1
-	BNE narrow198
+	BNE narrow205
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
 	WORD $0x6e201c00 // eor v0 v0 v0
@@ -4571,9 +4732,9 @@ narrow193:
 	WORD $0x6e2d1dad // eor v13 v13 v13
 	WORD $0x6e2e1dce // eor v14 v14 v14
 	WORD $0x6e2f1def // eor v15 v15 v15
-	B test200
+	B test207
 
-loop199:
+loop206:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F16, F17)
 	FMOVQ 32(R20), F18
@@ -4611,13 +4772,13 @@ loop199:
 	WORD $0x4e73d5ef // fadd v15 v15 v19
 	ADD R1, R0
 
-test200:
+test207:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop199
-	B test202
+	BLE loop206
+	B test209
 
-loop201:
+loop208:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F16, F17)
 	FMOVQ 32(R20), F18
@@ -4628,10 +4789,10 @@ loop201:
 	WORD $0x4e73d463 // fadd v3 v3 v19
 	ADD R1, R0
 
-test202:
+test209:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop201
+	BLE loop208
 	WORD $0x4e64d400 // fadd v0 v0 v4
 	WORD $0x4e65d421 // fadd v1 v1 v5
 	WORD $0x4e66d442 // fadd v2 v2 v6
@@ -4648,11 +4809,11 @@ test202:
 	FSTPQ (F0, F1), 0(R0)
 	FMOVQ F2, 32(R0)
 	FMOVD F3, 48(R0)
-	B end192
+	B end199
 
-narrow198:
+narrow205:
 	CMP $0x06, R1
-	BNE narrow203
+	BNE narrow210
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
 	WORD $0x6e201c00 // eor v0 v0 v0
@@ -4667,9 +4828,9 @@ narrow198:
 	WORD $0x6e291d29 // eor v9 v9 v9
 	WORD $0x6e2a1d4a // eor v10 v10 v10
 	WORD $0x6e2b1d6b // eor v11 v11 v11
-	B test205
+	B test212
 
-loop204:
+loop211:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F12, F13)
 	FMOVQ 32(R20), F14
@@ -4699,13 +4860,13 @@ loop204:
 	WORD $0x4e6ed56b // fadd v11 v11 v14
 	ADD R1, R0
 
-test205:
+test212:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop204
-	B test207
+	BLE loop211
+	B test214
 
-loop206:
+loop213:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F12, F13)
 	FMOVQ 32(R20), F14
@@ -4714,10 +4875,10 @@ loop206:
 	WORD $0x4e6ed442 // fadd v2 v2 v14
 	ADD R1, R0
 
-test207:
+test214:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop206
+	BLE loop213
 	WORD $0x4e63d400 // fadd v0 v0 v3
 	WORD $0x4e64d421 // fadd v1 v1 v4
 	WORD $0x4e65d442 // fadd v2 v2 v5
@@ -4730,11 +4891,11 @@ test207:
 	MOVD dst+24(FP), R0
 	FSTPQ (F0, F1), 0(R0)
 	FMOVQ F2, 32(R0)
-	B end192
+	B end199
 
-narrow203:
+narrow210:
 	CMP $0x05, R1
-	BNE narrow208
+	BNE narrow215
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
 	WORD $0x6e201c00 // eor v0 v0 v0
@@ -4749,9 +4910,9 @@ narrow203:
 	WORD $0x6e291d29 // eor v9 v9 v9
 	WORD $0x6e2a1d4a // eor v10 v10 v10
 	WORD $0x6e2b1d6b // eor v11 v11 v11
-	B test210
+	B test217
 
-loop209:
+loop216:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F12, F13)
 	FMOVD 32(R20), F14
@@ -4781,13 +4942,13 @@ loop209:
 	WORD $0x4e6ed56b // fadd v11 v11 v14
 	ADD R1, R0
 
-test210:
+test217:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop209
-	B test212
+	BLE loop216
+	B test219
 
-loop211:
+loop218:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F12, F13)
 	FMOVD 32(R20), F14
@@ -4796,10 +4957,10 @@ loop211:
 	WORD $0x4e6ed442 // fadd v2 v2 v14
 	ADD R1, R0
 
-test212:
+test219:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop211
+	BLE loop218
 	WORD $0x4e63d400 // fadd v0 v0 v3
 	WORD $0x4e64d421 // fadd v1 v1 v4
 	WORD $0x4e65d442 // fadd v2 v2 v5
@@ -4812,11 +4973,11 @@ test212:
 	MOVD dst+24(FP), R0
 	FSTPQ (F0, F1), 0(R0)
 	FMOVD F2, 32(R0)
-	B end192
+	B end199
 
-narrow208:
+narrow215:
 	CMP $0x04, R1
-	BNE narrow213
+	BNE narrow220
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
 	WORD $0x6e201c00 // eor v0 v0 v0
@@ -4827,9 +4988,9 @@ narrow208:
 	WORD $0x6e251ca5 // eor v5 v5 v5
 	WORD $0x6e261cc6 // eor v6 v6 v6
 	WORD $0x6e271ce7 // eor v7 v7 v7
-	B test215
+	B test222
 
-loop214:
+loop221:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F8, F9)
 	WORD $0x4e68d400 // fadd v0 v0 v8
@@ -4851,23 +5012,23 @@ loop214:
 	WORD $0x4e69d4e7 // fadd v7 v7 v9
 	ADD R1, R0
 
-test215:
+test222:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop214
-	B test217
+	BLE loop221
+	B test224
 
-loop216:
+loop223:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F8, F9)
 	WORD $0x4e68d400 // fadd v0 v0 v8
 	WORD $0x4e69d421 // fadd v1 v1 v9
 	ADD R1, R0
 
-test217:
+test224:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop216
+	BLE loop223
 	WORD $0x4e62d400 // fadd v0 v0 v2
 	WORD $0x4e63d421 // fadd v1 v1 v3
 	WORD $0x4e66d482 // fadd v2 v4 v6
@@ -4876,11 +5037,11 @@ test217:
 	WORD $0x4e63d421 // fadd v1 v1 v3
 	MOVD dst+24(FP), R0
 	FSTPQ (F0, F1), 0(R0)
-	B end192
+	B end199
 
-narrow213:
+narrow220:
 	CMP $0x03, R1
-	BNE narrow218
+	BNE narrow225
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
 	WORD $0x6e201c00 // eor v0 v0 v0
@@ -4891,9 +5052,9 @@ narrow213:
 	WORD $0x6e251ca5 // eor v5 v5 v5
 	WORD $0x6e261cc6 // eor v6 v6 v6
 	WORD $0x6e271ce7 // eor v7 v7 v7
-	B test220
+	B test227
 
-loop219:
+loop226:
 	ADD R0<<3, R2, R20
 	FMOVQ 0(R20), F8
 	FMOVD 16(R20), F9
@@ -4919,13 +5080,13 @@ loop219:
 	WORD $0x4e69d4e7 // fadd v7 v7 v9
 	ADD R1, R0
 
-test220:
+test227:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop219
-	B test222
+	BLE loop226
+	B test229
 
-loop221:
+loop228:
 	ADD R0<<3, R2, R20
 	FMOVQ 0(R20), F8
 	FMOVD 16(R20), F9
@@ -4933,10 +5094,10 @@ loop221:
 	WORD $0x4e69d421 // fadd v1 v1 v9
 	ADD R1, R0
 
-test222:
+test229:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop221
+	BLE loop228
 	WORD $0x4e62d400 // fadd v0 v0 v2
 	WORD $0x4e63d421 // fadd v1 v1 v3
 	WORD $0x4e66d482 // fadd v2 v4 v6
@@ -4946,20 +5107,20 @@ test222:
 	MOVD dst+24(FP), R0
 	FMOVQ F0, 0(R0)
 	FMOVD F1, 16(R0)
-	B end192
+	B end199
 
-narrow218:
+narrow225:
 	CMP $0x02, R1
-	BNE narrow223
+	BNE narrow230
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
 	WORD $0x6e231c63 // eor v3 v3 v3
-	B test225
+	B test232
 
-loop224:
+loop231:
 	ADD R0<<3, R2, R20
 	FMOVQ 0(R20), F4
 	WORD $0x4e64d400 // fadd v0 v0 v4
@@ -4977,95 +5138,31 @@ loop224:
 	WORD $0x4e64d463 // fadd v3 v3 v4
 	ADD R1, R0
 
-test225:
+test232:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop224
-	B test227
+	BLE loop231
+	B test234
 
-loop226:
+loop233:
 	ADD R0<<3, R2, R20
 	FMOVQ 0(R20), F4
 	WORD $0x4e64d400 // fadd v0 v0 v4
 	ADD R1, R0
 
-test227:
+test234:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop226
+	BLE loop233
 	WORD $0x4e61d400 // fadd v0 v0 v1
 	WORD $0x4e63d441 // fadd v1 v2 v3
 	WORD $0x4e61d400 // fadd v0 v0 v1
 	MOVD dst+24(FP), R0
 	FMOVQ F0, 0(R0)
-	B end192
+	B end199
 
-narrow223:
+narrow230:
 	CMP $0x01, R1
-	BNE narrow228
-	MOVD x_base+0(FP), R2
-	MOVD x_len+8(FP), R3
-	WORD $0x6e201c00 // eor v0 v0 v0
-	WORD $0x6e211c21 // eor v1 v1 v1
-	WORD $0x6e221c42 // eor v2 v2 v2
-	WORD $0x6e231c63 // eor v3 v3 v3
-	B test230
-
-loop229:
-	ADD R0<<3, R2, R20
-	FMOVD 0(R20), F4
-	WORD $0x4e64d400 // fadd v0 v0 v4
-	ADD R1, R0
-	ADD R0<<3, R2, R20
-	FMOVD 0(R20), F4
-	WORD $0x4e64d421 // fadd v1 v1 v4
-	ADD R1, R0
-	ADD R0<<3, R2, R20
-	FMOVD 0(R20), F4
-	WORD $0x4e64d442 // fadd v2 v2 v4
-	ADD R1, R0
-	ADD R0<<3, R2, R20
-	FMOVD 0(R20), F4
-	WORD $0x4e64d463 // fadd v3 v3 v4
-	ADD R1, R0
-
-test230:
-	ADD R1<<2, R0, R6
-	CMP R3, R6
-	BLE loop229
-	B test232
-
-loop231:
-	ADD R0<<3, R2, R20
-	FMOVD 0(R20), F4
-	WORD $0x4e64d400 // fadd v0 v0 v4
-	ADD R1, R0
-
-test232:
-	ADD R1<<0, R0, R6
-	CMP R3, R6
-	BLE loop231
-	WORD $0x4e61d400 // fadd v0 v0 v1
-	WORD $0x4e63d441 // fadd v1 v2 v3
-	WORD $0x4e61d400 // fadd v0 v0 v1
-	MOVD dst+24(FP), R0
-	FMOVD F0, 0(R0)
-	B end192
-
-narrow228:
-end192:
-other191:
-	RET
-
-// func squaredNormsRows(x []float64, dst *[8]float64, width int)
-TEXT ·squaredNormsRows(SB), NOSPLIT, $0-40
-	MOVD $constants<>+0(SB), R19
-	EOR R0, R0
-	MOVBU ·active+0(SB), R21
-	CMP $0x03, R21
-	BNE other233
-	MOVD width+32(FP), R1
-	CMP $0x08, R1
 	BNE narrow235
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
@@ -5073,52 +5170,24 @@ TEXT ·squaredNormsRows(SB), NOSPLIT, $0-40
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
 	WORD $0x6e231c63 // eor v3 v3 v3
-	WORD $0x6e241c84 // eor v4 v4 v4
-	WORD $0x6e251ca5 // eor v5 v5 v5
-	WORD $0x6e261cc6 // eor v6 v6 v6
-	WORD $0x6e271ce7 // eor v7 v7 v7
-	WORD $0x6e281d08 // eor v8 v8 v8
-	WORD $0x6e291d29 // eor v9 v9 v9
-	WORD $0x6e2a1d4a // eor v10 v10 v10
-	WORD $0x6e2b1d6b // eor v11 v11 v11
-	WORD $0x6e2c1d8c // eor v12 v12 v12
-	WORD $0x6e2d1dad // eor v13 v13 v13
-	WORD $0x6e2e1dce // eor v14 v14 v14
-	WORD $0x6e2f1def // eor v15 v15 v15
 	B test237
 
 loop236:
 	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F16, F17)
-	FLDPQ 32(R20), (F18, F19)
-	WORD $0x4e70ce00 // fmla v0 v16 v16
-	WORD $0x4e71ce21 // fmla v1 v17 v17
-	WORD $0x4e72ce42 // fmla v2 v18 v18
-	WORD $0x4e73ce63 // fmla v3 v19 v19
+	FMOVD 0(R20), F4
+	WORD $0x4e64d400 // fadd v0 v0 v4
 	ADD R1, R0
 	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F16, F17)
-	FLDPQ 32(R20), (F18, F19)
-	WORD $0x4e70ce04 // fmla v4 v16 v16
-	WORD $0x4e71ce25 // fmla v5 v17 v17
-	WORD $0x4e72ce46 // fmla v6 v18 v18
-	WORD $0x4e73ce67 // fmla v7 v19 v19
+	FMOVD 0(R20), F4
+	WORD $0x4e64d421 // fadd v1 v1 v4
 	ADD R1, R0
 	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F16, F17)
-	FLDPQ 32(R20), (F18, F19)
-	WORD $0x4e70ce08 // fmla v8 v16 v16
-	WORD $0x4e71ce29 // fmla v9 v17 v17
-	WORD $0x4e72ce4a // fmla v10 v18 v18
-	WORD $0x4e73ce6b // fmla v11 v19 v19
+	FMOVD 0(R20), F4
+	WORD $0x4e64d442 // fadd v2 v2 v4
 	ADD R1, R0
 	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F16, F17)
-	FLDPQ 32(R20), (F18, F19)
-	WORD $0x4e70ce0c // fmla v12 v16 v16
-	WORD $0x4e71ce2d // fmla v13 v17 v17
-	WORD $0x4e72ce4e // fmla v14 v18 v18
-	WORD $0x4e73ce6f // fmla v15 v19 v19
+	FMOVD 0(R20), F4
+	WORD $0x4e64d463 // fadd v3 v3 v4
 	ADD R1, R0
 
 test237:
@@ -5129,38 +5198,36 @@ test237:
 
 loop238:
 	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F16, F17)
-	FLDPQ 32(R20), (F18, F19)
-	WORD $0x4e70ce00 // fmla v0 v16 v16
-	WORD $0x4e71ce21 // fmla v1 v17 v17
-	WORD $0x4e72ce42 // fmla v2 v18 v18
-	WORD $0x4e73ce63 // fmla v3 v19 v19
+	FMOVD 0(R20), F4
+	WORD $0x4e64d400 // fadd v0 v0 v4
 	ADD R1, R0
 
 test239:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
 	BLE loop238
-	WORD $0x4e64d400 // fadd v0 v0 v4
-	WORD $0x4e65d421 // fadd v1 v1 v5
-	WORD $0x4e66d442 // fadd v2 v2 v6
-	WORD $0x4e67d463 // fadd v3 v3 v7
-	WORD $0x4e6cd504 // fadd v4 v8 v12
-	WORD $0x4e6dd525 // fadd v5 v9 v13
-	WORD $0x4e6ed546 // fadd v6 v10 v14
-	WORD $0x4e6fd567 // fadd v7 v11 v15
-	WORD $0x4e64d400 // fadd v0 v0 v4
-	WORD $0x4e65d421 // fadd v1 v1 v5
-	WORD $0x4e66d442 // fadd v2 v2 v6
-	WORD $0x4e67d463 // fadd v3 v3 v7
+	WORD $0x4e61d400 // fadd v0 v0 v1
+	WORD $0x4e63d441 // fadd v1 v2 v3
+	WORD $0x4e61d400 // fadd v0 v0 v1
 	MOVD dst+24(FP), R0
-	FSTPQ (F0, F1), 0(R0)
-	FSTPQ (F2, F3), 32(R0)
-	B end234
+	FMOVD F0, 0(R0)
+	B end199
 
 narrow235:
-	CMP $0x07, R1
-	BNE narrow240
+end199:
+other198:
+	RET
+
+// func squaredNormsRows(x []float64, dst *[8]float64, width int)
+TEXT ·squaredNormsRows(SB), NOSPLIT, $0-40
+	MOVD $constants<>+0(SB), R19
+	EOR R0, R0
+	MOVBU ·active+0(SB), R21
+	CMP $0x03, R21
+	BNE other240
+	MOVD width+32(FP), R1
+	CMP $0x08, R1
+	BNE narrow242
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
 	WORD $0x6e201c00 // eor v0 v0 v0
@@ -5179,9 +5246,103 @@ narrow235:
 	WORD $0x6e2d1dad // eor v13 v13 v13
 	WORD $0x6e2e1dce // eor v14 v14 v14
 	WORD $0x6e2f1def // eor v15 v15 v15
-	B test242
+	B test244
 
-loop241:
+loop243:
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F16, F17)
+	FLDPQ 32(R20), (F18, F19)
+	WORD $0x4e70ce00 // fmla v0 v16 v16
+	WORD $0x4e71ce21 // fmla v1 v17 v17
+	WORD $0x4e72ce42 // fmla v2 v18 v18
+	WORD $0x4e73ce63 // fmla v3 v19 v19
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F16, F17)
+	FLDPQ 32(R20), (F18, F19)
+	WORD $0x4e70ce04 // fmla v4 v16 v16
+	WORD $0x4e71ce25 // fmla v5 v17 v17
+	WORD $0x4e72ce46 // fmla v6 v18 v18
+	WORD $0x4e73ce67 // fmla v7 v19 v19
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F16, F17)
+	FLDPQ 32(R20), (F18, F19)
+	WORD $0x4e70ce08 // fmla v8 v16 v16
+	WORD $0x4e71ce29 // fmla v9 v17 v17
+	WORD $0x4e72ce4a // fmla v10 v18 v18
+	WORD $0x4e73ce6b // fmla v11 v19 v19
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F16, F17)
+	FLDPQ 32(R20), (F18, F19)
+	WORD $0x4e70ce0c // fmla v12 v16 v16
+	WORD $0x4e71ce2d // fmla v13 v17 v17
+	WORD $0x4e72ce4e // fmla v14 v18 v18
+	WORD $0x4e73ce6f // fmla v15 v19 v19
+	ADD R1, R0
+
+test244:
+	ADD R1<<2, R0, R6
+	CMP R3, R6
+	BLE loop243
+	B test246
+
+loop245:
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F16, F17)
+	FLDPQ 32(R20), (F18, F19)
+	WORD $0x4e70ce00 // fmla v0 v16 v16
+	WORD $0x4e71ce21 // fmla v1 v17 v17
+	WORD $0x4e72ce42 // fmla v2 v18 v18
+	WORD $0x4e73ce63 // fmla v3 v19 v19
+	ADD R1, R0
+
+test246:
+	ADD R1<<0, R0, R6
+	CMP R3, R6
+	BLE loop245
+	WORD $0x4e64d400 // fadd v0 v0 v4
+	WORD $0x4e65d421 // fadd v1 v1 v5
+	WORD $0x4e66d442 // fadd v2 v2 v6
+	WORD $0x4e67d463 // fadd v3 v3 v7
+	WORD $0x4e6cd504 // fadd v4 v8 v12
+	WORD $0x4e6dd525 // fadd v5 v9 v13
+	WORD $0x4e6ed546 // fadd v6 v10 v14
+	WORD $0x4e6fd567 // fadd v7 v11 v15
+	WORD $0x4e64d400 // fadd v0 v0 v4
+	WORD $0x4e65d421 // fadd v1 v1 v5
+	WORD $0x4e66d442 // fadd v2 v2 v6
+	WORD $0x4e67d463 // fadd v3 v3 v7
+	MOVD dst+24(FP), R0
+	FSTPQ (F0, F1), 0(R0)
+	FSTPQ (F2, F3), 32(R0)
+	B end241
+
+narrow242:
+	CMP $0x07, R1
+	BNE narrow247
+	MOVD x_base+0(FP), R2
+	MOVD x_len+8(FP), R3
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	WORD $0x6e241c84 // eor v4 v4 v4
+	WORD $0x6e251ca5 // eor v5 v5 v5
+	WORD $0x6e261cc6 // eor v6 v6 v6
+	WORD $0x6e271ce7 // eor v7 v7 v7
+	WORD $0x6e281d08 // eor v8 v8 v8
+	WORD $0x6e291d29 // eor v9 v9 v9
+	WORD $0x6e2a1d4a // eor v10 v10 v10
+	WORD $0x6e2b1d6b // eor v11 v11 v11
+	WORD $0x6e2c1d8c // eor v12 v12 v12
+	WORD $0x6e2d1dad // eor v13 v13 v13
+	WORD $0x6e2e1dce // eor v14 v14 v14
+	WORD $0x6e2f1def // eor v15 v15 v15
+	B test249
+
+loop248:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F16, F17)
 	FMOVQ 32(R20), F18
@@ -5219,13 +5380,13 @@ loop241:
 	WORD $0x4e73ce6f // fmla v15 v19 v19
 	ADD R1, R0
 
-test242:
+test249:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop241
-	B test244
+	BLE loop248
+	B test251
 
-loop243:
+loop250:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F16, F17)
 	FMOVQ 32(R20), F18
@@ -5236,10 +5397,10 @@ loop243:
 	WORD $0x4e73ce63 // fmla v3 v19 v19
 	ADD R1, R0
 
-test244:
+test251:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop243
+	BLE loop250
 	WORD $0x4e64d400 // fadd v0 v0 v4
 	WORD $0x4e65d421 // fadd v1 v1 v5
 	WORD $0x4e66d442 // fadd v2 v2 v6
@@ -5256,11 +5417,11 @@ test244:
 	FSTPQ (F0, F1), 0(R0)
 	FMOVQ F2, 32(R0)
 	FMOVD F3, 48(R0)
-	B end234
+	B end241
 
-narrow240:
+narrow247:
 	CMP $0x06, R1
-	BNE narrow245
+	BNE narrow252
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
 	WORD $0x6e201c00 // eor v0 v0 v0
@@ -5275,9 +5436,9 @@ narrow240:
 	WORD $0x6e291d29 // eor v9 v9 v9
 	WORD $0x6e2a1d4a // eor v10 v10 v10
 	WORD $0x6e2b1d6b // eor v11 v11 v11
-	B test247
+	B test254
 
-loop246:
+loop253:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F12, F13)
 	FMOVQ 32(R20), F14
@@ -5307,13 +5468,13 @@ loop246:
 	WORD $0x4e6ecdcb // fmla v11 v14 v14
 	ADD R1, R0
 
-test247:
+test254:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop246
-	B test249
+	BLE loop253
+	B test256
 
-loop248:
+loop255:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F12, F13)
 	FMOVQ 32(R20), F14
@@ -5322,10 +5483,10 @@ loop248:
 	WORD $0x4e6ecdc2 // fmla v2 v14 v14
 	ADD R1, R0
 
-test249:
+test256:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop248
+	BLE loop255
 	WORD $0x4e63d400 // fadd v0 v0 v3
 	WORD $0x4e64d421 // fadd v1 v1 v4
 	WORD $0x4e65d442 // fadd v2 v2 v5
@@ -5338,11 +5499,11 @@ test249:
 	MOVD dst+24(FP), R0
 	FSTPQ (F0, F1), 0(R0)
 	FMOVQ F2, 32(R0)
-	B end234
+	B end241
 
-narrow245:
+narrow252:
 	CMP $0x05, R1
-	BNE narrow250
+	BNE narrow257
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
 	WORD $0x6e201c00 // eor v0 v0 v0
@@ -5357,9 +5518,9 @@ narrow245:
 	WORD $0x6e291d29 // eor v9 v9 v9
 	WORD $0x6e2a1d4a // eor v10 v10 v10
 	WORD $0x6e2b1d6b // eor v11 v11 v11
-	B test252
+	B test259
 
-loop251:
+loop258:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F12, F13)
 	FMOVD 32(R20), F14
@@ -5389,13 +5550,13 @@ loop251:
 	WORD $0x4e6ecdcb // fmla v11 v14 v14
 	ADD R1, R0
 
-test252:
+test259:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop251
-	B test254
+	BLE loop258
+	B test261
 
-loop253:
+loop260:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F12, F13)
 	FMOVD 32(R20), F14
@@ -5404,10 +5565,10 @@ loop253:
 	WORD $0x4e6ecdc2 // fmla v2 v14 v14
 	ADD R1, R0
 
-test254:
+test261:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop253
+	BLE loop260
 	WORD $0x4e63d400 // fadd v0 v0 v3
 	WORD $0x4e64d421 // fadd v1 v1 v4
 	WORD $0x4e65d442 // fadd v2 v2 v5
@@ -5420,11 +5581,11 @@ test254:
 	MOVD dst+24(FP), R0
 	FSTPQ (F0, F1), 0(R0)
 	FMOVD F2, 32(R0)
-	B end234
+	B end241
 
-narrow250:
+narrow257:
 	CMP $0x04, R1
-	BNE narrow255
+	BNE narrow262
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
 	WORD $0x6e201c00 // eor v0 v0 v0
@@ -5435,9 +5596,9 @@ narrow250:
 	WORD $0x6e251ca5 // eor v5 v5 v5
 	WORD $0x6e261cc6 // eor v6 v6 v6
 	WORD $0x6e271ce7 // eor v7 v7 v7
-	B test257
+	B test264
 
-loop256:
+loop263:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F8, F9)
 	WORD $0x4e68cd00 // fmla v0 v8 v8
@@ -5459,23 +5620,23 @@ loop256:
 	WORD $0x4e69cd27 // fmla v7 v9 v9
 	ADD R1, R0
 
-test257:
+test264:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop256
-	B test259
+	BLE loop263
+	B test266
 
-loop258:
+loop265:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F8, F9)
 	WORD $0x4e68cd00 // fmla v0 v8 v8
 	WORD $0x4e69cd21 // fmla v1 v9 v9
 	ADD R1, R0
 
-test259:
+test266:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop258
+	BLE loop265
 	WORD $0x4e62d400 // fadd v0 v0 v2
 	WORD $0x4e63d421 // fadd v1 v1 v3
 	WORD $0x4e66d482 // fadd v2 v4 v6
@@ -5484,11 +5645,11 @@ test259:
 	WORD $0x4e63d421 // fadd v1 v1 v3
 	MOVD dst+24(FP), R0
 	FSTPQ (F0, F1), 0(R0)
-	B end234
+	B end241
 
-narrow255:
+narrow262:
 	CMP $0x03, R1
-	BNE narrow260
+	BNE narrow267
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
 	WORD $0x6e201c00 // eor v0 v0 v0
@@ -5499,9 +5660,9 @@ narrow255:
 	WORD $0x6e251ca5 // eor v5 v5 v5
 	WORD $0x6e261cc6 // eor v6 v6 v6
 	WORD $0x6e271ce7 // eor v7 v7 v7
-	B test262
+	B test269
 
-loop261:
+loop268:
 	ADD R0<<3, R2, R20
 	FMOVQ 0(R20), F8
 	FMOVD 16(R20), F9
@@ -5527,13 +5688,13 @@ loop261:
 	WORD $0x4e69cd27 // fmla v7 v9 v9
 	ADD R1, R0
 
-test262:
+test269:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop261
-	B test264
+	BLE loop268
+	B test271
 
-loop263:
+loop270:
 	ADD R0<<3, R2, R20
 	FMOVQ 0(R20), F8
 	FMOVD 16(R20), F9
@@ -5541,10 +5702,10 @@ loop263:
 	WORD $0x4e69cd21 // fmla v1 v9 v9
 	ADD R1, R0
 
-test264:
+test271:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop263
+	BLE loop270
 	WORD $0x4e62d400 // fadd v0 v0 v2
 	WORD $0x4e63d421 // fadd v1 v1 v3
 	WORD $0x4e66d482 // fadd v2 v4 v6
@@ -5554,20 +5715,20 @@ test264:
 	MOVD dst+24(FP), R0
 	FMOVQ F0, 0(R0)
 	FMOVD F1, 16(R0)
-	B end234
+	B end241
 
-narrow260:
+narrow267:
 	CMP $0x02, R1
-	BNE narrow265
+	BNE narrow272
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
 	WORD $0x6e231c63 // eor v3 v3 v3
-	B test267
+	B test274
 
-loop266:
+loop273:
 	ADD R0<<3, R2, R20
 	FMOVQ 0(R20), F4
 	WORD $0x4e64cc80 // fmla v0 v4 v4
@@ -5585,41 +5746,41 @@ loop266:
 	WORD $0x4e64cc83 // fmla v3 v4 v4
 	ADD R1, R0
 
-test267:
+test274:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop266
-	B test269
+	BLE loop273
+	B test276
 
-loop268:
+loop275:
 	ADD R0<<3, R2, R20
 	FMOVQ 0(R20), F4
 	WORD $0x4e64cc80 // fmla v0 v4 v4
 	ADD R1, R0
 
-test269:
+test276:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop268
+	BLE loop275
 	WORD $0x4e61d400 // fadd v0 v0 v1
 	WORD $0x4e63d441 // fadd v1 v2 v3
 	WORD $0x4e61d400 // fadd v0 v0 v1
 	MOVD dst+24(FP), R0
 	FMOVQ F0, 0(R0)
-	B end234
+	B end241
 
-narrow265:
+narrow272:
 	CMP $0x01, R1
-	BNE narrow270
+	BNE narrow277
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
 	WORD $0x6e231c63 // eor v3 v3 v3
-	B test272
+	B test279
 
-loop271:
+loop278:
 	ADD R0<<3, R2, R20
 	FMOVD 0(R20), F4
 	WORD $0x4e64cc80 // fmla v0 v4 v4
@@ -5637,32 +5798,32 @@ loop271:
 	WORD $0x4e64cc83 // fmla v3 v4 v4
 	ADD R1, R0
 
-test272:
+test279:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop271
-	B test274
+	BLE loop278
+	B test281
 
-loop273:
+loop280:
 	ADD R0<<3, R2, R20
 	FMOVD 0(R20), F4
 	WORD $0x4e64cc80 // fmla v0 v4 v4
 	ADD R1, R0
 
-test274:
+test281:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop273
+	BLE loop280
 	WORD $0x4e61d400 // fadd v0 v0 v1
 	WORD $0x4e63d441 // fadd v1 v2 v3
 	WORD $0x4e61d400 // fadd v0 v0 v1
 	MOVD dst+24(FP), R0
 	FMOVD F0, 0(R0)
-	B end234
+	B end241
 
-narrow270:
-end234:
-other233:
+narrow277:
+end241:
+other240:
 	RET
 
 // func squaredDistancesRows(x []float64, y []float64, dst *[8]float64, width int)
@@ -5671,10 +5832,10 @@ TEXT ·squaredDistancesRows(SB), NOSPLIT, $0-64
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other275
+	BNE other282
 	MOVD width+56(FP), R1
 	CMP $0x08, R1
-	BNE narrow277
+	BNE narrow284
 	MOVD x_base+0(FP), R2
 	MOVD y_base+24(FP), R3
 	MOVD x_len+8(FP), R6
@@ -5694,9 +5855,9 @@ TEXT ·squaredDistancesRows(SB), NOSPLIT, $0-64
 	WORD $0x6e2d1dad // eor v13 v13 v13
 	WORD $0x6e2e1dce // eor v14 v14 v14
 	WORD $0x6e2f1def // eor v15 v15 v15
-	B test279
+	B test286
 
-loop278:
+loop285:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F16, F17)
 	FLDPQ 32(R20), (F18, F19)
@@ -5758,13 +5919,13 @@ loop278:
 	WORD $0x4e73ce6f // fmla v15 v19 v19
 	ADD R1, R0
 
-test279:
+test286:
 	ADD R1<<2, R0, R7
 	CMP R6, R7
-	BLE loop278
-	B test281
+	BLE loop285
+	B test288
 
-loop280:
+loop287:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F16, F17)
 	FLDPQ 32(R20), (F18, F19)
@@ -5781,10 +5942,10 @@ loop280:
 	WORD $0x4e73ce63 // fmla v3 v19 v19
 	ADD R1, R0
 
-test281:
+test288:
 	ADD R1<<0, R0, R7
 	CMP R6, R7
-	BLE loop280
+	BLE loop287
 	WORD $0x4e64d400 // fadd v0 v0 v4
 	WORD $0x4e65d421 // fadd v1 v1 v5
 	WORD $0x4e66d442 // fadd v2 v2 v6
@@ -5800,11 +5961,11 @@ test281:
 	MOVD dst+48(FP), R0
 	FSTPQ (F0, F1), 0(R0)
 	FSTPQ (F2, F3), 32(R0)
-	B end276
+	B end283
 
-narrow277:
+narrow284:
 	CMP $0x07, R1
-	BNE narrow282
+	BNE narrow289
 	MOVD x_base+0(FP), R2
 	MOVD y_base+24(FP), R3
 	MOVD x_len+8(FP), R6
@@ -5824,9 +5985,9 @@ narrow277:
 	WORD $0x6e2d1dad // eor v13 v13 v13
 	WORD $0x6e2e1dce // eor v14 v14 v14
 	WORD $0x6e2f1def // eor v15 v15 v15
-	B test284
+	B test291
 
-loop283:
+loop290:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F16, F17)
 	FMOVQ 32(R20), F18
@@ -5896,13 +6057,13 @@ loop283:
 	WORD $0x4e73ce6f // fmla v15 v19 v19
 	ADD R1, R0
 
-test284:
+test291:
 	ADD R1<<2, R0, R7
 	CMP R6, R7
-	BLE loop283
-	B test286
+	BLE loop290
+	B test293
 
-loop285:
+loop292:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F16, F17)
 	FMOVQ 32(R20), F18
@@ -5921,10 +6082,10 @@ loop285:
 	WORD $0x4e73ce63 // fmla v3 v19 v19
 	ADD R1, R0
 
-test286:
+test293:
 	ADD R1<<0, R0, R7
 	CMP R6, R7
-	BLE loop285
+	BLE loop292
 	WORD $0x4e64d400 // fadd v0 v0 v4
 	WORD $0x4e65d421 // fadd v1 v1 v5
 	WORD $0x4e66d442 // fadd v2 v2 v6
@@ -5941,11 +6102,11 @@ test286:
 	FSTPQ (F0, F1), 0(R0)
 	FMOVQ F2, 32(R0)
 	FMOVD F3, 48(R0)
-	B end276
+	B end283
 
-narrow282:
+narrow289:
 	CMP $0x06, R1
-	BNE narrow287
+	BNE narrow294
 	MOVD x_base+0(FP), R2
 	MOVD y_base+24(FP), R3
 	MOVD x_len+8(FP), R6
@@ -5961,9 +6122,9 @@ narrow282:
 	WORD $0x6e291d29 // eor v9 v9 v9
 	WORD $0x6e2a1d4a // eor v10 v10 v10
 	WORD $0x6e2b1d6b // eor v11 v11 v11
-	B test289
+	B test296
 
-loop288:
+loop295:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F12, F13)
 	FMOVQ 32(R20), F14
@@ -6017,13 +6178,13 @@ loop288:
 	WORD $0x4e6ecdcb // fmla v11 v14 v14
 	ADD R1, R0
 
-test289:
+test296:
 	ADD R1<<2, R0, R7
 	CMP R6, R7
-	BLE loop288
-	B test291
+	BLE loop295
+	B test298
 
-loop290:
+loop297:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F12, F13)
 	FMOVQ 32(R20), F14
@@ -6038,10 +6199,10 @@ loop290:
 	WORD $0x4e6ecdc2 // fmla v2 v14 v14
 	ADD R1, R0
 
-test291:
+test298:
 	ADD R1<<0, R0, R7
 	CMP R6, R7
-	BLE loop290
+	BLE loop297
 	WORD $0x4e63d400 // fadd v0 v0 v3
 	WORD $0x4e64d421 // fadd v1 v1 v4
 	WORD $0x4e65d442 // fadd v2 v2 v5
@@ -6054,11 +6215,11 @@ test291:
 	MOVD dst+48(FP), R0
 	FSTPQ (F0, F1), 0(R0)
 	FMOVQ F2, 32(R0)
-	B end276
+	B end283
 
-narrow287:
+narrow294:
 	CMP $0x05, R1
-	BNE narrow292
+	BNE narrow299
 	MOVD x_base+0(FP), R2
 	MOVD y_base+24(FP), R3
 	MOVD x_len+8(FP), R6
@@ -6074,9 +6235,9 @@ narrow287:
 	WORD $0x6e291d29 // eor v9 v9 v9
 	WORD $0x6e2a1d4a // eor v10 v10 v10
 	WORD $0x6e2b1d6b // eor v11 v11 v11
-	B test294
+	B test301
 
-loop293:
+loop300:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F12, F13)
 	FMOVD 32(R20), F14
@@ -6130,13 +6291,13 @@ loop293:
 	WORD $0x4e6ecdcb // fmla v11 v14 v14
 	ADD R1, R0
 
-test294:
+test301:
 	ADD R1<<2, R0, R7
 	CMP R6, R7
-	BLE loop293
-	B test296
+	BLE loop300
+	B test303
 
-loop295:
+loop302:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F12, F13)
 	FMOVD 32(R20), F14
@@ -6151,10 +6312,10 @@ loop295:
 	WORD $0x4e6ecdc2 // fmla v2 v14 v14
 	ADD R1, R0
 
-test296:
+test303:
 	ADD R1<<0, R0, R7
 	CMP R6, R7
-	BLE loop295
+	BLE loop302
 	WORD $0x4e63d400 // fadd v0 v0 v3
 	WORD $0x4e64d421 // fadd v1 v1 v4
 	WORD $0x4e65d442 // fadd v2 v2 v5
@@ -6167,11 +6328,11 @@ test296:
 	MOVD dst+48(FP), R0
 	FSTPQ (F0, F1), 0(R0)
 	FMOVD F2, 32(R0)
-	B end276
+	B end283
 
-narrow292:
+narrow299:
 	CMP $0x04, R1
-	BNE narrow297
+	BNE narrow304
 	MOVD x_base+0(FP), R2
 	MOVD y_base+24(FP), R3
 	MOVD x_len+8(FP), R6
@@ -6183,9 +6344,9 @@ narrow292:
 	WORD $0x6e251ca5 // eor v5 v5 v5
 	WORD $0x6e261cc6 // eor v6 v6 v6
 	WORD $0x6e271ce7 // eor v7 v7 v7
-	B test299
+	B test306
 
-loop298:
+loop305:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F8, F9)
 	ADD R0<<3, R3, R20
@@ -6223,13 +6384,13 @@ loop298:
 	WORD $0x4e69cd27 // fmla v7 v9 v9
 	ADD R1, R0
 
-test299:
+test306:
 	ADD R1<<2, R0, R7
 	CMP R6, R7
-	BLE loop298
-	B test301
+	BLE loop305
+	B test308
 
-loop300:
+loop307:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F8, F9)
 	ADD R0<<3, R3, R20
@@ -6240,10 +6401,10 @@ loop300:
 	WORD $0x4e69cd21 // fmla v1 v9 v9
 	ADD R1, R0
 
-test301:
+test308:
 	ADD R1<<0, R0, R7
 	CMP R6, R7
-	BLE loop300
+	BLE loop307
 	WORD $0x4e62d400 // fadd v0 v0 v2
 	WORD $0x4e63d421 // fadd v1 v1 v3
 	WORD $0x4e66d482 // fadd v2 v4 v6
@@ -6252,11 +6413,11 @@ test301:
 	WORD $0x4e63d421 // fadd v1 v1 v3
 	MOVD dst+48(FP), R0
 	FSTPQ (F0, F1), 0(R0)
-	B end276
+	B end283
 
-narrow297:
+narrow304:
 	CMP $0x03, R1
-	BNE narrow302
+	BNE narrow309
 	MOVD x_base+0(FP), R2
 	MOVD y_base+24(FP), R3
 	MOVD x_len+8(FP), R6
@@ -6268,9 +6429,9 @@ narrow297:
 	WORD $0x6e251ca5 // eor v5 v5 v5
 	WORD $0x6e261cc6 // eor v6 v6 v6
 	WORD $0x6e271ce7 // eor v7 v7 v7
-	B test304
+	B test311
 
-loop303:
+loop310:
 	ADD R0<<3, R2, R20
 	FMOVQ 0(R20), F8
 	FMOVD 16(R20), F9
@@ -6316,13 +6477,13 @@ loop303:
 	WORD $0x4e69cd27 // fmla v7 v9 v9
 	ADD R1, R0
 
-test304:
+test311:
 	ADD R1<<2, R0, R7
 	CMP R6, R7
-	BLE loop303
-	B test306
+	BLE loop310
+	B test313
 
-loop305:
+loop312:
 	ADD R0<<3, R2, R20
 	FMOVQ 0(R20), F8
 	FMOVD 16(R20), F9
@@ -6335,10 +6496,10 @@ loop305:
 	WORD $0x4e69cd21 // fmla v1 v9 v9
 	ADD R1, R0
 
-test306:
+test313:
 	ADD R1<<0, R0, R7
 	CMP R6, R7
-	BLE loop305
+	BLE loop312
 	WORD $0x4e62d400 // fadd v0 v0 v2
 	WORD $0x4e63d421 // fadd v1 v1 v3
 	WORD $0x4e66d482 // fadd v2 v4 v6
@@ -6348,11 +6509,11 @@ test306:
 	MOVD dst+48(FP), R0
 	FMOVQ F0, 0(R0)
 	FMOVD F1, 16(R0)
-	B end276
+	B end283
 
-narrow302:
+narrow309:
 	CMP $0x02, R1
-	BNE narrow307
+	BNE narrow314
 	MOVD x_base+0(FP), R2
 	MOVD y_base+24(FP), R3
 	MOVD x_len+8(FP), R6
@@ -6360,9 +6521,9 @@ narrow302:
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
 	WORD $0x6e231c63 // eor v3 v3 v3
-	B test309
+	B test316
 
-loop308:
+loop315:
 	ADD R0<<3, R2, R20
 	FMOVQ 0(R20), F4
 	ADD R0<<3, R3, R20
@@ -6392,13 +6553,13 @@ loop308:
 	WORD $0x4e64cc83 // fmla v3 v4 v4
 	ADD R1, R0
 
-test309:
+test316:
 	ADD R1<<2, R0, R7
 	CMP R6, R7
-	BLE loop308
-	B test311
+	BLE loop315
+	B test318
 
-loop310:
+loop317:
 	ADD R0<<3, R2, R20
 	FMOVQ 0(R20), F4
 	ADD R0<<3, R3, R20
@@ -6407,20 +6568,20 @@ loop310:
 	WORD $0x4e64cc80 // fmla v0 v4 v4
 	ADD R1, R0
 
-test311:
+test318:
 	ADD R1<<0, R0, R7
 	CMP R6, R7
-	BLE loop310
+	BLE loop317
 	WORD $0x4e61d400 // fadd v0 v0 v1
 	WORD $0x4e63d441 // fadd v1 v2 v3
 	WORD $0x4e61d400 // fadd v0 v0 v1
 	MOVD dst+48(FP), R0
 	FMOVQ F0, 0(R0)
-	B end276
+	B end283
 
-narrow307:
+narrow314:
 	CMP $0x01, R1
-	BNE narrow312
+	BNE narrow319
 	MOVD x_base+0(FP), R2
 	MOVD y_base+24(FP), R3
 	MOVD x_len+8(FP), R6
@@ -6428,9 +6589,9 @@ narrow307:
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
 	WORD $0x6e231c63 // eor v3 v3 v3
-	B test314
+	B test321
 
-loop313:
+loop320:
 	ADD R0<<3, R2, R20
 	FMOVD 0(R20), F4
 	ADD R0<<3, R3, R20
@@ -6460,13 +6621,13 @@ loop313:
 	WORD $0x4e64cc83 // fmla v3 v4 v4
 	ADD R1, R0
 
-test314:
+test321:
 	ADD R1<<2, R0, R7
 	CMP R6, R7
-	BLE loop313
-	B test316
+	BLE loop320
+	B test323
 
-loop315:
+loop322:
 	ADD R0<<3, R2, R20
 	FMOVD 0(R20), F4
 	ADD R0<<3, R3, R20
@@ -6475,20 +6636,20 @@ loop315:
 	WORD $0x4e64cc80 // fmla v0 v4 v4
 	ADD R1, R0
 
-test316:
+test323:
 	ADD R1<<0, R0, R7
 	CMP R6, R7
-	BLE loop315
+	BLE loop322
 	WORD $0x4e61d400 // fadd v0 v0 v1
 	WORD $0x4e63d441 // fadd v1 v2 v3
 	WORD $0x4e61d400 // fadd v0 v0 v1
 	MOVD dst+48(FP), R0
 	FMOVD F0, 0(R0)
-	B end276
+	B end283
 
-narrow312:
-end276:
-other275:
+narrow319:
+end283:
+other282:
 	RET
 
 // func uniformsRows(out []float64, width int, lanes *uint64, step uint64, scale float64)
@@ -6497,18 +6658,18 @@ TEXT ·uniformsRows(SB), NOSPLIT, $0-56
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other317
+	BNE other324
 	MOVD width+24(FP), R1
 	CMP $0x08, R1
-	BNE narrow319
+	BNE narrow326
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FLDPQ 32(R6), (F2, F3)
-	B test321
+	B test328
 
-loop320:
+loop327:
 	FMOVQ 944(R19), F4
 	WORD $0x4ee48405 // add v5 v0 v4
 	WORD $0x4ee48426 // add v6 v1 v4
@@ -6608,12 +6769,12 @@ loop320:
 	VUSHR $0x0c, V6.D2, V6.D2
 	VUSHR $0x0c, V7.D2, V7.D2
 	VUSHR $0x0c, V4.D2, V4.D2
-	FMOVQ 288(R19), F8
+	FMOVQ 320(R19), F8
 	WORD $0x4ea81ca5 // orr v5 v5 v8
 	WORD $0x4ea81cc6 // orr v6 v6 v8
 	WORD $0x4ea81ce7 // orr v7 v7 v8
 	WORD $0x4ea81c84 // orr v4 v4 v8
-	FMOVQ 288(R19), F8
+	FMOVQ 320(R19), F8
 	WORD $0x4ee8d4a5 // fsub v5 v5 v8
 	WORD $0x4ee8d4c6 // fsub v6 v6 v8
 	WORD $0x4ee8d4e7 // fsub v7 v7 v8
@@ -6635,26 +6796,26 @@ loop320:
 	WORD $0x4ee48442 // add v2 v2 v4
 	WORD $0x4ee48463 // add v3 v3 v4
 
-test321:
+test328:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop320
+	BLE loop327
 	FSTPQ (F0, F1), 0(R6)
 	FSTPQ (F2, F3), 32(R6)
-	B end318
+	B end325
 
-narrow319:
+narrow326:
 	CMP $0x07, R1
-	BNE narrow322
+	BNE narrow329
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FMOVQ 32(R6), F2
 	FMOVD 48(R6), F3
-	B test324
+	B test331
 
-loop323:
+loop330:
 	FMOVQ 944(R19), F4
 	WORD $0x4ee48405 // add v5 v0 v4
 	WORD $0x4ee48426 // add v6 v1 v4
@@ -6754,12 +6915,12 @@ loop323:
 	VUSHR $0x0c, V6.D2, V6.D2
 	VUSHR $0x0c, V7.D2, V7.D2
 	VUSHR $0x0c, V4.D2, V4.D2
-	FMOVQ 288(R19), F8
+	FMOVQ 320(R19), F8
 	WORD $0x4ea81ca5 // orr v5 v5 v8
 	WORD $0x4ea81cc6 // orr v6 v6 v8
 	WORD $0x4ea81ce7 // orr v7 v7 v8
 	WORD $0x4ea81c84 // orr v4 v4 v8
-	FMOVQ 288(R19), F8
+	FMOVQ 320(R19), F8
 	WORD $0x4ee8d4a5 // fsub v5 v5 v8
 	WORD $0x4ee8d4c6 // fsub v6 v6 v8
 	WORD $0x4ee8d4e7 // fsub v7 v7 v8
@@ -6782,26 +6943,26 @@ loop323:
 	WORD $0x4ee48442 // add v2 v2 v4
 	WORD $0x4ee48463 // add v3 v3 v4
 
-test324:
+test331:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop323
+	BLE loop330
 	FSTPQ (F0, F1), 0(R6)
 	FMOVQ F2, 32(R6)
 	FMOVD F3, 48(R6)
-	B end318
+	B end325
 
-narrow322:
+narrow329:
 	CMP $0x06, R1
-	BNE narrow325
+	BNE narrow332
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FMOVQ 32(R6), F2
-	B test327
+	B test334
 
-loop326:
+loop333:
 	FMOVQ 944(R19), F3
 	WORD $0x4ee38404 // add v4 v0 v3
 	WORD $0x4ee38425 // add v5 v1 v3
@@ -6877,11 +7038,11 @@ loop326:
 	VUSHR $0x0c, V4.D2, V4.D2
 	VUSHR $0x0c, V5.D2, V5.D2
 	VUSHR $0x0c, V3.D2, V3.D2
-	FMOVQ 288(R19), F6
+	FMOVQ 320(R19), F6
 	WORD $0x4ea61c84 // orr v4 v4 v6
 	WORD $0x4ea61ca5 // orr v5 v5 v6
 	WORD $0x4ea61c63 // orr v3 v3 v6
-	FMOVQ 288(R19), F6
+	FMOVQ 320(R19), F6
 	WORD $0x4ee6d484 // fsub v4 v4 v6
 	WORD $0x4ee6d4a5 // fsub v5 v5 v6
 	WORD $0x4ee6d463 // fsub v3 v3 v6
@@ -6900,25 +7061,25 @@ loop326:
 	WORD $0x4ee38421 // add v1 v1 v3
 	WORD $0x4ee38442 // add v2 v2 v3
 
-test327:
+test334:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop326
+	BLE loop333
 	FSTPQ (F0, F1), 0(R6)
 	FMOVQ F2, 32(R6)
-	B end318
+	B end325
 
-narrow325:
+narrow332:
 	CMP $0x05, R1
-	BNE narrow328
+	BNE narrow335
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FMOVD 32(R6), F2
-	B test330
+	B test337
 
-loop329:
+loop336:
 	FMOVQ 944(R19), F3
 	WORD $0x4ee38404 // add v4 v0 v3
 	WORD $0x4ee38425 // add v5 v1 v3
@@ -6994,11 +7155,11 @@ loop329:
 	VUSHR $0x0c, V4.D2, V4.D2
 	VUSHR $0x0c, V5.D2, V5.D2
 	VUSHR $0x0c, V3.D2, V3.D2
-	FMOVQ 288(R19), F6
+	FMOVQ 320(R19), F6
 	WORD $0x4ea61c84 // orr v4 v4 v6
 	WORD $0x4ea61ca5 // orr v5 v5 v6
 	WORD $0x4ea61c63 // orr v3 v3 v6
-	FMOVQ 288(R19), F6
+	FMOVQ 320(R19), F6
 	WORD $0x4ee6d484 // fsub v4 v4 v6
 	WORD $0x4ee6d4a5 // fsub v5 v5 v6
 	WORD $0x4ee6d463 // fsub v3 v3 v6
@@ -7017,24 +7178,24 @@ loop329:
 	WORD $0x4ee38421 // add v1 v1 v3
 	WORD $0x4ee38442 // add v2 v2 v3
 
-test330:
+test337:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop329
+	BLE loop336
 	FSTPQ (F0, F1), 0(R6)
 	FMOVD F2, 32(R6)
-	B end318
+	B end325
 
-narrow328:
+narrow335:
 	CMP $0x04, R1
-	BNE narrow331
+	BNE narrow338
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
-	B test333
+	B test340
 
-loop332:
+loop339:
 	FMOVQ 944(R19), F2
 	WORD $0x4ee28403 // add v3 v0 v2
 	WORD $0x4ee28422 // add v2 v1 v2
@@ -7086,10 +7247,10 @@ loop332:
 	WORD $0x6e251c42 // eor v2 v2 v5
 	VUSHR $0x0c, V3.D2, V3.D2
 	VUSHR $0x0c, V2.D2, V2.D2
-	FMOVQ 288(R19), F4
+	FMOVQ 320(R19), F4
 	WORD $0x4ea41c63 // orr v3 v3 v4
 	WORD $0x4ea41c42 // orr v2 v2 v4
-	FMOVQ 288(R19), F4
+	FMOVQ 320(R19), F4
 	WORD $0x4ee4d463 // fsub v3 v3 v4
 	WORD $0x4ee4d442 // fsub v2 v2 v4
 	MOVD $scale+48(FP), R21
@@ -7104,24 +7265,24 @@ loop332:
 	WORD $0x4ee28400 // add v0 v0 v2
 	WORD $0x4ee28421 // add v1 v1 v2
 
-test333:
+test340:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop332
+	BLE loop339
 	FSTPQ (F0, F1), 0(R6)
-	B end318
+	B end325
 
-narrow331:
+narrow338:
 	CMP $0x03, R1
-	BNE narrow334
+	BNE narrow341
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FMOVQ 0(R6), F0
 	FMOVD 16(R6), F1
-	B test336
+	B test343
 
-loop335:
+loop342:
 	FMOVQ 944(R19), F2
 	WORD $0x4ee28403 // add v3 v0 v2
 	WORD $0x4ee28422 // add v2 v1 v2
@@ -7173,10 +7334,10 @@ loop335:
 	WORD $0x6e251c42 // eor v2 v2 v5
 	VUSHR $0x0c, V3.D2, V3.D2
 	VUSHR $0x0c, V2.D2, V2.D2
-	FMOVQ 288(R19), F4
+	FMOVQ 320(R19), F4
 	WORD $0x4ea41c63 // orr v3 v3 v4
 	WORD $0x4ea41c42 // orr v2 v2 v4
-	FMOVQ 288(R19), F4
+	FMOVQ 320(R19), F4
 	WORD $0x4ee4d463 // fsub v3 v3 v4
 	WORD $0x4ee4d442 // fsub v2 v2 v4
 	MOVD $scale+48(FP), R21
@@ -7192,24 +7353,24 @@ loop335:
 	WORD $0x4ee28400 // add v0 v0 v2
 	WORD $0x4ee28421 // add v1 v1 v2
 
-test336:
+test343:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop335
+	BLE loop342
 	FMOVQ F0, 0(R6)
 	FMOVD F1, 16(R6)
-	B end318
+	B end325
 
-narrow334:
+narrow341:
 	CMP $0x02, R1
-	BNE narrow337
+	BNE narrow344
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FMOVQ 0(R6), F0
-	B test339
+	B test346
 
-loop338:
+loop345:
 	FMOVQ 944(R19), F1
 	WORD $0x4ee18401 // add v1 v0 v1
 	VUSHR $0x1e, V1.D2, V2.D2
@@ -7237,9 +7398,9 @@ loop338:
 	VUSHR $0x1f, V1.D2, V2.D2
 	WORD $0x6e221c21 // eor v1 v1 v2
 	VUSHR $0x0c, V1.D2, V1.D2
-	FMOVQ 288(R19), F2
+	FMOVQ 320(R19), F2
 	WORD $0x4ea21c21 // orr v1 v1 v2
-	FMOVQ 288(R19), F2
+	FMOVQ 320(R19), F2
 	WORD $0x4ee2d421 // fsub v1 v1 v2
 	MOVD $scale+48(FP), R21
 	VLD1R (R21), [V2.D2]
@@ -7251,23 +7412,23 @@ loop338:
 	VLD1R (R21), [V1.D2]
 	WORD $0x4ee18400 // add v0 v0 v1
 
-test339:
+test346:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop338
+	BLE loop345
 	FMOVQ F0, 0(R6)
-	B end318
+	B end325
 
-narrow337:
+narrow344:
 	CMP $0x01, R1
-	BNE narrow340
+	BNE narrow347
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FMOVD 0(R6), F0
-	B test342
+	B test349
 
-loop341:
+loop348:
 	FMOVQ 944(R19), F1
 	WORD $0x4ee18401 // add v1 v0 v1
 	VUSHR $0x1e, V1.D2, V2.D2
@@ -7295,9 +7456,9 @@ loop341:
 	VUSHR $0x1f, V1.D2, V2.D2
 	WORD $0x6e221c21 // eor v1 v1 v2
 	VUSHR $0x0c, V1.D2, V1.D2
-	FMOVQ 288(R19), F2
+	FMOVQ 320(R19), F2
 	WORD $0x4ea21c21 // orr v1 v1 v2
-	FMOVQ 288(R19), F2
+	FMOVQ 320(R19), F2
 	WORD $0x4ee2d421 // fsub v1 v1 v2
 	MOVD $scale+48(FP), R21
 	VLD1R (R21), [V2.D2]
@@ -7309,16 +7470,16 @@ loop341:
 	VLD1R (R21), [V1.D2]
 	WORD $0x4ee18400 // add v0 v0 v1
 
-test342:
+test349:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop341
+	BLE loop348
 	FMOVD F0, 0(R6)
-	B end318
+	B end325
 
-narrow340:
-end318:
-other317:
+narrow347:
+end325:
+other324:
 	RET
 
 // func powersOfTwoRows(out []float64, width int, lanes *uint64, step uint64)
@@ -7327,18 +7488,18 @@ TEXT ·powersOfTwoRows(SB), NOSPLIT, $0-48
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other343
+	BNE other350
 	MOVD width+24(FP), R1
 	CMP $0x08, R1
-	BNE narrow345
+	BNE narrow352
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FLDPQ 32(R6), (F2, F3)
-	B test347
+	B test354
 
-loop346:
+loop353:
 	FMOVQ 944(R19), F4
 	WORD $0x4ee48405 // add v5 v0 v4
 	WORD $0x4ee48426 // add v6 v1 v4
@@ -7443,7 +7604,7 @@ loop346:
 	WORD $0x4ea81cc6 // orr v6 v6 v8
 	WORD $0x4ea81ce7 // orr v7 v7 v8
 	WORD $0x4ea81c84 // orr v4 v4 v8
-	FMOVQ 288(R19), F8
+	FMOVQ 320(R19), F8
 	WORD $0x4ee8d4a5 // fsub v5 v5 v8
 	WORD $0x4ee8d4c6 // fsub v6 v6 v8
 	WORD $0x4ee8d4e7 // fsub v7 v7 v8
@@ -7469,26 +7630,26 @@ loop346:
 	WORD $0x4ee48442 // add v2 v2 v4
 	WORD $0x4ee48463 // add v3 v3 v4
 
-test347:
+test354:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop346
+	BLE loop353
 	FSTPQ (F0, F1), 0(R6)
 	FSTPQ (F2, F3), 32(R6)
-	B end344
+	B end351
 
-narrow345:
+narrow352:
 	CMP $0x07, R1
-	BNE narrow348
+	BNE narrow355
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FMOVQ 32(R6), F2
 	FMOVD 48(R6), F3
-	B test350
+	B test357
 
-loop349:
+loop356:
 	FMOVQ 944(R19), F4
 	WORD $0x4ee48405 // add v5 v0 v4
 	WORD $0x4ee48426 // add v6 v1 v4
@@ -7593,7 +7754,7 @@ loop349:
 	WORD $0x4ea81cc6 // orr v6 v6 v8
 	WORD $0x4ea81ce7 // orr v7 v7 v8
 	WORD $0x4ea81c84 // orr v4 v4 v8
-	FMOVQ 288(R19), F8
+	FMOVQ 320(R19), F8
 	WORD $0x4ee8d4a5 // fsub v5 v5 v8
 	WORD $0x4ee8d4c6 // fsub v6 v6 v8
 	WORD $0x4ee8d4e7 // fsub v7 v7 v8
@@ -7620,26 +7781,26 @@ loop349:
 	WORD $0x4ee48442 // add v2 v2 v4
 	WORD $0x4ee48463 // add v3 v3 v4
 
-test350:
+test357:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop349
+	BLE loop356
 	FSTPQ (F0, F1), 0(R6)
 	FMOVQ F2, 32(R6)
 	FMOVD F3, 48(R6)
-	B end344
+	B end351
 
-narrow348:
+narrow355:
 	CMP $0x06, R1
-	BNE narrow351
+	BNE narrow358
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FMOVQ 32(R6), F2
-	B test353
+	B test360
 
-loop352:
+loop359:
 	FMOVQ 944(R19), F3
 	WORD $0x4ee38404 // add v4 v0 v3
 	WORD $0x4ee38425 // add v5 v1 v3
@@ -7719,7 +7880,7 @@ loop352:
 	WORD $0x4ea61c84 // orr v4 v4 v6
 	WORD $0x4ea61ca5 // orr v5 v5 v6
 	WORD $0x4ea61c63 // orr v3 v3 v6
-	FMOVQ 288(R19), F6
+	FMOVQ 320(R19), F6
 	WORD $0x4ee6d484 // fsub v4 v4 v6
 	WORD $0x4ee6d4a5 // fsub v5 v5 v6
 	WORD $0x4ee6d463 // fsub v3 v3 v6
@@ -7741,25 +7902,25 @@ loop352:
 	WORD $0x4ee38421 // add v1 v1 v3
 	WORD $0x4ee38442 // add v2 v2 v3
 
-test353:
+test360:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop352
+	BLE loop359
 	FSTPQ (F0, F1), 0(R6)
 	FMOVQ F2, 32(R6)
-	B end344
+	B end351
 
-narrow351:
+narrow358:
 	CMP $0x05, R1
-	BNE narrow354
+	BNE narrow361
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FMOVD 32(R6), F2
-	B test356
+	B test363
 
-loop355:
+loop362:
 	FMOVQ 944(R19), F3
 	WORD $0x4ee38404 // add v4 v0 v3
 	WORD $0x4ee38425 // add v5 v1 v3
@@ -7839,7 +8000,7 @@ loop355:
 	WORD $0x4ea61c84 // orr v4 v4 v6
 	WORD $0x4ea61ca5 // orr v5 v5 v6
 	WORD $0x4ea61c63 // orr v3 v3 v6
-	FMOVQ 288(R19), F6
+	FMOVQ 320(R19), F6
 	WORD $0x4ee6d484 // fsub v4 v4 v6
 	WORD $0x4ee6d4a5 // fsub v5 v5 v6
 	WORD $0x4ee6d463 // fsub v3 v3 v6
@@ -7861,24 +8022,24 @@ loop355:
 	WORD $0x4ee38421 // add v1 v1 v3
 	WORD $0x4ee38442 // add v2 v2 v3
 
-test356:
+test363:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop355
+	BLE loop362
 	FSTPQ (F0, F1), 0(R6)
 	FMOVD F2, 32(R6)
-	B end344
+	B end351
 
-narrow354:
+narrow361:
 	CMP $0x04, R1
-	BNE narrow357
+	BNE narrow364
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
-	B test359
+	B test366
 
-loop358:
+loop365:
 	FMOVQ 944(R19), F2
 	WORD $0x4ee28403 // add v3 v0 v2
 	WORD $0x4ee28422 // add v2 v1 v2
@@ -7933,7 +8094,7 @@ loop358:
 	FMOVQ 992(R19), F4
 	WORD $0x4ea41c63 // orr v3 v3 v4
 	WORD $0x4ea41c42 // orr v2 v2 v4
-	FMOVQ 288(R19), F4
+	FMOVQ 320(R19), F4
 	WORD $0x4ee4d463 // fsub v3 v3 v4
 	WORD $0x4ee4d442 // fsub v2 v2 v4
 	FMOVQ 592(R19), F4
@@ -7950,24 +8111,24 @@ loop358:
 	WORD $0x4ee28400 // add v0 v0 v2
 	WORD $0x4ee28421 // add v1 v1 v2
 
-test359:
+test366:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop358
+	BLE loop365
 	FSTPQ (F0, F1), 0(R6)
-	B end344
+	B end351
 
-narrow357:
+narrow364:
 	CMP $0x03, R1
-	BNE narrow360
+	BNE narrow367
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FMOVQ 0(R6), F0
 	FMOVD 16(R6), F1
-	B test362
+	B test369
 
-loop361:
+loop368:
 	FMOVQ 944(R19), F2
 	WORD $0x4ee28403 // add v3 v0 v2
 	WORD $0x4ee28422 // add v2 v1 v2
@@ -8022,7 +8183,7 @@ loop361:
 	FMOVQ 992(R19), F4
 	WORD $0x4ea41c63 // orr v3 v3 v4
 	WORD $0x4ea41c42 // orr v2 v2 v4
-	FMOVQ 288(R19), F4
+	FMOVQ 320(R19), F4
 	WORD $0x4ee4d463 // fsub v3 v3 v4
 	WORD $0x4ee4d442 // fsub v2 v2 v4
 	FMOVQ 592(R19), F4
@@ -8040,24 +8201,24 @@ loop361:
 	WORD $0x4ee28400 // add v0 v0 v2
 	WORD $0x4ee28421 // add v1 v1 v2
 
-test362:
+test369:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop361
+	BLE loop368
 	FMOVQ F0, 0(R6)
 	FMOVD F1, 16(R6)
-	B end344
+	B end351
 
-narrow360:
+narrow367:
 	CMP $0x02, R1
-	BNE narrow363
+	BNE narrow370
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FMOVQ 0(R6), F0
-	B test365
+	B test372
 
-loop364:
+loop371:
 	FMOVQ 944(R19), F1
 	WORD $0x4ee18401 // add v1 v0 v1
 	VUSHR $0x1e, V1.D2, V2.D2
@@ -8087,7 +8248,7 @@ loop364:
 	VUSHR $0x0c, V1.D2, V1.D2
 	FMOVQ 992(R19), F2
 	WORD $0x4ea21c21 // orr v1 v1 v2
-	FMOVQ 288(R19), F2
+	FMOVQ 320(R19), F2
 	WORD $0x4ee2d421 // fsub v1 v1 v2
 	FMOVQ 592(R19), F2
 	WORD $0x4e221c21 // and v1 v1 v2
@@ -8100,23 +8261,23 @@ loop364:
 	VLD1R (R21), [V1.D2]
 	WORD $0x4ee18400 // add v0 v0 v1
 
-test365:
+test372:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop364
+	BLE loop371
 	FMOVQ F0, 0(R6)
-	B end344
+	B end351
 
-narrow363:
+narrow370:
 	CMP $0x01, R1
-	BNE narrow366
+	BNE narrow373
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FMOVD 0(R6), F0
-	B test368
+	B test375
 
-loop367:
+loop374:
 	FMOVQ 944(R19), F1
 	WORD $0x4ee18401 // add v1 v0 v1
 	VUSHR $0x1e, V1.D2, V2.D2
@@ -8146,7 +8307,7 @@ loop367:
 	VUSHR $0x0c, V1.D2, V1.D2
 	FMOVQ 992(R19), F2
 	WORD $0x4ea21c21 // orr v1 v1 v2
-	FMOVQ 288(R19), F2
+	FMOVQ 320(R19), F2
 	WORD $0x4ee2d421 // fsub v1 v1 v2
 	FMOVQ 592(R19), F2
 	WORD $0x4e221c21 // and v1 v1 v2
@@ -8159,16 +8320,16 @@ loop367:
 	VLD1R (R21), [V1.D2]
 	WORD $0x4ee18400 // add v0 v0 v1
 
-test368:
+test375:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop367
+	BLE loop374
 	FMOVD F0, 0(R6)
-	B end344
+	B end351
 
-narrow366:
-end344:
-other343:
+narrow373:
+end351:
+other350:
 	RET
 
 // func normalsRows(out []float64, width int, lanes *uint64, step uint64)
@@ -8177,18 +8338,18 @@ TEXT ·normalsRows(SB), NOSPLIT, $0-48
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other369
+	BNE other376
 	MOVD width+24(FP), R1
 	CMP $0x08, R1
-	BNE narrow371
+	BNE narrow378
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FLDPQ 32(R6), (F2, F3)
-	B test373
+	B test380
 
-loop372:
+loop379:
 	FMOVQ 1024(R19), F4
 	WORD $0x4ee48405 // add v5 v0 v4
 	WORD $0x4ee48426 // add v6 v1 v4
@@ -8288,7 +8449,7 @@ loop372:
 	VUSHR $0x0c, V6.D2, V6.D2
 	VUSHR $0x0c, V7.D2, V7.D2
 	VUSHR $0x0c, V4.D2, V4.D2
-	FMOVQ 288(R19), F8
+	FMOVQ 320(R19), F8
 	WORD $0x4ea81ca5 // orr v5 v5 v8
 	WORD $0x4ea81cc6 // orr v6 v6 v8
 	WORD $0x4ea81ce7 // orr v7 v7 v8
@@ -8397,12 +8558,12 @@ loop372:
 	VUSHR $0x0c, V10.D2, V10.D2
 	VUSHR $0x0c, V11.D2, V11.D2
 	VUSHR $0x0c, V8.D2, V8.D2
-	FMOVQ 288(R19), F12
+	FMOVQ 320(R19), F12
 	WORD $0x4eac1d29 // orr v9 v9 v12
 	WORD $0x4eac1d4a // orr v10 v10 v12
 	WORD $0x4eac1d6b // orr v11 v11 v12
 	WORD $0x4eac1d08 // orr v8 v8 v12
-	FMOVQ 304(R19), F12
+	FMOVQ 336(R19), F12
 	WORD $0x4ee9d589 // fsub v9 v12 v9
 	WORD $0x4eead58a // fsub v10 v12 v10
 	WORD $0x4eebd58b // fsub v11 v12 v11
@@ -8417,7 +8578,7 @@ loop372:
 	WORD $0x4e301dce // and v14 v14 v16
 	WORD $0x4e301def // and v15 v15 v16
 	WORD $0x4e301d8c // and v12 v12 v16
-	FMOVQ 288(R19), F16
+	FMOVQ 320(R19), F16
 	WORD $0x4ef08529 // add v9 v9 v16
 	WORD $0x4ef0854a // add v10 v10 v16
 	WORD $0x4ef0856b // add v11 v11 v16
@@ -8440,7 +8601,7 @@ loop372:
 	WORD $0x4ef0d5ce // fsub v14 v14 v16
 	WORD $0x4ef0d5ef // fsub v15 v15 v16
 	WORD $0x4ef0d58c // fsub v12 v12 v16
-	FMOVQ 288(R19), F16
+	FMOVQ 320(R19), F16
 	WORD $0x4ef0d531 // fsub v17 v9 v16
 	WORD $0x4ef0d552 // fsub v18 v10 v16
 	WORD $0x4ef0d573 // fsub v19 v11 v16
@@ -8534,7 +8695,7 @@ loop372:
 	WORD $0x4e71cf56 // fmla v22 v26 v17
 	WORD $0x4e72cf77 // fmla v23 v27 v18
 	WORD $0x4e73cf14 // fmla v20 v24 v19
-	FMOVQ 304(R19), F24
+	FMOVQ 336(R19), F24
 	WORD $0x4eb81f19 // orr v25 v24 v24
 	WORD $0x4eb81f1a // orr v26 v24 v24
 	WORD $0x4eb81f1b // orr v27 v24 v24
@@ -8570,12 +8731,12 @@ loop372:
 	WORD $0x6e66dccd // fmul v13 v6 v6
 	WORD $0x6e67dcee // fmul v14 v7 v7
 	WORD $0x6e64dc8f // fmul v15 v4 v4
-	FMOVQ 400(R19), F16
+	FMOVQ 416(R19), F16
 	WORD $0x4eb01e11 // orr v17 v16 v16
 	WORD $0x4eb01e12 // orr v18 v16 v16
 	WORD $0x4eb01e13 // orr v19 v16 v16
 	WORD $0x4eb01e10 // orr v16 v16 v16
-	FMOVQ 416(R19), F20
+	FMOVQ 432(R19), F20
 	WORD $0x4eb41e95 // orr v21 v20 v20
 	WORD $0x4eb41e96 // orr v22 v20 v20
 	WORD $0x4eb41e97 // orr v23 v20 v20
@@ -8584,25 +8745,7 @@ loop372:
 	WORD $0x4e6dce56 // fmla v22 v18 v13
 	WORD $0x4e6ece77 // fmla v23 v19 v14
 	WORD $0x4e6fce14 // fmla v20 v16 v15
-	FMOVQ 432(R19), F16
-	WORD $0x4eb01e11 // orr v17 v16 v16
-	WORD $0x4eb01e12 // orr v18 v16 v16
-	WORD $0x4eb01e13 // orr v19 v16 v16
-	WORD $0x4eb01e10 // orr v16 v16 v16
-	WORD $0x4e6cceb1 // fmla v17 v21 v12
-	WORD $0x4e6dced2 // fmla v18 v22 v13
-	WORD $0x4e6ecef3 // fmla v19 v23 v14
-	WORD $0x4e6fce90 // fmla v16 v20 v15
-	FMOVQ 448(R19), F20
-	WORD $0x4eb41e95 // orr v21 v20 v20
-	WORD $0x4eb41e96 // orr v22 v20 v20
-	WORD $0x4eb41e97 // orr v23 v20 v20
-	WORD $0x4eb41e94 // orr v20 v20 v20
-	WORD $0x4e6cce35 // fmla v21 v17 v12
-	WORD $0x4e6dce56 // fmla v22 v18 v13
-	WORD $0x4e6ece77 // fmla v23 v19 v14
-	WORD $0x4e6fce14 // fmla v20 v16 v15
-	FMOVQ 96(R19), F16
+	FMOVQ 448(R19), F16
 	WORD $0x4eb01e11 // orr v17 v16 v16
 	WORD $0x4eb01e12 // orr v18 v16 v16
 	WORD $0x4eb01e13 // orr v19 v16 v16
@@ -8620,7 +8763,7 @@ loop372:
 	WORD $0x4e6dce56 // fmla v22 v18 v13
 	WORD $0x4e6ece77 // fmla v23 v19 v14
 	WORD $0x4e6fce14 // fmla v20 v16 v15
-	FMOVQ 160(R19), F16
+	FMOVQ 128(R19), F16
 	WORD $0x4eb01e11 // orr v17 v16 v16
 	WORD $0x4eb01e12 // orr v18 v16 v16
 	WORD $0x4eb01e13 // orr v19 v16 v16
@@ -8638,7 +8781,7 @@ loop372:
 	WORD $0x4e6dce56 // fmla v22 v18 v13
 	WORD $0x4e6ece77 // fmla v23 v19 v14
 	WORD $0x4e6fce14 // fmla v20 v16 v15
-	FMOVQ 224(R19), F16
+	FMOVQ 192(R19), F16
 	WORD $0x4eb01e11 // orr v17 v16 v16
 	WORD $0x4eb01e12 // orr v18 v16 v16
 	WORD $0x4eb01e13 // orr v19 v16 v16
@@ -8648,6 +8791,24 @@ loop372:
 	WORD $0x4e6ecef3 // fmla v19 v23 v14
 	WORD $0x4e6fce90 // fmla v16 v20 v15
 	FMOVQ 496(R19), F20
+	WORD $0x4eb41e95 // orr v21 v20 v20
+	WORD $0x4eb41e96 // orr v22 v20 v20
+	WORD $0x4eb41e97 // orr v23 v20 v20
+	WORD $0x4eb41e94 // orr v20 v20 v20
+	WORD $0x4e6cce35 // fmla v21 v17 v12
+	WORD $0x4e6dce56 // fmla v22 v18 v13
+	WORD $0x4e6ece77 // fmla v23 v19 v14
+	WORD $0x4e6fce14 // fmla v20 v16 v15
+	FMOVQ 256(R19), F16
+	WORD $0x4eb01e11 // orr v17 v16 v16
+	WORD $0x4eb01e12 // orr v18 v16 v16
+	WORD $0x4eb01e13 // orr v19 v16 v16
+	WORD $0x4eb01e10 // orr v16 v16 v16
+	WORD $0x4e6cceb1 // fmla v17 v21 v12
+	WORD $0x4e6dced2 // fmla v18 v22 v13
+	WORD $0x4e6ecef3 // fmla v19 v23 v14
+	WORD $0x4e6fce90 // fmla v16 v20 v15
+	FMOVQ 512(R19), F20
 	WORD $0x4eb41e95 // orr v21 v20 v20
 	WORD $0x4eb41e96 // orr v22 v20 v20
 	WORD $0x4eb41e97 // orr v23 v20 v20
@@ -8683,26 +8844,26 @@ loop372:
 	WORD $0x4ee48442 // add v2 v2 v4
 	WORD $0x4ee48463 // add v3 v3 v4
 
-test373:
+test380:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop372
+	BLE loop379
 	FSTPQ (F0, F1), 0(R6)
 	FSTPQ (F2, F3), 32(R6)
-	B end370
+	B end377
 
-narrow371:
+narrow378:
 	CMP $0x07, R1
-	BNE narrow374
+	BNE narrow381
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FMOVQ 32(R6), F2
 	FMOVD 48(R6), F3
-	B test376
+	B test383
 
-loop375:
+loop382:
 	FMOVQ 1024(R19), F4
 	WORD $0x4ee48405 // add v5 v0 v4
 	WORD $0x4ee48426 // add v6 v1 v4
@@ -8802,7 +8963,7 @@ loop375:
 	VUSHR $0x0c, V6.D2, V6.D2
 	VUSHR $0x0c, V7.D2, V7.D2
 	VUSHR $0x0c, V4.D2, V4.D2
-	FMOVQ 288(R19), F8
+	FMOVQ 320(R19), F8
 	WORD $0x4ea81ca5 // orr v5 v5 v8
 	WORD $0x4ea81cc6 // orr v6 v6 v8
 	WORD $0x4ea81ce7 // orr v7 v7 v8
@@ -8911,12 +9072,12 @@ loop375:
 	VUSHR $0x0c, V10.D2, V10.D2
 	VUSHR $0x0c, V11.D2, V11.D2
 	VUSHR $0x0c, V8.D2, V8.D2
-	FMOVQ 288(R19), F12
+	FMOVQ 320(R19), F12
 	WORD $0x4eac1d29 // orr v9 v9 v12
 	WORD $0x4eac1d4a // orr v10 v10 v12
 	WORD $0x4eac1d6b // orr v11 v11 v12
 	WORD $0x4eac1d08 // orr v8 v8 v12
-	FMOVQ 304(R19), F12
+	FMOVQ 336(R19), F12
 	WORD $0x4ee9d589 // fsub v9 v12 v9
 	WORD $0x4eead58a // fsub v10 v12 v10
 	WORD $0x4eebd58b // fsub v11 v12 v11
@@ -8931,7 +9092,7 @@ loop375:
 	WORD $0x4e301dce // and v14 v14 v16
 	WORD $0x4e301def // and v15 v15 v16
 	WORD $0x4e301d8c // and v12 v12 v16
-	FMOVQ 288(R19), F16
+	FMOVQ 320(R19), F16
 	WORD $0x4ef08529 // add v9 v9 v16
 	WORD $0x4ef0854a // add v10 v10 v16
 	WORD $0x4ef0856b // add v11 v11 v16
@@ -8954,7 +9115,7 @@ loop375:
 	WORD $0x4ef0d5ce // fsub v14 v14 v16
 	WORD $0x4ef0d5ef // fsub v15 v15 v16
 	WORD $0x4ef0d58c // fsub v12 v12 v16
-	FMOVQ 288(R19), F16
+	FMOVQ 320(R19), F16
 	WORD $0x4ef0d531 // fsub v17 v9 v16
 	WORD $0x4ef0d552 // fsub v18 v10 v16
 	WORD $0x4ef0d573 // fsub v19 v11 v16
@@ -9048,7 +9209,7 @@ loop375:
 	WORD $0x4e71cf56 // fmla v22 v26 v17
 	WORD $0x4e72cf77 // fmla v23 v27 v18
 	WORD $0x4e73cf14 // fmla v20 v24 v19
-	FMOVQ 304(R19), F24
+	FMOVQ 336(R19), F24
 	WORD $0x4eb81f19 // orr v25 v24 v24
 	WORD $0x4eb81f1a // orr v26 v24 v24
 	WORD $0x4eb81f1b // orr v27 v24 v24
@@ -9084,12 +9245,12 @@ loop375:
 	WORD $0x6e66dccd // fmul v13 v6 v6
 	WORD $0x6e67dcee // fmul v14 v7 v7
 	WORD $0x6e64dc8f // fmul v15 v4 v4
-	FMOVQ 400(R19), F16
+	FMOVQ 416(R19), F16
 	WORD $0x4eb01e11 // orr v17 v16 v16
 	WORD $0x4eb01e12 // orr v18 v16 v16
 	WORD $0x4eb01e13 // orr v19 v16 v16
 	WORD $0x4eb01e10 // orr v16 v16 v16
-	FMOVQ 416(R19), F20
+	FMOVQ 432(R19), F20
 	WORD $0x4eb41e95 // orr v21 v20 v20
 	WORD $0x4eb41e96 // orr v22 v20 v20
 	WORD $0x4eb41e97 // orr v23 v20 v20
@@ -9098,25 +9259,7 @@ loop375:
 	WORD $0x4e6dce56 // fmla v22 v18 v13
 	WORD $0x4e6ece77 // fmla v23 v19 v14
 	WORD $0x4e6fce14 // fmla v20 v16 v15
-	FMOVQ 432(R19), F16
-	WORD $0x4eb01e11 // orr v17 v16 v16
-	WORD $0x4eb01e12 // orr v18 v16 v16
-	WORD $0x4eb01e13 // orr v19 v16 v16
-	WORD $0x4eb01e10 // orr v16 v16 v16
-	WORD $0x4e6cceb1 // fmla v17 v21 v12
-	WORD $0x4e6dced2 // fmla v18 v22 v13
-	WORD $0x4e6ecef3 // fmla v19 v23 v14
-	WORD $0x4e6fce90 // fmla v16 v20 v15
-	FMOVQ 448(R19), F20
-	WORD $0x4eb41e95 // orr v21 v20 v20
-	WORD $0x4eb41e96 // orr v22 v20 v20
-	WORD $0x4eb41e97 // orr v23 v20 v20
-	WORD $0x4eb41e94 // orr v20 v20 v20
-	WORD $0x4e6cce35 // fmla v21 v17 v12
-	WORD $0x4e6dce56 // fmla v22 v18 v13
-	WORD $0x4e6ece77 // fmla v23 v19 v14
-	WORD $0x4e6fce14 // fmla v20 v16 v15
-	FMOVQ 96(R19), F16
+	FMOVQ 448(R19), F16
 	WORD $0x4eb01e11 // orr v17 v16 v16
 	WORD $0x4eb01e12 // orr v18 v16 v16
 	WORD $0x4eb01e13 // orr v19 v16 v16
@@ -9134,7 +9277,7 @@ loop375:
 	WORD $0x4e6dce56 // fmla v22 v18 v13
 	WORD $0x4e6ece77 // fmla v23 v19 v14
 	WORD $0x4e6fce14 // fmla v20 v16 v15
-	FMOVQ 160(R19), F16
+	FMOVQ 128(R19), F16
 	WORD $0x4eb01e11 // orr v17 v16 v16
 	WORD $0x4eb01e12 // orr v18 v16 v16
 	WORD $0x4eb01e13 // orr v19 v16 v16
@@ -9152,7 +9295,7 @@ loop375:
 	WORD $0x4e6dce56 // fmla v22 v18 v13
 	WORD $0x4e6ece77 // fmla v23 v19 v14
 	WORD $0x4e6fce14 // fmla v20 v16 v15
-	FMOVQ 224(R19), F16
+	FMOVQ 192(R19), F16
 	WORD $0x4eb01e11 // orr v17 v16 v16
 	WORD $0x4eb01e12 // orr v18 v16 v16
 	WORD $0x4eb01e13 // orr v19 v16 v16
@@ -9162,6 +9305,24 @@ loop375:
 	WORD $0x4e6ecef3 // fmla v19 v23 v14
 	WORD $0x4e6fce90 // fmla v16 v20 v15
 	FMOVQ 496(R19), F20
+	WORD $0x4eb41e95 // orr v21 v20 v20
+	WORD $0x4eb41e96 // orr v22 v20 v20
+	WORD $0x4eb41e97 // orr v23 v20 v20
+	WORD $0x4eb41e94 // orr v20 v20 v20
+	WORD $0x4e6cce35 // fmla v21 v17 v12
+	WORD $0x4e6dce56 // fmla v22 v18 v13
+	WORD $0x4e6ece77 // fmla v23 v19 v14
+	WORD $0x4e6fce14 // fmla v20 v16 v15
+	FMOVQ 256(R19), F16
+	WORD $0x4eb01e11 // orr v17 v16 v16
+	WORD $0x4eb01e12 // orr v18 v16 v16
+	WORD $0x4eb01e13 // orr v19 v16 v16
+	WORD $0x4eb01e10 // orr v16 v16 v16
+	WORD $0x4e6cceb1 // fmla v17 v21 v12
+	WORD $0x4e6dced2 // fmla v18 v22 v13
+	WORD $0x4e6ecef3 // fmla v19 v23 v14
+	WORD $0x4e6fce90 // fmla v16 v20 v15
+	FMOVQ 512(R19), F20
 	WORD $0x4eb41e95 // orr v21 v20 v20
 	WORD $0x4eb41e96 // orr v22 v20 v20
 	WORD $0x4eb41e97 // orr v23 v20 v20
@@ -9198,26 +9359,26 @@ loop375:
 	WORD $0x4ee48442 // add v2 v2 v4
 	WORD $0x4ee48463 // add v3 v3 v4
 
-test376:
+test383:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop375
+	BLE loop382
 	FSTPQ (F0, F1), 0(R6)
 	FMOVQ F2, 32(R6)
 	FMOVD F3, 48(R6)
-	B end370
+	B end377
 
-narrow374:
+narrow381:
 	CMP $0x06, R1
-	BNE narrow377
+	BNE narrow384
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FMOVQ 32(R6), F2
-	B test379
+	B test386
 
-loop378:
+loop385:
 	FMOVQ 1024(R19), F3
 	WORD $0x4ee38404 // add v4 v0 v3
 	WORD $0x4ee38425 // add v5 v1 v3
@@ -9293,7 +9454,7 @@ loop378:
 	VUSHR $0x0c, V4.D2, V4.D2
 	VUSHR $0x0c, V5.D2, V5.D2
 	VUSHR $0x0c, V3.D2, V3.D2
-	FMOVQ 288(R19), F6
+	FMOVQ 320(R19), F6
 	WORD $0x4ea61c84 // orr v4 v4 v6
 	WORD $0x4ea61ca5 // orr v5 v5 v6
 	WORD $0x4ea61c63 // orr v3 v3 v6
@@ -9376,11 +9537,11 @@ loop378:
 	VUSHR $0x0c, V7.D2, V7.D2
 	VUSHR $0x0c, V8.D2, V8.D2
 	VUSHR $0x0c, V6.D2, V6.D2
-	FMOVQ 288(R19), F9
+	FMOVQ 320(R19), F9
 	WORD $0x4ea91ce7 // orr v7 v7 v9
 	WORD $0x4ea91d08 // orr v8 v8 v9
 	WORD $0x4ea91cc6 // orr v6 v6 v9
-	FMOVQ 304(R19), F9
+	FMOVQ 336(R19), F9
 	WORD $0x4ee7d527 // fsub v7 v9 v7
 	WORD $0x4ee8d528 // fsub v8 v9 v8
 	WORD $0x4ee6d526 // fsub v6 v9 v6
@@ -9392,7 +9553,7 @@ loop378:
 	WORD $0x4e2c1d4a // and v10 v10 v12
 	WORD $0x4e2c1d6b // and v11 v11 v12
 	WORD $0x4e2c1d29 // and v9 v9 v12
-	FMOVQ 288(R19), F12
+	FMOVQ 320(R19), F12
 	WORD $0x4eec84e7 // add v7 v7 v12
 	WORD $0x4eec8508 // add v8 v8 v12
 	WORD $0x4eec84c6 // add v6 v6 v12
@@ -9410,7 +9571,7 @@ loop378:
 	WORD $0x4eecd54a // fsub v10 v10 v12
 	WORD $0x4eecd56b // fsub v11 v11 v12
 	WORD $0x4eecd529 // fsub v9 v9 v12
-	FMOVQ 288(R19), F12
+	FMOVQ 320(R19), F12
 	WORD $0x4eecd4ed // fsub v13 v7 v12
 	WORD $0x4eecd50e // fsub v14 v8 v12
 	WORD $0x4eecd4cf // fsub v15 v6 v12
@@ -9483,7 +9644,7 @@ loop378:
 	WORD $0x4e6cce70 // fmla v16 v19 v12
 	WORD $0x4e6dce91 // fmla v17 v20 v13
 	WORD $0x4e6ece4f // fmla v15 v18 v14
-	FMOVQ 304(R19), F18
+	FMOVQ 336(R19), F18
 	WORD $0x4eb21e53 // orr v19 v18 v18
 	WORD $0x4eb21e54 // orr v20 v18 v18
 	WORD $0x4eb21e52 // orr v18 v18 v18
@@ -9511,32 +9672,18 @@ loop378:
 	WORD $0x6e64dc89 // fmul v9 v4 v4
 	WORD $0x6e65dcaa // fmul v10 v5 v5
 	WORD $0x6e63dc6b // fmul v11 v3 v3
-	FMOVQ 400(R19), F12
+	FMOVQ 416(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d8e // orr v14 v12 v12
 	WORD $0x4eac1d8c // orr v12 v12 v12
-	FMOVQ 416(R19), F15
+	FMOVQ 432(R19), F15
 	WORD $0x4eaf1df0 // orr v16 v15 v15
 	WORD $0x4eaf1df1 // orr v17 v15 v15
 	WORD $0x4eaf1def // orr v15 v15 v15
 	WORD $0x4e69cdb0 // fmla v16 v13 v9
 	WORD $0x4e6acdd1 // fmla v17 v14 v10
 	WORD $0x4e6bcd8f // fmla v15 v12 v11
-	FMOVQ 432(R19), F12
-	WORD $0x4eac1d8d // orr v13 v12 v12
-	WORD $0x4eac1d8e // orr v14 v12 v12
-	WORD $0x4eac1d8c // orr v12 v12 v12
-	WORD $0x4e69ce0d // fmla v13 v16 v9
-	WORD $0x4e6ace2e // fmla v14 v17 v10
-	WORD $0x4e6bcdec // fmla v12 v15 v11
-	FMOVQ 448(R19), F15
-	WORD $0x4eaf1df0 // orr v16 v15 v15
-	WORD $0x4eaf1df1 // orr v17 v15 v15
-	WORD $0x4eaf1def // orr v15 v15 v15
-	WORD $0x4e69cdb0 // fmla v16 v13 v9
-	WORD $0x4e6acdd1 // fmla v17 v14 v10
-	WORD $0x4e6bcd8f // fmla v15 v12 v11
-	FMOVQ 96(R19), F12
+	FMOVQ 448(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d8e // orr v14 v12 v12
 	WORD $0x4eac1d8c // orr v12 v12 v12
@@ -9550,7 +9697,7 @@ loop378:
 	WORD $0x4e69cdb0 // fmla v16 v13 v9
 	WORD $0x4e6acdd1 // fmla v17 v14 v10
 	WORD $0x4e6bcd8f // fmla v15 v12 v11
-	FMOVQ 160(R19), F12
+	FMOVQ 128(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d8e // orr v14 v12 v12
 	WORD $0x4eac1d8c // orr v12 v12 v12
@@ -9564,7 +9711,7 @@ loop378:
 	WORD $0x4e69cdb0 // fmla v16 v13 v9
 	WORD $0x4e6acdd1 // fmla v17 v14 v10
 	WORD $0x4e6bcd8f // fmla v15 v12 v11
-	FMOVQ 224(R19), F12
+	FMOVQ 192(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d8e // orr v14 v12 v12
 	WORD $0x4eac1d8c // orr v12 v12 v12
@@ -9572,6 +9719,20 @@ loop378:
 	WORD $0x4e6ace2e // fmla v14 v17 v10
 	WORD $0x4e6bcdec // fmla v12 v15 v11
 	FMOVQ 496(R19), F15
+	WORD $0x4eaf1df0 // orr v16 v15 v15
+	WORD $0x4eaf1df1 // orr v17 v15 v15
+	WORD $0x4eaf1def // orr v15 v15 v15
+	WORD $0x4e69cdb0 // fmla v16 v13 v9
+	WORD $0x4e6acdd1 // fmla v17 v14 v10
+	WORD $0x4e6bcd8f // fmla v15 v12 v11
+	FMOVQ 256(R19), F12
+	WORD $0x4eac1d8d // orr v13 v12 v12
+	WORD $0x4eac1d8e // orr v14 v12 v12
+	WORD $0x4eac1d8c // orr v12 v12 v12
+	WORD $0x4e69ce0d // fmla v13 v16 v9
+	WORD $0x4e6ace2e // fmla v14 v17 v10
+	WORD $0x4e6bcdec // fmla v12 v15 v11
+	FMOVQ 512(R19), F15
 	WORD $0x4eaf1df0 // orr v16 v15 v15
 	WORD $0x4eaf1df1 // orr v17 v15 v15
 	WORD $0x4eaf1def // orr v15 v15 v15
@@ -9600,25 +9761,25 @@ loop378:
 	WORD $0x4ee38421 // add v1 v1 v3
 	WORD $0x4ee38442 // add v2 v2 v3
 
-test379:
+test386:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop378
+	BLE loop385
 	FSTPQ (F0, F1), 0(R6)
 	FMOVQ F2, 32(R6)
-	B end370
+	B end377
 
-narrow377:
+narrow384:
 	CMP $0x05, R1
-	BNE narrow380
+	BNE narrow387
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FMOVD 32(R6), F2
-	B test382
+	B test389
 
-loop381:
+loop388:
 	FMOVQ 1024(R19), F3
 	WORD $0x4ee38404 // add v4 v0 v3
 	WORD $0x4ee38425 // add v5 v1 v3
@@ -9694,7 +9855,7 @@ loop381:
 	VUSHR $0x0c, V4.D2, V4.D2
 	VUSHR $0x0c, V5.D2, V5.D2
 	VUSHR $0x0c, V3.D2, V3.D2
-	FMOVQ 288(R19), F6
+	FMOVQ 320(R19), F6
 	WORD $0x4ea61c84 // orr v4 v4 v6
 	WORD $0x4ea61ca5 // orr v5 v5 v6
 	WORD $0x4ea61c63 // orr v3 v3 v6
@@ -9777,11 +9938,11 @@ loop381:
 	VUSHR $0x0c, V7.D2, V7.D2
 	VUSHR $0x0c, V8.D2, V8.D2
 	VUSHR $0x0c, V6.D2, V6.D2
-	FMOVQ 288(R19), F9
+	FMOVQ 320(R19), F9
 	WORD $0x4ea91ce7 // orr v7 v7 v9
 	WORD $0x4ea91d08 // orr v8 v8 v9
 	WORD $0x4ea91cc6 // orr v6 v6 v9
-	FMOVQ 304(R19), F9
+	FMOVQ 336(R19), F9
 	WORD $0x4ee7d527 // fsub v7 v9 v7
 	WORD $0x4ee8d528 // fsub v8 v9 v8
 	WORD $0x4ee6d526 // fsub v6 v9 v6
@@ -9793,7 +9954,7 @@ loop381:
 	WORD $0x4e2c1d4a // and v10 v10 v12
 	WORD $0x4e2c1d6b // and v11 v11 v12
 	WORD $0x4e2c1d29 // and v9 v9 v12
-	FMOVQ 288(R19), F12
+	FMOVQ 320(R19), F12
 	WORD $0x4eec84e7 // add v7 v7 v12
 	WORD $0x4eec8508 // add v8 v8 v12
 	WORD $0x4eec84c6 // add v6 v6 v12
@@ -9811,7 +9972,7 @@ loop381:
 	WORD $0x4eecd54a // fsub v10 v10 v12
 	WORD $0x4eecd56b // fsub v11 v11 v12
 	WORD $0x4eecd529 // fsub v9 v9 v12
-	FMOVQ 288(R19), F12
+	FMOVQ 320(R19), F12
 	WORD $0x4eecd4ed // fsub v13 v7 v12
 	WORD $0x4eecd50e // fsub v14 v8 v12
 	WORD $0x4eecd4cf // fsub v15 v6 v12
@@ -9884,7 +10045,7 @@ loop381:
 	WORD $0x4e6cce70 // fmla v16 v19 v12
 	WORD $0x4e6dce91 // fmla v17 v20 v13
 	WORD $0x4e6ece4f // fmla v15 v18 v14
-	FMOVQ 304(R19), F18
+	FMOVQ 336(R19), F18
 	WORD $0x4eb21e53 // orr v19 v18 v18
 	WORD $0x4eb21e54 // orr v20 v18 v18
 	WORD $0x4eb21e52 // orr v18 v18 v18
@@ -9912,32 +10073,18 @@ loop381:
 	WORD $0x6e64dc89 // fmul v9 v4 v4
 	WORD $0x6e65dcaa // fmul v10 v5 v5
 	WORD $0x6e63dc6b // fmul v11 v3 v3
-	FMOVQ 400(R19), F12
+	FMOVQ 416(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d8e // orr v14 v12 v12
 	WORD $0x4eac1d8c // orr v12 v12 v12
-	FMOVQ 416(R19), F15
+	FMOVQ 432(R19), F15
 	WORD $0x4eaf1df0 // orr v16 v15 v15
 	WORD $0x4eaf1df1 // orr v17 v15 v15
 	WORD $0x4eaf1def // orr v15 v15 v15
 	WORD $0x4e69cdb0 // fmla v16 v13 v9
 	WORD $0x4e6acdd1 // fmla v17 v14 v10
 	WORD $0x4e6bcd8f // fmla v15 v12 v11
-	FMOVQ 432(R19), F12
-	WORD $0x4eac1d8d // orr v13 v12 v12
-	WORD $0x4eac1d8e // orr v14 v12 v12
-	WORD $0x4eac1d8c // orr v12 v12 v12
-	WORD $0x4e69ce0d // fmla v13 v16 v9
-	WORD $0x4e6ace2e // fmla v14 v17 v10
-	WORD $0x4e6bcdec // fmla v12 v15 v11
-	FMOVQ 448(R19), F15
-	WORD $0x4eaf1df0 // orr v16 v15 v15
-	WORD $0x4eaf1df1 // orr v17 v15 v15
-	WORD $0x4eaf1def // orr v15 v15 v15
-	WORD $0x4e69cdb0 // fmla v16 v13 v9
-	WORD $0x4e6acdd1 // fmla v17 v14 v10
-	WORD $0x4e6bcd8f // fmla v15 v12 v11
-	FMOVQ 96(R19), F12
+	FMOVQ 448(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d8e // orr v14 v12 v12
 	WORD $0x4eac1d8c // orr v12 v12 v12
@@ -9951,7 +10098,7 @@ loop381:
 	WORD $0x4e69cdb0 // fmla v16 v13 v9
 	WORD $0x4e6acdd1 // fmla v17 v14 v10
 	WORD $0x4e6bcd8f // fmla v15 v12 v11
-	FMOVQ 160(R19), F12
+	FMOVQ 128(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d8e // orr v14 v12 v12
 	WORD $0x4eac1d8c // orr v12 v12 v12
@@ -9965,7 +10112,7 @@ loop381:
 	WORD $0x4e69cdb0 // fmla v16 v13 v9
 	WORD $0x4e6acdd1 // fmla v17 v14 v10
 	WORD $0x4e6bcd8f // fmla v15 v12 v11
-	FMOVQ 224(R19), F12
+	FMOVQ 192(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d8e // orr v14 v12 v12
 	WORD $0x4eac1d8c // orr v12 v12 v12
@@ -9973,6 +10120,20 @@ loop381:
 	WORD $0x4e6ace2e // fmla v14 v17 v10
 	WORD $0x4e6bcdec // fmla v12 v15 v11
 	FMOVQ 496(R19), F15
+	WORD $0x4eaf1df0 // orr v16 v15 v15
+	WORD $0x4eaf1df1 // orr v17 v15 v15
+	WORD $0x4eaf1def // orr v15 v15 v15
+	WORD $0x4e69cdb0 // fmla v16 v13 v9
+	WORD $0x4e6acdd1 // fmla v17 v14 v10
+	WORD $0x4e6bcd8f // fmla v15 v12 v11
+	FMOVQ 256(R19), F12
+	WORD $0x4eac1d8d // orr v13 v12 v12
+	WORD $0x4eac1d8e // orr v14 v12 v12
+	WORD $0x4eac1d8c // orr v12 v12 v12
+	WORD $0x4e69ce0d // fmla v13 v16 v9
+	WORD $0x4e6ace2e // fmla v14 v17 v10
+	WORD $0x4e6bcdec // fmla v12 v15 v11
+	FMOVQ 512(R19), F15
 	WORD $0x4eaf1df0 // orr v16 v15 v15
 	WORD $0x4eaf1df1 // orr v17 v15 v15
 	WORD $0x4eaf1def // orr v15 v15 v15
@@ -10001,24 +10162,24 @@ loop381:
 	WORD $0x4ee38421 // add v1 v1 v3
 	WORD $0x4ee38442 // add v2 v2 v3
 
-test382:
+test389:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop381
+	BLE loop388
 	FSTPQ (F0, F1), 0(R6)
 	FMOVD F2, 32(R6)
-	B end370
+	B end377
 
-narrow380:
+narrow387:
 	CMP $0x04, R1
-	BNE narrow383
+	BNE narrow390
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
-	B test385
+	B test392
 
-loop384:
+loop391:
 	FMOVQ 1024(R19), F2
 	WORD $0x4ee28403 // add v3 v0 v2
 	WORD $0x4ee28422 // add v2 v1 v2
@@ -10070,7 +10231,7 @@ loop384:
 	WORD $0x6e251c42 // eor v2 v2 v5
 	VUSHR $0x0c, V3.D2, V3.D2
 	VUSHR $0x0c, V2.D2, V2.D2
-	FMOVQ 288(R19), F4
+	FMOVQ 320(R19), F4
 	WORD $0x4ea41c63 // orr v3 v3 v4
 	WORD $0x4ea41c42 // orr v2 v2 v4
 	FMOVQ 1040(R19), F4
@@ -10127,10 +10288,10 @@ loop384:
 	WORD $0x6e271c84 // eor v4 v4 v7
 	VUSHR $0x0c, V5.D2, V5.D2
 	VUSHR $0x0c, V4.D2, V4.D2
-	FMOVQ 288(R19), F6
+	FMOVQ 320(R19), F6
 	WORD $0x4ea61ca5 // orr v5 v5 v6
 	WORD $0x4ea61c84 // orr v4 v4 v6
-	FMOVQ 304(R19), F6
+	FMOVQ 336(R19), F6
 	WORD $0x4ee5d4c5 // fsub v5 v6 v5
 	WORD $0x4ee4d4c4 // fsub v4 v6 v4
 	FMOVQ 576(R19), F6
@@ -10139,7 +10300,7 @@ loop384:
 	FMOVQ 592(R19), F8
 	WORD $0x4e281ce7 // and v7 v7 v8
 	WORD $0x4e281cc6 // and v6 v6 v8
-	FMOVQ 288(R19), F8
+	FMOVQ 320(R19), F8
 	WORD $0x4ee884a5 // add v5 v5 v8
 	WORD $0x4ee88484 // add v4 v4 v8
 	WORD $0x6ee784a5 // sub v5 v5 v7
@@ -10152,7 +10313,7 @@ loop384:
 	FMOVQ 624(R19), F8
 	WORD $0x4ee8d4e7 // fsub v7 v7 v8
 	WORD $0x4ee8d4c6 // fsub v6 v6 v8
-	FMOVQ 288(R19), F8
+	FMOVQ 320(R19), F8
 	WORD $0x4ee8d4a9 // fsub v9 v5 v8
 	WORD $0x4ee8d48a // fsub v10 v4 v8
 	WORD $0x4e68d4a5 // fadd v5 v5 v8
@@ -10204,7 +10365,7 @@ loop384:
 	WORD $0x4eaa1d4a // orr v10 v10 v10
 	WORD $0x4e68cdab // fmla v11 v13 v8
 	WORD $0x4e69cd8a // fmla v10 v12 v9
-	FMOVQ 304(R19), F12
+	FMOVQ 336(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d8c // orr v12 v12 v12
 	WORD $0x4e68cd6d // fmla v13 v11 v8
@@ -10224,25 +10385,15 @@ loop384:
 	WORD $0x6e66dc42 // fmul v2 v2 v6
 	WORD $0x6e63dc66 // fmul v6 v3 v3
 	WORD $0x6e62dc47 // fmul v7 v2 v2
-	FMOVQ 400(R19), F8
+	FMOVQ 416(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d08 // orr v8 v8 v8
-	FMOVQ 416(R19), F10
+	FMOVQ 432(R19), F10
 	WORD $0x4eaa1d4b // orr v11 v10 v10
 	WORD $0x4eaa1d4a // orr v10 v10 v10
 	WORD $0x4e66cd2b // fmla v11 v9 v6
 	WORD $0x4e67cd0a // fmla v10 v8 v7
-	FMOVQ 432(R19), F8
-	WORD $0x4ea81d09 // orr v9 v8 v8
-	WORD $0x4ea81d08 // orr v8 v8 v8
-	WORD $0x4e66cd69 // fmla v9 v11 v6
-	WORD $0x4e67cd48 // fmla v8 v10 v7
-	FMOVQ 448(R19), F10
-	WORD $0x4eaa1d4b // orr v11 v10 v10
-	WORD $0x4eaa1d4a // orr v10 v10 v10
-	WORD $0x4e66cd2b // fmla v11 v9 v6
-	WORD $0x4e67cd0a // fmla v10 v8 v7
-	FMOVQ 96(R19), F8
+	FMOVQ 448(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d08 // orr v8 v8 v8
 	WORD $0x4e66cd69 // fmla v9 v11 v6
@@ -10252,7 +10403,7 @@ loop384:
 	WORD $0x4eaa1d4a // orr v10 v10 v10
 	WORD $0x4e66cd2b // fmla v11 v9 v6
 	WORD $0x4e67cd0a // fmla v10 v8 v7
-	FMOVQ 160(R19), F8
+	FMOVQ 128(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d08 // orr v8 v8 v8
 	WORD $0x4e66cd69 // fmla v9 v11 v6
@@ -10262,12 +10413,22 @@ loop384:
 	WORD $0x4eaa1d4a // orr v10 v10 v10
 	WORD $0x4e66cd2b // fmla v11 v9 v6
 	WORD $0x4e67cd0a // fmla v10 v8 v7
-	FMOVQ 224(R19), F8
+	FMOVQ 192(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d08 // orr v8 v8 v8
 	WORD $0x4e66cd69 // fmla v9 v11 v6
 	WORD $0x4e67cd48 // fmla v8 v10 v7
 	FMOVQ 496(R19), F10
+	WORD $0x4eaa1d4b // orr v11 v10 v10
+	WORD $0x4eaa1d4a // orr v10 v10 v10
+	WORD $0x4e66cd2b // fmla v11 v9 v6
+	WORD $0x4e67cd0a // fmla v10 v8 v7
+	FMOVQ 256(R19), F8
+	WORD $0x4ea81d09 // orr v9 v8 v8
+	WORD $0x4ea81d08 // orr v8 v8 v8
+	WORD $0x4e66cd69 // fmla v9 v11 v6
+	WORD $0x4e67cd48 // fmla v8 v10 v7
+	FMOVQ 512(R19), F10
 	WORD $0x4eaa1d4b // orr v11 v10 v10
 	WORD $0x4eaa1d4a // orr v10 v10 v10
 	WORD $0x4e66cd2b // fmla v11 v9 v6
@@ -10288,24 +10449,24 @@ loop384:
 	WORD $0x4ee28400 // add v0 v0 v2
 	WORD $0x4ee28421 // add v1 v1 v2
 
-test385:
+test392:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop384
+	BLE loop391
 	FSTPQ (F0, F1), 0(R6)
-	B end370
+	B end377
 
-narrow383:
+narrow390:
 	CMP $0x03, R1
-	BNE narrow386
+	BNE narrow393
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FMOVQ 0(R6), F0
 	FMOVD 16(R6), F1
-	B test388
+	B test395
 
-loop387:
+loop394:
 	FMOVQ 1024(R19), F2
 	WORD $0x4ee28403 // add v3 v0 v2
 	WORD $0x4ee28422 // add v2 v1 v2
@@ -10357,7 +10518,7 @@ loop387:
 	WORD $0x6e251c42 // eor v2 v2 v5
 	VUSHR $0x0c, V3.D2, V3.D2
 	VUSHR $0x0c, V2.D2, V2.D2
-	FMOVQ 288(R19), F4
+	FMOVQ 320(R19), F4
 	WORD $0x4ea41c63 // orr v3 v3 v4
 	WORD $0x4ea41c42 // orr v2 v2 v4
 	FMOVQ 1040(R19), F4
@@ -10414,10 +10575,10 @@ loop387:
 	WORD $0x6e271c84 // eor v4 v4 v7
 	VUSHR $0x0c, V5.D2, V5.D2
 	VUSHR $0x0c, V4.D2, V4.D2
-	FMOVQ 288(R19), F6
+	FMOVQ 320(R19), F6
 	WORD $0x4ea61ca5 // orr v5 v5 v6
 	WORD $0x4ea61c84 // orr v4 v4 v6
-	FMOVQ 304(R19), F6
+	FMOVQ 336(R19), F6
 	WORD $0x4ee5d4c5 // fsub v5 v6 v5
 	WORD $0x4ee4d4c4 // fsub v4 v6 v4
 	FMOVQ 576(R19), F6
@@ -10426,7 +10587,7 @@ loop387:
 	FMOVQ 592(R19), F8
 	WORD $0x4e281ce7 // and v7 v7 v8
 	WORD $0x4e281cc6 // and v6 v6 v8
-	FMOVQ 288(R19), F8
+	FMOVQ 320(R19), F8
 	WORD $0x4ee884a5 // add v5 v5 v8
 	WORD $0x4ee88484 // add v4 v4 v8
 	WORD $0x6ee784a5 // sub v5 v5 v7
@@ -10439,7 +10600,7 @@ loop387:
 	FMOVQ 624(R19), F8
 	WORD $0x4ee8d4e7 // fsub v7 v7 v8
 	WORD $0x4ee8d4c6 // fsub v6 v6 v8
-	FMOVQ 288(R19), F8
+	FMOVQ 320(R19), F8
 	WORD $0x4ee8d4a9 // fsub v9 v5 v8
 	WORD $0x4ee8d48a // fsub v10 v4 v8
 	WORD $0x4e68d4a5 // fadd v5 v5 v8
@@ -10491,7 +10652,7 @@ loop387:
 	WORD $0x4eaa1d4a // orr v10 v10 v10
 	WORD $0x4e68cdab // fmla v11 v13 v8
 	WORD $0x4e69cd8a // fmla v10 v12 v9
-	FMOVQ 304(R19), F12
+	FMOVQ 336(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d8c // orr v12 v12 v12
 	WORD $0x4e68cd6d // fmla v13 v11 v8
@@ -10511,25 +10672,15 @@ loop387:
 	WORD $0x6e66dc42 // fmul v2 v2 v6
 	WORD $0x6e63dc66 // fmul v6 v3 v3
 	WORD $0x6e62dc47 // fmul v7 v2 v2
-	FMOVQ 400(R19), F8
+	FMOVQ 416(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d08 // orr v8 v8 v8
-	FMOVQ 416(R19), F10
+	FMOVQ 432(R19), F10
 	WORD $0x4eaa1d4b // orr v11 v10 v10
 	WORD $0x4eaa1d4a // orr v10 v10 v10
 	WORD $0x4e66cd2b // fmla v11 v9 v6
 	WORD $0x4e67cd0a // fmla v10 v8 v7
-	FMOVQ 432(R19), F8
-	WORD $0x4ea81d09 // orr v9 v8 v8
-	WORD $0x4ea81d08 // orr v8 v8 v8
-	WORD $0x4e66cd69 // fmla v9 v11 v6
-	WORD $0x4e67cd48 // fmla v8 v10 v7
-	FMOVQ 448(R19), F10
-	WORD $0x4eaa1d4b // orr v11 v10 v10
-	WORD $0x4eaa1d4a // orr v10 v10 v10
-	WORD $0x4e66cd2b // fmla v11 v9 v6
-	WORD $0x4e67cd0a // fmla v10 v8 v7
-	FMOVQ 96(R19), F8
+	FMOVQ 448(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d08 // orr v8 v8 v8
 	WORD $0x4e66cd69 // fmla v9 v11 v6
@@ -10539,7 +10690,7 @@ loop387:
 	WORD $0x4eaa1d4a // orr v10 v10 v10
 	WORD $0x4e66cd2b // fmla v11 v9 v6
 	WORD $0x4e67cd0a // fmla v10 v8 v7
-	FMOVQ 160(R19), F8
+	FMOVQ 128(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d08 // orr v8 v8 v8
 	WORD $0x4e66cd69 // fmla v9 v11 v6
@@ -10549,12 +10700,22 @@ loop387:
 	WORD $0x4eaa1d4a // orr v10 v10 v10
 	WORD $0x4e66cd2b // fmla v11 v9 v6
 	WORD $0x4e67cd0a // fmla v10 v8 v7
-	FMOVQ 224(R19), F8
+	FMOVQ 192(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d08 // orr v8 v8 v8
 	WORD $0x4e66cd69 // fmla v9 v11 v6
 	WORD $0x4e67cd48 // fmla v8 v10 v7
 	FMOVQ 496(R19), F10
+	WORD $0x4eaa1d4b // orr v11 v10 v10
+	WORD $0x4eaa1d4a // orr v10 v10 v10
+	WORD $0x4e66cd2b // fmla v11 v9 v6
+	WORD $0x4e67cd0a // fmla v10 v8 v7
+	FMOVQ 256(R19), F8
+	WORD $0x4ea81d09 // orr v9 v8 v8
+	WORD $0x4ea81d08 // orr v8 v8 v8
+	WORD $0x4e66cd69 // fmla v9 v11 v6
+	WORD $0x4e67cd48 // fmla v8 v10 v7
+	FMOVQ 512(R19), F10
 	WORD $0x4eaa1d4b // orr v11 v10 v10
 	WORD $0x4eaa1d4a // orr v10 v10 v10
 	WORD $0x4e66cd2b // fmla v11 v9 v6
@@ -10576,24 +10737,24 @@ loop387:
 	WORD $0x4ee28400 // add v0 v0 v2
 	WORD $0x4ee28421 // add v1 v1 v2
 
-test388:
+test395:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop387
+	BLE loop394
 	FMOVQ F0, 0(R6)
 	FMOVD F1, 16(R6)
-	B end370
+	B end377
 
-narrow386:
+narrow393:
 	CMP $0x02, R1
-	BNE narrow389
+	BNE narrow396
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FMOVQ 0(R6), F0
-	B test391
+	B test398
 
-loop390:
+loop397:
 	FMOVQ 1024(R19), F1
 	WORD $0x4ee18401 // add v1 v0 v1
 	VUSHR $0x1e, V1.D2, V2.D2
@@ -10621,7 +10782,7 @@ loop390:
 	VUSHR $0x1f, V1.D2, V2.D2
 	WORD $0x6e221c21 // eor v1 v1 v2
 	VUSHR $0x0c, V1.D2, V1.D2
-	FMOVQ 288(R19), F2
+	FMOVQ 320(R19), F2
 	WORD $0x4ea21c21 // orr v1 v1 v2
 	FMOVQ 1040(R19), F2
 	WORD $0x4ee2d421 // fsub v1 v1 v2
@@ -10652,15 +10813,15 @@ loop390:
 	VUSHR $0x1f, V2.D2, V3.D2
 	WORD $0x6e231c42 // eor v2 v2 v3
 	VUSHR $0x0c, V2.D2, V2.D2
-	FMOVQ 288(R19), F3
+	FMOVQ 320(R19), F3
 	WORD $0x4ea31c42 // orr v2 v2 v3
-	FMOVQ 304(R19), F3
+	FMOVQ 336(R19), F3
 	WORD $0x4ee2d462 // fsub v2 v3 v2
 	FMOVQ 576(R19), F3
 	WORD $0x4ee38443 // add v3 v2 v3
 	FMOVQ 592(R19), F4
 	WORD $0x4e241c63 // and v3 v3 v4
-	FMOVQ 288(R19), F4
+	FMOVQ 320(R19), F4
 	WORD $0x4ee48442 // add v2 v2 v4
 	WORD $0x6ee38442 // sub v2 v2 v3
 	VUSHR $0x34, V3.D2, V3.D2
@@ -10668,7 +10829,7 @@ loop390:
 	WORD $0x4ea41c63 // orr v3 v3 v4
 	FMOVQ 624(R19), F4
 	WORD $0x4ee4d463 // fsub v3 v3 v4
-	FMOVQ 288(R19), F4
+	FMOVQ 320(R19), F4
 	WORD $0x4ee4d445 // fsub v5 v2 v4
 	WORD $0x4e64d442 // fadd v2 v2 v4
 	WORD $0x6e62fca2 // fdiv v2 v5 v2
@@ -10699,7 +10860,7 @@ loop390:
 	FMOVQ 768(R19), F5
 	WORD $0x4ea51ca5 // orr v5 v5 v5
 	WORD $0x4e64ccc5 // fmla v5 v6 v4
-	FMOVQ 304(R19), F6
+	FMOVQ 336(R19), F6
 	WORD $0x4ea61cc6 // orr v6 v6 v6
 	WORD $0x4e64cca6 // fmla v6 v5 v4
 	WORD $0x6e66dc42 // fmul v2 v2 v6
@@ -10711,33 +10872,33 @@ loop390:
 	FMOVQ 1072(R19), F3
 	WORD $0x6e63dc21 // fmul v1 v1 v3
 	WORD $0x6e61dc23 // fmul v3 v1 v1
-	FMOVQ 400(R19), F4
+	FMOVQ 416(R19), F4
 	WORD $0x4ea41c84 // orr v4 v4 v4
-	FMOVQ 416(R19), F5
+	FMOVQ 432(R19), F5
 	WORD $0x4ea51ca5 // orr v5 v5 v5
 	WORD $0x4e63cc85 // fmla v5 v4 v3
-	FMOVQ 432(R19), F4
-	WORD $0x4ea41c84 // orr v4 v4 v4
-	WORD $0x4e63cca4 // fmla v4 v5 v3
-	FMOVQ 448(R19), F5
-	WORD $0x4ea51ca5 // orr v5 v5 v5
-	WORD $0x4e63cc85 // fmla v5 v4 v3
-	FMOVQ 96(R19), F4
+	FMOVQ 448(R19), F4
 	WORD $0x4ea41c84 // orr v4 v4 v4
 	WORD $0x4e63cca4 // fmla v4 v5 v3
 	FMOVQ 464(R19), F5
 	WORD $0x4ea51ca5 // orr v5 v5 v5
 	WORD $0x4e63cc85 // fmla v5 v4 v3
-	FMOVQ 160(R19), F4
+	FMOVQ 128(R19), F4
 	WORD $0x4ea41c84 // orr v4 v4 v4
 	WORD $0x4e63cca4 // fmla v4 v5 v3
 	FMOVQ 480(R19), F5
 	WORD $0x4ea51ca5 // orr v5 v5 v5
 	WORD $0x4e63cc85 // fmla v5 v4 v3
-	FMOVQ 224(R19), F4
+	FMOVQ 192(R19), F4
 	WORD $0x4ea41c84 // orr v4 v4 v4
 	WORD $0x4e63cca4 // fmla v4 v5 v3
 	FMOVQ 496(R19), F5
+	WORD $0x4ea51ca5 // orr v5 v5 v5
+	WORD $0x4e63cc85 // fmla v5 v4 v3
+	FMOVQ 256(R19), F4
+	WORD $0x4ea41c84 // orr v4 v4 v4
+	WORD $0x4e63cca4 // fmla v4 v5 v3
+	FMOVQ 512(R19), F5
 	WORD $0x4ea51ca5 // orr v5 v5 v5
 	WORD $0x4e63cc85 // fmla v5 v4 v3
 	WORD $0x6e61dc63 // fmul v3 v3 v1
@@ -10751,23 +10912,23 @@ loop390:
 	VLD1R (R21), [V1.D2]
 	WORD $0x4ee18400 // add v0 v0 v1
 
-test391:
+test398:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop390
+	BLE loop397
 	FMOVQ F0, 0(R6)
-	B end370
+	B end377
 
-narrow389:
+narrow396:
 	CMP $0x01, R1
-	BNE narrow392
+	BNE narrow399
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FMOVD 0(R6), F0
-	B test394
+	B test401
 
-loop393:
+loop400:
 	FMOVQ 1024(R19), F1
 	WORD $0x4ee18401 // add v1 v0 v1
 	VUSHR $0x1e, V1.D2, V2.D2
@@ -10795,7 +10956,7 @@ loop393:
 	VUSHR $0x1f, V1.D2, V2.D2
 	WORD $0x6e221c21 // eor v1 v1 v2
 	VUSHR $0x0c, V1.D2, V1.D2
-	FMOVQ 288(R19), F2
+	FMOVQ 320(R19), F2
 	WORD $0x4ea21c21 // orr v1 v1 v2
 	FMOVQ 1040(R19), F2
 	WORD $0x4ee2d421 // fsub v1 v1 v2
@@ -10826,15 +10987,15 @@ loop393:
 	VUSHR $0x1f, V2.D2, V3.D2
 	WORD $0x6e231c42 // eor v2 v2 v3
 	VUSHR $0x0c, V2.D2, V2.D2
-	FMOVQ 288(R19), F3
+	FMOVQ 320(R19), F3
 	WORD $0x4ea31c42 // orr v2 v2 v3
-	FMOVQ 304(R19), F3
+	FMOVQ 336(R19), F3
 	WORD $0x4ee2d462 // fsub v2 v3 v2
 	FMOVQ 576(R19), F3
 	WORD $0x4ee38443 // add v3 v2 v3
 	FMOVQ 592(R19), F4
 	WORD $0x4e241c63 // and v3 v3 v4
-	FMOVQ 288(R19), F4
+	FMOVQ 320(R19), F4
 	WORD $0x4ee48442 // add v2 v2 v4
 	WORD $0x6ee38442 // sub v2 v2 v3
 	VUSHR $0x34, V3.D2, V3.D2
@@ -10842,7 +11003,7 @@ loop393:
 	WORD $0x4ea41c63 // orr v3 v3 v4
 	FMOVQ 624(R19), F4
 	WORD $0x4ee4d463 // fsub v3 v3 v4
-	FMOVQ 288(R19), F4
+	FMOVQ 320(R19), F4
 	WORD $0x4ee4d445 // fsub v5 v2 v4
 	WORD $0x4e64d442 // fadd v2 v2 v4
 	WORD $0x6e62fca2 // fdiv v2 v5 v2
@@ -10873,7 +11034,7 @@ loop393:
 	FMOVQ 768(R19), F5
 	WORD $0x4ea51ca5 // orr v5 v5 v5
 	WORD $0x4e64ccc5 // fmla v5 v6 v4
-	FMOVQ 304(R19), F6
+	FMOVQ 336(R19), F6
 	WORD $0x4ea61cc6 // orr v6 v6 v6
 	WORD $0x4e64cca6 // fmla v6 v5 v4
 	WORD $0x6e66dc42 // fmul v2 v2 v6
@@ -10885,33 +11046,33 @@ loop393:
 	FMOVQ 1072(R19), F3
 	WORD $0x6e63dc21 // fmul v1 v1 v3
 	WORD $0x6e61dc23 // fmul v3 v1 v1
-	FMOVQ 400(R19), F4
+	FMOVQ 416(R19), F4
 	WORD $0x4ea41c84 // orr v4 v4 v4
-	FMOVQ 416(R19), F5
+	FMOVQ 432(R19), F5
 	WORD $0x4ea51ca5 // orr v5 v5 v5
 	WORD $0x4e63cc85 // fmla v5 v4 v3
-	FMOVQ 432(R19), F4
-	WORD $0x4ea41c84 // orr v4 v4 v4
-	WORD $0x4e63cca4 // fmla v4 v5 v3
-	FMOVQ 448(R19), F5
-	WORD $0x4ea51ca5 // orr v5 v5 v5
-	WORD $0x4e63cc85 // fmla v5 v4 v3
-	FMOVQ 96(R19), F4
+	FMOVQ 448(R19), F4
 	WORD $0x4ea41c84 // orr v4 v4 v4
 	WORD $0x4e63cca4 // fmla v4 v5 v3
 	FMOVQ 464(R19), F5
 	WORD $0x4ea51ca5 // orr v5 v5 v5
 	WORD $0x4e63cc85 // fmla v5 v4 v3
-	FMOVQ 160(R19), F4
+	FMOVQ 128(R19), F4
 	WORD $0x4ea41c84 // orr v4 v4 v4
 	WORD $0x4e63cca4 // fmla v4 v5 v3
 	FMOVQ 480(R19), F5
 	WORD $0x4ea51ca5 // orr v5 v5 v5
 	WORD $0x4e63cc85 // fmla v5 v4 v3
-	FMOVQ 224(R19), F4
+	FMOVQ 192(R19), F4
 	WORD $0x4ea41c84 // orr v4 v4 v4
 	WORD $0x4e63cca4 // fmla v4 v5 v3
 	FMOVQ 496(R19), F5
+	WORD $0x4ea51ca5 // orr v5 v5 v5
+	WORD $0x4e63cc85 // fmla v5 v4 v3
+	FMOVQ 256(R19), F4
+	WORD $0x4ea41c84 // orr v4 v4 v4
+	WORD $0x4e63cca4 // fmla v4 v5 v3
+	FMOVQ 512(R19), F5
 	WORD $0x4ea51ca5 // orr v5 v5 v5
 	WORD $0x4e63cc85 // fmla v5 v4 v3
 	WORD $0x6e61dc63 // fmul v3 v3 v1
@@ -10925,16 +11086,16 @@ loop393:
 	VLD1R (R21), [V1.D2]
 	WORD $0x4ee18400 // add v0 v0 v1
 
-test394:
+test401:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop393
+	BLE loop400
 	FMOVD F0, 0(R6)
-	B end370
+	B end377
 
-narrow392:
-end370:
-other369:
+narrow399:
+end377:
+other376:
 	RET
 
 // func studentsRows(out []float64, width int, lanes *uint64, step uint64, df float64, power float64)
@@ -10943,18 +11104,18 @@ TEXT ·studentsRows(SB), NOSPLIT, $0-64
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other395
+	BNE other402
 	MOVD width+24(FP), R1
 	CMP $0x08, R1
-	BNE narrow397
+	BNE narrow404
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FLDPQ 32(R6), (F2, F3)
-	B test399
+	B test406
 
-loop398:
+loop405:
 	ADD R0<<3, R3, R20
 	FSTPQ (F0, F1), 0(R20)
 	FSTPQ (F2, F3), 32(R20)
@@ -10966,26 +11127,26 @@ loop398:
 	WORD $0x4ee48442 // add v2 v2 v4
 	WORD $0x4ee48463 // add v3 v3 v4
 
-test399:
+test406:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop398
+	BLE loop405
 	FSTPQ (F0, F1), 0(R6)
 	FSTPQ (F2, F3), 32(R6)
-	B end396
+	B end403
 
-narrow397:
+narrow404:
 	CMP $0x07, R1
-	BNE narrow400
+	BNE narrow407
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FMOVQ 32(R6), F2
 	FMOVD 48(R6), F3
-	B test402
+	B test409
 
-loop401:
+loop408:
 	ADD R0<<3, R3, R20
 	FSTPQ (F0, F1), 0(R20)
 	FMOVQ F2, 32(R20)
@@ -10998,26 +11159,26 @@ loop401:
 	WORD $0x4ee48442 // add v2 v2 v4
 	WORD $0x4ee48463 // add v3 v3 v4
 
-test402:
+test409:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop401
+	BLE loop408
 	FSTPQ (F0, F1), 0(R6)
 	FMOVQ F2, 32(R6)
 	FMOVD F3, 48(R6)
-	B end396
+	B end403
 
-narrow400:
+narrow407:
 	CMP $0x06, R1
-	BNE narrow403
+	BNE narrow410
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FMOVQ 32(R6), F2
-	B test405
+	B test412
 
-loop404:
+loop411:
 	ADD R0<<3, R3, R20
 	FSTPQ (F0, F1), 0(R20)
 	FMOVQ F2, 32(R20)
@@ -11028,25 +11189,25 @@ loop404:
 	WORD $0x4ee38421 // add v1 v1 v3
 	WORD $0x4ee38442 // add v2 v2 v3
 
-test405:
+test412:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop404
+	BLE loop411
 	FSTPQ (F0, F1), 0(R6)
 	FMOVQ F2, 32(R6)
-	B end396
+	B end403
 
-narrow403:
+narrow410:
 	CMP $0x05, R1
-	BNE narrow406
+	BNE narrow413
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FMOVD 32(R6), F2
-	B test408
+	B test415
 
-loop407:
+loop414:
 	ADD R0<<3, R3, R20
 	FSTPQ (F0, F1), 0(R20)
 	FMOVD F2, 32(R20)
@@ -11057,24 +11218,24 @@ loop407:
 	WORD $0x4ee38421 // add v1 v1 v3
 	WORD $0x4ee38442 // add v2 v2 v3
 
-test408:
+test415:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop407
+	BLE loop414
 	FSTPQ (F0, F1), 0(R6)
 	FMOVD F2, 32(R6)
-	B end396
+	B end403
 
-narrow406:
+narrow413:
 	CMP $0x04, R1
-	BNE narrow409
+	BNE narrow416
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
-	B test411
+	B test418
 
-loop410:
+loop417:
 	ADD R0<<3, R3, R20
 	FSTPQ (F0, F1), 0(R20)
 	ADD R1, R0
@@ -11083,24 +11244,24 @@ loop410:
 	WORD $0x4ee28400 // add v0 v0 v2
 	WORD $0x4ee28421 // add v1 v1 v2
 
-test411:
+test418:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop410
+	BLE loop417
 	FSTPQ (F0, F1), 0(R6)
-	B end396
+	B end403
 
-narrow409:
+narrow416:
 	CMP $0x03, R1
-	BNE narrow412
+	BNE narrow419
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FMOVQ 0(R6), F0
 	FMOVD 16(R6), F1
-	B test414
+	B test421
 
-loop413:
+loop420:
 	ADD R0<<3, R3, R20
 	FMOVQ F0, 0(R20)
 	FMOVD F1, 16(R20)
@@ -11110,24 +11271,24 @@ loop413:
 	WORD $0x4ee28400 // add v0 v0 v2
 	WORD $0x4ee28421 // add v1 v1 v2
 
-test414:
+test421:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop413
+	BLE loop420
 	FMOVQ F0, 0(R6)
 	FMOVD F1, 16(R6)
-	B end396
+	B end403
 
-narrow412:
+narrow419:
 	CMP $0x02, R1
-	BNE narrow415
+	BNE narrow422
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FMOVQ 0(R6), F0
-	B test417
+	B test424
 
-loop416:
+loop423:
 	ADD R0<<3, R3, R20
 	FMOVQ F0, 0(R20)
 	ADD R1, R0
@@ -11135,23 +11296,23 @@ loop416:
 	VLD1R (R21), [V1.D2]
 	WORD $0x4ee18400 // add v0 v0 v1
 
-test417:
+test424:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop416
+	BLE loop423
 	FMOVQ F0, 0(R6)
-	B end396
+	B end403
 
-narrow415:
+narrow422:
 	CMP $0x01, R1
-	BNE narrow418
+	BNE narrow425
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FMOVD 0(R6), F0
-	B test420
+	B test427
 
-loop419:
+loop426:
 	ADD R0<<3, R3, R20
 	FMOVD F0, 0(R20)
 	ADD R1, R0
@@ -11159,16 +11320,16 @@ loop419:
 	VLD1R (R21), [V1.D2]
 	WORD $0x4ee18400 // add v0 v0 v1
 
-test420:
+test427:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop419
+	BLE loop426
 	FMOVD F0, 0(R6)
-	B end396
+	B end403
 
-narrow418:
-end396:
-other395:
+narrow425:
+end403:
+other402:
 	RET
 
 // func productRows(out []float64, tiles []float64, x []float64, cols int, width int)
@@ -11177,18 +11338,18 @@ TEXT ·productRows(SB), NOSPLIT, $0-88
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other421
+	BNE other428
 	MOVD width+80(FP), R1
 	CMP $0x08, R1
-	BNE narrow423
+	BNE narrow430
 	MOVD out_len+8(FP), R2
 	MOVD tiles_base+24(FP), R3
 	MOVD cols+72(FP), R6
 	LSL $6, R6, R6
 	CMP R2, R0
-	BGE end426
+	BGE end433
 
-tile424:
+tile431:
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -11208,244 +11369,11 @@ tile424:
 	WORD $0x6e2f1def // eor v15 v15 v15
 	MOVD x_base+48(FP), R9
 	ADD $0, R3, R8
-	ADD R6<<0, R8, R10
-
-column427:
-	FLDPQ 0(R9), (F16, F17)
-	FLDPQ 32(R9), (F18, F19)
-	FLDPD 0(R8), (F20, F21)
-	FLDPD 16(R8), (F22, F23)
-	WORD $0x4fd41200 // fmla.element v0 v16 v20
-	WORD $0x4fd41221 // fmla.element v1 v17 v20
-	WORD $0x4fd41242 // fmla.element v2 v18 v20
-	WORD $0x4fd41263 // fmla.element v3 v19 v20
-	WORD $0x4fd51204 // fmla.element v4 v16 v21
-	WORD $0x4fd51225 // fmla.element v5 v17 v21
-	WORD $0x4fd51246 // fmla.element v6 v18 v21
-	WORD $0x4fd51267 // fmla.element v7 v19 v21
-	WORD $0x4fd61208 // fmla.element v8 v16 v22
-	WORD $0x4fd61229 // fmla.element v9 v17 v22
-	WORD $0x4fd6124a // fmla.element v10 v18 v22
-	WORD $0x4fd6126b // fmla.element v11 v19 v22
-	WORD $0x4fd7120c // fmla.element v12 v16 v23
-	WORD $0x4fd7122d // fmla.element v13 v17 v23
-	WORD $0x4fd7124e // fmla.element v14 v18 v23
-	WORD $0x4fd7126f // fmla.element v15 v19 v23
-	ADD $0x40, R8
-	ADD R1<<3, R9, R9
-	CMP R10, R8
-	BLO column427
-	ADD R0<<3, R7, R20
-	FSTPQ (F0, F1), 0(R20)
-	FSTPQ (F2, F3), 32(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end426
-	ADD R0<<3, R7, R20
-	FSTPQ (F4, F5), 0(R20)
-	FSTPQ (F6, F7), 32(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end426
-	ADD R0<<3, R7, R20
-	FSTPQ (F8, F9), 0(R20)
-	FSTPQ (F10, F11), 32(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end426
-	ADD R0<<3, R7, R20
-	FSTPQ (F12, F13), 0(R20)
-	FSTPQ (F14, F15), 32(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end426
-	MOVD out_base+0(FP), R7
-	WORD $0x6e201c00 // eor v0 v0 v0
-	WORD $0x6e211c21 // eor v1 v1 v1
-	WORD $0x6e221c42 // eor v2 v2 v2
-	WORD $0x6e231c63 // eor v3 v3 v3
-	WORD $0x6e241c84 // eor v4 v4 v4
-	WORD $0x6e251ca5 // eor v5 v5 v5
-	WORD $0x6e261cc6 // eor v6 v6 v6
-	WORD $0x6e271ce7 // eor v7 v7 v7
-	WORD $0x6e281d08 // eor v8 v8 v8
-	WORD $0x6e291d29 // eor v9 v9 v9
-	WORD $0x6e2a1d4a // eor v10 v10 v10
-	WORD $0x6e2b1d6b // eor v11 v11 v11
-	WORD $0x6e2c1d8c // eor v12 v12 v12
-	WORD $0x6e2d1dad // eor v13 v13 v13
-	WORD $0x6e2e1dce // eor v14 v14 v14
-	WORD $0x6e2f1def // eor v15 v15 v15
-	MOVD x_base+48(FP), R9
-	ADD $32, R3, R8
-	ADD R6<<0, R8, R10
-
-column428:
-	FLDPQ 0(R9), (F16, F17)
-	FLDPQ 32(R9), (F18, F19)
-	FLDPD 0(R8), (F20, F21)
-	FLDPD 16(R8), (F22, F23)
-	WORD $0x4fd41200 // fmla.element v0 v16 v20
-	WORD $0x4fd41221 // fmla.element v1 v17 v20
-	WORD $0x4fd41242 // fmla.element v2 v18 v20
-	WORD $0x4fd41263 // fmla.element v3 v19 v20
-	WORD $0x4fd51204 // fmla.element v4 v16 v21
-	WORD $0x4fd51225 // fmla.element v5 v17 v21
-	WORD $0x4fd51246 // fmla.element v6 v18 v21
-	WORD $0x4fd51267 // fmla.element v7 v19 v21
-	WORD $0x4fd61208 // fmla.element v8 v16 v22
-	WORD $0x4fd61229 // fmla.element v9 v17 v22
-	WORD $0x4fd6124a // fmla.element v10 v18 v22
-	WORD $0x4fd6126b // fmla.element v11 v19 v22
-	WORD $0x4fd7120c // fmla.element v12 v16 v23
-	WORD $0x4fd7122d // fmla.element v13 v17 v23
-	WORD $0x4fd7124e // fmla.element v14 v18 v23
-	WORD $0x4fd7126f // fmla.element v15 v19 v23
-	ADD $0x40, R8
-	ADD R1<<3, R9, R9
-	CMP R10, R8
-	BLO column428
-	ADD R0<<3, R7, R20
-	FSTPQ (F0, F1), 0(R20)
-	FSTPQ (F2, F3), 32(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end426
-	ADD R0<<3, R7, R20
-	FSTPQ (F4, F5), 0(R20)
-	FSTPQ (F6, F7), 32(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end426
-	ADD R0<<3, R7, R20
-	FSTPQ (F8, F9), 0(R20)
-	FSTPQ (F10, F11), 32(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end426
-	ADD R0<<3, R7, R20
-	FSTPQ (F12, F13), 0(R20)
-	FSTPQ (F14, F15), 32(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end426
-	ADD R6, R3
-	B tile424
-
-end426:
-	B end422
-
-narrow423:
-	CMP $0x07, R1
-	BNE narrow429
-	MOVD out_len+8(FP), R2
-	MOVD tiles_base+24(FP), R3
-	MOVD cols+72(FP), R6
-	LSL $6, R6, R6
-	CMP R2, R0
-	BGE end432
-
-tile430:
-	MOVD out_base+0(FP), R7
-	WORD $0x6e201c00 // eor v0 v0 v0
-	WORD $0x6e211c21 // eor v1 v1 v1
-	WORD $0x6e221c42 // eor v2 v2 v2
-	WORD $0x6e231c63 // eor v3 v3 v3
-	WORD $0x6e241c84 // eor v4 v4 v4
-	WORD $0x6e251ca5 // eor v5 v5 v5
-	WORD $0x6e261cc6 // eor v6 v6 v6
-	WORD $0x6e271ce7 // eor v7 v7 v7
-	WORD $0x6e281d08 // eor v8 v8 v8
-	WORD $0x6e291d29 // eor v9 v9 v9
-	WORD $0x6e2a1d4a // eor v10 v10 v10
-	WORD $0x6e2b1d6b // eor v11 v11 v11
-	WORD $0x6e2c1d8c // eor v12 v12 v12
-	WORD $0x6e2d1dad // eor v13 v13 v13
-	WORD $0x6e2e1dce // eor v14 v14 v14
-	WORD $0x6e2f1def // eor v15 v15 v15
-	MOVD x_base+48(FP), R9
-	ADD $0, R3, R8
-	ADD R6<<0, R8, R10
-
-column433:
-	FLDPQ 0(R9), (F16, F17)
-	FMOVQ 32(R9), F18
-	FMOVD 48(R9), F19
-	FLDPD 0(R8), (F20, F21)
-	FLDPD 16(R8), (F22, F23)
-	WORD $0x4fd41200 // fmla.element v0 v16 v20
-	WORD $0x4fd41221 // fmla.element v1 v17 v20
-	WORD $0x4fd41242 // fmla.element v2 v18 v20
-	WORD $0x4fd41263 // fmla.element v3 v19 v20
-	WORD $0x4fd51204 // fmla.element v4 v16 v21
-	WORD $0x4fd51225 // fmla.element v5 v17 v21
-	WORD $0x4fd51246 // fmla.element v6 v18 v21
-	WORD $0x4fd51267 // fmla.element v7 v19 v21
-	WORD $0x4fd61208 // fmla.element v8 v16 v22
-	WORD $0x4fd61229 // fmla.element v9 v17 v22
-	WORD $0x4fd6124a // fmla.element v10 v18 v22
-	WORD $0x4fd6126b // fmla.element v11 v19 v22
-	WORD $0x4fd7120c // fmla.element v12 v16 v23
-	WORD $0x4fd7122d // fmla.element v13 v17 v23
-	WORD $0x4fd7124e // fmla.element v14 v18 v23
-	WORD $0x4fd7126f // fmla.element v15 v19 v23
-	ADD $0x40, R8
-	ADD R1<<3, R9, R9
-	CMP R10, R8
-	BLO column433
-	ADD R0<<3, R7, R20
-	FSTPQ (F0, F1), 0(R20)
-	FMOVQ F2, 32(R20)
-	FMOVD F3, 48(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end432
-	ADD R0<<3, R7, R20
-	FSTPQ (F4, F5), 0(R20)
-	FMOVQ F6, 32(R20)
-	FMOVD F7, 48(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end432
-	ADD R0<<3, R7, R20
-	FSTPQ (F8, F9), 0(R20)
-	FMOVQ F10, 32(R20)
-	FMOVD F11, 48(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end432
-	ADD R0<<3, R7, R20
-	FSTPQ (F12, F13), 0(R20)
-	FMOVQ F14, 32(R20)
-	FMOVD F15, 48(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end432
-	MOVD out_base+0(FP), R7
-	WORD $0x6e201c00 // eor v0 v0 v0
-	WORD $0x6e211c21 // eor v1 v1 v1
-	WORD $0x6e221c42 // eor v2 v2 v2
-	WORD $0x6e231c63 // eor v3 v3 v3
-	WORD $0x6e241c84 // eor v4 v4 v4
-	WORD $0x6e251ca5 // eor v5 v5 v5
-	WORD $0x6e261cc6 // eor v6 v6 v6
-	WORD $0x6e271ce7 // eor v7 v7 v7
-	WORD $0x6e281d08 // eor v8 v8 v8
-	WORD $0x6e291d29 // eor v9 v9 v9
-	WORD $0x6e2a1d4a // eor v10 v10 v10
-	WORD $0x6e2b1d6b // eor v11 v11 v11
-	WORD $0x6e2c1d8c // eor v12 v12 v12
-	WORD $0x6e2d1dad // eor v13 v13 v13
-	WORD $0x6e2e1dce // eor v14 v14 v14
-	WORD $0x6e2f1def // eor v15 v15 v15
-	MOVD x_base+48(FP), R9
-	ADD $32, R3, R8
 	ADD R6<<0, R8, R10
 
 column434:
 	FLDPQ 0(R9), (F16, F17)
-	FMOVQ 32(R9), F18
-	FMOVD 48(R9), F19
+	FLDPQ 32(R9), (F18, F19)
 	FLDPD 0(R8), (F20, F21)
 	FLDPD 16(R8), (F22, F23)
 	WORD $0x4fd41200 // fmla.element v0 v16 v20
@@ -11470,49 +11398,115 @@ column434:
 	BLO column434
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
-	FMOVQ F2, 32(R20)
-	FMOVD F3, 48(R20)
+	FSTPQ (F2, F3), 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end432
+	BGE end433
 	ADD R0<<3, R7, R20
 	FSTPQ (F4, F5), 0(R20)
-	FMOVQ F6, 32(R20)
-	FMOVD F7, 48(R20)
+	FSTPQ (F6, F7), 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end432
+	BGE end433
 	ADD R0<<3, R7, R20
 	FSTPQ (F8, F9), 0(R20)
-	FMOVQ F10, 32(R20)
-	FMOVD F11, 48(R20)
+	FSTPQ (F10, F11), 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end432
+	BGE end433
 	ADD R0<<3, R7, R20
 	FSTPQ (F12, F13), 0(R20)
-	FMOVQ F14, 32(R20)
-	FMOVD F15, 48(R20)
+	FSTPQ (F14, F15), 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end432
+	BGE end433
+	MOVD out_base+0(FP), R7
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	WORD $0x6e241c84 // eor v4 v4 v4
+	WORD $0x6e251ca5 // eor v5 v5 v5
+	WORD $0x6e261cc6 // eor v6 v6 v6
+	WORD $0x6e271ce7 // eor v7 v7 v7
+	WORD $0x6e281d08 // eor v8 v8 v8
+	WORD $0x6e291d29 // eor v9 v9 v9
+	WORD $0x6e2a1d4a // eor v10 v10 v10
+	WORD $0x6e2b1d6b // eor v11 v11 v11
+	WORD $0x6e2c1d8c // eor v12 v12 v12
+	WORD $0x6e2d1dad // eor v13 v13 v13
+	WORD $0x6e2e1dce // eor v14 v14 v14
+	WORD $0x6e2f1def // eor v15 v15 v15
+	MOVD x_base+48(FP), R9
+	ADD $32, R3, R8
+	ADD R6<<0, R8, R10
+
+column435:
+	FLDPQ 0(R9), (F16, F17)
+	FLDPQ 32(R9), (F18, F19)
+	FLDPD 0(R8), (F20, F21)
+	FLDPD 16(R8), (F22, F23)
+	WORD $0x4fd41200 // fmla.element v0 v16 v20
+	WORD $0x4fd41221 // fmla.element v1 v17 v20
+	WORD $0x4fd41242 // fmla.element v2 v18 v20
+	WORD $0x4fd41263 // fmla.element v3 v19 v20
+	WORD $0x4fd51204 // fmla.element v4 v16 v21
+	WORD $0x4fd51225 // fmla.element v5 v17 v21
+	WORD $0x4fd51246 // fmla.element v6 v18 v21
+	WORD $0x4fd51267 // fmla.element v7 v19 v21
+	WORD $0x4fd61208 // fmla.element v8 v16 v22
+	WORD $0x4fd61229 // fmla.element v9 v17 v22
+	WORD $0x4fd6124a // fmla.element v10 v18 v22
+	WORD $0x4fd6126b // fmla.element v11 v19 v22
+	WORD $0x4fd7120c // fmla.element v12 v16 v23
+	WORD $0x4fd7122d // fmla.element v13 v17 v23
+	WORD $0x4fd7124e // fmla.element v14 v18 v23
+	WORD $0x4fd7126f // fmla.element v15 v19 v23
+	ADD $0x40, R8
+	ADD R1<<3, R9, R9
+	CMP R10, R8
+	BLO column435
+	ADD R0<<3, R7, R20
+	FSTPQ (F0, F1), 0(R20)
+	FSTPQ (F2, F3), 32(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end433
+	ADD R0<<3, R7, R20
+	FSTPQ (F4, F5), 0(R20)
+	FSTPQ (F6, F7), 32(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end433
+	ADD R0<<3, R7, R20
+	FSTPQ (F8, F9), 0(R20)
+	FSTPQ (F10, F11), 32(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end433
+	ADD R0<<3, R7, R20
+	FSTPQ (F12, F13), 0(R20)
+	FSTPQ (F14, F15), 32(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end433
 	ADD R6, R3
-	B tile430
+	B tile431
 
-end432:
-	B end422
+end433:
+	B end429
 
-narrow429:
-	CMP $0x06, R1
-	BNE narrow435
+narrow430:
+	CMP $0x07, R1
+	BNE narrow436
 	MOVD out_len+8(FP), R2
 	MOVD tiles_base+24(FP), R3
 	MOVD cols+72(FP), R6
 	LSL $6, R6, R6
 	CMP R2, R0
-	BGE end438
+	BGE end439
 
-tile436:
+tile437:
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -11526,89 +11520,36 @@ tile436:
 	WORD $0x6e291d29 // eor v9 v9 v9
 	WORD $0x6e2a1d4a // eor v10 v10 v10
 	WORD $0x6e2b1d6b // eor v11 v11 v11
+	WORD $0x6e2c1d8c // eor v12 v12 v12
+	WORD $0x6e2d1dad // eor v13 v13 v13
+	WORD $0x6e2e1dce // eor v14 v14 v14
+	WORD $0x6e2f1def // eor v15 v15 v15
 	MOVD x_base+48(FP), R9
 	ADD $0, R3, R8
 	ADD R6<<0, R8, R10
 
-column439:
-	FLDPQ 0(R9), (F12, F13)
-	FMOVQ 32(R9), F14
-	FLDPD 0(R8), (F15, F16)
-	FLDPD 16(R8), (F17, F18)
-	WORD $0x4fcf1180 // fmla.element v0 v12 v15
-	WORD $0x4fcf11a1 // fmla.element v1 v13 v15
-	WORD $0x4fcf11c2 // fmla.element v2 v14 v15
-	WORD $0x4fd01183 // fmla.element v3 v12 v16
-	WORD $0x4fd011a4 // fmla.element v4 v13 v16
-	WORD $0x4fd011c5 // fmla.element v5 v14 v16
-	WORD $0x4fd11186 // fmla.element v6 v12 v17
-	WORD $0x4fd111a7 // fmla.element v7 v13 v17
-	WORD $0x4fd111c8 // fmla.element v8 v14 v17
-	WORD $0x4fd21189 // fmla.element v9 v12 v18
-	WORD $0x4fd211aa // fmla.element v10 v13 v18
-	WORD $0x4fd211cb // fmla.element v11 v14 v18
-	ADD $0x40, R8
-	ADD R1<<3, R9, R9
-	CMP R10, R8
-	BLO column439
-	ADD R0<<3, R7, R20
-	FSTPQ (F0, F1), 0(R20)
-	FMOVQ F2, 32(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end438
-	ADD R0<<3, R7, R20
-	FSTPQ (F3, F4), 0(R20)
-	FMOVQ F5, 32(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end438
-	ADD R0<<3, R7, R20
-	FSTPQ (F6, F7), 0(R20)
-	FMOVQ F8, 32(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end438
-	ADD R0<<3, R7, R20
-	FSTPQ (F9, F10), 0(R20)
-	FMOVQ F11, 32(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end438
-	MOVD out_base+0(FP), R7
-	WORD $0x6e201c00 // eor v0 v0 v0
-	WORD $0x6e211c21 // eor v1 v1 v1
-	WORD $0x6e221c42 // eor v2 v2 v2
-	WORD $0x6e231c63 // eor v3 v3 v3
-	WORD $0x6e241c84 // eor v4 v4 v4
-	WORD $0x6e251ca5 // eor v5 v5 v5
-	WORD $0x6e261cc6 // eor v6 v6 v6
-	WORD $0x6e271ce7 // eor v7 v7 v7
-	WORD $0x6e281d08 // eor v8 v8 v8
-	WORD $0x6e291d29 // eor v9 v9 v9
-	WORD $0x6e2a1d4a // eor v10 v10 v10
-	WORD $0x6e2b1d6b // eor v11 v11 v11
-	MOVD x_base+48(FP), R9
-	ADD $32, R3, R8
-	ADD R6<<0, R8, R10
-
 column440:
-	FLDPQ 0(R9), (F12, F13)
-	FMOVQ 32(R9), F14
-	FLDPD 0(R8), (F15, F16)
-	FLDPD 16(R8), (F17, F18)
-	WORD $0x4fcf1180 // fmla.element v0 v12 v15
-	WORD $0x4fcf11a1 // fmla.element v1 v13 v15
-	WORD $0x4fcf11c2 // fmla.element v2 v14 v15
-	WORD $0x4fd01183 // fmla.element v3 v12 v16
-	WORD $0x4fd011a4 // fmla.element v4 v13 v16
-	WORD $0x4fd011c5 // fmla.element v5 v14 v16
-	WORD $0x4fd11186 // fmla.element v6 v12 v17
-	WORD $0x4fd111a7 // fmla.element v7 v13 v17
-	WORD $0x4fd111c8 // fmla.element v8 v14 v17
-	WORD $0x4fd21189 // fmla.element v9 v12 v18
-	WORD $0x4fd211aa // fmla.element v10 v13 v18
-	WORD $0x4fd211cb // fmla.element v11 v14 v18
+	FLDPQ 0(R9), (F16, F17)
+	FMOVQ 32(R9), F18
+	FMOVD 48(R9), F19
+	FLDPD 0(R8), (F20, F21)
+	FLDPD 16(R8), (F22, F23)
+	WORD $0x4fd41200 // fmla.element v0 v16 v20
+	WORD $0x4fd41221 // fmla.element v1 v17 v20
+	WORD $0x4fd41242 // fmla.element v2 v18 v20
+	WORD $0x4fd41263 // fmla.element v3 v19 v20
+	WORD $0x4fd51204 // fmla.element v4 v16 v21
+	WORD $0x4fd51225 // fmla.element v5 v17 v21
+	WORD $0x4fd51246 // fmla.element v6 v18 v21
+	WORD $0x4fd51267 // fmla.element v7 v19 v21
+	WORD $0x4fd61208 // fmla.element v8 v16 v22
+	WORD $0x4fd61229 // fmla.element v9 v17 v22
+	WORD $0x4fd6124a // fmla.element v10 v18 v22
+	WORD $0x4fd6126b // fmla.element v11 v19 v22
+	WORD $0x4fd7120c // fmla.element v12 v16 v23
+	WORD $0x4fd7122d // fmla.element v13 v17 v23
+	WORD $0x4fd7124e // fmla.element v14 v18 v23
+	WORD $0x4fd7126f // fmla.element v15 v19 v23
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
@@ -11616,44 +11557,123 @@ column440:
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
 	FMOVQ F2, 32(R20)
+	FMOVD F3, 48(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end438
+	BGE end439
 	ADD R0<<3, R7, R20
-	FSTPQ (F3, F4), 0(R20)
-	FMOVQ F5, 32(R20)
+	FSTPQ (F4, F5), 0(R20)
+	FMOVQ F6, 32(R20)
+	FMOVD F7, 48(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end438
+	BGE end439
 	ADD R0<<3, R7, R20
-	FSTPQ (F6, F7), 0(R20)
-	FMOVQ F8, 32(R20)
+	FSTPQ (F8, F9), 0(R20)
+	FMOVQ F10, 32(R20)
+	FMOVD F11, 48(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end438
+	BGE end439
 	ADD R0<<3, R7, R20
-	FSTPQ (F9, F10), 0(R20)
-	FMOVQ F11, 32(R20)
+	FSTPQ (F12, F13), 0(R20)
+	FMOVQ F14, 32(R20)
+	FMOVD F15, 48(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end438
+	BGE end439
+	MOVD out_base+0(FP), R7
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	WORD $0x6e241c84 // eor v4 v4 v4
+	WORD $0x6e251ca5 // eor v5 v5 v5
+	WORD $0x6e261cc6 // eor v6 v6 v6
+	WORD $0x6e271ce7 // eor v7 v7 v7
+	WORD $0x6e281d08 // eor v8 v8 v8
+	WORD $0x6e291d29 // eor v9 v9 v9
+	WORD $0x6e2a1d4a // eor v10 v10 v10
+	WORD $0x6e2b1d6b // eor v11 v11 v11
+	WORD $0x6e2c1d8c // eor v12 v12 v12
+	WORD $0x6e2d1dad // eor v13 v13 v13
+	WORD $0x6e2e1dce // eor v14 v14 v14
+	WORD $0x6e2f1def // eor v15 v15 v15
+	MOVD x_base+48(FP), R9
+	ADD $32, R3, R8
+	ADD R6<<0, R8, R10
+
+column441:
+	FLDPQ 0(R9), (F16, F17)
+	FMOVQ 32(R9), F18
+	FMOVD 48(R9), F19
+	FLDPD 0(R8), (F20, F21)
+	FLDPD 16(R8), (F22, F23)
+	WORD $0x4fd41200 // fmla.element v0 v16 v20
+	WORD $0x4fd41221 // fmla.element v1 v17 v20
+	WORD $0x4fd41242 // fmla.element v2 v18 v20
+	WORD $0x4fd41263 // fmla.element v3 v19 v20
+	WORD $0x4fd51204 // fmla.element v4 v16 v21
+	WORD $0x4fd51225 // fmla.element v5 v17 v21
+	WORD $0x4fd51246 // fmla.element v6 v18 v21
+	WORD $0x4fd51267 // fmla.element v7 v19 v21
+	WORD $0x4fd61208 // fmla.element v8 v16 v22
+	WORD $0x4fd61229 // fmla.element v9 v17 v22
+	WORD $0x4fd6124a // fmla.element v10 v18 v22
+	WORD $0x4fd6126b // fmla.element v11 v19 v22
+	WORD $0x4fd7120c // fmla.element v12 v16 v23
+	WORD $0x4fd7122d // fmla.element v13 v17 v23
+	WORD $0x4fd7124e // fmla.element v14 v18 v23
+	WORD $0x4fd7126f // fmla.element v15 v19 v23
+	ADD $0x40, R8
+	ADD R1<<3, R9, R9
+	CMP R10, R8
+	BLO column441
+	ADD R0<<3, R7, R20
+	FSTPQ (F0, F1), 0(R20)
+	FMOVQ F2, 32(R20)
+	FMOVD F3, 48(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end439
+	ADD R0<<3, R7, R20
+	FSTPQ (F4, F5), 0(R20)
+	FMOVQ F6, 32(R20)
+	FMOVD F7, 48(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end439
+	ADD R0<<3, R7, R20
+	FSTPQ (F8, F9), 0(R20)
+	FMOVQ F10, 32(R20)
+	FMOVD F11, 48(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end439
+	ADD R0<<3, R7, R20
+	FSTPQ (F12, F13), 0(R20)
+	FMOVQ F14, 32(R20)
+	FMOVD F15, 48(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end439
 	ADD R6, R3
-	B tile436
+	B tile437
 
-end438:
-	B end422
+end439:
+	B end429
 
-narrow435:
-	CMP $0x05, R1
-	BNE narrow441
+narrow436:
+	CMP $0x06, R1
+	BNE narrow442
 	MOVD out_len+8(FP), R2
 	MOVD tiles_base+24(FP), R3
 	MOVD cols+72(FP), R6
 	LSL $6, R6, R6
 	CMP R2, R0
-	BGE end444
+	BGE end445
 
-tile442:
+tile443:
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -11671,71 +11691,9 @@ tile442:
 	ADD $0, R3, R8
 	ADD R6<<0, R8, R10
 
-column445:
-	FLDPQ 0(R9), (F12, F13)
-	FMOVD 32(R9), F14
-	FLDPD 0(R8), (F15, F16)
-	FLDPD 16(R8), (F17, F18)
-	WORD $0x4fcf1180 // fmla.element v0 v12 v15
-	WORD $0x4fcf11a1 // fmla.element v1 v13 v15
-	WORD $0x4fcf11c2 // fmla.element v2 v14 v15
-	WORD $0x4fd01183 // fmla.element v3 v12 v16
-	WORD $0x4fd011a4 // fmla.element v4 v13 v16
-	WORD $0x4fd011c5 // fmla.element v5 v14 v16
-	WORD $0x4fd11186 // fmla.element v6 v12 v17
-	WORD $0x4fd111a7 // fmla.element v7 v13 v17
-	WORD $0x4fd111c8 // fmla.element v8 v14 v17
-	WORD $0x4fd21189 // fmla.element v9 v12 v18
-	WORD $0x4fd211aa // fmla.element v10 v13 v18
-	WORD $0x4fd211cb // fmla.element v11 v14 v18
-	ADD $0x40, R8
-	ADD R1<<3, R9, R9
-	CMP R10, R8
-	BLO column445
-	ADD R0<<3, R7, R20
-	FSTPQ (F0, F1), 0(R20)
-	FMOVD F2, 32(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end444
-	ADD R0<<3, R7, R20
-	FSTPQ (F3, F4), 0(R20)
-	FMOVD F5, 32(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end444
-	ADD R0<<3, R7, R20
-	FSTPQ (F6, F7), 0(R20)
-	FMOVD F8, 32(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end444
-	ADD R0<<3, R7, R20
-	FSTPQ (F9, F10), 0(R20)
-	FMOVD F11, 32(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end444
-	MOVD out_base+0(FP), R7
-	WORD $0x6e201c00 // eor v0 v0 v0
-	WORD $0x6e211c21 // eor v1 v1 v1
-	WORD $0x6e221c42 // eor v2 v2 v2
-	WORD $0x6e231c63 // eor v3 v3 v3
-	WORD $0x6e241c84 // eor v4 v4 v4
-	WORD $0x6e251ca5 // eor v5 v5 v5
-	WORD $0x6e261cc6 // eor v6 v6 v6
-	WORD $0x6e271ce7 // eor v7 v7 v7
-	WORD $0x6e281d08 // eor v8 v8 v8
-	WORD $0x6e291d29 // eor v9 v9 v9
-	WORD $0x6e2a1d4a // eor v10 v10 v10
-	WORD $0x6e2b1d6b // eor v11 v11 v11
-	MOVD x_base+48(FP), R9
-	ADD $32, R3, R8
-	ADD R6<<0, R8, R10
-
 column446:
 	FLDPQ 0(R9), (F12, F13)
-	FMOVD 32(R9), F14
+	FMOVQ 32(R9), F14
 	FLDPD 0(R8), (F15, F16)
 	FLDPD 16(R8), (F17, F18)
 	WORD $0x4fcf1180 // fmla.element v0 v12 v15
@@ -11756,45 +11714,107 @@ column446:
 	BLO column446
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
-	FMOVD F2, 32(R20)
+	FMOVQ F2, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end444
+	BGE end445
 	ADD R0<<3, R7, R20
 	FSTPQ (F3, F4), 0(R20)
-	FMOVD F5, 32(R20)
+	FMOVQ F5, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end444
+	BGE end445
 	ADD R0<<3, R7, R20
 	FSTPQ (F6, F7), 0(R20)
-	FMOVD F8, 32(R20)
+	FMOVQ F8, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end444
+	BGE end445
 	ADD R0<<3, R7, R20
 	FSTPQ (F9, F10), 0(R20)
-	FMOVD F11, 32(R20)
+	FMOVQ F11, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end444
+	BGE end445
+	MOVD out_base+0(FP), R7
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	WORD $0x6e241c84 // eor v4 v4 v4
+	WORD $0x6e251ca5 // eor v5 v5 v5
+	WORD $0x6e261cc6 // eor v6 v6 v6
+	WORD $0x6e271ce7 // eor v7 v7 v7
+	WORD $0x6e281d08 // eor v8 v8 v8
+	WORD $0x6e291d29 // eor v9 v9 v9
+	WORD $0x6e2a1d4a // eor v10 v10 v10
+	WORD $0x6e2b1d6b // eor v11 v11 v11
+	MOVD x_base+48(FP), R9
+	ADD $32, R3, R8
+	ADD R6<<0, R8, R10
+
+column447:
+	FLDPQ 0(R9), (F12, F13)
+	FMOVQ 32(R9), F14
+	FLDPD 0(R8), (F15, F16)
+	FLDPD 16(R8), (F17, F18)
+	WORD $0x4fcf1180 // fmla.element v0 v12 v15
+	WORD $0x4fcf11a1 // fmla.element v1 v13 v15
+	WORD $0x4fcf11c2 // fmla.element v2 v14 v15
+	WORD $0x4fd01183 // fmla.element v3 v12 v16
+	WORD $0x4fd011a4 // fmla.element v4 v13 v16
+	WORD $0x4fd011c5 // fmla.element v5 v14 v16
+	WORD $0x4fd11186 // fmla.element v6 v12 v17
+	WORD $0x4fd111a7 // fmla.element v7 v13 v17
+	WORD $0x4fd111c8 // fmla.element v8 v14 v17
+	WORD $0x4fd21189 // fmla.element v9 v12 v18
+	WORD $0x4fd211aa // fmla.element v10 v13 v18
+	WORD $0x4fd211cb // fmla.element v11 v14 v18
+	ADD $0x40, R8
+	ADD R1<<3, R9, R9
+	CMP R10, R8
+	BLO column447
+	ADD R0<<3, R7, R20
+	FSTPQ (F0, F1), 0(R20)
+	FMOVQ F2, 32(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end445
+	ADD R0<<3, R7, R20
+	FSTPQ (F3, F4), 0(R20)
+	FMOVQ F5, 32(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end445
+	ADD R0<<3, R7, R20
+	FSTPQ (F6, F7), 0(R20)
+	FMOVQ F8, 32(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end445
+	ADD R0<<3, R7, R20
+	FSTPQ (F9, F10), 0(R20)
+	FMOVQ F11, 32(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end445
 	ADD R6, R3
-	B tile442
+	B tile443
 
-end444:
-	B end422
+end445:
+	B end429
 
-narrow441:
-	CMP $0x04, R1
-	BNE narrow447
+narrow442:
+	CMP $0x05, R1
+	BNE narrow448
 	MOVD out_len+8(FP), R2
 	MOVD tiles_base+24(FP), R3
 	MOVD cols+72(FP), R6
 	LSL $6, R6, R6
 	CMP R2, R0
-	BGE end450
+	BGE end451
 
-tile448:
+tile449:
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -11804,112 +11824,138 @@ tile448:
 	WORD $0x6e251ca5 // eor v5 v5 v5
 	WORD $0x6e261cc6 // eor v6 v6 v6
 	WORD $0x6e271ce7 // eor v7 v7 v7
+	WORD $0x6e281d08 // eor v8 v8 v8
+	WORD $0x6e291d29 // eor v9 v9 v9
+	WORD $0x6e2a1d4a // eor v10 v10 v10
+	WORD $0x6e2b1d6b // eor v11 v11 v11
 	MOVD x_base+48(FP), R9
 	ADD $0, R3, R8
 	ADD R6<<0, R8, R10
 
-column451:
-	FLDPQ 0(R9), (F8, F9)
-	FLDPD 0(R8), (F10, F11)
-	FLDPD 16(R8), (F12, F13)
-	WORD $0x4fca1100 // fmla.element v0 v8 v10
-	WORD $0x4fca1121 // fmla.element v1 v9 v10
-	WORD $0x4fcb1102 // fmla.element v2 v8 v11
-	WORD $0x4fcb1123 // fmla.element v3 v9 v11
-	WORD $0x4fcc1104 // fmla.element v4 v8 v12
-	WORD $0x4fcc1125 // fmla.element v5 v9 v12
-	WORD $0x4fcd1106 // fmla.element v6 v8 v13
-	WORD $0x4fcd1127 // fmla.element v7 v9 v13
-	ADD $0x40, R8
-	ADD R1<<3, R9, R9
-	CMP R10, R8
-	BLO column451
-	ADD R0<<3, R7, R20
-	FSTPQ (F0, F1), 0(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end450
-	ADD R0<<3, R7, R20
-	FSTPQ (F2, F3), 0(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end450
-	ADD R0<<3, R7, R20
-	FSTPQ (F4, F5), 0(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end450
-	ADD R0<<3, R7, R20
-	FSTPQ (F6, F7), 0(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end450
-	MOVD out_base+0(FP), R7
-	WORD $0x6e201c00 // eor v0 v0 v0
-	WORD $0x6e211c21 // eor v1 v1 v1
-	WORD $0x6e221c42 // eor v2 v2 v2
-	WORD $0x6e231c63 // eor v3 v3 v3
-	WORD $0x6e241c84 // eor v4 v4 v4
-	WORD $0x6e251ca5 // eor v5 v5 v5
-	WORD $0x6e261cc6 // eor v6 v6 v6
-	WORD $0x6e271ce7 // eor v7 v7 v7
-	MOVD x_base+48(FP), R9
-	ADD $32, R3, R8
-	ADD R6<<0, R8, R10
-
 column452:
-	FLDPQ 0(R9), (F8, F9)
-	FLDPD 0(R8), (F10, F11)
-	FLDPD 16(R8), (F12, F13)
-	WORD $0x4fca1100 // fmla.element v0 v8 v10
-	WORD $0x4fca1121 // fmla.element v1 v9 v10
-	WORD $0x4fcb1102 // fmla.element v2 v8 v11
-	WORD $0x4fcb1123 // fmla.element v3 v9 v11
-	WORD $0x4fcc1104 // fmla.element v4 v8 v12
-	WORD $0x4fcc1125 // fmla.element v5 v9 v12
-	WORD $0x4fcd1106 // fmla.element v6 v8 v13
-	WORD $0x4fcd1127 // fmla.element v7 v9 v13
+	FLDPQ 0(R9), (F12, F13)
+	FMOVD 32(R9), F14
+	FLDPD 0(R8), (F15, F16)
+	FLDPD 16(R8), (F17, F18)
+	WORD $0x4fcf1180 // fmla.element v0 v12 v15
+	WORD $0x4fcf11a1 // fmla.element v1 v13 v15
+	WORD $0x4fcf11c2 // fmla.element v2 v14 v15
+	WORD $0x4fd01183 // fmla.element v3 v12 v16
+	WORD $0x4fd011a4 // fmla.element v4 v13 v16
+	WORD $0x4fd011c5 // fmla.element v5 v14 v16
+	WORD $0x4fd11186 // fmla.element v6 v12 v17
+	WORD $0x4fd111a7 // fmla.element v7 v13 v17
+	WORD $0x4fd111c8 // fmla.element v8 v14 v17
+	WORD $0x4fd21189 // fmla.element v9 v12 v18
+	WORD $0x4fd211aa // fmla.element v10 v13 v18
+	WORD $0x4fd211cb // fmla.element v11 v14 v18
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
 	BLO column452
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
+	FMOVD F2, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end450
+	BGE end451
 	ADD R0<<3, R7, R20
-	FSTPQ (F2, F3), 0(R20)
+	FSTPQ (F3, F4), 0(R20)
+	FMOVD F5, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end450
-	ADD R0<<3, R7, R20
-	FSTPQ (F4, F5), 0(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end450
+	BGE end451
 	ADD R0<<3, R7, R20
 	FSTPQ (F6, F7), 0(R20)
+	FMOVD F8, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end450
+	BGE end451
+	ADD R0<<3, R7, R20
+	FSTPQ (F9, F10), 0(R20)
+	FMOVD F11, 32(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end451
+	MOVD out_base+0(FP), R7
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	WORD $0x6e241c84 // eor v4 v4 v4
+	WORD $0x6e251ca5 // eor v5 v5 v5
+	WORD $0x6e261cc6 // eor v6 v6 v6
+	WORD $0x6e271ce7 // eor v7 v7 v7
+	WORD $0x6e281d08 // eor v8 v8 v8
+	WORD $0x6e291d29 // eor v9 v9 v9
+	WORD $0x6e2a1d4a // eor v10 v10 v10
+	WORD $0x6e2b1d6b // eor v11 v11 v11
+	MOVD x_base+48(FP), R9
+	ADD $32, R3, R8
+	ADD R6<<0, R8, R10
+
+column453:
+	FLDPQ 0(R9), (F12, F13)
+	FMOVD 32(R9), F14
+	FLDPD 0(R8), (F15, F16)
+	FLDPD 16(R8), (F17, F18)
+	WORD $0x4fcf1180 // fmla.element v0 v12 v15
+	WORD $0x4fcf11a1 // fmla.element v1 v13 v15
+	WORD $0x4fcf11c2 // fmla.element v2 v14 v15
+	WORD $0x4fd01183 // fmla.element v3 v12 v16
+	WORD $0x4fd011a4 // fmla.element v4 v13 v16
+	WORD $0x4fd011c5 // fmla.element v5 v14 v16
+	WORD $0x4fd11186 // fmla.element v6 v12 v17
+	WORD $0x4fd111a7 // fmla.element v7 v13 v17
+	WORD $0x4fd111c8 // fmla.element v8 v14 v17
+	WORD $0x4fd21189 // fmla.element v9 v12 v18
+	WORD $0x4fd211aa // fmla.element v10 v13 v18
+	WORD $0x4fd211cb // fmla.element v11 v14 v18
+	ADD $0x40, R8
+	ADD R1<<3, R9, R9
+	CMP R10, R8
+	BLO column453
+	ADD R0<<3, R7, R20
+	FSTPQ (F0, F1), 0(R20)
+	FMOVD F2, 32(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end451
+	ADD R0<<3, R7, R20
+	FSTPQ (F3, F4), 0(R20)
+	FMOVD F5, 32(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end451
+	ADD R0<<3, R7, R20
+	FSTPQ (F6, F7), 0(R20)
+	FMOVD F8, 32(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end451
+	ADD R0<<3, R7, R20
+	FSTPQ (F9, F10), 0(R20)
+	FMOVD F11, 32(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end451
 	ADD R6, R3
-	B tile448
+	B tile449
 
-end450:
-	B end422
+end451:
+	B end429
 
-narrow447:
-	CMP $0x03, R1
-	BNE narrow453
+narrow448:
+	CMP $0x04, R1
+	BNE narrow454
 	MOVD out_len+8(FP), R2
 	MOVD tiles_base+24(FP), R3
 	MOVD cols+72(FP), R6
 	LSL $6, R6, R6
 	CMP R2, R0
-	BGE end456
+	BGE end457
 
-tile454:
+tile455:
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -11923,63 +11969,8 @@ tile454:
 	ADD $0, R3, R8
 	ADD R6<<0, R8, R10
 
-column457:
-	FMOVQ 0(R9), F8
-	FMOVD 16(R9), F9
-	FLDPD 0(R8), (F10, F11)
-	FLDPD 16(R8), (F12, F13)
-	WORD $0x4fca1100 // fmla.element v0 v8 v10
-	WORD $0x4fca1121 // fmla.element v1 v9 v10
-	WORD $0x4fcb1102 // fmla.element v2 v8 v11
-	WORD $0x4fcb1123 // fmla.element v3 v9 v11
-	WORD $0x4fcc1104 // fmla.element v4 v8 v12
-	WORD $0x4fcc1125 // fmla.element v5 v9 v12
-	WORD $0x4fcd1106 // fmla.element v6 v8 v13
-	WORD $0x4fcd1127 // fmla.element v7 v9 v13
-	ADD $0x40, R8
-	ADD R1<<3, R9, R9
-	CMP R10, R8
-	BLO column457
-	ADD R0<<3, R7, R20
-	FMOVQ F0, 0(R20)
-	FMOVD F1, 16(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end456
-	ADD R0<<3, R7, R20
-	FMOVQ F2, 0(R20)
-	FMOVD F3, 16(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end456
-	ADD R0<<3, R7, R20
-	FMOVQ F4, 0(R20)
-	FMOVD F5, 16(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end456
-	ADD R0<<3, R7, R20
-	FMOVQ F6, 0(R20)
-	FMOVD F7, 16(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end456
-	MOVD out_base+0(FP), R7
-	WORD $0x6e201c00 // eor v0 v0 v0
-	WORD $0x6e211c21 // eor v1 v1 v1
-	WORD $0x6e221c42 // eor v2 v2 v2
-	WORD $0x6e231c63 // eor v3 v3 v3
-	WORD $0x6e241c84 // eor v4 v4 v4
-	WORD $0x6e251ca5 // eor v5 v5 v5
-	WORD $0x6e261cc6 // eor v6 v6 v6
-	WORD $0x6e271ce7 // eor v7 v7 v7
-	MOVD x_base+48(FP), R9
-	ADD $32, R3, R8
-	ADD R6<<0, R8, R10
-
 column458:
-	FMOVQ 0(R9), F8
-	FMOVD 16(R9), F9
+	FLDPQ 0(R9), (F8, F9)
 	FLDPD 0(R8), (F10, F11)
 	FLDPD 16(R8), (F12, F13)
 	WORD $0x4fca1100 // fmla.element v0 v8 v10
@@ -11995,145 +11986,216 @@ column458:
 	CMP R10, R8
 	BLO column458
 	ADD R0<<3, R7, R20
-	FMOVQ F0, 0(R20)
-	FMOVD F1, 16(R20)
+	FSTPQ (F0, F1), 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end456
+	BGE end457
 	ADD R0<<3, R7, R20
-	FMOVQ F2, 0(R20)
-	FMOVD F3, 16(R20)
+	FSTPQ (F2, F3), 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end456
+	BGE end457
 	ADD R0<<3, R7, R20
-	FMOVQ F4, 0(R20)
-	FMOVD F5, 16(R20)
+	FSTPQ (F4, F5), 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end456
+	BGE end457
 	ADD R0<<3, R7, R20
-	FMOVQ F6, 0(R20)
-	FMOVD F7, 16(R20)
+	FSTPQ (F6, F7), 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end456
+	BGE end457
+	MOVD out_base+0(FP), R7
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	WORD $0x6e241c84 // eor v4 v4 v4
+	WORD $0x6e251ca5 // eor v5 v5 v5
+	WORD $0x6e261cc6 // eor v6 v6 v6
+	WORD $0x6e271ce7 // eor v7 v7 v7
+	MOVD x_base+48(FP), R9
+	ADD $32, R3, R8
+	ADD R6<<0, R8, R10
+
+column459:
+	FLDPQ 0(R9), (F8, F9)
+	FLDPD 0(R8), (F10, F11)
+	FLDPD 16(R8), (F12, F13)
+	WORD $0x4fca1100 // fmla.element v0 v8 v10
+	WORD $0x4fca1121 // fmla.element v1 v9 v10
+	WORD $0x4fcb1102 // fmla.element v2 v8 v11
+	WORD $0x4fcb1123 // fmla.element v3 v9 v11
+	WORD $0x4fcc1104 // fmla.element v4 v8 v12
+	WORD $0x4fcc1125 // fmla.element v5 v9 v12
+	WORD $0x4fcd1106 // fmla.element v6 v8 v13
+	WORD $0x4fcd1127 // fmla.element v7 v9 v13
+	ADD $0x40, R8
+	ADD R1<<3, R9, R9
+	CMP R10, R8
+	BLO column459
+	ADD R0<<3, R7, R20
+	FSTPQ (F0, F1), 0(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end457
+	ADD R0<<3, R7, R20
+	FSTPQ (F2, F3), 0(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end457
+	ADD R0<<3, R7, R20
+	FSTPQ (F4, F5), 0(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end457
+	ADD R0<<3, R7, R20
+	FSTPQ (F6, F7), 0(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end457
 	ADD R6, R3
-	B tile454
+	B tile455
 
-end456:
-	B end422
+end457:
+	B end429
 
-narrow453:
-	CMP $0x02, R1
-	BNE narrow459
+narrow454:
+	CMP $0x03, R1
+	BNE narrow460
 	MOVD out_len+8(FP), R2
 	MOVD tiles_base+24(FP), R3
 	MOVD cols+72(FP), R6
 	LSL $6, R6, R6
 	CMP R2, R0
-	BGE end462
+	BGE end463
 
-tile460:
+tile461:
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
 	WORD $0x6e231c63 // eor v3 v3 v3
+	WORD $0x6e241c84 // eor v4 v4 v4
+	WORD $0x6e251ca5 // eor v5 v5 v5
+	WORD $0x6e261cc6 // eor v6 v6 v6
+	WORD $0x6e271ce7 // eor v7 v7 v7
 	MOVD x_base+48(FP), R9
 	ADD $0, R3, R8
 	ADD R6<<0, R8, R10
 
-column463:
-	FMOVQ 0(R9), F4
-	FLDPD 0(R8), (F5, F6)
-	FLDPD 16(R8), (F7, F8)
-	WORD $0x4fc51080 // fmla.element v0 v4 v5
-	WORD $0x4fc61081 // fmla.element v1 v4 v6
-	WORD $0x4fc71082 // fmla.element v2 v4 v7
-	WORD $0x4fc81083 // fmla.element v3 v4 v8
-	ADD $0x40, R8
-	ADD R1<<3, R9, R9
-	CMP R10, R8
-	BLO column463
-	ADD R0<<3, R7, R20
-	FMOVQ F0, 0(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end462
-	ADD R0<<3, R7, R20
-	FMOVQ F1, 0(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end462
-	ADD R0<<3, R7, R20
-	FMOVQ F2, 0(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end462
-	ADD R0<<3, R7, R20
-	FMOVQ F3, 0(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end462
-	MOVD out_base+0(FP), R7
-	WORD $0x6e201c00 // eor v0 v0 v0
-	WORD $0x6e211c21 // eor v1 v1 v1
-	WORD $0x6e221c42 // eor v2 v2 v2
-	WORD $0x6e231c63 // eor v3 v3 v3
-	MOVD x_base+48(FP), R9
-	ADD $32, R3, R8
-	ADD R6<<0, R8, R10
-
 column464:
-	FMOVQ 0(R9), F4
-	FLDPD 0(R8), (F5, F6)
-	FLDPD 16(R8), (F7, F8)
-	WORD $0x4fc51080 // fmla.element v0 v4 v5
-	WORD $0x4fc61081 // fmla.element v1 v4 v6
-	WORD $0x4fc71082 // fmla.element v2 v4 v7
-	WORD $0x4fc81083 // fmla.element v3 v4 v8
+	FMOVQ 0(R9), F8
+	FMOVD 16(R9), F9
+	FLDPD 0(R8), (F10, F11)
+	FLDPD 16(R8), (F12, F13)
+	WORD $0x4fca1100 // fmla.element v0 v8 v10
+	WORD $0x4fca1121 // fmla.element v1 v9 v10
+	WORD $0x4fcb1102 // fmla.element v2 v8 v11
+	WORD $0x4fcb1123 // fmla.element v3 v9 v11
+	WORD $0x4fcc1104 // fmla.element v4 v8 v12
+	WORD $0x4fcc1125 // fmla.element v5 v9 v12
+	WORD $0x4fcd1106 // fmla.element v6 v8 v13
+	WORD $0x4fcd1127 // fmla.element v7 v9 v13
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
 	BLO column464
 	ADD R0<<3, R7, R20
 	FMOVQ F0, 0(R20)
+	FMOVD F1, 16(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end462
-	ADD R0<<3, R7, R20
-	FMOVQ F1, 0(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end462
+	BGE end463
 	ADD R0<<3, R7, R20
 	FMOVQ F2, 0(R20)
+	FMOVD F3, 16(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end462
+	BGE end463
 	ADD R0<<3, R7, R20
-	FMOVQ F3, 0(R20)
+	FMOVQ F4, 0(R20)
+	FMOVD F5, 16(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end462
+	BGE end463
+	ADD R0<<3, R7, R20
+	FMOVQ F6, 0(R20)
+	FMOVD F7, 16(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end463
+	MOVD out_base+0(FP), R7
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	WORD $0x6e241c84 // eor v4 v4 v4
+	WORD $0x6e251ca5 // eor v5 v5 v5
+	WORD $0x6e261cc6 // eor v6 v6 v6
+	WORD $0x6e271ce7 // eor v7 v7 v7
+	MOVD x_base+48(FP), R9
+	ADD $32, R3, R8
+	ADD R6<<0, R8, R10
+
+column465:
+	FMOVQ 0(R9), F8
+	FMOVD 16(R9), F9
+	FLDPD 0(R8), (F10, F11)
+	FLDPD 16(R8), (F12, F13)
+	WORD $0x4fca1100 // fmla.element v0 v8 v10
+	WORD $0x4fca1121 // fmla.element v1 v9 v10
+	WORD $0x4fcb1102 // fmla.element v2 v8 v11
+	WORD $0x4fcb1123 // fmla.element v3 v9 v11
+	WORD $0x4fcc1104 // fmla.element v4 v8 v12
+	WORD $0x4fcc1125 // fmla.element v5 v9 v12
+	WORD $0x4fcd1106 // fmla.element v6 v8 v13
+	WORD $0x4fcd1127 // fmla.element v7 v9 v13
+	ADD $0x40, R8
+	ADD R1<<3, R9, R9
+	CMP R10, R8
+	BLO column465
+	ADD R0<<3, R7, R20
+	FMOVQ F0, 0(R20)
+	FMOVD F1, 16(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end463
+	ADD R0<<3, R7, R20
+	FMOVQ F2, 0(R20)
+	FMOVD F3, 16(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end463
+	ADD R0<<3, R7, R20
+	FMOVQ F4, 0(R20)
+	FMOVD F5, 16(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end463
+	ADD R0<<3, R7, R20
+	FMOVQ F6, 0(R20)
+	FMOVD F7, 16(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end463
 	ADD R6, R3
-	B tile460
+	B tile461
 
-end462:
-	B end422
+end463:
+	B end429
 
-narrow459:
-	CMP $0x01, R1
-	BNE narrow465
+narrow460:
+	CMP $0x02, R1
+	BNE narrow466
 	MOVD out_len+8(FP), R2
 	MOVD tiles_base+24(FP), R3
 	MOVD cols+72(FP), R6
 	LSL $6, R6, R6
 	CMP R2, R0
-	BGE end468
+	BGE end469
 
-tile466:
+tile467:
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -12143,49 +12205,8 @@ tile466:
 	ADD $0, R3, R8
 	ADD R6<<0, R8, R10
 
-column469:
-	FMOVD 0(R9), F4
-	FLDPD 0(R8), (F5, F6)
-	FLDPD 16(R8), (F7, F8)
-	WORD $0x4fc51080 // fmla.element v0 v4 v5
-	WORD $0x4fc61081 // fmla.element v1 v4 v6
-	WORD $0x4fc71082 // fmla.element v2 v4 v7
-	WORD $0x4fc81083 // fmla.element v3 v4 v8
-	ADD $0x40, R8
-	ADD R1<<3, R9, R9
-	CMP R10, R8
-	BLO column469
-	ADD R0<<3, R7, R20
-	FMOVD F0, 0(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end468
-	ADD R0<<3, R7, R20
-	FMOVD F1, 0(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end468
-	ADD R0<<3, R7, R20
-	FMOVD F2, 0(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end468
-	ADD R0<<3, R7, R20
-	FMOVD F3, 0(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end468
-	MOVD out_base+0(FP), R7
-	WORD $0x6e201c00 // eor v0 v0 v0
-	WORD $0x6e211c21 // eor v1 v1 v1
-	WORD $0x6e221c42 // eor v2 v2 v2
-	WORD $0x6e231c63 // eor v3 v3 v3
-	MOVD x_base+48(FP), R9
-	ADD $32, R3, R8
-	ADD R6<<0, R8, R10
-
 column470:
-	FMOVD 0(R9), F4
+	FMOVQ 0(R9), F4
 	FLDPD 0(R8), (F5, F6)
 	FLDPD 16(R8), (F7, F8)
 	WORD $0x4fc51080 // fmla.element v0 v4 v5
@@ -12197,34 +12218,174 @@ column470:
 	CMP R10, R8
 	BLO column470
 	ADD R0<<3, R7, R20
+	FMOVQ F0, 0(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end469
+	ADD R0<<3, R7, R20
+	FMOVQ F1, 0(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end469
+	ADD R0<<3, R7, R20
+	FMOVQ F2, 0(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end469
+	ADD R0<<3, R7, R20
+	FMOVQ F3, 0(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end469
+	MOVD out_base+0(FP), R7
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	MOVD x_base+48(FP), R9
+	ADD $32, R3, R8
+	ADD R6<<0, R8, R10
+
+column471:
+	FMOVQ 0(R9), F4
+	FLDPD 0(R8), (F5, F6)
+	FLDPD 16(R8), (F7, F8)
+	WORD $0x4fc51080 // fmla.element v0 v4 v5
+	WORD $0x4fc61081 // fmla.element v1 v4 v6
+	WORD $0x4fc71082 // fmla.element v2 v4 v7
+	WORD $0x4fc81083 // fmla.element v3 v4 v8
+	ADD $0x40, R8
+	ADD R1<<3, R9, R9
+	CMP R10, R8
+	BLO column471
+	ADD R0<<3, R7, R20
+	FMOVQ F0, 0(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end469
+	ADD R0<<3, R7, R20
+	FMOVQ F1, 0(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end469
+	ADD R0<<3, R7, R20
+	FMOVQ F2, 0(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end469
+	ADD R0<<3, R7, R20
+	FMOVQ F3, 0(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end469
+	ADD R6, R3
+	B tile467
+
+end469:
+	B end429
+
+narrow466:
+	CMP $0x01, R1
+	BNE narrow472
+	MOVD out_len+8(FP), R2
+	MOVD tiles_base+24(FP), R3
+	MOVD cols+72(FP), R6
+	LSL $6, R6, R6
+	CMP R2, R0
+	BGE end475
+
+tile473:
+	MOVD out_base+0(FP), R7
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	MOVD x_base+48(FP), R9
+	ADD $0, R3, R8
+	ADD R6<<0, R8, R10
+
+column476:
+	FMOVD 0(R9), F4
+	FLDPD 0(R8), (F5, F6)
+	FLDPD 16(R8), (F7, F8)
+	WORD $0x4fc51080 // fmla.element v0 v4 v5
+	WORD $0x4fc61081 // fmla.element v1 v4 v6
+	WORD $0x4fc71082 // fmla.element v2 v4 v7
+	WORD $0x4fc81083 // fmla.element v3 v4 v8
+	ADD $0x40, R8
+	ADD R1<<3, R9, R9
+	CMP R10, R8
+	BLO column476
+	ADD R0<<3, R7, R20
 	FMOVD F0, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end468
+	BGE end475
 	ADD R0<<3, R7, R20
 	FMOVD F1, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end468
+	BGE end475
 	ADD R0<<3, R7, R20
 	FMOVD F2, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end468
+	BGE end475
 	ADD R0<<3, R7, R20
 	FMOVD F3, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end468
+	BGE end475
+	MOVD out_base+0(FP), R7
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	MOVD x_base+48(FP), R9
+	ADD $32, R3, R8
+	ADD R6<<0, R8, R10
+
+column477:
+	FMOVD 0(R9), F4
+	FLDPD 0(R8), (F5, F6)
+	FLDPD 16(R8), (F7, F8)
+	WORD $0x4fc51080 // fmla.element v0 v4 v5
+	WORD $0x4fc61081 // fmla.element v1 v4 v6
+	WORD $0x4fc71082 // fmla.element v2 v4 v7
+	WORD $0x4fc81083 // fmla.element v3 v4 v8
+	ADD $0x40, R8
+	ADD R1<<3, R9, R9
+	CMP R10, R8
+	BLO column477
+	ADD R0<<3, R7, R20
+	FMOVD F0, 0(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end475
+	ADD R0<<3, R7, R20
+	FMOVD F1, 0(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end475
+	ADD R0<<3, R7, R20
+	FMOVD F2, 0(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end475
+	ADD R0<<3, R7, R20
+	FMOVD F3, 0(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end475
 	ADD R6, R3
-	B tile466
+	B tile473
 
-end468:
-	B end422
+end475:
+	B end429
 
-narrow465:
-end422:
-other421:
+narrow472:
+end429:
+other428:
 	RET
 
 // func stripProduct(out []float64, tiles []float64, x []float64, cols int, stride int)
@@ -12233,79 +12394,80 @@ TEXT ·stripProduct(SB), NOSPLIT, $0-88
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other471
+	BNE other478
 	MOVD out_len+8(FP), R1
 	MOVD tiles_base+24(FP), R2
 	MOVD cols+72(FP), R3
 	LSL $6, R3, R3
 	MOVD stride+80(FP), R6
-	B test473
+	ADD $-32, R1, R7
+	B test480
 
-loop472:
-	MOVD x_base+48(FP), R7
+loop479:
+	MOVD x_base+48(FP), R8
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
 	WORD $0x6e231c63 // eor v3 v3 v3
-	MOVD R2, R9
+	MOVD R2, R10
 	ADD R3, R2
 	WORD $0x6e241c84 // eor v4 v4 v4
 	WORD $0x6e251ca5 // eor v5 v5 v5
 	WORD $0x6e261cc6 // eor v6 v6 v6
 	WORD $0x6e271ce7 // eor v7 v7 v7
-	MOVD R2, R10
+	MOVD R2, R11
 	ADD R3, R2
 	WORD $0x6e281d08 // eor v8 v8 v8
 	WORD $0x6e291d29 // eor v9 v9 v9
 	WORD $0x6e2a1d4a // eor v10 v10 v10
 	WORD $0x6e2b1d6b // eor v11 v11 v11
-	MOVD R2, R11
+	MOVD R2, R12
 	ADD R3, R2
 	WORD $0x6e2c1d8c // eor v12 v12 v12
 	WORD $0x6e2d1dad // eor v13 v13 v13
 	WORD $0x6e2e1dce // eor v14 v14 v14
 	WORD $0x6e2f1def // eor v15 v15 v15
-	MOVD R2, R12
+	MOVD R2, R13
 	ADD R3, R2
-	EOR R8, R8
+	EOR R9, R9
 
-column474:
-	ADD $0, R7, R21
+column481:
+	ADD $0, R8, R21
 	VLD1R (R21), [V16.D2]
-	ADD R8<<0, R9, R20
+	ADD R9<<0, R10, R20
 	FLDPQ 0(R20), (F17, F18)
 	FLDPQ 32(R20), (F19, F20)
 	WORD $0x4e71ce00 // fmla v0 v16 v17
 	WORD $0x4e72ce01 // fmla v1 v16 v18
 	WORD $0x4e73ce02 // fmla v2 v16 v19
 	WORD $0x4e74ce03 // fmla v3 v16 v20
-	ADD R8<<0, R10, R20
+	ADD R9<<0, R11, R20
 	FLDPQ 0(R20), (F17, F18)
 	FLDPQ 32(R20), (F19, F20)
 	WORD $0x4e71ce04 // fmla v4 v16 v17
 	WORD $0x4e72ce05 // fmla v5 v16 v18
 	WORD $0x4e73ce06 // fmla v6 v16 v19
 	WORD $0x4e74ce07 // fmla v7 v16 v20
-	ADD R8<<0, R11, R20
+	ADD R9<<0, R12, R20
 	FLDPQ 0(R20), (F17, F18)
 	FLDPQ 32(R20), (F19, F20)
 	WORD $0x4e71ce08 // fmla v8 v16 v17
 	WORD $0x4e72ce09 // fmla v9 v16 v18
 	WORD $0x4e73ce0a // fmla v10 v16 v19
 	WORD $0x4e74ce0b // fmla v11 v16 v20
-	ADD R8<<0, R12, R20
+	ADD R9<<0, R13, R20
 	FLDPQ 0(R20), (F17, F18)
 	FLDPQ 32(R20), (F19, F20)
 	WORD $0x4e71ce0c // fmla v12 v16 v17
 	WORD $0x4e72ce0d // fmla v13 v16 v18
 	WORD $0x4e73ce0e // fmla v14 v16 v19
 	WORD $0x4e74ce0f // fmla v15 v16 v20
-	ADD R6<<3, R7, R7
-	ADD $0x40, R8
-	CMP R3, R8
-	BLT column474
-	MOVD out_base+0(FP), R7
-	ADD R0<<3, R7, R20
+	ADD R6<<3, R8, R8
+	ADD $0x40, R9
+	CMP R3, R9
+	BLT column481
+	MOVD out_base+0(FP), R8
+	ADD R0<<3, R8, R20
 	FSTPQ (F0, F1), 0(R20)
 	FSTPQ (F2, F3), 32(R20)
 	FSTPQ (F4, F5), 64(R20)
@@ -12316,64 +12478,64 @@ column474:
 	FSTPQ (F14, F15), 224(R20)
 	ADD $0x00000020, R0
 
-test473:
-	ADD $32, R0, R7
-	CMP R1, R7
-	BLE loop472
-	B test476
+test480:
+	CMP R7, R0
+	BLE loop479
+	ADD $-16, R1, R7
+	B test483
 
-loop475:
-	MOVD x_base+48(FP), R7
+loop482:
+	MOVD x_base+48(FP), R8
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
 	WORD $0x6e231c63 // eor v3 v3 v3
-	MOVD R2, R9
+	MOVD R2, R10
 	ADD R3, R2
 	WORD $0x6e241c84 // eor v4 v4 v4
 	WORD $0x6e251ca5 // eor v5 v5 v5
 	WORD $0x6e261cc6 // eor v6 v6 v6
 	WORD $0x6e271ce7 // eor v7 v7 v7
-	MOVD R2, R10
+	MOVD R2, R11
 	ADD R3, R2
-	EOR R8, R8
+	EOR R9, R9
 
-column477:
-	ADD $0, R7, R21
+column484:
+	ADD $0, R8, R21
 	VLD1R (R21), [V8.D2]
-	ADD R8<<0, R9, R20
+	ADD R9<<0, R10, R20
 	FLDPQ 0(R20), (F9, F10)
 	FLDPQ 32(R20), (F11, F12)
 	WORD $0x4e69cd00 // fmla v0 v8 v9
 	WORD $0x4e6acd01 // fmla v1 v8 v10
 	WORD $0x4e6bcd02 // fmla v2 v8 v11
 	WORD $0x4e6ccd03 // fmla v3 v8 v12
-	ADD R8<<0, R10, R20
+	ADD R9<<0, R11, R20
 	FLDPQ 0(R20), (F9, F10)
 	FLDPQ 32(R20), (F11, F12)
 	WORD $0x4e69cd04 // fmla v4 v8 v9
 	WORD $0x4e6acd05 // fmla v5 v8 v10
 	WORD $0x4e6bcd06 // fmla v6 v8 v11
 	WORD $0x4e6ccd07 // fmla v7 v8 v12
-	ADD R6<<3, R7, R7
-	ADD $0x40, R8
-	CMP R3, R8
-	BLT column477
-	MOVD out_base+0(FP), R7
-	ADD R0<<3, R7, R20
+	ADD R6<<3, R8, R8
+	ADD $0x40, R9
+	CMP R3, R9
+	BLT column484
+	MOVD out_base+0(FP), R8
+	ADD R0<<3, R8, R20
 	FSTPQ (F0, F1), 0(R20)
 	FSTPQ (F2, F3), 32(R20)
 	FSTPQ (F4, F5), 64(R20)
 	FSTPQ (F6, F7), 96(R20)
 	ADD $0x00000010, R0
 
-test476:
-	ADD $16, R0, R7
-	CMP R1, R7
-	BLE loop475
-	B test479
+test483:
+	CMP R7, R0
+	BLE loop482
+	ADD $-8, R1, R1
+	B test486
 
-loop478:
+loop485:
 	MOVD x_base+48(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -12383,7 +12545,7 @@ loop478:
 	ADD R3, R2
 	EOR R8, R8
 
-column480:
+column487:
 	ADD $0, R7, R21
 	VLD1R (R21), [V4.D2]
 	ADD R8<<0, R9, R20
@@ -12396,19 +12558,18 @@ column480:
 	ADD R6<<3, R7, R7
 	ADD $0x40, R8
 	CMP R3, R8
-	BLT column480
+	BLT column487
 	MOVD out_base+0(FP), R7
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test479:
-	ADD $8, R0, R7
-	CMP R1, R7
-	BLE loop478
+test486:
+	CMP R1, R0
+	BLE loop485
 
-other471:
+other478:
 	RET
 
 // func backProductRows(out []float64, tiles []float64, x []float64)
@@ -12417,17 +12578,18 @@ TEXT ·backProductRows(SB), NOSPLIT, $0-72
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other481
+	BNE other488
 	MOVD out_len+8(FP), R1
 	LSL $3, R1, R2
 	MOVD x_len+56(FP), R3
 	MOVD x_base+48(FP), R6
 	ADD R3<<3, R6, R3
-	B test483
+	ADD $-40, R1, R6
+	B test490
 
-loop482:
-	MOVD tiles_base+24(FP), R6
-	MOVD x_base+48(FP), R7
+loop489:
+	MOVD tiles_base+24(FP), R7
+	MOVD x_base+48(FP), R8
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
@@ -12448,16 +12610,16 @@ loop482:
 	WORD $0x6e311e31 // eor v17 v17 v17
 	WORD $0x6e321e52 // eor v18 v18 v18
 	WORD $0x6e331e73 // eor v19 v19 v19
-	ADD R0<<3, R6, R6
+	ADD R0<<3, R7, R7
 
-tile484:
-	FLDPQ 0(R7), (F20, F21)
-	FLDPQ 32(R7), (F22, F23)
-	FMOVD 0(R6), F24
-	FMOVD 64(R6), F25
-	FMOVD 128(R6), F26
-	FMOVD 192(R6), F27
-	FMOVD 256(R6), F28
+tile491:
+	FLDPQ 0(R8), (F20, F21)
+	FLDPQ 32(R8), (F22, F23)
+	FMOVD 0(R7), F24
+	FMOVD 64(R7), F25
+	FMOVD 128(R7), F26
+	FMOVD 192(R7), F27
+	FMOVD 256(R7), F28
 	WORD $0x4fd81280 // fmla.element v0 v20 v24
 	WORD $0x4fd812a1 // fmla.element v1 v21 v24
 	WORD $0x4fd812c2 // fmla.element v2 v22 v24
@@ -12478,13 +12640,13 @@ tile484:
 	WORD $0x4fdc12b1 // fmla.element v17 v21 v28
 	WORD $0x4fdc12d2 // fmla.element v18 v22 v28
 	WORD $0x4fdc12f3 // fmla.element v19 v23 v28
-	FLDPQ 64(R7), (F20, F21)
-	FLDPQ 96(R7), (F22, F23)
-	FMOVD 8(R6), F24
-	FMOVD 72(R6), F25
-	FMOVD 136(R6), F26
-	FMOVD 200(R6), F27
-	FMOVD 264(R6), F28
+	FLDPQ 64(R8), (F20, F21)
+	FLDPQ 96(R8), (F22, F23)
+	FMOVD 8(R7), F24
+	FMOVD 72(R7), F25
+	FMOVD 136(R7), F26
+	FMOVD 200(R7), F27
+	FMOVD 264(R7), F28
 	WORD $0x4fd81280 // fmla.element v0 v20 v24
 	WORD $0x4fd812a1 // fmla.element v1 v21 v24
 	WORD $0x4fd812c2 // fmla.element v2 v22 v24
@@ -12505,13 +12667,13 @@ tile484:
 	WORD $0x4fdc12b1 // fmla.element v17 v21 v28
 	WORD $0x4fdc12d2 // fmla.element v18 v22 v28
 	WORD $0x4fdc12f3 // fmla.element v19 v23 v28
-	FLDPQ 128(R7), (F20, F21)
-	FLDPQ 160(R7), (F22, F23)
-	FMOVD 16(R6), F24
-	FMOVD 80(R6), F25
-	FMOVD 144(R6), F26
-	FMOVD 208(R6), F27
-	FMOVD 272(R6), F28
+	FLDPQ 128(R8), (F20, F21)
+	FLDPQ 160(R8), (F22, F23)
+	FMOVD 16(R7), F24
+	FMOVD 80(R7), F25
+	FMOVD 144(R7), F26
+	FMOVD 208(R7), F27
+	FMOVD 272(R7), F28
 	WORD $0x4fd81280 // fmla.element v0 v20 v24
 	WORD $0x4fd812a1 // fmla.element v1 v21 v24
 	WORD $0x4fd812c2 // fmla.element v2 v22 v24
@@ -12532,13 +12694,13 @@ tile484:
 	WORD $0x4fdc12b1 // fmla.element v17 v21 v28
 	WORD $0x4fdc12d2 // fmla.element v18 v22 v28
 	WORD $0x4fdc12f3 // fmla.element v19 v23 v28
-	FLDPQ 192(R7), (F20, F21)
-	FLDPQ 224(R7), (F22, F23)
-	FMOVD 24(R6), F24
-	FMOVD 88(R6), F25
-	FMOVD 152(R6), F26
-	FMOVD 216(R6), F27
-	FMOVD 280(R6), F28
+	FLDPQ 192(R8), (F20, F21)
+	FLDPQ 224(R8), (F22, F23)
+	FMOVD 24(R7), F24
+	FMOVD 88(R7), F25
+	FMOVD 152(R7), F26
+	FMOVD 216(R7), F27
+	FMOVD 280(R7), F28
 	WORD $0x4fd81280 // fmla.element v0 v20 v24
 	WORD $0x4fd812a1 // fmla.element v1 v21 v24
 	WORD $0x4fd812c2 // fmla.element v2 v22 v24
@@ -12559,13 +12721,13 @@ tile484:
 	WORD $0x4fdc12b1 // fmla.element v17 v21 v28
 	WORD $0x4fdc12d2 // fmla.element v18 v22 v28
 	WORD $0x4fdc12f3 // fmla.element v19 v23 v28
-	FLDPQ 256(R7), (F20, F21)
-	FLDPQ 288(R7), (F22, F23)
-	FMOVD 32(R6), F24
-	FMOVD 96(R6), F25
-	FMOVD 160(R6), F26
-	FMOVD 224(R6), F27
-	FMOVD 288(R6), F28
+	FLDPQ 256(R8), (F20, F21)
+	FLDPQ 288(R8), (F22, F23)
+	FMOVD 32(R7), F24
+	FMOVD 96(R7), F25
+	FMOVD 160(R7), F26
+	FMOVD 224(R7), F27
+	FMOVD 288(R7), F28
 	WORD $0x4fd81280 // fmla.element v0 v20 v24
 	WORD $0x4fd812a1 // fmla.element v1 v21 v24
 	WORD $0x4fd812c2 // fmla.element v2 v22 v24
@@ -12586,13 +12748,13 @@ tile484:
 	WORD $0x4fdc12b1 // fmla.element v17 v21 v28
 	WORD $0x4fdc12d2 // fmla.element v18 v22 v28
 	WORD $0x4fdc12f3 // fmla.element v19 v23 v28
-	FLDPQ 320(R7), (F20, F21)
-	FLDPQ 352(R7), (F22, F23)
-	FMOVD 40(R6), F24
-	FMOVD 104(R6), F25
-	FMOVD 168(R6), F26
-	FMOVD 232(R6), F27
-	FMOVD 296(R6), F28
+	FLDPQ 320(R8), (F20, F21)
+	FLDPQ 352(R8), (F22, F23)
+	FMOVD 40(R7), F24
+	FMOVD 104(R7), F25
+	FMOVD 168(R7), F26
+	FMOVD 232(R7), F27
+	FMOVD 296(R7), F28
 	WORD $0x4fd81280 // fmla.element v0 v20 v24
 	WORD $0x4fd812a1 // fmla.element v1 v21 v24
 	WORD $0x4fd812c2 // fmla.element v2 v22 v24
@@ -12613,13 +12775,13 @@ tile484:
 	WORD $0x4fdc12b1 // fmla.element v17 v21 v28
 	WORD $0x4fdc12d2 // fmla.element v18 v22 v28
 	WORD $0x4fdc12f3 // fmla.element v19 v23 v28
-	FLDPQ 384(R7), (F20, F21)
-	FLDPQ 416(R7), (F22, F23)
-	FMOVD 48(R6), F24
-	FMOVD 112(R6), F25
-	FMOVD 176(R6), F26
-	FMOVD 240(R6), F27
-	FMOVD 304(R6), F28
+	FLDPQ 384(R8), (F20, F21)
+	FLDPQ 416(R8), (F22, F23)
+	FMOVD 48(R7), F24
+	FMOVD 112(R7), F25
+	FMOVD 176(R7), F26
+	FMOVD 240(R7), F27
+	FMOVD 304(R7), F28
 	WORD $0x4fd81280 // fmla.element v0 v20 v24
 	WORD $0x4fd812a1 // fmla.element v1 v21 v24
 	WORD $0x4fd812c2 // fmla.element v2 v22 v24
@@ -12640,13 +12802,13 @@ tile484:
 	WORD $0x4fdc12b1 // fmla.element v17 v21 v28
 	WORD $0x4fdc12d2 // fmla.element v18 v22 v28
 	WORD $0x4fdc12f3 // fmla.element v19 v23 v28
-	FLDPQ 448(R7), (F20, F21)
-	FLDPQ 480(R7), (F22, F23)
-	FMOVD 56(R6), F24
-	FMOVD 120(R6), F25
-	FMOVD 184(R6), F26
-	FMOVD 248(R6), F27
-	FMOVD 312(R6), F28
+	FLDPQ 448(R8), (F20, F21)
+	FLDPQ 480(R8), (F22, F23)
+	FMOVD 56(R7), F24
+	FMOVD 120(R7), F25
+	FMOVD 184(R7), F26
+	FMOVD 248(R7), F27
+	FMOVD 312(R7), F28
 	WORD $0x4fd81280 // fmla.element v0 v20 v24
 	WORD $0x4fd812a1 // fmla.element v1 v21 v24
 	WORD $0x4fd812c2 // fmla.element v2 v22 v24
@@ -12667,12 +12829,12 @@ tile484:
 	WORD $0x4fdc12b1 // fmla.element v17 v21 v28
 	WORD $0x4fdc12d2 // fmla.element v18 v22 v28
 	WORD $0x4fdc12f3 // fmla.element v19 v23 v28
-	ADD R2, R6
-	ADD $0x00000200, R7
-	CMP R3, R7
-	BLO tile484
-	MOVD out_base+0(FP), R6
-	ADD R0<<3, R6, R20
+	ADD R2, R7
+	ADD $0x00000200, R8
+	CMP R3, R8
+	BLO tile491
+	MOVD out_base+0(FP), R7
+	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
 	FSTPQ (F2, F3), 32(R20)
 	FSTPQ (F4, F5), 64(R20)
@@ -12685,13 +12847,13 @@ tile484:
 	FSTPQ (F18, F19), 288(R20)
 	ADD $0x00000028, R0
 
-test483:
-	ADD $40, R0, R6
-	CMP R1, R6
-	BLE loop482
-	B test486
+test490:
+	CMP R6, R0
+	BLE loop489
+	ADD $-8, R1, R1
+	B test493
 
-loop485:
+loop492:
 	MOVD tiles_base+24(FP), R6
 	MOVD x_base+48(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
@@ -12700,7 +12862,7 @@ loop485:
 	WORD $0x6e231c63 // eor v3 v3 v3
 	ADD R0<<3, R6, R6
 
-tile487:
+tile494:
 	FLDPQ 0(R7), (F4, F5)
 	FLDPQ 32(R7), (F6, F7)
 	FMOVD 0(R6), F8
@@ -12760,19 +12922,18 @@ tile487:
 	ADD R2, R6
 	ADD $0x00000200, R7
 	CMP R3, R7
-	BLO tile487
+	BLO tile494
 	MOVD out_base+0(FP), R6
 	ADD R0<<3, R6, R20
 	FSTPQ (F0, F1), 0(R20)
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test486:
-	ADD $8, R0, R6
-	CMP R1, R6
-	BLE loop485
+test493:
+	CMP R1, R0
+	BLE loop492
 
-other481:
+other488:
 	RET
 
 // func residualsRows(out []float64, y []float64)
@@ -12781,19 +12942,20 @@ TEXT ·residualsRows(SB), NOSPLIT, $0-48
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other488
+	BNE other495
 	MOVD out_base+0(FP), R1
 	MOVD y_base+24(FP), R2
 	MOVD out_len+8(FP), R3
-	B test490
+	ADD $-8, R3, R3
+	B test497
 
-loop489:
+loop496:
 	ADD R0<<3, R1, R20
 	FLDPQ 0(R20), (F0, F1)
 	FLDPQ 32(R20), (F2, F3)
 	ADD R0<<0, R2, R21
 	VLD1R (R21), [V4.D2]
-	FMOVQ 320(R19), F5
+	FMOVQ 0(R19), F5
 	WORD $0x6e251c86 // eor v6 v4 v5
 	WORD $0x6e251c87 // eor v7 v4 v5
 	WORD $0x6e251c88 // eor v8 v4 v5
@@ -12806,12 +12968,11 @@ loop489:
 	FSTPQ (F8, F4), 32(R20)
 	ADD $0x00000008, R0
 
-test490:
-	ADD $8, R0, R6
-	CMP R3, R6
-	BLE loop489
+test497:
+	CMP R3, R0
+	BLE loop496
 
-other488:
+other495:
 	RET
 
 // func slopesRows(out []float64, y []float64)
@@ -12820,19 +12981,20 @@ TEXT ·slopesRows(SB), NOSPLIT, $0-48
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other491
+	BNE other498
 	MOVD out_base+0(FP), R1
 	MOVD y_base+24(FP), R2
 	MOVD out_len+8(FP), R3
-	B test493
+	ADD $-8, R3, R3
+	B test500
 
-loop492:
+loop499:
 	ADD R0<<3, R1, R20
 	FLDPQ 0(R20), (F0, F1)
 	FLDPQ 32(R20), (F2, F3)
 	ADD R0<<0, R2, R21
 	VLD1R (R21), [V4.D2]
-	FMOVQ 320(R19), F5
+	FMOVQ 0(R19), F5
 	WORD $0x6e251c86 // eor v6 v4 v5
 	WORD $0x6e251c87 // eor v7 v4 v5
 	WORD $0x6e251c88 // eor v8 v4 v5
@@ -12849,12 +13011,11 @@ loop492:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test493:
-	ADD $8, R0, R6
-	CMP R3, R6
-	BLE loop492
+test500:
+	CMP R3, R0
+	BLE loop499
 
-other491:
+other498:
 	RET
 
 // func sparseDotsRows(perRow []float64, perColumn []float64, rows []int32, start []int, column []int32, entries []float64, width int)
@@ -12863,7 +13024,7 @@ TEXT ·sparseDotsRows(SB), NOSPLIT, $0-152
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other494
+	BNE other501
 	MOVD perColumn_base+24(FP), R1
 	MOVD rows_base+48(FP), R2
 	MOVD column_base+96(FP), R3
@@ -12873,138 +13034,10 @@ TEXT ·sparseDotsRows(SB), NOSPLIT, $0-152
 	SUB $1, R7
 	MOVD entries_len+128(FP), R8
 	CMP $0x00, R8
-	BEQ ones495
+	BEQ ones502
 	MOVD perRow_base+0(FP), R8
 	MOVD rows_len+56(FP), R9
-	B test498
-
-loop497:
-	WORD $0x6e201c00 // eor v0 v0 v0
-	WORD $0x6e211c21 // eor v1 v1 v1
-	WORD $0x6e221c42 // eor v2 v2 v2
-	WORD $0x6e231c63 // eor v3 v3 v3
-	ADD R0<<2, R2, R20
-	MOVW 0(R20), R11
-	CMP R7, R11
-	BHS none499
-	MOVD start_base+72(FP), R12
-	ADD R11<<3, R12, R20
-	MOVD 0(R20), R10
-	MOVD 8(R20), R11
-	B test501
-
-loop500:
-	ADD R10<<2, R3, R20
-	MOVWU 0(R20), R12
-	LSL $3, R12
-	MOVWU 4(R20), R13
-	LSL $3, R13
-	MOVWU 8(R20), R14
-	LSL $3, R14
-	MOVWU 12(R20), R15
-	LSL $3, R15
-	ADD R12<<3, R1, R20
-	FLDPQ 0(R20), (F4, F5)
-	FLDPQ 32(R20), (F6, F7)
-	ADD R10<<3, R6, R21
-	VLD1R (R21), [V8.D2]
-	WORD $0x6e68dc84 // fmul v4 v4 v8
-	WORD $0x6e68dca5 // fmul v5 v5 v8
-	WORD $0x6e68dcc6 // fmul v6 v6 v8
-	WORD $0x6e68dce7 // fmul v7 v7 v8
-	WORD $0x4e64d400 // fadd v0 v0 v4
-	WORD $0x4e65d421 // fadd v1 v1 v5
-	WORD $0x4e66d442 // fadd v2 v2 v6
-	WORD $0x4e67d463 // fadd v3 v3 v7
-	ADD R13<<3, R1, R20
-	FLDPQ 0(R20), (F4, F5)
-	FLDPQ 32(R20), (F6, F7)
-	ADD R10<<3, R6, R21
-	ADD $8, R21
-	VLD1R (R21), [V8.D2]
-	WORD $0x6e68dc84 // fmul v4 v4 v8
-	WORD $0x6e68dca5 // fmul v5 v5 v8
-	WORD $0x6e68dcc6 // fmul v6 v6 v8
-	WORD $0x6e68dce7 // fmul v7 v7 v8
-	WORD $0x4e64d400 // fadd v0 v0 v4
-	WORD $0x4e65d421 // fadd v1 v1 v5
-	WORD $0x4e66d442 // fadd v2 v2 v6
-	WORD $0x4e67d463 // fadd v3 v3 v7
-	ADD R14<<3, R1, R20
-	FLDPQ 0(R20), (F4, F5)
-	FLDPQ 32(R20), (F6, F7)
-	ADD R10<<3, R6, R21
-	ADD $16, R21
-	VLD1R (R21), [V8.D2]
-	WORD $0x6e68dc84 // fmul v4 v4 v8
-	WORD $0x6e68dca5 // fmul v5 v5 v8
-	WORD $0x6e68dcc6 // fmul v6 v6 v8
-	WORD $0x6e68dce7 // fmul v7 v7 v8
-	WORD $0x4e64d400 // fadd v0 v0 v4
-	WORD $0x4e65d421 // fadd v1 v1 v5
-	WORD $0x4e66d442 // fadd v2 v2 v6
-	WORD $0x4e67d463 // fadd v3 v3 v7
-	ADD R15<<3, R1, R20
-	FLDPQ 0(R20), (F4, F5)
-	FLDPQ 32(R20), (F6, F7)
-	ADD R10<<3, R6, R21
-	ADD $24, R21
-	VLD1R (R21), [V8.D2]
-	WORD $0x6e68dc84 // fmul v4 v4 v8
-	WORD $0x6e68dca5 // fmul v5 v5 v8
-	WORD $0x6e68dcc6 // fmul v6 v6 v8
-	WORD $0x6e68dce7 // fmul v7 v7 v8
-	WORD $0x4e64d400 // fadd v0 v0 v4
-	WORD $0x4e65d421 // fadd v1 v1 v5
-	WORD $0x4e66d442 // fadd v2 v2 v6
-	WORD $0x4e67d463 // fadd v3 v3 v7
-	ADD $0x00000004, R10
-
-test501:
-	ADD $4, R10, R12
-	CMP R11, R12
-	BLE loop500
-	B test503
-
-loop502:
-	ADD R10<<2, R3, R20
-	MOVWU 0(R20), R12
-	LSL $3, R12
-	ADD R12<<3, R1, R20
-	FLDPQ 0(R20), (F4, F5)
-	FLDPQ 32(R20), (F6, F7)
-	ADD R10<<3, R6, R21
-	VLD1R (R21), [V8.D2]
-	WORD $0x6e68dc84 // fmul v4 v4 v8
-	WORD $0x6e68dca5 // fmul v5 v5 v8
-	WORD $0x6e68dcc6 // fmul v6 v6 v8
-	WORD $0x6e68dce7 // fmul v7 v7 v8
-	WORD $0x4e64d400 // fadd v0 v0 v4
-	WORD $0x4e65d421 // fadd v1 v1 v5
-	WORD $0x4e66d442 // fadd v2 v2 v6
-	WORD $0x4e67d463 // fadd v3 v3 v7
-	ADD $0x00000001, R10
-
-test503:
-	ADD $1, R10, R12
-	CMP R11, R12
-	BLE loop502
-
-none499:
-	FSTPQ (F0, F1), 0(R8)
-	FSTPQ (F2, F3), 32(R8)
-	ADD $0x40, R8
-	ADD $0x00000001, R0
-
-test498:
-	ADD $1, R0, R10
-	CMP R9, R10
-	BLE loop497
-	B end496
-
-ones495:
-	MOVD perRow_base+0(FP), R6
-	MOVD rows_len+56(FP), R8
+	ADD $-1, R9, R9
 	B test505
 
 loop504:
@@ -13013,16 +13046,145 @@ loop504:
 	WORD $0x6e221c42 // eor v2 v2 v2
 	WORD $0x6e231c63 // eor v3 v3 v3
 	ADD R0<<2, R2, R20
+	MOVW 0(R20), R11
+	CMP R7, R11
+	BHS none506
+	MOVD start_base+72(FP), R12
+	ADD R11<<3, R12, R20
+	MOVD 0(R20), R10
+	MOVD 8(R20), R11
+	B test508
+
+loop507:
+	ADD R10<<2, R3, R20
+	MOVWU 0(R20), R12
+	LSL $3, R12
+	MOVWU 4(R20), R13
+	LSL $3, R13
+	MOVWU 8(R20), R14
+	LSL $3, R14
+	MOVWU 12(R20), R15
+	LSL $3, R15
+	ADD R12<<3, R1, R20
+	FLDPQ 0(R20), (F4, F5)
+	FLDPQ 32(R20), (F6, F7)
+	ADD R10<<3, R6, R21
+	VLD1R (R21), [V8.D2]
+	WORD $0x6e68dc84 // fmul v4 v4 v8
+	WORD $0x6e68dca5 // fmul v5 v5 v8
+	WORD $0x6e68dcc6 // fmul v6 v6 v8
+	WORD $0x6e68dce7 // fmul v7 v7 v8
+	WORD $0x4e64d400 // fadd v0 v0 v4
+	WORD $0x4e65d421 // fadd v1 v1 v5
+	WORD $0x4e66d442 // fadd v2 v2 v6
+	WORD $0x4e67d463 // fadd v3 v3 v7
+	ADD R13<<3, R1, R20
+	FLDPQ 0(R20), (F4, F5)
+	FLDPQ 32(R20), (F6, F7)
+	ADD R10<<3, R6, R21
+	ADD $8, R21
+	VLD1R (R21), [V8.D2]
+	WORD $0x6e68dc84 // fmul v4 v4 v8
+	WORD $0x6e68dca5 // fmul v5 v5 v8
+	WORD $0x6e68dcc6 // fmul v6 v6 v8
+	WORD $0x6e68dce7 // fmul v7 v7 v8
+	WORD $0x4e64d400 // fadd v0 v0 v4
+	WORD $0x4e65d421 // fadd v1 v1 v5
+	WORD $0x4e66d442 // fadd v2 v2 v6
+	WORD $0x4e67d463 // fadd v3 v3 v7
+	ADD R14<<3, R1, R20
+	FLDPQ 0(R20), (F4, F5)
+	FLDPQ 32(R20), (F6, F7)
+	ADD R10<<3, R6, R21
+	ADD $16, R21
+	VLD1R (R21), [V8.D2]
+	WORD $0x6e68dc84 // fmul v4 v4 v8
+	WORD $0x6e68dca5 // fmul v5 v5 v8
+	WORD $0x6e68dcc6 // fmul v6 v6 v8
+	WORD $0x6e68dce7 // fmul v7 v7 v8
+	WORD $0x4e64d400 // fadd v0 v0 v4
+	WORD $0x4e65d421 // fadd v1 v1 v5
+	WORD $0x4e66d442 // fadd v2 v2 v6
+	WORD $0x4e67d463 // fadd v3 v3 v7
+	ADD R15<<3, R1, R20
+	FLDPQ 0(R20), (F4, F5)
+	FLDPQ 32(R20), (F6, F7)
+	ADD R10<<3, R6, R21
+	ADD $24, R21
+	VLD1R (R21), [V8.D2]
+	WORD $0x6e68dc84 // fmul v4 v4 v8
+	WORD $0x6e68dca5 // fmul v5 v5 v8
+	WORD $0x6e68dcc6 // fmul v6 v6 v8
+	WORD $0x6e68dce7 // fmul v7 v7 v8
+	WORD $0x4e64d400 // fadd v0 v0 v4
+	WORD $0x4e65d421 // fadd v1 v1 v5
+	WORD $0x4e66d442 // fadd v2 v2 v6
+	WORD $0x4e67d463 // fadd v3 v3 v7
+	ADD $0x04, R10
+
+test508:
+	ADD $4, R10, R12
+	CMP R11, R12
+	BLE loop507
+	B test510
+
+loop509:
+	ADD R10<<2, R3, R20
+	MOVWU 0(R20), R12
+	LSL $3, R12
+	ADD R12<<3, R1, R20
+	FLDPQ 0(R20), (F4, F5)
+	FLDPQ 32(R20), (F6, F7)
+	ADD R10<<3, R6, R21
+	VLD1R (R21), [V8.D2]
+	WORD $0x6e68dc84 // fmul v4 v4 v8
+	WORD $0x6e68dca5 // fmul v5 v5 v8
+	WORD $0x6e68dcc6 // fmul v6 v6 v8
+	WORD $0x6e68dce7 // fmul v7 v7 v8
+	WORD $0x4e64d400 // fadd v0 v0 v4
+	WORD $0x4e65d421 // fadd v1 v1 v5
+	WORD $0x4e66d442 // fadd v2 v2 v6
+	WORD $0x4e67d463 // fadd v3 v3 v7
+	ADD $0x01, R10
+
+test510:
+	ADD $1, R10, R12
+	CMP R11, R12
+	BLE loop509
+
+none506:
+	FSTPQ (F0, F1), 0(R8)
+	FSTPQ (F2, F3), 32(R8)
+	ADD $0x40, R8
+	ADD $0x00000001, R0
+
+test505:
+	CMP R9, R0
+	BLE loop504
+	B end503
+
+ones502:
+	MOVD perRow_base+0(FP), R6
+	MOVD rows_len+56(FP), R8
+	ADD $-1, R8, R8
+	B test512
+
+loop511:
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	ADD R0<<2, R2, R20
 	MOVW 0(R20), R10
 	CMP R7, R10
-	BHS none506
+	BHS none513
 	MOVD start_base+72(FP), R11
 	ADD R10<<3, R11, R20
 	MOVD 0(R20), R9
 	MOVD 8(R20), R10
-	B test508
+	B test515
 
-loop507:
+loop514:
 	ADD R9<<2, R3, R20
 	MOVWU 0(R20), R11
 	LSL $3, R11
@@ -13060,15 +13222,15 @@ loop507:
 	WORD $0x4e65d421 // fadd v1 v1 v5
 	WORD $0x4e66d442 // fadd v2 v2 v6
 	WORD $0x4e67d463 // fadd v3 v3 v7
-	ADD $0x00000004, R9
+	ADD $0x04, R9
 
-test508:
+test515:
 	ADD $4, R9, R11
 	CMP R10, R11
-	BLE loop507
-	B test510
+	BLE loop514
+	B test517
 
-loop509:
+loop516:
 	ADD R9<<2, R3, R20
 	MOVWU 0(R20), R11
 	LSL $3, R11
@@ -13079,26 +13241,25 @@ loop509:
 	WORD $0x4e65d421 // fadd v1 v1 v5
 	WORD $0x4e66d442 // fadd v2 v2 v6
 	WORD $0x4e67d463 // fadd v3 v3 v7
-	ADD $0x00000001, R9
+	ADD $0x01, R9
 
-test510:
+test517:
 	ADD $1, R9, R11
 	CMP R10, R11
-	BLE loop509
+	BLE loop516
 
-none506:
+none513:
 	FSTPQ (F0, F1), 0(R6)
 	FSTPQ (F2, F3), 32(R6)
 	ADD $0x40, R6
 	ADD $0x00000001, R0
 
-test505:
-	ADD $1, R0, R9
-	CMP R8, R9
-	BLE loop504
+test512:
+	CMP R8, R0
+	BLE loop511
 
-end496:
-other494:
+end503:
+other501:
 	RET
 
 // func sparseAddsRows(perRow []float64, perColumn []float64, rows []int32, start []int, column []int32, entries []float64, width int)
@@ -13107,7 +13268,7 @@ TEXT ·sparseAddsRows(SB), NOSPLIT, $0-152
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other511
+	BNE other518
 	MOVD perColumn_base+24(FP), R1
 	MOVD rows_base+48(FP), R2
 	MOVD column_base+96(FP), R3
@@ -13117,25 +13278,26 @@ TEXT ·sparseAddsRows(SB), NOSPLIT, $0-152
 	SUB $1, R7
 	MOVD entries_len+128(FP), R8
 	CMP $0x00, R8
-	BEQ ones512
+	BEQ ones519
 	MOVD perRow_base+0(FP), R8
 	MOVD rows_len+56(FP), R9
-	B test515
+	ADD $-1, R9, R9
+	B test522
 
-loop514:
+loop521:
 	FLDPQ 0(R8), (F0, F1)
 	FLDPQ 32(R8), (F2, F3)
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R7, R11
-	BHS none516
+	BHS none523
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R10
 	MOVD 8(R20), R11
-	B test518
+	B test525
 
-loop517:
+loop524:
 	ADD R10<<2, R3, R20
 	MOVWU 0(R20), R12
 	LSL $3, R12
@@ -13208,15 +13370,15 @@ loop517:
 	WORD $0x4e68d4e7 // fadd v7 v7 v8
 	FSTPQ (F4, F5), 0(R20)
 	FSTPQ (F6, F7), 32(R20)
-	ADD $0x00000004, R10
+	ADD $0x04, R10
 
-test518:
+test525:
 	ADD $4, R10, R12
 	CMP R11, R12
-	BLE loop517
-	B test520
+	BLE loop524
+	B test527
 
-loop519:
+loop526:
 	ADD R10<<2, R3, R20
 	MOVWU 0(R20), R12
 	LSL $3, R12
@@ -13235,42 +13397,42 @@ loop519:
 	WORD $0x4e68d4e7 // fadd v7 v7 v8
 	FSTPQ (F4, F5), 0(R20)
 	FSTPQ (F6, F7), 32(R20)
-	ADD $0x00000001, R10
+	ADD $0x01, R10
 
-test520:
+test527:
 	ADD $1, R10, R12
 	CMP R11, R12
-	BLE loop519
+	BLE loop526
 
-none516:
+none523:
 	ADD $0x40, R8
 	ADD $0x00000001, R0
 
-test515:
-	ADD $1, R0, R10
-	CMP R9, R10
-	BLE loop514
-	B end513
+test522:
+	CMP R9, R0
+	BLE loop521
+	B end520
 
-ones512:
+ones519:
 	MOVD perRow_base+0(FP), R6
 	MOVD rows_len+56(FP), R8
-	B test522
+	ADD $-1, R8, R8
+	B test529
 
-loop521:
+loop528:
 	FLDPQ 0(R6), (F0, F1)
 	FLDPQ 32(R6), (F2, F3)
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R10
 	CMP R7, R10
-	BHS none523
+	BHS none530
 	MOVD start_base+72(FP), R11
 	ADD R10<<3, R11, R20
 	MOVD 0(R20), R9
 	MOVD 8(R20), R10
-	B test525
+	B test532
 
-loop524:
+loop531:
 	ADD R9<<2, R3, R20
 	MOVWU 0(R20), R11
 	LSL $3, R11
@@ -13316,15 +13478,15 @@ loop524:
 	WORD $0x4e63d4e7 // fadd v7 v7 v3
 	FSTPQ (F4, F5), 0(R20)
 	FSTPQ (F6, F7), 32(R20)
-	ADD $0x00000004, R9
+	ADD $0x04, R9
 
-test525:
+test532:
 	ADD $4, R9, R11
 	CMP R10, R11
-	BLE loop524
-	B test527
+	BLE loop531
+	B test534
 
-loop526:
+loop533:
 	ADD R9<<2, R3, R20
 	MOVWU 0(R20), R11
 	LSL $3, R11
@@ -13337,24 +13499,23 @@ loop526:
 	WORD $0x4e63d4e7 // fadd v7 v7 v3
 	FSTPQ (F4, F5), 0(R20)
 	FSTPQ (F6, F7), 32(R20)
-	ADD $0x00000001, R9
+	ADD $0x01, R9
 
-test527:
+test534:
 	ADD $1, R9, R11
 	CMP R10, R11
-	BLE loop526
+	BLE loop533
 
-none523:
+none530:
 	ADD $0x40, R6
 	ADD $0x00000001, R0
 
-test522:
-	ADD $1, R0, R9
-	CMP R8, R9
-	BLE loop521
+test529:
+	CMP R8, R0
+	BLE loop528
 
-end513:
-other511:
+end520:
+other518:
 	RET
 
 // func sparseDots(perRow []float64, perColumn []float64, rows []int32, start []int, column []int32, entries []float64, width int)
@@ -13363,7 +13524,7 @@ TEXT ·sparseDots(SB), NOSPLIT, $8-152
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other528
+	BNE other535
 	MOVD perColumn_base+24(FP), R1
 	MOVD rows_base+48(FP), R2
 	MOVD column_base+96(FP), R3
@@ -13373,22 +13534,23 @@ TEXT ·sparseDots(SB), NOSPLIT, $8-152
 	SUB $1, R8
 	MOVD entries_len+128(FP), R9
 	CMP $0x00, R9
-	BEQ ones529
+	BEQ ones536
 	MOVD perRow_base+0(FP), R9
 	CMP $0x08, R7
-	BNE narrow531
+	BNE narrow538
 	MOVD rows_len+56(FP), R10
-	B test534
+	ADD $-1, R10, R10
+	B test541
 
-loop533:
+loop540:
 	ADD $8, R0, R11
 	MOVD rows_len+56(FP), R12
 	CMP R12, R11
-	BGE none535
+	BGE none542
 	ADD R11<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R8, R11
-	BHS none535
+	BHS none542
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R11
@@ -13401,19 +13563,19 @@ loop533:
 	PRFM 128(R20), PLDL1KEEP
 	PRFM 192(R20), PLDL1KEEP
 
-none535:
+none542:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R12
 	CMP R8, R12
-	BHS none536
+	BHS none543
 	MOVD start_base+72(FP), R13
 	ADD R12<<3, R13, R20
 	MOVD 0(R20), R11
 	MOVD 8(R20), R12
-	B test538
+	B test545
 
-loop537:
+loop544:
 	ADD R11<<2, R3, R20
 	MOVWU 0(R20), R13
 	LSL $3, R13
@@ -13447,15 +13609,15 @@ loop537:
 	FMOVD 24(R20), F30
 	WORD $0x1e7e0821 // fmul.scalar v1 v1 v30
 	WORD $0x1e612800 // fadd.scalar v0 v0 v1
-	ADD $0x00000004, R11
+	ADD $0x04, R11
 
-test538:
+test545:
 	ADD $4, R11, R13
 	CMP R12, R13
-	BLE loop537
-	B test540
+	BLE loop544
+	B test547
 
-loop539:
+loop546:
 	ADD R11<<2, R3, R20
 	MOVWU 0(R20), R13
 	LSL $3, R13
@@ -13465,14 +13627,14 @@ loop539:
 	FMOVD 0(R20), F30
 	WORD $0x1e7e0821 // fmul.scalar v1 v1 v30
 	WORD $0x1e612800 // fadd.scalar v0 v0 v1
-	ADD $0x00000001, R11
+	ADD $0x01, R11
 
-test540:
+test547:
 	ADD $1, R11, R13
 	CMP R12, R13
-	BLE loop539
+	BLE loop546
 
-none536:
+none543:
 	ADD R0<<3, R9, R20
 	FMOVD F0, 0(R20)
 	MOVD perColumn_base+24(FP), R11
@@ -13482,25 +13644,25 @@ none536:
 	CSEL EQ, R11, R1, R1
 	ADD $0x00000001, R0
 
-test534:
-	ADD $1, R0, R11
-	CMP R10, R11
-	BLE loop533
-	B end532
+test541:
+	CMP R10, R0
+	BLE loop540
+	B end539
 
-narrow531:
+narrow538:
 	MOVD rows_len+56(FP), R10
-	B test542
+	ADD $-1, R10, R10
+	B test549
 
-loop541:
+loop548:
 	ADD $8, R0, R11
 	MOVD rows_len+56(FP), R12
 	CMP R12, R11
-	BGE none543
+	BGE none550
 	ADD R11<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R8, R11
-	BHS none543
+	BHS none550
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R11
@@ -13513,19 +13675,19 @@ loop541:
 	PRFM 128(R20), PLDL1KEEP
 	PRFM 192(R20), PLDL1KEEP
 
-none543:
+none550:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R12
 	CMP R8, R12
-	BHS none544
+	BHS none551
 	MOVD start_base+72(FP), R13
 	ADD R12<<3, R13, R20
 	MOVD 0(R20), R11
 	MOVD 8(R20), R12
-	B test546
+	B test553
 
-loop545:
+loop552:
 	ADD R11<<2, R3, R20
 	MOVW 0(R20), R13
 	MUL R7, R13
@@ -13559,15 +13721,15 @@ loop545:
 	FMOVD 24(R20), F30
 	WORD $0x1e7e0821 // fmul.scalar v1 v1 v30
 	WORD $0x1e612800 // fadd.scalar v0 v0 v1
-	ADD $0x00000004, R11
+	ADD $0x04, R11
 
-test546:
+test553:
 	ADD $4, R11, R13
 	CMP R12, R13
-	BLE loop545
-	B test548
+	BLE loop552
+	B test555
 
-loop547:
+loop554:
 	ADD R11<<2, R3, R20
 	MOVW 0(R20), R13
 	MUL R7, R13
@@ -13577,14 +13739,14 @@ loop547:
 	FMOVD 0(R20), F30
 	WORD $0x1e7e0821 // fmul.scalar v1 v1 v30
 	WORD $0x1e612800 // fadd.scalar v0 v0 v1
-	ADD $0x00000001, R11
+	ADD $0x01, R11
 
-test548:
+test555:
 	ADD $1, R11, R13
 	CMP R12, R13
-	BLE loop547
+	BLE loop554
 
-none544:
+none551:
 	ADD R0<<3, R9, R20
 	FMOVD F0, 0(R20)
 	MOVD perColumn_base+24(FP), R11
@@ -13594,30 +13756,30 @@ none544:
 	CSEL EQ, R11, R1, R1
 	ADD $0x00000001, R0
 
-test542:
-	ADD $1, R0, R11
-	CMP R10, R11
-	BLE loop541
+test549:
+	CMP R10, R0
+	BLE loop548
 
-end532:
-	B end530
+end539:
+	B end537
 
-ones529:
+ones536:
 	MOVD perRow_base+0(FP), R6
 	CMP $0x08, R7
-	BNE narrow549
+	BNE narrow556
 	MOVD rows_len+56(FP), R9
-	B test552
+	ADD $-1, R9, R9
+	B test559
 
-loop551:
+loop558:
 	ADD $8, R0, R10
 	MOVD rows_len+56(FP), R11
 	CMP R11, R10
-	BGE none553
+	BGE none560
 	ADD R10<<2, R2, R20
 	MOVW 0(R20), R10
 	CMP R8, R10
-	BHS none553
+	BHS none560
 	MOVD start_base+72(FP), R11
 	ADD R10<<3, R11, R20
 	MOVD 0(R20), R10
@@ -13625,19 +13787,19 @@ loop551:
 	PRFM 0(R20), PLDL1KEEP
 	PRFM 64(R20), PLDL1KEEP
 
-none553:
+none560:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R8, R11
-	BHS none554
+	BHS none561
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R10
 	MOVD 8(R20), R11
-	B test556
+	B test563
 
-loop555:
+loop562:
 	ADD R10<<2, R3, R20
 	MOVWU 0(R20), R12
 	LSL $3, R12
@@ -13659,29 +13821,29 @@ loop555:
 	ADD R15<<3, R1, R20
 	FMOVD 0(R20), F30
 	WORD $0x1e7e2800 // fadd.scalar v0 v0 v30
-	ADD $0x00000004, R10
+	ADD $0x04, R10
 
-test556:
+test563:
 	ADD $4, R10, R12
 	CMP R11, R12
-	BLE loop555
-	B test558
+	BLE loop562
+	B test565
 
-loop557:
+loop564:
 	ADD R10<<2, R3, R20
 	MOVWU 0(R20), R12
 	LSL $3, R12
 	ADD R12<<3, R1, R20
 	FMOVD 0(R20), F30
 	WORD $0x1e7e2800 // fadd.scalar v0 v0 v30
-	ADD $0x00000001, R10
+	ADD $0x01, R10
 
-test558:
+test565:
 	ADD $1, R10, R12
 	CMP R11, R12
-	BLE loop557
+	BLE loop564
 
-none554:
+none561:
 	ADD R0<<3, R6, R20
 	FMOVD F0, 0(R20)
 	MOVD perColumn_base+24(FP), R10
@@ -13691,25 +13853,25 @@ none554:
 	CSEL EQ, R10, R1, R1
 	ADD $0x00000001, R0
 
-test552:
-	ADD $1, R0, R10
-	CMP R9, R10
-	BLE loop551
-	B end550
+test559:
+	CMP R9, R0
+	BLE loop558
+	B end557
 
-narrow549:
+narrow556:
 	MOVD rows_len+56(FP), R9
-	B test560
+	ADD $-1, R9, R9
+	B test567
 
-loop559:
+loop566:
 	ADD $8, R0, R10
 	MOVD rows_len+56(FP), R11
 	CMP R11, R10
-	BGE none561
+	BGE none568
 	ADD R10<<2, R2, R20
 	MOVW 0(R20), R10
 	CMP R8, R10
-	BHS none561
+	BHS none568
 	MOVD start_base+72(FP), R11
 	ADD R10<<3, R11, R20
 	MOVD 0(R20), R10
@@ -13717,19 +13879,19 @@ loop559:
 	PRFM 0(R20), PLDL1KEEP
 	PRFM 64(R20), PLDL1KEEP
 
-none561:
+none568:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R8, R11
-	BHS none562
+	BHS none569
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R10
 	MOVD 8(R20), R11
-	B test564
+	B test571
 
-loop563:
+loop570:
 	ADD R10<<2, R3, R20
 	MOVW 0(R20), R12
 	MUL R7, R12
@@ -13751,29 +13913,29 @@ loop563:
 	ADD R15<<3, R1, R20
 	FMOVD 0(R20), F30
 	WORD $0x1e7e2800 // fadd.scalar v0 v0 v30
-	ADD $0x00000004, R10
+	ADD $0x04, R10
 
-test564:
+test571:
 	ADD $4, R10, R12
 	CMP R11, R12
-	BLE loop563
-	B test566
+	BLE loop570
+	B test573
 
-loop565:
+loop572:
 	ADD R10<<2, R3, R20
 	MOVW 0(R20), R12
 	MUL R7, R12
 	ADD R12<<3, R1, R20
 	FMOVD 0(R20), F30
 	WORD $0x1e7e2800 // fadd.scalar v0 v0 v30
-	ADD $0x00000001, R10
+	ADD $0x01, R10
 
-test566:
+test573:
 	ADD $1, R10, R12
 	CMP R11, R12
-	BLE loop565
+	BLE loop572
 
-none562:
+none569:
 	ADD R0<<3, R6, R20
 	FMOVD F0, 0(R20)
 	MOVD perColumn_base+24(FP), R10
@@ -13783,14 +13945,13 @@ none562:
 	CSEL EQ, R10, R1, R1
 	ADD $0x00000001, R0
 
-test560:
-	ADD $1, R0, R10
-	CMP R9, R10
-	BLE loop559
+test567:
+	CMP R9, R0
+	BLE loop566
 
-end550:
-end530:
-other528:
+end557:
+end537:
+other535:
 	RET
 
 // func sparseAdds(perRow []float64, perColumn []float64, rows []int32, start []int, column []int32, entries []float64, width int)
@@ -13799,7 +13960,7 @@ TEXT ·sparseAdds(SB), NOSPLIT, $8-152
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other567
+	BNE other574
 	MOVD perColumn_base+24(FP), R1
 	MOVD rows_base+48(FP), R2
 	MOVD column_base+96(FP), R3
@@ -13809,22 +13970,23 @@ TEXT ·sparseAdds(SB), NOSPLIT, $8-152
 	SUB $1, R8
 	MOVD entries_len+128(FP), R9
 	CMP $0x00, R9
-	BEQ ones568
+	BEQ ones575
 	MOVD perRow_base+0(FP), R9
 	CMP $0x08, R7
-	BNE narrow570
+	BNE narrow577
 	MOVD rows_len+56(FP), R10
-	B test573
+	ADD $-1, R10, R10
+	B test580
 
-loop572:
+loop579:
 	ADD $8, R0, R11
 	MOVD rows_len+56(FP), R12
 	CMP R12, R11
-	BGE none574
+	BGE none581
 	ADD R11<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R8, R11
-	BHS none574
+	BHS none581
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R11
@@ -13837,20 +13999,20 @@ loop572:
 	PRFM 128(R20), PLDL1KEEP
 	PRFM 192(R20), PLDL1KEEP
 
-none574:
+none581:
 	ADD R0<<3, R9, R20
 	FMOVD 0(R20), F0
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R12
 	CMP R8, R12
-	BHS none575
+	BHS none582
 	MOVD start_base+72(FP), R13
 	ADD R12<<3, R13, R20
 	MOVD 0(R20), R11
 	MOVD 8(R20), R12
-	B test577
+	B test584
 
-loop576:
+loop583:
 	ADD R11<<2, R3, R20
 	MOVWU 0(R20), R13
 	LSL $3, R13
@@ -13892,15 +14054,15 @@ loop576:
 	FMOVD F3, 0(R20)
 	ADD R5<<3, R1, R20
 	FMOVD F4, 0(R20)
-	ADD $0x00000004, R11
+	ADD $0x04, R11
 
-test577:
+test584:
 	ADD $4, R11, R13
 	CMP R12, R13
-	BLE loop576
-	B test579
+	BLE loop583
+	B test586
 
-loop578:
+loop585:
 	ADD R11<<2, R3, R20
 	MOVWU 0(R20), R13
 	LSL $3, R13
@@ -13911,14 +14073,14 @@ loop578:
 	FMOVD 0(R20), F30
 	WORD $0x1e7e2821 // fadd.scalar v1 v1 v30
 	FMOVD F1, 0(R20)
-	ADD $0x00000001, R11
+	ADD $0x01, R11
 
-test579:
+test586:
 	ADD $1, R11, R13
 	CMP R12, R13
-	BLE loop578
+	BLE loop585
 
-none575:
+none582:
 	MOVD perColumn_base+24(FP), R11
 	ADD $0x08, R1
 	ADD R7<<3, R11, R12
@@ -13926,25 +14088,25 @@ none575:
 	CSEL EQ, R11, R1, R1
 	ADD $0x00000001, R0
 
-test573:
-	ADD $1, R0, R11
-	CMP R10, R11
-	BLE loop572
-	B end571
+test580:
+	CMP R10, R0
+	BLE loop579
+	B end578
 
-narrow570:
+narrow577:
 	MOVD rows_len+56(FP), R10
-	B test581
+	ADD $-1, R10, R10
+	B test588
 
-loop580:
+loop587:
 	ADD $8, R0, R11
 	MOVD rows_len+56(FP), R12
 	CMP R12, R11
-	BGE none582
+	BGE none589
 	ADD R11<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R8, R11
-	BHS none582
+	BHS none589
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R11
@@ -13957,20 +14119,20 @@ loop580:
 	PRFM 128(R20), PLDL1KEEP
 	PRFM 192(R20), PLDL1KEEP
 
-none582:
+none589:
 	ADD R0<<3, R9, R20
 	FMOVD 0(R20), F0
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R12
 	CMP R8, R12
-	BHS none583
+	BHS none590
 	MOVD start_base+72(FP), R13
 	ADD R12<<3, R13, R20
 	MOVD 0(R20), R11
 	MOVD 8(R20), R12
-	B test585
+	B test592
 
-loop584:
+loop591:
 	ADD R11<<2, R3, R20
 	MOVW 0(R20), R13
 	MUL R7, R13
@@ -14012,15 +14174,15 @@ loop584:
 	FMOVD F3, 0(R20)
 	ADD R5<<3, R1, R20
 	FMOVD F4, 0(R20)
-	ADD $0x00000004, R11
+	ADD $0x04, R11
 
-test585:
+test592:
 	ADD $4, R11, R13
 	CMP R12, R13
-	BLE loop584
-	B test587
+	BLE loop591
+	B test594
 
-loop586:
+loop593:
 	ADD R11<<2, R3, R20
 	MOVW 0(R20), R13
 	MUL R7, R13
@@ -14031,14 +14193,14 @@ loop586:
 	FMOVD 0(R20), F30
 	WORD $0x1e7e2821 // fadd.scalar v1 v1 v30
 	FMOVD F1, 0(R20)
-	ADD $0x00000001, R11
+	ADD $0x01, R11
 
-test587:
+test594:
 	ADD $1, R11, R13
 	CMP R12, R13
-	BLE loop586
+	BLE loop593
 
-none583:
+none590:
 	MOVD perColumn_base+24(FP), R11
 	ADD $0x08, R1
 	ADD R7<<3, R11, R12
@@ -14046,30 +14208,30 @@ none583:
 	CSEL EQ, R11, R1, R1
 	ADD $0x00000001, R0
 
-test581:
-	ADD $1, R0, R11
-	CMP R10, R11
-	BLE loop580
+test588:
+	CMP R10, R0
+	BLE loop587
 
-end571:
-	B end569
+end578:
+	B end576
 
-ones568:
+ones575:
 	MOVD perRow_base+0(FP), R6
 	CMP $0x08, R7
-	BNE narrow588
+	BNE narrow595
 	MOVD rows_len+56(FP), R9
-	B test591
+	ADD $-1, R9, R9
+	B test598
 
-loop590:
+loop597:
 	ADD $8, R0, R10
 	MOVD rows_len+56(FP), R11
 	CMP R11, R10
-	BGE none592
+	BGE none599
 	ADD R10<<2, R2, R20
 	MOVW 0(R20), R10
 	CMP R8, R10
-	BHS none592
+	BHS none599
 	MOVD start_base+72(FP), R11
 	ADD R10<<3, R11, R20
 	MOVD 0(R20), R10
@@ -14077,20 +14239,20 @@ loop590:
 	PRFM 0(R20), PLDL1KEEP
 	PRFM 64(R20), PLDL1KEEP
 
-none592:
+none599:
 	ADD R0<<3, R6, R20
 	FMOVD 0(R20), F0
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R8, R11
-	BHS none593
+	BHS none600
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R10
 	MOVD 8(R20), R11
-	B test595
+	B test602
 
-loop594:
+loop601:
 	ADD R10<<2, R3, R20
 	MOVWU 0(R20), R12
 	LSL $3, R12
@@ -14120,15 +14282,15 @@ loop594:
 	FMOVD F3, 0(R20)
 	ADD R15<<3, R1, R20
 	FMOVD F4, 0(R20)
-	ADD $0x00000004, R10
+	ADD $0x04, R10
 
-test595:
+test602:
 	ADD $4, R10, R12
 	CMP R11, R12
-	BLE loop594
-	B test597
+	BLE loop601
+	B test604
 
-loop596:
+loop603:
 	ADD R10<<2, R3, R20
 	MOVWU 0(R20), R12
 	LSL $3, R12
@@ -14136,14 +14298,14 @@ loop596:
 	FMOVD 0(R20), F30
 	WORD $0x1e7e2801 // fadd.scalar v1 v0 v30
 	FMOVD F1, 0(R20)
-	ADD $0x00000001, R10
+	ADD $0x01, R10
 
-test597:
+test604:
 	ADD $1, R10, R12
 	CMP R11, R12
-	BLE loop596
+	BLE loop603
 
-none593:
+none600:
 	MOVD perColumn_base+24(FP), R10
 	ADD $0x08, R1
 	ADD R7<<3, R10, R11
@@ -14151,25 +14313,25 @@ none593:
 	CSEL EQ, R10, R1, R1
 	ADD $0x00000001, R0
 
-test591:
-	ADD $1, R0, R10
-	CMP R9, R10
-	BLE loop590
-	B end589
+test598:
+	CMP R9, R0
+	BLE loop597
+	B end596
 
-narrow588:
+narrow595:
 	MOVD rows_len+56(FP), R9
-	B test599
+	ADD $-1, R9, R9
+	B test606
 
-loop598:
+loop605:
 	ADD $8, R0, R10
 	MOVD rows_len+56(FP), R11
 	CMP R11, R10
-	BGE none600
+	BGE none607
 	ADD R10<<2, R2, R20
 	MOVW 0(R20), R10
 	CMP R8, R10
-	BHS none600
+	BHS none607
 	MOVD start_base+72(FP), R11
 	ADD R10<<3, R11, R20
 	MOVD 0(R20), R10
@@ -14177,20 +14339,20 @@ loop598:
 	PRFM 0(R20), PLDL1KEEP
 	PRFM 64(R20), PLDL1KEEP
 
-none600:
+none607:
 	ADD R0<<3, R6, R20
 	FMOVD 0(R20), F0
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R8, R11
-	BHS none601
+	BHS none608
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R10
 	MOVD 8(R20), R11
-	B test603
+	B test610
 
-loop602:
+loop609:
 	ADD R10<<2, R3, R20
 	MOVW 0(R20), R12
 	MUL R7, R12
@@ -14220,15 +14382,15 @@ loop602:
 	FMOVD F3, 0(R20)
 	ADD R15<<3, R1, R20
 	FMOVD F4, 0(R20)
-	ADD $0x00000004, R10
+	ADD $0x04, R10
 
-test603:
+test610:
 	ADD $4, R10, R12
 	CMP R11, R12
-	BLE loop602
-	B test605
+	BLE loop609
+	B test612
 
-loop604:
+loop611:
 	ADD R10<<2, R3, R20
 	MOVW 0(R20), R12
 	MUL R7, R12
@@ -14236,14 +14398,14 @@ loop604:
 	FMOVD 0(R20), F30
 	WORD $0x1e7e2801 // fadd.scalar v1 v0 v30
 	FMOVD F1, 0(R20)
-	ADD $0x00000001, R10
+	ADD $0x01, R10
 
-test605:
+test612:
 	ADD $1, R10, R12
 	CMP R11, R12
-	BLE loop604
+	BLE loop611
 
-none601:
+none608:
 	MOVD perColumn_base+24(FP), R10
 	ADD $0x08, R1
 	ADD R7<<3, R10, R11
@@ -14251,14 +14413,13 @@ none601:
 	CSEL EQ, R10, R1, R1
 	ADD $0x00000001, R0
 
-test599:
-	ADD $1, R0, R10
-	CMP R9, R10
-	BLE loop598
+test606:
+	CMP R9, R0
+	BLE loop605
 
-end589:
-end569:
-other567:
+end596:
+end576:
+other574:
 	RET
 
 // func denseDots(perRow []float64, perColumn []float64, entries []float64, width int)
@@ -14267,10 +14428,10 @@ TEXT ·denseDots(SB), NOSPLIT, $0-80
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other606
+	BNE other613
 	MOVD width+72(FP), R1
 	CMP $0x08, R1
-	BNE narrow608
+	BNE narrow615
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
@@ -14290,59 +14451,55 @@ TEXT ·denseDots(SB), NOSPLIT, $0-80
 	MOVD entries_base+48(FP), R2
 	MOVD perColumn_base+24(FP), R3
 	MOVD perColumn_len+32(FP), R6
-	B test610
 
-loop609:
+loop616:
 	ADD R0<<3, R3, R20
 	FLDPQ 0(R20), (F16, F17)
 	FLDPQ 32(R20), (F18, F19)
 	FLDPQ 0(R2), (F20, F21)
 	FLDPQ 32(R2), (F22, F23)
-	WORD $0x6e70de94 // fmul v20 v20 v16
-	WORD $0x6e71deb5 // fmul v21 v21 v17
-	WORD $0x6e72ded6 // fmul v22 v22 v18
-	WORD $0x6e73def7 // fmul v23 v23 v19
+	WORD $0x6e74de14 // fmul v20 v16 v20
+	WORD $0x6e75de35 // fmul v21 v17 v21
+	WORD $0x6e76de56 // fmul v22 v18 v22
+	WORD $0x6e77de77 // fmul v23 v19 v23
 	WORD $0x4e74d400 // fadd v0 v0 v20
 	WORD $0x4e75d421 // fadd v1 v1 v21
 	WORD $0x4e76d442 // fadd v2 v2 v22
 	WORD $0x4e77d463 // fadd v3 v3 v23
 	FLDPQ 64(R2), (F20, F21)
 	FLDPQ 96(R2), (F22, F23)
-	WORD $0x6e70de94 // fmul v20 v20 v16
-	WORD $0x6e71deb5 // fmul v21 v21 v17
-	WORD $0x6e72ded6 // fmul v22 v22 v18
-	WORD $0x6e73def7 // fmul v23 v23 v19
+	WORD $0x6e74de14 // fmul v20 v16 v20
+	WORD $0x6e75de35 // fmul v21 v17 v21
+	WORD $0x6e76de56 // fmul v22 v18 v22
+	WORD $0x6e77de77 // fmul v23 v19 v23
 	WORD $0x4e74d484 // fadd v4 v4 v20
 	WORD $0x4e75d4a5 // fadd v5 v5 v21
 	WORD $0x4e76d4c6 // fadd v6 v6 v22
 	WORD $0x4e77d4e7 // fadd v7 v7 v23
 	FLDPQ 128(R2), (F20, F21)
 	FLDPQ 160(R2), (F22, F23)
-	WORD $0x6e70de94 // fmul v20 v20 v16
-	WORD $0x6e71deb5 // fmul v21 v21 v17
-	WORD $0x6e72ded6 // fmul v22 v22 v18
-	WORD $0x6e73def7 // fmul v23 v23 v19
+	WORD $0x6e74de14 // fmul v20 v16 v20
+	WORD $0x6e75de35 // fmul v21 v17 v21
+	WORD $0x6e76de56 // fmul v22 v18 v22
+	WORD $0x6e77de77 // fmul v23 v19 v23
 	WORD $0x4e74d508 // fadd v8 v8 v20
 	WORD $0x4e75d529 // fadd v9 v9 v21
 	WORD $0x4e76d54a // fadd v10 v10 v22
 	WORD $0x4e77d56b // fadd v11 v11 v23
 	FLDPQ 192(R2), (F20, F21)
 	FLDPQ 224(R2), (F22, F23)
-	WORD $0x6e70de90 // fmul v16 v20 v16
-	WORD $0x6e71deb1 // fmul v17 v21 v17
-	WORD $0x6e72ded2 // fmul v18 v22 v18
-	WORD $0x6e73def3 // fmul v19 v23 v19
+	WORD $0x6e74de10 // fmul v16 v16 v20
+	WORD $0x6e75de31 // fmul v17 v17 v21
+	WORD $0x6e76de52 // fmul v18 v18 v22
+	WORD $0x6e77de73 // fmul v19 v19 v23
 	WORD $0x4e70d58c // fadd v12 v12 v16
 	WORD $0x4e71d5ad // fadd v13 v13 v17
 	WORD $0x4e72d5ce // fadd v14 v14 v18
 	WORD $0x4e73d5ef // fadd v15 v15 v19
 	ADD $0x00000100, R2
 	ADD R1, R0
-
-test610:
-	ADD R1<<0, R0, R7
-	CMP R6, R7
-	BLE loop609
+	CMP R6, R0
+	BLT loop616
 	MOVD perRow_base+0(FP), R0
 	FSTPQ (F0, F1), 0(R0)
 	FSTPQ (F2, F3), 32(R0)
@@ -14356,11 +14513,11 @@ test610:
 	FSTPQ (F12, F13), 0(R0)
 	FSTPQ (F14, F15), 32(R0)
 	ADD R1<<3, R0, R0
-	B end607
+	B end614
 
-narrow608:
+narrow615:
 	CMP $0x07, R1
-	BNE narrow611
+	BNE narrow617
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
@@ -14380,9 +14537,8 @@ narrow608:
 	MOVD entries_base+48(FP), R2
 	MOVD perColumn_base+24(FP), R3
 	MOVD perColumn_len+32(FP), R6
-	B test613
 
-loop612:
+loop618:
 	ADD R0<<3, R3, R20
 	FLDPQ 0(R20), (F16, F17)
 	FMOVQ 32(R20), F18
@@ -14390,10 +14546,10 @@ loop612:
 	FLDPQ 0(R2), (F20, F21)
 	FMOVQ 32(R2), F22
 	FMOVD 48(R2), F23
-	WORD $0x6e70de94 // fmul v20 v20 v16
-	WORD $0x6e71deb5 // fmul v21 v21 v17
-	WORD $0x6e72ded6 // fmul v22 v22 v18
-	WORD $0x6e73def7 // fmul v23 v23 v19
+	WORD $0x6e74de14 // fmul v20 v16 v20
+	WORD $0x6e75de35 // fmul v21 v17 v21
+	WORD $0x6e76de56 // fmul v22 v18 v22
+	WORD $0x6e77de77 // fmul v23 v19 v23
 	WORD $0x4e74d400 // fadd v0 v0 v20
 	WORD $0x4e75d421 // fadd v1 v1 v21
 	WORD $0x4e76d442 // fadd v2 v2 v22
@@ -14401,10 +14557,10 @@ loop612:
 	FLDPQ 64(R2), (F20, F21)
 	FMOVQ 96(R2), F22
 	FMOVD 112(R2), F23
-	WORD $0x6e70de94 // fmul v20 v20 v16
-	WORD $0x6e71deb5 // fmul v21 v21 v17
-	WORD $0x6e72ded6 // fmul v22 v22 v18
-	WORD $0x6e73def7 // fmul v23 v23 v19
+	WORD $0x6e74de14 // fmul v20 v16 v20
+	WORD $0x6e75de35 // fmul v21 v17 v21
+	WORD $0x6e76de56 // fmul v22 v18 v22
+	WORD $0x6e77de77 // fmul v23 v19 v23
 	WORD $0x4e74d484 // fadd v4 v4 v20
 	WORD $0x4e75d4a5 // fadd v5 v5 v21
 	WORD $0x4e76d4c6 // fadd v6 v6 v22
@@ -14412,10 +14568,10 @@ loop612:
 	FLDPQ 128(R2), (F20, F21)
 	FMOVQ 160(R2), F22
 	FMOVD 176(R2), F23
-	WORD $0x6e70de94 // fmul v20 v20 v16
-	WORD $0x6e71deb5 // fmul v21 v21 v17
-	WORD $0x6e72ded6 // fmul v22 v22 v18
-	WORD $0x6e73def7 // fmul v23 v23 v19
+	WORD $0x6e74de14 // fmul v20 v16 v20
+	WORD $0x6e75de35 // fmul v21 v17 v21
+	WORD $0x6e76de56 // fmul v22 v18 v22
+	WORD $0x6e77de77 // fmul v23 v19 v23
 	WORD $0x4e74d508 // fadd v8 v8 v20
 	WORD $0x4e75d529 // fadd v9 v9 v21
 	WORD $0x4e76d54a // fadd v10 v10 v22
@@ -14423,21 +14579,18 @@ loop612:
 	FLDPQ 192(R2), (F20, F21)
 	FMOVQ 224(R2), F22
 	FMOVD 240(R2), F23
-	WORD $0x6e70de90 // fmul v16 v20 v16
-	WORD $0x6e71deb1 // fmul v17 v21 v17
-	WORD $0x6e72ded2 // fmul v18 v22 v18
-	WORD $0x6e73def3 // fmul v19 v23 v19
+	WORD $0x6e74de10 // fmul v16 v16 v20
+	WORD $0x6e75de31 // fmul v17 v17 v21
+	WORD $0x6e76de52 // fmul v18 v18 v22
+	WORD $0x6e77de73 // fmul v19 v19 v23
 	WORD $0x4e70d58c // fadd v12 v12 v16
 	WORD $0x4e71d5ad // fadd v13 v13 v17
 	WORD $0x4e72d5ce // fadd v14 v14 v18
 	WORD $0x4e73d5ef // fadd v15 v15 v19
 	ADD $0x00000100, R2
 	ADD R1, R0
-
-test613:
-	ADD R1<<0, R0, R7
-	CMP R6, R7
-	BLE loop612
+	CMP R6, R0
+	BLT loop618
 	MOVD perRow_base+0(FP), R0
 	FSTPQ (F0, F1), 0(R0)
 	FMOVQ F2, 32(R0)
@@ -14455,11 +14608,11 @@ test613:
 	FMOVQ F14, 32(R0)
 	FMOVD F15, 48(R0)
 	ADD R1<<3, R0, R0
-	B end607
+	B end614
 
-narrow611:
+narrow617:
 	CMP $0x06, R1
-	BNE narrow614
+	BNE narrow619
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
@@ -14475,51 +14628,47 @@ narrow611:
 	MOVD entries_base+48(FP), R2
 	MOVD perColumn_base+24(FP), R3
 	MOVD perColumn_len+32(FP), R6
-	B test616
 
-loop615:
+loop620:
 	ADD R0<<3, R3, R20
 	FLDPQ 0(R20), (F12, F13)
 	FMOVQ 32(R20), F14
 	FLDPQ 0(R2), (F15, F16)
 	FMOVQ 32(R2), F17
-	WORD $0x6e6cddef // fmul v15 v15 v12
-	WORD $0x6e6dde10 // fmul v16 v16 v13
-	WORD $0x6e6ede31 // fmul v17 v17 v14
+	WORD $0x6e6fdd8f // fmul v15 v12 v15
+	WORD $0x6e70ddb0 // fmul v16 v13 v16
+	WORD $0x6e71ddd1 // fmul v17 v14 v17
 	WORD $0x4e6fd400 // fadd v0 v0 v15
 	WORD $0x4e70d421 // fadd v1 v1 v16
 	WORD $0x4e71d442 // fadd v2 v2 v17
 	FLDPQ 64(R2), (F15, F16)
 	FMOVQ 96(R2), F17
-	WORD $0x6e6cddef // fmul v15 v15 v12
-	WORD $0x6e6dde10 // fmul v16 v16 v13
-	WORD $0x6e6ede31 // fmul v17 v17 v14
+	WORD $0x6e6fdd8f // fmul v15 v12 v15
+	WORD $0x6e70ddb0 // fmul v16 v13 v16
+	WORD $0x6e71ddd1 // fmul v17 v14 v17
 	WORD $0x4e6fd463 // fadd v3 v3 v15
 	WORD $0x4e70d484 // fadd v4 v4 v16
 	WORD $0x4e71d4a5 // fadd v5 v5 v17
 	FLDPQ 128(R2), (F15, F16)
 	FMOVQ 160(R2), F17
-	WORD $0x6e6cddef // fmul v15 v15 v12
-	WORD $0x6e6dde10 // fmul v16 v16 v13
-	WORD $0x6e6ede31 // fmul v17 v17 v14
+	WORD $0x6e6fdd8f // fmul v15 v12 v15
+	WORD $0x6e70ddb0 // fmul v16 v13 v16
+	WORD $0x6e71ddd1 // fmul v17 v14 v17
 	WORD $0x4e6fd4c6 // fadd v6 v6 v15
 	WORD $0x4e70d4e7 // fadd v7 v7 v16
 	WORD $0x4e71d508 // fadd v8 v8 v17
 	FLDPQ 192(R2), (F15, F16)
 	FMOVQ 224(R2), F17
-	WORD $0x6e6cddec // fmul v12 v15 v12
-	WORD $0x6e6dde0d // fmul v13 v16 v13
-	WORD $0x6e6ede2e // fmul v14 v17 v14
+	WORD $0x6e6fdd8c // fmul v12 v12 v15
+	WORD $0x6e70ddad // fmul v13 v13 v16
+	WORD $0x6e71ddce // fmul v14 v14 v17
 	WORD $0x4e6cd529 // fadd v9 v9 v12
 	WORD $0x4e6dd54a // fadd v10 v10 v13
 	WORD $0x4e6ed56b // fadd v11 v11 v14
 	ADD $0x00000100, R2
 	ADD R1, R0
-
-test616:
-	ADD R1<<0, R0, R7
-	CMP R6, R7
-	BLE loop615
+	CMP R6, R0
+	BLT loop620
 	MOVD perRow_base+0(FP), R0
 	FSTPQ (F0, F1), 0(R0)
 	FMOVQ F2, 32(R0)
@@ -14533,11 +14682,11 @@ test616:
 	FSTPQ (F9, F10), 0(R0)
 	FMOVQ F11, 32(R0)
 	ADD R1<<3, R0, R0
-	B end607
+	B end614
 
-narrow614:
+narrow619:
 	CMP $0x05, R1
-	BNE narrow617
+	BNE narrow621
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
@@ -14553,51 +14702,47 @@ narrow614:
 	MOVD entries_base+48(FP), R2
 	MOVD perColumn_base+24(FP), R3
 	MOVD perColumn_len+32(FP), R6
-	B test619
 
-loop618:
+loop622:
 	ADD R0<<3, R3, R20
 	FLDPQ 0(R20), (F12, F13)
 	FMOVD 32(R20), F14
 	FLDPQ 0(R2), (F15, F16)
 	FMOVD 32(R2), F17
-	WORD $0x6e6cddef // fmul v15 v15 v12
-	WORD $0x6e6dde10 // fmul v16 v16 v13
-	WORD $0x6e6ede31 // fmul v17 v17 v14
+	WORD $0x6e6fdd8f // fmul v15 v12 v15
+	WORD $0x6e70ddb0 // fmul v16 v13 v16
+	WORD $0x6e71ddd1 // fmul v17 v14 v17
 	WORD $0x4e6fd400 // fadd v0 v0 v15
 	WORD $0x4e70d421 // fadd v1 v1 v16
 	WORD $0x4e71d442 // fadd v2 v2 v17
 	FLDPQ 64(R2), (F15, F16)
 	FMOVD 96(R2), F17
-	WORD $0x6e6cddef // fmul v15 v15 v12
-	WORD $0x6e6dde10 // fmul v16 v16 v13
-	WORD $0x6e6ede31 // fmul v17 v17 v14
+	WORD $0x6e6fdd8f // fmul v15 v12 v15
+	WORD $0x6e70ddb0 // fmul v16 v13 v16
+	WORD $0x6e71ddd1 // fmul v17 v14 v17
 	WORD $0x4e6fd463 // fadd v3 v3 v15
 	WORD $0x4e70d484 // fadd v4 v4 v16
 	WORD $0x4e71d4a5 // fadd v5 v5 v17
 	FLDPQ 128(R2), (F15, F16)
 	FMOVD 160(R2), F17
-	WORD $0x6e6cddef // fmul v15 v15 v12
-	WORD $0x6e6dde10 // fmul v16 v16 v13
-	WORD $0x6e6ede31 // fmul v17 v17 v14
+	WORD $0x6e6fdd8f // fmul v15 v12 v15
+	WORD $0x6e70ddb0 // fmul v16 v13 v16
+	WORD $0x6e71ddd1 // fmul v17 v14 v17
 	WORD $0x4e6fd4c6 // fadd v6 v6 v15
 	WORD $0x4e70d4e7 // fadd v7 v7 v16
 	WORD $0x4e71d508 // fadd v8 v8 v17
 	FLDPQ 192(R2), (F15, F16)
 	FMOVD 224(R2), F17
-	WORD $0x6e6cddec // fmul v12 v15 v12
-	WORD $0x6e6dde0d // fmul v13 v16 v13
-	WORD $0x6e6ede2e // fmul v14 v17 v14
+	WORD $0x6e6fdd8c // fmul v12 v12 v15
+	WORD $0x6e70ddad // fmul v13 v13 v16
+	WORD $0x6e71ddce // fmul v14 v14 v17
 	WORD $0x4e6cd529 // fadd v9 v9 v12
 	WORD $0x4e6dd54a // fadd v10 v10 v13
 	WORD $0x4e6ed56b // fadd v11 v11 v14
 	ADD $0x00000100, R2
 	ADD R1, R0
-
-test619:
-	ADD R1<<0, R0, R7
-	CMP R6, R7
-	BLE loop618
+	CMP R6, R0
+	BLT loop622
 	MOVD perRow_base+0(FP), R0
 	FSTPQ (F0, F1), 0(R0)
 	FMOVD F2, 32(R0)
@@ -14611,67 +14756,10 @@ test619:
 	FSTPQ (F9, F10), 0(R0)
 	FMOVD F11, 32(R0)
 	ADD R1<<3, R0, R0
-	B end607
+	B end614
 
-narrow617:
+narrow621:
 	CMP $0x04, R1
-	BNE narrow620
-	WORD $0x6e201c00 // eor v0 v0 v0
-	WORD $0x6e211c21 // eor v1 v1 v1
-	WORD $0x6e221c42 // eor v2 v2 v2
-	WORD $0x6e231c63 // eor v3 v3 v3
-	WORD $0x6e241c84 // eor v4 v4 v4
-	WORD $0x6e251ca5 // eor v5 v5 v5
-	WORD $0x6e261cc6 // eor v6 v6 v6
-	WORD $0x6e271ce7 // eor v7 v7 v7
-	MOVD entries_base+48(FP), R2
-	MOVD perColumn_base+24(FP), R3
-	MOVD perColumn_len+32(FP), R6
-	B test622
-
-loop621:
-	ADD R0<<3, R3, R20
-	FLDPQ 0(R20), (F8, F9)
-	FLDPQ 0(R2), (F10, F11)
-	WORD $0x6e68dd4a // fmul v10 v10 v8
-	WORD $0x6e69dd6b // fmul v11 v11 v9
-	WORD $0x4e6ad400 // fadd v0 v0 v10
-	WORD $0x4e6bd421 // fadd v1 v1 v11
-	FLDPQ 64(R2), (F10, F11)
-	WORD $0x6e68dd4a // fmul v10 v10 v8
-	WORD $0x6e69dd6b // fmul v11 v11 v9
-	WORD $0x4e6ad442 // fadd v2 v2 v10
-	WORD $0x4e6bd463 // fadd v3 v3 v11
-	FLDPQ 128(R2), (F10, F11)
-	WORD $0x6e68dd4a // fmul v10 v10 v8
-	WORD $0x6e69dd6b // fmul v11 v11 v9
-	WORD $0x4e6ad484 // fadd v4 v4 v10
-	WORD $0x4e6bd4a5 // fadd v5 v5 v11
-	FLDPQ 192(R2), (F10, F11)
-	WORD $0x6e68dd48 // fmul v8 v10 v8
-	WORD $0x6e69dd69 // fmul v9 v11 v9
-	WORD $0x4e68d4c6 // fadd v6 v6 v8
-	WORD $0x4e69d4e7 // fadd v7 v7 v9
-	ADD $0x00000100, R2
-	ADD R1, R0
-
-test622:
-	ADD R1<<0, R0, R7
-	CMP R6, R7
-	BLE loop621
-	MOVD perRow_base+0(FP), R0
-	FSTPQ (F0, F1), 0(R0)
-	ADD R1<<3, R0, R0
-	FSTPQ (F2, F3), 0(R0)
-	ADD R1<<3, R0, R0
-	FSTPQ (F4, F5), 0(R0)
-	ADD R1<<3, R0, R0
-	FSTPQ (F6, F7), 0(R0)
-	ADD R1<<3, R0, R0
-	B end607
-
-narrow620:
-	CMP $0x03, R1
 	BNE narrow623
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -14684,43 +14772,92 @@ narrow620:
 	MOVD entries_base+48(FP), R2
 	MOVD perColumn_base+24(FP), R3
 	MOVD perColumn_len+32(FP), R6
-	B test625
 
 loop624:
+	ADD R0<<3, R3, R20
+	FLDPQ 0(R20), (F8, F9)
+	FLDPQ 0(R2), (F10, F11)
+	WORD $0x6e6add0a // fmul v10 v8 v10
+	WORD $0x6e6bdd2b // fmul v11 v9 v11
+	WORD $0x4e6ad400 // fadd v0 v0 v10
+	WORD $0x4e6bd421 // fadd v1 v1 v11
+	FLDPQ 64(R2), (F10, F11)
+	WORD $0x6e6add0a // fmul v10 v8 v10
+	WORD $0x6e6bdd2b // fmul v11 v9 v11
+	WORD $0x4e6ad442 // fadd v2 v2 v10
+	WORD $0x4e6bd463 // fadd v3 v3 v11
+	FLDPQ 128(R2), (F10, F11)
+	WORD $0x6e6add0a // fmul v10 v8 v10
+	WORD $0x6e6bdd2b // fmul v11 v9 v11
+	WORD $0x4e6ad484 // fadd v4 v4 v10
+	WORD $0x4e6bd4a5 // fadd v5 v5 v11
+	FLDPQ 192(R2), (F10, F11)
+	WORD $0x6e6add08 // fmul v8 v8 v10
+	WORD $0x6e6bdd29 // fmul v9 v9 v11
+	WORD $0x4e68d4c6 // fadd v6 v6 v8
+	WORD $0x4e69d4e7 // fadd v7 v7 v9
+	ADD $0x00000100, R2
+	ADD R1, R0
+	CMP R6, R0
+	BLT loop624
+	MOVD perRow_base+0(FP), R0
+	FSTPQ (F0, F1), 0(R0)
+	ADD R1<<3, R0, R0
+	FSTPQ (F2, F3), 0(R0)
+	ADD R1<<3, R0, R0
+	FSTPQ (F4, F5), 0(R0)
+	ADD R1<<3, R0, R0
+	FSTPQ (F6, F7), 0(R0)
+	ADD R1<<3, R0, R0
+	B end614
+
+narrow623:
+	CMP $0x03, R1
+	BNE narrow625
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	WORD $0x6e241c84 // eor v4 v4 v4
+	WORD $0x6e251ca5 // eor v5 v5 v5
+	WORD $0x6e261cc6 // eor v6 v6 v6
+	WORD $0x6e271ce7 // eor v7 v7 v7
+	MOVD entries_base+48(FP), R2
+	MOVD perColumn_base+24(FP), R3
+	MOVD perColumn_len+32(FP), R6
+
+loop626:
 	ADD R0<<3, R3, R20
 	FMOVQ 0(R20), F8
 	FMOVD 16(R20), F9
 	FMOVQ 0(R2), F10
 	FMOVD 16(R2), F11
-	WORD $0x6e68dd4a // fmul v10 v10 v8
-	WORD $0x6e69dd6b // fmul v11 v11 v9
+	WORD $0x6e6add0a // fmul v10 v8 v10
+	WORD $0x6e6bdd2b // fmul v11 v9 v11
 	WORD $0x4e6ad400 // fadd v0 v0 v10
 	WORD $0x4e6bd421 // fadd v1 v1 v11
 	FMOVQ 64(R2), F10
 	FMOVD 80(R2), F11
-	WORD $0x6e68dd4a // fmul v10 v10 v8
-	WORD $0x6e69dd6b // fmul v11 v11 v9
+	WORD $0x6e6add0a // fmul v10 v8 v10
+	WORD $0x6e6bdd2b // fmul v11 v9 v11
 	WORD $0x4e6ad442 // fadd v2 v2 v10
 	WORD $0x4e6bd463 // fadd v3 v3 v11
 	FMOVQ 128(R2), F10
 	FMOVD 144(R2), F11
-	WORD $0x6e68dd4a // fmul v10 v10 v8
-	WORD $0x6e69dd6b // fmul v11 v11 v9
+	WORD $0x6e6add0a // fmul v10 v8 v10
+	WORD $0x6e6bdd2b // fmul v11 v9 v11
 	WORD $0x4e6ad484 // fadd v4 v4 v10
 	WORD $0x4e6bd4a5 // fadd v5 v5 v11
 	FMOVQ 192(R2), F10
 	FMOVD 208(R2), F11
-	WORD $0x6e68dd48 // fmul v8 v10 v8
-	WORD $0x6e69dd69 // fmul v9 v11 v9
+	WORD $0x6e6add08 // fmul v8 v8 v10
+	WORD $0x6e6bdd29 // fmul v9 v9 v11
 	WORD $0x4e68d4c6 // fadd v6 v6 v8
 	WORD $0x4e69d4e7 // fadd v7 v7 v9
 	ADD $0x00000100, R2
 	ADD R1, R0
-
-test625:
-	ADD R1<<0, R0, R7
-	CMP R6, R7
-	BLE loop624
+	CMP R6, R0
+	BLT loop626
 	MOVD perRow_base+0(FP), R0
 	FMOVQ F0, 0(R0)
 	FMOVD F1, 16(R0)
@@ -14734,11 +14871,11 @@ test625:
 	FMOVQ F6, 0(R0)
 	FMOVD F7, 16(R0)
 	ADD R1<<3, R0, R0
-	B end607
+	B end614
 
-narrow623:
+narrow625:
 	CMP $0x02, R1
-	BNE narrow626
+	BNE narrow627
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
@@ -14746,30 +14883,26 @@ narrow623:
 	MOVD entries_base+48(FP), R2
 	MOVD perColumn_base+24(FP), R3
 	MOVD perColumn_len+32(FP), R6
-	B test628
 
-loop627:
+loop628:
 	ADD R0<<3, R3, R20
 	FMOVQ 0(R20), F4
 	FMOVQ 0(R2), F5
-	WORD $0x6e64dca5 // fmul v5 v5 v4
+	WORD $0x6e65dc85 // fmul v5 v4 v5
 	WORD $0x4e65d400 // fadd v0 v0 v5
 	FMOVQ 64(R2), F5
-	WORD $0x6e64dca5 // fmul v5 v5 v4
+	WORD $0x6e65dc85 // fmul v5 v4 v5
 	WORD $0x4e65d421 // fadd v1 v1 v5
 	FMOVQ 128(R2), F5
-	WORD $0x6e64dca5 // fmul v5 v5 v4
+	WORD $0x6e65dc85 // fmul v5 v4 v5
 	WORD $0x4e65d442 // fadd v2 v2 v5
 	FMOVQ 192(R2), F5
-	WORD $0x6e64dca4 // fmul v4 v5 v4
+	WORD $0x6e65dc84 // fmul v4 v4 v5
 	WORD $0x4e64d463 // fadd v3 v3 v4
 	ADD $0x00000100, R2
 	ADD R1, R0
-
-test628:
-	ADD R1<<0, R0, R7
-	CMP R6, R7
-	BLE loop627
+	CMP R6, R0
+	BLT loop628
 	MOVD perRow_base+0(FP), R0
 	FMOVQ F0, 0(R0)
 	ADD R1<<3, R0, R0
@@ -14779,9 +14912,9 @@ test628:
 	ADD R1<<3, R0, R0
 	FMOVQ F3, 0(R0)
 	ADD R1<<3, R0, R0
-	B end607
+	B end614
 
-narrow626:
+narrow627:
 	CMP $0x01, R1
 	BNE narrow629
 	WORD $0x6e201c00 // eor v0 v0 v0
@@ -14791,30 +14924,26 @@ narrow626:
 	MOVD entries_base+48(FP), R2
 	MOVD perColumn_base+24(FP), R3
 	MOVD perColumn_len+32(FP), R6
-	B test631
 
 loop630:
 	ADD R0<<3, R3, R20
 	FMOVD 0(R20), F4
 	FMOVD 0(R2), F5
-	WORD $0x6e64dca5 // fmul v5 v5 v4
+	WORD $0x6e65dc85 // fmul v5 v4 v5
 	WORD $0x4e65d400 // fadd v0 v0 v5
 	FMOVD 64(R2), F5
-	WORD $0x6e64dca5 // fmul v5 v5 v4
+	WORD $0x6e65dc85 // fmul v5 v4 v5
 	WORD $0x4e65d421 // fadd v1 v1 v5
 	FMOVD 128(R2), F5
-	WORD $0x6e64dca5 // fmul v5 v5 v4
+	WORD $0x6e65dc85 // fmul v5 v4 v5
 	WORD $0x4e65d442 // fadd v2 v2 v5
 	FMOVD 192(R2), F5
-	WORD $0x6e64dca4 // fmul v4 v5 v4
+	WORD $0x6e65dc84 // fmul v4 v4 v5
 	WORD $0x4e64d463 // fadd v3 v3 v4
 	ADD $0x00000100, R2
 	ADD R1, R0
-
-test631:
-	ADD R1<<0, R0, R7
-	CMP R6, R7
-	BLE loop630
+	CMP R6, R0
+	BLT loop630
 	MOVD perRow_base+0(FP), R0
 	FMOVD F0, 0(R0)
 	ADD R1<<3, R0, R0
@@ -14824,11 +14953,11 @@ test631:
 	ADD R1<<3, R0, R0
 	FMOVD F3, 0(R0)
 	ADD R1<<3, R0, R0
-	B end607
+	B end614
 
 narrow629:
-end607:
-other606:
+end614:
+other613:
 	RET
 
 // func denseAdds(perRow []float64, perColumn []float64, entries []float64, width int)
@@ -14837,10 +14966,10 @@ TEXT ·denseAdds(SB), NOSPLIT, $0-80
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other632
+	BNE other631
 	MOVD width+72(FP), R1
 	CMP $0x08, R1
-	BNE narrow634
+	BNE narrow633
 	MOVD perRow_base+0(FP), R2
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
@@ -14857,48 +14986,47 @@ TEXT ·denseAdds(SB), NOSPLIT, $0-80
 	MOVD entries_base+48(FP), R2
 	MOVD perColumn_base+24(FP), R3
 	MOVD perColumn_len+32(FP), R6
-	B test636
 
-loop635:
+loop634:
 	ADD R0<<3, R3, R20
 	FLDPQ 0(R20), (F16, F17)
 	FLDPQ 32(R20), (F18, F19)
 	FLDPQ 0(R2), (F20, F21)
 	FLDPQ 32(R2), (F22, F23)
-	WORD $0x6e60de94 // fmul v20 v20 v0
-	WORD $0x6e61deb5 // fmul v21 v21 v1
-	WORD $0x6e62ded6 // fmul v22 v22 v2
-	WORD $0x6e63def7 // fmul v23 v23 v3
+	WORD $0x6e74dc14 // fmul v20 v0 v20
+	WORD $0x6e75dc35 // fmul v21 v1 v21
+	WORD $0x6e76dc56 // fmul v22 v2 v22
+	WORD $0x6e77dc77 // fmul v23 v3 v23
 	WORD $0x4e74d610 // fadd v16 v16 v20
 	WORD $0x4e75d631 // fadd v17 v17 v21
 	WORD $0x4e76d652 // fadd v18 v18 v22
 	WORD $0x4e77d673 // fadd v19 v19 v23
 	FLDPQ 64(R2), (F20, F21)
 	FLDPQ 96(R2), (F22, F23)
-	WORD $0x6e64de94 // fmul v20 v20 v4
-	WORD $0x6e65deb5 // fmul v21 v21 v5
-	WORD $0x6e66ded6 // fmul v22 v22 v6
-	WORD $0x6e67def7 // fmul v23 v23 v7
+	WORD $0x6e74dc94 // fmul v20 v4 v20
+	WORD $0x6e75dcb5 // fmul v21 v5 v21
+	WORD $0x6e76dcd6 // fmul v22 v6 v22
+	WORD $0x6e77dcf7 // fmul v23 v7 v23
 	WORD $0x4e74d610 // fadd v16 v16 v20
 	WORD $0x4e75d631 // fadd v17 v17 v21
 	WORD $0x4e76d652 // fadd v18 v18 v22
 	WORD $0x4e77d673 // fadd v19 v19 v23
 	FLDPQ 128(R2), (F20, F21)
 	FLDPQ 160(R2), (F22, F23)
-	WORD $0x6e68de94 // fmul v20 v20 v8
-	WORD $0x6e69deb5 // fmul v21 v21 v9
-	WORD $0x6e6aded6 // fmul v22 v22 v10
-	WORD $0x6e6bdef7 // fmul v23 v23 v11
+	WORD $0x6e74dd14 // fmul v20 v8 v20
+	WORD $0x6e75dd35 // fmul v21 v9 v21
+	WORD $0x6e76dd56 // fmul v22 v10 v22
+	WORD $0x6e77dd77 // fmul v23 v11 v23
 	WORD $0x4e74d610 // fadd v16 v16 v20
 	WORD $0x4e75d631 // fadd v17 v17 v21
 	WORD $0x4e76d652 // fadd v18 v18 v22
 	WORD $0x4e77d673 // fadd v19 v19 v23
 	FLDPQ 192(R2), (F20, F21)
 	FLDPQ 224(R2), (F22, F23)
-	WORD $0x6e6cde94 // fmul v20 v20 v12
-	WORD $0x6e6ddeb5 // fmul v21 v21 v13
-	WORD $0x6e6eded6 // fmul v22 v22 v14
-	WORD $0x6e6fdef7 // fmul v23 v23 v15
+	WORD $0x6e74dd94 // fmul v20 v12 v20
+	WORD $0x6e75ddb5 // fmul v21 v13 v21
+	WORD $0x6e76ddd6 // fmul v22 v14 v22
+	WORD $0x6e77ddf7 // fmul v23 v15 v23
 	WORD $0x4e74d610 // fadd v16 v16 v20
 	WORD $0x4e75d631 // fadd v17 v17 v21
 	WORD $0x4e76d652 // fadd v18 v18 v22
@@ -14907,16 +15035,13 @@ loop635:
 	FSTPQ (F18, F19), 32(R20)
 	ADD $0x00000100, R2
 	ADD R1, R0
+	CMP R6, R0
+	BLT loop634
+	B end632
 
-test636:
-	ADD R1<<0, R0, R7
-	CMP R6, R7
-	BLE loop635
-	B end633
-
-narrow634:
+narrow633:
 	CMP $0x07, R1
-	BNE narrow637
+	BNE narrow635
 	MOVD perRow_base+0(FP), R2
 	FLDPQ 0(R2), (F0, F1)
 	FMOVQ 32(R2), F2
@@ -14937,9 +15062,8 @@ narrow634:
 	MOVD entries_base+48(FP), R2
 	MOVD perColumn_base+24(FP), R3
 	MOVD perColumn_len+32(FP), R6
-	B test639
 
-loop638:
+loop636:
 	ADD R0<<3, R3, R20
 	FLDPQ 0(R20), (F16, F17)
 	FMOVQ 32(R20), F18
@@ -14947,10 +15071,10 @@ loop638:
 	FLDPQ 0(R2), (F20, F21)
 	FMOVQ 32(R2), F22
 	FMOVD 48(R2), F23
-	WORD $0x6e60de94 // fmul v20 v20 v0
-	WORD $0x6e61deb5 // fmul v21 v21 v1
-	WORD $0x6e62ded6 // fmul v22 v22 v2
-	WORD $0x6e63def7 // fmul v23 v23 v3
+	WORD $0x6e74dc14 // fmul v20 v0 v20
+	WORD $0x6e75dc35 // fmul v21 v1 v21
+	WORD $0x6e76dc56 // fmul v22 v2 v22
+	WORD $0x6e77dc77 // fmul v23 v3 v23
 	WORD $0x4e74d610 // fadd v16 v16 v20
 	WORD $0x4e75d631 // fadd v17 v17 v21
 	WORD $0x4e76d652 // fadd v18 v18 v22
@@ -14958,10 +15082,10 @@ loop638:
 	FLDPQ 64(R2), (F20, F21)
 	FMOVQ 96(R2), F22
 	FMOVD 112(R2), F23
-	WORD $0x6e64de94 // fmul v20 v20 v4
-	WORD $0x6e65deb5 // fmul v21 v21 v5
-	WORD $0x6e66ded6 // fmul v22 v22 v6
-	WORD $0x6e67def7 // fmul v23 v23 v7
+	WORD $0x6e74dc94 // fmul v20 v4 v20
+	WORD $0x6e75dcb5 // fmul v21 v5 v21
+	WORD $0x6e76dcd6 // fmul v22 v6 v22
+	WORD $0x6e77dcf7 // fmul v23 v7 v23
 	WORD $0x4e74d610 // fadd v16 v16 v20
 	WORD $0x4e75d631 // fadd v17 v17 v21
 	WORD $0x4e76d652 // fadd v18 v18 v22
@@ -14969,10 +15093,10 @@ loop638:
 	FLDPQ 128(R2), (F20, F21)
 	FMOVQ 160(R2), F22
 	FMOVD 176(R2), F23
-	WORD $0x6e68de94 // fmul v20 v20 v8
-	WORD $0x6e69deb5 // fmul v21 v21 v9
-	WORD $0x6e6aded6 // fmul v22 v22 v10
-	WORD $0x6e6bdef7 // fmul v23 v23 v11
+	WORD $0x6e74dd14 // fmul v20 v8 v20
+	WORD $0x6e75dd35 // fmul v21 v9 v21
+	WORD $0x6e76dd56 // fmul v22 v10 v22
+	WORD $0x6e77dd77 // fmul v23 v11 v23
 	WORD $0x4e74d610 // fadd v16 v16 v20
 	WORD $0x4e75d631 // fadd v17 v17 v21
 	WORD $0x4e76d652 // fadd v18 v18 v22
@@ -14980,10 +15104,10 @@ loop638:
 	FLDPQ 192(R2), (F20, F21)
 	FMOVQ 224(R2), F22
 	FMOVD 240(R2), F23
-	WORD $0x6e6cde94 // fmul v20 v20 v12
-	WORD $0x6e6ddeb5 // fmul v21 v21 v13
-	WORD $0x6e6eded6 // fmul v22 v22 v14
-	WORD $0x6e6fdef7 // fmul v23 v23 v15
+	WORD $0x6e74dd94 // fmul v20 v12 v20
+	WORD $0x6e75ddb5 // fmul v21 v13 v21
+	WORD $0x6e76ddd6 // fmul v22 v14 v22
+	WORD $0x6e77ddf7 // fmul v23 v15 v23
 	WORD $0x4e74d610 // fadd v16 v16 v20
 	WORD $0x4e75d631 // fadd v17 v17 v21
 	WORD $0x4e76d652 // fadd v18 v18 v22
@@ -14993,16 +15117,13 @@ loop638:
 	FMOVD F19, 48(R20)
 	ADD $0x00000100, R2
 	ADD R1, R0
+	CMP R6, R0
+	BLT loop636
+	B end632
 
-test639:
-	ADD R1<<0, R0, R7
-	CMP R6, R7
-	BLE loop638
-	B end633
-
-narrow637:
+narrow635:
 	CMP $0x06, R1
-	BNE narrow640
+	BNE narrow637
 	MOVD perRow_base+0(FP), R2
 	FLDPQ 0(R2), (F0, F1)
 	FMOVQ 32(R2), F2
@@ -15019,41 +15140,40 @@ narrow637:
 	MOVD entries_base+48(FP), R2
 	MOVD perColumn_base+24(FP), R3
 	MOVD perColumn_len+32(FP), R6
-	B test642
 
-loop641:
+loop638:
 	ADD R0<<3, R3, R20
 	FLDPQ 0(R20), (F12, F13)
 	FMOVQ 32(R20), F14
 	FLDPQ 0(R2), (F15, F16)
 	FMOVQ 32(R2), F17
-	WORD $0x6e60ddef // fmul v15 v15 v0
-	WORD $0x6e61de10 // fmul v16 v16 v1
-	WORD $0x6e62de31 // fmul v17 v17 v2
+	WORD $0x6e6fdc0f // fmul v15 v0 v15
+	WORD $0x6e70dc30 // fmul v16 v1 v16
+	WORD $0x6e71dc51 // fmul v17 v2 v17
 	WORD $0x4e6fd58c // fadd v12 v12 v15
 	WORD $0x4e70d5ad // fadd v13 v13 v16
 	WORD $0x4e71d5ce // fadd v14 v14 v17
 	FLDPQ 64(R2), (F15, F16)
 	FMOVQ 96(R2), F17
-	WORD $0x6e63ddef // fmul v15 v15 v3
-	WORD $0x6e64de10 // fmul v16 v16 v4
-	WORD $0x6e65de31 // fmul v17 v17 v5
+	WORD $0x6e6fdc6f // fmul v15 v3 v15
+	WORD $0x6e70dc90 // fmul v16 v4 v16
+	WORD $0x6e71dcb1 // fmul v17 v5 v17
 	WORD $0x4e6fd58c // fadd v12 v12 v15
 	WORD $0x4e70d5ad // fadd v13 v13 v16
 	WORD $0x4e71d5ce // fadd v14 v14 v17
 	FLDPQ 128(R2), (F15, F16)
 	FMOVQ 160(R2), F17
-	WORD $0x6e66ddef // fmul v15 v15 v6
-	WORD $0x6e67de10 // fmul v16 v16 v7
-	WORD $0x6e68de31 // fmul v17 v17 v8
+	WORD $0x6e6fdccf // fmul v15 v6 v15
+	WORD $0x6e70dcf0 // fmul v16 v7 v16
+	WORD $0x6e71dd11 // fmul v17 v8 v17
 	WORD $0x4e6fd58c // fadd v12 v12 v15
 	WORD $0x4e70d5ad // fadd v13 v13 v16
 	WORD $0x4e71d5ce // fadd v14 v14 v17
 	FLDPQ 192(R2), (F15, F16)
 	FMOVQ 224(R2), F17
-	WORD $0x6e69ddef // fmul v15 v15 v9
-	WORD $0x6e6ade10 // fmul v16 v16 v10
-	WORD $0x6e6bde31 // fmul v17 v17 v11
+	WORD $0x6e6fdd2f // fmul v15 v9 v15
+	WORD $0x6e70dd50 // fmul v16 v10 v16
+	WORD $0x6e71dd71 // fmul v17 v11 v17
 	WORD $0x4e6fd58c // fadd v12 v12 v15
 	WORD $0x4e70d5ad // fadd v13 v13 v16
 	WORD $0x4e71d5ce // fadd v14 v14 v17
@@ -15061,16 +15181,13 @@ loop641:
 	FMOVQ F14, 32(R20)
 	ADD $0x00000100, R2
 	ADD R1, R0
+	CMP R6, R0
+	BLT loop638
+	B end632
 
-test642:
-	ADD R1<<0, R0, R7
-	CMP R6, R7
-	BLE loop641
-	B end633
-
-narrow640:
+narrow637:
 	CMP $0x05, R1
-	BNE narrow643
+	BNE narrow639
 	MOVD perRow_base+0(FP), R2
 	FLDPQ 0(R2), (F0, F1)
 	FMOVD 32(R2), F2
@@ -15087,41 +15204,40 @@ narrow640:
 	MOVD entries_base+48(FP), R2
 	MOVD perColumn_base+24(FP), R3
 	MOVD perColumn_len+32(FP), R6
-	B test645
 
-loop644:
+loop640:
 	ADD R0<<3, R3, R20
 	FLDPQ 0(R20), (F12, F13)
 	FMOVD 32(R20), F14
 	FLDPQ 0(R2), (F15, F16)
 	FMOVD 32(R2), F17
-	WORD $0x6e60ddef // fmul v15 v15 v0
-	WORD $0x6e61de10 // fmul v16 v16 v1
-	WORD $0x6e62de31 // fmul v17 v17 v2
+	WORD $0x6e6fdc0f // fmul v15 v0 v15
+	WORD $0x6e70dc30 // fmul v16 v1 v16
+	WORD $0x6e71dc51 // fmul v17 v2 v17
 	WORD $0x4e6fd58c // fadd v12 v12 v15
 	WORD $0x4e70d5ad // fadd v13 v13 v16
 	WORD $0x4e71d5ce // fadd v14 v14 v17
 	FLDPQ 64(R2), (F15, F16)
 	FMOVD 96(R2), F17
-	WORD $0x6e63ddef // fmul v15 v15 v3
-	WORD $0x6e64de10 // fmul v16 v16 v4
-	WORD $0x6e65de31 // fmul v17 v17 v5
+	WORD $0x6e6fdc6f // fmul v15 v3 v15
+	WORD $0x6e70dc90 // fmul v16 v4 v16
+	WORD $0x6e71dcb1 // fmul v17 v5 v17
 	WORD $0x4e6fd58c // fadd v12 v12 v15
 	WORD $0x4e70d5ad // fadd v13 v13 v16
 	WORD $0x4e71d5ce // fadd v14 v14 v17
 	FLDPQ 128(R2), (F15, F16)
 	FMOVD 160(R2), F17
-	WORD $0x6e66ddef // fmul v15 v15 v6
-	WORD $0x6e67de10 // fmul v16 v16 v7
-	WORD $0x6e68de31 // fmul v17 v17 v8
+	WORD $0x6e6fdccf // fmul v15 v6 v15
+	WORD $0x6e70dcf0 // fmul v16 v7 v16
+	WORD $0x6e71dd11 // fmul v17 v8 v17
 	WORD $0x4e6fd58c // fadd v12 v12 v15
 	WORD $0x4e70d5ad // fadd v13 v13 v16
 	WORD $0x4e71d5ce // fadd v14 v14 v17
 	FLDPQ 192(R2), (F15, F16)
 	FMOVD 224(R2), F17
-	WORD $0x6e69ddef // fmul v15 v15 v9
-	WORD $0x6e6ade10 // fmul v16 v16 v10
-	WORD $0x6e6bde31 // fmul v17 v17 v11
+	WORD $0x6e6fdd2f // fmul v15 v9 v15
+	WORD $0x6e70dd50 // fmul v16 v10 v16
+	WORD $0x6e71dd71 // fmul v17 v11 v17
 	WORD $0x4e6fd58c // fadd v12 v12 v15
 	WORD $0x4e70d5ad // fadd v13 v13 v16
 	WORD $0x4e71d5ce // fadd v14 v14 v17
@@ -15129,16 +15245,13 @@ loop644:
 	FMOVD F14, 32(R20)
 	ADD $0x00000100, R2
 	ADD R1, R0
+	CMP R6, R0
+	BLT loop640
+	B end632
 
-test645:
-	ADD R1<<0, R0, R7
-	CMP R6, R7
-	BLE loop644
-	B end633
-
-narrow643:
+narrow639:
 	CMP $0x04, R1
-	BNE narrow646
+	BNE narrow641
 	MOVD perRow_base+0(FP), R2
 	FLDPQ 0(R2), (F0, F1)
 	ADD R1<<3, R2, R2
@@ -15151,44 +15264,40 @@ narrow643:
 	MOVD entries_base+48(FP), R2
 	MOVD perColumn_base+24(FP), R3
 	MOVD perColumn_len+32(FP), R6
-	B test648
 
-loop647:
+loop642:
 	ADD R0<<3, R3, R20
 	FLDPQ 0(R20), (F8, F9)
 	FLDPQ 0(R2), (F10, F11)
-	WORD $0x6e60dd4a // fmul v10 v10 v0
-	WORD $0x6e61dd6b // fmul v11 v11 v1
+	WORD $0x6e6adc0a // fmul v10 v0 v10
+	WORD $0x6e6bdc2b // fmul v11 v1 v11
 	WORD $0x4e6ad508 // fadd v8 v8 v10
 	WORD $0x4e6bd529 // fadd v9 v9 v11
 	FLDPQ 64(R2), (F10, F11)
-	WORD $0x6e62dd4a // fmul v10 v10 v2
-	WORD $0x6e63dd6b // fmul v11 v11 v3
+	WORD $0x6e6adc4a // fmul v10 v2 v10
+	WORD $0x6e6bdc6b // fmul v11 v3 v11
 	WORD $0x4e6ad508 // fadd v8 v8 v10
 	WORD $0x4e6bd529 // fadd v9 v9 v11
 	FLDPQ 128(R2), (F10, F11)
-	WORD $0x6e64dd4a // fmul v10 v10 v4
-	WORD $0x6e65dd6b // fmul v11 v11 v5
+	WORD $0x6e6adc8a // fmul v10 v4 v10
+	WORD $0x6e6bdcab // fmul v11 v5 v11
 	WORD $0x4e6ad508 // fadd v8 v8 v10
 	WORD $0x4e6bd529 // fadd v9 v9 v11
 	FLDPQ 192(R2), (F10, F11)
-	WORD $0x6e66dd4a // fmul v10 v10 v6
-	WORD $0x6e67dd6b // fmul v11 v11 v7
+	WORD $0x6e6adcca // fmul v10 v6 v10
+	WORD $0x6e6bdceb // fmul v11 v7 v11
 	WORD $0x4e6ad508 // fadd v8 v8 v10
 	WORD $0x4e6bd529 // fadd v9 v9 v11
 	FSTPQ (F8, F9), 0(R20)
 	ADD $0x00000100, R2
 	ADD R1, R0
+	CMP R6, R0
+	BLT loop642
+	B end632
 
-test648:
-	ADD R1<<0, R0, R7
-	CMP R6, R7
-	BLE loop647
-	B end633
-
-narrow646:
+narrow641:
 	CMP $0x03, R1
-	BNE narrow649
+	BNE narrow643
 	MOVD perRow_base+0(FP), R2
 	FMOVQ 0(R2), F0
 	FMOVD 16(R2), F1
@@ -15205,50 +15314,46 @@ narrow646:
 	MOVD entries_base+48(FP), R2
 	MOVD perColumn_base+24(FP), R3
 	MOVD perColumn_len+32(FP), R6
-	B test651
 
-loop650:
+loop644:
 	ADD R0<<3, R3, R20
 	FMOVQ 0(R20), F8
 	FMOVD 16(R20), F9
 	FMOVQ 0(R2), F10
 	FMOVD 16(R2), F11
-	WORD $0x6e60dd4a // fmul v10 v10 v0
-	WORD $0x6e61dd6b // fmul v11 v11 v1
+	WORD $0x6e6adc0a // fmul v10 v0 v10
+	WORD $0x6e6bdc2b // fmul v11 v1 v11
 	WORD $0x4e6ad508 // fadd v8 v8 v10
 	WORD $0x4e6bd529 // fadd v9 v9 v11
 	FMOVQ 64(R2), F10
 	FMOVD 80(R2), F11
-	WORD $0x6e62dd4a // fmul v10 v10 v2
-	WORD $0x6e63dd6b // fmul v11 v11 v3
+	WORD $0x6e6adc4a // fmul v10 v2 v10
+	WORD $0x6e6bdc6b // fmul v11 v3 v11
 	WORD $0x4e6ad508 // fadd v8 v8 v10
 	WORD $0x4e6bd529 // fadd v9 v9 v11
 	FMOVQ 128(R2), F10
 	FMOVD 144(R2), F11
-	WORD $0x6e64dd4a // fmul v10 v10 v4
-	WORD $0x6e65dd6b // fmul v11 v11 v5
+	WORD $0x6e6adc8a // fmul v10 v4 v10
+	WORD $0x6e6bdcab // fmul v11 v5 v11
 	WORD $0x4e6ad508 // fadd v8 v8 v10
 	WORD $0x4e6bd529 // fadd v9 v9 v11
 	FMOVQ 192(R2), F10
 	FMOVD 208(R2), F11
-	WORD $0x6e66dd4a // fmul v10 v10 v6
-	WORD $0x6e67dd6b // fmul v11 v11 v7
+	WORD $0x6e6adcca // fmul v10 v6 v10
+	WORD $0x6e6bdceb // fmul v11 v7 v11
 	WORD $0x4e6ad508 // fadd v8 v8 v10
 	WORD $0x4e6bd529 // fadd v9 v9 v11
 	FMOVQ F8, 0(R20)
 	FMOVD F9, 16(R20)
 	ADD $0x00000100, R2
 	ADD R1, R0
+	CMP R6, R0
+	BLT loop644
+	B end632
 
-test651:
-	ADD R1<<0, R0, R7
-	CMP R6, R7
-	BLE loop650
-	B end633
-
-narrow649:
+narrow643:
 	CMP $0x02, R1
-	BNE narrow652
+	BNE narrow645
 	MOVD perRow_base+0(FP), R2
 	FMOVQ 0(R2), F0
 	ADD R1<<3, R2, R2
@@ -15261,36 +15366,32 @@ narrow649:
 	MOVD entries_base+48(FP), R2
 	MOVD perColumn_base+24(FP), R3
 	MOVD perColumn_len+32(FP), R6
-	B test654
 
-loop653:
+loop646:
 	ADD R0<<3, R3, R20
 	FMOVQ 0(R20), F4
 	FMOVQ 0(R2), F5
-	WORD $0x6e60dca5 // fmul v5 v5 v0
+	WORD $0x6e65dc05 // fmul v5 v0 v5
 	WORD $0x4e65d484 // fadd v4 v4 v5
 	FMOVQ 64(R2), F5
-	WORD $0x6e61dca5 // fmul v5 v5 v1
+	WORD $0x6e65dc25 // fmul v5 v1 v5
 	WORD $0x4e65d484 // fadd v4 v4 v5
 	FMOVQ 128(R2), F5
-	WORD $0x6e62dca5 // fmul v5 v5 v2
+	WORD $0x6e65dc45 // fmul v5 v2 v5
 	WORD $0x4e65d484 // fadd v4 v4 v5
 	FMOVQ 192(R2), F5
-	WORD $0x6e63dca5 // fmul v5 v5 v3
+	WORD $0x6e65dc65 // fmul v5 v3 v5
 	WORD $0x4e65d484 // fadd v4 v4 v5
 	FMOVQ F4, 0(R20)
 	ADD $0x00000100, R2
 	ADD R1, R0
+	CMP R6, R0
+	BLT loop646
+	B end632
 
-test654:
-	ADD R1<<0, R0, R7
-	CMP R6, R7
-	BLE loop653
-	B end633
-
-narrow652:
+narrow645:
 	CMP $0x01, R1
-	BNE narrow655
+	BNE narrow647
 	MOVD perRow_base+0(FP), R2
 	FMOVD 0(R2), F0
 	ADD R1<<3, R2, R2
@@ -15303,34 +15404,315 @@ narrow652:
 	MOVD entries_base+48(FP), R2
 	MOVD perColumn_base+24(FP), R3
 	MOVD perColumn_len+32(FP), R6
-	B test657
 
-loop656:
+loop648:
 	ADD R0<<3, R3, R20
 	FMOVD 0(R20), F4
 	FMOVD 0(R2), F5
-	WORD $0x6e60dca5 // fmul v5 v5 v0
+	WORD $0x6e65dc05 // fmul v5 v0 v5
 	WORD $0x4e65d484 // fadd v4 v4 v5
 	FMOVD 64(R2), F5
-	WORD $0x6e61dca5 // fmul v5 v5 v1
+	WORD $0x6e65dc25 // fmul v5 v1 v5
 	WORD $0x4e65d484 // fadd v4 v4 v5
 	FMOVD 128(R2), F5
-	WORD $0x6e62dca5 // fmul v5 v5 v2
+	WORD $0x6e65dc45 // fmul v5 v2 v5
 	WORD $0x4e65d484 // fadd v4 v4 v5
 	FMOVD 192(R2), F5
-	WORD $0x6e63dca5 // fmul v5 v5 v3
+	WORD $0x6e65dc65 // fmul v5 v3 v5
 	WORD $0x4e65d484 // fadd v4 v4 v5
 	FMOVD F4, 0(R20)
 	ADD $0x00000100, R2
 	ADD R1, R0
+	CMP R6, R0
+	BLT loop648
+	B end632
 
-test657:
-	ADD R1<<0, R0, R7
-	CMP R6, R7
-	BLE loop656
-	B end633
+narrow647:
+end632:
+other631:
+	RET
 
-narrow655:
-end633:
-other632:
+// func oneHotDots(perRow []float64, perColumn []float64, rows []int32, places []uint16, rowBytes int)
+TEXT ·oneHotDots(SB), NOSPLIT, $0-104
+	MOVD $constants<>+0(SB), R19
+	EOR R0, R0
+	MOVBU ·active+0(SB), R21
+	CMP $0x03, R21
+	BNE other649
+	MOVD rows_len+56(FP), R1
+	ADD $-8, R1, R1
+	B test651
+
+loop650:
+	ADD $8, R0, R2
+	MOVD rows_len+56(FP), R3
+	CMP R3, R2
+	BGE none652
+	MOVD rows_base+48(FP), R3
+	MOVD places_base+72(FP), R6
+	MOVD rowBytes+96(FP), R7
+	ADD R2<<2, R3, R20
+	MOVW 0(R20), R8
+	MUL R7, R8
+	ADD R6, R8
+	PRFM 0(R8), PLDL1KEEP
+	ADD R7<<0, R8, R20
+	PRFM 0(R20), PLDL1KEEP
+	ADD R2<<2, R3, R20
+	MOVW 4(R20), R8
+	MUL R7, R8
+	ADD R6, R8
+	PRFM 0(R8), PLDL1KEEP
+	ADD R7<<0, R8, R20
+	PRFM 0(R20), PLDL1KEEP
+	ADD R2<<2, R3, R20
+	MOVW 8(R20), R8
+	MUL R7, R8
+	ADD R6, R8
+	PRFM 0(R8), PLDL1KEEP
+	ADD R7<<0, R8, R20
+	PRFM 0(R20), PLDL1KEEP
+	ADD R2<<2, R3, R20
+	MOVW 12(R20), R8
+	MUL R7, R8
+	ADD R6, R8
+	PRFM 0(R8), PLDL1KEEP
+	ADD R7<<0, R8, R20
+	PRFM 0(R20), PLDL1KEEP
+	ADD R2<<2, R3, R20
+	MOVW 16(R20), R8
+	MUL R7, R8
+	ADD R6, R8
+	PRFM 0(R8), PLDL1KEEP
+	ADD R7<<0, R8, R20
+	PRFM 0(R20), PLDL1KEEP
+	ADD R2<<2, R3, R20
+	MOVW 20(R20), R8
+	MUL R7, R8
+	ADD R6, R8
+	PRFM 0(R8), PLDL1KEEP
+	ADD R7<<0, R8, R20
+	PRFM 0(R20), PLDL1KEEP
+	ADD R2<<2, R3, R20
+	MOVW 24(R20), R8
+	MUL R7, R8
+	ADD R6, R8
+	PRFM 0(R8), PLDL1KEEP
+	ADD R7<<0, R8, R20
+	PRFM 0(R20), PLDL1KEEP
+	ADD R2<<2, R3, R20
+	MOVW 28(R20), R2
+	MUL R7, R2
+	ADD R6, R2
+	PRFM 0(R2), PLDL1KEEP
+	ADD R7<<0, R2, R20
+	PRFM 0(R20), PLDL1KEEP
+
+none652:
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	WORD $0x6e241c84 // eor v4 v4 v4
+	WORD $0x6e251ca5 // eor v5 v5 v5
+	WORD $0x6e261cc6 // eor v6 v6 v6
+	WORD $0x6e271ce7 // eor v7 v7 v7
+	MOVD rows_base+48(FP), R2
+	MOVD places_base+72(FP), R3
+	MOVD rowBytes+96(FP), R6
+	ADD R0<<2, R2, R20
+	MOVW 0(R20), R7
+	MUL R6, R7
+	ADD R3, R7
+	MOVW 4(R20), R8
+	MUL R6, R8
+	ADD R3, R8
+	MOVW 8(R20), R9
+	MUL R6, R9
+	ADD R3, R9
+	MOVW 12(R20), R10
+	MUL R6, R10
+	ADD R3, R10
+	MOVW 16(R20), R11
+	MUL R6, R11
+	ADD R3, R11
+	MOVW 20(R20), R12
+	MUL R6, R12
+	ADD R3, R12
+	MOVW 24(R20), R13
+	MUL R6, R13
+	ADD R3, R13
+	MOVW 28(R20), R2
+	MUL R6, R2
+	ADD R3, R2
+	MOVD perColumn_base+24(FP), R14
+	EOR R3, R3
+
+loop653:
+	ADD R3<<0, R7, R20
+	MOVHU 0(R20), R15
+	ADD R15<<3, R14, R20
+	FMOVD 0(R20), F30
+	WORD $0x1e7e2800 // fadd.scalar v0 v0 v30
+	ADD R3<<0, R8, R20
+	MOVHU 0(R20), R15
+	ADD R15<<3, R14, R20
+	FMOVD 8(R20), F30
+	WORD $0x1e7e2821 // fadd.scalar v1 v1 v30
+	ADD R3<<0, R9, R20
+	MOVHU 0(R20), R15
+	ADD R15<<3, R14, R20
+	FMOVD 16(R20), F30
+	WORD $0x1e7e2842 // fadd.scalar v2 v2 v30
+	ADD R3<<0, R10, R20
+	MOVHU 0(R20), R15
+	ADD R15<<3, R14, R20
+	FMOVD 24(R20), F30
+	WORD $0x1e7e2863 // fadd.scalar v3 v3 v30
+	ADD R3<<0, R11, R20
+	MOVHU 0(R20), R15
+	ADD R15<<3, R14, R20
+	FMOVD 32(R20), F30
+	WORD $0x1e7e2884 // fadd.scalar v4 v4 v30
+	ADD R3<<0, R12, R20
+	MOVHU 0(R20), R15
+	ADD R15<<3, R14, R20
+	FMOVD 40(R20), F30
+	WORD $0x1e7e28a5 // fadd.scalar v5 v5 v30
+	ADD R3<<0, R13, R20
+	MOVHU 0(R20), R15
+	ADD R15<<3, R14, R20
+	FMOVD 48(R20), F30
+	WORD $0x1e7e28c6 // fadd.scalar v6 v6 v30
+	ADD R3<<0, R2, R20
+	MOVHU 0(R20), R15
+	ADD R15<<3, R14, R20
+	FMOVD 56(R20), F30
+	WORD $0x1e7e28e7 // fadd.scalar v7 v7 v30
+	ADD $0x02, R3
+	CMP R6, R3
+	BLT loop653
+	MOVD perRow_base+0(FP), R2
+	ADD R0<<3, R2, R20
+	FSTPD (F0, F1), 0(R20)
+	FSTPD (F2, F3), 16(R20)
+	FSTPD (F4, F5), 32(R20)
+	FSTPD (F6, F7), 48(R20)
+	ADD $0x00000008, R0
+
+test651:
+	CMP R1, R0
+	BLE loop650
+
+other649:
+	RET
+
+// func oneHotAdds(perRow []float64, perColumn []float64, rows []int32, places []uint16, rowBytes int)
+TEXT ·oneHotAdds(SB), NOSPLIT, $0-104
+	MOVD $constants<>+0(SB), R19
+	EOR R0, R0
+	MOVBU ·active+0(SB), R21
+	CMP $0x03, R21
+	BNE other654
+	MOVD rows_len+56(FP), R1
+	ADD $-8, R1, R1
+	B test656
+
+loop655:
+	MOVD perRow_base+0(FP), R2
+	ADD R0<<3, R2, R20
+	FLDPD 0(R20), (F0, F1)
+	FLDPD 16(R20), (F2, F3)
+	FLDPD 32(R20), (F4, F5)
+	FLDPD 48(R20), (F6, F7)
+	MOVD rows_base+48(FP), R2
+	MOVD places_base+72(FP), R3
+	MOVD rowBytes+96(FP), R6
+	ADD R0<<2, R2, R20
+	MOVW 0(R20), R7
+	MUL R6, R7
+	ADD R3, R7
+	MOVW 4(R20), R8
+	MUL R6, R8
+	ADD R3, R8
+	MOVW 8(R20), R9
+	MUL R6, R9
+	ADD R3, R9
+	MOVW 12(R20), R10
+	MUL R6, R10
+	ADD R3, R10
+	MOVW 16(R20), R11
+	MUL R6, R11
+	ADD R3, R11
+	MOVW 20(R20), R12
+	MUL R6, R12
+	ADD R3, R12
+	MOVW 24(R20), R13
+	MUL R6, R13
+	ADD R3, R13
+	MOVW 28(R20), R2
+	MUL R6, R2
+	ADD R3, R2
+	MOVD perColumn_base+24(FP), R14
+	EOR R3, R3
+
+loop657:
+	ADD R3<<0, R7, R20
+	MOVHU 0(R20), R15
+	ADD R15<<3, R14, R20
+	FMOVD 0(R20), F30
+	WORD $0x1e7e2808 // fadd.scalar v8 v0 v30
+	FMOVD F8, 0(R20)
+	ADD R3<<0, R8, R20
+	MOVHU 0(R20), R15
+	ADD R15<<3, R14, R20
+	FMOVD 8(R20), F30
+	WORD $0x1e7e2828 // fadd.scalar v8 v1 v30
+	FMOVD F8, 8(R20)
+	ADD R3<<0, R9, R20
+	MOVHU 0(R20), R15
+	ADD R15<<3, R14, R20
+	FMOVD 16(R20), F30
+	WORD $0x1e7e2848 // fadd.scalar v8 v2 v30
+	FMOVD F8, 16(R20)
+	ADD R3<<0, R10, R20
+	MOVHU 0(R20), R15
+	ADD R15<<3, R14, R20
+	FMOVD 24(R20), F30
+	WORD $0x1e7e2868 // fadd.scalar v8 v3 v30
+	FMOVD F8, 24(R20)
+	ADD R3<<0, R11, R20
+	MOVHU 0(R20), R15
+	ADD R15<<3, R14, R20
+	FMOVD 32(R20), F30
+	WORD $0x1e7e2888 // fadd.scalar v8 v4 v30
+	FMOVD F8, 32(R20)
+	ADD R3<<0, R12, R20
+	MOVHU 0(R20), R15
+	ADD R15<<3, R14, R20
+	FMOVD 40(R20), F30
+	WORD $0x1e7e28a8 // fadd.scalar v8 v5 v30
+	FMOVD F8, 40(R20)
+	ADD R3<<0, R13, R20
+	MOVHU 0(R20), R15
+	ADD R15<<3, R14, R20
+	FMOVD 48(R20), F30
+	WORD $0x1e7e28c8 // fadd.scalar v8 v6 v30
+	FMOVD F8, 48(R20)
+	ADD R3<<0, R2, R20
+	MOVHU 0(R20), R15
+	ADD R15<<3, R14, R20
+	FMOVD 56(R20), F30
+	WORD $0x1e7e28e8 // fadd.scalar v8 v7 v30
+	FMOVD F8, 56(R20)
+	ADD $0x02, R3
+	CMP R6, R3
+	BLT loop657
+	ADD $0x00000008, R0
+
+test656:
+	CMP R1, R0
+	BLE loop655
+
+other654:
 	RET

@@ -96,6 +96,15 @@ var kernels = []kernel{
 	direct("Scale", func(o *operands) { o.out.Scale(&o.a, o.x) }),
 	direct("AddScaled", func(o *operands) { o.out.AddScaled(o.x, &o.a, o.y) }),
 	direct("AddScaledInPlace", func(o *operands) { o.out.AddScaled(o.out, &o.a, o.x) }),
+	direct("SubScaled", func(o *operands) { o.out.SubScaled(o.x, &o.a, o.y) }),
+	direct("Blend", func(o *operands) { o.out.Blend(&o.a, o.x, new(Splat(0.7)), o.y) }),
+	direct("Shorten", func(o *operands) {
+		var normsSq, rates Scalars
+		o.x.SquaredNorms(&normsSq)
+		rates.Shorten(&o.a, &normsSq, 1, 6)
+		rates.Shorten(&rates, &normsSq, 0, 1)
+		copy(o.sums[:o.x.Width], rates[:])
+	}),
 	direct("Sin", func(o *operands) { o.out.Sin(o.x) }),
 	direct("SinInPlace", func(o *operands) { o.out.Copy(o.x); o.out.Sin(o.out) }),
 	direct("Tanh", func(o *operands) { o.out.Tanh(o.x) }),

@@ -1,5 +1,10 @@
 package vec
 
+import (
+	"math"
+	"slices"
+)
+
 // Sparse is a matrix in compressed rows: row i has the entries from Start[i] up to Start[i+1].
 // The assembly trusts Start to rise within the entries, and every Column to be below Cols.
 //
@@ -11,8 +16,27 @@ type Sparse struct {
 	Start  []int
 	Column []int32
 	Value  []float64
-	// Ones promises that every Value is 1, as with categorical data, which spares reading them.
-	Ones bool
+
+	ones bool // every Value is 1, as with categorical data, which spares reading them
+	// If every row has as many ones as well, places holds each Column times Width.
+	places []uint16
+}
+
+// Study finds what shortcuts the products can take. The matrix must not change afterwards.
+func (a *Sparse) Study() {
+	a.ones, a.places = !slices.ContainsFunc(a.Value, func(v float64) bool { return v != 1 }), nil
+	if !a.ones || len(a.Column) == 0 || a.Cols*Width > math.MaxUint16 {
+		return
+	}
+	for i, start := range a.Start {
+		if start != i*a.Start[1] {
+			return
+		}
+	}
+	a.places = make([]uint16, len(a.Column))
+	for k, j := range a.Column {
+		a.places[k] = uint16(j * Width)
+	}
 }
 
 // Row returns the entries of row i.
@@ -94,7 +118,7 @@ func (a *Sparse) AddTransposed(sum *Block, rows []int32, w *Block) {
 
 // entries is Value as the assembly takes it.
 func (a *Sparse) entries() []float64 {
-	if a.Ones {
+	if a.ones {
 		return nil
 	}
 	return a.Value

@@ -39,7 +39,7 @@ func TestSparseProductsMatchPlainLoops(t *testing.T) {
 	}
 	onEveryPath(t, func(t *testing.T) {
 		for _, a.Value = range [][]float64{normalSlice(1, len(a.Column)), slices.Repeat([]float64{1}, len(a.Column))} {
-			a.Ones = a.Value[0] == 1
+			a.Study()
 			check(t, Width, some)
 			for width := 1; width <= Width; width++ {
 				check(t, width, own[:len(some)*width])
@@ -48,38 +48,63 @@ func TestSparseProductsMatchPlainLoops(t *testing.T) {
 	})
 }
 
-func TestDenseProductsHaveTheBitsOfSparseOnes(t *testing.T) {
+func TestGatheredRowsHaveTheBitsOfSparseOnes(t *testing.T) {
 	const cols, height, batch = 11, 9, 8
-	a := &Sparse{Cols: cols, Start: []int{0}}
-	for i := range height {
-		for j := range int32(cols) {
-			if (i+int(j))%5 != 0 {
-				a.Column = append(a.Column, j)
+	matrix := func(has func(i, j int) bool, ones bool) *Sparse {
+		a := &Sparse{Cols: cols, Start: []int{0}}
+		for i := range height {
+			for j := range cols {
+				if has(i, j) {
+					a.Column = append(a.Column, int32(j))
+				}
 			}
+			a.Start = append(a.Start, len(a.Column))
 		}
-		a.Start = append(a.Start, len(a.Column))
+		a.Value = normalSlice(1, len(a.Column))
+		if ones {
+			a.Value = slices.Repeat([]float64{1}, len(a.Column))
+		}
+		a.Study()
+		return a
 	}
-	a.Value = normalSlice(1, len(a.Column))
+	cases := []struct {
+		a    *Sparse
+		form form // of a full block
+	}{
+		{matrix(func(_, _ int) bool { return true }, false), denseForm},
+		{matrix(func(i, j int) bool { return (i+j)%5 != 0 }, false), denseForm},
+		{matrix(func(i, j int) bool { return (i+j)%cols < 3 }, true), oneHotForm},
+		{matrix(func(i, j int) bool { return (i+j)%5 == 0 }, true), sparseForm},
+	}
 	onEveryPath(t, func(t *testing.T) {
-		var d Dense
-		for width := Width; width >= 3; width-- {
-			rows := make([]int32, batch*width)
-			for i := range rows {
-				rows[i] = int32(i*7%(height+1) + NoRow)
-			}
-			if gathered := d.Gather(a, rows, width); gathered != (active != portable) {
-				t.Fatalf("at width %d, gathered is %v", width, gathered)
-			} else if !gathered {
-				continue
-			}
-			// The last coordinate is no column of the matrix, and must stay as it is.
-			got, want, weights := newOperands(cols+1, width, 0), newOperands(cols+1, width, 0), newOperands(batch, width, 0)
-			d.Apply(weights.x, got.x)
-			a.Apply(weights.y, rows, want.x)
-			d.AddTransposed(got.out, weights.z)
-			a.AddTransposed(want.out, rows, weights.z)
-			if !slices.Equal(weights.x.Data, weights.y.Data) || !slices.Equal(got.out.Data, want.out.Data) {
-				t.Errorf("width %d: got %v and %v, want %v and %v", width, weights.x.Data, got.out.Data, weights.y.Data, want.out.Data)
+		var d Rows
+		for n, c := range cases {
+			for width := Width; width >= 1; width-- {
+				// The last coordinate is no column of the matrix, and must stay as it is.
+				got, want, perRow := newOperands(cols+1, width, 0), newOperands(cols+1, width, 0), newOperands(batch, width, 0)
+				rows, weights := make([]int32, batch*width), perRow.z
+				for i := range rows {
+					rows[i] = int32(i*7%(height+1) + NoRow)
+					if rows[i] == NoRow {
+						weights.Data[i] = 0
+					}
+				}
+				d.Gather(c.a, slices.Clone(rows), width)
+				if width == Width && active != portable && d.form != c.form {
+					t.Errorf("matrix %d takes form %d", n, d.form)
+				}
+				d.Apply(perRow.x, got.x)
+				c.a.Apply(perRow.y, rows, want.x)
+				d.AddTransposed(got.out, weights)
+				c.a.AddTransposed(want.out, rows, weights)
+				for i, row := range rows {
+					if row != NoRow && perRow.x.Data[i] != perRow.y.Data[i] {
+						t.Errorf("matrix %d, width %d: score %d is %v, not %v", n, width, i, perRow.x.Data[i], perRow.y.Data[i])
+					}
+				}
+				if !slices.Equal(got.out.Data, want.out.Data) {
+					t.Errorf("matrix %d, width %d: the sum is %v, not %v", n, width, got.out.Data, want.out.Data)
+				}
 			}
 		}
 	})

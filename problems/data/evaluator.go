@@ -21,17 +21,25 @@ type evaluator struct {
 	losses [formula.Value | formula.Gradient + 1]*formula.LossEvaluator // made when first needed
 
 	z, targets, counts, slopes *vec.Block // of a chunk; a count is 1, or 0 past the end of a batch
-	offset, slopeSum           vec.Scalars
+	offset, slopeSum, l2s      vec.Scalars
 	rows                       [chunkRows * vec.Width]int32
+	drawn                      vec.Rows
+	share                      vec.Scalars // of a row in the mean of the present batch
+	longest                    int         // of the replicas' batches
+	holdsBatch                 bool        // the chunk is the whole of the present batch, so another point or lane can use it
 
 	interrupted func() bool // may be nil
 	stopped     bool
+	rowWork     int // of a row
 	work        int // since the last poll
 }
 
 func (o *objective) evaluator(width int) *evaluator {
 	chunk := func() *vec.Block { return vec.NewBlock(chunkRows, width) }
-	return &evaluator{objective: o, z: chunk(), targets: chunk(), counts: chunk(), slopes: chunk()}
+	return &evaluator{
+		objective: o, l2s: vec.Splat(o.l2), rowWork: rowOverhead + len(o.a.Value)/len(o.y),
+		z: chunk(), targets: chunk(), counts: chunk(), slopes: chunk(),
+	}
 }
 
 // jointEvaluator is for a typed loss, which may have a domain to leave.
@@ -72,48 +80,43 @@ func (e *evaluator) overAllRows(results formula.Results, values *vec.Scalars, gr
 
 // RowGradients implements [core.RowEvaluator].
 func (e *evaluator) RowGradients(b *core.RowBatch, queries []core.Query) {
-	batches, longest, share := e.takeBatch(b)
-	for i, q := range queries {
+	batches := e.takeBatch(b)
+	for _, q := range queries {
 		loss := e.begin(formula.Gradient, q.Mean, q.X)
-		for from := 0; from < longest && !e.stopped; from += chunkRows {
-			if i == 0 || longest > chunkRows {
-				e.takeDrawn(batches, from, longest)
-			}
-			rows := e.rows[:len(e.z.Data)]
-			e.a.Apply(e.z, rows, q.X)
+		for from := 0; from < e.longest && !e.stopped; from += chunkRows {
+			e.scoreDrawn(batches, from, q.X)
 			e.addLoss(loss, true)
-			e.a.AddTransposed(q.Mean, rows, e.slopes)
-			e.spend(len(rows))
+			e.drawn.AddTransposed(q.Mean, e.slopes)
 		}
 		if e.stopped {
 			return
 		}
-		e.finish(loss, &share, nil, q.Mean, q.X)
+		e.finish(loss, &e.share, nil, q.Mean, q.X)
 	}
 }
 
 // RowLosses writes to dst the mean loss of each replica's rows at x, with the l2 term.
 func (e *evaluator) RowLosses(dst *core.Scalars, b *core.RowBatch, x *core.Block) {
-	batches, longest, share := e.takeBatch(b)
+	batches := e.takeBatch(b)
 	loss := e.begin(formula.Value, nil, x)
-	for from := 0; from < longest && !e.stopped; from += chunkRows {
-		e.takeDrawn(batches, from, longest)
-		rows := e.rows[:len(e.z.Data)]
-		e.a.Apply(e.z, rows, x)
+	for from := 0; from < e.longest && !e.stopped; from += chunkRows {
+		e.scoreDrawn(batches, from, x)
 		e.addLoss(loss, false)
-		e.spend(len(rows))
 	}
-	e.finish(loss, &share, dst, nil, x)
+	e.finish(loss, &e.share, dst, nil, x)
 }
 
-// takeBatch returns each replica's rows, the most that any has, and the share of a row in its mean.
-func (e *evaluator) takeBatch(b *core.RowBatch) (batches [][]int32, longest int, share vec.Scalars) {
-	e.interrupted = b.Interrupted
-	batches = b.Rows[:e.z.Width]
-	for r, rows := range batches {
-		share[r], longest = 1/float64(max(1, len(rows))), max(longest, len(rows))
+// takeBatch returns each replica's rows.
+func (e *evaluator) takeBatch(b *core.RowBatch) (batches [][]int32) {
+	e.interrupted, batches = b.Interrupted, b.Rows[:e.z.Width]
+	if b.Again {
+		return batches
 	}
-	return batches, longest, share
+	e.holdsBatch, e.longest = false, 0
+	for r, rows := range batches {
+		e.share[r], e.longest = 1/float64(max(1, len(rows))), max(e.longest, len(rows))
+	}
+	return batches
 }
 
 // takeConsecutive makes a chunk of count rows for every replica, and returns their list.
@@ -135,21 +138,34 @@ func (e *evaluator) takeConsecutive(from, count int) []int32 {
 }
 
 // takeDrawn makes the next chunk of each replica's batch, padded to a multiple of 4 rows.
-func (e *evaluator) takeDrawn(batches [][]int32, from, longest int) {
-	count := min(chunkRows, (longest-from+3)/4*4)
-	targets, counts := e.resize(count).targets.Data, e.counts.Data
+func (e *evaluator) takeDrawn(batches [][]int32, from int) {
+	count := min(chunkRows, (e.longest-from+3)/4*4)
+	targets := e.resize(count).targets.Data
+	list, counts, y := e.rows[:len(targets)], e.counts.Data[:len(targets)], e.y
 	for at, rows := range batches {
 		for _, row := range rows[min(from, len(rows)):min(from+count, len(rows))] {
-			e.rows[at], targets[at], counts[at] = row, e.y[row], 1
+			list[at], targets[at], counts[at] = row, y[row], 1
 			at += len(batches)
 		}
-		for ; at < len(counts); at += len(batches) {
-			e.rows[at], counts[at] = vec.NoRow, 0
+		for ; at < len(list); at += len(batches) {
+			list[at], targets[at], counts[at] = vec.NoRow, 0, 0
 		}
 	}
+	e.drawn.Gather(&e.a.Sparse, list, len(batches))
+	e.holdsBatch = e.longest <= chunkRows
+}
+
+// scoreDrawn sets z for the next chunk of the batches.
+func (e *evaluator) scoreDrawn(batches [][]int32, from int, x *vec.Block) {
+	if !e.holdsBatch {
+		e.takeDrawn(batches, from)
+	}
+	e.drawn.Apply(e.z, x)
+	e.spend(len(e.z.Data))
 }
 
 func (e *evaluator) resize(rows int) *evaluator {
+	e.holdsBatch = false
 	for _, b := range [...]*vec.Block{e.z, e.targets, e.counts, e.slopes} {
 		b.Dim, b.Data = rows, b.Data[:rows*b.Width]
 	}
@@ -157,7 +173,7 @@ func (e *evaluator) resize(rows int) *evaluator {
 }
 
 func (e *evaluator) spend(rows int) {
-	e.work += rows * (rowOverhead + len(e.a.Value)/len(e.y))
+	e.work += rows * e.rowWork
 	if e.work > pollWork {
 		e.work = 0
 		e.poll()
@@ -169,11 +185,8 @@ func (e *evaluator) poll() bool {
 	return e.stopped
 }
 
+// begin starts a sum over rows. It gives no evaluator for the logistic gradient, which needs none.
 func (e *evaluator) begin(results formula.Results, gradients, x *vec.Block) *formula.LossEvaluator {
-	if e.losses[results] == nil {
-		e.losses[results] = e.compiled.Evaluator(x.Width, results)
-		e.losses[results].SetInterrupt(e.poll)
-	}
 	e.offset, e.slopeSum, e.stopped = vec.Scalars{}, vec.Scalars{}, false
 	for _, j := range e.a.shifted {
 		for r, v := range x.Data[j*x.Width:][:x.Width] {
@@ -182,6 +195,13 @@ func (e *evaluator) begin(results formula.Results, gradients, x *vec.Block) *for
 	}
 	if gradients != nil {
 		gradients.Zero()
+	}
+	if e.loss == Logistic && results == formula.Gradient {
+		return nil
+	}
+	if e.losses[results] == nil {
+		e.losses[results] = e.compiled.Evaluator(x.Width, results)
+		e.losses[results].SetInterrupt(e.poll)
 	}
 	e.losses[results].Begin(x)
 	return e.losses[results]
@@ -201,7 +221,11 @@ func (e *evaluator) addLoss(loss *formula.LossEvaluator, wantSlopes bool) {
 		loss.Add(nil, e.z, e.targets, e.counts)
 		return
 	}
-	loss.Add(e.slopes, e.z, e.targets, e.counts)
+	if loss == nil {
+		logisticSlopes(e.slopes.Data, e.z.Data, e.targets.Data)
+	} else {
+		loss.Add(e.slopes, e.z, e.targets, e.counts)
+	}
 	if isShifted {
 		var sums vec.Scalars
 		e.slopes.Sums(&sums)
@@ -213,7 +237,9 @@ func (e *evaluator) addLoss(loss *formula.LossEvaluator, wantSlopes bool) {
 
 // finish turns the sums over rows into means, of which each row has this share, and adds the l2 term.
 func (e *evaluator) finish(loss *formula.LossEvaluator, share, values *vec.Scalars, gradients, x *vec.Block) {
-	loss.Finish(values, gradients)
+	if loss != nil {
+		loss.Finish(values, gradients)
+	}
 	w := x.Width
 	weightsOf := func(b *vec.Block) *vec.Block { return &vec.Block{Dim: e.a.Cols, Width: w, Data: b.Data[:e.a.Cols*w]} }
 	if values != nil {
@@ -229,7 +255,9 @@ func (e *evaluator) finish(loss *formula.LossEvaluator, share, values *vec.Scala
 				gradients.Data[j*w+r] -= float64(sum * e.a.shift[j])
 			}
 		}
-		gradients.Scale(share, gradients)
-		weightsOf(gradients).AddScaled(weightsOf(gradients), new(vec.Splat(e.l2)), weightsOf(x))
+		weightsOf(gradients).Blend(share, weightsOf(gradients), &e.l2s, weightsOf(x))
+		for at := e.a.Cols * w; at < len(gradients.Data); at++ { // the extra unknowns
+			gradients.Data[at] *= share[at%w]
+		}
 	}
 }

@@ -1,8 +1,6 @@
 package data
 
 import (
-	"slices"
-
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
@@ -28,7 +26,7 @@ func newMatrix(set *dataset.Set, scales []scale, intercept bool) (*matrix, error
 			return nil, err
 		}
 	}
-	a.Ones = !slices.ContainsFunc(a.Value, func(v float64) bool { return v != 1 })
+	a.Study()
 	return a, nil
 }
 

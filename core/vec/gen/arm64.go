@@ -72,6 +72,8 @@ func (t *translator) general(opcode string, o []Op) {
 		t.emit("MOVD %s, %s", t.operand(o[0]), t.operand(o[1]))
 	case "MOVLQSX":
 		t.emit("MOVW %s, %s", t.operand(o[0]), t.operand(o[1]))
+	case "MOVWQZX":
+		t.emit("MOVHU %s, %s", t.operand(o[0]), t.operand(o[1]))
 	case "LEAQ":
 		t.effectiveAddress(o[0].(Mem), general(o[1]))
 	case "ADDQ":

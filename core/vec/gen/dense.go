@@ -14,10 +14,10 @@ func denseKernels() {
 		for k := range sums {
 			sums[k] = c.row.zero()
 		}
-		eachDenseColumn(c, func(perColumn Mem, entry func() value) {
+		eachDenseColumn(c, func(perColumn Mem, entry func() []Op) {
 			x := c.row.load(perColumn)
 			for _, sum := range sums {
-				sum.update(VADDPD, entry().mul(x))
+				sum.update(VADDPD, x.withRows(VMULPD, entry()))
 			}
 		})
 		perRow := base("perRow")
@@ -32,10 +32,10 @@ func denseKernels() {
 			weights[k] = c.row.load(perRow)
 			c.step(perRow)
 		}
-		eachDenseColumn(c, func(perColumn Mem, entry func() value) {
+		eachDenseColumn(c, func(perColumn Mem, entry func() []Op) {
 			sum := c.row.load(perColumn)
 			for _, weight := range weights {
-				sum.update(VADDPD, entry().mul(weight))
+				sum.update(VADDPD, weight.withRows(VMULPD, entry()))
 			}
 			sum.store(perColumn)
 		})
@@ -43,18 +43,20 @@ func denseKernels() {
 }
 
 // eachDenseColumn emits body for each column. It must take the column's entries in turn.
-func eachDenseColumn(c coordinates, body func(perColumn Mem, entry func() value)) {
+func eachDenseColumn(c coordinates, body func(perColumn Mem, entry func() []Op)) {
 	entries, perColumn := base("entries"), element("perColumn", c.i)
-	until(c.ahead(1), length("perColumn"), func() {
-		next := entries
-		body(perColumn, func() value {
-			whole := c.row
-			whole.mask = nil // the entries are padded to whole rows
-			entry := whole.load(next)
-			next = next.Offset(rowBytes)
-			return entry
-		})
-		ADDQ(U32(denseRows*rowBytes), entries.Base)
-		c.advance()
+	n, loop := length("perColumn"), newLabel("loop")
+	Label(string(loop)) // a matrix has a column
+	next := entries
+	body(perColumn, func() []Op {
+		whole := c.row
+		whole.mask = nil // the entries are padded to whole rows
+		entry := whole.operands(next)
+		next = next.Offset(rowBytes)
+		return entry
 	})
+	ADDQ(U32(denseRows*rowBytes), entries.Base)
+	c.advance()
+	CMPQ(c.i, n)
+	JLT(loop)
 }

@@ -7,17 +7,34 @@ import (
 )
 
 func elementwiseKernels() {
-	binary("addRows", "+", value.add)
-	binary("subRows", "−", value.sub)
-	binary("mulRows", "⊙", value.mul)
+	binary("addRows", "+", VADDPD)
+	binary("subRows", "−", VSUBPD)
+	binary("mulRows", "⊙", VMULPD)
 
 	kernel("scaleRows", "func(out, x []float64, a *[8]float64, width int) int", "sets out = a·x.", func(s isa, i reg.Register) {
 		out, x := element("out", i), element("x", i)
-		eachScaledRow(s, i, func(g group, a value) { a.mul(g.load(x)).store(out) })
+		eachScaledRow(s, i, func(g group, a value) { a.withRows(VMULPD, g.operands(x)).store(out) })
 	})
 	kernel("addScaledRows", "func(out, x, y []float64, a *[8]float64, width int) int", "sets out = x + a·y.", func(s isa, i reg.Register) {
 		out, x, y := element("out", i), element("x", i), element("y", i)
-		eachScaledRow(s, i, func(g group, a value) { g.load(x).plusProduct(a, g.load(y)).store(out) })
+		eachScaledRow(s, i, func(g group, a value) { g.load(x).plusProductOfRows(a, g.operands(y)).store(out) })
+	})
+	kernel("subScaledRows", "func(out, x, y []float64, a *[8]float64)", "sets out = x − a·y, for a full block.", func(s isa, i reg.Register) {
+		out, x, y, row := element("out", i), element("x", i), element("y", i), s.row()
+		a := row.load(pointer("a")).xor(row.bits(1 << 63))
+		while(i, length("out"), 8, func() { row.load(x).plusProductOfRows(a, row.operands(y)).store(out) })
+	})
+	kernel("blendRows", "func(out, x, y []float64, a, b *[8]float64)", "sets out = a·x + b·y, for a full block.", func(s isa, i reg.Register) {
+		out, x, y, row := element("out", i), element("x", i), element("y", i), s.row()
+		a, b := row.load(pointer("a")), row.load(pointer("b"))
+		while(i, length("out"), 8, func() { a.withRows(VMULPD, row.operands(x)).plusProductOfRows(b, row.operands(y)).store(out) })
+	})
+	kernel("shortenRow", "func(out, steps, normsSq *[8]float64, least, length float64)", "is [Scalars.Shorten].", func(s isa, _ reg.Register) {
+		row := s.row()
+		normsSq, steps := row.load(pointer("normsSq")), row.load(pointer("steps"))
+		ratio := normsSq.sqrt().div(row.broadcast(parameter("length")))
+		divisor := row.broadcast(parameter("least")).with(VMAXPD, ratio) // in this order a NaN survives
+		nonzero(normsSq).choose(steps.div(divisor), steps).store(pointer("out"))
 	})
 	kernel("tanhRows", "func(out, x []float64) int", "sets out = tanh x.", func(s isa, i reg.Register) {
 		out, x := element("out", i), element("x", i)
@@ -40,10 +57,10 @@ func elementwiseKernels() {
 		})
 }
 
-func binary(name, symbol string, op func(x, y value) value) {
+func binary(name, symbol string, op func(...Op)) {
 	kernel(name, "func(out, x, y []float64) int", "sets out = x "+symbol+" y.", func(s isa, i reg.Register) {
 		out, x, y := element("out", i), element("x", i), element("y", i)
-		eachRow(s, i, func(g group) { op(g.load(x), g.load(y)).store(out) })
+		eachRow(s, i, func(g group) { g.load(x).withRows(op, g.operands(y)).store(out) })
 	})
 }
 

@@ -29,10 +29,15 @@ func until(next Mem, n reg.Register, body func()) {
 
 // while emits a loop that runs as long as i + step ≤ n, and adds step to i after each turn.
 func while(i, n reg.Register, step int, body func()) {
-	until(Mem{Base: i, Disp: step}, n, func() {
-		body()
-		ADDQ(U32(step), i)
-	})
+	loop, test, last := newLabel("loop"), newLabel("test"), GP64()
+	LEAQ(Mem{Base: n, Disp: -step}, last)
+	JMP(test)
+	Label(string(loop))
+	body()
+	ADDQ(U32(step), i)
+	Label(string(test))
+	CMPQ(i, last)
+	JLE(loop)
 }
 
 // eachRow runs body over the slice out, whatever the block's width. It takes

@@ -37,6 +37,7 @@ func main() {
 	matrixKernels()
 	sparseKernels()
 	denseKernels()
+	oneHotKernels()
 	Generate()
 }
 

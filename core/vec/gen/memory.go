@@ -24,6 +24,33 @@ func (g group) load(m Mem) value {
 	})
 }
 
+// operands are the rows at m for one use each. x86 reads whole rows within the instruction that uses them.
+func (g group) operands(m Mem) (operands []Op) {
+	if g.isNEON() || g.mask != nil {
+		for _, r := range g.load(m).regs {
+			operands = append(operands, r)
+		}
+		return operands
+	}
+	for i := range g.size() {
+		operands = append(operands, m.Offset(i*g.bytes))
+	}
+	return operands
+}
+
+// withRows returns v op w, for the result w of operands.
+func (v value) withRows(op func(...Op), w []Op) value {
+	return v.each(func(i int, dst reg.VecVirtual) { op(w[i], v.regs[i], dst) })
+}
+
+// plusProductOfRows is plusProduct for the result b of operands.
+func (v value) plusProductOfRows(a value, b []Op) value {
+	for i, r := range v.regs {
+		VFMADD231PD(b[i], a.regs[i], r)
+	}
+	return v
+}
+
 func (v value) store(m Mem) {
 	for i, r := range v.regs {
 		switch at := m.Offset(i * v.bytes); {

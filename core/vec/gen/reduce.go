@@ -18,7 +18,7 @@ func reductionKernels() {
 	kernel("squaredDistancesRows", "func(x, y"+tail, "sums each replica of (x − y)².", byCoordinate(func(c coordinates) {
 		x, y := element("x", c.i), element("y", c.i)
 		sumRows(c, func(sum value) {
-			v := c.row.load(x).sub(c.row.load(y))
+			v := c.row.load(x).withRows(VSUBPD, c.row.operands(y))
 			sum.plusProduct(v, v)
 		})
 	}))

@@ -172,7 +172,7 @@ func (a sparse) eachRun(body func(entries, perColumn []Mem)) {
 	MOVQ(start, k)
 	MOVQ(start.Offset(8), end)
 	for _, unrolled := range []int{4, 1} {
-		while(k, end, unrolled, func() {
+		until(Mem{Base: k, Disp: unrolled}, end, func() { // while would take one register too many
 			var entries, perColumn []Mem
 			for n := range unrolled {
 				at := GP64()
@@ -185,6 +185,7 @@ func (a sparse) eachRun(body func(entries, perColumn []Mem)) {
 				entries, perColumn = append(entries, a.entries.Idx(k, 8).Offset(8*n)), append(perColumn, a.perColumn.Idx(at, 8))
 			}
 			body(entries, perColumn)
+			ADDQ(U8(unrolled), k)
 		})
 	}
 	Label(string(none))

@@ -22,6 +22,7 @@ type pass struct {
 	done      func(i int, result Result)
 	cells     int
 	mostLanes int // in one plan
+	runs      int // at once
 
 	mu       sync.Mutex // guards the rest, and the calls of done and Progress
 	finished float64    // cells, and shares of those under way
@@ -44,7 +45,7 @@ func (p *pass) deal(s *presets.Scenario, cells []Cell, indices []int) error {
 		set              []presets.Assignment
 		identity, shared presets.Identity
 	)
-	for _, i := range indices {
+	for dealt, i := range indices {
 		if err := p.ctx.Err(); err != nil {
 			return err
 		}
@@ -65,24 +66,30 @@ func (p *pass) deal(s *presets.Scenario, cells []Cell, indices []int) error {
 			continue
 		}
 		if len(batch) == p.mostLanes || len(batch) > 0 && !slices.Equal(shared, identity.Shared()) {
-			p.start(batch, p.cells > p.mostLanes)
+			p.start(batch, len(indices)-dealt)
 			batch = nil
 		}
 		batch, shared = append(batch, t), identity.Shared()
 	}
 	if len(batch) > 0 {
-		p.start(batch, len(batch) < p.cells)
+		p.start(batch, 0)
 	}
 	return nil
 }
 
-// start runs a batch once there is room. Beside others it takes only the workers whose vectors it can fill.
-func (p *pass) start(batch []task, besideOthers bool) {
-	options, told := core.Options{Pool: p.Pool, Workers: p.Workers}, 0.0
-	if besideOthers {
-		replicas := len(batch) * batch[0].Built.Plan.Trials
-		options.Workers = min(p.Workers, max(1, replicas/len(core.Scalars{}), p.Workers*len(batch)/p.cells))
+// workersFor is how many workers a batch takes when so many cells are still to come. One worker
+// shares its draws among most lanes, so it takes more only where others would be left idle.
+func (p *pass) workersFor(batch []task, later int) int {
+	if p.runs == p.Workers && later >= (p.Workers-1)*p.mostLanes && later > 0 {
+		return 1
 	}
+	fullPacks := len(batch) * batch[0].Built.Plan.Trials / len(core.Scalars{})
+	return min(p.Workers, max(1, fullPacks, p.Workers*len(batch)/p.cells))
+}
+
+// start runs a batch once there is room.
+func (p *pass) start(batch []task, later int) {
+	options, told := core.Options{Pool: p.Pool, Workers: p.workersFor(batch, later), Reads: p.Reads}, 0.0
 	options.Progress = func(k, n int) {
 		now := float64(len(batch)) * float64(k) / float64(max(n, 1))
 		p.advance(now - told)

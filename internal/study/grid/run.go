@@ -1,8 +1,8 @@
 // Package grid runs one scenario under many settings. Every study computes its cells here.
 //
 // Lanes do not affect each other, so a cell is one lane. Cells that differ in their lane's settings
-// alone run as the lanes of one plan, which fills the engine's vectors. Every cell gives the bits
-// that a run of its settings gives.
+// alone run as the lanes of one plan, which fills the engine's vectors and shares their draws. Every
+// cell gives the bits that a run of its settings gives.
 package grid
 
 import (
@@ -20,8 +20,10 @@ import (
 
 const (
 	defaultMemory = 1 << 30
-	// planReplicas fill the vectors and spread the cost of a plan. More would only take memory.
+	// planReplicas fill the vectors and spread the cost of a plan.
 	planReplicas = 64
+	// A plan takes more, to share their draws, while all their coordinates stay in the cache.
+	planCoordinates = 1 << 14
 )
 
 // A Cell is one lane of a scenario, with some settings changed.
@@ -34,8 +36,9 @@ type Cell struct {
 type Runner struct {
 	Builder *presets.Builder // its limits hold for each cell, and its memory limit for all that run at once
 	Pool    *core.Pool
-	Workers int    // the most of the pool's workers to use at once; 0 means all
-	Cache   *Cache // may be nil
+	Workers int      // the most of the pool's workers to use at once; 0 means all
+	Cache   *Cache   // may be nil
+	Reads   []string // unless nil, the only metrics that the study reads; see core.Options
 	// Shard, unless nil, leaves most cells to other processes. A study then fills the cache, and has no result.
 	Shard *Shard
 	// Progress, if given, is told some ten times a second what share of a call to Run is done.
@@ -85,15 +88,18 @@ func (r Runner) Run(ctx context.Context, s *presets.Scenario, cells []Cell, done
 	if len(own) == 0 {
 		return nil
 	}
-	lanesAtOnce, err := r.lanesAtOnce(ctx, s, cells)
+	lanesAtOnce, dim, err := r.lanesAtOnce(ctx, s, cells)
 	if err != nil {
 		return err
 	}
 	workers := min(r.Pool.Size(), cmp.Or(r.Workers, r.Pool.Size()))
 	runs := min(workers, lanesAtOnce)
 	p := &pass{
-		Runner: r, done: done, cells: len(own),
-		mostLanes: min(core.MaxLanes, lanesAtOnce/runs, max(1, planReplicas/s.Trials())),
+		Runner: r, done: done, cells: len(own), runs: runs,
+		mostLanes: min(core.MaxCells, lanesAtOnce/runs, max(1, max(planReplicas, planCoordinates/dim)/s.Trials())),
+	}
+	if r.Cache != nil { // a study that is cut short then loses little, and its cells serve any metric
+		p.mostLanes, p.Reads = min(p.mostLanes, core.MaxLanes), nil
 	}
 	p.Workers = workers
 	p.group, p.ctx = errgroup.WithContext(ctx)
@@ -106,8 +112,8 @@ func (r Runner) Run(ctx context.Context, s *presets.Scenario, cells []Cell, done
 	return err
 }
 
-// lanesAtOnce is how many of the largest cell fit in memory together.
-func (r Runner) lanesAtOnce(ctx context.Context, s *presets.Scenario, cells []Cell) (int, error) {
+// lanesAtOnce is how many of the largest cell fit in memory together, and that cell's dimension.
+func (r Runner) lanesAtOnce(ctx context.Context, s *presets.Scenario, cells []Cell) (lanes, dim int, err error) {
 	largest, problem := int64(1), int64(0)
 	seen := map[string]bool{}
 	for _, cell := range cells {
@@ -119,16 +125,17 @@ func (r Runner) lanesAtOnce(ctx context.Context, s *presets.Scenario, cells []Ce
 		seen[key] = true
 		built, err := r.Build(ctx, s, cell.Set, nil)
 		if err != nil {
-			return 0, err
+			return 0, 0, err
 		}
 		bytes, _ := built.Plan.LaneMemory(cell.Lane)
 		largest, problem = max(largest, bytes), max(problem, built.ProblemBytes)
+		dim = max(dim, built.Plan.Problem.Dim())
 	}
 	memory := int64(defaultMemory)
 	if limit := r.Builder.Limits.Memory; limit > 0 {
 		memory = min(max(memory, limit/2), limit-problem)
 	}
-	return int(max(1, memory/largest)), nil
+	return int(max(1, memory/largest)), dim, nil
 }
 
 func equal(a, b []presets.Assignment) bool {

@@ -111,6 +111,10 @@ func (m *Map) Scenario(x, y int) (*presets.Scenario, error) {
 // Run runs those of these lanes' cells that have not run yet.
 func (m *Map) Run(ctx context.Context, runner grid.Runner, lanes []int) error {
 	cells, indices := m.pending(lanes)
+	runner.Reads = nil
+	for _, q := range m.Quantities {
+		runner.Reads = append(runner.Reads, q.Metric.Name)
+	}
 	return runner.Run(ctx, m.scenario(), cells, func(i int, result grid.Result) {
 		c, plan := new(Cell), &result.Built.Plan
 		for _, q := range m.Quantities {

@@ -148,6 +148,7 @@ func (s *Search) Run(ctx context.Context) error {
 	}
 	run := func(scenario *presets.Scenario, cells []grid.Cell, each func(int, grid.Result)) error {
 		runner, before := s.runner, done
+		runner.Reads = []string{s.Metric.Name}
 		if done += len(cells); runner.Progress != nil {
 			runner.Progress = func(share float64) { s.runner.Progress((float64(before) + share*float64(len(cells))) / float64(total)) }
 		}

@@ -1,0 +1,92 @@
+package core
+
+import (
+	"sort"
+
+	"driftscope/core/vec"
+)
+
+// A crew is some packs that one goroutine advances in step. Its groups of the same trials, one from
+// each lane, share a sampler, which then meets every batch several times in a row and can draw it
+// once. Crews advance independently of each other.
+type crew struct {
+	packs   []*pack
+	sources map[trials]*source
+}
+
+// trials are consecutive.
+type trials struct{ first, count int }
+
+// newCrews deals the plan's replicas into packs that are as full as they can be while every worker
+// has one. As far as the trials fill packs, each pack has one lane.
+func newCrews(plan *Plan, workers int) (crews []*crew) {
+	width := min(vec.Width, (len(plan.Lanes)*plan.Trials+workers-1)/workers)
+	whole := plan.Trials / width
+	for i := range whole {
+		crews = append(crews, splitAmong(newPacks(plan, trials{i * width, width}, width), whole, workers)...)
+	}
+	rest := trials{whole * width, plan.Trials % width}
+	return append(crews, splitAmong(newPacks(plan, rest, width), 1, workers)...)
+}
+
+// splitAmong makes crews of packs that have the same trials, given how many such sets there are.
+// One crew draws least, but every worker needs its share of the work.
+func splitAmong(packs []*pack, sets, workers int) []*crew {
+	const manySets = 4 // for each worker; the last of them then hardly keeps the others waiting
+	count := len(packs)
+	switch {
+	case sets%workers == 0 || sets >= manySets*workers:
+		count = min(count, 1)
+	case count > MaxLanes: // the cells of a study cost about the same
+		count = min(count, workers)
+	}
+	crews := make([]*crew, count)
+	for i := range crews {
+		crews[i] = &crew{sources: map[trials]*source{}}
+	}
+	for i, p := range packs {
+		p.crew = crews[i%count]
+		p.crew.packs = append(p.crew.packs, p)
+	}
+	return crews
+}
+
+// source returns the sampler for the group's trials and stage.
+func (c *crew) source(g *group) *source {
+	key := trials{g.firstTrial, g.X.Width}
+	if s := c.sources[key]; s == nil || s.stage != g.stage {
+		c.sources[key] = newSource(g.stage, g.plan.Problem, g.X.Width)
+	}
+	return c.sources[key]
+}
+
+func (c *crew) advance(l *leg) {
+	changes := l.stages[1:]
+	changes = changes[sort.Search(len(changes), func(i int) bool { return changes[i].At >= l.from }):]
+	for k := l.from; k < l.to; k++ {
+		due := 0
+		for due < len(changes) && changes[due].At == k {
+			due++
+		}
+		busy := l.options.History
+		for _, p := range c.packs {
+			calm := due == 0 && k < p.calmUntil
+			switch {
+			case !p.running():
+				p.idle(l, k)
+				continue
+			case !(calm && busy) && p.interrupted(): // calm packs are quick, so the first polls for all
+				return
+			case calm:
+				p.coast(k)
+			default:
+				p.advance(l, k, changes[:due])
+			}
+			busy = true
+		}
+		if !busy {
+			return
+		}
+		changes = changes[due:]
+	}
+}
