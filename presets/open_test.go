@@ -108,6 +108,7 @@ func TestTheUsersSettingsOutrankARaces(t *testing.T) {
 		"iterations=99 lane.1.step=0.123 lane.2.method=lion":            "budget=100 lane.1.step=0.123 lane.2.method=lion",
 		"budget=300 problem.name=least-squares problem.intercept=false": "budget=300 problem.name=least-squares problem.intercept=false",
 		"iterations=99 problem.positive=yes problem.loss=(z-y)^4":       "problem.name=finite-sum",
+		"iterations=99 problem.radius=1":                                "lane.2.method=sgdm",
 		"iterations=99 noise.name=gaussian":                             "noise.name=gaussian",
 	} {
 		s := must(sharedBuilder.Open(t.Context(), path, nil, assignments(t, strings.Fields(typed)...)...))(t)

@@ -58,6 +58,7 @@ func (r *race) pilot(s *Scenario, e extent) (*Scenario, error) {
 		return s, r.ctx.Err() // the user's batches do not fit a short run
 	}
 	plan := short.Plan
+	plan.Metrics = nil   // the scenario's own may be costly, and the gap decides
 	if plan.Stride > 0 { // f takes a pass over the rows, and such passes would be most of the work
 		const mostPoints, mostRows = 50, 500_000
 		points := max(1, min(mostPoints, mostRows/max(1, problem.Rows())))

@@ -47,8 +47,12 @@ func (b *Builder) newRace(ctx context.Context, name string, progress Progress, o
 	if progress == nil {
 		progress = func(string, float64) {}
 	}
-	settings := &schema.Settings{Lanes: raceLanes}
-	return &race{ctx: ctx, builder: b, progress: progress, own: own, scenario: &Scenario{file: name, settings: settings}}
+	settings := &schema.Settings{Lanes: slices.Clone(raceLanes)}
+	r := &race{ctx: ctx, builder: b, progress: progress, own: own, scenario: &Scenario{file: name, settings: settings}}
+	if r.given("problem.radius", "problem.simplex") { // Adam's step for each coordinate has no projection on these
+		settings.Lanes[1] = schema.Table{textAt("method", "sgdm"), textAt("schedule", "constant"), numberAt("mix", 0.1)}
+	}
+	return r
 }
 
 // given reports whether the user has set any of these keys.

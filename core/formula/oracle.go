@@ -253,10 +253,16 @@ func meanOf(n *node) float64 {
 	// Most periods divide this count. The first coin is spread evenly, and the others quasi-randomly.
 	count := min(25200, 5_000_000/len(f.steps))
 	e, inputs, total := f.NewEvaluator(), make([]float64, rowCoins+MaxDraws), 0.0
+	lastRow := rowCoins // that is read
+	for _, s := range f.steps {
+		if s.kind == kindNumber {
+			lastRow = max(lastRow, s.row)
+		}
+	}
 	for k := range count {
 		inputs[rowK] = float64(k)
 		_, inputs[rowCoins] = math.Modf((float64(k)*9631 + 0.5) / float64(count))
-		for i := rowCoins + 1; i < len(inputs); i++ {
+		for i := rowCoins + 1; i <= lastRow; i++ {
 			_, inputs[i] = math.Modf(float64(k) * math.Cbrt(float64(i)+0.5))
 		}
 		total += e.Value(inputs)
