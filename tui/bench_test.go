@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"driftscope/presets"
+	"driftscope/tui/worker"
 )
 
 // BenchmarkFrame times a frame at the end of the default preset, where the histories are longest.
@@ -32,6 +33,9 @@ func BenchmarkFrame(b *testing.B) {
 		m.Update(tea.WindowSizeMsg{Width: c.width, Height: c.height})
 		for key := range strings.FieldsSeq(c.keys) {
 			deliver(m, keyNamed(key))
+		}
+		for f := m.scene.Frame; f.Applied < m.worker.Sent() || f.Status != worker.Finished; f = m.scene.Frame {
+			m.Update(m.nextFrame()())
 		}
 		b.Run(c.name, func(b *testing.B) {
 			b.ReportAllocs()

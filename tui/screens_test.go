@@ -65,8 +65,8 @@ Keys that a view does not use keep their meaning, so the noise can be changed un
 
 | view | keys |
 | --- | --- |
-| editor | ↑ ↓ choose a setting, and enter changes it. While typing, ← → step through the names and tab completes one. Del restores the default |
-| presets | type to filter, and enter plays |
+| any list | letters filter it, ↑ ↓ choose, and enter takes the choice |
+| editor | enter changes a setting. While typing, ← → step through the names and tab completes one. Del restores the default |
 | theory | ↑ ↓ scroll; y and X switch the chart's log axes |
 | rates | x stops the sweep, enter sweeps the present settings, and ← → choose the metric |
 | map | the arrows or a click choose a cell, and enter plays it; v changes the value, x the x axis, and r maps again |
@@ -82,20 +82,6 @@ Keys that a view does not use keep their meaning, so the noise can be changed un
 | the table | click to select a lane |
 
 Most terminals select text while shift is held.
-
-## Details
-
-A new method comes with a step fitted to the problem. A new schedule keeps its paper's step unless that
-is far from the fitted one, and then gets a step_scale. The change's line gives the step, and the editor
-can remove the scale. Coming back to a method, schedule or noise brings back its settings.
-
-A change to a finished run, with no cursor, starts it again with the new setting. On the axis of
-oracle calls, the cursor compares the lanes at the selected lane's cost. At a caption that waits for a
-key, the keys that only look around do not end the wait. A window as large as 160×45 starts with
-five charts, and the least is 48×16.
-
-Colours follow the terminal's background. With NO_COLOR, or in mono, lanes differ by their line
-characters. The flag --ascii is for fonts without box drawing.
 
 This page is made from the key table: ` + "`go test ./tui -run KeysPage -update`" + `.
 `
