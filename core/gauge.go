@@ -22,13 +22,15 @@ type Meter interface {
 type Site struct {
 	*State
 	Start, Gradient *Block
-	F               Scalars
 	Course          *Course
 	// Wanted are the replicas whose results count. The others may hold NaN.
 	Wanted Mask
 	// Interrupted is that of [Batch].
 	Interrupted func() bool
 }
+
+// F is f(x), which can cost as much as a gradient.
+func (s *Site) F() Scalars { return s.group.values() }
 
 // WithGauge adds a gauge's metrics, each with its mean over the last tenth. Of a descriptor it
 // takes the name, the titles and the direction. One with no name is measured and left out.
@@ -70,7 +72,7 @@ func (g *group) read(gauge *gauged) []Scalars {
 	if r.visit != g.pack.visit {
 		r.visit = g.pack.visit
 		g.site = Site{
-			State: &g.State, Start: g.start, Gradient: g.gradient, F: g.values(), Course: g.course,
+			State: &g.State, Start: g.start, Gradient: g.gradient, Course: g.course,
 			Wanted: g.running, Interrupted: g.oracle.batch.Interrupted,
 		}
 		g.pack.heed(r.Measure(r.values, &g.site))

@@ -5,8 +5,10 @@ import (
 	"math"
 	"strings"
 	"testing"
+	"time"
 
 	"driftscope/core"
+	"driftscope/core/method/typed"
 )
 
 // Both lanes halve x, so that x_k = (8, 6)/2^k.
@@ -82,5 +84,35 @@ func TestFaultsOfMetricsNameTheirPlace(t *testing.T) {
 		if !strings.Contains(fmt.Sprint(err), "test.toml:"+want) {
 			t.Errorf("%s: got %v, want %s", line, err, want)
 		}
+	}
+}
+
+// BenchmarkTypedMetric gives the time of a distance to the minimizer over that of a gradient, for eight trials.
+func BenchmarkTypedMetric(b *testing.B) {
+	const width, calls = 8, 100
+	for _, dim := range []int{2, 10, 100} {
+		s := must(parseText(fmt.Sprintf("problem = { name = 'strongly-convex', dim = %d }\nlane = [{ method = 'sgd' }]", dim)))(b)
+		built := must(sharedBuilder.Build(b.Context(), s, nil))(b)
+		problem, courses := built.Plan.Problem, built.Stages()[0].Lanes
+		meter := must(typed.NewMetric("norm(x - x_star)^2", problem, courses))(b).Meter(dim, width)
+		site := &core.Site{State: &core.State{X: core.NewBlock(dim, width)}, Gradient: core.NewBlock(dim, width), Course: courses[0]}
+		evaluator, values := problem.Evaluator(width, nil), make([]core.Scalars, 1)
+		timed := func(call func() error) float64 {
+			start := time.Now()
+			for range calls {
+				if err := call(); err != nil {
+					b.Fatal(err)
+				}
+			}
+			return time.Since(start).Seconds()
+		}
+		b.Run(fmt.Sprint("dim=", dim), func(b *testing.B) {
+			metric, gradient := math.Inf(1), math.Inf(1)
+			for b.Loop() {
+				metric = min(metric, timed(func() error { return meter.Measure(values, site) }))
+				gradient = min(gradient, timed(func() error { return evaluator.Gradients(site.Gradient, site.X) }))
+			}
+			b.ReportMetric(metric/gradient, "gradients")
+		})
 	}
 }

@@ -55,13 +55,14 @@ type compiledMetric struct {
 	state      formula.Inputs
 	fixed      []core.Scalars // the constants and the parameters
 	fixedNames []string
+	readsF     bool
 }
 
 // follow brings the parameters that are formulas in k up to date.
-func (m *compiledMetric) follow(at *core.Site) {
+func (m *compiledMetric) follow(fixed []core.Scalars, at *core.Site) {
 	if rule, isTyped := at.Course.MethodAt(at.K).Move.(*method); isTyped && rule.varies {
 		for i, name := range rule.parameters {
-			m.fixed[slices.Index(m.fixedNames, name)] = core.Splat(rule.values[i])
+			fixed[slices.Index(m.fixedNames, name)] = core.Splat(rule.values[i])
 		}
 	}
 }
@@ -98,6 +99,7 @@ func (m *Metric) compile(c *core.Course) (compiled compiledMetric, err error) {
 	if err != nil {
 		return compiled, err
 	}
+	compiled.readsF = slices.Contains(compiled.Reads, "f")
 	for _, name := range compiled.Reads {
 		switch {
 		case slices.Contains(own, name):
@@ -128,17 +130,20 @@ func (m *meter) Measure(dst []core.Scalars, at *core.Site) error {
 	if m.course != at.Course {
 		m.prepare(at)
 	}
-	state := m.compiled.state
 	if m.evaluator == nil {
 		dst[0] = core.Splat(math.NaN())
 		return nil
 	}
+	compiled := &m.compiled
 	m.vectors = append(m.vectors[:0], at.X, at.Start, at.V, at.Gradient, m.minimizer)
-	m.vectors = append(m.vectors, at.Vectors[:len(state.Vectors)]...)
-	m.numbers = append(m.numbers[:0], at.F, core.Splat(float64(at.K)), at.Step, at.Mix)
-	m.compiled.follow(at)
-	m.numbers = append(m.numbers, m.compiled.fixed...)
-	m.numbers = append(m.numbers, at.Tallies[:len(state.Numbers)]...)
+	m.vectors = append(m.vectors, at.Vectors[:len(compiled.state.Vectors)]...)
+	var f core.Scalars
+	if compiled.readsF {
+		f = at.F()
+	}
+	fixed := m.numbers[copy(m.numbers, []core.Scalars{f, core.Splat(float64(at.K)), at.Step, at.Mix}):]
+	compiled.follow(fixed, at)
+	copy(fixed[len(compiled.fixed):], at.Tallies)
 	m.evaluator.Value(&dst[0], m.vectors, m.numbers, at.Interrupted)
 	return nil
 }
@@ -150,6 +155,7 @@ func (m *meter) prepare(at *core.Site) {
 		return
 	}
 	m.evaluator = compiled.Evaluator(at.X.Dim, at.X.Width)
+	m.numbers = slices.Concat(make([]core.Scalars, len(siteNumbers)), compiled.fixed, make([]core.Scalars, len(compiled.state.Numbers)))
 	if m.minimizer == nil && m.metric.minimizer != nil && slices.Contains(compiled.Reads, "x_star") {
 		m.minimizer = core.NewBlock(at.X.Dim, at.X.Width)
 		m.minimizer.Broadcast(m.metric.minimizer)
