@@ -78,7 +78,7 @@ func (r Race) String() string {
 		}
 		remarks = append(remarks, p.Caveat(), string(p.Behind.Verdict))
 		if p.Behind.Verdict == UnequalCost {
-			remarks[len(remarks)-1] += fmt.Sprintf(" (%s spent %s times its calls)", best.Label, text.Digits(p.Behind.Cost, 2))
+			remarks[len(remarks)-1] += fmt.Sprintf(" (the best spent %s times its calls)", text.Digits(p.Behind.Cost, 2))
 		}
 		said := strings.Join(slices.DeleteFunc(remarks, func(s string) bool { return s == "" }), ", ")
 		if said != "" || i > 0 {

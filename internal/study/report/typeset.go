@@ -18,8 +18,12 @@ import (
 // standings are the columns of a typeset table that are no metrics.
 var standings = map[string]func(r *Run, m Markup, p judge.Place) string{
 	"calls": func(_ *Run, m Markup, p judge.Place) string {
-		if p.Calls < 1e9 {
+		const tooWide = 1e5 // for a paper's column
+		switch {
+		case p.Calls < tooWide:
 			return text.Int(int64(math.Round(p.Calls)))
+		case finite(p.Calls):
+			return text.Count(p.Calls)
 		}
 		return m.measurement(p.Calls, 0)
 	},
