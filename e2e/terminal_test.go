@@ -20,6 +20,7 @@ func TestEveryExitRestoresTheTerminalAndRecords(t *testing.T) {
 		"q":       func(c *console) { c.press("q") },
 		"ctrl+c":  func(c *console) { c.press("\x03") },
 		"SIGTERM": func(c *console) { check(t, c.cmd.Process.Signal(syscall.SIGTERM)) },
+		"SIGQUIT": func(c *console) { check(t, c.cmd.Process.Signal(syscall.SIGQUIT)) },
 		"SIGHUP":  func(c *console) { check(t, c.cmd.Process.Signal(syscall.SIGHUP)) },
 	} {
 		t.Run(how, func(t *testing.T) {

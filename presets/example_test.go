@@ -19,12 +19,12 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	var builder presets.Builder
-	built, err := builder.Build(context.Background(), s, nil)
+	ctx := context.Background()
+	built, err := new(presets.Builder).Build(ctx, s, nil)
 	if err != nil {
 		log.Fatal(err)
 	}
-	run, err := core.Simulate(context.Background(), built.Plan, core.Options{})
+	run, err := core.Simulate(ctx, built.Plan, core.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -1,4 +1,4 @@
-// Extend is driftscope with one more objective and one more method.
+// Extend is driftscope with one more objective and two more methods.
 package main
 
 import (
@@ -35,6 +35,23 @@ func (m *heavyBall) Apply(s *core.State) {
 	s.Descend(&s.Step, u)
 }
 
+// halfStorm is the estimator of STORM with its correction halved.
+type halfStorm struct{}
+
+func (halfStorm) Traits() core.Traits {
+	return core.Traits{Name: "half-storm", Memory: true, Calls: 2} // v depends on the last v; two gradients a sample
+}
+
+// v ← (1 − a)(v + ½(g − g_prev)) + a g
+func (halfStorm) Update(s *core.State, o *core.Oracle) {
+	now, before := o.Gradients() // one batch, at x and at the last x
+	half, keep := core.Splat(0.5), s.Keep()
+	s.Scratch.Sub(now, before)
+	s.V.AddScaled(s.V, &half, s.Scratch)
+	s.V.Scale(&keep, s.V)
+	s.V.AddScaled(s.V, &s.Mix, now)
+}
+
 func main() {
 	catalogue.RegisterProblem(catalogue.Problem{
 		Entry: catalogue.Entry{Name: "wells", Summary: "two wells in each coordinate", Parameters: catalogue.StartParameters(10, 2)},
@@ -50,6 +67,12 @@ func main() {
 		}}},
 		Build: func(a catalogue.Arguments) core.Method {
 			return core.Method{Name: "heavy-ball", Estimator: method.Plain{}, Move: &heavyBall{core.Splat(a.Number("inertia"))}, Vectors: 1}
+		},
+	})
+	catalogue.RegisterMethod(catalogue.Method{
+		Entry: catalogue.Entry{Name: "half-storm", Summary: "STORM with half its correction", Schedule: "constant"}, UsesMix: true,
+		Build: func(catalogue.Arguments) core.Method {
+			return core.Method{Name: "half-storm", Estimator: halfStorm{}, Move: method.SGD().Move}
 		},
 	})
 	os.Exit(cli.Main())
