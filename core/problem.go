@@ -52,6 +52,8 @@ type Problem struct {
 	Constants Constants
 	// Constraint, unless nil, adds a penalty to f and keeps x in a set. Start must lie in that set.
 	Constraint *Constraint
+	// Serial says that a call depends on those before it, so that a run must keep to one worker.
+	Serial bool
 }
 
 // Dim is the number of coordinates.

@@ -98,6 +98,9 @@ func NewRun(plan Plan, options Options) (*Run, error) {
 	if options.Pool == nil {
 		options.Pool = NewPool(0)
 	}
+	if plan.Problem.Serial {
+		options.Workers = 1
+	}
 	options.Workers = min(options.Pool.Size(), cmp.Or(max(0, options.Workers), options.Pool.Size()))
 	r := &Run{plan: plan, options: options, stages: stages, burst: 1, lanes: make([][]*group, len(plan.Lanes))}
 	r.companion = slices.Contains(options.Follow, Companion)

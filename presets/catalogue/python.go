@@ -57,7 +57,7 @@ func loadPython(ctx context.Context, a Arguments, host Host) (Instance, error) {
 	if err != nil {
 		return Instance{}, Blame("file", err)
 	}
-	p := &core.Problem{Objective: model, Start: model.Start}
+	p := &core.Problem{Objective: model, Start: model.Start, Serial: model.Stateful}
 	if a.Has("init") && (!a.Has(StartPerTrial) || a.Flag(StartPerTrial)) {
 		p.Starts = model.FreshStart
 	}

@@ -90,6 +90,25 @@ func TestAFilesOwnDrawsArePartOfTheSample(t *testing.T) {
 	}
 }
 
+// Every call moves the minimum, so the result tells the order of the calls.
+func TestAFileWithStateGivesOneResultOnAnyNumberOfWorkers(t *testing.T) {
+	t.Parallel()
+	finals := func(workers int) []float64 {
+		m := load(t, "numpy", bowl("calls.append(1); x -= len(calls)")+"calls = []", python.Options{Processes: workers})
+		lane := core.Lane{Method: method.SGD(), Schedule: schedule.Constant{Step: 0.1, Mix: 1}}
+		problem := &core.Problem{Objective: m, Start: m.Start, Serial: m.Stateful}
+		plan := core.Plan{Problem: problem, Noise: noise.None{}, Lanes: []core.Lane{lane}, Iterations: 20, Trials: 4}
+		run, err := core.Simulate(t.Context(), plan, core.Options{Pool: core.NewPool(workers)})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return run.Final(0, core.Drift)
+	}
+	if one, two := finals(1), finals(2); !slices.Equal(one, two) {
+		t.Error(one, two)
+	}
+}
+
 func TestCheckFalseSkipsBothChecks(t *testing.T) {
 	m := load(t, "numpy", bowl("return x[0]**2*len(batch), x*len(batch)")+"rows = 9", python.Options{Unchecked: true})
 	if err := m.CheckBatch(1); err != nil {

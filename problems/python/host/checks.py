@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 import math
 import time
 from collections.abc import Callable, Iterator
@@ -18,13 +19,18 @@ UNLESS_MEANT = "If that is meant, set problem.check = false"
 
 GRADIENT_ROWS = 256
 PROBES = (0.01, 0.1, 1.0)  # distances from the start; a gradient is wrong if it is so at most of them
+# Far uphill a loss may be clipped, as log(p) often is, so a probe retreats tenfold until f has risen little.
+MOST_RISE = 2  # as a multiple of |f| at the start
+MOST_RETREATS = 6
 SPACINGS = (1, 0.1, 10, 0.01, 100)  # of a difference, in units of the usual one
 MOST_SHOWN = 6  # coordinates in a message
 
 MOST_BATCHES = 256
 LEAST_BATCHES = 8  # to tell a bias from noise
+FEW_ROWS = 1024  # the batches together may have so many, even if that is more than one epoch
 SECONDS = 0.3  # after which no more batches are taken
 DESCENT_STEPS = 20
+CROSSED_ROWS = 5
 # A bias b costs b²/2L in f, and noise σ at step γ costs γσ²/4. At b = σ/5 they are equal for γL ≈ 0.1.
 MOST_BIAS = 0.2  # as a share of a batch's noise along it
 LEAST_BIAS = 0.02  # as a share of the gradient
@@ -40,17 +46,13 @@ def check_rows(objective: Objective) -> None:
 
 def check_gradient(objective: Objective) -> None:
     """Compares a hand-written gradient with differences of the value, at points that are at no kink."""
-    if not objective.model.hand_written or objective.stateful or objective.draws > 1:
+    if not objective.model.hand_written or not objective.repeats:
         return
-    batch = objective.all_rows() if objective.rows <= GRADIENT_ROWS else objective.some_rows(GRADIENT_ROWS)
-    faults: list[tuple[float, float]] = []
-    for i, distance in enumerate(PROBES):
-        if i == len(PROBES) - 1 and not faults:
+    few = [objective.some_rows(GRADIENT_ROWS)] if objective.rows > GRADIENT_ROWS else []
+    for batch in (*few, objective.all_rows()):  # all of them have the last word
+        faults = faults_near_start(objective, batch)
+        if len(faults) <= len(PROBES) / 2:
             return
-        with contextlib.suppress(Exception), np.errstate(all="ignore"):  # the point may be outside the domain
-            faults += wrong_slopes(objective, objective.near_start(distance, i), batch)[:1]
-    if len(faults) <= len(PROBES) / 2:
-        return
     evidence = "near the start the value's slope along a line is {:.4g}, and the gradient gives {:.4g}".format(
         *faults[0]
     )
@@ -61,6 +63,22 @@ def check_gradient(objective: Objective) -> None:
         if np.isfinite(true).all() and written(true) != written(given):
             evidence = f"at the start the value's gradient is {written(true)}, and the file gives {written(given)}"
     raise ModelError(f"the gradient is not that of the value: {evidence}. {UNLESS_MEANT}")
+
+
+def faults_near_start(objective: Objective, batch: Batch) -> list[tuple[float, float]]:
+    """One of the wrong slopes at each probe that has any."""
+    (at_start, _), drew, _ = objective.watch(lambda: objective.at(objective.start, batch, False))
+    if drew:  # it may add noise to the gradient alone
+        return []
+    faults: list[tuple[float, float]] = []
+    for i, distance in enumerate(PROBES):
+        if i == len(PROBES) - 1 and not faults:
+            break
+        with contextlib.suppress(Exception), np.errstate(all="ignore"):  # the point may be outside the domain
+            points = (objective.near_start(distance / 10**retreat, i) for retreat in range(MOST_RETREATS))
+            low = (x for x in points if objective.at(x, batch, False)[0] - at_start <= MOST_RISE * abs(at_start))
+            faults += wrong_slopes(objective, next(low, objective.near_start(distance, i)), batch)[:1]
+    return faults
 
 
 def written(vector: Any) -> str:
@@ -112,9 +130,11 @@ class Comparison(NamedTuple):
 
 def check_batch(objective: Objective, size: int) -> bool:
     """Refuses a batch size whose gradients are biased. True says that the loss is the mean of its rows."""
-    if objective.chunk or objective.stateful:
+    if objective.chunk or not objective.repeats:
         return True
     batches = partition(objective.rows, size)
+    if objective.stateful:  # it may count the calls, so they are few
+        batches = batches[:LEAST_BATCHES]
     x = objective.near_start(0.1, 0)
     try:
         drew = objective.watch(lambda: objective.at(objective.start, batches[0])).drew
@@ -140,21 +160,49 @@ def check_batch(objective: Objective, size: int) -> bool:
         )
     if drew or objective.model.has_batch_norm:  # their batches differ from the whole by design
         return False
+    if any(crosses_rows(objective, objective.near_start(distance, 0)) for distance in PROBES[1:]):
+        raise ModelError(
+            "a batch's loss is not the mean of its rows', so the batches' gradients do not average to the full one. "
+            "Look for shapes that broadcast, as (n, 1) − (n,) does, and for a penalty that is divided by len(batch). "
+            + UNLESS_MEANT
+        )
     batches = partition(objective.rows, size)[: max(LEAST_BATCHES, len(batches))]
     for point in x, descend(objective, x, batches.ravel()):
         if is_biased(objective, point, batches):
             raise ModelError(
                 f"at a batch of {size} the batches' gradients do not average to the full one, so the lane would not "
-                "minimize the f that is charted: a batch's loss is not the mean of its rows'. Look for shapes that "
-                "broadcast, as (n, 1) − (n,) does, and for a division by anything but len(batch), such as the sum of "
-                f"the class weights. {UNLESS_MEANT}"
+                "minimize the f that is charted: a batch's loss is not the mean of its rows'. Look for a division by "
+                f"anything but len(batch), such as the sum of the class weights, or raise the batch. {UNLESS_MEANT}"
             )
     return False
 
 
+def crosses_rows(objective: Objective, x: Floats) -> bool:
+    """Whether the loss is the mean of a table with a cell for each pair of rows.
+
+    A large batch hides that from the test of bias. Then n²·L(all) = 4·ΣL(pair) − (n − 2)·ΣL(row). A table that
+    is meant, as for ranking, sets a row against itself on its diagonal, where all the cells are alike.
+    """
+    rows = np.random.default_rng(0).choice(objective.rows, min(objective.rows, CROSSED_ROWS), replace=False)
+    n = len(rows)
+    try:
+        singles, pairs, whole = (
+            np.array([objective.at(x, np.array(some), False)[0] for some in itertools.combinations(rows, size)])
+            for size in (1, 2, n)
+        )
+    except Exception:  # outside the domain, or too few rows for the loss
+        return False
+    rounding = 30 * objective.model.epsilon * abs(whole[0])
+    coupling = abs(whole[0] - singles.mean())
+    misfit = abs(whole[0] - (4 * pairs.sum() - (n - 2) * singles.sum()) / n**2)
+    is_coupled = coupling > max(100 * rounding, 1e-3 * abs(whole[0]))
+    return bool(n > 2 and is_coupled and np.ptp(singles) > rounding and misfit <= rounding + 1e-4 * coupling)
+
+
 def partition(rows: int, size: int) -> Any:
-    """Batches that hold every row equally often, or the first MOST_BATCHES of them."""
-    count = min(MOST_BATCHES, rows // math.gcd(rows, size), max(2, 16 * rows // size))
+    """Batches that hold every row equally often, or the first of them."""
+    count = min(MOST_BATCHES, rows // math.gcd(rows, size), max(LEAST_BATCHES, max(rows, FEW_ROWS) // size))
+    count = max(count, 2) if size > rows else count  # a sum shows only beside a batch of another size
     generator = np.random.default_rng(0)
     epochs = [
         generator.choice(rows, min(rows, count * size), replace=False) for _ in range(math.ceil(count * size / rows))

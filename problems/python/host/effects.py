@@ -10,6 +10,7 @@ import itertools
 import operator
 import random
 import sys
+import zlib
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from types import FrameType, FunctionType, ModuleType
@@ -22,6 +23,7 @@ ENTROPY = random.Random()  # seeds a NumPy generator that was given no seed
 # A look at the state covers so many objects, nearest first. Of a longer container it takes only the length.
 MOST_OBJECTS = 20_000
 MOST_ITEMS = 1024
+MOST_NUMBERS = 1 << 18  # of an array, from its start
 
 SCALARS = (bool, int, float, complex, str, bytes, type(None), np.generic)
 GOLDEN = 0x9E3779B97F4A7C15  # spreads one seed over several generators
@@ -52,12 +54,20 @@ def frozen(state: Any) -> object:
     return state.tobytes() if isinstance(state, np.ndarray) else state
 
 
+def numba_generator(numba: Any, address: int) -> Generator:
+    return Generator(lambda: numba.rnd_get_state(address), lambda seed: numba.rnd_seed(address, seed % 2**32))
+
+
 def library_generators(device: str = "cpu") -> list[Generator]:
     sources = [random.getstate.__self__, np.random.mtrand._rand, ENTROPY]  # type: ignore[attr-defined]
     torch = sys.modules.get("torch")
     if torch is not None:
         sources.append(torch.default_generator)
     generators = list(filter(None, map(generator_of, sources)))
+    numba = sys.modules.get("numba._helperlib")  # compiled code has generators of its own
+    if numba is not None:
+        generators.append(numba_generator(numba, numba.rnd_get_np_state_ptr()))
+        generators.append(numba_generator(numba, numba.rnd_get_py_state_ptr()))
     backend = getattr(torch, device, None)
     if backend is not None and hasattr(backend, "get_rng_state"):
         generators.append(Generator(lambda: backend.get_rng_state().numpy().tobytes(), backend.manual_seed))
@@ -73,7 +83,7 @@ def content(value: Any) -> object | None:
     """What an array or an iterator holds, as far as is cheap to tell; None for any other object."""
     torch, jax = sys.modules.get("torch"), sys.modules.get("jax")
     if isinstance(value, np.ndarray):
-        return value.tobytes() if value.size <= MOST_ITEMS else (value.shape, value.flat[:MOST_ITEMS].tobytes())
+        return value.shape, zlib.crc32(np.asarray(value).flat[:MOST_NUMBERS].tobytes())
     if torch is not None and isinstance(value, torch.Tensor):
         if value.requires_grad or value.layout != torch.strided or value.is_inference():
             return value.shape

@@ -13,10 +13,11 @@ import jax.numpy as jnp
 import numpy as np
 from jax.experimental import checkify
 
-from .effects import Effects, Generator
+from .effects import Effects, Generator, content
 from .errors import ModelError, TooDynamic
 from .jax_trees import tree_of
 from .model import Answer, Batch, Compiled, Floats, Kind, Model, Tensor, scalar
+from .places import Place, places
 
 
 class Table(np.ndarray):
@@ -29,14 +30,13 @@ class Table(np.ndarray):
 
 
 def as_tables(value: Any) -> Any:
-    """Changes a dict or a list in place, since the user's functions may hold it."""
+    """The value itself, unless it is an array or a tuple that holds one."""
     if type(value) is np.ndarray and value.dtype.kind in "biuf":
         return value.view(Table)
-    if type(value) is tuple:
-        return tuple(map(as_tables, value))
-    if type(value) is dict or type(value) is list:
-        for key, item in list(value.items() if type(value) is dict else enumerate(value)):
-            value[key] = as_tables(item)
+    if isinstance(value, tuple):
+        items = list(map(as_tables, value))
+        if any(new is not old for new, old in zip(items, value)):
+            return getattr(value, "_make", tuple)(items)
     return value
 
 
@@ -46,13 +46,18 @@ def is_key(value: object) -> bool:
     return jax.dtypes.issubdtype(value.dtype, jax.dtypes.prng_key) or (value.dtype, value.shape) == (np.uint32, (2,))
 
 
+def generator_at(place: Place, first: Any) -> Generator:
+    return Generator(lambda: content(place.get()), lambda seed: place.set(jax.random.fold_in(first, seed % 2**32)))
+
+
 class JaxModel(Model):
     library = "JAX"
     compiles = True
     compiles_exactly = True
+    effects: Effects
 
     def __init__(self, params: Any, names: dict[str, Any]) -> None:
-        self.names, self.loss, self.tree = names, names["loss"], tree_of(params)
+        self.loss, self.tree = names["loss"], tree_of(params)
         leaves = self.tree.weights
         if not leaves:
             raise ModelError("params has no array of real numbers")
@@ -106,7 +111,10 @@ class JaxModel(Model):
             self.trace(function, example)
         except jax.errors.TracerArrayConversionError:
             self.compiles_exactly = False  # JAX may round the data sooner than NumPy would
-            self.names.update({name: as_tables(v) for name, v in self.names.items() if not name.startswith("__")})
+            for place, value in self.contents():
+                tables = as_tables(value)
+                if tables is not value:
+                    place.set(tables)
             try:
                 self.trace(function, example)
             except jax.errors.TracerArrayConversionError:
@@ -114,20 +122,26 @@ class JaxModel(Model):
         return compiled
 
     def trace(self, function: Any, example: tuple[Any, ...]) -> None:
-        with self.keeping_names():
+        with self.keeping_no_tracer():
             function.eval_shape(*example)
 
+    def contents(self) -> list[tuple[Place, Any]]:
+        return [(place, place.get()) for place in places(self.effects)]
+
     @contextlib.contextmanager
-    def keeping_names(self) -> Iterator[None]:
-        """A tracer that is left in a global would break every plain call."""
-        before = dict(self.names)
+    def keeping_no_tracer(self) -> Iterator[None]:
+        """A tracer that is left in the file's state would break every plain call."""
+        before, leaked = self.contents(), False
         try:
             yield
         finally:
-            changed = {k: v for k, v in before.items() if isinstance(self.names.get(k), jax.core.Tracer)}
-            self.names.update(changed)
-        if changed:
-            raise TooDynamic(f"it changes the global {next(iter(changed))}")
+            for place, value in before:
+                with contextlib.suppress(LookupError):
+                    if isinstance(place.get(), jax.core.Tracer):
+                        leaked = True
+                        place.set(value)
+        if leaked:
+            raise TooDynamic("it changes its own state")
 
     @contextlib.contextmanager
     def for_metrics(self, x: Floats, rows: Batch) -> Iterator[Any]:
@@ -135,19 +149,14 @@ class JaxModel(Model):
             yield params
 
     def find_generators(self, effects: Effects, call: Callable[[], object]) -> None:
-        """A global key that the loss replaces, as `key, new = jax.random.split(key)` does, is a generator."""
-        keys = {name: key for name, key in self.names.items() if is_key(key)}
+        """A key that the loss replaces, as `key, new = jax.random.split(key)` does, is a generator."""
+        self.effects = effects
+        keys = [(place, key) for place, key in self.contents() if is_key(key)]
         if keys:
             call()
-        for name, key in keys.items():
-            if self.names[name] is not key:
-                effects.add(self.generator(name, key))
-
-    def generator(self, name: str, first: Any) -> Generator:
-        def seed(seed: int) -> None:
-            self.names[name] = jax.random.fold_in(first, seed % 2**32)
-
-        return Generator(lambda: repr(self.names[name]), seed)
+        for place, key in keys:
+            if place.get() is not key:
+                effects.add(generator_at(place, key))
 
     def reads_past_the_end(self, rows: int) -> bool:
         """JAX reads the last row instead. An index that is out of bounds for row 0 too is meant to be."""
@@ -157,7 +166,7 @@ class JaxModel(Model):
                 return self.value(self.weights(x), np.array([row, row]), np.uint32(0), training=False)
 
             checked = jax.jit(checkify.checkify(value, errors=checkify.index_checks))
-            with self.keeping_names():
+            with self.keeping_no_tracer():
                 return checked(self.start.astype(self.wire))[0].get() is not None
 
         try:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import sys
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -14,21 +15,29 @@ import numpy as np
 from .errors import ModelError
 from .model import COMPLEX, is_instance
 
+ARRAYS = (jax.Array, np.ndarray, np.generic)
 STATISTICS = "batch_stats"  # flax.linen's collection
+# linen's layers that drop, each with its field for the rate and its argument for the key.
+LINEN_DROPOUT = {"Dropout": ("rate", "rng"), "MultiHeadDotProductAttention": ("dropout_rate", "dropout_rng")}
 
 
 def tree_of(params: Any) -> Tree:
     if is_instance(params, "flax.nnx", "Module"):
         return NnxTree(params)
+    if holds(params, "equinox", "Module"):
+        return EquinoxTree(params)
     return LinenTree(params) if "flax.linen" in sys.modules else Tree(params)
 
 
-def is_equinox(node: object) -> bool:
-    return is_instance(node, "equinox", "Module")
+def holds(params: Any, library: str, name: str) -> bool:
+    """Whether a node of the tree is of a library's class."""
+    is_wanted = functools.partial(is_instance, library=library, name=name)
+    return any(map(is_wanted, jax.tree.leaves(params, is_leaf=is_wanted)))
 
 
-def is_equinox_dropout(node: object) -> bool:
-    return is_instance(node, "equinox.nn", "Dropout")
+def without_jit(wanted: bool) -> contextlib.AbstractContextManager[Any]:
+    """A jit of the file's own would keep the first seed and mode that its layers were given."""
+    return jax.disable_jit() if wanted else contextlib.nullcontext()
 
 
 def is_nnx_state(node: object) -> bool:
@@ -44,27 +53,21 @@ class Tree:
 
     def __init__(self, params: Any) -> None:
         found, self.structure = jax.tree_util.tree_flatten_with_path(params, is_leaf=is_nnx_state)
-        in_equinox = any(map(is_equinox, jax.tree.leaves(params, is_leaf=is_equinox)))
-        self.has_dropout = any(map(is_equinox_dropout, jax.tree.leaves(params, is_leaf=is_equinox_dropout)))
+        self.has_dropout = False
         self.leaves = [leaf for _, leaf in found]
         self.has_batch_norm = any(is_instance(leaf, "flax.nnx", "BatchStat") for leaf in self.leaves)
         paths = [[name_of(key) for key in path] for path, _ in found]
-        self.chosen = [
-            i for i, leaf in enumerate(self.leaves) if STATISTICS not in paths[i] and self.is_weight(leaf, in_equinox)
-        ]
+        self.chosen = [i for i, leaf in enumerate(self.leaves) if STATISTICS not in paths[i] and self.is_weight(leaf)]
         self.names = [".".join(paths[i]) or "x" for i in self.chosen]
         self.weights = [jnp.asarray(self.leaves[i]) for i in self.chosen]
 
-    @staticmethod
-    def is_weight(leaf: Any, in_equinox: bool) -> bool:
-        """In equinox a plain number is a setting, such as dropout's p."""
-        is_array = isinstance(leaf, (jax.Array, np.ndarray, np.generic))
-        if not is_array and (in_equinox or not isinstance(leaf, (int, float, complex))):
+    def is_weight(self, leaf: Any) -> bool:
+        if not isinstance(leaf, (*ARRAYS, int, float, complex)):
             return False
-        kind = leaf.dtype if is_array else jnp.result_type(leaf)
+        kind = leaf.dtype if isinstance(leaf, ARRAYS) else jnp.result_type(leaf)
         if jnp.issubdtype(kind, jnp.complexfloating):
             raise ModelError(f"params {COMPLEX}")
-        if jnp.issubdtype(kind, jnp.signedinteger) and not in_equinox:
+        if jnp.issubdtype(kind, jnp.signedinteger):
             raise ModelError("params must hold real numbers alone; write 1.0 for 1")
         return jnp.issubdtype(kind, jnp.floating)
 
@@ -82,17 +85,38 @@ class Tree:
     @contextlib.contextmanager
     def params(self, weights: list[Any], seed: Any, training: bool) -> Iterator[Any]:
         """What the loss takes."""
-        params = self.filled(weights)
-        if self.has_dropout and not training and "equinox" in sys.modules:
-            turn_off = sys.modules["equinox"].nn.inference_mode
-            params = jax.tree.map(
-                lambda n: turn_off(n) if is_equinox_dropout(n) else n, params, is_leaf=is_equinox_dropout
-            )
-        yield params
+        yield self.filled(weights)
 
     def for_metrics(self, weights: list[Any], loss: Callable[[Any], Any]) -> contextlib.AbstractContextManager[Any]:
         """What the metrics take. `loss` is that of the training rows."""
         return self.params(weights, np.uint32(0), training=False)
+
+
+class EquinoxTree(Tree):
+    def __init__(self, params: Any) -> None:
+        super().__init__(params)
+        self.has_dropout = holds(params, "equinox.nn", "Dropout")
+        self.has_batch_norm = holds(params, "equinox.nn", "BatchNorm")
+
+    def is_weight(self, leaf: Any) -> bool:
+        """A plain number is a setting, such as dropout's p, and so is an array of whole numbers."""
+        return isinstance(leaf, ARRAYS) and jnp.issubdtype(leaf.dtype, jnp.inexact) and super().is_weight(leaf)
+
+    @contextlib.contextmanager
+    def params(self, weights: list[Any], seed: Any, training: bool) -> Iterator[Any]:
+        """The seed is kept out of the tree, where a penalty on every array would find it."""
+        dropout = sys.modules["equinox"].nn.Dropout
+        plain = dropout.__call__
+
+        def seeded(layer: Any, x: Any, *, key: Any = None, **options: Any) -> Any:
+            return plain(layer, x, key=key if key is None else jax.random.fold_in(key, seed), **options)
+
+        dropout.__call__ = seeded if training else lambda layer, x, **options: x
+        try:
+            with without_jit(self.has_dropout):
+                yield self.filled(weights)
+        finally:
+            dropout.__call__ = plain
 
 
 class LinenTree(Tree):
@@ -100,13 +124,17 @@ class LinenTree(Tree):
 
     gathered: dict[tuple[str, ...], dict[str, Any]] | None = None  # running statistics, by the layer's path
 
-    def intercept(self, training: bool, call: Any, args: Any, kwargs: Any, context: Any) -> Any:
+    def intercept(self, seed: Any, training: bool, call: Any, args: Any, kwargs: Any, context: Any) -> Any:
         linen, layer = sys.modules["flax.linen"], context.module
         if context.method_name != "__call__":
             return call(*args, **kwargs)
-        if isinstance(layer, linen.Dropout):
-            self.has_dropout = True
-            return call(*args, **kwargs) if training else (args[0] if args else kwargs["inputs"])
+        for kind, (rate, argument) in LINEN_DROPOUT.items():
+            stream, key = getattr(layer, "rng_collection", "dropout"), kwargs.get(argument)
+            if isinstance(layer, getattr(linen, kind)) and (key is not None or layer.has_rng(stream)):
+                self.has_dropout = True
+                kwargs[argument] = jax.random.fold_in(layer.make_rng(stream) if key is None else key, seed)
+                if not training:
+                    object.__setattr__(layer, rate, 0.0)  # the layer is this call's own copy
         if not isinstance(layer, linen.BatchNorm):
             return call(*args, **kwargs)
         self.has_batch_norm = True
@@ -119,9 +147,9 @@ class LinenTree(Tree):
 
     @contextlib.contextmanager
     def params(self, weights: list[Any], seed: Any, training: bool) -> Iterator[Any]:
-        intercepting = sys.modules["flax.linen"].intercept_methods(lambda *call: self.intercept(training, *call))
-        with intercepting, super().params(weights, seed, training) as params:
-            yield params
+        intercepting = sys.modules["flax.linen"].intercept_methods(functools.partial(self.intercept, seed, training))
+        with intercepting, without_jit(self.has_dropout or self.gathered is not None):
+            yield self.filled(weights)
 
     @contextlib.contextmanager
     def for_metrics(self, weights: list[Any], loss: Callable[[Any], Any]) -> Iterator[Any]:

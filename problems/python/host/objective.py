@@ -30,6 +30,8 @@ DRAWS = 16  # the full objective of a file that draws even there is the mean of 
 SMALL_BATCH = 4
 MOST_COMPILED = 64
 
+DRAWS_NUMBERS = "it draws random numbers"
+
 
 class Watched(NamedTuple):
     result: Any
@@ -53,7 +55,9 @@ class Objective:
         self.notes: list[str] = []
         self.warnings: list[str] = []
         self.random = False  # a sample is more than its rows
+        self.sample_draws = False  # from a generator, which compiled code cannot do
         self.stateful = False
+        self.repeats = True  # two like calls give one answer
         self.draws = 1
         self.chunk = 0  # the rows of each piece of the full objective; 0 if it is taken whole
         self.slow_because = ""
@@ -83,15 +87,18 @@ class Objective:
     def observe(self) -> None:
         """Finds out whether the file draws or keeps state, and evaluates the start."""
         batch = self.some_rows(SMALL_BATCH)
+        gradient = not self.model.compiles_exactly  # where plain calls are slow, their values must do
         try:
-            self.plain(self.start, batch, True, 0)  # it fills the file's caches
+            self.plain(self.start, batch, gradient, 0)  # it fills the file's caches
         except Exception:  # the loss may take nothing but all the rows; if not, the next call raises it again
             batch = self.all_rows()
-        sample = functools.partial(self.plain, self.start, batch, True, 0)
+        sample = functools.partial(self.plain, self.start, batch, gradient, 0)
         self.model.find_generators(self.effects, sample)
         first, second = self.watch(sample), self.watch(sample)
+        self.sample_draws = first.drew
         self.random = first.drew or self.model.has_dropout
-        self.stateful = second.changed or not self.agree(first.result, second.result)
+        self.repeats = self.agree(first.result, second.result)
+        self.stateful = second.changed or not self.repeats
         full = functools.partial(self.whole, self.start, True)
         if self.stateful or not self.try_chunks():
             self.first, drew, changed = self.watch(full)
@@ -103,7 +110,7 @@ class Objective:
                 "the file keeps state between calls, or draws numbers that cannot be seeded, so it runs plainly and "
                 "on one core. All lanes, trials and measurements share that state, and a rewind does not undo it"
             )
-        elif self.model.compiles and not self.random and self.fits(2, SMALL_BATCH):
+        elif self.model.compiles_exactly or not self.random:  # plain PyTorch is quick enough to need no note
             self.compiled(Kind(2, 0 if batch is None else len(batch), True, True))
         if self.slow_because:
             self.notes.append(f"evaluated point by point, which is slower, since {self.slow_because}")
@@ -163,6 +170,8 @@ class Objective:
     def whole(self, x: Floats, gradient: bool) -> Answer:
         if self.chunk:
             return self.in_chunks(x, np.arange(self.rows), self.chunk, gradient)
+        if self.draws == 1:
+            return self.at(x, self.all_rows(), gradient)
         return mean((1 / self.draws, self.plain(x, self.all_rows(), gradient, None, i)) for i in range(self.draws))
 
     def in_chunks(self, x: Floats, rows: Any, chunk: int, gradient: bool) -> Answer:
@@ -196,11 +205,13 @@ class Objective:
             return None if batches is None else batches[chosen]
 
         try:
+            if kind.training and self.sample_draws:
+                raise TooDynamic(DRAWS_NUMBERS)
             if not self.model.compiles_exactly:
                 plain(0)  # it fills the file's caches
             watched = self.watch(lambda: self.model.compile(kind, xs[:-1], rows(slice(-1))))
             if watched.drew or watched.changed:
-                raise TooDynamic("it draws random numbers" if watched.drew else "it changes its own state")
+                raise TooDynamic(DRAWS_NUMBERS if watched.drew else "it changes its own state")
             if not self.model.compiles_exactly:  # at other points and rows than those that it was shown
                 values, gradients = watched.result(xs[1:], rows(slice(1, None)), [0] * kind.points)
                 found = values[-1], gradients[-1] if kind.gradient else None

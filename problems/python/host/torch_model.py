@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 from torch.nn.modules.batchnorm import _BatchNorm, _NormBase
+from torch.overrides import TorchFunctionMode
 
 from .errors import ModelError
 from .model import COMPLEX, Answer, Batch, Compiled, Floats, Kind, Model, Tensor, scalar
@@ -24,6 +25,16 @@ class OneRow(torch.Tensor):
 
     def __index__(self) -> int:
         raise TypeError("a batch is an array of row numbers")
+
+
+class DropoutOff(TorchFunctionMode):
+    """For the dropout that evaluation mode misses: F.dropout(h, p), or a loss that calls model.train()."""
+
+    def __torch_function__(self, function: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        kwargs = kwargs or {}
+        if "dropout" in getattr(function, "__name__", "") and function.__name__ != "native_dropout":
+            return args[0] if args else kwargs["input"]
+        return function(*args, **({**kwargs, "dropout_p": 0.0} if "dropout_p" in kwargs else kwargs))
 
 
 def trainable(model: Any) -> dict[str, Any]:
@@ -86,13 +97,14 @@ class TorchModel(Model):
             for name, buffer in zip(STATISTICS, buffers):
                 setattr(layer, name, buffer if tracking else None)
 
-    def set_mode(self, training: bool) -> None:
+    def mode(self, training: bool) -> contextlib.AbstractContextManager[Any]:
         """Leaves alone the layers that the file put in evaluation mode."""
         for layer in self.training:
             if layer in self.recurrent:  # cuDNN has no backward pass in evaluation mode
                 layer.training, layer.dropout = True, self.recurrent[layer] * training
             elif layer.training != training:
                 layer.training = training
+        return contextlib.nullcontext() if training else DropoutOff()
 
     def rows(self, batch: Batch) -> Any:
         if batch is None:
@@ -117,16 +129,16 @@ class TorchModel(Model):
 
     def one(self, x: Floats, batch: Batch, gradient: bool, seed: int | None) -> Answer:
         assign(self.parameters, x)
-        self.set_mode(seed is not None)
-        value, *gradients = self.call(self.rows(batch), gradient)
+        with self.mode(training=seed is not None):
+            value, *gradients = self.call(self.rows(batch), gradient)
         return value.item(), flatten(gradients) if gradient else None
 
     def compile(self, kind: Kind, xs: Floats, batches: Batch) -> Compiled:
         assign(self.parameters, xs[0])
-        self.set_mode(kind.training)
         rows = self.rows(None if batches is None else batches[0])
         inputs = self.parameters + ([] if rows is None else [rows])
-        replay = Replay(lambda: self.call(rows, kind.gradient), inputs)
+        with self.mode(kind.training):
+            replay = Replay(lambda: self.call(rows, kind.gradient), inputs)
         sizes = [p.numel() for p in self.parameters]
 
         def one(x: Any, *rows: Any) -> tuple[Any, Any]:
@@ -150,9 +162,10 @@ class TorchModel(Model):
         modes = {layer: layer.training for layer in self.module.modules()}
         try:
             self.module.eval()
-            if self.statistics:
-                self.gather_statistics(rows)
-            yield self.module
+            with DropoutOff():
+                if self.statistics:
+                    self.gather_statistics(rows)
+                yield self.module
         finally:
             self.track(False)
             for layer, training in modes.items():

@@ -18,6 +18,8 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from .errors import TooDynamic
 
 aten = torch.ops.aten
+with contextlib.suppress(AttributeError):  # it would print a line at every call of a kernel that vmap runs in a loop
+    torch._C._functorch._set_vmap_fallback_warning_enabled(False)
 
 # Past this many numbers in one call, arithmetic outweighs the overhead that a replay saves.
 MOST_NUMBERS = 1 << 23
@@ -30,7 +32,8 @@ SUBSTITUTES = {
     aten.lift_fresh.default: aten.clone.default,
 }
 # These hand a tensor's numbers to Python, and no kernel shows it.
-READERS = {"numpy", "tolist", "__array__", "__dlpack__", "__repr__", "data_ptr"}
+READERS = {"numpy", "tolist", "__array__", "__dlpack__", "__repr__", "data_ptr", "__float__", "__int__", "item"}
+BUILDERS = {"tensor", "as_tensor", "asarray", "new_tensor"}  # likewise, when given a list of tensors
 
 
 class Slot(NamedTuple):
@@ -119,7 +122,9 @@ class ReaderWatch(TorchFunctionMode):
         self.recorder = recorder
 
     def __torch_function__(self, function: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        if getattr(function, "__name__", "") in READERS and id(args[0]) in self.recorder.slots:
+        name = getattr(function, "__name__", "")
+        read = [arg for arg in args if isinstance(arg, (list, tuple))] if name in BUILDERS else []
+        if any(id(tensor) in self.recorder.slots for tensor in tensors_in(args[0] if name in READERS else read)):
             self.recorder.refusal = "it hands a tensor to NumPy or to Python; keep the data in tensors"
         return function(*args, **(kwargs or {}))
 
@@ -161,7 +166,7 @@ def vectorize(one: Callable[..., Any]) -> Callable[..., Any]:
                 return traced(*inputs)
         calls += 1
         with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # of kernels that vmap runs in a loop
+            warnings.simplefilter("ignore")  # the tracer's
             results = mapped(*inputs)
             if calls == CALLS_BEFORE_TRACING:
                 with contextlib.suppress(Exception):  # not every kernel can be traced
