@@ -22,9 +22,11 @@ type Built struct {
 	RankBy core.Metric // what ranks the lanes
 	// Stationarity is 0 just at the stationary points: the gradient's norm, unless there is a constraint.
 	Stationarity core.Metric
-	Labels       []string // of the lanes, at the start
-	Notes        []string // facts for a report, such as how labels were read
-	Warnings     []string // what is allowed but probably not meant
+	// Targeted is the metric for which the scenario has a target, or the zero Metric.
+	Targeted core.Metric
+	Labels   []string // of the lanes, at the start
+	Notes    []string // facts for a report, such as how labels were read
+	Warnings []string // what is allowed but probably not meant
 	// ProblemBytes estimates the problem's share of the memory limit.
 	ProblemBytes int64
 

@@ -67,7 +67,7 @@ func (b *Built) planMetrics() error {
 			return schema.Faultf(a.Value.Line(), schema.Target.Prefix+a.Key, "is no metric that a run can reach; %s", spelling.Suggest(a.Key, reachable.Names()))
 		}
 		level, _ := a.Value.Number()
-		metrics = metrics.WithTarget(of, level)
+		metrics, b.Targeted = metrics.WithTarget(of, level), of
 	}
 	b.Plan.Metrics, b.Stationarity = metrics, core.GradNorm
 	if b.Plan.Problem.Constraint != nil {

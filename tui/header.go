@@ -38,7 +38,9 @@ func (m *Model) facts(width int) string {
 	pair := func(name, value string) string { return th.Muted.Render(name) + " " + value }
 	entry := s.Settings().Noise()
 	noise := entry.Name
-	if model := s.Frame.StageAt(s.K()).Model; model.B != 0 || model.G != 0 || len(entry.Parameters) > 0 {
+	model := s.Frame.StageAt(s.K()).Model
+	noisy := model.B != 0 || model.G != 0 || len(entry.Parameters) > 0
+	if noisy && (!math.IsNaN(model.B) || !math.IsNaN(model.G)) {
 		noise += "  " + pair("B", text.Trim(text.Digits(model.B, 3))) + "  " + pair("G", text.Trim(text.Digits(model.G, 3)))
 	}
 	problem, dim := s.Settings().Problem().Name, pair("d", text.Int(s.Frame.Built.Plan.Problem.Dim()))

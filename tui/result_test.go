@@ -53,3 +53,9 @@ func TestOneLineGivesAChangesEffect(t *testing.T) {
 	term := paused(t, setup{}).press("]").see("ghost runs on unchanged")
 	term.press("space").see("finished", `lane 1, tail ‖∇f‖: 1\.\d+× higher than unchanged, beyond noise`).press("u").lose("unchanged")
 }
+
+func TestATargetIsChartedAndANarrowResultCutsNoNumber(t *testing.T) {
+	t.Parallel()
+	const goal = "rank_by = 'calls_to_target'\ntarget = { gap = 1 }"
+	start(t, setup{width: leastWidth, height: 24}, goal+quick).see("finished", `gap f\(x\)`, "calls to target").lose(`\d…|behi…|verd`)
+}

@@ -40,7 +40,7 @@ func drawHeads(g *grid, heads []head) {
 }
 
 // drawLabel writes a line's label in the empty cells that are nearest to its end: after it, or else over
-// or under the line. Where there are none, it covers the cells at the end.
+// or under the line. Where there are none, it covers the cells just before the end, clear of the heads.
 func drawLabel(g *grid, t *trace, x, y scale) {
 	const (
 		farthest   = 3  // rows from the line
@@ -51,7 +51,7 @@ func drawLabel(g *grid, t *trace, x, y scale) {
 		return
 	}
 	end, rowAt := last/x.dots, func(column int) float64 { return t.rows[min(column*x.dots, last)] / float64(y.dots) }
-	best, least := image.Pt(max(end+1-width, 0), int(rowAt(g.columns))), math.MaxInt
+	best, least := image.Pt(max(end-width, 0), int(rowAt(g.columns))), math.MaxInt
 	for column := 0; column <= min(end+2, g.columns-width); column++ {
 		beside := rowAt(column + width/2)
 		for by := -farthest; by <= farthest && !math.IsNaN(beside); by++ {

@@ -32,18 +32,20 @@ func (d *Deck) defaults() []string {
 	return kinds[:min(len(kinds), most)]
 }
 
-// asked names the charts of what the scenario measures: the metric that ranks the lanes, a bound of the
-// user's, and its own metrics.
+// asked names the charts of what the scenario measures: the metric that ranks the lanes, the one with
+// a target, a bound of the user's, and its own metrics.
 func (d *Deck) asked() (kinds []string) {
 	s := d.scene
 	if !s.Ready() {
 		return nil
 	}
-	switch ranked := s.Ranked(); {
-	case ranked == s.Gradient():
-		kinds = append(kinds, gradNorm)
-	case scene.HasCurve(ranked):
-		kinds = append(kinds, ranked.Name)
+	for _, m := range []core.Metric{s.Ranked(), s.Frame.Built.Targeted} {
+		switch {
+		case m == s.Gradient():
+			kinds = including(kinds, gradNorm)
+		case !m.IsZero() && scene.HasCurve(m):
+			kinds = including(kinds, m.Name)
+		}
 	}
 	if slices.ContainsFunc(s.Frame.Lanes, hasOwnBound) {
 		kinds = append(kinds, guarantee)

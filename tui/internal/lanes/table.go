@@ -20,8 +20,9 @@ type Table struct {
 }
 
 const (
-	prefixWidth = 7 // for the mark of the selected lane, the number and the swatch
-	mostSpacing = 3
+	prefixWidth  = 7 // for the mark of the selected lane, the number and the swatch
+	mostSpacing  = 3
+	leastColumns = 3 // the name, the rank and the ranked metric
 )
 
 // New lays the table out.
@@ -39,7 +40,8 @@ func New(s *scene.Scene, width int) *Table {
 	return t
 }
 
-// fit drops columns until the rest fit, then narrows the names, and spreads them out if there is room.
+// fit drops columns until the rest fit, and spreads them out if there is room. The names are
+// narrowed before an essential column goes.
 func (t *Table) fit(width int) {
 	for {
 		left, least := width, 0
@@ -54,9 +56,10 @@ func (t *Table) fit(width int) {
 		if left >= 2*gaps {
 			return
 		}
-		if t.columns[least].need == essential {
-			name := &t.columns[0]
-			name.width = max(min(name.width, name.width+left-gaps), leastName)
+		name := &t.columns[0]
+		narrowed := min(name.width, name.width+left-gaps)
+		if t.columns[least].need == essential && (narrowed >= leastName || len(t.columns) <= leastColumns) {
+			name.width = max(narrowed, leastName)
 			return
 		}
 		t.columns = slices.Delete(t.columns, least, least+1)

@@ -16,12 +16,10 @@ func (s *Scene) Ranked() core.Metric {
 // Gradient is the metric that stands for the gradient norm. Under a constraint that need not vanish
 // at a solution, so stationarity takes its place, unless the scenario ranks by the norm.
 func (s *Scene) Gradient() core.Metric {
-	plan := &s.Frame.Built.Plan
-	stationarity, measured := plan.Metrics.Named(core.Stationarity)
-	if measured && plan.Problem.Constraint != nil && s.Ranked() != core.GradNorm {
-		return stationarity
+	if s.Ranked() == core.GradNorm {
+		return core.GradNorm
 	}
-	return core.GradNorm
+	return s.Frame.Built.Stationarity
 }
 
 // OwnMetrics are the scenario's own that have a curve: typed, held out, or from Python.
