@@ -1,14 +1,14 @@
 package core
 
 import (
+	"math/bits"
 	"sort"
 
 	"driftscope/core/vec"
 )
 
 // A crew is some packs that one goroutine advances in step. Its groups of the same trials, one from
-// each lane, share a sampler, which then meets every batch several times in a row and can draw it
-// once. Crews advance independently of each other.
+// each lane, share a source, which draws each batch once. Crews advance independently of each other.
 type crew struct {
 	packs   []*pack
 	sources map[trials]*source
@@ -55,38 +55,36 @@ func splitAmong(packs []*pack, sets, workers int) []*crew {
 func (c *crew) source(g *group) *source {
 	key := trials{g.firstTrial, g.X.Width}
 	if s := c.sources[key]; s == nil || s.stage != g.stage {
-		c.sources[key] = newSource(g.stage, g.plan.Problem, g.X.Width)
+		c.sources[key] = newSource(g.stage, g.plan.Problem, g.X.Width, c.stint())
 	}
 	return c.sources[key]
+}
+
+// stint is how many updates a pack makes before the next takes its turn, and so how many batches a
+// source keeps. Its vectors then stay in the nearest cache, and there are no more samplers than packs.
+func (c *crew) stint() int {
+	const longest = 16
+	return min(longest, 1<<(bits.Len(uint(len(c.packs)))-1))
 }
 
 func (c *crew) advance(l *leg) {
 	changes := l.stages[1:]
 	changes = changes[sort.Search(len(changes), func(i int) bool { return changes[i].At >= l.from }):]
-	for k := l.from; k < l.to; k++ {
-		due := 0
-		for due < len(changes) && changes[due].At == k {
-			due++
+	for from := l.from; from < l.to; {
+		due := sort.Search(len(changes), func(i int) bool { return changes[i].At > from })
+		to, busy := min(l.to, from+c.stint()), l.options.History
+		if due < len(changes) {
+			to = min(to, changes[due].At)
 		}
-		busy := l.options.History
 		for _, p := range c.packs {
-			calm := due == 0 && k < p.calmUntil
-			switch {
-			case !p.running():
-				p.idle(l, k)
-				continue
-			case !(calm && busy) && p.interrupted(): // calm packs are quick, so the first polls for all
+			if !p.advance(l, from, to, changes[:due]) {
 				return
-			case calm:
-				p.coast(k)
-			default:
-				p.advance(l, k, changes[:due])
 			}
-			busy = true
+			busy = busy || p.running()
 		}
 		if !busy {
 			return
 		}
-		changes = changes[due:]
+		from, changes = to, changes[due:]
 	}
 }

@@ -29,8 +29,7 @@ func (o *Oracle) answerLosses(q *Request, purpose uint64) {
 	for i, point := range q.Points {
 		losses := q.Means[i].Data[:point.Width]
 		if o.batch.Size != (Scalars{}) {
-			g.source.seed(&o.batch, &g.roots, g.K, purpose)
-			g.pack.heed(o.sampleLosses(point))
+			g.pack.heed(o.sampleLosses(purpose, point))
 			copy(losses, o.losses[:])
 		}
 		if exact != 0 {
@@ -42,8 +41,8 @@ func (o *Oracle) answerLosses(q *Request, purpose uint64) {
 	}
 }
 
-func (o *Oracle) sampleLosses(x *Block) error {
-	sampler, ok := o.g.source.Sampler.(LossSampler)
+func (o *Oracle) sampleLosses(purpose uint64, x *Block) error {
+	sampler, ok := o.g.source.samplerFor(&o.batch, &o.g.roots, o.g.K, purpose).Sampler.(LossSampler)
 	if !ok {
 		return ErrNoLosses
 	}

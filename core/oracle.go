@@ -141,7 +141,7 @@ func (o *Oracle) atIterates(points int) []Query {
 // ask has the sampler answer the queries for the batch that is set.
 func (o *Oracle) ask(purpose uint64, queries []Query) {
 	g := o.g
-	g.source.seed(&o.batch, &g.roots, g.K, purpose)
-	g.source.Sample(&o.batch, queries)
-	g.pack.heed(g.source.failure())
+	s := g.source.samplerFor(&o.batch, &g.roots, g.K, purpose)
+	s.Sample(&o.batch, queries)
+	g.pack.heed(s.failure())
 }

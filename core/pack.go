@@ -63,8 +63,28 @@ func (p *pack) begin(stage *Stage) {
 	}
 }
 
-// advance applies the changes at k, settles x_k and makes update k.
-func (p *pack) advance(l *leg, k int, changes []*Stage) {
+// advance applies some changes, and makes the updates from one iteration up to another. It reports
+// false if it was interrupted.
+func (p *pack) advance(l *leg, from, to int, changes []*Stage) bool {
+	for k := from; k < to; k++ {
+		calm := k < p.calmUntil && len(changes) == 0
+		switch {
+		case !p.running():
+			p.idle(l, k)
+		case (k == from || !calm) && p.interrupted():
+			return false
+		case calm:
+			p.coast(k)
+		default:
+			p.step(l, k, changes)
+		}
+		changes = nil
+	}
+	return true
+}
+
+// step applies the changes at k, settles x_k and makes update k.
+func (p *pack) step(l *leg, k int, changes []*Stage) {
 	p.probes = l.probes
 	for _, stage := range changes {
 		p.enter(stage, k)
@@ -80,7 +100,7 @@ func (p *pack) advance(l *leg, k int, changes []*Stage) {
 	}
 }
 
-// coast is advance while the pack is calm.
+// coast is step while the pack is calm.
 func (p *pack) coast(k int) {
 	added := false
 	for _, g := range p.groups {
