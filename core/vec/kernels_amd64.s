@@ -5688,10 +5688,149 @@ other339:
 	CMPQ    DI, $0x08
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
-	LEAQ    -8(SI), DI
+	LEAQ    -16(SI), DI
 	JMP     test350
 
 loop349:
+	VMOVUPD      (DX), Y0
+	VMOVUPD      32(DX), Y1
+	ADDQ         BX, DX
+	VMOVUPD      (DX), Y2
+	VMOVUPD      32(DX), Y3
+	ADDQ         BX, DX
+	VBROADCASTSD c7fffffffffffffff<>+0(SB), Y4
+	VANDPD       Y4, Y0, Y5
+	VANDPD       Y4, Y1, Y6
+	VANDPD       Y4, Y2, Y7
+	VANDPD       Y4, Y3, Y4
+	VBROADCASTSD c4086200000000000<>+0(SB), Y8
+	VCMPPD       $0x1e, Y8, Y5, Y5
+	VCMPPD       $0x1e, Y8, Y6, Y6
+	VCMPPD       $0x1e, Y8, Y7, Y7
+	VCMPPD       $0x1e, Y8, Y4, Y4
+	VORPD        Y6, Y5, Y5
+	VORPD        Y7, Y5, Y5
+	VORPD        Y4, Y5, Y5
+	VTESTPD      Y5, Y5
+	JNE          stop347
+	VBROADCASTSD c4338000000000000<>+0(SB), Y4
+	VMOVAPD      Y0, Y5
+	VMOVAPD      Y1, Y6
+	VMOVAPD      Y2, Y7
+	VMOVAPD      Y3, Y8
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Y9
+	VFMADD213PD  Y4, Y9, Y5
+	VFMADD213PD  Y4, Y9, Y6
+	VFMADD213PD  Y4, Y9, Y7
+	VFMADD213PD  Y4, Y9, Y8
+	VSUBPD       Y4, Y5, Y9
+	VSUBPD       Y4, Y6, Y10
+	VSUBPD       Y4, Y7, Y11
+	VSUBPD       Y4, Y8, Y4
+	VBROADCASTSD cbfe62e42fefa39ef<>+0(SB), Y12
+	VFMADD231PD  Y12, Y9, Y0
+	VFMADD231PD  Y12, Y10, Y1
+	VFMADD231PD  Y12, Y11, Y2
+	VFMADD231PD  Y12, Y4, Y3
+	VBROADCASTSD cbc7abc9e3b39803f<>+0(SB), Y12
+	VFMADD231PD  Y12, Y9, Y0
+	VFMADD231PD  Y12, Y10, Y1
+	VFMADD231PD  Y12, Y11, Y2
+	VFMADD231PD  Y12, Y4, Y3
+	VBROADCASTSD c3de6124613a86d09<>+0(SB), Y4
+	VMOVAPD      Y4, Y9
+	VMOVAPD      Y4, Y10
+	VMOVAPD      Y4, Y11
+	VMOVAPD      Y4, Y4
+	VBROADCASTSD c3e21eed8eff8d898<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VFMADD213PD  Y12, Y3, Y4
+	VBROADCASTSD c3e5ae64567f544e4<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VFMADD213PD  Y12, Y3, Y4
+	VBROADCASTSD c3e927e4fb7789f5c<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VFMADD213PD  Y12, Y3, Y4
+	VBROADCASTSD c3ec71de3a556c734<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VFMADD213PD  Y12, Y3, Y4
+	VBROADCASTSD c3efa01a01a01a01a<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VFMADD213PD  Y12, Y3, Y4
+	VBROADCASTSD c3f2a01a01a01a01a<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VFMADD213PD  Y12, Y3, Y4
+	VBROADCASTSD c3f56c16c16c16c17<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VFMADD213PD  Y12, Y3, Y4
+	VBROADCASTSD c3f81111111111111<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VFMADD213PD  Y12, Y3, Y4
+	VBROADCASTSD c3fa5555555555555<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VFMADD213PD  Y12, Y3, Y4
+	VBROADCASTSD c3fc5555555555555<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VFMADD213PD  Y12, Y3, Y4
+	VBROADCASTSD c3fe0000000000000<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VFMADD213PD  Y12, Y3, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VPSLLQ       $0x34, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VPSLLQ       $0x34, Y8, Y8
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y12
+	VPADDQ       Y12, Y5, Y5
+	VPADDQ       Y12, Y6, Y6
+	VPADDQ       Y12, Y7, Y7
+	VPADDQ       Y12, Y8, Y8
+	VMULPD       Y0, Y0, Y12
+	VMULPD       Y1, Y1, Y13
+	VMULPD       Y2, Y2, Y14
+	VMULPD       Y3, Y3, Y15
+	VFMADD213PD  Y0, Y12, Y9
+	VFMADD213PD  Y1, Y13, Y10
+	VFMADD213PD  Y2, Y14, Y11
+	VFMADD213PD  Y3, Y15, Y4
+	VFMADD213PD  Y5, Y5, Y9
+	VFMADD213PD  Y6, Y6, Y10
+	VFMADD213PD  Y7, Y7, Y11
+	VFMADD213PD  Y8, Y8, Y4
+	VMOVUPD      Y9, (CX)(AX*8)
+	VMOVUPD      Y10, 32(CX)(AX*8)
+	VMOVUPD      Y11, 64(CX)(AX*8)
+	VMOVUPD      Y4, 96(CX)(AX*8)
+	ADDQ         $0x00000010, AX
+
+test350:
+	CMPQ AX, DI
+	JLE  loop349
+	LEAQ -8(SI), DI
+	JMP  test352
+
+loop351:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -5769,9 +5908,9 @@ loop349:
 	VMOVUPD      Y2, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test350:
+test352:
 	CMPQ         AX, DI
-	JLE          loop349
+	JLE          loop351
 	MOVQ         SI, DI
 	SUBQ         AX, DI
 	JEQ          end348
@@ -5875,7 +6014,7 @@ GLOBL c4086200000000000<>(SB), RODATA|NOPTR, $8
 TEXT ·opLog(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other351
+	JNE     other353
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5885,9 +6024,9 @@ TEXT ·opLog(SB), NOSPLIT, $0-104
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -16(SI), DI
-	JMP     test355
+	JMP     test357
 
-loop354:
+loop356:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (DX), Z1
@@ -5895,17 +6034,17 @@ loop354:
 	VBROADCASTSD c0010000000000000<>+0(SB), Z2
 	VCMPPD       $0x19, Z2, Z0, K1
 	KORTESTB     K1, K1
-	JNE          stop352
+	JNE          stop354
 	VCMPPD       $0x19, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop352
+	JNE          stop354
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z0, K1
 	KORTESTB     K1, K1
-	JNE          stop352
+	JNE          stop354
 	VCMPPD       $0x1e, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop352
+	JNE          stop354
 	VBROADCASTSD c00095f619980c433<>+0(SB), Z2
 	VPADDQ       Z2, Z0, Z3
 	VPADDQ       Z2, Z1, Z2
@@ -5973,23 +6112,23 @@ loop354:
 	VMOVUPD      Z1, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test355:
+test357:
 	CMPQ AX, DI
-	JLE  loop354
+	JLE  loop356
 	LEAQ -8(SI), DI
-	JMP  test357
+	JMP  test359
 
-loop356:
+loop358:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c0010000000000000<>+0(SB), Z1
 	VCMPPD       $0x19, Z1, Z0, K1
 	KORTESTB     K1, K1
-	JNE          stop352
+	JNE          stop354
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Z1
 	VCMPPD       $0x1e, Z1, Z0, K1
 	KORTESTB     K1, K1
-	JNE          stop352
+	JNE          stop354
 	VBROADCASTSD c00095f619980c433<>+0(SB), Z1
 	VPADDQ       Z1, Z0, Z1
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z2
@@ -6033,12 +6172,12 @@ loop356:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test357:
+test359:
 	CMPQ         AX, DI
-	JLE          loop356
+	JLE          loop358
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end353
+	JEQ          end355
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -6049,11 +6188,11 @@ test357:
 	VBROADCASTSD c0010000000000000<>+0(SB), Z1
 	VCMPPD       $0x19, Z1, Z0, K2
 	KORTESTB     K2, K2
-	JNE          stop352
+	JNE          stop354
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Z1
 	VCMPPD       $0x1e, Z1, Z0, K2
 	KORTESTB     K2, K2
-	JNE          stop352
+	JNE          stop354
 	VBROADCASTSD c00095f619980c433<>+0(SB), Z1
 	VPADDQ       Z1, Z0, Z1
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z2
@@ -6097,13 +6236,13 @@ test357:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end353:
-stop352:
+end355:
+stop354:
 	VZEROUPPER
 
-other351:
+other353:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other358
+	JNE     other360
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -6113,9 +6252,9 @@ other351:
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -8(SI), DI
-	JMP     test362
+	JMP     test364
 
-loop361:
+loop363:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -6124,13 +6263,13 @@ loop361:
 	VCMPPD       $0x19, Y2, Y1, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop359
+	JNE          stop361
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Y2
 	VCMPPD       $0x1e, Y2, Y0, Y3
 	VCMPPD       $0x1e, Y2, Y1, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop359
+	JNE          stop361
 	VBROADCASTSD c00095f619980c433<>+0(SB), Y2
 	VPADDQ       Y2, Y0, Y3
 	VPADDQ       Y2, Y1, Y2
@@ -6198,12 +6337,12 @@ loop361:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test362:
+test364:
 	CMPQ         AX, DI
-	JLE          loop361
+	JLE          loop363
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end360
+	JEQ          end362
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -6217,13 +6356,13 @@ test362:
 	VCMPPD       $0x19, Y2, Y1, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop359
+	JNE          stop361
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Y2
 	VCMPPD       $0x1e, Y2, Y0, Y3
 	VCMPPD       $0x1e, Y2, Y1, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop359
+	JNE          stop361
 	VBROADCASTSD c00095f619980c433<>+0(SB), Y2
 	VPADDQ       Y2, Y0, Y3
 	VPADDQ       Y2, Y1, Y2
@@ -6293,11 +6432,11 @@ test362:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end360:
-stop359:
+end362:
+stop361:
 	VZEROUPPER
 
-other358:
+other360:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -6354,7 +6493,7 @@ GLOBL c3fe62e42fefa39ef<>(SB), RODATA|NOPTR, $8
 TEXT ·opLog1p(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other363
+	JNE     other365
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -6364,9 +6503,9 @@ TEXT ·opLog1p(SB), NOSPLIT, $0-104
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -16(SI), DI
-	JMP     test367
+	JMP     test369
 
-loop366:
+loop368:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (DX), Z1
@@ -6384,17 +6523,17 @@ loop366:
 	VBROADCASTSD c0010000000000000<>+0(SB), Z4
 	VCMPPD       $0x19, Z4, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop364
+	JNE          stop366
 	VCMPPD       $0x19, Z4, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop364
+	JNE          stop366
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Z4
 	VCMPPD       $0x1e, Z4, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop364
+	JNE          stop366
 	VCMPPD       $0x1e, Z4, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop364
+	JNE          stop366
 	VBROADCASTSD c00095f619980c433<>+0(SB), Z4
 	VPADDQ       Z4, Z3, Z5
 	VPADDQ       Z4, Z2, Z4
@@ -6464,13 +6603,13 @@ loop366:
 	VMOVUPD      Z1, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test367:
+test369:
 	CMPQ AX, DI
-	JLE  loop366
+	JLE  loop368
 	LEAQ -8(SI), DI
-	JMP  test369
+	JMP  test371
 
-loop368:
+loop370:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
@@ -6482,11 +6621,11 @@ loop368:
 	VBROADCASTSD c0010000000000000<>+0(SB), Z2
 	VCMPPD       $0x19, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop364
+	JNE          stop366
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop364
+	JNE          stop366
 	VBROADCASTSD c00095f619980c433<>+0(SB), Z2
 	VPADDQ       Z2, Z1, Z2
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z3
@@ -6531,12 +6670,12 @@ loop368:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test369:
+test371:
 	CMPQ         AX, DI
-	JLE          loop368
+	JLE          loop370
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end365
+	JEQ          end367
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -6553,11 +6692,11 @@ test369:
 	VBROADCASTSD c0010000000000000<>+0(SB), Z2
 	VCMPPD       $0x19, Z2, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop364
+	JNE          stop366
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop364
+	JNE          stop366
 	VBROADCASTSD c00095f619980c433<>+0(SB), Z2
 	VPADDQ       Z2, Z1, Z2
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z3
@@ -6602,13 +6741,13 @@ test369:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end365:
-stop364:
+end367:
+stop366:
 	VZEROUPPER
 
-other363:
+other365:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other370
+	JNE     other372
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -6618,9 +6757,9 @@ other363:
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -8(SI), DI
-	JMP     test374
+	JMP     test376
 
-loop373:
+loop375:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -6639,13 +6778,13 @@ loop373:
 	VCMPPD       $0x19, Y4, Y2, Y4
 	VORPD        Y4, Y5, Y5
 	VTESTPD      Y5, Y5
-	JNE          stop371
+	JNE          stop373
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Y4
 	VCMPPD       $0x1e, Y4, Y3, Y5
 	VCMPPD       $0x1e, Y4, Y2, Y4
 	VORPD        Y4, Y5, Y5
 	VTESTPD      Y5, Y5
-	JNE          stop371
+	JNE          stop373
 	VBROADCASTSD c00095f619980c433<>+0(SB), Y4
 	VPADDQ       Y4, Y3, Y5
 	VPADDQ       Y4, Y2, Y4
@@ -6715,12 +6854,12 @@ loop373:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test374:
+test376:
 	CMPQ         AX, DI
-	JLE          loop373
+	JLE          loop375
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end372
+	JEQ          end374
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -6744,13 +6883,13 @@ test374:
 	VCMPPD       $0x19, Y4, Y2, Y4
 	VORPD        Y4, Y5, Y5
 	VTESTPD      Y5, Y5
-	JNE          stop371
+	JNE          stop373
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Y4
 	VCMPPD       $0x1e, Y4, Y3, Y5
 	VCMPPD       $0x1e, Y4, Y2, Y4
 	VORPD        Y4, Y5, Y5
 	VTESTPD      Y5, Y5
-	JNE          stop371
+	JNE          stop373
 	VBROADCASTSD c00095f619980c433<>+0(SB), Y4
 	VPADDQ       Y4, Y3, Y5
 	VPADDQ       Y4, Y2, Y4
@@ -6822,11 +6961,11 @@ test374:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end372:
-stop371:
+end374:
+stop373:
 	VZEROUPPER
 
-other370:
+other372:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -6835,7 +6974,7 @@ other370:
 TEXT ·opSigmoid(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other375
+	JNE     other377
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -6845,9 +6984,9 @@ TEXT ·opSigmoid(SB), NOSPLIT, $0-104
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -16(SI), DI
-	JMP     test379
+	JMP     test381
 
-loop378:
+loop380:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (DX), Z1
@@ -6861,10 +7000,10 @@ loop378:
 	VBROADCASTSD c4086200000000000<>+0(SB), Z4
 	VCMPPD       $0x1e, Z4, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop376
+	JNE          stop378
 	VCMPPD       $0x1e, Z4, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop376
+	JNE          stop378
 	VBROADCASTSD c4338000000000000<>+0(SB), Z2
 	VMOVAPD      Z0, Z3
 	VMOVAPD      Z1, Z4
@@ -6936,13 +7075,13 @@ loop378:
 	VMOVUPD      Z0, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test379:
+test381:
 	CMPQ AX, DI
-	JLE  loop378
+	JLE  loop380
 	LEAQ -8(SI), DI
-	JMP  test381
+	JMP  test383
 
-loop380:
+loop382:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c8000000000000000<>+0(SB), Z1
@@ -6952,7 +7091,7 @@ loop380:
 	VBROADCASTSD c4086200000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop376
+	JNE          stop378
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z3
@@ -6999,12 +7138,12 @@ loop380:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test381:
+test383:
 	CMPQ         AX, DI
-	JLE          loop380
+	JLE          loop382
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end377
+	JEQ          end379
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -7019,7 +7158,7 @@ test381:
 	VBROADCASTSD c4086200000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop376
+	JNE          stop378
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z3
@@ -7066,13 +7205,13 @@ test381:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end377:
-stop376:
+end379:
+stop378:
 	VZEROUPPER
 
-other375:
+other377:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other382
+	JNE     other384
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -7081,10 +7220,164 @@ other375:
 	CMPQ    DI, $0x08
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
-	LEAQ    -8(SI), DI
-	JMP     test386
+	LEAQ    -16(SI), DI
+	JMP     test388
 
-loop385:
+loop387:
+	VMOVUPD      (DX), Y0
+	VMOVUPD      32(DX), Y1
+	ADDQ         BX, DX
+	VMOVUPD      (DX), Y2
+	VMOVUPD      32(DX), Y3
+	ADDQ         BX, DX
+	VBROADCASTSD c8000000000000000<>+0(SB), Y4
+	VXORPD       Y4, Y0, Y0
+	VXORPD       Y4, Y1, Y1
+	VXORPD       Y4, Y2, Y2
+	VXORPD       Y4, Y3, Y3
+	VBROADCASTSD c7fffffffffffffff<>+0(SB), Y4
+	VANDPD       Y4, Y0, Y5
+	VANDPD       Y4, Y1, Y6
+	VANDPD       Y4, Y2, Y7
+	VANDPD       Y4, Y3, Y4
+	VBROADCASTSD c4086200000000000<>+0(SB), Y8
+	VCMPPD       $0x1e, Y8, Y5, Y5
+	VCMPPD       $0x1e, Y8, Y6, Y6
+	VCMPPD       $0x1e, Y8, Y7, Y7
+	VCMPPD       $0x1e, Y8, Y4, Y4
+	VORPD        Y6, Y5, Y5
+	VORPD        Y7, Y5, Y5
+	VORPD        Y4, Y5, Y5
+	VTESTPD      Y5, Y5
+	JNE          stop385
+	VBROADCASTSD c4338000000000000<>+0(SB), Y4
+	VMOVAPD      Y0, Y5
+	VMOVAPD      Y1, Y6
+	VMOVAPD      Y2, Y7
+	VMOVAPD      Y3, Y8
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Y9
+	VFMADD213PD  Y4, Y9, Y5
+	VFMADD213PD  Y4, Y9, Y6
+	VFMADD213PD  Y4, Y9, Y7
+	VFMADD213PD  Y4, Y9, Y8
+	VSUBPD       Y4, Y5, Y9
+	VSUBPD       Y4, Y6, Y10
+	VSUBPD       Y4, Y7, Y11
+	VSUBPD       Y4, Y8, Y4
+	VBROADCASTSD cbfe62e42fefa39ef<>+0(SB), Y12
+	VFMADD231PD  Y12, Y9, Y0
+	VFMADD231PD  Y12, Y10, Y1
+	VFMADD231PD  Y12, Y11, Y2
+	VFMADD231PD  Y12, Y4, Y3
+	VBROADCASTSD cbc7abc9e3b39803f<>+0(SB), Y12
+	VFMADD231PD  Y12, Y9, Y0
+	VFMADD231PD  Y12, Y10, Y1
+	VFMADD231PD  Y12, Y11, Y2
+	VFMADD231PD  Y12, Y4, Y3
+	VBROADCASTSD c3de6124613a86d09<>+0(SB), Y4
+	VMOVAPD      Y4, Y9
+	VMOVAPD      Y4, Y10
+	VMOVAPD      Y4, Y11
+	VMOVAPD      Y4, Y4
+	VBROADCASTSD c3e21eed8eff8d898<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VFMADD213PD  Y12, Y3, Y4
+	VBROADCASTSD c3e5ae64567f544e4<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VFMADD213PD  Y12, Y3, Y4
+	VBROADCASTSD c3e927e4fb7789f5c<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VFMADD213PD  Y12, Y3, Y4
+	VBROADCASTSD c3ec71de3a556c734<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VFMADD213PD  Y12, Y3, Y4
+	VBROADCASTSD c3efa01a01a01a01a<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VFMADD213PD  Y12, Y3, Y4
+	VBROADCASTSD c3f2a01a01a01a01a<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VFMADD213PD  Y12, Y3, Y4
+	VBROADCASTSD c3f56c16c16c16c17<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VFMADD213PD  Y12, Y3, Y4
+	VBROADCASTSD c3f81111111111111<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VFMADD213PD  Y12, Y3, Y4
+	VBROADCASTSD c3fa5555555555555<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VFMADD213PD  Y12, Y3, Y4
+	VBROADCASTSD c3fc5555555555555<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VFMADD213PD  Y12, Y3, Y4
+	VBROADCASTSD c3fe0000000000000<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VFMADD213PD  Y12, Y3, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VPSLLQ       $0x34, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VPSLLQ       $0x34, Y8, Y8
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y12
+	VPADDQ       Y12, Y5, Y5
+	VPADDQ       Y12, Y6, Y6
+	VPADDQ       Y12, Y7, Y7
+	VPADDQ       Y12, Y8, Y8
+	VMULPD       Y0, Y0, Y12
+	VMULPD       Y1, Y1, Y13
+	VMULPD       Y2, Y2, Y14
+	VMULPD       Y3, Y3, Y15
+	VFMADD213PD  Y0, Y12, Y9
+	VFMADD213PD  Y1, Y13, Y10
+	VFMADD213PD  Y2, Y14, Y11
+	VFMADD213PD  Y3, Y15, Y4
+	VFMADD213PD  Y5, Y5, Y9
+	VFMADD213PD  Y6, Y6, Y10
+	VFMADD213PD  Y7, Y7, Y11
+	VFMADD213PD  Y8, Y8, Y4
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y0
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y1
+	VADDPD       Y9, Y1, Y2
+	VADDPD       Y10, Y1, Y3
+	VADDPD       Y11, Y1, Y5
+	VADDPD       Y4, Y1, Y1
+	VDIVPD       Y2, Y0, Y2
+	VDIVPD       Y3, Y0, Y3
+	VDIVPD       Y5, Y0, Y4
+	VDIVPD       Y1, Y0, Y0
+	VMOVUPD      Y2, (CX)(AX*8)
+	VMOVUPD      Y3, 32(CX)(AX*8)
+	VMOVUPD      Y4, 64(CX)(AX*8)
+	VMOVUPD      Y0, 96(CX)(AX*8)
+	ADDQ         $0x00000010, AX
+
+test388:
+	CMPQ AX, DI
+	JLE  loop387
+	LEAQ -8(SI), DI
+	JMP  test390
+
+loop389:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -7099,7 +7392,7 @@ loop385:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop383
+	JNE          stop385
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -7171,12 +7464,12 @@ loop385:
 	VMOVUPD      Y0, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test386:
+test390:
 	CMPQ         AX, DI
-	JLE          loop385
+	JLE          loop389
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end384
+	JEQ          end386
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -7196,7 +7489,7 @@ test386:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop383
+	JNE          stop385
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -7270,11 +7563,11 @@ test386:
 	VMASKMOVPD   Y0, Y1, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end384:
-stop383:
+end386:
+stop385:
 	VZEROUPPER
 
-other382:
+other384:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -7283,7 +7576,7 @@ other382:
 TEXT ·opSoftplus(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other387
+	JNE     other391
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -7293,9 +7586,9 @@ TEXT ·opSoftplus(SB), NOSPLIT, $0-104
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -16(SI), DI
-	JMP     test391
+	JMP     test395
 
-loop390:
+loop394:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (DX), Z1
@@ -7309,10 +7602,10 @@ loop390:
 	VBROADCASTSD c4086200000000000<>+0(SB), Z6
 	VCMPPD       $0x1e, Z6, Z5, K1
 	KORTESTB     K1, K1
-	JNE          stop388
+	JNE          stop392
 	VCMPPD       $0x1e, Z6, Z4, K1
 	KORTESTB     K1, K1
-	JNE          stop388
+	JNE          stop392
 	VBROADCASTSD c4338000000000000<>+0(SB), Z4
 	VMOVAPD      Z3, Z5
 	VMOVAPD      Z2, Z6
@@ -7387,17 +7680,17 @@ loop390:
 	VBROADCASTSD c0010000000000000<>+0(SB), Z6
 	VCMPPD       $0x19, Z6, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop388
+	JNE          stop392
 	VCMPPD       $0x19, Z6, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop388
+	JNE          stop392
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Z6
 	VCMPPD       $0x1e, Z6, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop388
+	JNE          stop392
 	VCMPPD       $0x1e, Z6, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop388
+	JNE          stop392
 	VBROADCASTSD c00095f619980c433<>+0(SB), Z6
 	VPADDQ       Z6, Z3, Z7
 	VPADDQ       Z6, Z2, Z6
@@ -7472,13 +7765,13 @@ loop390:
 	VMOVUPD      Z1, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test391:
+test395:
 	CMPQ AX, DI
-	JLE  loop390
+	JLE  loop394
 	LEAQ -8(SI), DI
-	JMP  test393
+	JMP  test397
 
-loop392:
+loop396:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c8000000000000000<>+0(SB), Z1
@@ -7488,7 +7781,7 @@ loop392:
 	VBROADCASTSD c4086200000000000<>+0(SB), Z3
 	VCMPPD       $0x1e, Z3, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop388
+	JNE          stop392
 	VBROADCASTSD c4338000000000000<>+0(SB), Z2
 	VMOVAPD      Z1, Z3
 	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z4
@@ -7537,11 +7830,11 @@ loop392:
 	VBROADCASTSD c0010000000000000<>+0(SB), Z3
 	VCMPPD       $0x19, Z3, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop388
+	JNE          stop392
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Z3
 	VCMPPD       $0x1e, Z3, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop388
+	JNE          stop392
 	VBROADCASTSD c00095f619980c433<>+0(SB), Z3
 	VPADDQ       Z3, Z1, Z3
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z4
@@ -7589,12 +7882,12 @@ loop392:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test393:
+test397:
 	CMPQ         AX, DI
-	JLE          loop392
+	JLE          loop396
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end389
+	JEQ          end393
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -7609,7 +7902,7 @@ test393:
 	VBROADCASTSD c4086200000000000<>+0(SB), Z3
 	VCMPPD       $0x1e, Z3, Z2, K2
 	KORTESTB     K2, K2
-	JNE          stop388
+	JNE          stop392
 	VBROADCASTSD c4338000000000000<>+0(SB), Z2
 	VMOVAPD      Z1, Z3
 	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z4
@@ -7658,11 +7951,11 @@ test393:
 	VBROADCASTSD c0010000000000000<>+0(SB), Z3
 	VCMPPD       $0x19, Z3, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop388
+	JNE          stop392
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Z3
 	VCMPPD       $0x1e, Z3, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop388
+	JNE          stop392
 	VBROADCASTSD c00095f619980c433<>+0(SB), Z3
 	VPADDQ       Z3, Z1, Z3
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z4
@@ -7710,13 +8003,13 @@ test393:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end389:
-stop388:
+end393:
+stop392:
 	VZEROUPPER
 
-other387:
+other391:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other394
+	JNE     other398
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -7726,9 +8019,9 @@ other387:
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -8(SI), DI
-	JMP     test398
+	JMP     test402
 
-loop397:
+loop401:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -7743,7 +8036,7 @@ loop397:
 	VCMPPD       $0x1e, Y6, Y4, Y4
 	VORPD        Y4, Y5, Y5
 	VTESTPD      Y5, Y5
-	JNE          stop395
+	JNE          stop399
 	VBROADCASTSD c4338000000000000<>+0(SB), Y4
 	VMOVAPD      Y3, Y5
 	VMOVAPD      Y2, Y6
@@ -7820,13 +8113,13 @@ loop397:
 	VCMPPD       $0x19, Y6, Y2, Y6
 	VORPD        Y6, Y7, Y7
 	VTESTPD      Y7, Y7
-	JNE          stop395
+	JNE          stop399
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Y6
 	VCMPPD       $0x1e, Y6, Y3, Y7
 	VCMPPD       $0x1e, Y6, Y2, Y6
 	VORPD        Y6, Y7, Y7
 	VTESTPD      Y7, Y7
-	JNE          stop395
+	JNE          stop399
 	VBROADCASTSD c00095f619980c433<>+0(SB), Y6
 	VPADDQ       Y6, Y3, Y7
 	VPADDQ       Y6, Y2, Y6
@@ -7901,12 +8194,12 @@ loop397:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test398:
+test402:
 	CMPQ         AX, DI
-	JLE          loop397
+	JLE          loop401
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end396
+	JEQ          end400
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -7926,7 +8219,7 @@ test398:
 	VCMPPD       $0x1e, Y6, Y4, Y4
 	VORPD        Y4, Y5, Y5
 	VTESTPD      Y5, Y5
-	JNE          stop395
+	JNE          stop399
 	VBROADCASTSD c4338000000000000<>+0(SB), Y4
 	VMOVAPD      Y3, Y5
 	VMOVAPD      Y2, Y6
@@ -8003,13 +8296,13 @@ test398:
 	VCMPPD       $0x19, Y6, Y2, Y6
 	VORPD        Y6, Y7, Y7
 	VTESTPD      Y7, Y7
-	JNE          stop395
+	JNE          stop399
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Y6
 	VCMPPD       $0x1e, Y6, Y3, Y7
 	VCMPPD       $0x1e, Y6, Y2, Y6
 	VORPD        Y6, Y7, Y7
 	VTESTPD      Y7, Y7
-	JNE          stop395
+	JNE          stop399
 	VBROADCASTSD c00095f619980c433<>+0(SB), Y6
 	VPADDQ       Y6, Y3, Y7
 	VPADDQ       Y6, Y2, Y6
@@ -8086,11 +8379,11 @@ test398:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end396:
-stop395:
+end400:
+stop399:
 	VZEROUPPER
 
-other394:
+other398:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -8099,7 +8392,7 @@ other394:
 TEXT ·opSin(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other399
+	JNE     other403
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -8109,9 +8402,9 @@ TEXT ·opSin(SB), NOSPLIT, $0-104
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -16(SI), DI
-	JMP     test403
+	JMP     test407
 
-loop402:
+loop406:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (DX), Z1
@@ -8122,10 +8415,10 @@ loop402:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z4
 	VCMPPD       $0x1e, Z4, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop400
+	JNE          stop404
 	VCMPPD       $0x1e, Z4, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop400
+	JNE          stop404
 	VBROADCASTSD c4338000000000000<>+0(SB), Z2
 	VMOVAPD      Z0, Z3
 	VMOVAPD      Z1, Z4
@@ -8230,13 +8523,13 @@ loop402:
 	VMOVUPD      Z0, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test403:
+test407:
 	CMPQ AX, DI
-	JLE  loop402
+	JLE  loop406
 	LEAQ -8(SI), DI
-	JMP  test405
+	JMP  test409
 
-loop404:
+loop408:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z1
@@ -8244,7 +8537,7 @@ loop404:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop400
+	JNE          stop404
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3fe45f306dc9c883<>+0(SB), Z3
@@ -8311,12 +8604,12 @@ loop404:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test405:
+test409:
 	CMPQ         AX, DI
-	JLE          loop404
+	JLE          loop408
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end401
+	JEQ          end405
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -8329,7 +8622,7 @@ test405:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop400
+	JNE          stop404
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3fe45f306dc9c883<>+0(SB), Z3
@@ -8396,13 +8689,13 @@ test405:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end401:
-stop400:
+end405:
+stop404:
 	VZEROUPPER
 
-other399:
+other403:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other406
+	JNE     other410
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -8412,9 +8705,9 @@ other399:
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -8(SI), DI
-	JMP     test410
+	JMP     test414
 
-loop409:
+loop413:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -8426,7 +8719,7 @@ loop409:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop407
+	JNE          stop411
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -8531,12 +8824,12 @@ loop409:
 	VMOVUPD      Y0, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test410:
+test414:
 	CMPQ         AX, DI
-	JLE          loop409
+	JLE          loop413
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end408
+	JEQ          end412
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -8553,7 +8846,7 @@ test410:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop407
+	JNE          stop411
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -8660,11 +8953,11 @@ test410:
 	VMASKMOVPD   Y0, Y1, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end408:
-stop407:
+end412:
+stop411:
 	VZEROUPPER
 
-other406:
+other410:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -8700,7 +8993,7 @@ GLOBL c0000000000000001<>(SB), RODATA|NOPTR, $8
 TEXT ·opCos(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other411
+	JNE     other415
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -8710,9 +9003,9 @@ TEXT ·opCos(SB), NOSPLIT, $0-104
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -16(SI), DI
-	JMP     test415
+	JMP     test419
 
-loop414:
+loop418:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (DX), Z1
@@ -8723,10 +9016,10 @@ loop414:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z4
 	VCMPPD       $0x1e, Z4, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop412
+	JNE          stop416
 	VCMPPD       $0x1e, Z4, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop412
+	JNE          stop416
 	VBROADCASTSD c4338000000000000<>+0(SB), Z2
 	VMOVAPD      Z0, Z3
 	VMOVAPD      Z1, Z4
@@ -8831,13 +9124,13 @@ loop414:
 	VMOVUPD      Z0, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test415:
+test419:
 	CMPQ AX, DI
-	JLE  loop414
+	JLE  loop418
 	LEAQ -8(SI), DI
-	JMP  test417
+	JMP  test421
 
-loop416:
+loop420:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z1
@@ -8845,7 +9138,7 @@ loop416:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop412
+	JNE          stop416
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3fe45f306dc9c883<>+0(SB), Z3
@@ -8912,12 +9205,12 @@ loop416:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test417:
+test421:
 	CMPQ         AX, DI
-	JLE          loop416
+	JLE          loop420
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end413
+	JEQ          end417
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -8930,7 +9223,7 @@ test417:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop412
+	JNE          stop416
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3fe45f306dc9c883<>+0(SB), Z3
@@ -8997,13 +9290,13 @@ test417:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end413:
-stop412:
+end417:
+stop416:
 	VZEROUPPER
 
-other411:
+other415:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other418
+	JNE     other422
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -9013,9 +9306,9 @@ other411:
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -8(SI), DI
-	JMP     test422
+	JMP     test426
 
-loop421:
+loop425:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -9027,7 +9320,7 @@ loop421:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop419
+	JNE          stop423
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -9132,12 +9425,12 @@ loop421:
 	VMOVUPD      Y0, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test422:
+test426:
 	CMPQ         AX, DI
-	JLE          loop421
+	JLE          loop425
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end420
+	JEQ          end424
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -9154,7 +9447,7 @@ test422:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop419
+	JNE          stop423
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -9261,11 +9554,11 @@ test422:
 	VMASKMOVPD   Y0, Y1, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end420:
-stop419:
+end424:
+stop423:
 	VZEROUPPER
 
-other418:
+other422:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -9274,7 +9567,7 @@ other418:
 TEXT ·opTanh(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other423
+	JNE     other427
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -9284,9 +9577,9 @@ TEXT ·opTanh(SB), NOSPLIT, $0-104
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -16(SI), DI
-	JMP     test427
+	JMP     test431
 
-loop426:
+loop430:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (DX), Z1
@@ -9377,13 +9670,13 @@ loop426:
 	VMOVUPD      Z1, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test427:
+test431:
 	CMPQ AX, DI
-	JLE  loop426
+	JLE  loop430
 	LEAQ -8(SI), DI
-	JMP  test429
+	JMP  test433
 
-loop428:
+loop432:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c4034000000000000<>+0(SB), Z1
@@ -9441,12 +9734,12 @@ loop428:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test429:
+test433:
 	CMPQ         AX, DI
-	JLE          loop428
+	JLE          loop432
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end425
+	JEQ          end429
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -9509,12 +9802,12 @@ test429:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end425:
+end429:
 	VZEROUPPER
 
-other423:
+other427:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other430
+	JNE     other434
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -9524,9 +9817,9 @@ other423:
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -8(SI), DI
-	JMP     test434
+	JMP     test438
 
-loop433:
+loop437:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -9616,12 +9909,12 @@ loop433:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test434:
+test438:
 	CMPQ         AX, DI
-	JLE          loop433
+	JLE          loop437
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end432
+	JEQ          end436
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -9718,10 +10011,10 @@ test434:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end432:
+end436:
 	VZEROUPPER
 
-other430:
+other434:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -9730,16 +10023,16 @@ other430:
 TEXT ·adamRows(SB), NOSPLIT, $0-160
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other435
+	JNE  other439
 	MOVQ out_base+0(FP), CX
 	MOVQ first_base+24(FP), DX
 	MOVQ second_base+48(FP), BX
 	MOVQ fresh_base+72(FP), SI
 	MOVQ out_len+8(FP), DI
 	LEAQ -8(DI), R8
-	JMP  test438
+	JMP  test442
 
-loop437:
+loop441:
 	VMOVUPD      (SI)(AX*8), Z0
 	VBROADCASTSD beta1+96(FP), Z1
 	VMOVUPD      (DX)(AX*8), Z2
@@ -9767,12 +10060,12 @@ loop437:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test438:
+test442:
 	CMPQ         AX, R8
-	JLE          loop437
+	JLE          loop441
 	MOVQ         DI, R8
 	SUBQ         AX, R8
-	JEQ          end436
+	JEQ          end440
 	LEAQ         masks<>+64(SB), R9
 	IMUL3Q       $0x08, R8, R8
 	SUBQ         R8, R9
@@ -9805,21 +10098,21 @@ test438:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         DI, AX
 
-end436:
+end440:
 	VZEROUPPER
 
-other435:
+other439:
 	CMPB ·active+0(SB), $0x01
-	JNE  other439
+	JNE  other443
 	MOVQ out_base+0(FP), CX
 	MOVQ first_base+24(FP), DX
 	MOVQ second_base+48(FP), BX
 	MOVQ fresh_base+72(FP), SI
 	MOVQ out_len+8(FP), DI
 	LEAQ -8(DI), R8
-	JMP  test442
+	JMP  test446
 
-loop441:
+loop445:
 	VMOVUPD      (SI)(AX*8), Y0
 	VMOVUPD      32(SI)(AX*8), Y1
 	VBROADCASTSD beta1+96(FP), Y2
@@ -9865,12 +10158,12 @@ loop441:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test442:
+test446:
 	CMPQ         AX, R8
-	JLE          loop441
+	JLE          loop445
 	MOVQ         DI, R8
 	SUBQ         AX, R8
-	JEQ          end440
+	JEQ          end444
 	LEAQ         masks<>+64(SB), R9
 	IMUL3Q       $0x08, R8, R8
 	SUBQ         R8, R9
@@ -9931,10 +10224,10 @@ test442:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         DI, AX
 
-end440:
+end444:
 	VZEROUPPER
 
-other439:
+other443:
 	MOVQ AX, ret+152(FP)
 	RET
 
@@ -9943,19 +10236,19 @@ other439:
 TEXT ·sumsRows(SB), NOSPLIT, $0-40
 	XORQ   AX, AX
 	CMPB   ·active+0(SB), $0x02
-	JNE    other443
+	JNE    other447
 	MOVQ   width+32(FP), CX
 	CMPQ   CX, $0x08
-	JNE    narrow445
+	JNE    narrow449
 	MOVQ   x_base+0(FP), DX
 	MOVQ   x_len+8(FP), BX
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
-	JMP    test447
+	JMP    test451
 
-loop446:
+loop450:
 	VMOVUPD (DX)(AX*8), Z4
 	VADDPD  Z4, Z0, Z0
 	ADDQ    CX, AX
@@ -9969,29 +10262,29 @@ loop446:
 	VADDPD  Z4, Z3, Z3
 	ADDQ    CX, AX
 
-test447:
+test451:
 	LEAQ (AX)(CX*4), SI
 	CMPQ SI, BX
-	JLE  loop446
-	JMP  test449
+	JLE  loop450
+	JMP  test453
 
-loop448:
+loop452:
 	VMOVUPD (DX)(AX*8), Z4
 	VADDPD  Z4, Z0, Z0
 	ADDQ    CX, AX
 
-test449:
+test453:
 	LEAQ    (AX)(CX*1), SI
 	CMPQ    SI, BX
-	JLE     loop448
+	JLE     loop452
 	VADDPD  Z1, Z0, Z0
 	VADDPD  Z3, Z2, Z1
 	VADDPD  Z1, Z0, Z0
 	MOVQ    dst+24(FP), CX
 	VMOVUPD Z0, (CX)
-	JMP     end444
+	JMP     end448
 
-narrow445:
+narrow449:
 	LEAQ     masks<>+64(SB), DX
 	IMUL3Q   $0x08, CX, BX
 	SUBQ     BX, DX
@@ -10003,9 +10296,9 @@ narrow445:
 	VXORPD   Z1, Z1, Z1
 	VXORPD   Z2, Z2, Z2
 	VXORPD   Z3, Z3, Z3
-	JMP      test451
+	JMP      test455
 
-loop450:
+loop454:
 	VMOVUPD.Z (DX)(AX*8), K1, Z4
 	VADDPD    Z4, Z0, Z0
 	ADDQ      CX, AX
@@ -10019,36 +10312,36 @@ loop450:
 	VADDPD    Z4, Z3, Z3
 	ADDQ      CX, AX
 
-test451:
+test455:
 	LEAQ (AX)(CX*4), SI
 	CMPQ SI, BX
-	JLE  loop450
-	JMP  test453
+	JLE  loop454
+	JMP  test457
 
-loop452:
+loop456:
 	VMOVUPD.Z (DX)(AX*8), K1, Z4
 	VADDPD    Z4, Z0, Z0
 	ADDQ      CX, AX
 
-test453:
+test457:
 	LEAQ    (AX)(CX*1), SI
 	CMPQ    SI, BX
-	JLE     loop452
+	JLE     loop456
 	VADDPD  Z1, Z0, Z0
 	VADDPD  Z3, Z2, Z1
 	VADDPD  Z1, Z0, Z0
 	MOVQ    dst+24(FP), CX
 	VMOVUPD Z0, K1, (CX)
 
-end444:
+end448:
 	VZEROUPPER
 
-other443:
+other447:
 	CMPB   ·active+0(SB), $0x01
-	JNE    other454
+	JNE    other458
 	MOVQ   width+32(FP), CX
 	CMPQ   CX, $0x08
-	JNE    narrow456
+	JNE    narrow460
 	MOVQ   x_base+0(FP), DX
 	MOVQ   x_len+8(FP), BX
 	VXORPD Y0, Y0, Y0
@@ -10059,9 +10352,9 @@ other443:
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	JMP    test458
+	JMP    test462
 
-loop457:
+loop461:
 	VMOVUPD (DX)(AX*8), Y8
 	VMOVUPD 32(DX)(AX*8), Y9
 	VADDPD  Y8, Y0, Y0
@@ -10083,23 +10376,23 @@ loop457:
 	VADDPD  Y9, Y7, Y7
 	ADDQ    CX, AX
 
-test458:
+test462:
 	LEAQ (AX)(CX*4), SI
 	CMPQ SI, BX
-	JLE  loop457
-	JMP  test460
+	JLE  loop461
+	JMP  test464
 
-loop459:
+loop463:
 	VMOVUPD (DX)(AX*8), Y8
 	VMOVUPD 32(DX)(AX*8), Y9
 	VADDPD  Y8, Y0, Y0
 	VADDPD  Y9, Y1, Y1
 	ADDQ    CX, AX
 
-test460:
+test464:
 	LEAQ    (AX)(CX*1), SI
 	CMPQ    SI, BX
-	JLE     loop459
+	JLE     loop463
 	VADDPD  Y2, Y0, Y0
 	VADDPD  Y3, Y1, Y1
 	VADDPD  Y6, Y4, Y2
@@ -10109,9 +10402,9 @@ test460:
 	MOVQ    dst+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
-	JMP     end455
+	JMP     end459
 
-narrow456:
+narrow460:
 	LEAQ   masks<>+64(SB), DX
 	IMUL3Q $0x08, CX, BX
 	SUBQ   BX, DX
@@ -10125,9 +10418,9 @@ narrow456:
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	JMP    test462
+	JMP    test466
 
-loop461:
+loop465:
 	VMOVUPD    (DX), Y8
 	VMASKMOVPD (BX)(AX*8), Y8, Y8
 	VMOVUPD    32(DX), Y9
@@ -10157,13 +10450,13 @@ loop461:
 	VADDPD     Y9, Y7, Y7
 	ADDQ       CX, AX
 
-test462:
+test466:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, SI
-	JLE  loop461
-	JMP  test464
+	JLE  loop465
+	JMP  test468
 
-loop463:
+loop467:
 	VMOVUPD    (DX), Y8
 	VMASKMOVPD (BX)(AX*8), Y8, Y8
 	VMOVUPD    32(DX), Y9
@@ -10172,10 +10465,10 @@ loop463:
 	VADDPD     Y9, Y1, Y1
 	ADDQ       CX, AX
 
-test464:
+test468:
 	LEAQ       (AX)(CX*1), DI
 	CMPQ       DI, SI
-	JLE        loop463
+	JLE        loop467
 	VADDPD     Y2, Y0, Y0
 	VADDPD     Y3, Y1, Y1
 	VADDPD     Y6, Y4, Y2
@@ -10188,10 +10481,10 @@ test464:
 	VMOVUPD    32(DX), Y0
 	VMASKMOVPD Y1, Y0, 32(AX)
 
-end455:
+end459:
 	VZEROUPPER
 
-other454:
+other458:
 	RET
 
 // func squaredNormsRows(x []float64, dst *[8]float64, width int)
@@ -10199,79 +10492,29 @@ other454:
 TEXT ·squaredNormsRows(SB), NOSPLIT, $0-40
 	XORQ   AX, AX
 	CMPB   ·active+0(SB), $0x02
-	JNE    other465
+	JNE    other469
 	MOVQ   width+32(FP), CX
 	CMPQ   CX, $0x08
-	JNE    narrow467
+	JNE    narrow471
 	MOVQ   x_base+0(FP), DX
 	MOVQ   x_len+8(FP), BX
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
-	JMP    test469
-
-loop468:
-	VMOVUPD     (DX)(AX*8), Z4
-	VFMADD231PD Z4, Z4, Z0
-	ADDQ        CX, AX
-	VMOVUPD     (DX)(AX*8), Z4
-	VFMADD231PD Z4, Z4, Z1
-	ADDQ        CX, AX
-	VMOVUPD     (DX)(AX*8), Z4
-	VFMADD231PD Z4, Z4, Z2
-	ADDQ        CX, AX
-	VMOVUPD     (DX)(AX*8), Z4
-	VFMADD231PD Z4, Z4, Z3
-	ADDQ        CX, AX
-
-test469:
-	LEAQ (AX)(CX*4), SI
-	CMPQ SI, BX
-	JLE  loop468
-	JMP  test471
-
-loop470:
-	VMOVUPD     (DX)(AX*8), Z4
-	VFMADD231PD Z4, Z4, Z0
-	ADDQ        CX, AX
-
-test471:
-	LEAQ    (AX)(CX*1), SI
-	CMPQ    SI, BX
-	JLE     loop470
-	VADDPD  Z1, Z0, Z0
-	VADDPD  Z3, Z2, Z1
-	VADDPD  Z1, Z0, Z0
-	MOVQ    dst+24(FP), CX
-	VMOVUPD Z0, (CX)
-	JMP     end466
-
-narrow467:
-	LEAQ     masks<>+64(SB), DX
-	IMUL3Q   $0x08, CX, BX
-	SUBQ     BX, DX
-	VMOVUPD  (DX), Z0
-	VPMOVQ2M Z0, K1
-	MOVQ     x_base+0(FP), DX
-	MOVQ     x_len+8(FP), BX
-	VXORPD   Z0, Z0, Z0
-	VXORPD   Z1, Z1, Z1
-	VXORPD   Z2, Z2, Z2
-	VXORPD   Z3, Z3, Z3
-	JMP      test473
+	JMP    test473
 
 loop472:
-	VMOVUPD.Z   (DX)(AX*8), K1, Z4
+	VMOVUPD     (DX)(AX*8), Z4
 	VFMADD231PD Z4, Z4, Z0
 	ADDQ        CX, AX
-	VMOVUPD.Z   (DX)(AX*8), K1, Z4
+	VMOVUPD     (DX)(AX*8), Z4
 	VFMADD231PD Z4, Z4, Z1
 	ADDQ        CX, AX
-	VMOVUPD.Z   (DX)(AX*8), K1, Z4
+	VMOVUPD     (DX)(AX*8), Z4
 	VFMADD231PD Z4, Z4, Z2
 	ADDQ        CX, AX
-	VMOVUPD.Z   (DX)(AX*8), K1, Z4
+	VMOVUPD     (DX)(AX*8), Z4
 	VFMADD231PD Z4, Z4, Z3
 	ADDQ        CX, AX
 
@@ -10282,7 +10525,7 @@ test473:
 	JMP  test475
 
 loop474:
-	VMOVUPD.Z   (DX)(AX*8), K1, Z4
+	VMOVUPD     (DX)(AX*8), Z4
 	VFMADD231PD Z4, Z4, Z0
 	ADDQ        CX, AX
 
@@ -10294,17 +10537,67 @@ test475:
 	VADDPD  Z3, Z2, Z1
 	VADDPD  Z1, Z0, Z0
 	MOVQ    dst+24(FP), CX
+	VMOVUPD Z0, (CX)
+	JMP     end470
+
+narrow471:
+	LEAQ     masks<>+64(SB), DX
+	IMUL3Q   $0x08, CX, BX
+	SUBQ     BX, DX
+	VMOVUPD  (DX), Z0
+	VPMOVQ2M Z0, K1
+	MOVQ     x_base+0(FP), DX
+	MOVQ     x_len+8(FP), BX
+	VXORPD   Z0, Z0, Z0
+	VXORPD   Z1, Z1, Z1
+	VXORPD   Z2, Z2, Z2
+	VXORPD   Z3, Z3, Z3
+	JMP      test477
+
+loop476:
+	VMOVUPD.Z   (DX)(AX*8), K1, Z4
+	VFMADD231PD Z4, Z4, Z0
+	ADDQ        CX, AX
+	VMOVUPD.Z   (DX)(AX*8), K1, Z4
+	VFMADD231PD Z4, Z4, Z1
+	ADDQ        CX, AX
+	VMOVUPD.Z   (DX)(AX*8), K1, Z4
+	VFMADD231PD Z4, Z4, Z2
+	ADDQ        CX, AX
+	VMOVUPD.Z   (DX)(AX*8), K1, Z4
+	VFMADD231PD Z4, Z4, Z3
+	ADDQ        CX, AX
+
+test477:
+	LEAQ (AX)(CX*4), SI
+	CMPQ SI, BX
+	JLE  loop476
+	JMP  test479
+
+loop478:
+	VMOVUPD.Z   (DX)(AX*8), K1, Z4
+	VFMADD231PD Z4, Z4, Z0
+	ADDQ        CX, AX
+
+test479:
+	LEAQ    (AX)(CX*1), SI
+	CMPQ    SI, BX
+	JLE     loop478
+	VADDPD  Z1, Z0, Z0
+	VADDPD  Z3, Z2, Z1
+	VADDPD  Z1, Z0, Z0
+	MOVQ    dst+24(FP), CX
 	VMOVUPD Z0, K1, (CX)
 
-end466:
+end470:
 	VZEROUPPER
 
-other465:
+other469:
 	CMPB   ·active+0(SB), $0x01
-	JNE    other476
+	JNE    other480
 	MOVQ   width+32(FP), CX
 	CMPQ   CX, $0x08
-	JNE    narrow478
+	JNE    narrow482
 	MOVQ   x_base+0(FP), DX
 	MOVQ   x_len+8(FP), BX
 	VXORPD Y0, Y0, Y0
@@ -10315,9 +10608,9 @@ other465:
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	JMP    test480
+	JMP    test484
 
-loop479:
+loop483:
 	VMOVUPD     (DX)(AX*8), Y8
 	VMOVUPD     32(DX)(AX*8), Y9
 	VFMADD231PD Y8, Y8, Y0
@@ -10339,23 +10632,23 @@ loop479:
 	VFMADD231PD Y9, Y9, Y7
 	ADDQ        CX, AX
 
-test480:
+test484:
 	LEAQ (AX)(CX*4), SI
 	CMPQ SI, BX
-	JLE  loop479
-	JMP  test482
+	JLE  loop483
+	JMP  test486
 
-loop481:
+loop485:
 	VMOVUPD     (DX)(AX*8), Y8
 	VMOVUPD     32(DX)(AX*8), Y9
 	VFMADD231PD Y8, Y8, Y0
 	VFMADD231PD Y9, Y9, Y1
 	ADDQ        CX, AX
 
-test482:
+test486:
 	LEAQ    (AX)(CX*1), SI
 	CMPQ    SI, BX
-	JLE     loop481
+	JLE     loop485
 	VADDPD  Y2, Y0, Y0
 	VADDPD  Y3, Y1, Y1
 	VADDPD  Y6, Y4, Y2
@@ -10365,9 +10658,9 @@ test482:
 	MOVQ    dst+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
-	JMP     end477
+	JMP     end481
 
-narrow478:
+narrow482:
 	LEAQ   masks<>+64(SB), DX
 	IMUL3Q $0x08, CX, BX
 	SUBQ   BX, DX
@@ -10381,9 +10674,9 @@ narrow478:
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	JMP    test484
+	JMP    test488
 
-loop483:
+loop487:
 	VMOVUPD     (DX), Y8
 	VMASKMOVPD  (BX)(AX*8), Y8, Y8
 	VMOVUPD     32(DX), Y9
@@ -10413,13 +10706,13 @@ loop483:
 	VFMADD231PD Y9, Y9, Y7
 	ADDQ        CX, AX
 
-test484:
+test488:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, SI
-	JLE  loop483
-	JMP  test486
+	JLE  loop487
+	JMP  test490
 
-loop485:
+loop489:
 	VMOVUPD     (DX), Y8
 	VMASKMOVPD  (BX)(AX*8), Y8, Y8
 	VMOVUPD     32(DX), Y9
@@ -10428,10 +10721,10 @@ loop485:
 	VFMADD231PD Y9, Y9, Y1
 	ADDQ        CX, AX
 
-test486:
+test490:
 	LEAQ       (AX)(CX*1), DI
 	CMPQ       DI, SI
-	JLE        loop485
+	JLE        loop489
 	VADDPD     Y2, Y0, Y0
 	VADDPD     Y3, Y1, Y1
 	VADDPD     Y6, Y4, Y2
@@ -10444,10 +10737,10 @@ test486:
 	VMOVUPD    32(DX), Y0
 	VMASKMOVPD Y1, Y0, 32(AX)
 
-end477:
+end481:
 	VZEROUPPER
 
-other476:
+other480:
 	RET
 
 // func squaredDistancesRows(x []float64, y []float64, dst *[8]float64, width int)
@@ -10455,10 +10748,10 @@ other476:
 TEXT ·squaredDistancesRows(SB), NOSPLIT, $0-64
 	XORQ   AX, AX
 	CMPB   ·active+0(SB), $0x02
-	JNE    other487
+	JNE    other491
 	MOVQ   width+56(FP), CX
 	CMPQ   CX, $0x08
-	JNE    narrow489
+	JNE    narrow493
 	MOVQ   x_base+0(FP), DX
 	MOVQ   y_base+24(FP), BX
 	MOVQ   x_len+8(FP), SI
@@ -10466,9 +10759,9 @@ TEXT ·squaredDistancesRows(SB), NOSPLIT, $0-64
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
-	JMP    test491
+	JMP    test495
 
-loop490:
+loop494:
 	VMOVUPD     (DX)(AX*8), Z4
 	VSUBPD      (BX)(AX*8), Z4, Z4
 	VFMADD231PD Z4, Z4, Z0
@@ -10486,30 +10779,30 @@ loop490:
 	VFMADD231PD Z4, Z4, Z3
 	ADDQ        CX, AX
 
-test491:
+test495:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, SI
-	JLE  loop490
-	JMP  test493
+	JLE  loop494
+	JMP  test497
 
-loop492:
+loop496:
 	VMOVUPD     (DX)(AX*8), Z4
 	VSUBPD      (BX)(AX*8), Z4, Z4
 	VFMADD231PD Z4, Z4, Z0
 	ADDQ        CX, AX
 
-test493:
+test497:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, SI
-	JLE     loop492
+	JLE     loop496
 	VADDPD  Z1, Z0, Z0
 	VADDPD  Z3, Z2, Z1
 	VADDPD  Z1, Z0, Z0
 	MOVQ    dst+48(FP), CX
 	VMOVUPD Z0, (CX)
-	JMP     end488
+	JMP     end492
 
-narrow489:
+narrow493:
 	LEAQ     masks<>+64(SB), DX
 	IMUL3Q   $0x08, CX, BX
 	SUBQ     BX, DX
@@ -10522,9 +10815,9 @@ narrow489:
 	VXORPD   Z1, Z1, Z1
 	VXORPD   Z2, Z2, Z2
 	VXORPD   Z3, Z3, Z3
-	JMP      test495
+	JMP      test499
 
-loop494:
+loop498:
 	VMOVUPD.Z   (DX)(AX*8), K1, Z4
 	VMOVUPD.Z   (BX)(AX*8), K1, Z5
 	VSUBPD      Z5, Z4, Z4
@@ -10546,38 +10839,38 @@ loop494:
 	VFMADD231PD Z4, Z4, Z3
 	ADDQ        CX, AX
 
-test495:
+test499:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, SI
-	JLE  loop494
-	JMP  test497
+	JLE  loop498
+	JMP  test501
 
-loop496:
+loop500:
 	VMOVUPD.Z   (DX)(AX*8), K1, Z4
 	VMOVUPD.Z   (BX)(AX*8), K1, Z5
 	VSUBPD      Z5, Z4, Z4
 	VFMADD231PD Z4, Z4, Z0
 	ADDQ        CX, AX
 
-test497:
+test501:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, SI
-	JLE     loop496
+	JLE     loop500
 	VADDPD  Z1, Z0, Z0
 	VADDPD  Z3, Z2, Z1
 	VADDPD  Z1, Z0, Z0
 	MOVQ    dst+48(FP), CX
 	VMOVUPD Z0, K1, (CX)
 
-end488:
+end492:
 	VZEROUPPER
 
-other487:
+other491:
 	CMPB   ·active+0(SB), $0x01
-	JNE    other498
+	JNE    other502
 	MOVQ   width+56(FP), CX
 	CMPQ   CX, $0x08
-	JNE    narrow500
+	JNE    narrow504
 	MOVQ   x_base+0(FP), DX
 	MOVQ   y_base+24(FP), BX
 	MOVQ   x_len+8(FP), SI
@@ -10589,9 +10882,9 @@ other487:
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	JMP    test502
+	JMP    test506
 
-loop501:
+loop505:
 	VMOVUPD     (DX)(AX*8), Y8
 	VMOVUPD     32(DX)(AX*8), Y9
 	VSUBPD      (BX)(AX*8), Y8, Y8
@@ -10621,13 +10914,13 @@ loop501:
 	VFMADD231PD Y9, Y9, Y7
 	ADDQ        CX, AX
 
-test502:
+test506:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, SI
-	JLE  loop501
-	JMP  test504
+	JLE  loop505
+	JMP  test508
 
-loop503:
+loop507:
 	VMOVUPD     (DX)(AX*8), Y8
 	VMOVUPD     32(DX)(AX*8), Y9
 	VSUBPD      (BX)(AX*8), Y8, Y8
@@ -10636,10 +10929,10 @@ loop503:
 	VFMADD231PD Y9, Y9, Y1
 	ADDQ        CX, AX
 
-test504:
+test508:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, SI
-	JLE     loop503
+	JLE     loop507
 	VADDPD  Y2, Y0, Y0
 	VADDPD  Y3, Y1, Y1
 	VADDPD  Y6, Y4, Y2
@@ -10649,9 +10942,9 @@ test504:
 	MOVQ    dst+48(FP), AX
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
-	JMP     end499
+	JMP     end503
 
-narrow500:
+narrow504:
 	LEAQ   masks<>+64(SB), DX
 	IMUL3Q $0x08, CX, BX
 	SUBQ   BX, DX
@@ -10666,9 +10959,9 @@ narrow500:
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	JMP    test506
+	JMP    test510
 
-loop505:
+loop509:
 	VMOVUPD     (DX), Y8
 	VMASKMOVPD  (BX)(AX*8), Y8, Y8
 	VMOVUPD     32(DX), Y9
@@ -10722,13 +11015,13 @@ loop505:
 	VFMADD231PD Y9, Y9, Y7
 	ADDQ        CX, AX
 
-test506:
+test510:
 	LEAQ (AX)(CX*4), R8
 	CMPQ R8, DI
-	JLE  loop505
-	JMP  test508
+	JLE  loop509
+	JMP  test512
 
-loop507:
+loop511:
 	VMOVUPD     (DX), Y8
 	VMASKMOVPD  (BX)(AX*8), Y8, Y8
 	VMOVUPD     32(DX), Y9
@@ -10743,10 +11036,10 @@ loop507:
 	VFMADD231PD Y9, Y9, Y1
 	ADDQ        CX, AX
 
-test508:
+test512:
 	LEAQ       (AX)(CX*1), R8
 	CMPQ       R8, DI
-	JLE        loop507
+	JLE        loop511
 	VADDPD     Y2, Y0, Y0
 	VADDPD     Y3, Y1, Y1
 	VADDPD     Y6, Y4, Y2
@@ -10759,10 +11052,10 @@ test508:
 	VMOVUPD    32(DX), Y0
 	VMASKMOVPD Y1, Y0, 32(AX)
 
-end499:
+end503:
 	VZEROUPPER
 
-other498:
+other502:
 	RET
 
 // func uniformsRows(out []float64, width int, lanes *uint64, step uint64, scale float64)
@@ -10770,17 +11063,17 @@ other498:
 TEXT ·uniformsRows(SB), NOSPLIT, $0-56
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other509
+	JNE     other513
 	MOVQ    width+24(FP), CX
 	CMPQ    CX, $0x08
-	JNE     narrow511
+	JNE     narrow515
 	MOVQ    out_len+8(FP), DX
 	MOVQ    out_base+0(FP), BX
 	MOVQ    lanes+32(FP), SI
 	VMOVUPD (SI), Z0
-	JMP     test513
+	JMP     test517
 
-loop512:
+loop516:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -10859,13 +11152,13 @@ loop512:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test513:
+test517:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, DX
-	JLE  loop512
-	JMP  test515
+	JLE  loop516
+	JMP  test519
 
-loop514:
+loop518:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -10908,13 +11201,13 @@ loop514:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test515:
+test519:
 	LEAQ (AX)(CX*2), DI
 	CMPQ DI, DX
-	JLE  loop514
-	JMP  test517
+	JLE  loop518
+	JMP  test521
 
-loop516:
+loop520:
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Z1
 	VPADDQ       Z1, Z0, Z1
 	VPSRLQ       $0x1e, Z1, Z2
@@ -10939,14 +11232,14 @@ loop516:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test517:
+test521:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop516
+	JLE     loop520
 	VMOVUPD Z0, (SI)
-	JMP     end510
+	JMP     end514
 
-narrow511:
+narrow515:
 	LEAQ      masks<>+64(SB), DX
 	IMUL3Q    $0x08, CX, BX
 	SUBQ      BX, DX
@@ -10956,9 +11249,9 @@ narrow511:
 	MOVQ      out_base+0(FP), BX
 	MOVQ      lanes+32(FP), SI
 	VMOVUPD.Z (SI), K1, Z0
-	JMP       test519
+	JMP       test523
 
-loop518:
+loop522:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -11037,13 +11330,13 @@ loop518:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test519:
+test523:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, DX
-	JLE  loop518
-	JMP  test521
+	JLE  loop522
+	JMP  test525
 
-loop520:
+loop524:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -11086,13 +11379,13 @@ loop520:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test521:
+test525:
 	LEAQ (AX)(CX*2), DI
 	CMPQ DI, DX
-	JLE  loop520
-	JMP  test523
+	JLE  loop524
+	JMP  test527
 
-loop522:
+loop526:
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Z1
 	VPADDQ       Z1, Z0, Z1
 	VPSRLQ       $0x1e, Z1, Z2
@@ -11117,29 +11410,29 @@ loop522:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test523:
+test527:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop522
+	JLE     loop526
 	VMOVUPD Z0, K1, (SI)
 
-end510:
+end514:
 	VZEROUPPER
 
-other509:
+other513:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other524
+	JNE     other528
 	MOVQ    width+24(FP), CX
 	CMPQ    CX, $0x08
-	JNE     narrow526
+	JNE     narrow530
 	MOVQ    out_len+8(FP), DX
 	MOVQ    out_base+0(FP), BX
 	MOVQ    lanes+32(FP), SI
 	VMOVUPD (SI), Y0
 	VMOVUPD 32(SI), Y1
-	JMP     test528
+	JMP     test532
 
-loop527:
+loop531:
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Y2
 	VPADDQ       Y2, Y0, Y3
 	VPADDQ       Y2, Y1, Y2
@@ -11205,15 +11498,15 @@ loop527:
 	VPADDQ       Y2, Y0, Y0
 	VPADDQ       Y2, Y1, Y1
 
-test528:
+test532:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop527
+	JLE     loop531
 	VMOVUPD Y0, (SI)
 	VMOVUPD Y1, 32(SI)
-	JMP     end525
+	JMP     end529
 
-narrow526:
+narrow530:
 	LEAQ       masks<>+64(SB), DX
 	IMUL3Q     $0x08, CX, BX
 	SUBQ       BX, DX
@@ -11224,9 +11517,9 @@ narrow526:
 	VMASKMOVPD (DI), Y0, Y0
 	VMOVUPD    32(DX), Y1
 	VMASKMOVPD 32(DI), Y1, Y1
-	JMP        test530
+	JMP        test534
 
-loop529:
+loop533:
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Y2
 	VPADDQ       Y2, Y0, Y3
 	VPADDQ       Y2, Y1, Y2
@@ -11294,19 +11587,19 @@ loop529:
 	VPADDQ       Y2, Y0, Y0
 	VPADDQ       Y2, Y1, Y1
 
-test530:
+test534:
 	LEAQ       (AX)(CX*1), R8
 	CMPQ       R8, BX
-	JLE        loop529
+	JLE        loop533
 	VMOVUPD    (DX), Y2
 	VMASKMOVPD Y0, Y2, (DI)
 	VMOVUPD    32(DX), Y0
 	VMASKMOVPD Y1, Y0, 32(DI)
 
-end525:
+end529:
 	VZEROUPPER
 
-other524:
+other528:
 	RET
 
 DATA c9e3779b97f4a7c15<>+0(SB)/8, $0x9e3779b97f4a7c15
@@ -11329,17 +11622,17 @@ GLOBL c0000000094d049bb<>(SB), RODATA|NOPTR, $8
 TEXT ·powersOfTwoRows(SB), NOSPLIT, $0-48
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other531
+	JNE     other535
 	MOVQ    width+24(FP), CX
 	CMPQ    CX, $0x08
-	JNE     narrow533
+	JNE     narrow537
 	MOVQ    out_len+8(FP), DX
 	MOVQ    out_base+0(FP), BX
 	MOVQ    lanes+32(FP), SI
 	VMOVUPD (SI), Z0
-	JMP     test535
+	JMP     test539
 
-loop534:
+loop538:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -11423,13 +11716,13 @@ loop534:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test535:
+test539:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, DX
-	JLE  loop534
-	JMP  test537
+	JLE  loop538
+	JMP  test541
 
-loop536:
+loop540:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -11475,13 +11768,13 @@ loop536:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test537:
+test541:
 	LEAQ (AX)(CX*2), DI
 	CMPQ DI, DX
-	JLE  loop536
-	JMP  test539
+	JLE  loop540
+	JMP  test543
 
-loop538:
+loop542:
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Z1
 	VPADDQ       Z1, Z0, Z1
 	VPSRLQ       $0x1e, Z1, Z2
@@ -11508,14 +11801,14 @@ loop538:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test539:
+test543:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop538
+	JLE     loop542
 	VMOVUPD Z0, (SI)
-	JMP     end532
+	JMP     end536
 
-narrow533:
+narrow537:
 	LEAQ      masks<>+64(SB), DX
 	IMUL3Q    $0x08, CX, BX
 	SUBQ      BX, DX
@@ -11525,9 +11818,9 @@ narrow533:
 	MOVQ      out_base+0(FP), BX
 	MOVQ      lanes+32(FP), SI
 	VMOVUPD.Z (SI), K1, Z0
-	JMP       test541
+	JMP       test545
 
-loop540:
+loop544:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -11611,13 +11904,13 @@ loop540:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test541:
+test545:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, DX
-	JLE  loop540
-	JMP  test543
+	JLE  loop544
+	JMP  test547
 
-loop542:
+loop546:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -11663,13 +11956,13 @@ loop542:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test543:
+test547:
 	LEAQ (AX)(CX*2), DI
 	CMPQ DI, DX
-	JLE  loop542
-	JMP  test545
+	JLE  loop546
+	JMP  test549
 
-loop544:
+loop548:
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Z1
 	VPADDQ       Z1, Z0, Z1
 	VPSRLQ       $0x1e, Z1, Z2
@@ -11696,29 +11989,29 @@ loop544:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test545:
+test549:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop544
+	JLE     loop548
 	VMOVUPD Z0, K1, (SI)
 
-end532:
+end536:
 	VZEROUPPER
 
-other531:
+other535:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other546
+	JNE     other550
 	MOVQ    width+24(FP), CX
 	CMPQ    CX, $0x08
-	JNE     narrow548
+	JNE     narrow552
 	MOVQ    out_len+8(FP), DX
 	MOVQ    out_base+0(FP), BX
 	MOVQ    lanes+32(FP), SI
 	VMOVUPD (SI), Y0
 	VMOVUPD 32(SI), Y1
-	JMP     test550
+	JMP     test554
 
-loop549:
+loop553:
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Y2
 	VPADDQ       Y2, Y0, Y3
 	VPADDQ       Y2, Y1, Y2
@@ -11787,15 +12080,15 @@ loop549:
 	VPADDQ       Y2, Y0, Y0
 	VPADDQ       Y2, Y1, Y1
 
-test550:
+test554:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop549
+	JLE     loop553
 	VMOVUPD Y0, (SI)
 	VMOVUPD Y1, 32(SI)
-	JMP     end547
+	JMP     end551
 
-narrow548:
+narrow552:
 	LEAQ       masks<>+64(SB), DX
 	IMUL3Q     $0x08, CX, BX
 	SUBQ       BX, DX
@@ -11806,9 +12099,9 @@ narrow548:
 	VMASKMOVPD (DI), Y0, Y0
 	VMOVUPD    32(DX), Y1
 	VMASKMOVPD 32(DI), Y1, Y1
-	JMP        test552
+	JMP        test556
 
-loop551:
+loop555:
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Y2
 	VPADDQ       Y2, Y0, Y3
 	VPADDQ       Y2, Y1, Y2
@@ -11879,19 +12172,19 @@ loop551:
 	VPADDQ       Y2, Y0, Y0
 	VPADDQ       Y2, Y1, Y1
 
-test552:
+test556:
 	LEAQ       (AX)(CX*1), R8
 	CMPQ       R8, BX
-	JLE        loop551
+	JLE        loop555
 	VMOVUPD    (DX), Y2
 	VMASKMOVPD Y0, Y2, (DI)
 	VMOVUPD    32(DX), Y0
 	VMASKMOVPD Y1, Y0, 32(DI)
 
-end547:
+end551:
 	VZEROUPPER
 
-other546:
+other550:
 	RET
 
 DATA c3ff0000000000001<>+0(SB)/8, $0x3ff0000000000001
@@ -11905,17 +12198,17 @@ GLOBL c7fd0000000000000<>(SB), RODATA|NOPTR, $8
 TEXT ·normalsRows(SB), NOSPLIT, $0-48
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other553
+	JNE     other557
 	MOVQ    width+24(FP), CX
 	CMPQ    CX, $0x08
-	JNE     narrow555
+	JNE     narrow559
 	MOVQ    out_len+8(FP), DX
 	MOVQ    out_base+0(FP), BX
 	MOVQ    lanes+32(FP), SI
 	VMOVUPD (SI), Z0
-	JMP     test557
+	JMP     test561
 
-loop556:
+loop560:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -12231,13 +12524,13 @@ loop556:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test557:
+test561:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, DX
-	JLE  loop556
-	JMP  test559
+	JLE  loop560
+	JMP  test563
 
-loop558:
+loop562:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -12415,13 +12708,13 @@ loop558:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test559:
+test563:
 	LEAQ (AX)(CX*2), DI
 	CMPQ DI, DX
-	JLE  loop558
-	JMP  test561
+	JLE  loop562
+	JMP  test565
 
-loop560:
+loop564:
 	VBROADCASTSD c3c6ef372fe94f82a<>+0(SB), Z1
 	VPADDQ       Z1, Z0, Z1
 	VPSRLQ       $0x1e, Z1, Z2
@@ -12530,14 +12823,14 @@ loop560:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test561:
+test565:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop560
+	JLE     loop564
 	VMOVUPD Z0, (SI)
-	JMP     end554
+	JMP     end558
 
-narrow555:
+narrow559:
 	LEAQ      masks<>+64(SB), DX
 	IMUL3Q    $0x08, CX, BX
 	SUBQ      BX, DX
@@ -12547,9 +12840,9 @@ narrow555:
 	MOVQ      out_base+0(FP), BX
 	MOVQ      lanes+32(FP), SI
 	VMOVUPD.Z (SI), K1, Z0
-	JMP       test563
+	JMP       test567
 
-loop562:
+loop566:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -12865,13 +13158,13 @@ loop562:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test563:
+test567:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, DX
-	JLE  loop562
-	JMP  test565
+	JLE  loop566
+	JMP  test569
 
-loop564:
+loop568:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -13049,13 +13342,13 @@ loop564:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test565:
+test569:
 	LEAQ (AX)(CX*2), DI
 	CMPQ DI, DX
-	JLE  loop564
-	JMP  test567
+	JLE  loop568
+	JMP  test571
 
-loop566:
+loop570:
 	VBROADCASTSD c3c6ef372fe94f82a<>+0(SB), Z1
 	VPADDQ       Z1, Z0, Z1
 	VPSRLQ       $0x1e, Z1, Z2
@@ -13164,29 +13457,29 @@ loop566:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test567:
+test571:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop566
+	JLE     loop570
 	VMOVUPD Z0, K1, (SI)
 
-end554:
+end558:
 	VZEROUPPER
 
-other553:
+other557:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other568
+	JNE     other572
 	MOVQ    width+24(FP), CX
 	CMPQ    CX, $0x08
-	JNE     narrow570
+	JNE     narrow574
 	MOVQ    out_len+8(FP), DX
 	MOVQ    out_base+0(FP), BX
 	MOVQ    lanes+32(FP), SI
 	VMOVUPD (SI), Y0
 	VMOVUPD 32(SI), Y1
-	JMP     test572
+	JMP     test576
 
-loop571:
+loop575:
 	VBROADCASTSD c3c6ef372fe94f82a<>+0(SB), Y2
 	VPADDQ       Y2, Y0, Y3
 	VPADDQ       Y2, Y1, Y2
@@ -13413,15 +13706,15 @@ loop571:
 	VPADDQ       Y2, Y0, Y0
 	VPADDQ       Y2, Y1, Y1
 
-test572:
+test576:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop571
+	JLE     loop575
 	VMOVUPD Y0, (SI)
 	VMOVUPD Y1, 32(SI)
-	JMP     end569
+	JMP     end573
 
-narrow570:
+narrow574:
 	LEAQ       masks<>+64(SB), DX
 	IMUL3Q     $0x08, CX, BX
 	SUBQ       BX, DX
@@ -13432,9 +13725,9 @@ narrow570:
 	VMASKMOVPD (DI), Y0, Y0
 	VMOVUPD    32(DX), Y1
 	VMASKMOVPD 32(DI), Y1, Y1
-	JMP        test574
+	JMP        test578
 
-loop573:
+loop577:
 	VBROADCASTSD c3c6ef372fe94f82a<>+0(SB), Y2
 	VPADDQ       Y2, Y0, Y3
 	VPADDQ       Y2, Y1, Y2
@@ -13663,19 +13956,19 @@ loop573:
 	VPADDQ       Y2, Y0, Y0
 	VPADDQ       Y2, Y1, Y1
 
-test574:
+test578:
 	LEAQ       (AX)(CX*1), R8
 	CMPQ       R8, BX
-	JLE        loop573
+	JLE        loop577
 	VMOVUPD    (DX), Y2
 	VMASKMOVPD Y0, Y2, (DI)
 	VMOVUPD    32(DX), Y0
 	VMASKMOVPD Y1, Y0, 32(DI)
 
-end569:
+end573:
 	VZEROUPPER
 
-other568:
+other572:
 	RET
 
 DATA c3c6ef372fe94f82a<>+0(SB)/8, $0x3c6ef372fe94f82a
@@ -13695,17 +13988,17 @@ GLOBL c400921fb54442d18<>(SB), RODATA|NOPTR, $8
 TEXT ·studentsRows(SB), NOSPLIT, $0-64
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other575
+	JNE     other579
 	MOVQ    width+24(FP), CX
 	CMPQ    CX, $0x08
-	JNE     narrow577
+	JNE     narrow581
 	MOVQ    out_len+8(FP), DX
 	MOVQ    out_base+0(FP), BX
 	MOVQ    lanes+32(FP), SI
 	VMOVUPD (SI), Z0
-	JMP     test579
+	JMP     test583
 
-loop578:
+loop582:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -14221,13 +14514,13 @@ loop578:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test579:
+test583:
 	LEAQ (AX)(CX*2), DI
 	CMPQ DI, DX
-	JLE  loop578
-	JMP  test581
+	JLE  loop582
+	JMP  test585
 
-loop580:
+loop584:
 	VBROADCASTSD c4000000000000000<>+0(SB), Z1
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Z2
 	VPADDQ       Z2, Z0, Z2
@@ -14530,14 +14823,14 @@ loop580:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test581:
+test585:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop580
+	JLE     loop584
 	VMOVUPD Z0, (SI)
-	JMP     end576
+	JMP     end580
 
-narrow577:
+narrow581:
 	LEAQ      masks<>+64(SB), DX
 	IMUL3Q    $0x08, CX, BX
 	SUBQ      BX, DX
@@ -14547,9 +14840,9 @@ narrow577:
 	MOVQ      out_base+0(FP), BX
 	MOVQ      lanes+32(FP), SI
 	VMOVUPD.Z (SI), K1, Z0
-	JMP       test583
+	JMP       test587
 
-loop582:
+loop586:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -15065,13 +15358,13 @@ loop582:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test583:
+test587:
 	LEAQ (AX)(CX*2), DI
 	CMPQ DI, DX
-	JLE  loop582
-	JMP  test585
+	JLE  loop586
+	JMP  test589
 
-loop584:
+loop588:
 	VBROADCASTSD c4000000000000000<>+0(SB), Z1
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Z2
 	VPADDQ       Z2, Z0, Z2
@@ -15374,29 +15667,29 @@ loop584:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test585:
+test589:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop584
+	JLE     loop588
 	VMOVUPD Z0, K1, (SI)
 
-end576:
+end580:
 	VZEROUPPER
 
-other575:
+other579:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other586
+	JNE     other590
 	MOVQ    width+24(FP), CX
 	CMPQ    CX, $0x08
-	JNE     narrow588
+	JNE     narrow592
 	MOVQ    out_len+8(FP), DX
 	MOVQ    out_base+0(FP), BX
 	MOVQ    lanes+32(FP), SI
 	VMOVUPD (SI), Y0
 	VMOVUPD 32(SI), Y1
-	JMP     test590
+	JMP     test594
 
-loop589:
+loop593:
 	VBROADCASTSD c4000000000000000<>+0(SB), Y2
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Y3
 	VPADDQ       Y3, Y0, Y4
@@ -15943,15 +16236,15 @@ loop589:
 	VPADDQ       Y2, Y0, Y0
 	VPADDQ       Y2, Y1, Y1
 
-test590:
+test594:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop589
+	JLE     loop593
 	VMOVUPD Y0, (SI)
 	VMOVUPD Y1, 32(SI)
-	JMP     end587
+	JMP     end591
 
-narrow588:
+narrow592:
 	LEAQ       masks<>+64(SB), DX
 	IMUL3Q     $0x08, CX, BX
 	SUBQ       BX, DX
@@ -15962,9 +16255,9 @@ narrow588:
 	VMASKMOVPD (DI), Y0, Y0
 	VMOVUPD    32(DX), Y1
 	VMASKMOVPD 32(DI), Y1, Y1
-	JMP        test592
+	JMP        test596
 
-loop591:
+loop595:
 	VBROADCASTSD c4000000000000000<>+0(SB), Y2
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Y3
 	VPADDQ       Y3, Y0, Y4
@@ -16513,19 +16806,19 @@ loop591:
 	VPADDQ       Y2, Y0, Y0
 	VPADDQ       Y2, Y1, Y1
 
-test592:
+test596:
 	LEAQ       (AX)(CX*1), R8
 	CMPQ       R8, BX
-	JLE        loop591
+	JLE        loop595
 	VMOVUPD    (DX), Y2
 	VMASKMOVPD Y0, Y2, (DI)
 	VMOVUPD    32(DX), Y0
 	VMASKMOVPD Y1, Y0, 32(DI)
 
-end587:
+end591:
 	VZEROUPPER
 
-other586:
+other590:
 	RET
 
 DATA c00095f619980c432<>+0(SB)/8, $0x00095f619980c432
@@ -16644,21 +16937,21 @@ GLOBL c3fa555555555554b<>(SB), RODATA|NOPTR, $8
 TEXT ·productRows(SB), NOSPLIT, $0-88
 	XORQ   AX, AX
 	CMPB   ·active+0(SB), $0x02
-	JNE    other593
+	JNE    other597
 	MOVQ   width+80(FP), CX
 	CMPQ   CX, $0x08
-	JNE    narrow595
+	JNE    narrow599
 	MOVQ   out_len+8(FP), DX
 	MOVQ   tiles_base+24(FP), BX
 	MOVQ   cols+72(FP), SI
 	IMUL3Q $0x40, SI, SI
 	CMPQ   AX, DX
-	JGE    end598
+	JGE    end602
 
-tile596:
+tile600:
 	LEAQ   (AX)(CX*4), DI
 	CMPQ   DI, DX
-	JGE    last597
+	JGE    last601
 	MOVQ   out_base+0(FP), DI
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
@@ -16672,7 +16965,7 @@ tile596:
 	LEAQ   (BX), R8
 	LEAQ   (R8)(SI*1), R10
 
-column599:
+column603:
 	VMOVUPD          (R9), Z8
 	PREFETCHT0       1024(R8)
 	VFMADD231PD.BCST (R8), Z8, Z0
@@ -16686,7 +16979,7 @@ column599:
 	ADDQ             $0x40, R8
 	LEAQ             (R9)(CX*8), R9
 	CMPQ             R8, R10
-	JCS              column599
+	JCS              column603
 	VMOVUPD          Z0, (DI)(AX*8)
 	ADDQ             CX, AX
 	VMOVUPD          Z1, (DI)(AX*8)
@@ -16698,23 +16991,23 @@ column599:
 	VMOVUPD          Z4, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end598
+	JGE              end602
 	VMOVUPD          Z5, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end598
+	JGE              end602
 	VMOVUPD          Z6, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end598
+	JGE              end602
 	VMOVUPD          Z7, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end598
+	JGE              end602
 	ADDQ             SI, BX
-	JMP              tile596
+	JMP              tile600
 
-last597:
+last601:
 	MOVQ   out_base+0(FP), DI
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
@@ -16724,7 +17017,7 @@ last597:
 	LEAQ   (BX), BX
 	LEAQ   (BX)(SI*1), SI
 
-column600:
+column604:
 	VMOVUPD          (R8), Z4
 	PREFETCHT0       1024(BX)
 	VFMADD231PD.BCST (BX), Z4, Z0
@@ -16734,28 +17027,28 @@ column600:
 	ADDQ             $0x40, BX
 	LEAQ             (R8)(CX*8), R8
 	CMPQ             BX, SI
-	JCS              column600
+	JCS              column604
 	VMOVUPD          Z0, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end598
+	JGE              end602
 	VMOVUPD          Z1, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end598
+	JGE              end602
 	VMOVUPD          Z2, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end598
+	JGE              end602
 	VMOVUPD          Z3, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end598
+	JGE              end602
 
-end598:
-	JMP end594
+end602:
+	JMP end598
 
-narrow595:
+narrow599:
 	LEAQ     masks<>+64(SB), DX
 	IMUL3Q   $0x08, CX, BX
 	SUBQ     BX, DX
@@ -16766,12 +17059,12 @@ narrow595:
 	MOVQ     cols+72(FP), SI
 	IMUL3Q   $0x40, SI, SI
 	CMPQ     AX, DX
-	JGE      end603
+	JGE      end607
 
-tile601:
+tile605:
 	LEAQ   (AX)(CX*4), DI
 	CMPQ   DI, DX
-	JGE    last602
+	JGE    last606
 	MOVQ   out_base+0(FP), DI
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
@@ -16785,7 +17078,7 @@ tile601:
 	LEAQ   (BX), R8
 	LEAQ   (R8)(SI*1), R10
 
-column604:
+column608:
 	VMOVUPD.Z        (R9), K1, Z8
 	PREFETCHT0       1024(R8)
 	VFMADD231PD.BCST (R8), Z8, Z0
@@ -16799,7 +17092,7 @@ column604:
 	ADDQ             $0x40, R8
 	LEAQ             (R9)(CX*8), R9
 	CMPQ             R8, R10
-	JCS              column604
+	JCS              column608
 	VMOVUPD          Z0, K1, (DI)(AX*8)
 	ADDQ             CX, AX
 	VMOVUPD          Z1, K1, (DI)(AX*8)
@@ -16811,23 +17104,23 @@ column604:
 	VMOVUPD          Z4, K1, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end603
+	JGE              end607
 	VMOVUPD          Z5, K1, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end603
+	JGE              end607
 	VMOVUPD          Z6, K1, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end603
+	JGE              end607
 	VMOVUPD          Z7, K1, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end603
+	JGE              end607
 	ADDQ             SI, BX
-	JMP              tile601
+	JMP              tile605
 
-last602:
+last606:
 	MOVQ   out_base+0(FP), DI
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
@@ -16837,7 +17130,7 @@ last602:
 	LEAQ   (BX), BX
 	LEAQ   (BX)(SI*1), SI
 
-column605:
+column609:
 	VMOVUPD.Z        (R8), K1, Z4
 	PREFETCHT0       1024(BX)
 	VFMADD231PD.BCST (BX), Z4, Z0
@@ -16847,42 +17140,42 @@ column605:
 	ADDQ             $0x40, BX
 	LEAQ             (R8)(CX*8), R8
 	CMPQ             BX, SI
-	JCS              column605
+	JCS              column609
 	VMOVUPD          Z0, K1, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end603
+	JGE              end607
 	VMOVUPD          Z1, K1, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end603
+	JGE              end607
 	VMOVUPD          Z2, K1, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end603
+	JGE              end607
 	VMOVUPD          Z3, K1, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end603
+	JGE              end607
 
-end603:
-end594:
+end607:
+end598:
 	VZEROUPPER
 
-other593:
+other597:
 	CMPB   ·active+0(SB), $0x01
-	JNE    other606
+	JNE    other610
 	MOVQ   width+80(FP), CX
 	CMPQ   CX, $0x08
-	JNE    narrow608
+	JNE    narrow612
 	MOVQ   out_len+8(FP), DX
 	MOVQ   tiles_base+24(FP), BX
 	MOVQ   cols+72(FP), SI
 	IMUL3Q $0x40, SI, SI
 	CMPQ   AX, DX
-	JGE    end611
+	JGE    end615
 
-tile609:
+tile613:
 	MOVQ   out_base+0(FP), DI
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
@@ -16896,7 +17189,7 @@ tile609:
 	LEAQ   (BX), R8
 	LEAQ   (R8)(SI*1), R10
 
-column612:
+column616:
 	VMOVUPD      (R9), Y8
 	VMOVUPD      32(R9), Y9
 	PREFETCHT0   1024(R8)
@@ -16915,27 +17208,27 @@ column612:
 	ADDQ         $0x40, R8
 	LEAQ         (R9)(CX*8), R9
 	CMPQ         R8, R10
-	JCS          column612
+	JCS          column616
 	VMOVUPD      Y0, (DI)(AX*8)
 	VMOVUPD      Y1, 32(DI)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, DX
-	JGE          end611
+	JGE          end615
 	VMOVUPD      Y2, (DI)(AX*8)
 	VMOVUPD      Y3, 32(DI)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, DX
-	JGE          end611
+	JGE          end615
 	VMOVUPD      Y4, (DI)(AX*8)
 	VMOVUPD      Y5, 32(DI)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, DX
-	JGE          end611
+	JGE          end615
 	VMOVUPD      Y6, (DI)(AX*8)
 	VMOVUPD      Y7, 32(DI)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, DX
-	JGE          end611
+	JGE          end615
 	MOVQ         out_base+0(FP), DI
 	VXORPD       Y0, Y0, Y0
 	VXORPD       Y1, Y1, Y1
@@ -16949,7 +17242,7 @@ column612:
 	LEAQ         32(BX), R8
 	LEAQ         (R8)(SI*1), R10
 
-column613:
+column617:
 	VMOVUPD      (R9), Y8
 	VMOVUPD      32(R9), Y9
 	PREFETCHT0   1024(R8)
@@ -16968,34 +17261,34 @@ column613:
 	ADDQ         $0x40, R8
 	LEAQ         (R9)(CX*8), R9
 	CMPQ         R8, R10
-	JCS          column613
+	JCS          column617
 	VMOVUPD      Y0, (DI)(AX*8)
 	VMOVUPD      Y1, 32(DI)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, DX
-	JGE          end611
+	JGE          end615
 	VMOVUPD      Y2, (DI)(AX*8)
 	VMOVUPD      Y3, 32(DI)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, DX
-	JGE          end611
+	JGE          end615
 	VMOVUPD      Y4, (DI)(AX*8)
 	VMOVUPD      Y5, 32(DI)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, DX
-	JGE          end611
+	JGE          end615
 	VMOVUPD      Y6, (DI)(AX*8)
 	VMOVUPD      Y7, 32(DI)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, DX
-	JGE          end611
+	JGE          end615
 	ADDQ         SI, BX
-	JMP          tile609
+	JMP          tile613
 
-end611:
-	JMP end607
+end615:
+	JMP end611
 
-narrow608:
+narrow612:
 	LEAQ   masks<>+64(SB), DX
 	IMUL3Q $0x08, CX, BX
 	SUBQ   BX, DX
@@ -17004,9 +17297,9 @@ narrow608:
 	MOVQ   cols+72(FP), DI
 	IMUL3Q $0x40, DI, DI
 	CMPQ   AX, BX
-	JGE    end616
+	JGE    end620
 
-tile614:
+tile618:
 	MOVQ   out_base+0(FP), R8
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
@@ -17020,7 +17313,7 @@ tile614:
 	LEAQ   (SI), R9
 	LEAQ   (R9)(DI*1), R11
 
-column617:
+column621:
 	VMOVUPD      (DX), Y8
 	VMASKMOVPD   (R10), Y8, Y8
 	VMOVUPD      32(DX), Y9
@@ -17041,35 +17334,35 @@ column617:
 	ADDQ         $0x40, R9
 	LEAQ         (R10)(CX*8), R10
 	CMPQ         R9, R11
-	JCS          column617
+	JCS          column621
 	VMOVUPD      (DX), Y8
 	VMASKMOVPD   Y0, Y8, (R8)(AX*8)
 	VMOVUPD      32(DX), Y0
 	VMASKMOVPD   Y1, Y0, 32(R8)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, BX
-	JGE          end616
+	JGE          end620
 	VMOVUPD      (DX), Y0
 	VMASKMOVPD   Y2, Y0, (R8)(AX*8)
 	VMOVUPD      32(DX), Y0
 	VMASKMOVPD   Y3, Y0, 32(R8)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, BX
-	JGE          end616
+	JGE          end620
 	VMOVUPD      (DX), Y0
 	VMASKMOVPD   Y4, Y0, (R8)(AX*8)
 	VMOVUPD      32(DX), Y0
 	VMASKMOVPD   Y5, Y0, 32(R8)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, BX
-	JGE          end616
+	JGE          end620
 	VMOVUPD      (DX), Y0
 	VMASKMOVPD   Y6, Y0, (R8)(AX*8)
 	VMOVUPD      32(DX), Y0
 	VMASKMOVPD   Y7, Y0, 32(R8)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, BX
-	JGE          end616
+	JGE          end620
 	MOVQ         out_base+0(FP), R8
 	VXORPD       Y0, Y0, Y0
 	VXORPD       Y1, Y1, Y1
@@ -17083,7 +17376,7 @@ column617:
 	LEAQ         32(SI), R9
 	LEAQ         (R9)(DI*1), R11
 
-column618:
+column622:
 	VMOVUPD      (DX), Y8
 	VMASKMOVPD   (R10), Y8, Y8
 	VMOVUPD      32(DX), Y9
@@ -17104,43 +17397,43 @@ column618:
 	ADDQ         $0x40, R9
 	LEAQ         (R10)(CX*8), R10
 	CMPQ         R9, R11
-	JCS          column618
+	JCS          column622
 	VMOVUPD      (DX), Y8
 	VMASKMOVPD   Y0, Y8, (R8)(AX*8)
 	VMOVUPD      32(DX), Y0
 	VMASKMOVPD   Y1, Y0, 32(R8)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, BX
-	JGE          end616
+	JGE          end620
 	VMOVUPD      (DX), Y0
 	VMASKMOVPD   Y2, Y0, (R8)(AX*8)
 	VMOVUPD      32(DX), Y0
 	VMASKMOVPD   Y3, Y0, 32(R8)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, BX
-	JGE          end616
+	JGE          end620
 	VMOVUPD      (DX), Y0
 	VMASKMOVPD   Y4, Y0, (R8)(AX*8)
 	VMOVUPD      32(DX), Y0
 	VMASKMOVPD   Y5, Y0, 32(R8)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, BX
-	JGE          end616
+	JGE          end620
 	VMOVUPD      (DX), Y0
 	VMASKMOVPD   Y6, Y0, (R8)(AX*8)
 	VMOVUPD      32(DX), Y0
 	VMASKMOVPD   Y7, Y0, 32(R8)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, BX
-	JGE          end616
+	JGE          end620
 	ADDQ         DI, SI
-	JMP          tile614
+	JMP          tile618
 
-end616:
-end607:
+end620:
+end611:
 	VZEROUPPER
 
-other606:
+other610:
 	RET
 
 // func stripProduct(out []float64, tiles []float64, x []float64, cols int, stride int)
@@ -17148,16 +17441,16 @@ other606:
 TEXT ·stripProduct(SB), NOSPLIT, $0-88
 	XORQ   AX, AX
 	CMPB   ·active+0(SB), $0x02
-	JNE    other619
+	JNE    other623
 	MOVQ   out_len+8(FP), CX
 	MOVQ   tiles_base+24(FP), DX
 	MOVQ   cols+72(FP), BX
 	IMUL3Q $0x40, BX, BX
 	MOVQ   stride+80(FP), SI
 	LEAQ   -32(CX), DI
-	JMP    test621
+	JMP    test625
 
-loop620:
+loop624:
 	MOVQ   x_base+48(FP), R8
 	VXORPD Z0, Z0, Z0
 	MOVQ   DX, R10
@@ -17173,7 +17466,7 @@ loop620:
 	ADDQ   BX, DX
 	XORQ   R9, R9
 
-column622:
+column626:
 	VBROADCASTSD (R8), Z4
 	VMOVUPD      (R10)(R9*1), Z5
 	VFMADD231PD  Z5, Z4, Z0
@@ -17186,7 +17479,7 @@ column622:
 	LEAQ         (R8)(SI*8), R8
 	ADDQ         $0x40, R9
 	CMPQ         R9, BX
-	JLT          column622
+	JLT          column626
 	MOVQ         out_base+0(FP), R8
 	VMOVUPD      Z0, (R8)(AX*8)
 	VMOVUPD      Z1, 64(R8)(AX*8)
@@ -17194,13 +17487,13 @@ column622:
 	VMOVUPD      Z3, 192(R8)(AX*8)
 	ADDQ         $0x00000020, AX
 
-test621:
+test625:
 	CMPQ AX, DI
-	JLE  loop620
+	JLE  loop624
 	LEAQ -16(CX), DI
-	JMP  test624
+	JMP  test628
 
-loop623:
+loop627:
 	MOVQ   x_base+48(FP), R8
 	VXORPD Z0, Z0, Z0
 	MOVQ   DX, R10
@@ -17210,7 +17503,7 @@ loop623:
 	ADDQ   BX, DX
 	XORQ   R9, R9
 
-column625:
+column629:
 	VBROADCASTSD (R8), Z2
 	VMOVUPD      (R10)(R9*1), Z3
 	VFMADD231PD  Z3, Z2, Z0
@@ -17219,54 +17512,54 @@ column625:
 	LEAQ         (R8)(SI*8), R8
 	ADDQ         $0x40, R9
 	CMPQ         R9, BX
-	JLT          column625
+	JLT          column629
 	MOVQ         out_base+0(FP), R8
 	VMOVUPD      Z0, (R8)(AX*8)
 	VMOVUPD      Z1, 64(R8)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test624:
+test628:
 	CMPQ AX, DI
-	JLE  loop623
+	JLE  loop627
 	LEAQ -8(CX), CX
-	JMP  test627
+	JMP  test631
 
-loop626:
+loop630:
 	MOVQ   x_base+48(FP), DI
 	VXORPD Z0, Z0, Z0
 	MOVQ   DX, R9
 	ADDQ   BX, DX
 	XORQ   R8, R8
 
-column628:
+column632:
 	VBROADCASTSD (DI), Z1
 	VMOVUPD      (R9)(R8*1), Z2
 	VFMADD231PD  Z2, Z1, Z0
 	LEAQ         (DI)(SI*8), DI
 	ADDQ         $0x40, R8
 	CMPQ         R8, BX
-	JLT          column628
+	JLT          column632
 	MOVQ         out_base+0(FP), DI
 	VMOVUPD      Z0, (DI)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test627:
+test631:
 	CMPQ AX, CX
-	JLE  loop626
+	JLE  loop630
 	VZEROUPPER
 
-other619:
+other623:
 	CMPB   ·active+0(SB), $0x01
-	JNE    other629
+	JNE    other633
 	MOVQ   out_len+8(FP), CX
 	MOVQ   tiles_base+24(FP), DX
 	MOVQ   cols+72(FP), BX
 	IMUL3Q $0x40, BX, BX
 	MOVQ   stride+80(FP), SI
 	LEAQ   -32(CX), DI
-	JMP    test631
+	JMP    test635
 
-loop630:
+loop634:
 	MOVQ   x_base+48(FP), R8
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
@@ -17286,7 +17579,7 @@ loop630:
 	ADDQ   BX, DX
 	XORQ   R9, R9
 
-column632:
+column636:
 	VBROADCASTSD (R8), Y8
 	VMOVUPD      (R10)(R9*1), Y9
 	VMOVUPD      32(R10)(R9*1), Y10
@@ -17307,7 +17600,7 @@ column632:
 	LEAQ         (R8)(SI*8), R8
 	ADDQ         $0x40, R9
 	CMPQ         R9, BX
-	JLT          column632
+	JLT          column636
 	MOVQ         out_base+0(FP), R8
 	VMOVUPD      Y0, (R8)(AX*8)
 	VMOVUPD      Y1, 32(R8)(AX*8)
@@ -17319,13 +17612,13 @@ column632:
 	VMOVUPD      Y7, 224(R8)(AX*8)
 	ADDQ         $0x00000020, AX
 
-test631:
+test635:
 	CMPQ AX, DI
-	JLE  loop630
+	JLE  loop634
 	LEAQ -16(CX), DI
-	JMP  test634
+	JMP  test638
 
-loop633:
+loop637:
 	MOVQ   x_base+48(FP), R8
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
@@ -17337,7 +17630,7 @@ loop633:
 	ADDQ   BX, DX
 	XORQ   R9, R9
 
-column635:
+column639:
 	VBROADCASTSD (R8), Y4
 	VMOVUPD      (R10)(R9*1), Y5
 	VMOVUPD      32(R10)(R9*1), Y6
@@ -17350,7 +17643,7 @@ column635:
 	LEAQ         (R8)(SI*8), R8
 	ADDQ         $0x40, R9
 	CMPQ         R9, BX
-	JLT          column635
+	JLT          column639
 	MOVQ         out_base+0(FP), R8
 	VMOVUPD      Y0, (R8)(AX*8)
 	VMOVUPD      Y1, 32(R8)(AX*8)
@@ -17358,13 +17651,13 @@ column635:
 	VMOVUPD      Y3, 96(R8)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test634:
+test638:
 	CMPQ AX, DI
-	JLE  loop633
+	JLE  loop637
 	LEAQ -8(CX), CX
-	JMP  test637
+	JMP  test641
 
-loop636:
+loop640:
 	MOVQ   x_base+48(FP), DI
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
@@ -17372,7 +17665,7 @@ loop636:
 	ADDQ   BX, DX
 	XORQ   R8, R8
 
-column638:
+column642:
 	VBROADCASTSD (DI), Y2
 	VMOVUPD      (R9)(R8*1), Y3
 	VMOVUPD      32(R9)(R8*1), Y4
@@ -17381,18 +17674,18 @@ column638:
 	LEAQ         (DI)(SI*8), DI
 	ADDQ         $0x40, R8
 	CMPQ         R8, BX
-	JLT          column638
+	JLT          column642
 	MOVQ         out_base+0(FP), DI
 	VMOVUPD      Y0, (DI)(AX*8)
 	VMOVUPD      Y1, 32(DI)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test637:
+test641:
 	CMPQ AX, CX
-	JLE  loop636
+	JLE  loop640
 	VZEROUPPER
 
-other629:
+other633:
 	RET
 
 // func backProductRows(out []float64, tiles []float64, x []float64)
@@ -17400,16 +17693,16 @@ other629:
 TEXT ·backProductRows(SB), NOSPLIT, $0-72
 	XORQ   AX, AX
 	CMPB   ·active+0(SB), $0x02
-	JNE    other639
+	JNE    other643
 	MOVQ   out_len+8(FP), CX
 	IMUL3Q $0x08, CX, DX
 	MOVQ   x_len+56(FP), BX
 	MOVQ   x_base+48(FP), SI
 	LEAQ   (SI)(BX*8), BX
 	LEAQ   -160(CX), SI
-	JMP    test641
+	JMP    test645
 
-loop640:
+loop644:
 	MOVQ   tiles_base+24(FP), DI
 	MOVQ   x_base+48(FP), R8
 	VXORPD Z0, Z0, Z0
@@ -17434,7 +17727,7 @@ loop640:
 	VXORPD Z19, Z19, Z19
 	LEAQ   (DI)(AX*8), DI
 
-tile642:
+tile646:
 	VMOVUPD          (R8), Z20
 	VFMADD231PD.BCST (DI), Z20, Z0
 	VFMADD231PD.BCST 64(DI), Z20, Z1
@@ -17606,7 +17899,7 @@ tile642:
 	ADDQ             DX, DI
 	ADDQ             $0x00000200, R8
 	CMPQ             R8, BX
-	JCS              tile642
+	JCS              tile646
 	MOVQ             out_base+0(FP), DI
 	VMOVUPD          Z0, (DI)(AX*8)
 	VMOVUPD          Z1, 64(DI)(AX*8)
@@ -17630,13 +17923,13 @@ tile642:
 	VMOVUPD          Z19, 1216(DI)(AX*8)
 	ADDQ             $0x000000a0, AX
 
-test641:
+test645:
 	CMPQ AX, SI
-	JLE  loop640
+	JLE  loop644
 	LEAQ -40(CX), SI
-	JMP  test644
+	JMP  test648
 
-loop643:
+loop647:
 	MOVQ   tiles_base+24(FP), DI
 	MOVQ   x_base+48(FP), R8
 	VXORPD Z0, Z0, Z0
@@ -17646,7 +17939,7 @@ loop643:
 	VXORPD Z4, Z4, Z4
 	LEAQ   (DI)(AX*8), DI
 
-tile645:
+tile649:
 	VMOVUPD          (R8), Z5
 	VFMADD231PD.BCST (DI), Z5, Z0
 	VFMADD231PD.BCST 64(DI), Z5, Z1
@@ -17698,7 +17991,7 @@ tile645:
 	ADDQ             DX, DI
 	ADDQ             $0x00000200, R8
 	CMPQ             R8, BX
-	JCS              tile645
+	JCS              tile649
 	MOVQ             out_base+0(FP), DI
 	VMOVUPD          Z0, (DI)(AX*8)
 	VMOVUPD          Z1, 64(DI)(AX*8)
@@ -17707,19 +18000,19 @@ tile645:
 	VMOVUPD          Z4, 256(DI)(AX*8)
 	ADDQ             $0x00000028, AX
 
-test644:
+test648:
 	CMPQ AX, SI
-	JLE  loop643
+	JLE  loop647
 	LEAQ -8(CX), CX
-	JMP  test647
+	JMP  test651
 
-loop646:
+loop650:
 	MOVQ   tiles_base+24(FP), SI
 	MOVQ   x_base+48(FP), DI
 	VXORPD Z0, Z0, Z0
 	LEAQ   (SI)(AX*8), SI
 
-tile648:
+tile652:
 	VMOVUPD          (DI), Z1
 	VFMADD231PD.BCST (SI), Z1, Z0
 	VMOVUPD          64(DI), Z1
@@ -17739,28 +18032,28 @@ tile648:
 	ADDQ             DX, SI
 	ADDQ             $0x00000200, DI
 	CMPQ             DI, BX
-	JCS              tile648
+	JCS              tile652
 	MOVQ             out_base+0(FP), SI
 	VMOVUPD          Z0, (SI)(AX*8)
 	ADDQ             $0x00000008, AX
 
-test647:
+test651:
 	CMPQ AX, CX
-	JLE  loop646
+	JLE  loop650
 	VZEROUPPER
 
-other639:
+other643:
 	CMPB   ·active+0(SB), $0x01
-	JNE    other649
+	JNE    other653
 	MOVQ   out_len+8(FP), CX
 	IMUL3Q $0x08, CX, DX
 	MOVQ   x_len+56(FP), BX
 	MOVQ   x_base+48(FP), SI
 	LEAQ   (SI)(BX*8), BX
 	LEAQ   -40(CX), SI
-	JMP    test651
+	JMP    test655
 
-loop650:
+loop654:
 	MOVQ   tiles_base+24(FP), DI
 	MOVQ   x_base+48(FP), R8
 	VXORPD Y0, Y0, Y0
@@ -17775,7 +18068,7 @@ loop650:
 	VXORPD Y9, Y9, Y9
 	LEAQ   (DI)(AX*8), DI
 
-tile652:
+tile656:
 	VMOVUPD      (R8), Y10
 	VMOVUPD      32(R8), Y11
 	VBROADCASTSD (DI), Y12
@@ -17915,7 +18208,7 @@ tile652:
 	ADDQ         DX, DI
 	ADDQ         $0x00000200, R8
 	CMPQ         R8, BX
-	JCS          tile652
+	JCS          tile656
 	MOVQ         out_base+0(FP), DI
 	VMOVUPD      Y0, (DI)(AX*8)
 	VMOVUPD      Y1, 32(DI)(AX*8)
@@ -17929,20 +18222,20 @@ tile652:
 	VMOVUPD      Y9, 288(DI)(AX*8)
 	ADDQ         $0x00000028, AX
 
-test651:
+test655:
 	CMPQ AX, SI
-	JLE  loop650
+	JLE  loop654
 	LEAQ -8(CX), CX
-	JMP  test654
+	JMP  test658
 
-loop653:
+loop657:
 	MOVQ   tiles_base+24(FP), SI
 	MOVQ   x_base+48(FP), DI
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	LEAQ   (SI)(AX*8), SI
 
-tile655:
+tile659:
 	VMOVUPD      (DI), Y2
 	VMOVUPD      32(DI), Y3
 	VBROADCASTSD (SI), Y4
@@ -17986,18 +18279,18 @@ tile655:
 	ADDQ         DX, SI
 	ADDQ         $0x00000200, DI
 	CMPQ         DI, BX
-	JCS          tile655
+	JCS          tile659
 	MOVQ         out_base+0(FP), SI
 	VMOVUPD      Y0, (SI)(AX*8)
 	VMOVUPD      Y1, 32(SI)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test654:
+test658:
 	CMPQ AX, CX
-	JLE  loop653
+	JLE  loop657
 	VZEROUPPER
 
-other649:
+other653:
 	RET
 
 // func residualsRows(out []float64, y []float64)
@@ -18005,14 +18298,14 @@ other649:
 TEXT ·residualsRows(SB), NOSPLIT, $0-48
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other656
+	JNE  other660
 	MOVQ out_base+0(FP), CX
 	MOVQ y_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
 	LEAQ -8(BX), BX
-	JMP  test658
+	JMP  test662
 
-loop657:
+loop661:
 	VMOVUPD      (CX)(AX*8), Z0
 	VBROADCASTSD (DX)(AX*1), Z1
 	VBROADCASTSD c8000000000000000<>+0(SB), Z2
@@ -18021,21 +18314,21 @@ loop657:
 	VMOVUPD      Z1, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test658:
+test662:
 	CMPQ AX, BX
-	JLE  loop657
+	JLE  loop661
 	VZEROUPPER
 
-other656:
+other660:
 	CMPB ·active+0(SB), $0x01
-	JNE  other659
+	JNE  other663
 	MOVQ out_base+0(FP), CX
 	MOVQ y_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
 	LEAQ -8(BX), BX
-	JMP  test661
+	JMP  test665
 
-loop660:
+loop664:
 	VMOVUPD      (CX)(AX*8), Y0
 	VMOVUPD      32(CX)(AX*8), Y1
 	VBROADCASTSD (DX)(AX*1), Y2
@@ -18048,12 +18341,12 @@ loop660:
 	VMOVUPD      Y2, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test661:
+test665:
 	CMPQ AX, BX
-	JLE  loop660
+	JLE  loop664
 	VZEROUPPER
 
-other659:
+other663:
 	RET
 
 // func slopesRows(out []float64, y []float64)
@@ -18061,14 +18354,14 @@ other659:
 TEXT ·slopesRows(SB), NOSPLIT, $0-48
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other662
+	JNE  other666
 	MOVQ out_base+0(FP), CX
 	MOVQ y_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
 	LEAQ -8(BX), BX
-	JMP  test664
+	JMP  test668
 
-loop663:
+loop667:
 	VMOVUPD      (CX)(AX*8), Z0
 	VBROADCASTSD (DX)(AX*1), Z1
 	VBROADCASTSD c8000000000000000<>+0(SB), Z2
@@ -18078,21 +18371,21 @@ loop663:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test664:
+test668:
 	CMPQ AX, BX
-	JLE  loop663
+	JLE  loop667
 	VZEROUPPER
 
-other662:
+other666:
 	CMPB ·active+0(SB), $0x01
-	JNE  other665
+	JNE  other669
 	MOVQ out_base+0(FP), CX
 	MOVQ y_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
 	LEAQ -8(BX), BX
-	JMP  test667
+	JMP  test671
 
-loop666:
+loop670:
 	VMOVUPD      (CX)(AX*8), Y0
 	VMOVUPD      32(CX)(AX*8), Y1
 	VBROADCASTSD (DX)(AX*1), Y2
@@ -18107,12 +18400,12 @@ loop666:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test667:
+test671:
 	CMPQ AX, BX
-	JLE  loop666
+	JLE  loop670
 	VZEROUPPER
 
-other665:
+other669:
 	RET
 
 // func sparseDotsRows(perRow []float64, perColumn []float64, rows []int32, start []int, column []int32, entries []float64, width int)
@@ -18120,7 +18413,7 @@ other665:
 TEXT ·sparseDotsRows(SB), NOSPLIT, $0-152
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other668
+	JNE  other672
 	MOVQ perColumn_base+24(FP), CX
 	MOVQ rows_base+48(FP), DX
 	MOVQ column_base+96(FP), BX
@@ -18130,23 +18423,23 @@ TEXT ·sparseDotsRows(SB), NOSPLIT, $0-152
 	DECQ DI
 	MOVQ entries_len+128(FP), R8
 	CMPQ R8, $0x00
-	JEQ  ones669
+	JEQ  ones673
 	MOVQ perRow_base+0(FP), R8
 	MOVQ rows_len+56(FP), R9
 	LEAQ -1(R9), R9
-	JMP  test672
+	JMP  test676
 
-loop671:
+loop675:
 	VXORPD  Z0, Z0, Z0
 	MOVLQSX (DX)(AX*4), R11
 	CMPQ    R11, DI
-	JCC     none673
+	JCC     none677
 	MOVQ    start_base+72(FP), R12
 	MOVQ    (R12)(R11*8), R10
 	MOVQ    8(R12)(R11*8), R11
-	JMP     test675
+	JMP     test679
 
-loop674:
+loop678:
 	IMUL3L       $0x08, (BX)(R10*4), R12
 	IMUL3L       $0x08, 4(BX)(R10*4), R13
 	IMUL3L       $0x08, 8(BX)(R10*4), R14
@@ -18169,13 +18462,13 @@ loop674:
 	VADDPD       Z1, Z0, Z0
 	ADDQ         $0x04, R10
 
-test675:
+test679:
 	LEAQ 4(R10), R12
 	CMPQ R12, R11
-	JLE  loop674
-	JMP  test677
+	JLE  loop678
+	JMP  test681
 
-loop676:
+loop680:
 	IMUL3L       $0x08, (BX)(R10*4), R12
 	VMOVUPD      (CX)(R12*8), Z1
 	VBROADCASTSD (SI)(R10*8), Z2
@@ -18183,38 +18476,38 @@ loop676:
 	VADDPD       Z1, Z0, Z0
 	ADDQ         $0x01, R10
 
-test677:
+test681:
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JLE  loop676
+	JLE  loop680
 
-none673:
+none677:
 	VMOVUPD Z0, (R8)
 	ADDQ    $0x40, R8
 	ADDQ    $0x00000001, AX
 
-test672:
+test676:
 	CMPQ AX, R9
-	JLE  loop671
-	JMP  end670
+	JLE  loop675
+	JMP  end674
 
-ones669:
+ones673:
 	MOVQ perRow_base+0(FP), SI
 	MOVQ rows_len+56(FP), R8
 	LEAQ -1(R8), R8
-	JMP  test679
+	JMP  test683
 
-loop678:
+loop682:
 	VXORPD  Z0, Z0, Z0
 	MOVLQSX (DX)(AX*4), R10
 	CMPQ    R10, DI
-	JCC     none680
+	JCC     none684
 	MOVQ    start_base+72(FP), R11
 	MOVQ    (R11)(R10*8), R9
 	MOVQ    8(R11)(R10*8), R10
-	JMP     test682
+	JMP     test686
 
-loop681:
+loop685:
 	IMUL3L  $0x08, (BX)(R9*4), R11
 	IMUL3L  $0x08, 4(BX)(R9*4), R12
 	IMUL3L  $0x08, 8(BX)(R9*4), R13
@@ -18229,38 +18522,38 @@ loop681:
 	VADDPD  Z1, Z0, Z0
 	ADDQ    $0x04, R9
 
-test682:
+test686:
 	LEAQ 4(R9), R11
 	CMPQ R11, R10
-	JLE  loop681
-	JMP  test684
+	JLE  loop685
+	JMP  test688
 
-loop683:
+loop687:
 	IMUL3L  $0x08, (BX)(R9*4), R11
 	VMOVUPD (CX)(R11*8), Z1
 	VADDPD  Z1, Z0, Z0
 	ADDQ    $0x01, R9
 
-test684:
+test688:
 	LEAQ 1(R9), R11
 	CMPQ R11, R10
-	JLE  loop683
+	JLE  loop687
 
-none680:
+none684:
 	VMOVUPD Z0, (SI)
 	ADDQ    $0x40, SI
 	ADDQ    $0x00000001, AX
 
-test679:
+test683:
 	CMPQ AX, R8
-	JLE  loop678
+	JLE  loop682
 
-end670:
+end674:
 	VZEROUPPER
 
-other668:
+other672:
 	CMPB ·active+0(SB), $0x01
-	JNE  other685
+	JNE  other689
 	MOVQ perColumn_base+24(FP), CX
 	MOVQ rows_base+48(FP), DX
 	MOVQ column_base+96(FP), BX
@@ -18270,24 +18563,24 @@ other668:
 	DECQ DI
 	MOVQ entries_len+128(FP), R8
 	CMPQ R8, $0x00
-	JEQ  ones686
+	JEQ  ones690
 	MOVQ perRow_base+0(FP), R8
 	MOVQ rows_len+56(FP), R9
 	LEAQ -1(R9), R9
-	JMP  test689
+	JMP  test693
 
-loop688:
+loop692:
 	VXORPD  Y0, Y0, Y0
 	VXORPD  Y1, Y1, Y1
 	MOVLQSX (DX)(AX*4), R11
 	CMPQ    R11, DI
-	JCC     none690
+	JCC     none694
 	MOVQ    start_base+72(FP), R12
 	MOVQ    (R12)(R11*8), R10
 	MOVQ    8(R12)(R11*8), R11
-	JMP     test692
+	JMP     test696
 
-loop691:
+loop695:
 	IMUL3L       $0x08, (BX)(R10*4), R12
 	IMUL3L       $0x08, 4(BX)(R10*4), R13
 	IMUL3L       $0x08, 8(BX)(R10*4), R14
@@ -18322,13 +18615,13 @@ loop691:
 	VADDPD       Y3, Y1, Y1
 	ADDQ         $0x04, R10
 
-test692:
+test696:
 	LEAQ 4(R10), R12
 	CMPQ R12, R11
-	JLE  loop691
-	JMP  test694
+	JLE  loop695
+	JMP  test698
 
-loop693:
+loop697:
 	IMUL3L       $0x08, (BX)(R10*4), R12
 	VMOVUPD      (CX)(R12*8), Y2
 	VMOVUPD      32(CX)(R12*8), Y3
@@ -18339,40 +18632,40 @@ loop693:
 	VADDPD       Y3, Y1, Y1
 	ADDQ         $0x01, R10
 
-test694:
+test698:
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JLE  loop693
+	JLE  loop697
 
-none690:
+none694:
 	VMOVUPD Y0, (R8)
 	VMOVUPD Y1, 32(R8)
 	ADDQ    $0x40, R8
 	ADDQ    $0x00000001, AX
 
-test689:
+test693:
 	CMPQ AX, R9
-	JLE  loop688
-	JMP  end687
+	JLE  loop692
+	JMP  end691
 
-ones686:
+ones690:
 	MOVQ perRow_base+0(FP), SI
 	MOVQ rows_len+56(FP), R8
 	LEAQ -1(R8), R8
-	JMP  test696
+	JMP  test700
 
-loop695:
+loop699:
 	VXORPD  Y0, Y0, Y0
 	VXORPD  Y1, Y1, Y1
 	MOVLQSX (DX)(AX*4), R10
 	CMPQ    R10, DI
-	JCC     none697
+	JCC     none701
 	MOVQ    start_base+72(FP), R11
 	MOVQ    (R11)(R10*8), R9
 	MOVQ    8(R11)(R10*8), R10
-	JMP     test699
+	JMP     test703
 
-loop698:
+loop702:
 	IMUL3L  $0x08, (BX)(R9*4), R11
 	IMUL3L  $0x08, 4(BX)(R9*4), R12
 	IMUL3L  $0x08, 8(BX)(R9*4), R13
@@ -18395,13 +18688,13 @@ loop698:
 	VADDPD  Y3, Y1, Y1
 	ADDQ    $0x04, R9
 
-test699:
+test703:
 	LEAQ 4(R9), R11
 	CMPQ R11, R10
-	JLE  loop698
-	JMP  test701
+	JLE  loop702
+	JMP  test705
 
-loop700:
+loop704:
 	IMUL3L  $0x08, (BX)(R9*4), R11
 	VMOVUPD (CX)(R11*8), Y2
 	VMOVUPD 32(CX)(R11*8), Y3
@@ -18409,25 +18702,25 @@ loop700:
 	VADDPD  Y3, Y1, Y1
 	ADDQ    $0x01, R9
 
-test701:
+test705:
 	LEAQ 1(R9), R11
 	CMPQ R11, R10
-	JLE  loop700
+	JLE  loop704
 
-none697:
+none701:
 	VMOVUPD Y0, (SI)
 	VMOVUPD Y1, 32(SI)
 	ADDQ    $0x40, SI
 	ADDQ    $0x00000001, AX
 
-test696:
+test700:
 	CMPQ AX, R8
-	JLE  loop695
+	JLE  loop699
 
-end687:
+end691:
 	VZEROUPPER
 
-other685:
+other689:
 	RET
 
 // func sparseAddsRows(perRow []float64, perColumn []float64, rows []int32, start []int, column []int32, entries []float64, width int)
@@ -18435,7 +18728,7 @@ other685:
 TEXT ·sparseAddsRows(SB), NOSPLIT, $0-152
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other702
+	JNE  other706
 	MOVQ perColumn_base+24(FP), CX
 	MOVQ rows_base+48(FP), DX
 	MOVQ column_base+96(FP), BX
@@ -18445,23 +18738,23 @@ TEXT ·sparseAddsRows(SB), NOSPLIT, $0-152
 	DECQ DI
 	MOVQ entries_len+128(FP), R8
 	CMPQ R8, $0x00
-	JEQ  ones703
+	JEQ  ones707
 	MOVQ perRow_base+0(FP), R8
 	MOVQ rows_len+56(FP), R9
 	LEAQ -1(R9), R9
-	JMP  test706
+	JMP  test710
 
-loop705:
+loop709:
 	VMOVUPD (R8), Z0
 	MOVLQSX (DX)(AX*4), R11
 	CMPQ    R11, DI
-	JCC     none707
+	JCC     none711
 	MOVQ    start_base+72(FP), R12
 	MOVQ    (R12)(R11*8), R10
 	MOVQ    8(R12)(R11*8), R11
-	JMP     test709
+	JMP     test713
 
-loop708:
+loop712:
 	IMUL3L       $0x08, (BX)(R10*4), R12
 	IMUL3L       $0x08, 4(BX)(R10*4), R13
 	IMUL3L       $0x08, 8(BX)(R10*4), R14
@@ -18488,13 +18781,13 @@ loop708:
 	VMOVUPD      Z1, (CX)(R15*8)
 	ADDQ         $0x04, R10
 
-test709:
+test713:
 	LEAQ 4(R10), R12
 	CMPQ R12, R11
-	JLE  loop708
-	JMP  test711
+	JLE  loop712
+	JMP  test715
 
-loop710:
+loop714:
 	IMUL3L       $0x08, (BX)(R10*4), R12
 	VMOVUPD      (CX)(R12*8), Z1
 	VBROADCASTSD (SI)(R10*8), Z2
@@ -18503,37 +18796,37 @@ loop710:
 	VMOVUPD      Z1, (CX)(R12*8)
 	ADDQ         $0x01, R10
 
-test711:
+test715:
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JLE  loop710
+	JLE  loop714
 
-none707:
+none711:
 	ADDQ $0x40, R8
 	ADDQ $0x00000001, AX
 
-test706:
+test710:
 	CMPQ AX, R9
-	JLE  loop705
-	JMP  end704
+	JLE  loop709
+	JMP  end708
 
-ones703:
+ones707:
 	MOVQ perRow_base+0(FP), SI
 	MOVQ rows_len+56(FP), R8
 	LEAQ -1(R8), R8
-	JMP  test713
+	JMP  test717
 
-loop712:
+loop716:
 	VMOVUPD (SI), Z0
 	MOVLQSX (DX)(AX*4), R10
 	CMPQ    R10, DI
-	JCC     none714
+	JCC     none718
 	MOVQ    start_base+72(FP), R11
 	MOVQ    (R11)(R10*8), R9
 	MOVQ    8(R11)(R10*8), R10
-	JMP     test716
+	JMP     test720
 
-loop715:
+loop719:
 	IMUL3L  $0x08, (BX)(R9*4), R11
 	IMUL3L  $0x08, 4(BX)(R9*4), R12
 	IMUL3L  $0x08, 8(BX)(R9*4), R13
@@ -18552,38 +18845,38 @@ loop715:
 	VMOVUPD Z1, (CX)(R14*8)
 	ADDQ    $0x04, R9
 
-test716:
+test720:
 	LEAQ 4(R9), R11
 	CMPQ R11, R10
-	JLE  loop715
-	JMP  test718
+	JLE  loop719
+	JMP  test722
 
-loop717:
+loop721:
 	IMUL3L  $0x08, (BX)(R9*4), R11
 	VMOVUPD (CX)(R11*8), Z1
 	VADDPD  Z0, Z1, Z1
 	VMOVUPD Z1, (CX)(R11*8)
 	ADDQ    $0x01, R9
 
-test718:
+test722:
 	LEAQ 1(R9), R11
 	CMPQ R11, R10
-	JLE  loop717
+	JLE  loop721
 
-none714:
+none718:
 	ADDQ $0x40, SI
 	ADDQ $0x00000001, AX
 
-test713:
+test717:
 	CMPQ AX, R8
-	JLE  loop712
+	JLE  loop716
 
-end704:
+end708:
 	VZEROUPPER
 
-other702:
+other706:
 	CMPB ·active+0(SB), $0x01
-	JNE  other719
+	JNE  other723
 	MOVQ perColumn_base+24(FP), CX
 	MOVQ rows_base+48(FP), DX
 	MOVQ column_base+96(FP), BX
@@ -18593,24 +18886,24 @@ other702:
 	DECQ DI
 	MOVQ entries_len+128(FP), R8
 	CMPQ R8, $0x00
-	JEQ  ones720
+	JEQ  ones724
 	MOVQ perRow_base+0(FP), R8
 	MOVQ rows_len+56(FP), R9
 	LEAQ -1(R9), R9
-	JMP  test723
+	JMP  test727
 
-loop722:
+loop726:
 	VMOVUPD (R8), Y0
 	VMOVUPD 32(R8), Y1
 	MOVLQSX (DX)(AX*4), R11
 	CMPQ    R11, DI
-	JCC     none724
+	JCC     none728
 	MOVQ    start_base+72(FP), R12
 	MOVQ    (R12)(R11*8), R10
 	MOVQ    8(R12)(R11*8), R11
-	JMP     test726
+	JMP     test730
 
-loop725:
+loop729:
 	IMUL3L       $0x08, (BX)(R10*4), R12
 	IMUL3L       $0x08, 4(BX)(R10*4), R13
 	IMUL3L       $0x08, 8(BX)(R10*4), R14
@@ -18653,13 +18946,13 @@ loop725:
 	VMOVUPD      Y3, 32(CX)(R15*8)
 	ADDQ         $0x04, R10
 
-test726:
+test730:
 	LEAQ 4(R10), R12
 	CMPQ R12, R11
-	JLE  loop725
-	JMP  test728
+	JLE  loop729
+	JMP  test732
 
-loop727:
+loop731:
 	IMUL3L       $0x08, (BX)(R10*4), R12
 	VMOVUPD      (CX)(R12*8), Y2
 	VMOVUPD      32(CX)(R12*8), Y3
@@ -18672,38 +18965,38 @@ loop727:
 	VMOVUPD      Y3, 32(CX)(R12*8)
 	ADDQ         $0x01, R10
 
-test728:
+test732:
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JLE  loop727
+	JLE  loop731
 
-none724:
+none728:
 	ADDQ $0x40, R8
 	ADDQ $0x00000001, AX
 
-test723:
+test727:
 	CMPQ AX, R9
-	JLE  loop722
-	JMP  end721
+	JLE  loop726
+	JMP  end725
 
-ones720:
+ones724:
 	MOVQ perRow_base+0(FP), SI
 	MOVQ rows_len+56(FP), R8
 	LEAQ -1(R8), R8
-	JMP  test730
+	JMP  test734
 
-loop729:
+loop733:
 	VMOVUPD (SI), Y0
 	VMOVUPD 32(SI), Y1
 	MOVLQSX (DX)(AX*4), R10
 	CMPQ    R10, DI
-	JCC     none731
+	JCC     none735
 	MOVQ    start_base+72(FP), R11
 	MOVQ    (R11)(R10*8), R9
 	MOVQ    8(R11)(R10*8), R10
-	JMP     test733
+	JMP     test737
 
-loop732:
+loop736:
 	IMUL3L  $0x08, (BX)(R9*4), R11
 	IMUL3L  $0x08, 4(BX)(R9*4), R12
 	IMUL3L  $0x08, 8(BX)(R9*4), R13
@@ -18734,13 +19027,13 @@ loop732:
 	VMOVUPD Y3, 32(CX)(R14*8)
 	ADDQ    $0x04, R9
 
-test733:
+test737:
 	LEAQ 4(R9), R11
 	CMPQ R11, R10
-	JLE  loop732
-	JMP  test735
+	JLE  loop736
+	JMP  test739
 
-loop734:
+loop738:
 	IMUL3L  $0x08, (BX)(R9*4), R11
 	VMOVUPD (CX)(R11*8), Y2
 	VMOVUPD 32(CX)(R11*8), Y3
@@ -18750,23 +19043,23 @@ loop734:
 	VMOVUPD Y3, 32(CX)(R11*8)
 	ADDQ    $0x01, R9
 
-test735:
+test739:
 	LEAQ 1(R9), R11
 	CMPQ R11, R10
-	JLE  loop734
+	JLE  loop738
 
-none731:
+none735:
 	ADDQ $0x40, SI
 	ADDQ $0x00000001, AX
 
-test730:
+test734:
 	CMPQ AX, R8
-	JLE  loop729
+	JLE  loop733
 
-end721:
+end725:
 	VZEROUPPER
 
-other719:
+other723:
 	RET
 
 // func sparseDots(perRow []float64, perColumn []float64, rows []int32, start []int, column []int32, entries []float64, width int)
@@ -18774,7 +19067,7 @@ other719:
 TEXT ·sparseDots(SB), NOSPLIT, $8-152
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other736
+	JNE  other740
 	MOVQ perColumn_base+24(FP), CX
 	MOVQ rows_base+48(FP), DX
 	MOVQ column_base+96(FP), BX
@@ -18784,22 +19077,22 @@ TEXT ·sparseDots(SB), NOSPLIT, $8-152
 	DECQ R8
 	MOVQ entries_len+128(FP), R9
 	CMPQ R9, $0x00
-	JEQ  ones737
+	JEQ  ones741
 	MOVQ perRow_base+0(FP), R9
 	CMPQ DI, $0x08
-	JNE  narrow739
+	JNE  narrow743
 	MOVQ rows_len+56(FP), R10
 	LEAQ -1(R10), R10
-	JMP  test742
+	JMP  test746
 
-loop741:
+loop745:
 	LEAQ       8(AX), R11
 	MOVQ       rows_len+56(FP), R12
 	CMPQ       R11, R12
-	JGE        none743
+	JGE        none747
 	MOVLQSX    (DX)(R11*4), R11
 	CMPQ       R11, R8
-	JCC        none743
+	JCC        none747
 	MOVQ       start_base+72(FP), R12
 	MOVQ       (R12)(R11*8), R11
 	PREFETCHT0 (BX)(R11*4)
@@ -18809,17 +19102,17 @@ loop741:
 	PREFETCHT0 128(SI)(R11*8)
 	PREFETCHT0 192(SI)(R11*8)
 
-none743:
+none747:
 	VXORPD  X0, X0, X0
 	MOVLQSX (DX)(AX*4), R12
 	CMPQ    R12, R8
-	JCC     none744
+	JCC     none748
 	MOVQ    start_base+72(FP), R13
 	MOVQ    (R13)(R12*8), R11
 	MOVQ    8(R13)(R12*8), R12
-	JMP     test746
+	JMP     test750
 
-loop745:
+loop749:
 	IMUL3L $0x08, (BX)(R11*4), R13
 	IMUL3L $0x08, 4(BX)(R11*4), R14
 	IMUL3L $0x08, 8(BX)(R11*4), R15
@@ -18838,25 +19131,25 @@ loop745:
 	VADDSD X1, X0, X0
 	ADDQ   $0x04, R11
 
-test746:
+test750:
 	LEAQ 4(R11), R13
 	CMPQ R13, R12
-	JLE  loop745
-	JMP  test748
+	JLE  loop749
+	JMP  test752
 
-loop747:
+loop751:
 	IMUL3L $0x08, (BX)(R11*4), R13
 	VMOVSD (CX)(R13*8), X1
 	VMULSD (SI)(R11*8), X1, X1
 	VADDSD X1, X0, X0
 	ADDQ   $0x01, R11
 
-test748:
+test752:
 	LEAQ 1(R11), R13
 	CMPQ R13, R12
-	JLE  loop747
+	JLE  loop751
 
-none744:
+none748:
 	VMOVSD  X0, (R9)(AX*8)
 	MOVQ    perColumn_base+24(FP), R11
 	ADDQ    $0x08, CX
@@ -18865,24 +19158,24 @@ none744:
 	CMOVQEQ R11, CX
 	ADDQ    $0x00000001, AX
 
-test742:
+test746:
 	CMPQ AX, R10
-	JLE  loop741
-	JMP  end740
+	JLE  loop745
+	JMP  end744
 
-narrow739:
+narrow743:
 	MOVQ rows_len+56(FP), R10
 	LEAQ -1(R10), R10
-	JMP  test750
+	JMP  test754
 
-loop749:
+loop753:
 	LEAQ       8(AX), R11
 	MOVQ       rows_len+56(FP), R12
 	CMPQ       R11, R12
-	JGE        none751
+	JGE        none755
 	MOVLQSX    (DX)(R11*4), R11
 	CMPQ       R11, R8
-	JCC        none751
+	JCC        none755
 	MOVQ       start_base+72(FP), R12
 	MOVQ       (R12)(R11*8), R11
 	PREFETCHT0 (BX)(R11*4)
@@ -18892,17 +19185,17 @@ loop749:
 	PREFETCHT0 128(SI)(R11*8)
 	PREFETCHT0 192(SI)(R11*8)
 
-none751:
+none755:
 	VXORPD  X0, X0, X0
 	MOVLQSX (DX)(AX*4), R12
 	CMPQ    R12, R8
-	JCC     none752
+	JCC     none756
 	MOVQ    start_base+72(FP), R13
 	MOVQ    (R13)(R12*8), R11
 	MOVQ    8(R13)(R12*8), R12
-	JMP     test754
+	JMP     test758
 
-loop753:
+loop757:
 	MOVLQSX (BX)(R11*4), R13
 	IMULQ   DI, R13
 	MOVLQSX 4(BX)(R11*4), R14
@@ -18925,73 +19218,73 @@ loop753:
 	VADDSD  X1, X0, X0
 	ADDQ    $0x04, R11
 
-test754:
+test758:
 	LEAQ 4(R11), R13
 	CMPQ R13, R12
-	JLE  loop753
-	JMP  test756
-
-loop755:
-	MOVLQSX (BX)(R11*4), R13
-	IMULQ   DI, R13
-	VMOVSD  (CX)(R13*8), X1
-	VMULSD  (SI)(R11*8), X1, X1
-	VADDSD  X1, X0, X0
-	ADDQ    $0x01, R11
-
-test756:
-	LEAQ 1(R11), R13
-	CMPQ R13, R12
-	JLE  loop755
-
-none752:
-	VMOVSD  X0, (R9)(AX*8)
-	MOVQ    perColumn_base+24(FP), R11
-	ADDQ    $0x08, CX
-	LEAQ    (R11)(DI*8), R12
-	CMPQ    CX, R12
-	CMOVQEQ R11, CX
-	ADDQ    $0x00000001, AX
-
-test750:
-	CMPQ AX, R10
-	JLE  loop749
-
-end740:
-	JMP end738
-
-ones737:
-	MOVQ perRow_base+0(FP), SI
-	CMPQ DI, $0x08
-	JNE  narrow757
-	MOVQ rows_len+56(FP), R9
-	LEAQ -1(R9), R9
+	JLE  loop757
 	JMP  test760
 
 loop759:
+	MOVLQSX (BX)(R11*4), R13
+	IMULQ   DI, R13
+	VMOVSD  (CX)(R13*8), X1
+	VMULSD  (SI)(R11*8), X1, X1
+	VADDSD  X1, X0, X0
+	ADDQ    $0x01, R11
+
+test760:
+	LEAQ 1(R11), R13
+	CMPQ R13, R12
+	JLE  loop759
+
+none756:
+	VMOVSD  X0, (R9)(AX*8)
+	MOVQ    perColumn_base+24(FP), R11
+	ADDQ    $0x08, CX
+	LEAQ    (R11)(DI*8), R12
+	CMPQ    CX, R12
+	CMOVQEQ R11, CX
+	ADDQ    $0x00000001, AX
+
+test754:
+	CMPQ AX, R10
+	JLE  loop753
+
+end744:
+	JMP end742
+
+ones741:
+	MOVQ perRow_base+0(FP), SI
+	CMPQ DI, $0x08
+	JNE  narrow761
+	MOVQ rows_len+56(FP), R9
+	LEAQ -1(R9), R9
+	JMP  test764
+
+loop763:
 	LEAQ       8(AX), R10
 	MOVQ       rows_len+56(FP), R11
 	CMPQ       R10, R11
-	JGE        none761
+	JGE        none765
 	MOVLQSX    (DX)(R10*4), R10
 	CMPQ       R10, R8
-	JCC        none761
+	JCC        none765
 	MOVQ       start_base+72(FP), R11
 	MOVQ       (R11)(R10*8), R10
 	PREFETCHT0 (BX)(R10*4)
 	PREFETCHT0 64(BX)(R10*4)
 
-none761:
+none765:
 	VXORPD  X0, X0, X0
 	MOVLQSX (DX)(AX*4), R11
 	CMPQ    R11, R8
-	JCC     none762
+	JCC     none766
 	MOVQ    start_base+72(FP), R12
 	MOVQ    (R12)(R11*8), R10
 	MOVQ    8(R12)(R11*8), R11
-	JMP     test764
+	JMP     test768
 
-loop763:
+loop767:
 	IMUL3L $0x08, (BX)(R10*4), R12
 	IMUL3L $0x08, 4(BX)(R10*4), R13
 	IMUL3L $0x08, 8(BX)(R10*4), R14
@@ -19002,23 +19295,23 @@ loop763:
 	VADDSD (CX)(R15*8), X0, X0
 	ADDQ   $0x04, R10
 
-test764:
+test768:
 	LEAQ 4(R10), R12
 	CMPQ R12, R11
-	JLE  loop763
-	JMP  test766
+	JLE  loop767
+	JMP  test770
 
-loop765:
+loop769:
 	IMUL3L $0x08, (BX)(R10*4), R12
 	VADDSD (CX)(R12*8), X0, X0
 	ADDQ   $0x01, R10
 
-test766:
+test770:
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JLE  loop765
+	JLE  loop769
 
-none762:
+none766:
 	VMOVSD  X0, (SI)(AX*8)
 	MOVQ    perColumn_base+24(FP), R10
 	ADDQ    $0x08, CX
@@ -19027,40 +19320,40 @@ none762:
 	CMOVQEQ R10, CX
 	ADDQ    $0x00000001, AX
 
-test760:
+test764:
 	CMPQ AX, R9
-	JLE  loop759
-	JMP  end758
+	JLE  loop763
+	JMP  end762
 
-narrow757:
+narrow761:
 	MOVQ rows_len+56(FP), R9
 	LEAQ -1(R9), R9
-	JMP  test768
+	JMP  test772
 
-loop767:
+loop771:
 	LEAQ       8(AX), R10
 	MOVQ       rows_len+56(FP), R11
 	CMPQ       R10, R11
-	JGE        none769
+	JGE        none773
 	MOVLQSX    (DX)(R10*4), R10
 	CMPQ       R10, R8
-	JCC        none769
+	JCC        none773
 	MOVQ       start_base+72(FP), R11
 	MOVQ       (R11)(R10*8), R10
 	PREFETCHT0 (BX)(R10*4)
 	PREFETCHT0 64(BX)(R10*4)
 
-none769:
+none773:
 	VXORPD  X0, X0, X0
 	MOVLQSX (DX)(AX*4), R11
 	CMPQ    R11, R8
-	JCC     none770
+	JCC     none774
 	MOVQ    start_base+72(FP), R12
 	MOVQ    (R12)(R11*8), R10
 	MOVQ    8(R12)(R11*8), R11
-	JMP     test772
+	JMP     test776
 
-loop771:
+loop775:
 	MOVLQSX (BX)(R10*4), R12
 	IMULQ   DI, R12
 	MOVLQSX 4(BX)(R10*4), R13
@@ -19075,24 +19368,24 @@ loop771:
 	VADDSD  (CX)(R15*8), X0, X0
 	ADDQ    $0x04, R10
 
-test772:
+test776:
 	LEAQ 4(R10), R12
 	CMPQ R12, R11
-	JLE  loop771
-	JMP  test774
+	JLE  loop775
+	JMP  test778
 
-loop773:
+loop777:
 	MOVLQSX (BX)(R10*4), R12
 	IMULQ   DI, R12
 	VADDSD  (CX)(R12*8), X0, X0
 	ADDQ    $0x01, R10
 
-test774:
+test778:
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JLE  loop773
+	JLE  loop777
 
-none770:
+none774:
 	VMOVSD  X0, (SI)(AX*8)
 	MOVQ    perColumn_base+24(FP), R10
 	ADDQ    $0x08, CX
@@ -19101,17 +19394,17 @@ none770:
 	CMOVQEQ R10, CX
 	ADDQ    $0x00000001, AX
 
-test768:
+test772:
 	CMPQ AX, R9
-	JLE  loop767
+	JLE  loop771
 
-end758:
-end738:
+end762:
+end742:
 	VZEROUPPER
 
-other736:
+other740:
 	CMPB ·active+0(SB), $0x01
-	JNE  other775
+	JNE  other779
 	MOVQ perColumn_base+24(FP), CX
 	MOVQ rows_base+48(FP), DX
 	MOVQ column_base+96(FP), BX
@@ -19121,22 +19414,22 @@ other736:
 	DECQ R8
 	MOVQ entries_len+128(FP), R9
 	CMPQ R9, $0x00
-	JEQ  ones776
+	JEQ  ones780
 	MOVQ perRow_base+0(FP), R9
 	CMPQ DI, $0x08
-	JNE  narrow778
+	JNE  narrow782
 	MOVQ rows_len+56(FP), R10
 	LEAQ -1(R10), R10
-	JMP  test781
+	JMP  test785
 
-loop780:
+loop784:
 	LEAQ       8(AX), R11
 	MOVQ       rows_len+56(FP), R12
 	CMPQ       R11, R12
-	JGE        none782
+	JGE        none786
 	MOVLQSX    (DX)(R11*4), R11
 	CMPQ       R11, R8
-	JCC        none782
+	JCC        none786
 	MOVQ       start_base+72(FP), R12
 	MOVQ       (R12)(R11*8), R11
 	PREFETCHT0 (BX)(R11*4)
@@ -19146,17 +19439,17 @@ loop780:
 	PREFETCHT0 128(SI)(R11*8)
 	PREFETCHT0 192(SI)(R11*8)
 
-none782:
+none786:
 	VXORPD  X0, X0, X0
 	MOVLQSX (DX)(AX*4), R12
 	CMPQ    R12, R8
-	JCC     none783
+	JCC     none787
 	MOVQ    start_base+72(FP), R13
 	MOVQ    (R13)(R12*8), R11
 	MOVQ    8(R13)(R12*8), R12
-	JMP     test785
+	JMP     test789
 
-loop784:
+loop788:
 	IMUL3L $0x08, (BX)(R11*4), R13
 	IMUL3L $0x08, 4(BX)(R11*4), R14
 	IMUL3L $0x08, 8(BX)(R11*4), R15
@@ -19175,25 +19468,25 @@ loop784:
 	VADDSD X1, X0, X0
 	ADDQ   $0x04, R11
 
-test785:
+test789:
 	LEAQ 4(R11), R13
 	CMPQ R13, R12
-	JLE  loop784
-	JMP  test787
+	JLE  loop788
+	JMP  test791
 
-loop786:
+loop790:
 	IMUL3L $0x08, (BX)(R11*4), R13
 	VMOVSD (CX)(R13*8), X1
 	VMULSD (SI)(R11*8), X1, X1
 	VADDSD X1, X0, X0
 	ADDQ   $0x01, R11
 
-test787:
+test791:
 	LEAQ 1(R11), R13
 	CMPQ R13, R12
-	JLE  loop786
+	JLE  loop790
 
-none783:
+none787:
 	VMOVSD  X0, (R9)(AX*8)
 	MOVQ    perColumn_base+24(FP), R11
 	ADDQ    $0x08, CX
@@ -19202,24 +19495,24 @@ none783:
 	CMOVQEQ R11, CX
 	ADDQ    $0x00000001, AX
 
-test781:
+test785:
 	CMPQ AX, R10
-	JLE  loop780
-	JMP  end779
+	JLE  loop784
+	JMP  end783
 
-narrow778:
+narrow782:
 	MOVQ rows_len+56(FP), R10
 	LEAQ -1(R10), R10
-	JMP  test789
+	JMP  test793
 
-loop788:
+loop792:
 	LEAQ       8(AX), R11
 	MOVQ       rows_len+56(FP), R12
 	CMPQ       R11, R12
-	JGE        none790
+	JGE        none794
 	MOVLQSX    (DX)(R11*4), R11
 	CMPQ       R11, R8
-	JCC        none790
+	JCC        none794
 	MOVQ       start_base+72(FP), R12
 	MOVQ       (R12)(R11*8), R11
 	PREFETCHT0 (BX)(R11*4)
@@ -19229,17 +19522,17 @@ loop788:
 	PREFETCHT0 128(SI)(R11*8)
 	PREFETCHT0 192(SI)(R11*8)
 
-none790:
+none794:
 	VXORPD  X0, X0, X0
 	MOVLQSX (DX)(AX*4), R12
 	CMPQ    R12, R8
-	JCC     none791
+	JCC     none795
 	MOVQ    start_base+72(FP), R13
 	MOVQ    (R13)(R12*8), R11
 	MOVQ    8(R13)(R12*8), R12
-	JMP     test793
+	JMP     test797
 
-loop792:
+loop796:
 	MOVLQSX (BX)(R11*4), R13
 	IMULQ   DI, R13
 	MOVLQSX 4(BX)(R11*4), R14
@@ -19262,13 +19555,13 @@ loop792:
 	VADDSD  X1, X0, X0
 	ADDQ    $0x04, R11
 
-test793:
+test797:
 	LEAQ 4(R11), R13
 	CMPQ R13, R12
-	JLE  loop792
-	JMP  test795
+	JLE  loop796
+	JMP  test799
 
-loop794:
+loop798:
 	MOVLQSX (BX)(R11*4), R13
 	IMULQ   DI, R13
 	VMOVSD  (CX)(R13*8), X1
@@ -19276,12 +19569,12 @@ loop794:
 	VADDSD  X1, X0, X0
 	ADDQ    $0x01, R11
 
-test795:
+test799:
 	LEAQ 1(R11), R13
 	CMPQ R13, R12
-	JLE  loop794
+	JLE  loop798
 
-none791:
+none795:
 	VMOVSD  X0, (R9)(AX*8)
 	MOVQ    perColumn_base+24(FP), R11
 	ADDQ    $0x08, CX
@@ -19290,45 +19583,45 @@ none791:
 	CMOVQEQ R11, CX
 	ADDQ    $0x00000001, AX
 
-test789:
+test793:
 	CMPQ AX, R10
-	JLE  loop788
+	JLE  loop792
 
-end779:
-	JMP end777
+end783:
+	JMP end781
 
-ones776:
+ones780:
 	MOVQ perRow_base+0(FP), SI
 	CMPQ DI, $0x08
-	JNE  narrow796
+	JNE  narrow800
 	MOVQ rows_len+56(FP), R9
 	LEAQ -1(R9), R9
-	JMP  test799
+	JMP  test803
 
-loop798:
+loop802:
 	LEAQ       8(AX), R10
 	MOVQ       rows_len+56(FP), R11
 	CMPQ       R10, R11
-	JGE        none800
+	JGE        none804
 	MOVLQSX    (DX)(R10*4), R10
 	CMPQ       R10, R8
-	JCC        none800
+	JCC        none804
 	MOVQ       start_base+72(FP), R11
 	MOVQ       (R11)(R10*8), R10
 	PREFETCHT0 (BX)(R10*4)
 	PREFETCHT0 64(BX)(R10*4)
 
-none800:
+none804:
 	VXORPD  X0, X0, X0
 	MOVLQSX (DX)(AX*4), R11
 	CMPQ    R11, R8
-	JCC     none801
+	JCC     none805
 	MOVQ    start_base+72(FP), R12
 	MOVQ    (R12)(R11*8), R10
 	MOVQ    8(R12)(R11*8), R11
-	JMP     test803
+	JMP     test807
 
-loop802:
+loop806:
 	IMUL3L $0x08, (BX)(R10*4), R12
 	IMUL3L $0x08, 4(BX)(R10*4), R13
 	IMUL3L $0x08, 8(BX)(R10*4), R14
@@ -19339,23 +19632,23 @@ loop802:
 	VADDSD (CX)(R15*8), X0, X0
 	ADDQ   $0x04, R10
 
-test803:
+test807:
 	LEAQ 4(R10), R12
 	CMPQ R12, R11
-	JLE  loop802
-	JMP  test805
+	JLE  loop806
+	JMP  test809
 
-loop804:
+loop808:
 	IMUL3L $0x08, (BX)(R10*4), R12
 	VADDSD (CX)(R12*8), X0, X0
 	ADDQ   $0x01, R10
 
-test805:
+test809:
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JLE  loop804
+	JLE  loop808
 
-none801:
+none805:
 	VMOVSD  X0, (SI)(AX*8)
 	MOVQ    perColumn_base+24(FP), R10
 	ADDQ    $0x08, CX
@@ -19364,40 +19657,40 @@ none801:
 	CMOVQEQ R10, CX
 	ADDQ    $0x00000001, AX
 
-test799:
+test803:
 	CMPQ AX, R9
-	JLE  loop798
-	JMP  end797
+	JLE  loop802
+	JMP  end801
 
-narrow796:
+narrow800:
 	MOVQ rows_len+56(FP), R9
 	LEAQ -1(R9), R9
-	JMP  test807
+	JMP  test811
 
-loop806:
+loop810:
 	LEAQ       8(AX), R10
 	MOVQ       rows_len+56(FP), R11
 	CMPQ       R10, R11
-	JGE        none808
+	JGE        none812
 	MOVLQSX    (DX)(R10*4), R10
 	CMPQ       R10, R8
-	JCC        none808
+	JCC        none812
 	MOVQ       start_base+72(FP), R11
 	MOVQ       (R11)(R10*8), R10
 	PREFETCHT0 (BX)(R10*4)
 	PREFETCHT0 64(BX)(R10*4)
 
-none808:
+none812:
 	VXORPD  X0, X0, X0
 	MOVLQSX (DX)(AX*4), R11
 	CMPQ    R11, R8
-	JCC     none809
+	JCC     none813
 	MOVQ    start_base+72(FP), R12
 	MOVQ    (R12)(R11*8), R10
 	MOVQ    8(R12)(R11*8), R11
-	JMP     test811
+	JMP     test815
 
-loop810:
+loop814:
 	MOVLQSX (BX)(R10*4), R12
 	IMULQ   DI, R12
 	MOVLQSX 4(BX)(R10*4), R13
@@ -19412,24 +19705,24 @@ loop810:
 	VADDSD  (CX)(R15*8), X0, X0
 	ADDQ    $0x04, R10
 
-test811:
+test815:
 	LEAQ 4(R10), R12
 	CMPQ R12, R11
-	JLE  loop810
-	JMP  test813
+	JLE  loop814
+	JMP  test817
 
-loop812:
+loop816:
 	MOVLQSX (BX)(R10*4), R12
 	IMULQ   DI, R12
 	VADDSD  (CX)(R12*8), X0, X0
 	ADDQ    $0x01, R10
 
-test813:
+test817:
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JLE  loop812
+	JLE  loop816
 
-none809:
+none813:
 	VMOVSD  X0, (SI)(AX*8)
 	MOVQ    perColumn_base+24(FP), R10
 	ADDQ    $0x08, CX
@@ -19438,15 +19731,15 @@ none809:
 	CMOVQEQ R10, CX
 	ADDQ    $0x00000001, AX
 
-test807:
+test811:
 	CMPQ AX, R9
-	JLE  loop806
+	JLE  loop810
 
-end797:
-end777:
+end801:
+end781:
 	VZEROUPPER
 
-other775:
+other779:
 	RET
 
 // func sparseAdds(perRow []float64, perColumn []float64, rows []int32, start []int, column []int32, entries []float64, width int)
@@ -19454,7 +19747,7 @@ other775:
 TEXT ·sparseAdds(SB), NOSPLIT, $8-152
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other814
+	JNE  other818
 	MOVQ perColumn_base+24(FP), CX
 	MOVQ rows_base+48(FP), DX
 	MOVQ column_base+96(FP), BX
@@ -19464,22 +19757,22 @@ TEXT ·sparseAdds(SB), NOSPLIT, $8-152
 	DECQ R8
 	MOVQ entries_len+128(FP), R9
 	CMPQ R9, $0x00
-	JEQ  ones815
+	JEQ  ones819
 	MOVQ perRow_base+0(FP), R9
 	CMPQ DI, $0x08
-	JNE  narrow817
+	JNE  narrow821
 	MOVQ rows_len+56(FP), R10
 	LEAQ -1(R10), R10
-	JMP  test820
+	JMP  test824
 
-loop819:
+loop823:
 	LEAQ       8(AX), R11
 	MOVQ       rows_len+56(FP), R12
 	CMPQ       R11, R12
-	JGE        none821
+	JGE        none825
 	MOVLQSX    (DX)(R11*4), R11
 	CMPQ       R11, R8
-	JCC        none821
+	JCC        none825
 	MOVQ       start_base+72(FP), R12
 	MOVQ       (R12)(R11*8), R11
 	PREFETCHT0 (BX)(R11*4)
@@ -19489,17 +19782,17 @@ loop819:
 	PREFETCHT0 128(SI)(R11*8)
 	PREFETCHT0 192(SI)(R11*8)
 
-none821:
+none825:
 	VMOVSD  (R9)(AX*8), X0
 	MOVLQSX (DX)(AX*4), R12
 	CMPQ    R12, R8
-	JCC     none822
+	JCC     none826
 	MOVQ    start_base+72(FP), R13
 	MOVQ    (R13)(R12*8), R11
 	MOVQ    8(R13)(R12*8), R12
-	JMP     test824
+	JMP     test828
 
-loop823:
+loop827:
 	IMUL3L $0x08, (BX)(R11*4), R13
 	IMUL3L $0x08, 4(BX)(R11*4), R14
 	IMUL3L $0x08, 8(BX)(R11*4), R15
@@ -19518,25 +19811,25 @@ loop823:
 	VMOVSD X4, (CX)(BP*8)
 	ADDQ   $0x04, R11
 
-test824:
+test828:
 	LEAQ 4(R11), R13
 	CMPQ R13, R12
-	JLE  loop823
-	JMP  test826
+	JLE  loop827
+	JMP  test830
 
-loop825:
+loop829:
 	IMUL3L $0x08, (BX)(R11*4), R13
 	VMULSD (SI)(R11*8), X0, X1
 	VADDSD (CX)(R13*8), X1, X1
 	VMOVSD X1, (CX)(R13*8)
 	ADDQ   $0x01, R11
 
-test826:
+test830:
 	LEAQ 1(R11), R13
 	CMPQ R13, R12
-	JLE  loop825
+	JLE  loop829
 
-none822:
+none826:
 	MOVQ    perColumn_base+24(FP), R11
 	ADDQ    $0x08, CX
 	LEAQ    (R11)(DI*8), R12
@@ -19544,24 +19837,24 @@ none822:
 	CMOVQEQ R11, CX
 	ADDQ    $0x00000001, AX
 
-test820:
+test824:
 	CMPQ AX, R10
-	JLE  loop819
-	JMP  end818
+	JLE  loop823
+	JMP  end822
 
-narrow817:
+narrow821:
 	MOVQ rows_len+56(FP), R10
 	LEAQ -1(R10), R10
-	JMP  test828
+	JMP  test832
 
-loop827:
+loop831:
 	LEAQ       8(AX), R11
 	MOVQ       rows_len+56(FP), R12
 	CMPQ       R11, R12
-	JGE        none829
+	JGE        none833
 	MOVLQSX    (DX)(R11*4), R11
 	CMPQ       R11, R8
-	JCC        none829
+	JCC        none833
 	MOVQ       start_base+72(FP), R12
 	MOVQ       (R12)(R11*8), R11
 	PREFETCHT0 (BX)(R11*4)
@@ -19571,17 +19864,17 @@ loop827:
 	PREFETCHT0 128(SI)(R11*8)
 	PREFETCHT0 192(SI)(R11*8)
 
-none829:
+none833:
 	VMOVSD  (R9)(AX*8), X0
 	MOVLQSX (DX)(AX*4), R12
 	CMPQ    R12, R8
-	JCC     none830
+	JCC     none834
 	MOVQ    start_base+72(FP), R13
 	MOVQ    (R13)(R12*8), R11
 	MOVQ    8(R13)(R12*8), R12
-	JMP     test832
+	JMP     test836
 
-loop831:
+loop835:
 	MOVLQSX (BX)(R11*4), R13
 	IMULQ   DI, R13
 	MOVLQSX 4(BX)(R11*4), R14
@@ -19604,72 +19897,72 @@ loop831:
 	VMOVSD  X4, (CX)(BP*8)
 	ADDQ    $0x04, R11
 
-test832:
+test836:
 	LEAQ 4(R11), R13
 	CMPQ R13, R12
-	JLE  loop831
-	JMP  test834
-
-loop833:
-	MOVLQSX (BX)(R11*4), R13
-	IMULQ   DI, R13
-	VMULSD  (SI)(R11*8), X0, X1
-	VADDSD  (CX)(R13*8), X1, X1
-	VMOVSD  X1, (CX)(R13*8)
-	ADDQ    $0x01, R11
-
-test834:
-	LEAQ 1(R11), R13
-	CMPQ R13, R12
-	JLE  loop833
-
-none830:
-	MOVQ    perColumn_base+24(FP), R11
-	ADDQ    $0x08, CX
-	LEAQ    (R11)(DI*8), R12
-	CMPQ    CX, R12
-	CMOVQEQ R11, CX
-	ADDQ    $0x00000001, AX
-
-test828:
-	CMPQ AX, R10
-	JLE  loop827
-
-end818:
-	JMP end816
-
-ones815:
-	MOVQ perRow_base+0(FP), SI
-	CMPQ DI, $0x08
-	JNE  narrow835
-	MOVQ rows_len+56(FP), R9
-	LEAQ -1(R9), R9
+	JLE  loop835
 	JMP  test838
 
 loop837:
+	MOVLQSX (BX)(R11*4), R13
+	IMULQ   DI, R13
+	VMULSD  (SI)(R11*8), X0, X1
+	VADDSD  (CX)(R13*8), X1, X1
+	VMOVSD  X1, (CX)(R13*8)
+	ADDQ    $0x01, R11
+
+test838:
+	LEAQ 1(R11), R13
+	CMPQ R13, R12
+	JLE  loop837
+
+none834:
+	MOVQ    perColumn_base+24(FP), R11
+	ADDQ    $0x08, CX
+	LEAQ    (R11)(DI*8), R12
+	CMPQ    CX, R12
+	CMOVQEQ R11, CX
+	ADDQ    $0x00000001, AX
+
+test832:
+	CMPQ AX, R10
+	JLE  loop831
+
+end822:
+	JMP end820
+
+ones819:
+	MOVQ perRow_base+0(FP), SI
+	CMPQ DI, $0x08
+	JNE  narrow839
+	MOVQ rows_len+56(FP), R9
+	LEAQ -1(R9), R9
+	JMP  test842
+
+loop841:
 	LEAQ       8(AX), R10
 	MOVQ       rows_len+56(FP), R11
 	CMPQ       R10, R11
-	JGE        none839
+	JGE        none843
 	MOVLQSX    (DX)(R10*4), R10
 	CMPQ       R10, R8
-	JCC        none839
+	JCC        none843
 	MOVQ       start_base+72(FP), R11
 	MOVQ       (R11)(R10*8), R10
 	PREFETCHT0 (BX)(R10*4)
 	PREFETCHT0 64(BX)(R10*4)
 
-none839:
+none843:
 	VMOVSD  (SI)(AX*8), X0
 	MOVLQSX (DX)(AX*4), R11
 	CMPQ    R11, R8
-	JCC     none840
+	JCC     none844
 	MOVQ    start_base+72(FP), R12
 	MOVQ    (R12)(R11*8), R10
 	MOVQ    8(R12)(R11*8), R11
-	JMP     test842
+	JMP     test846
 
-loop841:
+loop845:
 	IMUL3L $0x08, (BX)(R10*4), R12
 	IMUL3L $0x08, 4(BX)(R10*4), R13
 	IMUL3L $0x08, 8(BX)(R10*4), R14
@@ -19684,24 +19977,24 @@ loop841:
 	VMOVSD X4, (CX)(R15*8)
 	ADDQ   $0x04, R10
 
-test842:
+test846:
 	LEAQ 4(R10), R12
 	CMPQ R12, R11
-	JLE  loop841
-	JMP  test844
+	JLE  loop845
+	JMP  test848
 
-loop843:
+loop847:
 	IMUL3L $0x08, (BX)(R10*4), R12
 	VADDSD (CX)(R12*8), X0, X1
 	VMOVSD X1, (CX)(R12*8)
 	ADDQ   $0x01, R10
 
-test844:
+test848:
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JLE  loop843
+	JLE  loop847
 
-none840:
+none844:
 	MOVQ    perColumn_base+24(FP), R10
 	ADDQ    $0x08, CX
 	LEAQ    (R10)(DI*8), R11
@@ -19709,40 +20002,40 @@ none840:
 	CMOVQEQ R10, CX
 	ADDQ    $0x00000001, AX
 
-test838:
+test842:
 	CMPQ AX, R9
-	JLE  loop837
-	JMP  end836
+	JLE  loop841
+	JMP  end840
 
-narrow835:
+narrow839:
 	MOVQ rows_len+56(FP), R9
 	LEAQ -1(R9), R9
-	JMP  test846
+	JMP  test850
 
-loop845:
+loop849:
 	LEAQ       8(AX), R10
 	MOVQ       rows_len+56(FP), R11
 	CMPQ       R10, R11
-	JGE        none847
+	JGE        none851
 	MOVLQSX    (DX)(R10*4), R10
 	CMPQ       R10, R8
-	JCC        none847
+	JCC        none851
 	MOVQ       start_base+72(FP), R11
 	MOVQ       (R11)(R10*8), R10
 	PREFETCHT0 (BX)(R10*4)
 	PREFETCHT0 64(BX)(R10*4)
 
-none847:
+none851:
 	VMOVSD  (SI)(AX*8), X0
 	MOVLQSX (DX)(AX*4), R11
 	CMPQ    R11, R8
-	JCC     none848
+	JCC     none852
 	MOVQ    start_base+72(FP), R12
 	MOVQ    (R12)(R11*8), R10
 	MOVQ    8(R12)(R11*8), R11
-	JMP     test850
+	JMP     test854
 
-loop849:
+loop853:
 	MOVLQSX (BX)(R10*4), R12
 	IMULQ   DI, R12
 	MOVLQSX 4(BX)(R10*4), R13
@@ -19761,25 +20054,25 @@ loop849:
 	VMOVSD  X4, (CX)(R15*8)
 	ADDQ    $0x04, R10
 
-test850:
+test854:
 	LEAQ 4(R10), R12
 	CMPQ R12, R11
-	JLE  loop849
-	JMP  test852
+	JLE  loop853
+	JMP  test856
 
-loop851:
+loop855:
 	MOVLQSX (BX)(R10*4), R12
 	IMULQ   DI, R12
 	VADDSD  (CX)(R12*8), X0, X1
 	VMOVSD  X1, (CX)(R12*8)
 	ADDQ    $0x01, R10
 
-test852:
+test856:
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JLE  loop851
+	JLE  loop855
 
-none848:
+none852:
 	MOVQ    perColumn_base+24(FP), R10
 	ADDQ    $0x08, CX
 	LEAQ    (R10)(DI*8), R11
@@ -19787,17 +20080,17 @@ none848:
 	CMOVQEQ R10, CX
 	ADDQ    $0x00000001, AX
 
-test846:
+test850:
 	CMPQ AX, R9
-	JLE  loop845
+	JLE  loop849
 
-end836:
-end816:
+end840:
+end820:
 	VZEROUPPER
 
-other814:
+other818:
 	CMPB ·active+0(SB), $0x01
-	JNE  other853
+	JNE  other857
 	MOVQ perColumn_base+24(FP), CX
 	MOVQ rows_base+48(FP), DX
 	MOVQ column_base+96(FP), BX
@@ -19807,22 +20100,22 @@ other814:
 	DECQ R8
 	MOVQ entries_len+128(FP), R9
 	CMPQ R9, $0x00
-	JEQ  ones854
+	JEQ  ones858
 	MOVQ perRow_base+0(FP), R9
 	CMPQ DI, $0x08
-	JNE  narrow856
+	JNE  narrow860
 	MOVQ rows_len+56(FP), R10
 	LEAQ -1(R10), R10
-	JMP  test859
+	JMP  test863
 
-loop858:
+loop862:
 	LEAQ       8(AX), R11
 	MOVQ       rows_len+56(FP), R12
 	CMPQ       R11, R12
-	JGE        none860
+	JGE        none864
 	MOVLQSX    (DX)(R11*4), R11
 	CMPQ       R11, R8
-	JCC        none860
+	JCC        none864
 	MOVQ       start_base+72(FP), R12
 	MOVQ       (R12)(R11*8), R11
 	PREFETCHT0 (BX)(R11*4)
@@ -19832,17 +20125,17 @@ loop858:
 	PREFETCHT0 128(SI)(R11*8)
 	PREFETCHT0 192(SI)(R11*8)
 
-none860:
+none864:
 	VMOVSD  (R9)(AX*8), X0
 	MOVLQSX (DX)(AX*4), R12
 	CMPQ    R12, R8
-	JCC     none861
+	JCC     none865
 	MOVQ    start_base+72(FP), R13
 	MOVQ    (R13)(R12*8), R11
 	MOVQ    8(R13)(R12*8), R12
-	JMP     test863
+	JMP     test867
 
-loop862:
+loop866:
 	IMUL3L $0x08, (BX)(R11*4), R13
 	IMUL3L $0x08, 4(BX)(R11*4), R14
 	IMUL3L $0x08, 8(BX)(R11*4), R15
@@ -19861,25 +20154,25 @@ loop862:
 	VMOVSD X4, (CX)(BP*8)
 	ADDQ   $0x04, R11
 
-test863:
+test867:
 	LEAQ 4(R11), R13
 	CMPQ R13, R12
-	JLE  loop862
-	JMP  test865
+	JLE  loop866
+	JMP  test869
 
-loop864:
+loop868:
 	IMUL3L $0x08, (BX)(R11*4), R13
 	VMULSD (SI)(R11*8), X0, X1
 	VADDSD (CX)(R13*8), X1, X1
 	VMOVSD X1, (CX)(R13*8)
 	ADDQ   $0x01, R11
 
-test865:
+test869:
 	LEAQ 1(R11), R13
 	CMPQ R13, R12
-	JLE  loop864
+	JLE  loop868
 
-none861:
+none865:
 	MOVQ    perColumn_base+24(FP), R11
 	ADDQ    $0x08, CX
 	LEAQ    (R11)(DI*8), R12
@@ -19887,24 +20180,24 @@ none861:
 	CMOVQEQ R11, CX
 	ADDQ    $0x00000001, AX
 
-test859:
+test863:
 	CMPQ AX, R10
-	JLE  loop858
-	JMP  end857
+	JLE  loop862
+	JMP  end861
 
-narrow856:
+narrow860:
 	MOVQ rows_len+56(FP), R10
 	LEAQ -1(R10), R10
-	JMP  test867
+	JMP  test871
 
-loop866:
+loop870:
 	LEAQ       8(AX), R11
 	MOVQ       rows_len+56(FP), R12
 	CMPQ       R11, R12
-	JGE        none868
+	JGE        none872
 	MOVLQSX    (DX)(R11*4), R11
 	CMPQ       R11, R8
-	JCC        none868
+	JCC        none872
 	MOVQ       start_base+72(FP), R12
 	MOVQ       (R12)(R11*8), R11
 	PREFETCHT0 (BX)(R11*4)
@@ -19914,17 +20207,17 @@ loop866:
 	PREFETCHT0 128(SI)(R11*8)
 	PREFETCHT0 192(SI)(R11*8)
 
-none868:
+none872:
 	VMOVSD  (R9)(AX*8), X0
 	MOVLQSX (DX)(AX*4), R12
 	CMPQ    R12, R8
-	JCC     none869
+	JCC     none873
 	MOVQ    start_base+72(FP), R13
 	MOVQ    (R13)(R12*8), R11
 	MOVQ    8(R13)(R12*8), R12
-	JMP     test871
+	JMP     test875
 
-loop870:
+loop874:
 	MOVLQSX (BX)(R11*4), R13
 	IMULQ   DI, R13
 	MOVLQSX 4(BX)(R11*4), R14
@@ -19947,13 +20240,13 @@ loop870:
 	VMOVSD  X4, (CX)(BP*8)
 	ADDQ    $0x04, R11
 
-test871:
+test875:
 	LEAQ 4(R11), R13
 	CMPQ R13, R12
-	JLE  loop870
-	JMP  test873
+	JLE  loop874
+	JMP  test877
 
-loop872:
+loop876:
 	MOVLQSX (BX)(R11*4), R13
 	IMULQ   DI, R13
 	VMULSD  (SI)(R11*8), X0, X1
@@ -19961,12 +20254,12 @@ loop872:
 	VMOVSD  X1, (CX)(R13*8)
 	ADDQ    $0x01, R11
 
-test873:
+test877:
 	LEAQ 1(R11), R13
 	CMPQ R13, R12
-	JLE  loop872
+	JLE  loop876
 
-none869:
+none873:
 	MOVQ    perColumn_base+24(FP), R11
 	ADDQ    $0x08, CX
 	LEAQ    (R11)(DI*8), R12
@@ -19974,45 +20267,45 @@ none869:
 	CMOVQEQ R11, CX
 	ADDQ    $0x00000001, AX
 
-test867:
+test871:
 	CMPQ AX, R10
-	JLE  loop866
+	JLE  loop870
 
-end857:
-	JMP end855
+end861:
+	JMP end859
 
-ones854:
+ones858:
 	MOVQ perRow_base+0(FP), SI
 	CMPQ DI, $0x08
-	JNE  narrow874
+	JNE  narrow878
 	MOVQ rows_len+56(FP), R9
 	LEAQ -1(R9), R9
-	JMP  test877
+	JMP  test881
 
-loop876:
+loop880:
 	LEAQ       8(AX), R10
 	MOVQ       rows_len+56(FP), R11
 	CMPQ       R10, R11
-	JGE        none878
+	JGE        none882
 	MOVLQSX    (DX)(R10*4), R10
 	CMPQ       R10, R8
-	JCC        none878
+	JCC        none882
 	MOVQ       start_base+72(FP), R11
 	MOVQ       (R11)(R10*8), R10
 	PREFETCHT0 (BX)(R10*4)
 	PREFETCHT0 64(BX)(R10*4)
 
-none878:
+none882:
 	VMOVSD  (SI)(AX*8), X0
 	MOVLQSX (DX)(AX*4), R11
 	CMPQ    R11, R8
-	JCC     none879
+	JCC     none883
 	MOVQ    start_base+72(FP), R12
 	MOVQ    (R12)(R11*8), R10
 	MOVQ    8(R12)(R11*8), R11
-	JMP     test881
+	JMP     test885
 
-loop880:
+loop884:
 	IMUL3L $0x08, (BX)(R10*4), R12
 	IMUL3L $0x08, 4(BX)(R10*4), R13
 	IMUL3L $0x08, 8(BX)(R10*4), R14
@@ -20027,24 +20320,24 @@ loop880:
 	VMOVSD X4, (CX)(R15*8)
 	ADDQ   $0x04, R10
 
-test881:
+test885:
 	LEAQ 4(R10), R12
 	CMPQ R12, R11
-	JLE  loop880
-	JMP  test883
+	JLE  loop884
+	JMP  test887
 
-loop882:
+loop886:
 	IMUL3L $0x08, (BX)(R10*4), R12
 	VADDSD (CX)(R12*8), X0, X1
 	VMOVSD X1, (CX)(R12*8)
 	ADDQ   $0x01, R10
 
-test883:
+test887:
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JLE  loop882
+	JLE  loop886
 
-none879:
+none883:
 	MOVQ    perColumn_base+24(FP), R10
 	ADDQ    $0x08, CX
 	LEAQ    (R10)(DI*8), R11
@@ -20052,40 +20345,40 @@ none879:
 	CMOVQEQ R10, CX
 	ADDQ    $0x00000001, AX
 
-test877:
+test881:
 	CMPQ AX, R9
-	JLE  loop876
-	JMP  end875
+	JLE  loop880
+	JMP  end879
 
-narrow874:
+narrow878:
 	MOVQ rows_len+56(FP), R9
 	LEAQ -1(R9), R9
-	JMP  test885
+	JMP  test889
 
-loop884:
+loop888:
 	LEAQ       8(AX), R10
 	MOVQ       rows_len+56(FP), R11
 	CMPQ       R10, R11
-	JGE        none886
+	JGE        none890
 	MOVLQSX    (DX)(R10*4), R10
 	CMPQ       R10, R8
-	JCC        none886
+	JCC        none890
 	MOVQ       start_base+72(FP), R11
 	MOVQ       (R11)(R10*8), R10
 	PREFETCHT0 (BX)(R10*4)
 	PREFETCHT0 64(BX)(R10*4)
 
-none886:
+none890:
 	VMOVSD  (SI)(AX*8), X0
 	MOVLQSX (DX)(AX*4), R11
 	CMPQ    R11, R8
-	JCC     none887
+	JCC     none891
 	MOVQ    start_base+72(FP), R12
 	MOVQ    (R12)(R11*8), R10
 	MOVQ    8(R12)(R11*8), R11
-	JMP     test889
+	JMP     test893
 
-loop888:
+loop892:
 	MOVLQSX (BX)(R10*4), R12
 	IMULQ   DI, R12
 	MOVLQSX 4(BX)(R10*4), R13
@@ -20104,25 +20397,25 @@ loop888:
 	VMOVSD  X4, (CX)(R15*8)
 	ADDQ    $0x04, R10
 
-test889:
+test893:
 	LEAQ 4(R10), R12
 	CMPQ R12, R11
-	JLE  loop888
-	JMP  test891
+	JLE  loop892
+	JMP  test895
 
-loop890:
+loop894:
 	MOVLQSX (BX)(R10*4), R12
 	IMULQ   DI, R12
 	VADDSD  (CX)(R12*8), X0, X1
 	VMOVSD  X1, (CX)(R12*8)
 	ADDQ    $0x01, R10
 
-test891:
+test895:
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JLE  loop890
+	JLE  loop894
 
-none887:
+none891:
 	MOVQ    perColumn_base+24(FP), R10
 	ADDQ    $0x08, CX
 	LEAQ    (R10)(DI*8), R11
@@ -20130,15 +20423,15 @@ none887:
 	CMOVQEQ R10, CX
 	ADDQ    $0x00000001, AX
 
-test885:
+test889:
 	CMPQ AX, R9
-	JLE  loop884
+	JLE  loop888
 
-end875:
-end855:
+end879:
+end859:
 	VZEROUPPER
 
-other853:
+other857:
 	RET
 
 // func denseDots(perRow []float64, perColumn []float64, entries []float64, width int)
@@ -20146,10 +20439,10 @@ other853:
 TEXT ·denseDots(SB), NOSPLIT, $0-80
 	XORQ   AX, AX
 	CMPB   ·active+0(SB), $0x02
-	JNE    other892
+	JNE    other896
 	MOVQ   width+72(FP), CX
 	CMPQ   CX, $0x08
-	JNE    narrow894
+	JNE    narrow898
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -20158,7 +20451,7 @@ TEXT ·denseDots(SB), NOSPLIT, $0-80
 	MOVQ   perColumn_base+24(FP), BX
 	MOVQ   perColumn_len+32(FP), SI
 
-loop895:
+loop899:
 	VMOVUPD (BX)(AX*8), Z4
 	VMULPD  (DX), Z4, Z5
 	VADDPD  Z5, Z0, Z0
@@ -20171,7 +20464,7 @@ loop895:
 	ADDQ    $0x00000100, DX
 	ADDQ    CX, AX
 	CMPQ    AX, SI
-	JLT     loop895
+	JLT     loop899
 	MOVQ    perRow_base+0(FP), DX
 	VMOVUPD Z0, (DX)
 	LEAQ    (DX)(CX*8), DX
@@ -20181,9 +20474,9 @@ loop895:
 	LEAQ    (DX)(CX*8), DX
 	VMOVUPD Z3, (DX)
 	LEAQ    (DX)(CX*8), DX
-	JMP     end893
+	JMP     end897
 
-narrow894:
+narrow898:
 	LEAQ     masks<>+64(SB), DX
 	IMUL3Q   $0x08, CX, BX
 	SUBQ     BX, DX
@@ -20197,7 +20490,7 @@ narrow894:
 	MOVQ     perColumn_base+24(FP), BX
 	MOVQ     perColumn_len+32(FP), SI
 
-loop896:
+loop900:
 	VMOVUPD.Z (BX)(AX*8), K1, Z4
 	VMULPD    (DX), Z4, Z5
 	VADDPD    Z5, Z0, Z0
@@ -20210,7 +20503,7 @@ loop896:
 	ADDQ      $0x00000100, DX
 	ADDQ      CX, AX
 	CMPQ      AX, SI
-	JLT       loop896
+	JLT       loop900
 	MOVQ      perRow_base+0(FP), DX
 	VMOVUPD   Z0, K1, (DX)
 	LEAQ      (DX)(CX*8), DX
@@ -20221,15 +20514,15 @@ loop896:
 	VMOVUPD   Z3, K1, (DX)
 	LEAQ      (DX)(CX*8), DX
 
-end893:
+end897:
 	VZEROUPPER
 
-other892:
+other896:
 	CMPB   ·active+0(SB), $0x01
-	JNE    other897
+	JNE    other901
 	MOVQ   width+72(FP), CX
 	CMPQ   CX, $0x08
-	JNE    narrow899
+	JNE    narrow903
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
@@ -20242,7 +20535,7 @@ other892:
 	MOVQ   perColumn_base+24(FP), BX
 	MOVQ   perColumn_len+32(FP), SI
 
-loop900:
+loop904:
 	VMOVUPD (BX)(AX*8), Y8
 	VMOVUPD 32(BX)(AX*8), Y9
 	VMULPD  (DX), Y8, Y10
@@ -20264,7 +20557,7 @@ loop900:
 	ADDQ    $0x00000100, DX
 	ADDQ    CX, AX
 	CMPQ    AX, SI
-	JLT     loop900
+	JLT     loop904
 	MOVQ    perRow_base+0(FP), AX
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
@@ -20278,9 +20571,9 @@ loop900:
 	VMOVUPD Y6, (AX)
 	VMOVUPD Y7, 32(AX)
 	LEAQ    (AX)(CX*8), AX
-	JMP     end898
+	JMP     end902
 
-narrow899:
+narrow903:
 	LEAQ   masks<>+64(SB), DX
 	IMUL3Q $0x08, CX, BX
 	SUBQ   BX, DX
@@ -20296,7 +20589,7 @@ narrow899:
 	MOVQ   perColumn_base+24(FP), SI
 	MOVQ   perColumn_len+32(FP), DI
 
-loop901:
+loop905:
 	VMOVUPD    (DX), Y8
 	VMASKMOVPD (SI)(AX*8), Y8, Y8
 	VMOVUPD    32(DX), Y9
@@ -20320,7 +20613,7 @@ loop901:
 	ADDQ       $0x00000100, BX
 	ADDQ       CX, AX
 	CMPQ       AX, DI
-	JLT        loop901
+	JLT        loop905
 	MOVQ       perRow_base+0(FP), AX
 	VMOVUPD    (DX), Y8
 	VMASKMOVPD Y0, Y8, (AX)
@@ -20343,10 +20636,10 @@ loop901:
 	VMASKMOVPD Y7, Y0, 32(AX)
 	LEAQ       (AX)(CX*8), AX
 
-end898:
+end902:
 	VZEROUPPER
 
-other897:
+other901:
 	RET
 
 // func denseAdds(perRow []float64, perColumn []float64, entries []float64, width int)
@@ -20354,10 +20647,10 @@ other897:
 TEXT ·denseAdds(SB), NOSPLIT, $0-80
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other902
+	JNE     other906
 	MOVQ    width+72(FP), CX
 	CMPQ    CX, $0x08
-	JNE     narrow904
+	JNE     narrow908
 	MOVQ    perRow_base+0(FP), DX
 	VMOVUPD (DX), Z0
 	LEAQ    (DX)(CX*8), DX
@@ -20371,7 +20664,7 @@ TEXT ·denseAdds(SB), NOSPLIT, $0-80
 	MOVQ    perColumn_base+24(FP), BX
 	MOVQ    perColumn_len+32(FP), SI
 
-loop905:
+loop909:
 	VMOVUPD (BX)(AX*8), Z4
 	VMULPD  (DX), Z0, Z5
 	VADDPD  Z5, Z4, Z4
@@ -20385,10 +20678,10 @@ loop905:
 	ADDQ    $0x00000100, DX
 	ADDQ    CX, AX
 	CMPQ    AX, SI
-	JLT     loop905
-	JMP     end903
+	JLT     loop909
+	JMP     end907
 
-narrow904:
+narrow908:
 	LEAQ      masks<>+64(SB), DX
 	IMUL3Q    $0x08, CX, BX
 	SUBQ      BX, DX
@@ -20407,7 +20700,7 @@ narrow904:
 	MOVQ      perColumn_base+24(FP), BX
 	MOVQ      perColumn_len+32(FP), SI
 
-loop906:
+loop910:
 	VMOVUPD.Z (BX)(AX*8), K1, Z4
 	VMULPD    (DX), Z0, Z5
 	VADDPD    Z5, Z4, Z4
@@ -20421,17 +20714,17 @@ loop906:
 	ADDQ      $0x00000100, DX
 	ADDQ      CX, AX
 	CMPQ      AX, SI
-	JLT       loop906
+	JLT       loop910
 
-end903:
+end907:
 	VZEROUPPER
 
-other902:
+other906:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other907
+	JNE     other911
 	MOVQ    width+72(FP), CX
 	CMPQ    CX, $0x08
-	JNE     narrow909
+	JNE     narrow913
 	MOVQ    perRow_base+0(FP), DX
 	VMOVUPD (DX), Y0
 	VMOVUPD 32(DX), Y1
@@ -20449,7 +20742,7 @@ other902:
 	MOVQ    perColumn_base+24(FP), BX
 	MOVQ    perColumn_len+32(FP), SI
 
-loop910:
+loop914:
 	VMOVUPD (BX)(AX*8), Y8
 	VMOVUPD 32(BX)(AX*8), Y9
 	VMULPD  (DX), Y0, Y10
@@ -20473,10 +20766,10 @@ loop910:
 	ADDQ    $0x00000100, DX
 	ADDQ    CX, AX
 	CMPQ    AX, SI
-	JLT     loop910
-	JMP     end908
+	JLT     loop914
+	JMP     end912
 
-narrow909:
+narrow913:
 	LEAQ       masks<>+64(SB), DX
 	IMUL3Q     $0x08, CX, BX
 	SUBQ       BX, DX
@@ -20505,7 +20798,7 @@ narrow909:
 	MOVQ       perColumn_base+24(FP), SI
 	MOVQ       perColumn_len+32(FP), DI
 
-loop911:
+loop915:
 	VMOVUPD    (DX), Y8
 	VMASKMOVPD (SI)(AX*8), Y8, Y8
 	VMOVUPD    32(DX), Y9
@@ -20533,12 +20826,12 @@ loop911:
 	ADDQ       $0x00000100, BX
 	ADDQ       CX, AX
 	CMPQ       AX, DI
-	JLT        loop911
+	JLT        loop915
 
-end908:
+end912:
 	VZEROUPPER
 
-other907:
+other911:
 	RET
 
 // func oneHotDots(perRow []float64, perColumn []float64, rows []int32, places []uint16, rowBytes int)
@@ -20546,16 +20839,16 @@ other907:
 TEXT ·oneHotDots(SB), NOSPLIT, $0-104
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other912
+	JNE  other916
 	MOVQ rows_len+56(FP), CX
 	LEAQ -8(CX), CX
-	JMP  test914
+	JMP  test918
 
-loop913:
+loop917:
 	LEAQ       8(AX), DX
 	MOVQ       rows_len+56(FP), BX
 	CMPQ       DX, BX
-	JGE        none915
+	JGE        none919
 	MOVQ       rows_base+48(FP), BX
 	MOVQ       places_base+72(FP), SI
 	MOVQ       rowBytes+96(FP), DI
@@ -20600,7 +20893,7 @@ loop913:
 	PREFETCHT0 (DX)
 	PREFETCHT0 (DX)(DI*1)
 
-none915:
+none919:
 	VXORPD  X0, X0, X0
 	VXORPD  X1, X1, X1
 	VXORPD  X2, X2, X2
@@ -20639,7 +20932,7 @@ none915:
 	MOVQ    perColumn_base+24(FP), R14
 	XORQ    BX, BX
 
-loop916:
+loop920:
 	MOVWQZX (DI)(BX*1), R15
 	VADDSD  (R14)(R15*8), X0, X0
 	MOVWQZX (R8)(BX*1), R15
@@ -20658,7 +20951,7 @@ loop916:
 	VADDSD  56(R14)(R15*8), X7, X7
 	ADDQ    $0x02, BX
 	CMPQ    BX, SI
-	JLT     loop916
+	JLT     loop920
 	MOVQ    perRow_base+0(FP), DX
 	VMOVSD  X0, (DX)(AX*8)
 	VMOVSD  X1, 8(DX)(AX*8)
@@ -20670,23 +20963,23 @@ loop916:
 	VMOVSD  X7, 56(DX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test914:
+test918:
 	CMPQ AX, CX
-	JLE  loop913
+	JLE  loop917
 	VZEROUPPER
 
-other912:
+other916:
 	CMPB ·active+0(SB), $0x01
-	JNE  other917
+	JNE  other921
 	MOVQ rows_len+56(FP), CX
 	LEAQ -8(CX), CX
-	JMP  test919
+	JMP  test923
 
-loop918:
+loop922:
 	LEAQ       8(AX), DX
 	MOVQ       rows_len+56(FP), BX
 	CMPQ       DX, BX
-	JGE        none920
+	JGE        none924
 	MOVQ       rows_base+48(FP), BX
 	MOVQ       places_base+72(FP), SI
 	MOVQ       rowBytes+96(FP), DI
@@ -20731,7 +21024,7 @@ loop918:
 	PREFETCHT0 (DX)
 	PREFETCHT0 (DX)(DI*1)
 
-none920:
+none924:
 	VXORPD  X0, X0, X0
 	VXORPD  X1, X1, X1
 	VXORPD  X2, X2, X2
@@ -20740,95 +21033,6 @@ none920:
 	VXORPD  X5, X5, X5
 	VXORPD  X6, X6, X6
 	VXORPD  X7, X7, X7
-	MOVQ    rows_base+48(FP), DX
-	MOVQ    places_base+72(FP), BX
-	MOVQ    rowBytes+96(FP), SI
-	MOVLQSX (DX)(AX*4), DI
-	IMULQ   SI, DI
-	ADDQ    BX, DI
-	MOVLQSX 4(DX)(AX*4), R8
-	IMULQ   SI, R8
-	ADDQ    BX, R8
-	MOVLQSX 8(DX)(AX*4), R9
-	IMULQ   SI, R9
-	ADDQ    BX, R9
-	MOVLQSX 12(DX)(AX*4), R10
-	IMULQ   SI, R10
-	ADDQ    BX, R10
-	MOVLQSX 16(DX)(AX*4), R11
-	IMULQ   SI, R11
-	ADDQ    BX, R11
-	MOVLQSX 20(DX)(AX*4), R12
-	IMULQ   SI, R12
-	ADDQ    BX, R12
-	MOVLQSX 24(DX)(AX*4), R13
-	IMULQ   SI, R13
-	ADDQ    BX, R13
-	MOVLQSX 28(DX)(AX*4), DX
-	IMULQ   SI, DX
-	ADDQ    BX, DX
-	MOVQ    perColumn_base+24(FP), R14
-	XORQ    BX, BX
-
-loop921:
-	MOVWQZX (DI)(BX*1), R15
-	VADDSD  (R14)(R15*8), X0, X0
-	MOVWQZX (R8)(BX*1), R15
-	VADDSD  8(R14)(R15*8), X1, X1
-	MOVWQZX (R9)(BX*1), R15
-	VADDSD  16(R14)(R15*8), X2, X2
-	MOVWQZX (R10)(BX*1), R15
-	VADDSD  24(R14)(R15*8), X3, X3
-	MOVWQZX (R11)(BX*1), R15
-	VADDSD  32(R14)(R15*8), X4, X4
-	MOVWQZX (R12)(BX*1), R15
-	VADDSD  40(R14)(R15*8), X5, X5
-	MOVWQZX (R13)(BX*1), R15
-	VADDSD  48(R14)(R15*8), X6, X6
-	MOVWQZX (DX)(BX*1), R15
-	VADDSD  56(R14)(R15*8), X7, X7
-	ADDQ    $0x02, BX
-	CMPQ    BX, SI
-	JLT     loop921
-	MOVQ    perRow_base+0(FP), DX
-	VMOVSD  X0, (DX)(AX*8)
-	VMOVSD  X1, 8(DX)(AX*8)
-	VMOVSD  X2, 16(DX)(AX*8)
-	VMOVSD  X3, 24(DX)(AX*8)
-	VMOVSD  X4, 32(DX)(AX*8)
-	VMOVSD  X5, 40(DX)(AX*8)
-	VMOVSD  X6, 48(DX)(AX*8)
-	VMOVSD  X7, 56(DX)(AX*8)
-	ADDQ    $0x00000008, AX
-
-test919:
-	CMPQ AX, CX
-	JLE  loop918
-	VZEROUPPER
-
-other917:
-	RET
-
-// func oneHotAdds(perRow []float64, perColumn []float64, rows []int32, places []uint16, rowBytes int)
-// Requires: AVX
-TEXT ·oneHotAdds(SB), NOSPLIT, $0-104
-	XORQ AX, AX
-	CMPB ·active+0(SB), $0x02
-	JNE  other922
-	MOVQ rows_len+56(FP), CX
-	LEAQ -8(CX), CX
-	JMP  test924
-
-loop923:
-	MOVQ    perRow_base+0(FP), DX
-	VMOVSD  (DX)(AX*8), X0
-	VMOVSD  8(DX)(AX*8), X1
-	VMOVSD  16(DX)(AX*8), X2
-	VMOVSD  24(DX)(AX*8), X3
-	VMOVSD  32(DX)(AX*8), X4
-	VMOVSD  40(DX)(AX*8), X5
-	VMOVSD  48(DX)(AX*8), X6
-	VMOVSD  56(DX)(AX*8), X7
 	MOVQ    rows_base+48(FP), DX
 	MOVQ    places_base+72(FP), BX
 	MOVQ    rowBytes+96(FP), SI
@@ -20861,41 +21065,48 @@ loop923:
 
 loop925:
 	MOVWQZX (DI)(BX*1), R15
-	VADDSD  (R14)(R15*8), X0, X8
-	VMOVSD  X8, (R14)(R15*8)
+	VADDSD  (R14)(R15*8), X0, X0
 	MOVWQZX (R8)(BX*1), R15
-	VADDSD  8(R14)(R15*8), X1, X8
-	VMOVSD  X8, 8(R14)(R15*8)
+	VADDSD  8(R14)(R15*8), X1, X1
 	MOVWQZX (R9)(BX*1), R15
-	VADDSD  16(R14)(R15*8), X2, X8
-	VMOVSD  X8, 16(R14)(R15*8)
+	VADDSD  16(R14)(R15*8), X2, X2
 	MOVWQZX (R10)(BX*1), R15
-	VADDSD  24(R14)(R15*8), X3, X8
-	VMOVSD  X8, 24(R14)(R15*8)
+	VADDSD  24(R14)(R15*8), X3, X3
 	MOVWQZX (R11)(BX*1), R15
-	VADDSD  32(R14)(R15*8), X4, X8
-	VMOVSD  X8, 32(R14)(R15*8)
+	VADDSD  32(R14)(R15*8), X4, X4
 	MOVWQZX (R12)(BX*1), R15
-	VADDSD  40(R14)(R15*8), X5, X8
-	VMOVSD  X8, 40(R14)(R15*8)
+	VADDSD  40(R14)(R15*8), X5, X5
 	MOVWQZX (R13)(BX*1), R15
-	VADDSD  48(R14)(R15*8), X6, X8
-	VMOVSD  X8, 48(R14)(R15*8)
+	VADDSD  48(R14)(R15*8), X6, X6
 	MOVWQZX (DX)(BX*1), R15
-	VADDSD  56(R14)(R15*8), X7, X8
-	VMOVSD  X8, 56(R14)(R15*8)
+	VADDSD  56(R14)(R15*8), X7, X7
 	ADDQ    $0x02, BX
 	CMPQ    BX, SI
 	JLT     loop925
+	MOVQ    perRow_base+0(FP), DX
+	VMOVSD  X0, (DX)(AX*8)
+	VMOVSD  X1, 8(DX)(AX*8)
+	VMOVSD  X2, 16(DX)(AX*8)
+	VMOVSD  X3, 24(DX)(AX*8)
+	VMOVSD  X4, 32(DX)(AX*8)
+	VMOVSD  X5, 40(DX)(AX*8)
+	VMOVSD  X6, 48(DX)(AX*8)
+	VMOVSD  X7, 56(DX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test924:
+test923:
 	CMPQ AX, CX
-	JLE  loop923
+	JLE  loop922
 	VZEROUPPER
 
-other922:
-	CMPB ·active+0(SB), $0x01
+other921:
+	RET
+
+// func oneHotAdds(perRow []float64, perColumn []float64, rows []int32, places []uint16, rowBytes int)
+// Requires: AVX
+TEXT ·oneHotAdds(SB), NOSPLIT, $0-104
+	XORQ AX, AX
+	CMPB ·active+0(SB), $0x02
 	JNE  other926
 	MOVQ rows_len+56(FP), CX
 	LEAQ -8(CX), CX
@@ -20977,4 +21188,86 @@ test928:
 	VZEROUPPER
 
 other926:
+	CMPB ·active+0(SB), $0x01
+	JNE  other930
+	MOVQ rows_len+56(FP), CX
+	LEAQ -8(CX), CX
+	JMP  test932
+
+loop931:
+	MOVQ    perRow_base+0(FP), DX
+	VMOVSD  (DX)(AX*8), X0
+	VMOVSD  8(DX)(AX*8), X1
+	VMOVSD  16(DX)(AX*8), X2
+	VMOVSD  24(DX)(AX*8), X3
+	VMOVSD  32(DX)(AX*8), X4
+	VMOVSD  40(DX)(AX*8), X5
+	VMOVSD  48(DX)(AX*8), X6
+	VMOVSD  56(DX)(AX*8), X7
+	MOVQ    rows_base+48(FP), DX
+	MOVQ    places_base+72(FP), BX
+	MOVQ    rowBytes+96(FP), SI
+	MOVLQSX (DX)(AX*4), DI
+	IMULQ   SI, DI
+	ADDQ    BX, DI
+	MOVLQSX 4(DX)(AX*4), R8
+	IMULQ   SI, R8
+	ADDQ    BX, R8
+	MOVLQSX 8(DX)(AX*4), R9
+	IMULQ   SI, R9
+	ADDQ    BX, R9
+	MOVLQSX 12(DX)(AX*4), R10
+	IMULQ   SI, R10
+	ADDQ    BX, R10
+	MOVLQSX 16(DX)(AX*4), R11
+	IMULQ   SI, R11
+	ADDQ    BX, R11
+	MOVLQSX 20(DX)(AX*4), R12
+	IMULQ   SI, R12
+	ADDQ    BX, R12
+	MOVLQSX 24(DX)(AX*4), R13
+	IMULQ   SI, R13
+	ADDQ    BX, R13
+	MOVLQSX 28(DX)(AX*4), DX
+	IMULQ   SI, DX
+	ADDQ    BX, DX
+	MOVQ    perColumn_base+24(FP), R14
+	XORQ    BX, BX
+
+loop933:
+	MOVWQZX (DI)(BX*1), R15
+	VADDSD  (R14)(R15*8), X0, X8
+	VMOVSD  X8, (R14)(R15*8)
+	MOVWQZX (R8)(BX*1), R15
+	VADDSD  8(R14)(R15*8), X1, X8
+	VMOVSD  X8, 8(R14)(R15*8)
+	MOVWQZX (R9)(BX*1), R15
+	VADDSD  16(R14)(R15*8), X2, X8
+	VMOVSD  X8, 16(R14)(R15*8)
+	MOVWQZX (R10)(BX*1), R15
+	VADDSD  24(R14)(R15*8), X3, X8
+	VMOVSD  X8, 24(R14)(R15*8)
+	MOVWQZX (R11)(BX*1), R15
+	VADDSD  32(R14)(R15*8), X4, X8
+	VMOVSD  X8, 32(R14)(R15*8)
+	MOVWQZX (R12)(BX*1), R15
+	VADDSD  40(R14)(R15*8), X5, X8
+	VMOVSD  X8, 40(R14)(R15*8)
+	MOVWQZX (R13)(BX*1), R15
+	VADDSD  48(R14)(R15*8), X6, X8
+	VMOVSD  X8, 48(R14)(R15*8)
+	MOVWQZX (DX)(BX*1), R15
+	VADDSD  56(R14)(R15*8), X7, X8
+	VMOVSD  X8, 56(R14)(R15*8)
+	ADDQ    $0x02, BX
+	CMPQ    BX, SI
+	JLT     loop933
+	ADDQ    $0x00000008, AX
+
+test932:
+	CMPQ AX, CX
+	JLE  loop931
+	VZEROUPPER
+
+other930:
 	RET

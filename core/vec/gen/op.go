@@ -29,10 +29,10 @@ func opKernels() {
 	op1("Sign", func(a value) value { return indicator(greater)(a, a.number(0)).sub(indicator(less)(a, a.number(0))) })
 	op1("Sqrt", value.sqrt)
 
-	elementary("Exp", exp)
+	short("Exp", exp)
 	elementary("Log", anyLog)
 	elementary("Log1p", log1p)
-	elementary("Sigmoid", func(a value, stop LabelRef) value {
+	short("Sigmoid", func(a value, stop LabelRef) value {
 		e := exp(a.xor(a.bits(1<<63)), stop)
 		return a.number(1).div(a.number(1).add(e))
 	})
@@ -51,25 +51,38 @@ func indicator(p predicate) func(a, b value) value {
 }
 
 func op1(name string, f func(a value) value) {
-	op(name, 1, 1, func(v []value, _ LabelRef) value { return f(v[0]) })
+	op(name, 1, oneRow, func(v []value, _ LabelRef) value { return f(v[0]) })
 }
 
 func op2(name string, f func(a, b value) value) {
-	op(name, 2, 1, func(v []value, _ LabelRef) value { return f(v[0], v[1]) })
+	op(name, 2, oneRow, func(v []value, _ LabelRef) value { return f(v[0], v[1]) })
 }
 
 func op3(name string, f func(a, b, c value) value) {
-	op(name, 3, 1, func(v []value, _ LabelRef) value { return f(v[0], v[1], v[2]) })
+	op(name, 3, oneRow, func(v []value, _ LabelRef) value { return f(v[0], v[1], v[2]) })
 }
 
 // elementary takes two rows at once where it can, so that its long chains overlap.
 func elementary(name string, f func(a value, stop LabelRef) value) {
-	op(name, 1, 2, func(v []value, stop LabelRef) value { return f(v[0], stop) })
+	op(name, 1, func(s isa) int { return min(s.rowsAtOnce, 2) }, func(v []value, stop LabelRef) value { return f(v[0], stop) })
 }
 
-func op(name string, arity, rowsAtOnce int, f func(arguments []value, stop LabelRef) value) {
+// short is elementary for a function that needs so few registers that AVX2 too can take two rows.
+func short(name string, f func(a value, stop LabelRef) value) {
+	rows := func(s isa) int {
+		if s.isNEON() {
+			return 1
+		}
+		return 2
+	}
+	op(name, 1, rows, func(v []value, stop LabelRef) value { return f(v[0], stop) })
+}
+
+func oneRow(isa) int { return 1 }
+
+func op(name string, arity int, rowsAtOnce func(isa) int, f func(arguments []value, stop LabelRef) value) {
 	kernel("op"+name, "func(out, a, b, c []float64) int", "applies ["+name+"].", func(s isa, i reg.Register) {
-		s.rowsAtOnce = min(s.rowsAtOnce, rowsAtOnce)
+		s.rowsAtOnce = rowsAtOnce(s)
 		out, stop := element("out", i), newLabel("stop")
 		var arguments []argument
 		for _, name := range []string{"a", "b", "c"}[:arity] {
