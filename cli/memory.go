@@ -39,6 +39,12 @@ func (m *memoryLimit) Set(typed string) error {
 	return nil
 }
 
+// ballast is never touched, and so takes no memory. It spaces out the collections of a small heap,
+// which would otherwise take half the time of building a study's cells.
+var ballast []byte //nolint:unused // it only has to exist
+
+const ballastBytes = 16 * humanize.MiByte
+
 // holdMemory has garbage collected before it takes the process past the limit; by default it may
 // double what is in use. A server's limit is that of each visitor, and GOMEMLIMIT has the last word.
 func holdMemory(cmd *cobra.Command, _ []string) {
@@ -46,6 +52,7 @@ func holdMemory(cmd *cobra.Command, _ []string) {
 	if cmd.Name() == "serve" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
+	ballast = make([]byte, ballastBytes)
 	var limit memoryLimit
 	if flag := cmd.Flags().Lookup(memoryFlag); flag != nil {
 		limit = *flag.Value.(*memoryLimit)

@@ -43,8 +43,9 @@ func (s *Settings) Lane(index int) Section {
 }
 
 func (s *Settings) parametersOfLane(t Table) []Parameter {
+	const usualLaneKeys = 24
 	m := s.MethodOf(t)
-	parameters := append(make([]Parameter, 0, 16),
+	parameters := append(make([]Parameter, 0, usualLaneKeys),
 		Parameter{Name: "method", Kind: catalogue.KindName, Choices: s.Methods().Names(), Required: true, Help: "the optimizer"})
 	for _, p := range m.Parameters {
 		isNumber := p.Kind == catalogue.KindNumber || p.Kind == catalogue.KindWhole

@@ -68,7 +68,11 @@ func split(text string, separator rune) []record {
 			offset, line = offset+size, line+1
 			continue
 		}
-		r := newReader(text[offset:], separator)
+		ahead := text[offset:]
+		if !strings.Contains(first, `"`) { // the row ends with its line, and reading on would be wasted
+			ahead = ahead[:size]
+		}
+		r := newReader(ahead, separator)
 		cells, err := r.Read()
 		if err == nil {
 			size = int(r.InputOffset())
