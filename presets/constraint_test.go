@@ -113,6 +113,18 @@ lane = [{ method = "nsgdm" }]`))(t)
 	}
 }
 
+// f is lower outside the ball, which must not count against a minimizer on its edge.
+func TestADeclaredMinimizerIsJudgedWithinTheSet(t *testing.T) {
+	s := with(t, must(parseText(tilted))(t), "problem.f=(x1 - 2)^2 + x2^2", "problem.radius=1")
+	for minimizer, want := range map[string]string{"1,0": "", "2,0": "lies outside the set", "0,0": "f falls to 1,"} {
+		b := build(t, with(t, s, "problem.minimizer="+minimizer))
+		warnings := strings.Join(b.Warnings, "; ")
+		if kept := b.Plan.Problem.Minimizer != nil; kept != (want == "") || !strings.Contains(warnings, want) {
+			t.Errorf("%s becomes %v, with the warnings %q", minimizer, b.Plan.Problem.Minimizer, warnings)
+		}
+	}
+}
+
 func TestFaultsOfConstraints(t *testing.T) {
 	for keys, want := range map[string]string{
 		"radius = 1, simplex = true": "2: problem.simplex: a problem keeps to one set, and this one has radius too",

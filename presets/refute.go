@@ -78,7 +78,11 @@ func refute(s *Scenario, made *instance.Instance, lowest float64) error {
 	}
 	if slack := rounding + minimizerSlack*(made.AtStart-lowest); declared.Has("minimizer") && lowest < math.Inf(1) && !(made.AtMinimizer <= lowest+max(0, slack)) {
 		r.keys = append(r.keys, "minimizer")
-		r.notes = append(r.notes, fmt.Sprintf("f falls to %.6g, so the declared minimizer, where f = %.6g, is dropped", lowest, made.AtMinimizer))
+		note := fmt.Sprintf("f falls to %.6g, so the declared minimizer, where f = %.6g, is dropped", lowest, made.AtMinimizer)
+		if p.Constraint != nil && math.IsInf(made.AtMinimizer, 1) {
+			note = "the declared minimizer lies outside the set, and is dropped"
+		}
+		r.notes = append(r.notes, note)
 		if p.Constraint != nil && declared.Has("f_star") && !slices.Contains(r.keys, "f_star") {
 			r.keys = append(r.keys, "f_star")
 			r.notes = append(r.notes, "so is f*, which is likely that of the problem without its constraint")
