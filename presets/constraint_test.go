@@ -106,6 +106,11 @@ lane = [{ method = "nsgdm" }]`))(t)
 	if a := must(theory.Assess(b.Plan, 0))(t); a.Main.Applies || a.Rate != nil || a.Reach != nil || a.Best != nil || len(a.Lemmas) > 0 {
 		t.Errorf("theory claims %+v", a)
 	}
+	// The minimizer is (0.5, 0).
+	declared := build(t, with(t, must(parseText(tilted))(t), "problem.l1=0.5", "problem.constants.convex=true"))
+	if fStar := declared.Plan.Problem.Constants.FStar; !fStar.Known || math.Abs(fStar.Value-0.39) > 1e-15 {
+		t.Errorf("declared convex, it has f* = %v", fStar)
+	}
 	for set, known := range map[string]bool{"problem.bounds=-1,1": true, "problem.bounds=1,2": false} {
 		if fStar := build(t, with(t, bowl, "problem.name=nonconvex", set)).Plan.Problem.Constants.FStar; fStar.Known != known {
 			t.Errorf("%s on a problem that is not convex gives f* = %v", set, fStar)

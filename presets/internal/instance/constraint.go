@@ -38,7 +38,9 @@ func (made *Instance) constrain(ctx context.Context, a schema.Args, host catalog
 		return nil
 	}
 	p.Minimizer, c.FStar = nil, core.Constant{}
-	if !c.Convex.Holds {
+	declared := *c
+	schema.Declare(&declared, a)
+	if !declared.Convex.Holds || declared.FStar.Declared || p.Epsilon() > settled {
 		return nil
 	}
 	p.Minimizer, err = minimize(ctx, p, made.Bytes, host.Progress)
