@@ -3,10 +3,15 @@ package cli
 import (
 	"bytes"
 	"context"
+	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
+
+	"github.com/anmitsu/go-shlex"
+	"github.com/spf13/pflag"
 
 	"driftscope/presets"
 )
@@ -41,7 +46,12 @@ func (w *watcher) add(s *presets.Scenario, set []presets.Assignment) {
 	}
 }
 
+// open takes a path, and after it any --set flags, such as those that a data file's fault proposes.
 func (w *watcher) open(ctx context.Context, typed string) (*presets.Scenario, error) {
+	typed, set, err := cutSettings(typed)
+	if err != nil {
+		return nil, err
+	}
 	path, err := expandHome(typed)
 	if err != nil {
 		return nil, err
@@ -49,11 +59,36 @@ func (w *watcher) open(ctx context.Context, typed string) (*presets.Scenario, er
 	if isStream(path) { // reading the terminal, or a pipe, might never end
 		return nil, badInputf("%s is not a plain file", typed)
 	}
-	s, err := w.builder.Open(ctx, path, nil)
+	s, err := w.builder.Open(ctx, path, nil, set...)
 	if err == nil {
-		w.add(s, nil)
+		w.add(s, set)
 	}
 	return s, err
+}
+
+// cutSettings parts a path, which needs no quotes, from flags that are quoted as in a shell.
+func cutSettings(typed string) (path string, set []presets.Assignment, err error) {
+	const flag = " --set"
+	path, rest, found := strings.Cut(typed, flag)
+	if !found {
+		return typed, nil, nil
+	}
+	words, err := shlex.Split(flag+rest, true)
+	if err != nil {
+		return "", nil, badInputf("a quote in %s is not closed", flag[1:]+rest)
+	}
+	var flags scenarioFlags
+	parser := pflag.NewFlagSet("open", pflag.ContinueOnError)
+	parser.SetOutput(io.Discard)
+	parser.StringArrayVar(&flags.set, "set", nil, "")
+	if err := parser.Parse(words); err != nil {
+		return "", nil, err
+	}
+	if parser.NArg() > 0 {
+		return "", nil, badInputf("%q needs --set before it", parser.Arg(0))
+	}
+	set, err = flags.assignments()
+	return strings.TrimSpace(path), set, err
 }
 
 // save is saveScenario, which does not count as a change to a watched file.

@@ -75,3 +75,13 @@ func TestAFileEditedOnDiskIsReloaded(t *testing.T) {
 	edit("0.07")
 	c.see(`sgd .* 0\.07 `).see("u returns to the run that you changed").press("u").see(`sgd .* 0\.02 `)
 }
+
+func TestOpeningADataFileTakesTheSettingsThatItsFaultProposes(t *testing.T) {
+	t.Parallel()
+	dir, _ := withOwnScenario(t)
+	check(t, os.WriteFile(filepath.Join(dir, "my rows.csv"), []byte("a,kind,y\n1,M,2\n3,B,4\n5,M,7\n"), 0o600))
+	c := launch(t, dir, "play", "mine.toml").see("finished")
+	c.press(":open my rows.csv\r").see("--set problem.categorical=2")
+	c.press(":open my rows.csv --set 'problem.drop=[2]\r").see("a quote in .* is not closed")
+	c.press(":open my rows.csv --set 'problem.drop=[2]' --set iterations=60\r").see("least-squares +d 2").see("/ 60")
+}

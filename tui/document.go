@@ -37,6 +37,7 @@ func (m *Model) openFile(path string) tea.Cmd {
 		return m.find(typing("open ")...)
 	}
 	m.closePanel()
+	m.notify("Opening " + path + "…") // choosing a race's steps takes a while
 	return func() tea.Msg {
 		s, err := m.options.Open(m.ctx, path)
 		return opened{s, err}
@@ -55,6 +56,7 @@ func (m *Model) playOpened(o opened) {
 		m.captions.Notify(panel.Notice{Text: o.err.Error(), Bad: true})
 		return
 	}
+	m.notify("")
 	m.play(o.scenario)
 }
 
