@@ -200,6 +200,9 @@ func (e *Editor) matching() []string {
 func (e *Editor) submit(value presets.Value) {
 	e.ClearFilter()
 	f := e.field()
+	if f.Kind == presets.KindPath {
+		value = presets.Edited(value)
+	}
 	set := []presets.Assignment{{Key: f.Key, Value: value}}
 	if f.Key == ProblemName {
 		e.draft = nil
