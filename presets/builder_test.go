@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"testing"
 
+	"gonum.org/v1/gonum/stat"
+
 	"driftscope/core"
 )
 
@@ -55,57 +57,80 @@ func TestProblemsAreShared(t *testing.T) {
 	}
 }
 
-// remaining is the share of the first gap that lane 1 has left at the end, or
-// NaN if it lost a trial.
-func remaining(b *Built, run *core.Run) float64 {
-	var sum float64
-	for _, gap := range run.Final(0, core.Gap) {
-		sum += gap
+// A contest has builds that differ in their only lane, and in its change at one k. They run as the
+// lanes of one plan, which fills the engine's vectors.
+type contest struct {
+	names  []string
+	builds []*Built
+}
+
+func (c *contest) add(b *Built, name ...any) {
+	c.names, c.builds = append(c.names, fmt.Sprintln(name...)), append(c.builds, b)
+}
+
+// leavesLessThan checks that each lane loses no trial, and ends within this share of the first gap.
+func (c *contest) leavesLessThan(t *testing.T, share float64) {
+	t.Helper()
+	plan, change := c.builds[0].Plan, core.Change{Lanes: map[int]core.Lane{}}
+	plan.Lanes = nil
+	for i, b := range c.builds {
+		plan.Lanes = append(plan.Lanes, b.Plan.Lanes[0])
+		for _, own := range b.Plan.Changes {
+			if lane, changed := own.Lanes[0]; changed {
+				change.At, change.Lanes[i] = own.At, lane
+			}
+		}
 	}
-	return sum / float64(b.Plan.Trials) / b.instance.Constants.Delta.Value
+	plan.Changes = []core.Change{change}
+	run := must(core.Simulate(t.Context(), plan, core.Options{}))(t)
+	for i, b := range c.builds {
+		if left := stat.Mean(run.Final(i, core.Gap), nil) / b.instance.Constants.Delta.Value; !(left < share) {
+			t.Errorf("%.3g of the gap is left by %s", left, c.names[i])
+		}
+	}
 }
 
 // Rough noise defeats the long memories by design, so it is left to the swaps' test.
 func TestEveryMethodWorksWithItsDefaults(t *testing.T) {
 	for _, p := range builtIn() {
 		for _, noise := range []string{"none", "bg0", "gaussian"} {
+			var methods contest
 			for _, m := range Methods() {
 				s := must(parseText(fmt.Sprintf("iterations = 2000\ntrials = 2\nproblem.name = %q\nnoise.name = %q\nlane = [{ method = %q }]", p.Name, noise, m.Name)))(t)
 				if p.Name == "phase-retrieval" {
 					s = with(t, s, "problem.measurements=600", "trials=1") // the same scales, but cheaper
 				}
-				b := build(t, s)
-				if left := remaining(b, simulate(t, b)); !(left < 0.1) {
-					t.Errorf("%s on %s under %s noise ends with %.3g of its gap", m.Name, p.Name, noise, left)
-				}
+				methods.add(build(t, s), m.Name, "on", p.Name, "under the noise", noise)
 			}
+			methods.leavesLessThan(t, 0.1)
 		}
 	}
 }
 
 // Only a method that sets its own step refuses a schedule, and a lane has numbers unless it is lost.
+// The noises take turns, so that every pair of a method, a schedule and a noise is met.
 func TestEveryMethodWithEveryScheduleAndNoise(t *testing.T) {
-	for _, m := range Methods() {
-		for _, schedule := range Schedules() {
-			for _, noise := range Noises() {
-				source := fmt.Sprintf(`iterations = 20
+	noises := Noises()
+	for i, m := range Methods() {
+		for j, schedule := range Schedules() {
+			noise := noises[(i+j)%len(noises)]
+			source := fmt.Sprintf(`iterations = 20
 					problem = { name = "least-squares", data = "../docs/examples/flats.csv", drop = ["id", "sold"], standardize = true, constants.alpha = 0.5 }
 					noise.name = %q
 					lane = [{ method = %q, schedule = %q }]`, noise.Name, m.Name, schedule.Name)
-				if noise.Name == "custom" {
-					source += "\nnoise.term = 'normal()'\nnoise.b = 0\nnoise.g = 2"
-				}
-				s, err := parseText(source)
-				if takesNone := m.Schedule == ""; takesNone != (err != nil) {
-					t.Fatalf("%s\ngave the error %v", source, err)
-				} else if takesNone {
-					continue
-				}
-				for _, s := range []*Scenario{s, with(t, s, "iterations=1")} {
-					report := simulate(t, build(t, s)).Report(0)
-					if norm := report.Now.Stat(core.GradNorm).Mean; (len(report.Losses) == 0) != (norm > 0 && norm <= 1e100) {
-						t.Errorf("%s\nends at %g with the losses %v", source, norm, report.Losses)
-					}
+			if noise.Name == "custom" {
+				source += "\nnoise.term = 'normal()'\nnoise.b = 0\nnoise.g = 2"
+			}
+			s, err := parseText(source)
+			if takesNone := m.Schedule == ""; takesNone != (err != nil) {
+				t.Fatalf("%s\ngave the error %v", source, err)
+			} else if takesNone {
+				continue
+			}
+			for _, s := range []*Scenario{s, with(t, s, "iterations=1")} {
+				report := simulate(t, build(t, s)).Report(0)
+				if norm := report.Now.Stat(core.GradNorm).Mean; (len(report.Losses) == 0) != (norm > 0 && norm <= 1e100) {
+					t.Errorf("%s\nends at %g with the losses %v", source, norm, report.Losses)
 				}
 			}
 		}

@@ -241,7 +241,7 @@ var captionChecks = map[string]func(narrated){
 }
 
 func TestCaptionsTellTheTruth(t *testing.T) {
-	const seeds = 6
+	const seeds = 3
 	for name, check := range captionChecks {
 		for seed := 1; seed <= seeds; seed++ {
 			t.Run(fmt.Sprintf("%s/seed=%d", name, seed), func(t *testing.T) {

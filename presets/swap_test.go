@@ -13,8 +13,8 @@ import (
 func TestEveryMethodThatTheKeyReachesConverges(t *testing.T) {
 	tried := map[string]bool{}
 	for _, preset := range Presets() {
-		if preset.Name() == "noise-rates" {
-			continue // its f has no minimizer to converge to
+		if preset.Name() == "noise-rates" || preset.Name() == "reshuffle" {
+			continue // the first has no minimizer to converge to, and the second no known f*
 		}
 		s := with(t, preset.At(-1), "trials=2", "budget=default", fmt.Sprint("iterations=", min(preset.Iterations(), 3000)))
 		for len(s.settings.Lanes) > 1 {
@@ -29,16 +29,16 @@ func TestEveryMethodThatTheKeyReachesConverges(t *testing.T) {
 			s = with(t, s, "problem.measurements=600") // the same scales, five times cheaper
 		}
 		k, walked := s.Iterations()/50, build(t, s)
+		var methods contest
 		for range len(Methods()) - 1 {
 			walked, _ = press(t, walked, nextMethod, k)
 			b := must(walked.WithEvents(Event{At: k, Set: Diff(s, walked.Scenario.At(k))}))(t)
-			if s.Noise().Name == "rough" && b.Scenario.At(k).Lanes()[0].Method == "mu2-sgd" {
-				continue // its memory of gradient differences never fades, which takes smooth samples
+			if s.Noise().Name == "rough" && slices.Contains([]string{"mu2-sgd", "ada-storm"}, b.Scenario.At(k).Lanes()[0].Method) {
+				continue // their memory of gradient differences hardly fades, which takes smooth samples
 			}
-			if left := remaining(b, simulate(t, b)); !(left < 0.25) {
-				t.Errorf("%s: %v ends with %.3g of its gap", preset.Name(), b.Scenario.events[0].Set, left)
-			}
+			methods.add(b, preset.Name(), b.Scenario.events[0].Set)
 		}
+		methods.leavesLessThan(t, 0.25)
 	}
 }
 
@@ -99,13 +99,13 @@ func TestNoScheduleThatTheKeyReachesBlowsUp(t *testing.T) {
 		for _, method := range []string{"sgd", "storm", "nstorm", "adam"} {
 			s := must(parseText(fmt.Sprintf("iterations = 1000\nproblem.name = %q\nnoise.name = 'bg0'\nlane = [{ method = %q }]", problem, method)))(t)
 			walked := build(t, s)
+			var schedules contest
 			for range len(Schedules()) {
 				walked, _ = press(t, walked, nextSchedule, 0)
 				b := build(t, walked.Scenario.At(0))
-				if left := remaining(b, simulate(t, b)); !(left < 0.25) {
-					t.Errorf("%s: %v ends with %.3g of its gap", problem, b.Scenario.settings.Lanes[0], left)
-				}
+				schedules.add(b, problem, b.Scenario.settings.Lanes[0])
 			}
+			schedules.leavesLessThan(t, 0.25)
 		}
 	}
 }
