@@ -24,7 +24,7 @@ linters:
     errcheck:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
 formatters:
-  enable: [gofmt, goimports]
+  enable: [goimports]
   settings:
     goimports:
       local-prefixes: [driftscope]
