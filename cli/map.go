@@ -32,15 +32,12 @@ driftscope map cliff --grid noise.b=0.1..100:32 --grid 'lane.*.step=1e-3..1:32' 
 		Args: oneScenario, ValidArgsFunction: completeScenario,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			s, err := flags.load(args[0])
-			if err == nil {
-				s, err = withoutCurveLabels(s, &flags.scenarioFlags)
-			}
 			lost := strings.EqualFold(strings.TrimSpace(string(metric)), maps.Diverged.String())
 			if err == nil && !lost {
 				s, err = metric.applyTo(s)
 			}
 			if err == nil {
-				err = outputs.check(s)
+				err = outputs.checkStudy(s, &flags.scenarioFlags)
 			}
 			if err != nil {
 				return err
@@ -59,16 +56,6 @@ driftscope map cliff --grid noise.b=0.1..100:32 --grid 'lane.*.step=1e-3..1:32' 
 	cmd.Flags().Lookup("csv").Usage = "Write the cells to FILE; - is standard output"
 	flags.addTo(cmd)
 	return cmd
-}
-
-// withoutCurveLabels drops the axis labels of a scenario's file, which are those of its curves and
-// would misname a map's axes. Those of --set stay.
-func withoutCurveLabels(s *presets.Scenario, flags *scenarioFlags) (*presets.Scenario, error) {
-	set, err := flags.assignments()
-	if err != nil {
-		return nil, err
-	}
-	return s.With(append([]presets.Assignment{{Key: "figure.x_label"}, {Key: "figure.y_label"}}, set...)...)
 }
 
 func runMap(ctx context.Context, runner grid.Runner, s *presets.Scenario, grids gridFlag, lost bool, progress presets.Progress) (*maps.Map, error) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -58,6 +59,24 @@ func (f *outputFlags) check(s *presets.Scenario) error {
 		return badInputf("--plot: %w", err)
 	}
 	return nil
+}
+
+// checkStudy is check for a figure of other things than curves. The file's axes are those of its
+// curves, and would misname or crop these. Those of --set stay.
+func (f *outputFlags) checkStudy(s *presets.Scenario, flags *scenarioFlags) error {
+	set, err := flags.assignments()
+	if err != nil {
+		return err
+	}
+	var cleared []presets.Assignment
+	for _, key := range []string{"x_label", "y_label", "x_min", "x_max", "y_min", "y_max", "smoothing"} {
+		cleared = append(cleared, presets.Assignment{Key: "figure." + key})
+	}
+	set = slices.DeleteFunc(set, func(a presets.Assignment) bool { return !strings.HasPrefix(a.Key, "figure.") })
+	if s, err = s.With(append(cleared, set...)...); err != nil {
+		return err
+	}
+	return f.check(s)
 }
 
 // write gives every form that was asked for, even when one fails. Files come first, so that a

@@ -12,7 +12,7 @@ import (
 // commands are listed in the order of the help. Each must set Args and RunE.
 func commands() []*cobra.Command {
 	return []*cobra.Command{
-		playCommand(), runCommand(), ratesCommand(), reproduceCommand(), tuneCommand(), mapCommand(), diagnoseCommand(),
+		playCommand(), runCommand(), ratesCommand(), reproduceCommand(), tuneCommand(), suiteCommand(), mapCommand(), diagnoseCommand(),
 		filmCommand(), serveCommand(), listCommand(), showCommand(),
 	}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"path/filepath"
@@ -14,11 +15,12 @@ import (
 
 // tuneFlags are those that say what to search, and where the result goes.
 type tuneFlags struct {
-	grids  gridFlag
-	auto   bool
-	effort int
-	metric metricFlag
-	write  pathFlag
+	grids     gridFlag
+	auto      bool
+	effort    effortFlag
+	metric    metricFlag
+	statistic statisticFlag
+	write     pathFlag
 }
 
 func tuneCommand() *cobra.Command {
@@ -30,9 +32,11 @@ func tuneCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "tune SCENARIO (--auto | --grid KEY=a,b,…)",
 		Short: "Search for each lane's best settings",
-		Long: "Search each lane's step and its mix or main parameter with equal effort, or run every cell of a grid. " +
+		Long: "Search each lane's step, mix, parameters and anneal with equal effort, or run every cell of a grid. " +
 			"Each lane's winner is run again on noise that did not choose it, and that is the figure to report.",
 		Example: `driftscope tune shootout --auto --write tuned.toml
+# And the figure of each lane's metric against its step
+driftscope tune shootout --auto --plot steps.pdf
 # Three steps for one lane
 driftscope tune cubic --grid lane.3.step=1e-4,1e-3,1e-2
 # A log range of 7 steps against 3 mixes, by the papers' criterion
@@ -45,48 +49,68 @@ driftscope tune cubic --grid lane.5.step=1e-4..1e-1:7 --grid lane.5.mix=0.01,0.1
 			}
 			options, err := own.options(cmd)
 			if err == nil {
-				err = own.checkWrite()
+				s, err = own.metric.applyTo(s)
 			}
 			if err == nil {
-				s, err = own.metric.applyTo(s)
+				err = cmp.Or(own.checkWrite(), outputs.checkStudy(s, &flags.scenarioFlags))
 			}
 			if err != nil {
 				return err
 			}
+			options.Sensitivity = outputs.plot != "" || outputs.csv != ""
 			return flags.study(cmd, &outputs, "searching", func(runner grid.Runner, progress presets.Progress) (results, error) {
 				search, err := presets.Settle(s, func(s *presets.Scenario) (*tune.Search, error) {
 					return own.search(cmd.Context(), runner, s, options, progress)
 				})
-				if err == nil {
+				if err == nil && runner.Shard == nil {
 					err = own.save(cmd, search)
 				}
-				return results{table: search.WriteTable, json: search.WriteJSON}, err
+				return results{search.WriteTable, search.WriteJSON, search.WriteCSV, search.Figure}, err
 			})
 		},
 	}
-	cmd.Flags().BoolVar(&own.auto, "auto", false, "Search each lane's step, and its mix or main parameter")
-	cmd.Flags().IntVar(&own.effort, "effort", tune.UsualEffort, "The cells that --auto tries for each lane")
+	cmd.Flags().BoolVar(&own.auto, "auto", false, "Search each lane's keys: those of its search, or else its step, mix, parameters and anneal")
+	own.effort.addTo(cmd, "--auto")
 	own.grids.addTo(cmd, "Values to try")
 	own.metric.addTo(cmd, "The metric to rank by")
+	own.statistic.addTo(cmd)
 	cmd.Flags().Var(&own.write, "write", "Save the tuned scenario in FILE; an old FILE is backed up")
-	outputs.addJSONTo(cmd)
+	outputs.addTo(cmd)
+	cmd.Flags().Lookup("csv").Usage = "Write each lane's metric against its step to FILE; - is standard output"
 	flags.addTo(cmd)
 	return cmd
 }
 
 func (f *tuneFlags) options(cmd *cobra.Command) (options tune.Options, err error) {
-	switch {
-	case f.auto && (f.effort < tune.LeastEffort || f.effort > grid.MaxCells):
-		return options, badInputf("--effort takes a number of cells from %d to %d, not %d", tune.LeastEffort, grid.MaxCells, f.effort)
-	case f.auto:
-		options.Effort = f.effort
-	case cmd.Flags().Changed("effort"):
-		return options, badInputf("--effort is that of --auto; a grid runs all of its cells")
-	case len(f.grids) == 0:
+	options.Statistic = f.statistic.Statistic
+	if options.Effort, err = f.effort.cells(cmd, f.auto, "--auto; a grid runs all of its cells"); err != nil {
+		return options, err
+	}
+	if !f.auto && len(f.grids) == 0 {
 		return options, badInputf("give --auto, or the settings to try, as in --grid lane.1.step_scale=0.1,1,10")
 	}
 	options.Axes, err = f.grids.axes()
 	return options, err
+}
+
+// effortFlag is --effort.
+type effortFlag int
+
+func (f *effortFlag) addTo(cmd *cobra.Command, searcher string) {
+	cmd.Flags().IntVar((*int)(f), "effort", tune.UsualEffort, "The cells that "+searcher+" tries for each lane")
+}
+
+// cells is the effort of an automatic search, or 0 if none is wanted. searcher is the flag that asks for one.
+func (f effortFlag) cells(cmd *cobra.Command, wanted bool, searcher string) (int, error) {
+	switch {
+	case !wanted && cmd.Flags().Changed("effort"):
+		return 0, badInputf("--effort is that of %s", searcher)
+	case !wanted:
+		return 0, nil
+	case f < tune.LeastEffort || f > grid.MaxCells:
+		return 0, badInputf("--effort takes a number of cells from %d to %d, not %d", tune.LeastEffort, grid.MaxCells, f)
+	}
+	return int(f), nil
 }
 
 func (f *tuneFlags) checkWrite() error {

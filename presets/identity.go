@@ -39,7 +39,7 @@ func (b *Built) IdentityOf(s *Scenario) Identity {
 	for _, f := range s.Fields() {
 		switch {
 		case !f.Restarts && !IsEventKey(f.Key), f.Value.IsZero():
-		case f.Key == "rank_by", f.Key == "diverge_at" && f.IsDefault:
+		case f.Key == "rank_by", schema.IsSearch(f.Parameter), f.Key == "diverge_at" && f.IsDefault:
 		case f.Kind == KindPath:
 			note("", f.Key, Text("a file")) // its contents count, and not its name
 		default:

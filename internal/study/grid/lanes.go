@@ -43,7 +43,8 @@ type Target struct {
 // Scaled reports whether the setting is not the value asked for, but leads to it.
 func (t Target) Scaled() bool { return t.scale != 0 }
 
-func (t Target) assign(v presets.Value) presets.Assignment {
+// Assign gives the setting that brings the grid's key to v.
+func (t Target) Assign(v presets.Value) presets.Assignment {
 	if x, ok := v.Number(); ok && t.Scaled() && x > 0 {
 		v = presets.Number(ladder.Significant(x*t.scale, 12))
 	}
@@ -140,7 +141,7 @@ func (s Settings) spell(lanes []int, a presets.Assignment) (set []presets.Assign
 	}
 	for _, lane := range lanes {
 		if target, concerns := s.Target(lane, a.Key); concerns {
-			set = append(set, target.assign(a.Value))
+			set = append(set, target.Assign(a.Value))
 		}
 	}
 	return set

@@ -105,7 +105,7 @@ func (m *Map) WriteCSV(w io.Writer) error {
 				records = append(records, []string{
 					strconv.Itoa(lane + 1), report.CSVText(m.Label(lane)), written(m.X, x), written(m.Y, y), m.Quantities[0].String(),
 					report.CSVNumber(m.value(c, 0)), report.CSVNumber(m.stderr(c)), strconv.Itoa(o.Trials - o.Lost), report.CSVNumber(o.LostShare()), cmp.Or(c.Theorem, new(Theorem)).ID,
-					map[bool]string{false: "0", true: "1"}[o.Uphill],
+					report.CSVFlag(o.Uphill),
 				})
 			}
 		}

@@ -108,3 +108,11 @@ func (v Value) MarshalJSON() ([]byte, error) {
 	}
 	return json.Marshal(items)
 }
+
+// CSVFlag is the cell for a truth value.
+func CSVFlag(is bool) string {
+	if is {
+		return "1"
+	}
+	return "0"
+}

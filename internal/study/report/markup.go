@@ -5,8 +5,12 @@ import (
 	"io"
 	"math"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+
+	"gonum.org/v1/gonum/floats"
 
 	"driftscope/internal/render/tex"
 	"driftscope/internal/render/text"
@@ -46,6 +50,14 @@ func (m Markup) Bold(cell string) string {
 	return m.either(`{\bfseries\boldmath `+cell+"}", "**"+cell+"**")
 }
 
+// Mark sets a sign such as † after a cell, to refer to a remark.
+func (m Markup) Mark(sign string) string {
+	if sign == "" {
+		return ""
+	}
+	return m.either(`\textsuperscript{`+tex.LaTeX(sign)+"}", sign)
+}
+
 // A Sheet is a table whose cells are already in a markup.
 type Sheet struct {
 	Rows [][]string // the header first
@@ -53,7 +65,14 @@ type Sheet struct {
 	Remarks []string
 	// Wrapped says that the first column has a text too long for a paper's column.
 	Wrapped bool
+	// Units, if given, stand under the header.
+	Units []string
+	// Width, if positive, is that of a tabular in points. The columns that do not fit go on below.
+	Width float64
 }
+
+// ColumnWidth is that of a paper's column, in points: 3.25 in.
+const ColumnWidth = 234
 
 // LongestName is the most characters in the first column of a sheet that is not Wrapped.
 const LongestName = 13
@@ -69,6 +88,9 @@ func (m Markup) Write(w io.Writer, s Sheet) error {
 			if i == 0 {
 				b.WriteString("| :-- |" + strings.Repeat(" --: |", others) + "\n")
 			}
+			if i == 0 && s.Units != nil {
+				b.WriteString("| " + strings.Join(s.Units, " | ") + " |\n")
+			}
 		}
 		b.WriteString("\n" + tex.MarkdownText(text.Safe(strings.Join(s.Remarks, " "))) + "\n")
 		_, err := io.WriteString(w, b.String())
@@ -83,16 +105,67 @@ func (m Markup) Write(w io.Writer, s Sheet) error {
 		first, ragged = "p{62pt}", `\raggedright\hangindent=1em `
 	}
 	b.WriteString("{\\footnotesize\\setlength{\\tabcolsep}{3pt}%\n")
-	b.WriteString("\\begin{tabular}{@{}" + first + strings.Repeat("r", others) + "@{}}\n\\toprule\n")
-	for i, row := range s.Rows {
-		b.WriteString(ragged + strings.Join(row, " & ") + " \\\\\n")
+	blocks := s.blocks()
+	others = len(slices.MaxFunc(blocks, func(a, b []int) int { return len(a) - len(b) }))
+	b.WriteString("\\begin{tabular}{@{}" + first + strings.Repeat("r", others) + "@{}}\n")
+	for i, columns := range blocks {
+		writeRow := func(row []string) {
+			b.WriteString(ragged + row[0])
+			for _, c := range columns {
+				b.WriteString(" & " + row[c])
+			}
+			b.WriteString(" \\\\\n")
+		}
 		if i == 0 {
-			b.WriteString("\\midrule\n")
+			b.WriteString("\\toprule\n")
+		} else {
+			b.WriteString("\\midrule[\\heavyrulewidth]\n")
+		}
+		writeRow(s.Rows[0])
+		if s.Units != nil && slices.ContainsFunc(columns, func(c int) bool { return s.Units[c] != "" }) {
+			writeRow(s.Units)
+		}
+		b.WriteString("\\midrule\n")
+		for _, row := range s.Rows[1:] {
+			writeRow(row)
 		}
 	}
 	b.WriteString("\\bottomrule\n\\end{tabular}}\n")
 	_, err := io.WriteString(w, b.String())
 	return err
+}
+
+// markupOfCell is the TeX that takes no room.
+var markupOfCell = regexp.MustCompile(`\\(bfseries|boldmath|textsuperscript|mathrm) ?|_\{[^}]*\}\^|[{}$^_]`)
+
+// command is TeX that takes about as much room as two digits, such as \pm.
+var command = regexp.MustCompile(`\\[a-zA-Z]+`)
+
+// blocks deals the columns after the first into blocks of one size, each as wide as the sheet at most.
+func (s Sheet) blocks() [][]int {
+	const digit, gutter, wrapped = 4.6, 6, 62 // in points, at \footnotesize
+	widths := make([]float64, len(s.Rows[0]))
+	for _, row := range append([][]string{s.Units}, s.Rows...) {
+		for c, cell := range row {
+			widths[c] = max(widths[c], digit*float64(text.Width(command.ReplaceAllString(markupOfCell.ReplaceAllString(cell, ""), "00"))))
+		}
+	}
+	if s.Wrapped {
+		widths[0] = wrapped
+	}
+	columns := make([]int, len(widths)-1)
+	for i := range columns {
+		columns[i] = i + 1
+	}
+	for size := len(columns); ; size-- {
+		shared := make([]float64, size) // blocks share the tabular's columns
+		for i, c := range columns {
+			shared[i%size] = max(shared[i%size], gutter+widths[c])
+		}
+		if s.Width <= 0 || size == 1 || widths[0]+floats.Sum(shared) <= s.Width {
+			return slices.Collect(slices.Chunk(columns, size))
+		}
+	}
 }
 
 // Outcome writes the mean ± the deviation, or the median with its quartiles.

@@ -2,11 +2,10 @@ package tune
 
 import (
 	"cmp"
-	"context"
 	"math"
+	"regexp"
 
 	"driftscope/core/ladder"
-	"driftscope/internal/study/grid"
 	"driftscope/presets"
 	"driftscope/presets/catalogue"
 )
@@ -14,127 +13,172 @@ import (
 // A scale lays one key's values along a line, on which equal moves matter about equally. On a log
 // scale the unit is a decade.
 type scale struct {
-	key       string
-	value     func(u float64) presets.Value
-	low, high float64 // what lies beyond is not allowed, or makes no difference
-	// The coarse grid has count places, spacing apart, around centre. Refinement stops at finest.
-	centre, spacing, finest float64
-	count                   int
+	key     string
+	spacing spacing
+	place   func(x float64) float64 // of a number, unless the values are listed
+	values  func(u float64) presets.Value
 
-	present presets.Value // the lane's own value, and its place
-	at      float64
+	allowed span // what lies beyond is refused, or makes no difference
+	usual   span // where the search begins
+
+	own presets.Value // the lane's own value, if the scale has it
+	at  float64       // its place, or the nearest that is allowed
 }
+
+type spacing int
 
 const (
-	finestSpacing = 1.0 / 16 // of a decade: 15%
-	digits        = 3
+	byRatio      spacing = iota // log x
+	byComplement                // −log(1 − x), for a rate of decay: 0, 0.9, 0.99
+	evenly
+	listed // the places are indices
 )
 
-// coarse lists the places of the coarse grid, moved as far as need be to lie within the scale.
-func (s scale) coarse() []float64 {
-	first := math.Round(s.centre) - float64((s.count-1)/2)*s.spacing
-	first = max(min(first, math.Floor(s.high)-float64(s.count-1)*s.spacing), math.Floor(s.low))
-	places := make([]float64, s.count)
-	for i := range places {
-		places[i] = min(max(first+float64(i)*s.spacing, s.low), s.high)
-	}
-	return places
+const (
+	digits = 3 // of a value that is tried, so that it can be typed again
+
+	usualWidth     = 3.0 // of a scale's usual span
+	allowedDecades = 30  // to either side of a value that has no bounds
+	slowestDecay   = 1 - 1e-6
+	// forZero stands for a value of 0, which a log scale lacks.
+	forZero = 1e-3
+)
+
+type span struct{ low, high float64 }
+
+func (s span) width() float64          { return s.high - s.low }
+func (s span) clamp(u float64) float64 { return min(max(u, s.low), s.high) }
+
+// around is the part of the span that has this width, and is most nearly centred on u.
+func (s span) around(u, width float64) span {
+	low := max(s.low, min(u-width/2, s.high-width))
+	return span{low, min(s.high, low+width)}
 }
 
-// listed is the scale of a grid's axis, whose values are all that there is to try.
-func listed(axis grid.Axis) scale {
-	return scale{
-		key: axis.Key, value: func(u float64) presets.Value { return axis.Values[int(u)] },
-		high: float64(len(axis.Values) - 1), spacing: 1, finest: 1, count: len(axis.Values),
+func (s scale) valueAt(u float64) presets.Value {
+	if u == s.at && !s.own.IsZero() {
+		return s.own // with all its digits
 	}
+	return s.values(u)
 }
 
-// scaleOf suits a scale to the values that a setting may take. If none are declared, as in a typed
-// method, its value is the clue: one such as 0.9 is a rate of decay, and any other keeps its sign.
-func scaleOf(f presets.Field) scale {
-	const reach = 30 // decades
-	x, _ := f.Value.Number()
-	bounds, sign := f.Bounds, 1.0
-	if bounds == (catalogue.Interval{}) {
-		if bounds = catalogue.Positive; 0.8 <= x && x < 1 {
-			bounds = catalogue.BelowOne
-		} else if x < 0 {
-			x, sign = -x, -1
-		}
+// nearest is the place next to u that has a value.
+func (s scale) nearest(u float64) float64 {
+	if s.spacing == listed {
+		u = math.Round(u)
 	}
-	s := scale{key: f.Key, spacing: 1, finest: finestSpacing, count: 4, present: f.Value}
-	place, value := math.Log10, func(u float64) float64 { return ladder.Significant(math.Pow(10, u), digits) }
-	switch width := bounds.High - bounds.Low; {
-	case bounds == catalogue.BelowOne: // 0, 0.9, 0.99, 0.999
-		place = func(x float64) float64 { return -math.Log10(1 - x) }
-		value = func(u float64) float64 { return ladder.Significant(1-ladder.Significant(math.Pow(10, -u), digits), 12) }
-		bounds = catalogue.Between(0, 1-1e-6)
-	case f.Kind == presets.KindNumber && width < math.Inf(1) && (bounds.Low < 0 || bounds.Holds(0)):
-		low := bounds.Low
-		place = func(x float64) float64 { return 3 * (x - low) / width }
-		value = func(u float64) float64 { return ladder.Significant(low+u*width/3, digits) }
-	default:
-		x = cmp.Or(x, 0.01)
-		bounds.Low, bounds.High = max(bounds.Low, x/math.Pow10(reach)), min(bounds.High, x*math.Pow10(reach))
+	return s.allowed.clamp(u)
+}
+
+// spread turns an even draw from [0, 1) into one from the usual span.
+func (s scale) spread(share float64) float64 {
+	if s.spacing == listed {
+		return math.Floor(share * (s.allowed.high + 1))
 	}
-	low, high := closed(bounds)
-	s.low, s.high = place(low), place(high)
-	s.at = math.Round(place(min(max(x, low), high))/finestSpacing) * finestSpacing
-	s.centre, s.value = s.at, func(u float64) presets.Value {
-		v := min(max(value(u), low), high)
-		if f.Kind == presets.KindWhole {
-			v = math.Round(v)
+	return s.usual.low + share*s.usual.width()
+}
+
+// listedScale has just these values.
+func listedScale(key string, values []presets.Value, own presets.Value) scale {
+	all := span{0, float64(len(values) - 1)}
+	s := scale{key: key, spacing: listed, allowed: all, usual: all}
+	s.values = func(u float64) presets.Value { return values[int(u)] }
+	for i, v := range values {
+		if v.Equal(own) {
+			s.at = float64(i)
 		}
-		return presets.Number(cmp.Or(sign*v, 0))
 	}
 	return s
 }
 
-// closed gives ends that the interval holds.
-func closed(b catalogue.Interval) (low, high float64) {
-	inward := func(end float64, open bool) float64 {
-		if !open {
-			return 0
-		}
-		return 1e-3 * min(b.High-b.Low, cmp.Or(math.Abs(end), math.Inf(1)))
-	}
-	return b.Low + inward(b.Low, b.OpenLow), b.High - inward(b.High, b.OpenHigh)
+var decayName = regexp.MustCompile(`(?i)^(beta_?\d*|b\d|momentum|decay)$`)
+
+// isDecay reports whether a parameter with no declared bounds, such as a typed method's, looks like a
+// rate of decay.
+func isDecay(name string, x float64) bool {
+	const usualLeast = 0.8
+	return x < 1 && (x >= usualLeast || x >= 0 && decayName.MatchString(name))
 }
 
-// stepScale centres on the step that is fitted to the problem, so that a lane gains nothing from a
-// better first guess than another's.
-func (s *Search) stepScale(ctx context.Context, lane int) (_ scale, found bool) {
-	f, found := s.start.Step(lane)
-	if !found {
-		return scale{}, false
+// numberScale suits a scale to the values that a setting may take, and keeps the sign of one that has no bounds.
+func numberScale(f presets.Field) scale {
+	x, _ := f.Value.Number()
+	bounds, undeclared := f.Bounds, f.Bounds == catalogue.Interval{}
+	low, high := closed(bounds)
+	switch size := cmp.Or(math.Abs(x), forZero); {
+	case bounds == catalogue.BelowOne, undeclared && isDecay(f.Name, x):
+		s := spaced(f, byComplement, 0, slowestDecay)
+		s.usual = span{0, max(usualWidth, s.at)}
+		return s
+	case undeclared && x < 0:
+		return spaced(f, byRatio, -size/math.Pow10(allowedDecades), -size*math.Pow10(allowedDecades))
+	case undeclared:
+		return spaced(f, byRatio, size/math.Pow10(allowedDecades), size*math.Pow10(allowedDecades))
+	case low < 0 || low == 0 && high < math.Inf(1):
+		reach := usualWidth * max(1, size)
+		return spaced(f, evenly, max(low, x-reach), min(high, x+reach))
+	default:
+		return spaced(f, byRatio, max(low, size/math.Pow10(allowedDecades)), min(high, size*math.Pow10(allowedDecades)))
 	}
-	own, fit := scaleOf(f), presets.Assignment{Key: f.Key}
-	if len(f.Choices) > 0 {
-		fit.Value = presets.Text(f.Choices[0])
-	}
-	if built, err := s.runner.Build(ctx, s.choosing, []presets.Assignment{fit}, nil); err == nil { // some steps have no default
-		fitted, _ := grid.SettingsOf(built).Step(lane)
-		centred := scaleOf(fitted)
-		centred.present, centred.at, centred.key = own.present, own.at, own.key
-		return centred, true
-	}
-	return own, true
 }
 
-// mainScale is that of the first number that a lane declares as its main parameter or its mix.
-func (s *Search) mainScale(lane int) (_ scale, found bool) {
-	f, found := s.start.WithRole(grid.LaneGroup(lane), catalogue.RoleMain, catalogue.RoleMix)
+// rangeScale spans a range that the user gave.
+func rangeScale(f presets.Field, low, high float64) scale {
+	how := evenly
+	switch {
+	case numberScale(f).spacing == byComplement && low >= 0 && high < 1:
+		how = byComplement
+	case low > 0:
+		how = byRatio
+	}
+	s := spaced(f, how, low, high)
+	s.usual = s.allowed
 	x, isNumber := f.Value.Number()
-	if !found || !isNumber {
-		return scale{}, false
+	if !isNumber || x < low || x > high {
+		s.own = presets.Value{}
 	}
-	own, n := scaleOf(f), s.start.Stages[0].Lanes[lane].Conditions.N
-	_, first := s.start.Rates(lane, 0)
-	_, last := s.start.Rates(lane, n)
-	if f.Role == catalogue.RoleMix && first > 0 && last > 0 {
-		// The mix is capped at 1, and one far below 1/N is as good as none.
-		own.high = min(own.high, math.Log10(x/min(first, last)))
-		own.low = max(own.low, math.Floor(math.Log10(x/max(first, last)/float64(n)))-1)
+	return s
+}
+
+// spaced is the scale from one value to another.
+func spaced(f presets.Field, how spacing, from, to float64) scale {
+	s := scale{key: f.Key, spacing: how, own: f.Value}
+	var number func(u float64) float64
+	switch how {
+	case byRatio:
+		s.place = func(x float64) float64 { return math.Log10(cmp.Or(math.Abs(x), forZero)) }
+		number = func(u float64) float64 { return math.Copysign(ladder.Significant(math.Pow(10, u), digits), from) }
+	case byComplement:
+		s.place = func(x float64) float64 { return -math.Log10(1 - min(x, slowestDecay)) }
+		number = func(u float64) float64 { return ladder.Significant(1-ladder.Significant(math.Pow(10, -u), digits), 12) }
+	default:
+		s.place = func(x float64) float64 { return usualWidth * (x - from) / (to - from) }
+		number = func(u float64) float64 { return ladder.Significant(from+u*(to-from)/usualWidth, digits) }
 	}
-	return own, true
+	ends := span{min(from, to), max(from, to)}
+	s.values = func(u float64) presets.Value {
+		x := ends.clamp(number(u))
+		if f.Kind == presets.KindWhole {
+			x = math.Round(x)
+		}
+		return presets.Number(cmp.Or(x, 0)) // −0 becomes 0
+	}
+	x, _ := f.Value.Number()
+	s.allowed = span{s.place(from), s.place(to)}
+	s.at = s.allowed.clamp(s.place(x))
+	s.usual = s.allowed.around(s.at, usualWidth)
+	return s
+}
+
+// closed gives ends that the interval holds. An open end at 0 stays, since no log scale reaches it.
+func closed(b catalogue.Interval) (low, high float64) {
+	const inward = 1e-3
+	low, high = b.Low, b.High
+	if b.OpenLow {
+		low = max(low+inward*math.Abs(low), math.Nextafter(low, high))
+	}
+	if b.OpenHigh && !math.IsInf(high, 1) {
+		high = min(high-inward*math.Abs(high), math.Nextafter(high, low))
+	}
+	return low, high
 }

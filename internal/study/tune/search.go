@@ -1,20 +1,24 @@
 // Package tune searches for each lane's best settings: over a grid, or automatically.
 //
 // Lanes do not affect each other, so each is searched apart, over its own keys and the shared ones.
-// The best of many cells owes part of its lead to luck, so each winner is run again on other noise.
+// The best of many cells owes part of its lead to luck, so the cells run on other noise than the
+// scenario's. Each winner then meets the lane's own settings on the scenario's noise: the holdout.
 package tune
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
-	"driftscope/core"
 	"driftscope/internal/study/grid"
 	"driftscope/internal/study/judge"
 	"driftscope/presets"
 	"driftscope/presets/catalogue"
 )
+
+// UsualTrials are enough to tell settings apart under most noises.
+const UsualTrials = 8
 
 // Options say what to search.
 type Options struct {
@@ -23,20 +27,23 @@ type Options struct {
 	// add to its keys, or fix their values.
 	Effort int
 	// Lanes are the indices of those to search. If nil, they are those that a grid names, or else all.
-	Lanes []int
+	Lanes     []int
+	Statistic judge.Statistic
+	// Sensitivity asks for each lane's metric against its step, which takes some more cells.
+	Sensitivity bool
 }
 
 // A Search is ready to run, and then holds the results.
 type Search struct {
 	Options
-	Metric   core.Metric
 	Rankings []*Ranking
 
-	runner grid.Runner
-	start  grid.Settings // of the scenario that the user will run
-	// The cells run on the noise of one scenario, and the winners on that of the other.
-	choosing, holdout *presets.Scenario
-	warnings          []string // those of every lane
+	runner   grid.Runner
+	start    grid.Settings     // of the scenario that the user will run
+	choosing *presets.Scenario // the same, on other noise
+	warnings []string          // those of every lane
+
+	cells, done int // of the whole search, for its progress
 }
 
 // A Ranking is one lane's cells. Once they have run, the best is first.
@@ -44,14 +51,14 @@ type Ranking struct {
 	Lane  int // from 0
 	Label string
 	Cells []Cell
-	// Holdout is the best cell on noise that did not choose it, and Before the lane's own settings there.
-	Holdout, Before judge.Outcome
-	Warnings        []string
+	// Winner is the best cell on the holdout, and Before the lane's own settings there.
+	Winner, Before judge.Outcome
+	Warnings       []string
 
-	axes []grid.Axis
-	// An automatic search has scales, the step's first, and some rounds that bisect the step.
-	scales               []scale
-	bisections, bisected int
+	axes        []grid.Axis
+	seeker      *seeker // of an automatic search
+	mostCalls   float64 // that a cell may spend and still win, or 0
+	sensitivity []stepResult
 }
 
 // A Cell is one combination of values, with the metric over its surviving trials.
@@ -59,7 +66,7 @@ type Cell struct {
 	Set []presets.Assignment
 	judge.Outcome
 
-	point // in an automatic search
+	point point // in an automatic search
 }
 
 // New prepares a search. It builds each cell of the first round, so that no fault waits for its turn.
@@ -69,24 +76,13 @@ func New(ctx context.Context, runner grid.Runner, scenario *presets.Scenario, op
 	if err != nil {
 		return nil, err
 	}
-	s := &Search{Options: options, Metric: start.Built.RankBy, runner: runner, start: start}
-	if err := s.splitNoise(ctx); err != nil {
+	s := &Search{Options: options, runner: runner, start: start}
+	if err := cmp.Or(s.splitNoise(ctx), s.chooseLanes()); err != nil {
 		return nil, err
-	}
-	ofLanes := func(a grid.Axis) bool { return grid.OfLanes(a.Key) }
-	for lane, label := range start.Built.Labels {
-		own, err := s.start.For(lane, s.Axes)
-		if err != nil {
-			return nil, err
-		}
-		named := s.automatic() || slices.ContainsFunc(own, ofLanes) || !slices.ContainsFunc(s.Axes, ofLanes)
-		if s.Lanes == nil && named || slices.Contains(s.Lanes, lane) {
-			s.Rankings = append(s.Rankings, &Ranking{Lane: lane, Label: label, axes: own})
-		}
 	}
 	first := s.listGrids
 	if s.automatic() {
-		first = s.listCoarse
+		first = s.listScans
 	}
 	if err := first(ctx); err != nil {
 		return nil, err
@@ -103,111 +99,88 @@ func New(ctx context.Context, runner grid.Runner, scenario *presets.Scenario, op
 
 func (s *Search) automatic() bool { return s.Effort > 0 }
 
-// splitNoise gives the choice and the holdout a seed each. A grid's cells keep the scenario's, so
-// that each is a run of its settings. An automatic search leaves it to the holdout, so that no run of
-// the tuned scenario meets the noise that chose it.
-func (s *Search) splitNoise(ctx context.Context) error {
+// holdout is the scenario that the user will run.
+func (s *Search) holdout() *presets.Scenario { return s.start.Built.Scenario }
+
+// splitNoise gives the cells a seed of their own, so that no run of the tuned scenario meets the noise that chose it.
+func (s *Search) splitNoise(ctx context.Context) (err error) {
 	if trials, _ := s.start.Field("trials"); s.automatic() && trials.IsDefault && !judge.Noiseless(s.start.Stages) {
 		more := []presets.Assignment{{Key: trials.Key, Value: presets.Number(UsualTrials)}}
-		built, err := s.runner.Build(ctx, s.start.Built.Scenario, more, nil)
+		built, err := s.runner.Build(ctx, s.holdout(), more, nil)
 		if err == nil { // otherwise they do not fit in memory, and the ranking warns of too few
 			s.start = grid.SettingsOf(built)
 			s.warnings = append(s.warnings, fmt.Sprintf("the scenario sets no trials, and one is too few to tell settings apart; using %d", UsualTrials))
 		}
 	}
 	const apart, seeds = 1_000_000, 1 << 53
-	own := s.start.Built.Scenario
-	other, err := own.With(presets.Assignment{Key: "seed", Value: presets.Number(float64((own.Seed() + apart) % seeds))})
-	if s.choosing, s.holdout = own, other; s.automatic() {
-		s.choosing, s.holdout = other, own
-	}
+	s.choosing, err = s.holdout().With(presets.Assignment{Key: "seed", Value: presets.Number(float64((s.holdout().Seed() + apart) % seeds))})
 	return err
+}
+
+func (s *Search) chooseLanes() error {
+	ofLanes := func(a grid.Axis) bool { return grid.OfLanes(a.Key) }
+	for lane, label := range s.start.Built.Labels {
+		own, err := s.start.For(lane, s.Axes)
+		if err != nil {
+			return err
+		}
+		named := s.automatic() || slices.ContainsFunc(own, ofLanes) || !slices.ContainsFunc(s.Axes, ofLanes)
+		if s.Lanes == nil && named || slices.Contains(s.Lanes, lane) {
+			s.Rankings = append(s.Rankings, &Ranking{Lane: lane, Label: label, axes: own})
+		}
+	}
+	return nil
 }
 
 func (s *Search) listGrids(ctx context.Context) error {
 	for _, r := range s.Rankings {
 		sets, err := grid.Product(r.axes)
-		if err == nil {
-			sets, err = s.runner.Resolve(ctx, s.start, []int{r.Lane}, sets)
-		}
 		if err != nil {
 			return err
 		}
-		for _, set := range sets {
-			r.Cells = append(r.Cells, Cell{Set: set})
+		cells := make([]Cell, len(sets))
+		for i, set := range sets {
+			cells[i].Set = set
 		}
-	}
-	return nil
-}
-
-// Run runs the cells, ranks them and tests the winners.
-func (s *Search) Run(ctx context.Context) error {
-	total, done := 0, 0
-	for _, r := range s.Rankings {
-		total += max(len(r.Cells), s.Effort) + 2
-	}
-	run := func(scenario *presets.Scenario, cells []grid.Cell, each func(int, grid.Result)) error {
-		runner, before := s.runner, done
-		runner.Reads = []string{s.Metric.Name}
-		if done += len(cells); runner.Progress != nil {
-			runner.Progress = func(share float64) { s.runner.Progress((float64(before) + share*float64(len(cells))) / float64(total)) }
-		}
-		return runner.Run(ctx, scenario, cells, each)
-	}
-	for cells, outcomes := s.pending(); len(cells) > 0; cells, outcomes = s.pending() {
-		if err := run(s.choosing, cells, func(i int, result grid.Result) { *outcomes[i] = result.Outcome(s.Metric.Name) }); err != nil {
+		if err := s.add(ctx, r, cells); err != nil {
 			return err
 		}
-		for _, r := range s.Rankings {
-			r.rank()
-			if err := s.add(ctx, r, r.nextPoints(s.Effort-len(r.Cells))); err != nil {
-				return err
-			}
-		}
-	}
-
-	var cells []grid.Cell
-	for _, r := range s.Rankings {
-		cells = append(cells, grid.Cell{Lane: r.Lane, Set: s.best(r)}, grid.Cell{Lane: r.Lane})
-	}
-	outcomes, calls := make([]judge.Outcome, len(cells)), make([]float64, len(cells))
-	err := run(s.holdout, cells, func(i int, result grid.Result) {
-		outcomes[i], calls[i] = result.Outcome(s.Metric.Name), result.Now.Stat(core.Calls).Mean
-	})
-	if err != nil {
-		return err
-	}
-	for i, r := range s.Rankings {
-		r.Holdout, r.Before = outcomes[2*i], outcomes[2*i+1]
-		r.Warnings = slices.Concat(s.warnings, s.doubts(r, calls[2*i]/calls[2*i+1]))
 	}
 	return nil
 }
 
-// pending lists the cells that have not run, with the place for each one's outcome.
-func (s *Search) pending() (cells []grid.Cell, outcomes []*judge.Outcome) {
+func (s *Search) listScans(ctx context.Context) error {
+	if err := s.CheckShared(); err != nil {
+		return err
+	}
 	for _, r := range s.Rankings {
-		for i, c := range r.Cells {
-			if c.Trials == 0 {
-				cells, outcomes = append(cells, grid.Cell{Lane: r.Lane, Set: c.Set}), append(outcomes, &r.Cells[i].Outcome)
-			}
+		sets, err := grid.Product(r.axes)
+		if err != nil {
+			return err
+		}
+		s.Effort = max(s.Effort, min(2*len(sets), grid.MaxCells))
+	}
+	for _, r := range s.Rankings {
+		r.seeker = newSeeker(s.scalesOf(ctx, r), s.Effort)
+		if err := s.add(ctx, r, r.seeker.first()); err != nil {
+			return err
 		}
 	}
-	return cells, outcomes
+	return nil
 }
 
-func (s *Search) isSeed(key string) bool {
-	f, _ := s.start.Field(key)
-	return f.Role == catalogue.RoleSeed
+// add gives a lane more cells, with their keys as a scenario takes them.
+func (s *Search) add(ctx context.Context, r *Ranking, cells []Cell) error {
+	sets := make([][]presets.Assignment, len(cells))
+	for i, c := range cells {
+		sets[i] = c.Set
+	}
+	sets, err := s.runner.Resolve(ctx, s.start, []int{r.Lane}, sets)
+	for i, set := range sets {
+		r.Cells = append(r.Cells, Cell{Set: set, point: cells[i].point})
+	}
+	return err
 }
-
-// best is the settings of a lane's best cell, of which a seed is none.
-func (s *Search) best(r *Ranking) []presets.Assignment {
-	return slices.DeleteFunc(slices.Clone(r.Cells[0].Set), func(a presets.Assignment) bool { return s.isSeed(a.Key) })
-}
-
-// Found reports whether any cell of the lane kept a trial.
-func (r *Ranking) Found() bool { return r.Cells[0].LostShare() < 1 }
 
 // CheckShared refuses a search whose results could not make one scenario. It need not have run.
 func (s *Search) CheckShared() error {
@@ -220,4 +193,36 @@ func (s *Search) CheckShared() error {
 		}
 	}
 	return nil
+}
+
+func (s *Search) isSeed(key string) bool {
+	f, _ := s.start.Field(key)
+	return f.Role == catalogue.RoleSeed
+}
+
+// best is the settings of a lane's best cell, of which a seed is none.
+func (s *Search) best(r *Ranking) []presets.Assignment {
+	return slices.DeleteFunc(slices.Clone(r.Cells[0].Set), func(a presets.Assignment) bool { return s.isSeed(a.Key) })
+}
+
+// Improves reports whether the best cell beats the lane's own settings on the holdout. If not, the lane keeps them.
+func (r *Ranking) Improves() bool { return r.Winner.LostShare() < 1 && r.Winner.Compare(r.Before) < 0 }
+
+// Result is how the lane does on the holdout once it is tuned.
+func (r *Ranking) Result() judge.Outcome {
+	if r.Improves() {
+		return r.Winner
+	}
+	return r.Before
+}
+
+// Tuned is the scenario with the settings of each winner that improves its lane.
+func (s *Search) Tuned() (*presets.Scenario, error) {
+	var set []presets.Assignment
+	for _, r := range s.Rankings {
+		if r.Improves() {
+			set = append(set, s.best(r)...)
+		}
+	}
+	return s.holdout().With(set...)
 }

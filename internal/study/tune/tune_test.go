@@ -116,9 +116,9 @@ func TestDoubtsAboutTheHoldout(t *testing.T) {
 		t.Fatal(err)
 	}
 	r := found.Rankings[0]
-	r.Holdout.Mean, r.Holdout.Std, r.Holdout.Trials, r.Holdout.Diverged = 2*r.Cells[0].Mean, 0.01, 8, 3
-	if r.Cells[0].Trials = 8; !strings.Contains(fmt.Sprint(found.doubts(r, 1)), "was lucky") || !strings.Contains(fmt.Sprint(found.doubts(r, 1)), "lost 3 of 8") {
-		t.Error(found.doubts(r, 1))
+	r.Winner.Centre, r.Winner.Std, r.Winner.Trials, r.Winner.Diverged = 2*r.Cells[0].Mean, 0.01, 8, 3
+	if r.Cells[0].Trials = 8; !strings.Contains(fmt.Sprint(found.doubts(r)), "was lucky") || !strings.Contains(fmt.Sprint(found.doubts(r)), "lost 3 of 8") {
+		t.Error(found.doubts(r))
 	}
 }
 
@@ -152,7 +152,7 @@ func TestACellIsTheRunOfItsSettings(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, c := range found.Rankings[0].Cells {
-		built, err := found.runner.Build(t.Context(), s, c.Set, nil)
+		built, err := found.runner.Build(t.Context(), found.choosing, c.Set, nil)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -182,5 +182,74 @@ func TestGrids(t *testing.T) {
 		if _, err := search(t, s, strings.Fields(grid)...); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", grid, err)
 		}
+	}
+}
+
+// tunedRun is the metric of each lane in a run of the file that the search writes.
+func tunedRun(t *testing.T, found *Search) (toml string, means []float64) {
+	t.Helper()
+	var written strings.Builder
+	if err := found.WriteTOML(&written, ""); err != nil {
+		t.Fatal(err)
+	}
+	built, err := new(presets.Builder).Build(t.Context(), parse(t, written.String()), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	run, err := core.Simulate(t.Context(), built.Plan, core.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for lane := range built.Labels {
+		means = append(means, run.Report(lane).Now.Stat(built.RankBy).Mean)
+	}
+	return written.String(), means
+}
+
+func TestAGridChoosesOnOtherNoiseThanTheFiles(t *testing.T) {
+	found, err := search(t, parse(t, "trials = 4\n"+exact+"[noise]\nname = \"gaussian\"\nsigma = 0.01\n"), "lane.1.step=0.3,0.9")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, means := tunedRun(t, found)
+	if r := found.Rankings[0]; means[0] != r.Winner.Mean || means[0] == r.Cells[0].Mean {
+		t.Errorf("the file gives %g, the holdout %g and the search %g", means[0], r.Winner.Mean, r.Cells[0].Mean)
+	}
+}
+
+func TestALaneKeepsItsSettingsUnlessTheWinnerBeatsThem(t *testing.T) {
+	found, err := search(t, parse(t, "# Tuned by hand.\n# Mine.\n"+exact), "lane.1.step=0.01,0.02", "lane.2.step=0.5")
+	if err != nil {
+		t.Fatal(err)
+	}
+	toml, _ := tunedRun(t, found)
+	if !strings.Contains(toml, "step = 0.1\n") || !strings.Contains(toml, "step = 0.5\n") || !found.JSON().Lanes[0].Kept {
+		t.Error(toml)
+	}
+	if !strings.Contains(toml, "# Tuned by hand.\n# Mine.\n") {
+		t.Errorf("a comment is lost:\n%s", toml)
+	}
+	again, err := search(t, parse(t, toml), "lane.1.step=0.01")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if toml, _ = tunedRun(t, again); strings.Count(toml, "on the noise of seed") != 1 {
+		t.Errorf("the remarks pile up:\n%s", toml)
+	}
+}
+
+func TestSensitivityIsTheMetricAtEachStep(t *testing.T) {
+	found, err := searchWith(t, parse(t, "rank_by = \"grad_norm\"\n"+exact), Options{Effort: LeastEffort, Lanes: []int{0}, Sensitivity: true}, "lane.1.anneal=none")
+	if err != nil {
+		t.Fatal(err)
+	}
+	steps := found.Rankings[0].sensitivity
+	for _, at := range steps {
+		if want := math.Pow(math.Abs(1-at.step), 3); math.Abs(at.Centre-want) > 1e-9*want && at.Lost == 0 {
+			t.Errorf("a step of %g gives %g, not %g", at.step, at.Centre, want)
+		}
+	}
+	if len(steps) != sensitivitySteps || steps[0].step != 0.01 {
+		t.Errorf("%d steps, from %g", len(steps), steps[0].step)
 	}
 }

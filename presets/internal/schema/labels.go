@@ -3,6 +3,7 @@ package schema
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"driftscope/core/ladder"
 	"driftscope/presets/catalogue"
@@ -44,7 +45,9 @@ func (s *Settings) tellingKeys() []string {
 	var rest []string
 	for _, lane := range s.Lanes {
 		for _, a := range lane {
-			rest = append(rest, a.Key)
+			if !strings.HasPrefix(a.Key, SearchPrefix) && !isFlagOfSearch(a) {
+				rest = append(rest, a.Key)
+			}
 		}
 	}
 	slices.Sort(rest)

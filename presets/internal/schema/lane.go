@@ -39,6 +39,8 @@ func (s *Settings) Lane(index int) Section {
 		Parameters: s.parametersOfLane,
 		renamed:    s.renamedLane,
 		misplaced:  s.misplacedInLane,
+		open:       SearchPrefix,
+		admit:      func(t Table, key string) (Parameter, error) { return searchParameter(s.parametersOfLane(t), key) },
 	}
 }
 
@@ -75,7 +77,7 @@ func (s *Settings) parametersOfLane(t Table) []Parameter {
 			parameters[i].Role = 0
 		}
 	}
-	return parameters
+	return withSearch(parameters, t)
 }
 
 // OwnKeys gives the settings of a lane itself, without those that its method or schedule hides.

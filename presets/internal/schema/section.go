@@ -21,6 +21,7 @@ type Section struct {
 	renamed func(old, next Table, set []Assignment) (Table, error)
 	// admit, if set, describes a key that the user names, and that the table does not have yet.
 	admit func(t Table, key string) (Parameter, error)
+	open  string // begins every such key
 	// misplaced, if set, explains a key that belongs to some other name.
 	misplaced func(t Table, key string) string
 }
@@ -42,7 +43,7 @@ func (sec Section) Apply(old Table, set []Assignment) (Table, error) {
 	}
 	parameters := sec.Parameters(next)
 	for _, a := range set {
-		if _, known := Find(parameters, a.Key); !known && sec.admit == nil {
+		if _, known := Find(parameters, a.Key); !known && !sec.admits(a.Key) {
 			return nil, sec.unknown(next.WithDefaults(set), parameters, a)
 		}
 		if next, err = sec.assign(next, parameters, a); err != nil {
@@ -50,6 +51,10 @@ func (sec Section) Apply(old Table, set []Assignment) (Table, error) {
 		}
 	}
 	return next, nil
+}
+
+func (sec Section) admits(key string) bool {
+	return sec.admit != nil && strings.HasPrefix(key, sec.open)
 }
 
 func (sec Section) rename(old Table, set []Assignment) (next Table, err error) {
@@ -91,7 +96,7 @@ func (sec Section) keepKnown(t Table) (kept Table) {
 
 func (sec Section) assign(t Table, parameters []Parameter, a Assignment) (Table, error) {
 	p, ok := Find(parameters, a.Key)
-	if !ok && sec.admit == nil {
+	if !ok && !sec.admits(a.Key) {
 		return nil, sec.unknown(t, parameters, a)
 	}
 	if !ok {

@@ -105,6 +105,11 @@ func (s *Settings) Check(headers map[string]int) error {
 			return err
 		}
 	}
+	for i, lane := range s.Lanes {
+		if err := checkSearch(s.Lane(i).Prefix, lane); err != nil {
+			return err
+		}
+	}
 	if err := checkFigure(Figure.Args(s.Figure)); err != nil {
 		return err
 	}

@@ -108,12 +108,14 @@ func (t *Tuner) apply(r *tune.Ranking) {
 	if len(r.Warnings) > 0 {
 		warning = " But " + r.Warnings[0] + "."
 	}
-	switch after, before := r.Holdout, r.Before; {
-	case !r.Found() || len(best) == 0:
+	switch after, before := r.Winner, r.Before; {
+	case len(best) == 0 && warning == "":
+		t.say("%s has search = false, so it is as it was.", t.label)
+	case len(best) == 0 || r.Cells[0].Failed():
 		t.notify(panel.Notice{Text: fmt.Sprintf("%s is as it was: %s.", t.label, r.Warnings[0]), Bad: true})
 	case !slices.Equal(t.searched, t.identity()):
 		t.say("The settings changed while %s was tuned, so it is as it was. The best was %s.", t.label, r.Settings())
-	case after.Compare(before) >= 0:
+	case !r.Improves():
 		t.say("%s is as it was: none of %d cells beat its %s of %s on other noise.", t.label, len(r.Cells), t.metric, before)
 	default:
 		t.applying = t.worker.Rewrite(t.restartWith(best))

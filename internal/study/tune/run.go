@@ -1,0 +1,121 @@
+package tune
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"driftscope/internal/study/grid"
+	"driftscope/internal/study/judge"
+	"driftscope/presets"
+)
+
+// A batch is some cells to run together, each with the place for its outcome.
+type batch struct {
+	cells    []grid.Cell
+	outcomes []*judge.Outcome
+}
+
+func (b *batch) add(lane int, set []presets.Assignment, outcome *judge.Outcome) {
+	b.cells = append(b.cells, grid.Cell{Lane: lane, Set: set})
+	b.outcomes = append(b.outcomes, outcome)
+}
+
+// Run runs the cells, ranks them and tests the winners. A shard only fills the cache: with its
+// share of a grid's cells, or with the whole search of its share of the lanes.
+func (s *Search) Run(ctx context.Context) error {
+	if shard := s.runner.Shard; s.automatic() {
+		s.Rankings = slices.DeleteFunc(s.Rankings, func(*Ranking) bool { return !shard.Takes() })
+		s.runner.Shard = nil
+	}
+	for _, r := range s.Rankings {
+		s.cells += max(len(r.Cells), s.Effort) + 2
+		if s.Sensitivity {
+			s.cells += sensitivitySteps
+		}
+	}
+	if err := s.choose(ctx); err != nil || s.runner.Shard != nil {
+		return err
+	}
+	var holdout batch
+	for _, r := range s.Rankings {
+		holdout.add(r.Lane, s.best(r), &r.Winner)
+		holdout.add(r.Lane, nil, &r.Before)
+	}
+	if err := s.run(ctx, s.holdout(), holdout); err != nil {
+		return err
+	}
+	for _, r := range s.Rankings {
+		r.Warnings = slices.Concat(s.warnings, s.doubts(r))
+	}
+	if s.Sensitivity {
+		return s.varySteps(ctx)
+	}
+	return nil
+}
+
+// choose runs round after round, until no lane has a cell left.
+func (s *Search) choose(ctx context.Context) error {
+	for {
+		var round batch
+		for _, r := range s.Rankings {
+			for i, c := range r.Cells {
+				if c.Trials == 0 {
+					round.add(r.Lane, c.Set, &r.Cells[i].Outcome)
+				}
+			}
+		}
+		if err := s.run(ctx, s.choosing, round); err != nil || round.cells == nil || s.runner.Shard != nil {
+			return err
+		}
+		for _, r := range s.Rankings {
+			s.rank(r)
+			if r.seeker == nil {
+				continue
+			}
+			if err := s.add(ctx, r, r.seeker.next(r.Cells)); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+func (s *Search) run(ctx context.Context, scenario *presets.Scenario, b batch) error {
+	from := float64(s.done) / float64(s.cells)
+	s.done += len(b.cells)
+	runner := s.runner.Part(from, float64(s.done)/float64(s.cells))
+	runner.Reads = []string{s.start.Built.RankBy.Name}
+	return runner.Run(ctx, scenario, b.cells, func(i int, result grid.Result) {
+		j := judge.New(result.Built)
+		j.Statistic = s.Statistic
+		*b.outcomes[i] = j.Outcome(result.Report)
+	})
+}
+
+// rank puts the best cell first, as a race would. An automatic search differs in two ways. Of cells
+// that fail, the smallest step is the most promising. And with no budget it may not win by spending
+// more than the lane's own settings do, unless the user chose the keys.
+func (s *Search) rank(r *Ranking) {
+	declared, _ := s.holdout().Search(r.Lane)
+	if s.automatic() && r.mostCalls == 0 && s.holdout().Budget() == 0 && declared == nil && r.axes == nil {
+		for _, c := range r.Cells { // the first round varies only the step, and a lost trial spends less
+			r.mostCalls = max(r.mostCalls, judge.FairCost*c.Calls)
+		}
+	}
+	overspent := func(c Cell) float64 {
+		if r.mostCalls == 0 || s.start.Built.RankBy.Partial {
+			return 0
+		}
+		return max(0, c.Calls-r.mostCalls)
+	}
+	slices.SortStableFunc(r.Cells, func(a, b Cell) int {
+		switch {
+		case !s.automatic():
+		case a.Failed() && b.Failed():
+			return slices.Compare(a.point, b.point)
+		case !a.Failed() && !b.Failed():
+			return cmp.Or(cmp.Compare(overspent(a), overspent(b)), a.Compare(b.Outcome))
+		}
+		return a.Compare(b.Outcome)
+	})
+}
