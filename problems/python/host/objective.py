@@ -130,13 +130,14 @@ class Objective:
             return False
         shuffled = np.random.default_rng(0).permutation(self.rows)
         with contextlib.suppress(Exception):  # the whole will raise it again
+            self.at(self.start, shuffled[:SMALL_BATCH])  # so that turning dropout off is not seen as a change
             self.first, drew, changed = self.watch(
                 lambda: self.in_chunks(self.start, np.arange(self.rows), chunk, True)
             )
             if (
                 not drew
                 and not changed
-                and self.agree(self.first, self.in_chunks(self.start, shuffled, 2 * chunk, True))
+                and self.agree(self.first, self.in_chunks(self.start, shuffled, chunk // 2, True))
             ):
                 self.chunk = chunk
         return self.chunk > 0
