@@ -140,6 +140,9 @@ func (b *Built) Prefit() {
 	}
 	b.instance.Scales()
 	b.fit.Measured()
+	if fit.IsLarge(b.Plan.Problem) { // another noise may take full gradients for each sample
+		return
+	}
 	for _, name := range catalogue.Noises().Names() {
 		if _, under, err := b.noise(schema.Table{{Key: "name", Value: Text(name)}}); err == nil {
 			under.Measured()

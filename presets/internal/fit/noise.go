@@ -9,7 +9,6 @@ import (
 
 	"driftscope/core"
 	"driftscope/core/vec"
-	"driftscope/problems"
 )
 
 // MeasureNoise replaces a B or G that is unknown or infinite by a measurement: G from single samples
@@ -41,7 +40,7 @@ func MeasureNoise(p *core.Problem, n core.Noise, model core.NoiseModel, distance
 // tail has no mean to speak of, so its upper decile stands in.
 func variance(p *core.Problem, n core.Noise, x, gradient []float64, heavy bool) float64 {
 	samples, width := 128, vec.Width
-	if len(x) > problems.MaxDim { // wide blocks would take more memory than the run, and many samples more time
+	if IsLarge(p) { // wide blocks would take more memory than the run, and many samples more time
 		samples, width = 16, 1
 	}
 	block := func(column []float64) *core.Block {

@@ -13,6 +13,7 @@ import (
 
 // Measure takes the scales that depend on the problem alone.
 func Measure(p *core.Problem) catalogue.Scales {
+	p = affordable(p)
 	c, gradient := p.Constants, gradientAt(p, p.Start)
 	s := catalogue.Scales{Dim: float64(p.Dim()), GradNorm: firstUsable(floats.Norm(gradient, 2)), Alpha: c.Alpha}
 	measured := curvature{near: c.L.Value}
