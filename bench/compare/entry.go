@@ -3,6 +3,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -45,6 +46,7 @@ func workloads(mushrooms, wdbc string) []workload {
 		{name: "heavy", check: "grad_norm", libraries: []string{"numpy", "jax"}, grid: []string{"lane.1.step=1e-5..1e-2:8", "lane.1.clip=0.1..100:8"}},
 		{name: "table", check: "grad_norm", libraries: []string{"numpy", "jax"}, grid: []string{"lane.1.step=1e-4..1e-1:8", "lane.1.mix=0.01..1:8"}, data: wdbc},
 		{name: "mlp", check: "gap", libraries: []string{"torch"}, python: true},
+		{name: "cnn", check: "gap", libraries: []string{"torch"}, python: true},
 	}
 }
 
@@ -112,12 +114,19 @@ func build(binary, tags string) error {
 func (e *entry) measure() error {
 	cmd := exec.Command(e.command[0], e.command[1:]...)
 	cmd.Env, cmd.Stderr = append(os.Environ(), e.env...), os.Stderr
+	var out bytes.Buffer
+	cmd.Stdout = &out
 	began := time.Now()
-	out, err := cmd.Output()
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	familyPeak := watchFamily(cmd.Process.Pid)
+	err := cmd.Wait()
+	seconds := time.Since(began).Seconds()
+	e.peakBytes = max(e.peakBytes, familyPeak())
 	if err != nil {
 		return err
 	}
-	seconds := time.Since(began).Seconds()
 
 	var printed struct {
 		Seconds, Check float64
@@ -127,7 +136,7 @@ func (e *entry) measure() error {
 		}
 	}
 	if e.peer || e.check != "" {
-		if err := json.Unmarshal(out, &printed); err != nil {
+		if err := json.Unmarshal(out.Bytes(), &printed); err != nil {
 			return err
 		}
 	}
