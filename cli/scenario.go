@@ -66,7 +66,7 @@ func (f *scenarioFlags) builder(cmd *cobra.Command) *presets.Builder {
 		return f.made
 	}
 	f.printed.w = cmd.ErrOrStderr()
-	b := &presets.Builder{Python: f.python.String(), Output: &f.printed, Frozen: true}
+	b := &presets.Builder{Python: f.python.String(), Processes: int(f.workers), Output: &f.printed, Frozen: true}
 	b.Limits.Memory = int64(f.memory)
 	b.Admit = func(files []string) error { return guardRead(cmd, files) }
 	closeIt := func() { _ = b.Close() }

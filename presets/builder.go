@@ -25,6 +25,8 @@ type Builder struct {
 	// Python names the interpreter for python problems and optimizers, and is the consent to run their code.
 	// While it is "", they are refused.
 	Python string
+	// Processes is the most interpreters that a problem runs at once, or 0 for one on each core.
+	Processes int
 	// Output, unless nil, takes what that code prints, from any goroutine.
 	Output io.Writer
 	// Frozen keeps a problem as it was first built when its files change, so that a study sees one
@@ -43,7 +45,7 @@ type Builder struct {
 func (b *Builder) Beside(held int64) *Builder {
 	limits := b.Limits.inForce()
 	limits.Memory, limits.beside, limits.held = max(1, limits.Memory-held), true, held
-	return &Builder{Limits: limits, Python: b.Python, Output: b.Output, Frozen: b.Frozen, Admit: b.Admit, lender: cmp.Or(b.lender, b)}
+	return &Builder{Limits: limits, Python: b.Python, Processes: b.Processes, Output: b.Output, Frozen: b.Frozen, Admit: b.Admit, lender: cmp.Or(b.lender, b)}
 }
 
 // Check refuses a scenario that is past the limits, as far as that shows
@@ -71,7 +73,7 @@ func (b *Builder) build(ctx context.Context, s *Scenario, progress Progress) (*B
 	if b.Frozen {
 		get = problems.GetFrozen
 	}
-	made, err := get(ctx, s.locatedProblem(), catalogue.Host{Progress: progress, Python: b.Python, Output: b.Output})
+	made, err := get(ctx, s.locatedProblem(), catalogue.Host{Progress: progress, Python: b.Python, Processes: b.Processes, Output: b.Output})
 	if err == nil && b.Admit != nil {
 		err = schema.Blame(0, "", b.Admit(made.Files))
 	}

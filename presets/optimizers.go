@@ -86,7 +86,7 @@ func (b *Builder) specOf(s *Scenario, t rule.Table) (spec python.OptimizerSpec, 
 func (b *Builder) loadOptimizer(ctx context.Context, spec python.OptimizerSpec, entry catalogue.Method, p *core.Problem) (_ *python.Optimizer, err error) {
 	host, isPython := p.Objective.(*python.Model)
 	if !isPython {
-		host, err = cmp.Or(b.lender, b).optimizers.start(python.Options{Interpreter: b.Python, Output: b.Output, Timeout: optimizerTimeout})
+		host, err = cmp.Or(b.lender, b).optimizers.start(python.Options{Interpreter: b.Python, Processes: b.Processes, Output: b.Output, Timeout: optimizerTimeout})
 	}
 	if err != nil {
 		return nil, err

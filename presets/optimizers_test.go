@@ -55,7 +55,7 @@ func TestAnOptimizerNeedsConsentOnceALaneNamesIt(t *testing.T) {
 
 func TestAnOptimizerOnABuiltInProblem(t *testing.T) {
 	t.Parallel()
-	builder, dir := &Builder{Python: pythontest.Interpreter(t, "optax")}, t.TempDir()
+	builder, dir := &Builder{Python: pythontest.Interpreter(t, "optax"), Processes: 1}, t.TempDir()
 	defer func() { _ = builder.Close() }()
 	rules := filepath.Join(dir, "own", "rules.py")
 	write := func(path, content string) {

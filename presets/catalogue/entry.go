@@ -92,6 +92,8 @@ type Host struct {
 	Progress func(doing string, done float64)
 	// Python is the interpreter that the user named. While it is "", no code of theirs may run.
 	Python string
+	// Processes is the most interpreters that may run at once, or 0 for one on each core.
+	Processes int
 	// Output, unless nil, takes what that code prints, from any goroutine.
 	Output io.Writer
 }

@@ -50,7 +50,7 @@ func loadPython(ctx context.Context, a Arguments, host Host) (Instance, error) {
 	}
 	host.Progress("starting Python", 0)
 	model, err := python.Load(ctx, file, python.Options{
-		Interpreter: host.Python, Output: host.Output,
+		Interpreter: host.Python, Output: host.Output, Processes: host.Processes,
 		Unchecked: !a.Flag("check"), Metrics: a.Text("metrics"), Init: a.Text("init"),
 		Seed: uint64(a.Number("seed")), Timeout: time.Duration(a.Number("timeout") * float64(time.Second)),
 	})
