@@ -31,6 +31,15 @@ const catalogueIntroduction = "# Catalogue\n\n" +
 | i(k) | the largest i ≤ log₂ T with T − ⌊T/2^i⌋ ≤ k: 0 for half of the run, 1 for the next quarter, and so on |
 `
 
+const besidePyTorch = "\n### Beside PyTorch\n\n" +
+	"`sgd`, `nesterov` and `adam` are PyTorch's. These are not; [a lane can run PyTorch's own](networks.md).\n\n" +
+	"| method | in `torch.optim` |\n| --- | --- |\n" +
+	"| `sgdm` | SGD's momentum is a sum and not an average, so its moves grow 1/a times as long |\n" +
+	"| `adagrad` | epsilon is 1e-10 and outside the root, and the sum starts at 0 |\n" +
+	"| `rmsprop` | epsilon is outside the root, and the average keeps 0.99 by default |\n" +
+	"| `adamw` | the rule is the same, but the default weight decay is 0.01 |\n" +
+	"| `amsgrad` | the maximum is taken before the correction for bias, and not after |\n"
+
 type markdown struct{ strings.Builder }
 
 func (p *markdown) row(cells ...string) {
@@ -93,6 +102,7 @@ func catalogueDoc() string {
 		p.row(code(s.Name()), s.Description())
 	}
 	p.entries("method", Methods())
+	p.WriteString(besidePyTorch)
 	p.entries("schedule", Schedules())
 	p.entries("noise", Noises())
 	p.entries("problem", Problems())
