@@ -151,7 +151,7 @@ func TestScenarioLimits(t *testing.T) {
 			t.Errorf("%s: %v", typed, err)
 		}
 	}
-	h.visit("", 120, 40).see("gradient norm").press("e" + strings.Repeat("\x1b[B", 15)).see("trials,").press("4096\r").see("past the limit of 256")
+	h.visit("", 120, 40).see("gradient norm").press("etrials").see("trials,").press(" 4096\r").see("past the limit of 256")
 }
 
 func TestAVisitorsRunAndStudyShareOneMemoryLimit(t *testing.T) {

@@ -112,7 +112,7 @@ func (l *List) rows() (lines []string) {
 			rest = l.Field
 		case row.argument != "":
 			rest = cmp.Or(rest, " ") + th.Accent.Render(s.Say(" → "+row.argument))
-		case text.Width(rest) <= value && l.width-text.Width(line)-value >= leastAbout:
+		case text.Width(rest) <= max(value-gutter, 0) && l.width-text.Width(line)-value >= leastAbout:
 			rest = text.Pad(rest, value) + th.Muted.Render(s.Say(row.About))
 		}
 		lines = append(lines, line+rest)
