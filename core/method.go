@@ -15,6 +15,8 @@ type Method struct {
 	Vectors     int   // how many State.Vectors the method keeps
 	Tallies     int   // and how many State.Tallies, if more than the two that every method has
 	OpaqueBytes int64 // about how long each of its State.Opaque is
+	// Random says that the method's trials differ even when its gradients are exact.
+	Random bool
 	// Variants, unless nil, gives the method as it runs under a lane's conditions. They all keep the same state.
 	Variants Varying[Method]
 	// Identity tells apart methods that share a name. A lane keeps its method's state through a

@@ -185,6 +185,8 @@ type Update struct {
 	Memory bool
 	// Plain says that the estimate is v = g and no more.
 	Plain bool
+	// Random says that the rule draws numbers or tosses coins.
+	Random bool
 	// FirstBatch is the size that the rule asks for, or 0.
 	FirstBatch float64
 	// Calls is the number of gradients that every update takes of the lane's batch, or 0 if updates
@@ -229,6 +231,7 @@ func (r *Rule) Bind(b Binding) *Update {
 	}
 	for i, p := range t.pieces {
 		u.pieces[i] = p.compile()
+		u.Random = u.Random || p.coins+p.randoms > 0
 		u.readsIndex = u.readsIndex || slices.Contains(p.used(), p.vector(slotIndex))
 	}
 	estimate := t.pieces[Estimate]

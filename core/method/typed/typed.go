@@ -98,7 +98,7 @@ type runnersByWidth [len(core.Scalars{}) + 1]sync.Pool
 func (m *method) asMethod() core.Method {
 	return core.Method{
 		Name: m.name, Identity: m.identity, Estimator: m, Move: m, Variants: m,
-		Vectors: m.update.Vectors, Tallies: m.update.Numbers,
+		Vectors: m.update.Vectors, Tallies: m.update.Numbers, Random: m.update.Random,
 	}
 }
 

@@ -18,7 +18,7 @@ import (
 type Judge struct {
 	Metric    core.Metric
 	Statistic Statistic
-	// Noiseless says that every gradient is exact, so that one trial says all.
+	// Noiseless says that nothing is left to chance, so that one trial says all.
 	Noiseless bool
 
 	startGap float64 // f(x0) − f*, or f(x0)
@@ -36,9 +36,12 @@ func New(built *presets.Built) Judge {
 	}
 }
 
-// Noiseless reports whether every gradient of a run is exact.
+// Noiseless reports whether every gradient of a run is exact, and no method draws at random.
 func Noiseless(stages []*core.Stage) bool {
-	return !slices.ContainsFunc(stages, func(s *core.Stage) bool { return s.Model.B != 0 || s.Model.G != 0 })
+	isRandom := func(c *core.Course) bool { return c.Method.Random }
+	return !slices.ContainsFunc(stages, func(s *core.Stage) bool {
+		return s.Model.B != 0 || s.Model.G != 0 || slices.ContainsFunc(s.Lanes, isRandom)
+	})
 }
 
 // By returns the judge of another metric.
