@@ -118,15 +118,15 @@ var captionChecks = map[string]func(narrated){
 		s.above("over fifty times smaller", s.near(1, core.Gap, 1200)/s.near(2, core.Gap, 1200), 50)
 	},
 	"tour": func(s narrated) {
-		gap := func(lane, from, to int) float64 { return s.mean(lane, core.Gap, from, to) }
+		gap := func(from, to int) float64 { return s.mean(1, core.Gap, from, to) }
 		errorOf := func(from, to int) float64 { return s.mean(1, core.EstimatorError, from, to) }
 		s.below("gradient descent gets to the minimum", s.near(1, core.GradNorm, 740), 0.02)
-		s.above("noise stops the fall", gap(1, 900, 1200)/s.near(1, core.Gap, 740), 5)
+		s.above("noise stops the fall", gap(900, 1200)/s.near(1, core.Gap, 740), 5)
 		s.within("SGD is on a floor", s.gradient(1, 1200, 1499)/s.gradient(1, 900, 1200), 0.8, 1.25)
-		s.above("growing noise throws it about", gap(1, 1600, 2250)/gap(1, 900, 1499), 2)
+		s.above("growing noise throws it about", gap(1600, 2250)/gap(900, 1499), 2)
 		s.below("errors partly cancel", errorOf(3100, 3749)/errorOf(2300, 2999), 0.4)
-		s.below("NSGDM sinks lower", gap(1, 3350, 3749)/gap(1, 2600, 2999), 0.8)
-		s.above("NSGDM swings", gap(1, 3850, 4500)/gap(1, 3500, 3749), 2)
+		s.below("NSGDM sinks lower", gap(3350, 3749)/gap(2600, 2999), 0.8)
+		s.above("NSGDM swings", gap(3850, 4500)/gap(3500, 3749), 2)
 		s.within("the same step", s.near(1, core.Step, 4600)/s.near(1, core.Step, 4400), 0.999, 1.001)
 		s.within("the same mix", s.near(1, core.Mix, 4600)/s.near(1, core.Mix, 4400), 0.999, 1.001)
 		s.below("NSTORM has no lag", errorOf(4900, 5300)/errorOf(4100, 4499), 0.4)

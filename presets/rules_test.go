@@ -8,9 +8,9 @@ import (
 	"driftscope/core"
 )
 
-func final(t *testing.T, s *Scenario, lane int, m core.Metric) float64 {
+func final(t *testing.T, s *Scenario, m core.Metric) float64 {
 	t.Helper()
-	return simulate(t, build(t, s)).Final(lane, m)[0]
+	return simulate(t, build(t, s)).Final(0, m)[0]
 }
 
 func TestARuleThatFindsItsOwnStepGetsOne(t *testing.T) {
@@ -28,13 +28,13 @@ m = 0.9*m + 0.1*reach*v; u = 0.999*u + 0.001*reach^2*v^2
 r = 0.9995*r + 0.0005*step*reach^2*dot(v, x0 - x); s = 0.9995*s + 0.0005*step*reach^2*v
 x -= step*reach*m/(sqrt(u) + 1e-8*reach); reach = max(reach, r/norm(s, 1))"""`,
 	} {
-		if gap := final(t, must(parseText(problem+rule))(t), 0, core.Gap); !(gap < 1e-6) {
+		if gap := final(t, must(parseText(problem+rule))(t), core.Gap); !(gap < 1e-6) {
 			t.Errorf("%s ends at %g", name, gap)
 		}
 	}
 	for _, method := range []string{"adagrad", "adamw", "rmsprop", "lion"} {
 		s := must(parseText(strings.Replace(problem, `"mine"`, `"`+method+`"`, 1)))(t)
-		if step := final(t, s, 0, core.Step); step >= 1 {
+		if step := final(t, s, core.Step); step >= 1 {
 			t.Errorf("%s, which needs a step, gets %g", method, step)
 		}
 	}
@@ -45,7 +45,7 @@ func TestAFirstStepOrMixOfZeroDividesNothingByZero(t *testing.T) {
 		s := must(parseText(fmt.Sprintf(`iterations = 100
 problem = { name = "formula", f = "sum(x^2)", dim = 2, start = 1 }
 lane = [{ method = %q, schedule = "custom", step = "0.1*min(1, k/10)", mix = "min(1, k/10)" }]`, method)))(t)
-		if f := final(t, s, 0, core.Gap); !(f < 0.02) {
+		if f := final(t, s, core.Gap); !(f < 0.02) {
 			t.Errorf("%s ends at %g", method, f)
 		}
 	}

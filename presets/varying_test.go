@@ -50,7 +50,7 @@ func TestParameterKServesUpdateK(t *testing.T) {
 
 func TestBatchKFormsVK(t *testing.T) {
 	s := onALine(t, `method = "sgd", batch = "(k + 1)^(1/3)", first_batch = "N/2"`, "")
-	if got, want := final(t, s, 0, core.Calls), 10+sumOver(1, 20, func(k float64) float64 { return core.Ceil(math.Cbrt(k + 1)) }); got != want {
+	if got, want := final(t, s, core.Calls), 10+sumOver(1, 20, func(k float64) float64 { return core.Ceil(math.Cbrt(k + 1)) }); got != want {
 		t.Errorf("it spends %v calls, want %v", got, want)
 	}
 	// 1 + 2 + … + 44 = 990

@@ -279,7 +279,7 @@ func (p *piece) problemName(name string) *node {
 	case at < 0:
 		return nil
 	}
-	p.translation.constants = append(p.translation.constants, name)
+	p.constants = append(p.constants, name)
 	if p.binding == nil {
 		return p.number(slotParameters, MaxNames+at)
 	}

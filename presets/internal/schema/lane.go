@@ -132,7 +132,8 @@ func (s *Settings) renamedLane(old, next Table, set []Assignment) (Table, error)
 		_, ofSchedule := Find(schedule.Parameters, a.Key)
 		crosses := ofMethod && slices.Contains(ofOldSchedule, a.Key) || ofSchedule && slices.Contains(ofOldMethod, a.Key)
 		wasHidden := slices.Contains(ofOldMethod, a.Key) || slices.Contains(ofOldSchedule, a.Key)
-		return !crosses && !(slices.Contains(catalogue.YieldingKeys, a.Key) && wasHidden != (ofMethod || ofSchedule))
+		changesOwner := slices.Contains(catalogue.YieldingKeys, a.Key) && wasHidden != (ofMethod || ofSchedule)
+		return !crosses && !changesOwner
 	}), nil
 }
 
