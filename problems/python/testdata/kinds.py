@@ -6,6 +6,8 @@ its function `test(objective)`, if it has one, may assert more, and may call `me
 
 from __future__ import annotations
 
+import importlib.metadata
+import os
 import sys
 import traceback
 from pathlib import Path
@@ -100,6 +102,9 @@ def run(path: Path) -> None:
 
 
 def main() -> None:
+    # This halves the time to compile. A version that lacks the flag would abort.
+    if any(jaxlib.version.startswith("0.10.") for jaxlib in importlib.metadata.distributions(name="jaxlib")):
+        os.environ["XLA_FLAGS"] = "--xla_cpu_use_fusion_emitters=false"
     failed = False
     for folder in sorted(Path(sys.argv[1]).iterdir()):
         try:
