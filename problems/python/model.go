@@ -42,7 +42,7 @@ type description struct {
 	Stateful           bool   // a call depends on those before it
 	Metrics            []string
 	Notes, Warnings    []string
-	Imports            []string  // the files of its own folder that it imported
+	Imports            []string  // the user's modules that it imported
 	Reads              []string  // the files that it read while it loaded, other than the libraries' and the system's
 	Start              []float64 `json:"-"`
 	startValue         float64
@@ -96,10 +96,10 @@ func versionsOf(files []string) string {
 	return versions.String()
 }
 
-// Stale reports whether a call has failed, or a module that the file imports from its folder has changed.
+// Stale reports whether a call has failed, or one of the user's modules that the file imports has changed.
 func (m *Model) Stale() bool { return m.failed.Load() || versionsOf(m.Imports) != m.versions }
 
-// Files lists what the file imported from its folder or read while it loaded.
+// Files lists the user's files that the file imported or read while it loaded.
 func (m *Model) Files() []string {
 	files := slices.Concat(m.Imports, m.Reads)
 	slices.Sort(files)

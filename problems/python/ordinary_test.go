@@ -50,6 +50,15 @@ func TestTheFilesThatAModelReadsAreListed(t *testing.T) {
 	}
 }
 
+func TestStateInAModuleOfAnotherFolderIsSeen(t *testing.T) {
+	shared := filepath.ToSlash(t.TempDir())
+	put(t, filepath.Join(shared, "counter.py"), "calls = 0")
+	m := load(t, "numpy", bowl("counter.calls += 1")+"sys.path.append('"+shared+"'); import counter", python.Options{})
+	if !m.Stateful || len(m.Files()) != 1 {
+		t.Error(m.Stateful, m.Files())
+	}
+}
+
 func TestNumbasCacheServesTheUsersOwnImport(t *testing.T) {
 	t.Parallel()
 	path := write(t, "import numba, numpy as np\nstart = np.ones(2)\n@numba.njit(cache=True)\ndef value_and_grad(x, batch): return (x*x).sum(), 2*x\n")

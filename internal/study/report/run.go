@@ -106,6 +106,9 @@ func Setting(built *presets.Built) string {
 	noise := "no noise"
 	if model, err := built.Plan.Noise.Model(problem); err == nil && (model.B != 0 || model.G != 0) {
 		noise = fmt.Sprintf("%s noise, B = %s, G = %s", s.Noise().Name, text.Short(model.B), text.Short(model.G))
+		if s.Noise().Name == "none" {
+			noise = "the model's own noise"
+		}
 	}
 	return fmt.Sprintf("%s, d = %s · %s", s.Problem().Name, text.Int(problem.Dim()), noise)
 }

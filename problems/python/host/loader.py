@@ -18,6 +18,7 @@ import numpy as np
 from .effects import ENTROPY
 
 SYSTEM_FOLDERS = ("/proc/", "/sys/", "/dev/", "/etc/", "/usr/lib/", "/usr/share/", "/usr/local/lib/")
+LIBRARIES = (__package__, "numpy", "torch", "jax", "jaxlib")  # not the user's, even if built from source
 LIBRARY_FOLDERS = ("site-packages", "dist-packages", "__pycache__")
 
 
@@ -99,14 +100,15 @@ def run(path: str, source: bytes) -> ModuleType:
 
 
 def own_modules(model: ModuleType) -> list[ModuleType]:
-    """The modules of the model's folder, which leaves out an environment that is kept there."""
-    folder = os.path.join(os.path.dirname(str(model.__file__)), "")
+    """The model, and the user's modules that it brought in, from whatever folder."""
 
     def is_own(module: object) -> bool:
         file = vars(module).get("__file__") if type(module) is ModuleType else None
-        return isinstance(file, str) and file.startswith(folder) and is_users(file)
+        return isinstance(file, str) and is_users(file) and os.path.isfile(file)
 
-    return [model] + [module for module in list(sys.modules.values()) if module is not model and is_own(module)]
+    modules = list(sys.modules.items())  # in the order of their loading
+    later = modules[list(sys.modules).index(model.__name__) + 1 :]
+    return [model] + [module for name, module in later if name.partition(".")[0] not in LIBRARIES and is_own(module)]
 
 
 def accelerator(device: str) -> str:

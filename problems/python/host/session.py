@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import io
 import json
+import os
 import sys
 from typing import Any
 
@@ -53,7 +54,7 @@ class Session:
             "notes": objective.notes,
             "warnings": objective.warnings,
             "reads": reads(),
-            "imports": [own.__file__ for own in loader.own_modules(module) if own is not module],
+            "imports": [os.path.abspath(str(own.__file__)) for own in loader.own_modules(module)[1:]],
         }
         start = self.init(seed % 2**31) if init else model.start
         value, gradient = objective.whole(start.astype(model.wire), True) if init else objective.first
