@@ -36,7 +36,8 @@ func (s *session) record(b branch) {
 	live.edition = b.edition
 	live.latest = sync.OnceValue(func() *presets.Scenario { return narrate(b, last).truthful(b.whole()) })
 	s.played = slices.DeleteFunc(s.played, func(p *playing) bool {
-		return p == live || !p.changed() && !(s.options.Record && p.worthRecording())
+		kept := p.changed() || s.options.Record && p.worthRecording()
+		return p == live || !kept
 	})
 	if !s.options.Record { // the draft needs only the latest
 		s.played = s.played[max(len(s.played)-1, 0):]
