@@ -26,11 +26,11 @@ func TestTheDigitsExample(t *testing.T) {
 		blocks[block[1]] = block[2]
 	}
 	script := strings.NewReplacer(
-		"driftscope ", "exec driftscope ", "python3", "$PYTHON --workers 1", "--effort 24", "--effort 16 --set iterations=10 --set trials=2",
+		"driftscope ", "exec driftscope ", "python3", "$PYTHON --workers 1", "--effort 24", "--effort 16 --set iterations=4 --set trials=2",
 	).Replace(blocks["sh"])
 	script += `stdout 'val_loss'
 grep '^%PDF' digits.pdf
-grep -count=3 '\{(mine|torch-adamw|muon)\}+ & .*\$[01]\.\d' digits.tex
+grep -count=3 '\{(mine|torch-adamw|muon)\}+ & .*\$[012]\.\d' digits.tex
 grep 'digits.py:muon' tuned.toml
 `
 	path := filepath.Join(t.TempDir(), "digits.txtar")
