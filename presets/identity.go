@@ -26,7 +26,7 @@ func (b *Built) Fingerprint() string { return b.Identity().Fingerprint() }
 
 // IdentityOf is that of a scenario on the same problem, such as [Scenario.At] gives.
 func (b *Built) IdentityOf(s *Scenario) Identity {
-	id := Identity{{"files", b.instance.Digest + b.optimizers.digest}, {"stride", fmt.Sprint(b.Plan.Stride)}}
+	id := Identity{{"files", b.instance.Digest}, {"stride", fmt.Sprint(b.Plan.Stride)}}
 	note := func(when, key string, v Value) {
 		if strings.HasSuffix(key, ".label") {
 			return
@@ -34,6 +34,9 @@ func (b *Built) IdentityOf(s *Scenario) Identity {
 		id = append(id, fact{key, when + v.TOML()})
 		if lane, isMethod := strings.CutSuffix(key, ".method"); isMethod {
 			id = append(id, ruleFacts(lane, s.settings.Rule(v.String()))...)
+			if digest := b.optimizers.digests[v.String()]; digest != "" {
+				id = append(id, fact{lane + ".rule.file", digest})
+			}
 		}
 	}
 	for _, f := range s.Fields() {

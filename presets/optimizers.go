@@ -28,7 +28,7 @@ const (
 type optimizers struct {
 	methods map[string]catalogue.Method
 	faults  map[string]error
-	digest  string // of their files
+	digests map[string]string // of the files of those that have one
 }
 
 // An optimizerHost is what a builder keeps for optimizers from one build to the next.
@@ -39,7 +39,7 @@ type optimizerHost struct {
 }
 
 func (b *Builder) loadOptimizers(ctx context.Context, s *Scenario, p *core.Problem, progress Progress) (optimizers, error) {
-	loaded := optimizers{methods: map[string]catalogue.Method{}, faults: map[string]error{}}
+	loaded := optimizers{methods: map[string]catalogue.Method{}, faults: map[string]error{}, digests: map[string]string{}}
 	for _, r := range s.settings.Rules {
 		library := r.Library()
 		if library == "" {
@@ -58,7 +58,7 @@ func (b *Builder) loadOptimizers(ctx context.Context, s *Scenario, p *core.Probl
 		}
 		loaded.methods[r.Name] = rule.Loaded(entry, optimizer)
 		if spec.Path != "" {
-			loaded.digest += fmt.Sprintf(" %x", sha256.Sum256(spec.Source))
+			loaded.digests[r.Name] = fmt.Sprintf("%x", sha256.Sum256(spec.Source))
 		}
 	}
 	return loaded, ctx.Err()

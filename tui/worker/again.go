@@ -59,17 +59,15 @@ func (s *session) replay() error {
 		if err != nil {
 			return err
 		}
-		if built.Plan.Problem != b.built.Plan.Problem {
-			return s.switchTo(branch{script: newScript(built, nil), edition: b.edition}, restarted, 0)
+		if reread := newScript(built, nil); !b.sameRun(reread) {
+			return s.switchTo(branch{script: reread, edition: b.edition}, restarted, 0)
 		}
 	}
 	s.failure = ""
 	return s.enter(b, replayed, 0)
 }
 
-func readsFiles(s *presets.Scenario) bool {
-	return slices.ContainsFunc(s.Fields(), func(f presets.Field) bool { return f.Kind == presets.KindPath && !f.Value.IsZero() })
-}
+func readsFiles(s *presets.Scenario) bool { return len(s.Inputs()) > 0 }
 
 // rebuild builds a scenario that has run before, so that an error is the fault of the files that it reads.
 func (s *session) rebuild(scenario *presets.Scenario) (*presets.Built, error) {
