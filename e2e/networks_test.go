@@ -12,7 +12,7 @@ import (
 	"driftscope/problems/python/pythontest"
 )
 
-// TestTheDigitsExample saves the page's files and runs its commands, with a shorter search and one interpreter.
+// TestTheDigitsExample saves the page's files and runs its commands, with shorter runs and one interpreter.
 func TestTheDigitsExample(t *testing.T) {
 	t.Parallel()
 	pythontest.Interpreter(t, "torch")
@@ -26,7 +26,7 @@ func TestTheDigitsExample(t *testing.T) {
 		blocks[block[1]] = block[2]
 	}
 	script := strings.NewReplacer(
-		"driftscope ", "exec driftscope ", "python3", "$PYTHON --workers 1", "--effort 24", "--effort 16 --set iterations=4 --set trials=2",
+		"driftscope ", "exec driftscope ", "python3", "$PYTHON --workers 1", "--auto", "--auto --set iterations=4 --set trials=2",
 	).Replace(blocks["sh"])
 	script += `stdout 'val_loss'
 grep '^%PDF' digits.pdf
