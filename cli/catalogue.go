@@ -11,6 +11,7 @@ import (
 	"driftscope/core/spelling"
 	"driftscope/internal/study/report"
 	"driftscope/presets"
+	"driftscope/presets/catalogue"
 )
 
 func listCommand() *cobra.Command {
@@ -39,7 +40,7 @@ driftscope show prices.csv > prices.toml
 driftscope show adam >> mine.toml`,
 		ValidArgsFunction: func(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 			names, directive := completePreset(cmd, args, typed)
-			for _, m := range presets.Methods() {
+			for _, m := range catalogue.Methods().Entries() {
 				if len(args) == 0 {
 					names = append(names, cobra.CompletionWithDesc(m.Name, m.Summary))
 				}
@@ -82,7 +83,7 @@ func sourceOf(typed string) (string, error) {
 	if slices.Contains(known, name) {
 		return presets.PresetSource(name)
 	}
-	for _, m := range presets.Methods() {
+	for _, m := range catalogue.Methods().Entries() {
 		if known = append(known, m.Name); m.Name == name {
 			return presets.MethodSource(name)
 		}

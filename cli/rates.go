@@ -9,6 +9,7 @@ import (
 	"driftscope/internal/study/grid"
 	"driftscope/internal/study/rates"
 	"driftscope/presets"
+	"driftscope/presets/catalogue"
 )
 
 func ratesCommand() *cobra.Command {
@@ -73,7 +74,7 @@ func withList(s *presets.Scenario, flag, key string, typed []string) (*presets.S
 	if len(typed) == 0 {
 		return s, nil
 	}
-	value := presets.ParseValue(strings.Join(typed, ","))
+	value := catalogue.ParseValue(strings.Join(typed, ","))
 	if value.IsZero() {
 		return nil, badInputf("%s needs a value", flag)
 	}

@@ -12,6 +12,7 @@ import (
 	"driftscope/internal/render/figure"
 	"driftscope/internal/study/report"
 	"driftscope/presets"
+	"driftscope/presets/catalogue"
 )
 
 type runFlags struct {
@@ -90,14 +91,14 @@ func withPanels(s *presets.Scenario, names []string, plot pathFlag) (*presets.Sc
 	if plot == "" {
 		return nil, badInputf("--panels chooses what --plot draws; add --plot FILE")
 	}
-	var panels []presets.Value
+	var panels []catalogue.Value
 	for _, typed := range names {
 		name := strings.TrimSpace(typed)
 		if !slices.ContainsFunc(panels, presets.Text(name).Equal) {
 			panels = append(panels, presets.Text(name))
 		}
 	}
-	return s.With(presets.Assignment{Key: "figure.panels", Value: presets.List(panels...)})
+	return s.With(presets.Assignment{Key: "figure.panels", Value: catalogue.List(panels...)})
 }
 
 func (f *runFlags) simulate(cmd *cobra.Command, s *presets.Scenario) (*report.Run, error) {

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"driftscope/core"
+	"driftscope/presets/catalogue"
 )
 
 func TestLoweredLimits(t *testing.T) {
@@ -95,7 +96,7 @@ func TestEveryMethodWorksWithItsDefaults(t *testing.T) {
 	for _, p := range builtIn() {
 		for _, noise := range []string{"none", "bg0", "gaussian"} {
 			var methods contest
-			for _, m := range Methods() {
+			for _, m := range catalogue.Methods().Entries() {
 				s := must(parseText(fmt.Sprintf("iterations = 2000\ntrials = 2\nproblem.name = %q\nnoise.name = %q\nlane = [{ method = %q }]", p.Name, noise, m.Name)))(t)
 				if p.Name == "phase-retrieval" {
 					s = with(t, s, "problem.measurements=600", "trials=1") // the same scales, but cheaper
@@ -110,9 +111,9 @@ func TestEveryMethodWorksWithItsDefaults(t *testing.T) {
 // Only a method that sets its own step refuses a schedule, and a lane has numbers unless it is lost.
 // The noises take turns, so that every pair of a method, a schedule and a noise is met.
 func TestEveryMethodWithEveryScheduleAndNoise(t *testing.T) {
-	noises := Noises()
-	for i, m := range Methods() {
-		for j, schedule := range Schedules() {
+	noises := catalogue.Noises().Entries()
+	for i, m := range catalogue.Methods().Entries() {
+		for j, schedule := range catalogue.Schedules().Entries() {
 			noise := noises[(i+j)%len(noises)]
 			source := fmt.Sprintf(`iterations = 20
 					problem = { name = "least-squares", data = "../docs/examples/flats.csv", drop = ["id", "sold"], standardize = true, constants.alpha = 0.5 }
@@ -141,7 +142,7 @@ func BenchmarkWithEvents(b *testing.B) {
 	built := must(sharedBuilder.Build(b.Context(), must(Preset(DefaultPreset))(b), nil))(b)
 	events := make([]Event, 100)
 	for i := range events {
-		events[i] = Event{At: i, Set: []Assignment{{Key: "lane.3.step", Value: Number(float64(i + 1))}}}
+		events[i] = Event{At: i, Set: []Assignment{{Key: "lane.3.step", Value: catalogue.Number(float64(i + 1))}}}
 	}
 	for b.Loop() {
 		must(built.WithEvents(events...))(b)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"driftscope/core"
+	"driftscope/presets/catalogue"
 )
 
 func formulaScenario(t *testing.T, typed ...string) *Scenario {
@@ -31,7 +32,7 @@ func TestAMinimumIsDoubtedOnlyBeyondRounding(t *testing.T) {
 }
 
 func TestStepsAreFittedUnderAnInfiniteVariance(t *testing.T) {
-	for _, m := range Methods() {
+	for _, m := range catalogue.Methods().Entries() {
 		s := must(parseText("format = 1\niterations = 1000\nproblem.name = 'pl'\nnoise = {name = 'student', df = 1.5}\n[[lane]]\nmethod = '" + m.Name + "'"))(t)
 		b, err := sharedBuilder.Build(t.Context(), s, nil)
 		if err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"driftscope/core"
 	"driftscope/core/theory"
+	"driftscope/presets/catalogue"
 )
 
 const tilted = `iterations = 3000
@@ -31,7 +32,7 @@ func TestEveryMethodThatServesFindsTheMinimizer(t *testing.T) {
 			s = with(t, s, "problem."+key)
 		}
 		var served, named []string
-		for _, m := range Methods() {
+		for _, m := range catalogue.Methods().Entries() {
 			lane := with(t, s, "lane.1.method="+m.Name)
 			if m.Name == "amsgrad" || m.Name == "mu2-sgd" { // with their fitted steps they are still on their way
 				lane = with(t, lane, "lane.1.step=0.02")

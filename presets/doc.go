@@ -7,7 +7,7 @@
 //
 // Every setting has a dotted key, such as "iterations", "noise.b" or
 // "lane.2.step". Package catalogue says which keys exist, and takes a program's
-// own entries; [Methods], [Schedules], [Noises] and [Problems] describe them.
+// own entries.
 //
 // Whatever is wrong with the user's input is reported as an [*Error].
 package presets

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"driftscope/presets/catalogue"
 	"driftscope/presets/internal/schema"
 )
 
@@ -57,7 +58,7 @@ func (p *markdown) table(heading string, columns ...string) {
 
 func code(s string) string { return "`" + s + "`" }
 
-func (p *markdown) keys(heading string, parameters []Parameter) {
+func (p *markdown) keys(heading string, parameters []catalogue.Parameter) {
 	p.table(heading, "key", "default", "values", "meaning")
 	for _, q := range parameters {
 		p.row(code(strings.TrimPrefix(q.Name, schema.ConstantsPrefix)), q.DefaultText(), q.Range(), q.Help)
@@ -65,7 +66,7 @@ func (p *markdown) keys(heading string, parameters []Parameter) {
 }
 
 // entries lists one kind of entry, then their parameters, each shared one once.
-func (p *markdown) entries(kind string, list []Entry) {
+func (p *markdown) entries(kind string, list []catalogue.Entry) {
 	p.table("## "+strings.ToUpper(kind[:1])+kind[1:]+"s", kind, "what it is", "formula", "source")
 	var rows [][]string
 	owners := map[string][]string{}
@@ -101,15 +102,15 @@ func catalogueDoc() string {
 	for _, s := range Presets() {
 		p.row(code(s.Name()), s.Description())
 	}
-	p.entries("method", Methods())
+	p.entries("method", catalogue.Methods().Entries())
 	p.WriteString(besidePyTorch)
-	p.entries("schedule", Schedules())
-	p.entries("noise", Noises())
-	p.entries("problem", Problems())
+	p.entries("schedule", catalogue.Schedules().Entries())
+	p.entries("noise", catalogue.Noises().Entries())
+	p.entries("problem", catalogue.Problems().Entries())
 	p.WriteString("\n## Other keys\n")
 	p.keys("### Top level", schema.RunParameters)
-	p.keys("### `[[lane]]`\n\nBeside `method`, `schedule` and their parameters. The two scales need a schedule.", LaneParameters())
-	p.keys("### `[problem]`\n\nBeside `name` and that problem's parameters.", append([]Parameter{schema.StartFile}, schema.ConstraintParameters...))
+	p.keys("### `[[lane]]`\n\nBeside `method`, `schedule` and their parameters. The two scales need a schedule.", catalogue.LaneParameters(true))
+	p.keys("### `[problem]`\n\nBeside `name` and that problem's parameters.", append([]catalogue.Parameter{schema.StartFile}, schema.ConstraintParameters...))
 	p.keys("### `[method.NAME]`\n\nBeside the tables `parameters` and `state`; see [own methods](own-methods.md).", schema.RuleParameters)
 	p.keys("### `[metric.NAME]`\n\nSee [metrics](metrics.md), also for `target`.", schema.MetricParameters)
 	p.keys("### `[problem.constants]`", schema.ConstantParameters)

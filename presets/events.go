@@ -7,6 +7,7 @@ import (
 	"sort"
 	"strings"
 
+	"driftscope/presets/catalogue"
 	"driftscope/presets/internal/schema"
 )
 
@@ -104,7 +105,7 @@ func (s *Scenario) stateAfter(n int) eventState {
 
 // apply checks the event and makes it canonical.
 func (e *Event) apply(state eventState) (eventState, error) {
-	_, err := schema.Event.Apply(nil, []Assignment{{Key: "at", Value: Number(float64(e.At))}, {Key: "say", Value: Text(e.Say)}})
+	_, err := schema.Event.Apply(nil, []Assignment{{Key: "at", Value: catalogue.Number(float64(e.At))}, {Key: "say", Value: Text(e.Say)}})
 	if err != nil {
 		return state, err
 	}
@@ -135,7 +136,7 @@ func tooManyEvents(line, count, limit int) error {
 func canonical(s *schema.Settings, set []Assignment) []Assignment {
 	var respelled schema.Table
 	for _, a := range set {
-		var v Value
+		var v catalogue.Value
 		key := a.Key
 		if index, short, ok := schema.SplitLaneKey(key); ok {
 			key, v = s.Lane(index).Prefix+short, s.Lanes[index].Get(short)

@@ -3,18 +3,20 @@ package presets
 import (
 	"sort"
 	"strings"
+
+	"driftscope/presets/catalogue"
 )
 
 // A Field is one setting as an editor shows it.
 type Field struct {
-	Parameter
+	catalogue.Parameter
 	Key string // in full, as in "lane.2.step"
 	// Group is the key's table: "" for the top level, then "problem", "noise",
 	// "lane.1" and so on, "rates" and "view".
 	Group     string
-	Value     Value // zero when there is none, or only a built scenario can tell
-	IsDefault bool  // the scenario does not spell the value out
-	Restarts  bool  // see [Restarts]
+	Value     catalogue.Value // zero when there is none, or only a built scenario can tell
+	IsDefault bool            // the scenario does not spell the value out
+	Restarts  bool            // see [Restarts]
 }
 
 // Fields lists every setting that the present names have, in the order of a file. A path is as
@@ -41,10 +43,10 @@ func (s *Scenario) Fields() []Field {
 // from the problem filled in.
 func (b *Built) Fields(k int) []Field {
 	now := b.Scenario.At(k)
-	computed := map[string]Value{}
+	computed := map[string]catalogue.Value{}
 	stage := b.stages[max(0, sort.Search(len(b.stages), func(i int) bool { return b.stages[i].At > k })-1)]
 	for i, label := range now.settings.Labels() {
-		computed[now.settings.Lane(i).Prefix+"first_batch"] = Number(stage.Lanes[i].Rates.FirstBatch)
+		computed[now.settings.Lane(i).Prefix+"first_batch"] = catalogue.Number(stage.Lanes[i].Rates.FirstBatch)
 		computed[now.settings.Lane(i).Prefix+"label"] = Text(label)
 		if a, err := b.fit.Lane(i, now.settings.Lanes[i]); err == nil {
 			for _, fitted := range a.Given {

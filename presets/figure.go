@@ -1,6 +1,7 @@
 package presets
 
 import (
+	"driftscope/presets/catalogue"
 	"driftscope/presets/internal/schema"
 )
 
@@ -10,7 +11,7 @@ type Figure struct {
 	Width, Height  float64 // in points; 0 if not given
 	Columns, DPI   int
 	FontSize       float64
-	Title, Caption Value // a text, which may be empty, or zero if not given
+	Title, Caption catalogue.Value // a text, which may be empty, or zero if not given
 	Band, Legend   string
 	Smoothing      float64
 	Dashes         bool
@@ -19,7 +20,7 @@ type Figure struct {
 }
 
 // A FigureAxis is what [figure] says of one axis. A limit that is not a number was not given.
-type FigureAxis struct{ Label, Min, Max Value }
+type FigureAxis struct{ Label, Min, Max catalogue.Value }
 
 // Figure returns the scenario's [figure] table.
 func (s *Scenario) Figure() Figure {
@@ -35,7 +36,7 @@ func (s *Scenario) Figure() Figure {
 
 // Axes describes the axes of the panel with this index, from 0.
 func (f Figure) Axes(panel int) (x, y FigureAxis) {
-	of := func(key string) Value { return schema.OfPanel(f.table.List(key), panel) }
+	of := func(key string) catalogue.Value { return schema.OfPanel(f.table.List(key), panel) }
 	return FigureAxis{of("x_label"), of("x_min"), of("x_max")}, FigureAxis{of("y_label"), of("y_min"), of("y_max")}
 }
 

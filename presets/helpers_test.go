@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"driftscope/core"
+	"driftscope/presets/catalogue"
 )
 
 // sharedBuilder lets the tests build each problem once.
@@ -71,9 +72,9 @@ func notch(swap Swap) swapKey {
 func choosing(menu Menu, direction int) swapKey {
 	return func(b *Built, k int) (set []Assignment, remark string) {
 		now := b.Scenario.At(k)
-		entries := map[Menu][]Entry{MethodMenu: now.Methods(), ScheduleMenu: Schedules(), NoiseMenu: Noises()}[menu]
+		entries := map[Menu][]catalogue.Entry{MethodMenu: now.Methods(), ScheduleMenu: catalogue.Schedules().Entries(), NoiseMenu: catalogue.Noises().Entries()}[menu]
 		present := map[Menu]string{MethodMenu: now.Lanes()[0].Method, ScheduleMenu: now.Lanes()[0].Schedule, NoiseMenu: now.Noise().Name}[menu]
-		n, from := len(entries), slices.IndexFunc(entries, func(e Entry) bool { return e.Name == present })
+		n, from := len(entries), slices.IndexFunc(entries, func(e catalogue.Entry) bool { return e.Name == present })
 		for step := 1; step < n; step++ {
 			var choices []Choice
 			choices, remark = b.Choices(menu, 0, k, entries[(from+direction*step+n)%n].Name)
@@ -104,8 +105,8 @@ func press(t *testing.T, b *Built, pressed swapKey, k int) (*Built, string) {
 }
 
 // builtIn lists the problems that need nothing of the user's.
-func builtIn() []Entry {
-	return slices.DeleteFunc(Problems(), func(e Entry) bool {
-		return slices.ContainsFunc(e.Parameters, func(p Parameter) bool { return p.Required || p.Kind == KindFormula })
+func builtIn() []catalogue.Entry {
+	return slices.DeleteFunc(catalogue.Problems().Entries(), func(e catalogue.Entry) bool {
+		return slices.ContainsFunc(e.Parameters, func(p catalogue.Parameter) bool { return p.Required || p.Kind == catalogue.KindFormula })
 	})
 }

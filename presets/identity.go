@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"driftscope/presets/catalogue"
 	"driftscope/presets/internal/rule"
 	"driftscope/presets/internal/schema"
 )
@@ -27,7 +28,7 @@ func (b *Built) Fingerprint() string { return b.Identity().Fingerprint() }
 // IdentityOf is that of a scenario on the same problem, such as [Scenario.At] gives.
 func (b *Built) IdentityOf(s *Scenario) Identity {
 	id := Identity{{"files", b.instance.Digest}, {"stride", fmt.Sprint(b.Plan.Stride)}}
-	note := func(when, key string, v Value) {
+	note := func(when, key string, v catalogue.Value) {
 		if strings.HasSuffix(key, ".label") {
 			return
 		}
@@ -43,7 +44,7 @@ func (b *Built) IdentityOf(s *Scenario) Identity {
 		switch {
 		case !f.Restarts && !IsEventKey(f.Key), f.Value.IsZero():
 		case f.Key == "rank_by", schema.IsSearch(f.Parameter), f.Key == "diverge_at" && f.IsDefault:
-		case f.Kind == KindPath:
+		case f.Kind == catalogue.KindPath:
 			note("", f.Key, Text("a file")) // its contents count, and not its name
 		default:
 			note("", f.Key, f.Value)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"driftscope/core"
+	"driftscope/presets/catalogue"
 	"driftscope/presets/internal/schema"
 )
 
@@ -39,7 +40,7 @@ func (s *Scenario) DuplicateLane(index int) (*Scenario, error) {
 	if err := s.checkLane(index); err != nil {
 		return nil, err
 	}
-	return s.relane(append(slices.Clone(s.settings.Lanes), s.settings.Lanes[index].With("label", Value{})), func(old int) []int {
+	return s.relane(append(slices.Clone(s.settings.Lanes), s.settings.Lanes[index].With("label", catalogue.Value{})), func(old int) []int {
 		if old == index {
 			return []int{old, len(s.settings.Lanes)}
 		}

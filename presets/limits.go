@@ -76,7 +76,7 @@ func (l Limits) check(a schema.Args) error {
 		switch {
 		case most > 0 && a.Number(p.Name) > most:
 			return a.Blame(p.Name, fmt.Errorf("%s is past the limit of %s", v, literal.Number(most)))
-		case p.Kind == KindPath && !v.IsZero() && l.NoFiles:
+		case p.Kind == catalogue.KindPath && !v.IsZero() && l.NoFiles:
 			return a.Blame(p.Name, fmt.Errorf("%w, so %s is refused", errNoFiles, literal.Cite(v.String())))
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"driftscope/core"
+	"driftscope/presets/catalogue"
 )
 
 func lastPoint(t *testing.T, s *Scenario) []float64 {
@@ -157,7 +158,7 @@ func TestFaultsInARuleNameTheirPlace(t *testing.T) {
 }
 
 func TestEveryMethodsRuleCanBeCopiedAndGetsALikeStep(t *testing.T) {
-	for _, m := range Methods() {
+	for _, m := range catalogue.Methods().Entries() {
 		s := must(parseText(fmt.Sprintf("problem = { name = 'convex', dim = 200 }\nnoise.name = 'gaussian'\nlane = [{ method = %q }]", m.Name)))(t)
 		if _, name, err := s.WithMethod(must(MethodSource(m.Name))(t)); err != nil || name != m.Name {
 			t.Errorf("the rule of %s reads as %s, %v", m.Name, name, err)

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"driftscope/core"
+	"driftscope/presets/catalogue"
 	"driftscope/problems/python/pythontest"
 )
 
@@ -59,7 +60,7 @@ func TestADataFileOpensARace(t *testing.T) {
 		{madeUpRows(t, "classes", 1, asWord), "logistic", false},
 	} {
 		s := must(sharedBuilder.Open(t.Context(), c.path, nil, assignments(t, "iterations=500")...))(t)
-		if s.Problem().Name != c.problem || !s.Get("problem.standardize").Equal(Bool(c.standardized)) || s.Source() != "" || s.Inputs()[0] != c.path {
+		if s.Problem().Name != c.problem || !s.Get("problem.standardize").Equal(catalogue.Bool(c.standardized)) || s.Source() != "" || s.Inputs()[0] != c.path {
 			t.Errorf("%s opened as\n%s", c.path, s.TOML(""))
 		}
 		checkRace(t, &sharedBuilder, s, 0)

@@ -89,7 +89,7 @@ func checkFormat(d *schema.Document) error {
 	delete(d.Root, "format")
 	v, _ := catalogue.ValueOf(decoded)
 	switch number, _ := v.Number(); {
-	case !present || v.Equal(Number(Format)):
+	case !present || v.Equal(catalogue.Number(Format)):
 		return nil
 	case number > Format:
 		return schema.Faultf(d.Lines["format"], "format",

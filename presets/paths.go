@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"driftscope/presets/catalogue"
 	"driftscope/presets/internal/schema"
 )
 
@@ -44,7 +45,7 @@ const editedLine = -1
 
 // Edited marks a value as typed over that of a [Field]. To [Scenario.With], such a path starts from
 // where the one that was shown does.
-func Edited(v Value) Value { return v.AtLine(editedLine) }
+func Edited(v catalogue.Value) catalogue.Value { return v.AtLine(editedLine) }
 
 // anchorPaths makes the paths that have just been set start from the scenario's folder.
 func (s *Scenario) anchorPaths(before *Scenario, set []Assignment) {
@@ -96,7 +97,7 @@ func (s *Scenario) respellError(err error) error {
 func (s *Scenario) pathKeys() []string {
 	var keys []string
 	for _, p := range schema.Problem.Parameters(s.settings.Problem) {
-		if p.Kind == KindPath && s.settings.Problem.Has(p.Name) {
+		if p.Kind == catalogue.KindPath && s.settings.Problem.Has(p.Name) {
 			keys = append(keys, p.Name)
 		}
 	}

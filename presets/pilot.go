@@ -9,6 +9,7 @@ import (
 
 	"driftscope/core"
 	"driftscope/core/ladder"
+	"driftscope/presets/catalogue"
 )
 
 // stepFactors multiply a fitted step. That comes from a worst case, and so is mostly too short.
@@ -132,5 +133,7 @@ func (r *race) tailGaps(plan core.Plan, lane, trials int, factors []float64, doi
 
 func laneKey(lane int, name string) string { return fmt.Sprintf("lane.%d.%s", lane+1, name) }
 
-func numberAt(key string, x float64) Assignment { return Assignment{Key: key, Value: Number(x)} }
-func textAt(key, text string) Assignment        { return Assignment{Key: key, Value: Text(text)} }
+func numberAt(key string, x float64) Assignment {
+	return Assignment{Key: key, Value: catalogue.Number(x)}
+}
+func textAt(key, text string) Assignment { return Assignment{Key: key, Value: Text(text)} }

@@ -90,7 +90,7 @@ func (r *race) onData(file string) (*Scenario, error) {
 	if r.given("problem.loss") {
 		name = "finite-sum"
 	}
-	problem := []Assignment{textAt("data", file), {Key: "intercept", Value: Bool(true)}}
+	problem := []Assignment{textAt("data", file), {Key: "intercept", Value: catalogue.Bool(true)}}
 	if err := r.setProblem(name, problem...); err != nil {
 		return nil, err
 	}
@@ -100,7 +100,7 @@ func (r *race) onData(file string) (*Scenario, error) {
 		return nil, cmp.Or(r.ctx.Err(), r.scenario.respellError(a.Blame("data", err)))
 	}
 	if !facts.Scaled {
-		problem = append(problem, Assignment{Key: "standardize", Value: Bool(true)})
+		problem = append(problem, Assignment{Key: "standardize", Value: catalogue.Bool(true)})
 	}
 	if facts.TwoClasses && name == leastSquares {
 		// This is LIBLINEAR's usual penalty, C = 1. Without one, separable classes have no minimum.
@@ -180,11 +180,11 @@ func startOf(pattern []float64, dim int) []Assignment {
 	if dim > longestList {
 		return []Assignment{numberAt("start", pattern[0]), numberAt("start_spread", spread)}
 	}
-	start := make([]Value, dim)
+	start := make([]catalogue.Value, dim)
 	for i := range start {
-		start[i] = Number(pattern[i%len(pattern)])
+		start[i] = catalogue.Number(pattern[i%len(pattern)])
 	}
-	return []Assignment{{Key: "start", Value: List(start...)}}
+	return []Assignment{{Key: "start", Value: catalogue.List(start...)}}
 }
 
 func (r *race) hasSlope(built *Built) bool {
@@ -221,7 +221,7 @@ func (r *race) finish(proposed []Assignment, e extent) (*Scenario, error) {
 		return nil, err
 	}
 	if built.Plan.Problem.Dim() <= 2 && len(built.Plan.Metrics.Own()) == 0 {
-		proposed = append(proposed, Assignment{Key: "view.charts", Value: List(Text("gap"), Text("landscape"))})
+		proposed = append(proposed, Assignment{Key: "view.charts", Value: catalogue.List(Text("gap"), Text("landscape"))})
 	}
 	s, err := r.scenario.With(append(proposed, numberAt("trials", e.trials), textAt("rates.axis", "budget"))...)
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"driftscope/presets/catalogue"
 	"driftscope/presets/internal/schema"
 )
 
@@ -51,17 +52,19 @@ func (s *Scenario) Seed() uint64 { return uint64(s.run().Number("seed")) }
 func (s *Scenario) Budget() float64 { return s.run().Number("budget") }
 
 // Problem is the catalogue's entry for the scenario's problem.
-func (s *Scenario) Problem() Entry { return cloneEntry(schema.ProblemOf(s.settings.Problem).Entry) }
+func (s *Scenario) Problem() catalogue.Entry {
+	return cloneEntry(schema.ProblemOf(s.settings.Problem).Entry)
+}
 
 // Noise is the catalogue's entry for the noise at the start.
-func (s *Scenario) Noise() Entry { return cloneEntry(schema.NoiseOf(s.settings.Noise).Entry) }
+func (s *Scenario) Noise() catalogue.Entry { return cloneEntry(schema.NoiseOf(s.settings.Noise).Entry) }
 
 // Methods lists the optimizers that the scenario's lanes can name.
-func (s *Scenario) Methods() []Entry { return cloneEntries(s.settings.Methods().Entries()) }
+func (s *Scenario) Methods() []catalogue.Entry { return cloneEntries(s.settings.Methods().Entries()) }
 
 // Get returns a setting or its default. It is zero for an unknown key, and for
 // a default that is computed when the scenario is built.
-func (s *Scenario) Get(key string) Value {
+func (s *Scenario) Get(key string) catalogue.Value {
 	if ofRule, ok := strings.CutPrefix(key, schema.RulePrefix); ok {
 		name, short, _ := strings.Cut(ofRule, ".")
 		return schema.Table(s.settings.Rule(name)).Get(short)
@@ -73,7 +76,7 @@ func (s *Scenario) Get(key string) Value {
 			}
 		}
 	}
-	return Value{}
+	return catalogue.Value{}
 }
 
 // Rates is the [rates] table. An empty list was not given.

@@ -3,6 +3,7 @@ package presets
 import (
 	"strings"
 
+	"driftscope/presets/catalogue"
 	"driftscope/presets/internal/schema"
 )
 
@@ -15,8 +16,8 @@ func (s *Scenario) Search(lane int) (keys []Assignment, searched bool) {
 			keys = append(keys, Assignment{Key: name, Value: a.Value})
 		}
 	}
-	return keys, !table.Get(schema.SearchFlag.Name).Equal(Bool(false))
+	return keys, !table.Get(schema.SearchFlag.Name).Equal(catalogue.Bool(false))
 }
 
 // SearchRange reads a value of [Scenario.Search] as a range, which two numbers are. Any other lists the values to try.
-func SearchRange(v Value) (low, high float64, isRange bool) { return schema.SearchRange(v) }
+func SearchRange(v catalogue.Value) (low, high float64, isRange bool) { return schema.SearchRange(v) }

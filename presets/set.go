@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"driftscope/presets/catalogue"
 	"driftscope/presets/internal/literal"
 	"driftscope/presets/internal/schema"
 )
@@ -23,7 +24,7 @@ func ParseAssignment(typed string) (Assignment, error) {
 		}
 		return Assignment{}, &Error{Key: key, Cause: `has no value after "="`}
 	}
-	return Assignment{Key: key, Value: ParseValue(value)}, nil
+	return Assignment{Key: key, Value: catalogue.ParseValue(value)}, nil
 }
 
 // With returns the scenario with these settings changed from the start. The
@@ -56,7 +57,7 @@ func Restarts(key string) bool {
 	p, ofRun := schema.Find(schema.RunParameters, key)
 	table, _, _ := strings.Cut(key, ".")
 	tables := []string{schema.Problem.Prefix, schema.RulePrefix, schema.Metrics.Prefix, schema.Target.Prefix}
-	return slices.Contains(tables, table+".") || ofRun && p.Kind != KindText
+	return slices.Contains(tables, table+".") || ofRun && p.Kind != catalogue.KindText
 }
 
 // Diff lists the assignments that turn one scenario's noise and lanes into

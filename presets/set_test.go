@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"driftscope/presets/catalogue"
 )
 
 func checkSettings(t *testing.T, s *Scenario, wanted ...string) {
@@ -133,14 +135,14 @@ lane = [
 
 // Typing a field's value back in must be allowed, and must change no number.
 func TestFieldsShowWhatIsInForce(t *testing.T) {
-	for _, m := range Methods() {
+	for _, m := range catalogue.Methods().Entries() {
 		b := build(t, with(t, must(parseText(edited("schedule = \"constant\"\nstep = 0.1\n", "")))(t), "lane.1.method="+m.Name))
 		var set []Assignment
 		for _, f := range b.Fields(0) {
 			if f.Help == "" || f.Restarts && IsEventKey(f.Key) || f.Group == "lane.1" && f.Value.IsZero() && !strings.HasPrefix(f.Name, "bound") {
 				t.Errorf("%s: %+v", m.Name, f)
 			}
-			set = append(set, Assignment{Key: f.Key, Value: ParseValue(f.Value.String())})
+			set = append(set, Assignment{Key: f.Key, Value: catalogue.ParseValue(f.Value.String())})
 		}
 		want, _ := simulate(t, b).Iterate(0, 0)
 		if got, _ := simulate(t, build(t, must(b.Scenario.With(set...))(t))).Iterate(0, 0); len(want) == 0 || !slices.Equal(got, want) {

@@ -66,7 +66,7 @@ const (
 
 // A Choice is a method, a schedule or a noise in its menu.
 type Choice struct {
-	Entry
+	catalogue.Entry
 	Present bool         // it is in force
 	Set     []Assignment // of the event that brings it; empty if it is present or refused
 	Refusal string       // why it cannot run, if it cannot

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"driftscope/core"
+	"driftscope/presets/catalogue"
 	"driftscope/presets/internal/schema"
 )
 
@@ -30,7 +31,7 @@ func TestEveryMethodThatTheKeyReachesConverges(t *testing.T) {
 		}
 		k, walked := s.Iterations()/50, build(t, s)
 		var methods contest
-		for range len(Methods()) - 1 {
+		for range len(catalogue.Methods().Entries()) - 1 {
 			walked, _ = press(t, walked, nextMethod, k)
 			b := must(walked.WithEvents(Event{At: k, Set: Diff(s, walked.Scenario.At(k))}))(t)
 			if s.Noise().Name == "rough" && slices.Contains([]string{"mu2-sgd", "ada-storm"}, b.Scenario.At(k).Lanes()[0].Method) {
@@ -81,13 +82,13 @@ func TestTheNoiseKeyKeepsG(t *testing.T) {
 func TestTheScheduleKeyReachesPaperBUnscaled(t *testing.T) {
 	b := build(t, must(Preset("geometries"))(t))
 	var reached []string
-	for k := range len(Schedules()) {
+	for k := range len(catalogue.Schedules().Entries()) {
 		b, _ = press(t, b, nextSchedule, k)
-		if now := b.Scenario.At(k); now.Get("lane.1.step_scale").Equal(Number(1)) {
+		if now := b.Scenario.At(k); now.Get("lane.1.step_scale").Equal(catalogue.Number(1)) {
 			reached = append(reached, now.Lanes()[0].Schedule)
 		}
 	}
-	for _, e := range Schedules() {
+	for _, e := range catalogue.Schedules().Entries() {
 		if strings.HasPrefix(e.Source, "Jiang") && !slices.Contains(reached, e.Name) {
 			t.Errorf("%s is not among %q", e.Name, reached)
 		}
@@ -100,7 +101,7 @@ func TestNoScheduleThatTheKeyReachesBlowsUp(t *testing.T) {
 			s := must(parseText(fmt.Sprintf("iterations = 1000\nproblem.name = %q\nnoise.name = 'bg0'\nlane = [{ method = %q }]", problem, method)))(t)
 			walked := build(t, s)
 			var schedules contest
-			for range len(Schedules()) {
+			for range len(catalogue.Schedules().Entries()) {
 				walked, _ = press(t, walked, nextSchedule, 0)
 				b := build(t, walked.Scenario.At(0))
 				schedules.add(b, problem, b.Scenario.settings.Lanes[0])
@@ -163,7 +164,7 @@ func TestSwapsSurviveOddProblems(t *testing.T) {
 	} {
 		t.Run(strings.Join(odd, " "), func(t *testing.T) {
 			b := build(t, with(t, must(parseText(small))(t), odd...))
-			for range len(Methods()) {
+			for range len(catalogue.Methods().Entries()) {
 				for swap, pressed := range []swapKey{nextMethod, nextSchedule, nextNoise, notch(RaiseB), notch(RaiseG), notch(RaiseStep)} {
 					next, remark := press(t, b, pressed, 0)
 					if next == b && remark == "" {

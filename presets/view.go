@@ -14,24 +14,24 @@ type View struct {
 	// Charts are from grad_norm, drift, gap, batch, step, estimator_error,
 	// noise_level, variance, guarantee, companion and landscape, or "auto" alone.
 	Charts         []string
-	Focus          string  // the chart that keys act on
-	Full           Value   // true or false: that chart is shown alone
-	Projector      Value   // true or false: one or two charts and the caption have the screen
-	XAxis          string  // "iterations", "calls" or "epochs"
-	XScale, YScale string  // "linear" or "log"
-	LogY           Value   // a list of the charts whose y axis is logarithmic, whatever YScale says
-	YRange         string  // "all" or "recent"
-	Smooth         Value   // the share of the x axis over which curves are averaged
-	Style          string  // "fine" or "lines"
-	Statistic      string  // "mean" or "median"
-	Spread         Value   // true or false: the spread over trials is shown
-	Lemmas         Value   // true or false: the lemmas are drawn on the charts that they bound
-	Ghost          Value   // true or false: the scenario's own changes have ghosts
-	Lane           int     // the selected one, from 1
-	Hide           Value   // a list of lanes, from 1
-	Cursor         Value   // an iteration, or "now"
-	Open           string  // a view that stands in place of the charts, or "none"
-	Seconds        float64 // how long the whole run takes
+	Focus          string          // the chart that keys act on
+	Full           catalogue.Value // true or false: that chart is shown alone
+	Projector      catalogue.Value // true or false: one or two charts and the caption have the screen
+	XAxis          string          // "iterations", "calls" or "epochs"
+	XScale, YScale string          // "linear" or "log"
+	LogY           catalogue.Value // a list of the charts whose y axis is logarithmic, whatever YScale says
+	YRange         string          // "all" or "recent"
+	Smooth         catalogue.Value // the share of the x axis over which curves are averaged
+	Style          string          // "fine" or "lines"
+	Statistic      string          // "mean" or "median"
+	Spread         catalogue.Value // true or false: the spread over trials is shown
+	Lemmas         catalogue.Value // true or false: the lemmas are drawn on the charts that they bound
+	Ghost          catalogue.Value // true or false: the scenario's own changes have ghosts
+	Lane           int             // the selected one, from 1
+	Hide           catalogue.Value // a list of lanes, from 1
+	Cursor         catalogue.Value // an iteration, or "now"
+	Open           string          // a view that stands in place of the charts, or "none"
+	Seconds        float64         // how long the whole run takes
 }
 
 // View returns the scenario's [view] table. Its Seconds is always set.
@@ -43,11 +43,11 @@ func (s *Scenario) View() View {
 
 func viewOf(t schema.Table) View {
 	a := catalogue.Arguments(t.Get)
-	list := func(key string) Value {
+	list := func(key string) catalogue.Value {
 		if !a.Has(key) {
-			return Value{}
+			return catalogue.Value{}
 		}
-		return List(a.List(key)...)
+		return catalogue.List(a.List(key)...)
 	}
 	return View{
 		Charts: a.Texts("charts"), Focus: a.Text("focus"), Full: a("full"), Projector: a("projector"),
@@ -60,17 +60,17 @@ func viewOf(t schema.Table) View {
 // table is the inverse of viewOf.
 func (v View) table() schema.Table {
 	var t schema.Table
-	put := func(key string, value Value, given bool) {
+	put := func(key string, value catalogue.Value, given bool) {
 		if given && !value.IsZero() {
 			t = append(t, Assignment{Key: key, Value: value})
 		}
 	}
 	word := func(key, value string) { put(key, Text(value), value != "") }
-	charts := make([]Value, len(v.Charts))
+	charts := make([]catalogue.Value, len(v.Charts))
 	for i, chart := range v.Charts {
 		charts[i] = Text(chart)
 	}
-	put("charts", List(charts...), len(charts) > 0)
+	put("charts", catalogue.List(charts...), len(charts) > 0)
 	word("focus", v.Focus)
 	put("full", v.Full, true)
 	put("projector", v.Projector, true)
@@ -85,11 +85,11 @@ func (v View) table() schema.Table {
 	put("spread", v.Spread, true)
 	put("lemmas", v.Lemmas, true)
 	put("ghost", v.Ghost, true)
-	put("lane", Number(float64(v.Lane)), v.Lane != 0)
+	put("lane", catalogue.Number(float64(v.Lane)), v.Lane != 0)
 	put("hide", v.Hide, true)
 	put("cursor", v.Cursor, true)
 	word("open", v.Open)
-	put("seconds", Number(v.Seconds), v.Seconds != 0)
+	put("seconds", catalogue.Number(v.Seconds), v.Seconds != 0)
 	return t
 }
 
@@ -105,7 +105,7 @@ func (v View) Since(earlier View) View {
 // Over returns the view, with an earlier one's settings where it has none.
 func (v View) Over(earlier View) View {
 	if v.YScale != "" {
-		earlier.LogY = Value{} // or it would outrank the later word
+		earlier.LogY = catalogue.Value{} // or it would outrank the later word
 	}
 	return viewOf(v.table().WithDefaults(earlier.table()))
 }

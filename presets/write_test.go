@@ -18,13 +18,13 @@ import (
 func describe(s *Scenario) string {
 	var b strings.Builder
 	for _, f := range s.Fields() {
-		if f.Kind != KindPath {
+		if f.Kind != catalogue.KindPath {
 			fmt.Fprintf(&b, "%s: %s\n", f.Key, exactly(f.Value))
 		}
 	}
 	for _, e := range s.events {
 		fmt.Fprintf(&b, "%d %q %v %s\n", e.At, e.Say, e.Pause, exactly(e.View.Spread))
-		e.View.Spread = Value{}
+		e.View.Spread = catalogue.Value{}
 		fmt.Fprintln(&b, e.View)
 		for _, a := range e.Set {
 			fmt.Fprintf(&b, "  %s: %s\n", a.Key, exactly(a.Value))
@@ -33,7 +33,7 @@ func describe(s *Scenario) string {
 	return b.String()
 }
 
-func exactly(v Value) string {
+func exactly(v catalogue.Value) string {
 	number, isNumber := v.Number()
 	truth, isBool := v.Bool()
 	words, isText := v.Text()
@@ -58,22 +58,22 @@ func checkRoundTrip(t fataler, s *Scenario) {
 }
 
 // drawValue draws a value of the parameter's kind, which may yet be out of range.
-func drawValue(t *rapid.T, p Parameter) Value {
+func drawValue(t *rapid.T, p catalogue.Parameter) catalogue.Value {
 	switch choice := rapid.IntRange(0, 9).Draw(t, "choice"); {
 	case choice == 9:
-		return Value{}
-	case len(p.Choices) > 0 && (p.Kind == KindName || choice == 8):
+		return catalogue.Value{}
+	case len(p.Choices) > 0 && (p.Kind == catalogue.KindName || choice == 8):
 		return Text(rapid.SampledFrom(p.Choices).Draw(t, "name"))
 	case p.List && choice == 7:
-		return List(drawValue(t, p), drawValue(t, p))
-	case p.Kind == KindFlag:
-		return Bool(choice%2 == 0)
-	case p.Kind == KindWhole:
-		return Number(float64(rapid.Int64Range(0, int64(p.Bounds.High)).Draw(t, "whole")))
-	case p.Kind == KindNumber && p.Bounds == catalogue.Interval{}:
-		return Number(rapid.Float64().Draw(t, "number"))
-	case p.Kind == KindNumber:
-		return Number(rapid.Float64Range(p.Bounds.Low, min(p.Bounds.High, math.MaxFloat64)).Draw(t, "number"))
+		return catalogue.List(drawValue(t, p), drawValue(t, p))
+	case p.Kind == catalogue.KindFlag:
+		return catalogue.Bool(choice%2 == 0)
+	case p.Kind == catalogue.KindWhole:
+		return catalogue.Number(float64(rapid.Int64Range(0, int64(p.Bounds.High)).Draw(t, "whole")))
+	case p.Kind == catalogue.KindNumber && p.Bounds == catalogue.Interval{}:
+		return catalogue.Number(rapid.Float64().Draw(t, "number"))
+	case p.Kind == catalogue.KindNumber:
+		return catalogue.Number(rapid.Float64Range(p.Bounds.Low, min(p.Bounds.High, math.MaxFloat64)).Draw(t, "number"))
 	}
 	return Text(rapid.OneOf(rapid.String(), rapid.Just("default")).Draw(t, "text"))
 }
@@ -124,7 +124,7 @@ func TestDiffLeadsFromOneMomentToAnother(t *testing.T) {
 
 func TestNumbersAreWrittenAsPeopleTypeThem(t *testing.T) {
 	for _, want := range []string{"0", "0.001", "2e-4", "-2.5", "10000", "1e6", "1234567", "1e100", "0.30000000000000004"} {
-		if got := ParseValue(want).String(); got != want {
+		if got := catalogue.ParseValue(want).String(); got != want {
 			t.Errorf("%s is written as %s", want, got)
 		}
 	}
@@ -134,7 +134,7 @@ func TestWhateverCanBeSavedLoads(t *testing.T) {
 	s := must(Preset("cubic"))(t)
 	events := make([]Event, maxEvents)
 	for i := range events {
-		events[i] = Event{At: i, Say: strings.Repeat("A caption. ", 10), Set: []Assignment{{Key: "noise.g", Value: Number(1 + float64(i)/7)}}}
+		events[i] = Event{At: i, Say: strings.Repeat("A caption. ", 10), Set: []Assignment{{Key: "noise.g", Value: catalogue.Number(1 + float64(i)/7)}}}
 	}
 	full := must(s.WithEvents(events...))(t)
 	if read := must(Parse("saved", bytes.NewReader(full.TOML(""))))(t); len(read.events) != maxEvents {

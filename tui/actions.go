@@ -5,6 +5,7 @@ import (
 
 	"driftscope/core"
 	"driftscope/presets"
+	"driftscope/presets/catalogue"
 	"driftscope/tui/internal/theme"
 	"driftscope/tui/worker"
 )
@@ -54,7 +55,7 @@ func (m *Model) hideLane() { m.scene.Hidden[m.scene.Selected] = !m.scene.Hidden[
 func (m *Model) addLane() {
 	m.worker.Rewrite(func(s *presets.Scenario) (*presets.Scenario, error) {
 		methods, lanes := s.Methods(), s.Lanes()
-		i := slices.IndexFunc(methods, func(e presets.Entry) bool {
+		i := slices.IndexFunc(methods, func(e catalogue.Entry) bool {
 			return !slices.ContainsFunc(lanes, func(l presets.Lane) bool { return l.Method == e.Name })
 		})
 		return s.AddLane(methods[max(i, 0)].Name)

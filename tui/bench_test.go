@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"driftscope/presets"
+	"driftscope/presets/catalogue"
 	"driftscope/tui/worker"
 )
 
@@ -17,7 +18,7 @@ import (
 func BenchmarkFrame(b *testing.B) {
 	s, err := presets.Preset(presets.DefaultPreset)
 	if err == nil {
-		s, err = s.With(presets.Assignment{Key: "view.seconds", Value: presets.Number(0.001)})
+		s, err = s.With(presets.Assignment{Key: "view.seconds", Value: catalogue.Number(0.001)})
 	}
 	if err != nil {
 		b.Fatal(err)

@@ -111,7 +111,7 @@ func (m *Model) chartItems() (items []list.Item) {
 }
 
 func (m *Model) menuItems() (items []list.Item) {
-	add := func(kind presets.Menu, entries []presets.Entry) {
+	add := func(kind presets.Menu, entries []catalogue.Entry) {
 		for _, e := range entries {
 			items = append(items, list.Item{Group: string(kind), Name: e.Name, About: e.Summary, Choose: m.changing(func(string) tea.Cmd {
 				m.worker.Choose(kind, e.Name, m.scene.Selected, m.takeCursor())
@@ -120,13 +120,13 @@ func (m *Model) menuItems() (items []list.Item) {
 		}
 	}
 	add(presets.MethodMenu, m.scene.Settings().Methods())
-	add(presets.ScheduleMenu, presets.Schedules())
-	add(presets.NoiseMenu, presets.Noises())
+	add(presets.ScheduleMenu, catalogue.Schedules().Entries())
+	add(presets.NoiseMenu, catalogue.Noises().Entries())
 	return items
 }
 
 func (m *Model) problemItems() (items []list.Item) {
-	for _, e := range presets.Problems() {
+	for _, e := range catalogue.Problems().Entries() {
 		items = append(items, list.Item{Group: "problem", Name: e.Name, About: e.Summary, Choose: m.changing(func(string) tea.Cmd {
 			if editor.RequiredBy(e.Name) != "" {
 				return m.editSetting(editor.ProblemName, e.Name)
@@ -149,7 +149,7 @@ func (m *Model) settingItems() (items []list.Item) {
 			if typed == "" {
 				return m.editSetting(f.Key, "")
 			}
-			m.set([]presets.Assignment{{Key: f.Key, Value: presets.ParseValue(typed)}})
+			m.set([]presets.Assignment{{Key: f.Key, Value: catalogue.ParseValue(typed)}})
 			return nil
 		})
 		if i == scales && f.Name != "step" {
@@ -173,8 +173,8 @@ func (m *Model) stepItem(scaleItem list.Item, scale presets.Field) list.Item {
 	step, _ := course.Rates.At(min(k, course.Conditions.N))
 	item.Value, item.About = fmt.Sprintf("%.3g", step), "the step as it is now; sets "+scale.Name+" to give it"
 	item.Choose = func(typed string) tea.Cmd {
-		if wanted, ok := presets.ParseValue(typed).Number(); ok && wanted > 0 {
-			typed = presets.Number(ladder.Significant(factor*wanted/step, digits)).String()
+		if wanted, ok := catalogue.ParseValue(typed).Number(); ok && wanted > 0 {
+			typed = catalogue.Number(ladder.Significant(factor*wanted/step, digits)).String()
 		}
 		return scaleItem.Choose(typed)
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"driftscope/presets"
+	"driftscope/presets/catalogue"
 )
 
 // followCompanion has the worker compute the companion for as long as its chart is chosen.
@@ -37,17 +38,17 @@ func (m *Model) startWithBest() {
 	}
 	course := s.Frame.Stage.Lanes[s.Selected]
 	key := func(name string) string { return fmt.Sprintf("lane.%d.%s", s.Selected+1, name) }
-	set := func(name string, value presets.Value) presets.Assignment {
+	set := func(name string, value catalogue.Value) presets.Assignment {
 		return presets.Assignment{Key: key(name), Value: value}
 	}
 	settings := []presets.Assignment{
 		set("method", presets.Text(s.Frame.Settings.Lanes()[s.Selected].Method)), set("schedule", presets.Text("constant")),
-		set("step", presets.Number(best.Step)), set("mix", presets.Number(best.Mix)),
-		set("step_scale", presets.Value{}), set("mix_scale", presets.Value{}),
+		set("step", catalogue.Number(best.Step)), set("mix", catalogue.Number(best.Mix)),
+		set("step_scale", catalogue.Value{}), set("mix_scale", catalogue.Value{}),
 	}
 	// The bound counts on the old schedule's first batch. A word, such as "full", stays as it is.
 	if _, isWord := s.Frame.Settings.Get(key("first_batch")).Text(); !isWord && course.FirstBatch > max(1, course.Batch) {
-		settings = append(settings, set("first_batch", presets.Number(course.FirstBatch)))
+		settings = append(settings, set("first_batch", catalogue.Number(course.FirstBatch)))
 	}
 	m.worker.StartWith(settings)
 	s.Cursor = now

@@ -6,6 +6,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"driftscope/presets"
+	"driftscope/presets/catalogue"
 	"driftscope/tui/internal/charts"
 	"driftscope/tui/internal/theme"
 )
@@ -24,22 +25,22 @@ func (m *Model) viewState() presets.View {
 		v.Statistic = "median"
 	}
 	if s.InPast() {
-		v.Cursor = presets.Number(float64(s.Cursor))
+		v.Cursor = catalogue.Number(float64(s.Cursor))
 	}
-	var hidden []presets.Value
+	var hidden []catalogue.Value
 	for lane, hide := range s.Hidden {
 		if hide {
-			hidden = append(hidden, presets.Number(float64(lane+1)))
+			hidden = append(hidden, catalogue.Number(float64(lane+1)))
 		}
 	}
-	v.Hide = presets.List(hidden...)
+	v.Hide = catalogue.List(hidden...)
 	return v
 }
 
 // lasting is the part of the view that a recording keeps.
 func (m *Model) lasting() presets.View {
 	v := m.viewState()
-	if v.Cursor = (presets.Value{}); v.Open == "help" {
+	if v.Cursor = (catalogue.Value{}); v.Open == "help" {
 		v.Open = "none"
 	}
 	return v
@@ -78,7 +79,7 @@ func (m *Model) applyView(v presets.View) tea.Cmd {
 	}
 	if hidden, ok := v.Hide.List(); ok {
 		for lane := range s.Hidden {
-			s.Hidden[lane] = slices.ContainsFunc(hidden, presets.Number(float64(lane+1)).Equal)
+			s.Hidden[lane] = slices.ContainsFunc(hidden, catalogue.Number(float64(lane+1)).Equal)
 		}
 	}
 	if k, ok := v.Cursor.Number(); ok && k <= float64(s.Frame.K) {
@@ -115,7 +116,7 @@ func (m *Model) followViews() tea.Cmd {
 	if p.loading != 0 && f.Applied >= p.loading {
 		refused := f.Refused(p.loading)
 		if p.loading = 0; !refused && s.Ready() {
-			view, p.viewed, p.changed = presets.View{Lane: 1, Hide: presets.List()}.Over(undoing(p.changed)), -1, presets.View{}
+			view, p.viewed, p.changed = presets.View{Lane: 1, Hide: catalogue.List()}.Over(undoing(p.changed)), -1, presets.View{}
 			reset()
 		}
 	}
@@ -155,7 +156,7 @@ func undoing(v presets.View) (back presets.View) {
 		back.Lane = 1
 	}
 	if !v.Hide.IsZero() {
-		back.Hide = presets.List()
+		back.Hide = catalogue.List()
 	}
 	if v.Open != "" {
 		back.Open = "none"

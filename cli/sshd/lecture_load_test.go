@@ -15,6 +15,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"driftscope/presets"
+	"driftscope/presets/catalogue"
 	"driftscope/tui/worker"
 )
 
@@ -33,7 +34,7 @@ func BenchmarkLecture(b *testing.B) {
 }
 
 func present(b *testing.B, followers, sizes int) {
-	s := must(must(presets.Preset(presets.DefaultPreset))(b).With(presets.Assignment{Key: "view.seconds", Value: presets.Number(45)}))(b)
+	s := must(must(presets.Preset(presets.DefaultPreset))(b).With(presets.Assignment{Key: "view.seconds", Value: catalogue.Number(45)}))(b)
 	h, p := lecture(b, Config{MaxSessions: followers}, s)
 	defer runtime.GOMAXPROCS(worker.SpareThreads(h.Pool))
 	p.press(" ").see("paused")

@@ -21,6 +21,7 @@ import (
 	"golang.org/x/crypto/ssh/agent"
 
 	"driftscope/presets"
+	"driftscope/presets/catalogue"
 	"driftscope/tui/worker"
 )
 
@@ -356,7 +357,7 @@ func (c *cable) Write(p []byte) (int, error) {
 
 func TestALostClientFreesItsSeat(t *testing.T) {
 	t.Parallel()
-	endless := must(must(presets.Preset("storm-rough"))(t).With(presets.Assignment{Key: "iterations", Value: presets.Number(1e6)}))(t)
+	endless := must(must(presets.Preset("storm-rough"))(t).With(presets.Assignment{Key: "iterations", Value: catalogue.Number(1e6)}))(t)
 	h := serve(t, Config{Scenarios: []*presets.Scenario{endless}}, func(s *Server) { s.timeouts.heartbeat, s.timeouts.answer = 100*time.Millisecond, 3*time.Second })
 	empty := func() bool { return h.seats.count() == 0 && h.moving.Load() == 0 }
 	for how, lose := range map[string]func(*visitor, *cable){

@@ -5,11 +5,12 @@ import (
 	"testing"
 
 	"driftscope/presets"
+	"driftscope/presets/catalogue"
 )
 
 func TestCtrlCEndsARun(t *testing.T) {
 	t.Parallel()
-	endless := must(must(presets.Preset("storm-rough"))(t).With(presets.Assignment{Key: "iterations", Value: presets.Number(1e6)}))(t)
+	endless := must(must(presets.Preset("storm-rough"))(t).With(presets.Assignment{Key: "iterations", Value: catalogue.Number(1e6)}))(t)
 	v := serve(t, Config{Scenarios: []*presets.Scenario{endless}}).visit("run storm-rough", 80, 24).press("x\x03")
 	_ = v.keys.Close()
 	if status := exitStatus(t, v.session.Wait()); status != 1 || !strings.Contains(v.stderr.String(), "Interrupted") {

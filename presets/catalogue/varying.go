@@ -8,14 +8,14 @@ import (
 	"driftscope/core"
 )
 
-// IsFormula reports whether v is a formula in the place of the parameter's number.
-func (p Parameter) IsFormula(v Value) bool {
+// isFormula reports whether v is a formula in the place of the parameter's number.
+func (p Parameter) isFormula(v Value) bool {
 	return p.MayVary && v.kind == textValue && !slices.Contains(p.Choices, v.text)
 }
 
 // Formula gives the setting as a formula in k, or nil if it is none.
 func (p Parameter) Formula(v Value) core.Varying[float64] {
-	if !p.IsFormula(v) {
+	if !p.isFormula(v) {
 		return nil
 	}
 	s, err := newSequence(p.Name, v.text, scheduleNames)

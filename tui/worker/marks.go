@@ -136,7 +136,7 @@ func laneWords(before, after eventState, stages []*core.Stage, e presets.Event) 
 			}
 			// A new name brings its own settings, of which only the batch is worth a word; stepWords tells of the step.
 			showsInStep := scheduled && slices.ContainsFunc(fields, func(f presets.Field) bool { return f.Key == a.Key && f.Role == catalogue.RoleStep })
-			if roleOf(presets.LaneParameters(), key) == catalogue.RoleBatch || !renamed && !showsInStep {
+			if roleOf(catalogue.LaneParameters(true), key) == catalogue.RoleBatch || !renamed && !showsInStep {
 				words = append(words, transition(key, brief(before.settings.Get(a.Key)), brief(after.settings.Get(a.Key))))
 			}
 		}
@@ -148,8 +148,8 @@ func laneWords(before, after eventState, stages []*core.Stage, e presets.Event) 
 	return joinWords("; ", lanes...)
 }
 
-func roleOf(parameters []presets.Parameter, name string) catalogue.Role {
-	if i := slices.IndexFunc(parameters, func(p presets.Parameter) bool { return p.Name == name }); i >= 0 {
+func roleOf(parameters []catalogue.Parameter, name string) catalogue.Role {
+	if i := slices.IndexFunc(parameters, func(p catalogue.Parameter) bool { return p.Name == name }); i >= 0 {
 		return parameters[i].Role
 	}
 	return 0
@@ -161,7 +161,7 @@ func stepWords(before, after *core.Course, k int) string {
 			return "its own"
 		}
 		step, _ := c.Rates.At(min(k, c.Conditions.N))
-		return brief(presets.Number(step))
+		return brief(catalogue.Number(step))
 	}
 	return transition("step", step(before), step(after))
 }
@@ -174,7 +174,7 @@ func transition(name, from, to string) string {
 	return strings.TrimSpace(name + " " + from + " → " + to)
 }
 
-func brief(v presets.Value) string {
+func brief(v catalogue.Value) string {
 	if x, ok := v.Number(); ok && x != math.Trunc(x) {
 		return strings.Replace(fmt.Sprintf("%.3g", x), "e-0", "e-", 1)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"driftscope/presets"
+	"driftscope/presets/catalogue"
 )
 
 // WriteMethod adds the [method.NAME] table in source to the scenario, and gives the method to the
@@ -28,7 +29,7 @@ func (w *Worker) WriteMethod(source string, lane, at int) Ticket {
 		prefix := string(laneTarget(lane))
 		set := []presets.Assignment{{Key: prefix + "method", Value: presets.Text(name)}, {Key: prefix + "label"}}
 		methods := written.Methods()
-		for _, p := range methods[slices.IndexFunc(methods, func(e presets.Entry) bool { return e.Name == name })].Parameters {
+		for _, p := range methods[slices.IndexFunc(methods, func(e catalogue.Entry) bool { return e.Name == name })].Parameters {
 			set = append(set, presets.Assignment{Key: prefix + p.Name})
 		}
 		return s.change(laneTarget(lane), at, given(set))
@@ -36,9 +37,9 @@ func (w *Worker) WriteMethod(source string, lane, at int) Ticket {
 }
 
 // methodsOf lists the methods that a lane runs, from the start on.
-func methodsOf(s *presets.Scenario, lane int) []presets.Value {
+func methodsOf(s *presets.Scenario, lane int) []catalogue.Value {
 	key := fmt.Sprintf("lane.%d.method", lane+1)
-	methods := []presets.Value{s.Get(key)}
+	methods := []catalogue.Value{s.Get(key)}
 	for _, e := range s.Events() {
 		if slices.ContainsFunc(e.Set, func(a presets.Assignment) bool { return a.Key == key }) {
 			methods = append(methods, s.At(e.At).Get(key))

@@ -17,8 +17,8 @@ type castHeader struct {
 	Env     map[string]string `json:"env"`
 }
 
-// WriteCast writes an asciicast v2, in which each screen rewrites the lines that have changed.
-func (f Film) WriteCast(w io.Writer) error {
+// writeCast writes an asciicast v2, in which each screen rewrites the lines that have changed.
+func (f Film) writeCast(w io.Writer) error {
 	out := json.NewEncoder(w)
 	out.SetEscapeHTML(false)
 	if err := out.Encode(castHeader{2, f.Width, f.Height, f.Title, map[string]string{"TERM": "xterm-256color"}}); err != nil {

@@ -24,9 +24,9 @@ type Film struct {
 func WriterFor(path string) (func(Film, io.Writer) error, error) {
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".cast":
-		return Film.WriteCast, nil
+		return Film.writeCast, nil
 	case ".gif":
-		return Film.WriteGIF, nil
+		return Film.writeGIF, nil
 	}
 	return nil, fmt.Errorf("cannot tell a film's format from %q: end the name in .gif or .cast", path)
 }

@@ -25,7 +25,7 @@ var counting = Film{Width: 12, Height: 3, Screens: func(yield func(string, time.
 
 func TestACastReplaysToItsLastScreen(t *testing.T) {
 	var cast bytes.Buffer
-	if err := counting.WriteCast(&cast); err != nil {
+	if err := counting.writeCast(&cast); err != nil {
 		t.Fatal(err)
 	}
 	lines := bufio.NewScanner(&cast)
@@ -49,7 +49,7 @@ func TestACastReplaysToItsLastScreen(t *testing.T) {
 // played stacks a GIF's frames, as a viewer does.
 func played(t *testing.T, f Film) (*gif.GIF, *image.RGBA) {
 	var file bytes.Buffer
-	if err := f.WriteGIF(&file); err != nil {
+	if err := f.writeGIF(&file); err != nil {
 		t.Fatal(err)
 	}
 	read, err := gif.DecodeAll(&file)

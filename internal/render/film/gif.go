@@ -28,8 +28,8 @@ const (
 	gifTrailer = ";"
 )
 
-// WriteGIF writes a GIF that loops. A frame holds only the cells that have changed.
-func (f Film) WriteGIF(w io.Writer) error {
+// writeGIF writes a GIF that loops. A frame holds only the cells that have changed.
+func (f Film) writeGIF(w io.Writer) error {
 	size := image.Config{Width: f.Width*cellWidth + 2*border, Height: f.Height*cellHeight + 2*border}
 	reel, glyphs := gif.GIF{Config: size}, newGlyphs()
 	skipped := 0

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"driftscope/presets"
+	"driftscope/presets/catalogue"
 )
 
 // Advice is the papers' regime that fits, and what its theorem prescribes. It declares no constant,
@@ -85,7 +86,7 @@ func advise(r *Result) Advice {
 		a = prescribe("No noise", "nsgdm", "deterministic", "Cor 4.5–4.7", "1/2")
 	case growing && storm && generalized:
 		a = prescribe("BG-0 noise, mean-square smooth", "nstorm", "bg0-alpha", stormTheorem, fmt.Sprintf("1/%.3g", 4+alpha))
-		a.Set = append(a.Set, presets.Assignment{Key: "alpha", Value: presets.Number(alpha)})
+		a.Set = append(a.Set, presets.Assignment{Key: "alpha", Value: catalogue.Number(alpha)})
 	case growing && storm:
 		a = prescribe("BG-0 noise, mean-square smooth", "nstorm", "bg0-mss", stormTheorem, "1/4")
 	case growing:

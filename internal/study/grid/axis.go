@@ -11,6 +11,7 @@ import (
 
 	"driftscope/core/ladder"
 	"driftscope/presets"
+	"driftscope/presets/catalogue"
 )
 
 // MaxCells is the most cells of one lane in a grid.
@@ -19,7 +20,7 @@ const MaxCells = 4096
 // An Axis is one key of a grid, with the values to try.
 type Axis struct {
 	Key    string
-	Values []presets.Value
+	Values []catalogue.Value
 }
 
 // ParseAxis reads "KEY=a,b,…", or the log range "KEY=LOW..HIGH:COUNT". With no count, a range has
@@ -38,7 +39,7 @@ func ParseAxis(typed string) (Axis, error) {
 		}
 	} else if !isList {
 		for item := range strings.SplitSeq(written, ",") {
-			values = append(values, presets.ParseValue(item))
+			values = append(values, catalogue.ParseValue(item))
 		}
 	}
 	if len(values) > MaxCells {
@@ -60,14 +61,14 @@ func tooMany(cells int) error {
 }
 
 func isNumber(typed string) bool {
-	_, ok := presets.ParseValue(typed).Number()
+	_, ok := catalogue.ParseValue(typed).Number()
 	return ok
 }
 
-func logRange(from, rest string) ([]presets.Value, error) {
+func logRange(from, rest string) ([]catalogue.Value, error) {
 	to, counted, hasCount := strings.Cut(rest, ":")
-	low, _ := presets.ParseValue(from).Number()
-	high, _ := presets.ParseValue(to).Number()
+	low, _ := catalogue.ParseValue(from).Number()
+	high, _ := catalogue.ParseValue(to).Number()
 	if !(0 < low && low < high && high < math.Inf(1)) {
 		return nil, fmt.Errorf("a log range is LOW..HIGH or LOW..HIGH:COUNT, with 0 < LOW < HIGH; not %q", from+".."+rest)
 	}
@@ -83,12 +84,12 @@ func logRange(from, rest string) ([]presets.Value, error) {
 
 // LogSpaced gives at least two values from low to high. Those between have three digits, fit to be
 // typed again.
-func LogSpaced(low, high float64, count int) []presets.Value {
-	values := make([]presets.Value, count)
+func LogSpaced(low, high float64, count int) []catalogue.Value {
+	values := make([]catalogue.Value, count)
 	for i, v := range floats.LogSpan(make([]float64, count), low, high) {
-		values[i] = presets.Number(ladder.Significant(v, 3))
+		values[i] = catalogue.Number(ladder.Significant(v, 3))
 	}
-	values[0], values[count-1] = presets.Number(low), presets.Number(high)
+	values[0], values[count-1] = catalogue.Number(low), catalogue.Number(high)
 	return values
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"driftscope/core"
 	"driftscope/presets"
+	"driftscope/presets/catalogue"
 )
 
 // mixedLanes ask for batches of several sizes, at one point and at two, at once and replica by replica.
@@ -33,7 +34,7 @@ func parse(t *testing.T, text string) *presets.Scenario {
 	return s
 }
 
-func stepCells(lanes int, steps []presets.Value) (cells []Cell) {
+func stepCells(lanes int, steps []catalogue.Value) (cells []Cell) {
 	for lane := range lanes {
 		for _, step := range steps {
 			cells = append(cells, Cell{Lane: lane, Set: []presets.Assignment{{Key: LaneGroup(lane) + ".step", Value: step}}})

@@ -9,6 +9,7 @@ import (
 
 	"driftscope/core"
 	"driftscope/presets"
+	"driftscope/presets/catalogue"
 )
 
 const lanes = `format = 1
@@ -47,7 +48,7 @@ func start(t *testing.T) (Runner, Settings) {
 
 func TestEveryLaneTakesTheStepAndTheMix(t *testing.T) {
 	runner, settings := start(t)
-	one := func(x float64) []presets.Value { return []presets.Value{presets.Number(x)} }
+	one := func(x float64) []catalogue.Value { return []catalogue.Value{catalogue.Number(x)} }
 	// Two of the schedules depend on the iterations.
 	sets, _ := Product([]Axis{{EveryStep, one(0.03)}, {"iterations", LogSpaced(10, 1000, 2)}, {EveryMix, one(0.2)}})
 	sets, err := runner.Resolve(t.Context(), settings, []int{0, 1, 2, 3}, sets)
@@ -75,7 +76,7 @@ func TestCancellingEndsTheCells(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	runner.Progress = func(float64) { cancel() }
-	endless := []Cell{{Set: []presets.Assignment{{Key: "iterations", Value: presets.Number(1e9)}}}}
+	endless := []Cell{{Set: []presets.Assignment{{Key: "iterations", Value: catalogue.Number(1e9)}}}}
 	if err := runner.Run(ctx, settings.Built.Scenario, endless, func(int, Result) { t.Error("a cell ended") }); !errors.Is(err, context.Canceled) {
 		t.Error(err)
 	}

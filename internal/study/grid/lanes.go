@@ -35,7 +35,7 @@ func OfLanes(key string) bool { return strings.HasPrefix(key, "lane.") }
 // A Target is the setting that a grid's key moves in one lane.
 type Target struct {
 	Key     string
-	Present presets.Value // what the grid's key is now
+	Present catalogue.Value // what the grid's key is now
 
 	scale float64 // the setting for each unit of the grid's value, or 0 if it takes the value itself
 }
@@ -44,9 +44,9 @@ type Target struct {
 func (t Target) Scaled() bool { return t.scale != 0 }
 
 // Assign gives the setting that brings the grid's key to v.
-func (t Target) Assign(v presets.Value) presets.Assignment {
+func (t Target) Assign(v catalogue.Value) presets.Assignment {
 	if x, ok := v.Number(); ok && t.Scaled() && x > 0 {
-		v = presets.Number(ladder.Significant(x*t.scale, 12))
+		v = catalogue.Number(ladder.Significant(x*t.scale, 12))
 	}
 	return presets.Assignment{Key: t.Key, Value: v}
 }
@@ -75,7 +75,7 @@ func (s Settings) Target(lane int, key string) (Target, bool) {
 		first = mix
 	}
 	if now, _ := f.Value.Number(); found && f.Name != name && first > 0 && first < math.Inf(1) {
-		return Target{f.Key, presets.Number(first), now / first}, true
+		return Target{f.Key, catalogue.Number(first), now / first}, true
 	}
 	own := LaneGroup(lane) + "." + name
 	if !found {

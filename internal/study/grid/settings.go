@@ -85,7 +85,7 @@ func (s Settings) Step(lane int) (presets.Field, bool) {
 		_, isWord := f.Value.Text()
 		return f.Group == LaneGroup(lane) && f.Role == catalogue.RoleStep && isWord
 	}); fitted {
-		f.Value = presets.Number(s.Stages[0].Lanes[lane].StepScale)
+		f.Value = catalogue.Number(s.Stages[0].Lanes[lane].StepScale)
 		return f, true
 	}
 	return s.WithRole(LaneGroup(lane), catalogue.RoleStep)

@@ -53,15 +53,15 @@ func StepAxis(s grid.Settings, count int) grid.Axis {
 }
 
 // decades gives count values from about 10^low to about 10^high, among which are the powers of ten.
-func decades(low, high float64, count int) []presets.Value {
+func decades(low, high float64, count int) []catalogue.Value {
 	density := float64(count-1) / (high - low)
 	if density >= 1 {
 		density = math.Round(density)
 	}
 	first := math.Round((low+high)/2*density - float64(count-1)/2)
-	values := make([]presets.Value, count)
+	values := make([]catalogue.Value, count)
 	for i := range values {
-		values[i] = presets.Number(ladder.Significant(math.Pow(10, (first+float64(i))/density), 3))
+		values[i] = catalogue.Number(ladder.Significant(math.Pow(10, (first+float64(i))/density), 3))
 	}
 	return values
 }
@@ -74,9 +74,9 @@ func OtherAxes(ctx context.Context, runner grid.Runner, s grid.Settings, count i
 		axis := grid.Axis{Key: key}
 		for _, v := range grid.LogSpaced(max(1, low), high, count) {
 			x, _ := v.Number()
-			axis.Values = append(axis.Values, presets.Number(math.Round(x)))
+			axis.Values = append(axis.Values, catalogue.Number(math.Round(x)))
 		}
-		axis.Values = slices.CompactFunc(axis.Values, presets.Value.Equal)
+		axis.Values = slices.CompactFunc(axis.Values, catalogue.Value.Equal)
 		return axis
 	}
 	var axes []grid.Axis
@@ -84,11 +84,11 @@ func OtherAxes(ctx context.Context, runner grid.Runner, s grid.Settings, count i
 		if f, found := s.WithRole("noise", role); found && !s.SetInMidRun(f.Key) {
 			now, _ := f.Value.Number()
 			centre := math.Log10(cmp.Or(now, 1))
-			axes = append(axes, grid.Axis{Key: f.Key, Values: slices.Insert(decades(centre-1, centre+2, count-1), 0, presets.Number(0))})
+			axes = append(axes, grid.Axis{Key: f.Key, Values: slices.Insert(decades(centre-1, centre+2, count-1), 0, catalogue.Number(0))})
 		}
 	}
-	shared := presets.LaneParameters()
-	if i := slices.IndexFunc(shared, func(p presets.Parameter) bool { return p.Role == catalogue.RoleBatch }); !judge.Noiseless(s.Stages) {
+	shared := catalogue.LaneParameters(true)
+	if i := slices.IndexFunc(shared, func(p catalogue.Parameter) bool { return p.Role == catalogue.RoleBatch }); !judge.Noiseless(s.Stages) {
 		const usualBatches = 64 // a sample may take time
 		most := float64(usualBatches)
 		for _, lane := range s.Built.Plan.Lanes {
@@ -105,7 +105,7 @@ func OtherAxes(ctx context.Context, runner grid.Runner, s grid.Settings, count i
 		axes = append(axes, grid.Axis{Key: grid.EveryMix, Values: grid.LogSpaced(1e-3, 1, max(2, count-(count-1)%3))})
 	}
 	for i, axis := range axes {
-		axes[i].Values = slices.DeleteFunc(axis.Values, func(v presets.Value) bool { // such as a batch that the budget cannot pay for
+		axes[i].Values = slices.DeleteFunc(axis.Values, func(v catalogue.Value) bool { // such as a batch that the budget cannot pay for
 			sets, err := runner.Resolve(ctx, s, s.Lanes(), [][]presets.Assignment{{{Key: axis.Key, Value: v}}})
 			if err == nil {
 				_, err = runner.Build(ctx, s.Built.Scenario, sets[0], nil)
@@ -125,7 +125,7 @@ func (m *Map) Locate(s grid.Settings, lane int) (at image.Point, found bool) {
 }
 
 // nearestOn is the index of the value nearest to v by ratio, or −1 if v lies beyond the axis.
-func nearestOn(axis grid.Axis, v presets.Value) int {
+func nearestOn(axis grid.Axis, v catalogue.Value) int {
 	if i := slices.IndexFunc(axis.Values, v.Equal); i >= 0 {
 		return i
 	}
@@ -150,7 +150,7 @@ func placeOn(axis grid.Axis, x float64) (place float64, onAxis bool) {
 }
 
 // Written is a value of an axis, short and safe.
-func Written(v presets.Value) string {
+func Written(v catalogue.Value) string {
 	if x, ok := v.Number(); ok {
 		return text.Short(x)
 	}
@@ -166,7 +166,7 @@ func ticks(axis grid.Axis, between bool, decade func(exponent int) string) []plo
 		if i%((len(axis.Values)+few-1)/few) == 0 || !between {
 			each = append(each, plot.Tick{At: float64(i), Label: Written(v)})
 		}
-		if v.Equal(presets.Number(0)) {
+		if v.Equal(catalogue.Number(0)) {
 			round = append(round, plot.Tick{At: float64(i), Label: "0"})
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"driftscope/core"
 	"driftscope/presets"
+	"driftscope/presets/catalogue"
 )
 
 // BenchmarkMapAgainstOneRun times a 32 × 32 map of two lanes, 8 trials and 2,000 updates at d = 10,
@@ -17,7 +18,7 @@ func BenchmarkMapAgainstOneRun(b *testing.B) {
 		{"cliff", "noise.b=0.1..100:32", "lane.*.step=1e-3..10:32"},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			s := cliff(b, presets.Assignment{Key: "noise.b", Value: presets.Number(1)})
+			s := cliff(b, presets.Assignment{Key: "noise.b", Value: catalogue.Number(1)})
 			plan := must(new(presets.Builder).Build(b.Context(), s, nil))(b).Plan
 			if len(plan.Lanes) != 2 || plan.Trials != 8 || plan.Iterations != 2000 || plan.Problem.Dim() != 10 {
 				b.Fatal("the preset is no longer of that size")

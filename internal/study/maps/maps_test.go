@@ -15,6 +15,7 @@ import (
 	"driftscope/internal/study/grid"
 	"driftscope/internal/study/report"
 	"driftscope/presets"
+	"driftscope/presets/catalogue"
 )
 
 func must[T any](v T, err error) func(testing.TB) T {
@@ -182,7 +183,7 @@ func TestACellIsTheRunOfItsScenario(t *testing.T) {
 			t.Errorf("lane %d has %g at %v, and its run %g", lane+1, got, at, want)
 		}
 	}
-	if other := must(s.With(presets.Assignment{Key: "noise.g", Value: presets.Number(2)}))(t); !m.Describes(built, s) || m.Describes(built, other) {
+	if other := must(s.With(presets.Assignment{Key: "noise.g", Value: catalogue.Number(2)}))(t); !m.Describes(built, s) || m.Describes(built, other) {
 		t.Error("the map does not know its own settings")
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"driftscope/internal/study/grid"
 	"driftscope/internal/study/report"
 	"driftscope/presets"
+	"driftscope/presets/catalogue"
 )
 
 func sampled(random *rand.Rand, trials int, deviation float64, curve func(n float64) float64) Fit {
@@ -106,7 +107,7 @@ func TestAGridOverAlpha(t *testing.T) {
 		t.Fatal(err)
 	}
 	for i, alpha := range []float64{0.75, 0.125} {
-		if s := r.Of(core.MeanGradNorm)[i]; s.Lane != i || s.TheorySlope != -1/(4+alpha) || !strings.HasSuffix(s.Label, "problem.alpha = "+presets.Number(alpha).String()) {
+		if s := r.Of(core.MeanGradNorm)[i]; s.Lane != i || s.TheorySlope != -1/(4+alpha) || !strings.HasSuffix(s.Label, "problem.alpha = "+catalogue.Number(alpha).String()) {
 			t.Errorf("lane %d, %q, has the worst case %v", s.Lane, s.Label, s.TheorySlope)
 		}
 	}

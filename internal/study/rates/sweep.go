@@ -14,6 +14,7 @@ import (
 	"driftscope/internal/study/grid"
 	"driftscope/internal/study/judge"
 	"driftscope/presets"
+	"driftscope/presets/catalogue"
 )
 
 const (
@@ -112,7 +113,7 @@ func (s *Sweep) vary(ctx context.Context, runner grid.Runner, progress presets.P
 // setAt gives the settings of one value at one horizon. No update costs less than one call, so as
 // many iterations never cut a budget short.
 func (s *Sweep) setAt(value, horizon int) []presets.Assignment {
-	n := presets.Number(float64(horizon))
+	n := catalogue.Number(float64(horizon))
 	return append(slices.Clip(s.sets[value]), presets.Assignment{Key: "iterations", Value: n}, presets.Assignment{Key: s.start.Axis.String(), Value: n})
 }
 
@@ -135,7 +136,7 @@ func (s *Sweep) addSeries(value int, longest *presets.Built) error {
 		}
 		// Over a hundred strided points, x_0 would keep a hundredth of the weight at any N, and flatten the slope.
 		if (m == core.MeanGradNorm || m == core.MeanGradNormSq) && longest.Plan.Stride > 1 {
-			s.sets[value] = append(slices.Clip(s.sets[value]), presets.Assignment{Key: "problem.stride", Value: presets.Number(1)})
+			s.sets[value] = append(slices.Clip(s.sets[value]), presets.Assignment{Key: "problem.stride", Value: catalogue.Number(1)})
 		}
 	}
 	for lane, label := range longest.Labels {

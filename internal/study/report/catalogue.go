@@ -7,13 +7,17 @@ import (
 	"strings"
 
 	"driftscope/presets"
+	"driftscope/presets/catalogue"
 )
 
 // Kinds are the parts of the catalogue that WriteCatalogue can list.
 var Kinds = []string{"presets", "methods", "schedules", "noises", "problems"}
 
-var entriesOfKind = map[string]func() []presets.Entry{
-	"methods": presets.Methods, "schedules": presets.Schedules, "noises": presets.Noises, "problems": presets.Problems,
+var entriesOfKind = map[string]func() []catalogue.Entry{
+	"methods":   func() []catalogue.Entry { return catalogue.Methods().Entries() },
+	"schedules": func() []catalogue.Entry { return catalogue.Schedules().Entries() },
+	"noises":    func() []catalogue.Entry { return catalogue.Noises().Entries() },
+	"problems":  func() []catalogue.Entry { return catalogue.Problems().Entries() },
 }
 
 // WriteCatalogue lists one kind of entry in full or, if kind is "", every entry in a line.
@@ -37,7 +41,7 @@ func WriteCatalogue(w io.Writer, style Style, kind string) error {
 		}
 		if kind == "methods" {
 			p.Heading("Every lane", "also takes these; the two scales need a schedule")
-			parameters(p, presets.LaneParameters())
+			parameters(p, catalogue.LaneParameters(true))
 		}
 	default:
 		return &presets.Error{Cause: fmt.Sprintf("there is no list of %q; choose from %s", typed, strings.Join(Kinds, ", "))}
@@ -60,7 +64,7 @@ func overview(p *Page, kind string) {
 	p.Table([]Column{{}, {Wrap: true}}, rows)
 }
 
-func describe(p *Page, e presets.Entry) {
+func describe(p *Page, e catalogue.Entry) {
 	p.Heading(e.Name, e.Summary)
 	p.Hanging(margin, "", e.Formula)
 	if e.Source != "" {
@@ -72,7 +76,7 @@ func describe(p *Page, e presets.Entry) {
 	parameters(p, e.Parameters)
 }
 
-func parameters(p *Page, list []presets.Parameter) {
+func parameters(p *Page, list []catalogue.Parameter) {
 	var rows [][]string
 	for _, q := range list {
 		rows = append(rows, []string{p.Ink(Cyan, q.Name), fmt.Sprintf("%s; %s. Default: %s", q.Help, q.Range(), q.DefaultText())})

@@ -13,7 +13,7 @@ import (
 
 	"driftscope/core"
 	"driftscope/internal/render/text"
-	"driftscope/presets"
+	"driftscope/presets/catalogue"
 )
 
 // Float is a number in JSON, which is null when it is not finite.
@@ -87,11 +87,11 @@ func CSVText(s string) string {
 func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
 
 // Value is a setting in JSON.
-type Value presets.Value
+type Value catalogue.Value
 
 // MarshalJSON implements [json.Marshaler].
 func (v Value) MarshalJSON() ([]byte, error) {
-	value := presets.Value(v)
+	value := catalogue.Value(v)
 	if number, ok := value.Number(); ok && finite(number) {
 		return json.Marshal(number)
 	}

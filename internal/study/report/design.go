@@ -9,6 +9,7 @@ import (
 	"driftscope/internal/render/figure"
 	"driftscope/internal/render/plot"
 	"driftscope/presets"
+	"driftscope/presets/catalogue"
 )
 
 // Designed gives a figure what a scenario's [figure] table asks for.
@@ -32,7 +33,7 @@ func Designed(f figure.Figure, table presets.Figure) figure.Figure {
 	return f
 }
 
-func replace(usual *string, given presets.Value) {
+func replace(usual *string, given catalogue.Value) {
 	if text, ok := given.Text(); ok {
 		*usual = text
 	}

@@ -115,7 +115,7 @@ func TestATypedMethodIsTunedLikeAnyOther(t *testing.T) {
 }
 
 func TestEveryMethodGetsTheSameEffort(t *testing.T) {
-	for _, method := range presets.Methods() {
+	for _, method := range catalogue.Methods().Entries() {
 		r := auto(t, noisy+fmt.Sprintf("[[lane]]\nmethod = %q\n", method.Name), LeastEffort+4).Rankings[0]
 		distinct := map[string]bool{}
 		for _, c := range r.Cells {
@@ -183,8 +183,8 @@ func TestScales(t *testing.T) {
 		{catalogue.Interval{}, 10, "[0.316 3.16 31.6 316]"},
 		{catalogue.Interval{}, -10, "[-0.316 -3.16 -31.6 -316]"},
 	} {
-		s := numberScale(presets.Field{Parameter: presets.Parameter{Kind: presets.KindNumber, Bounds: c.bounds}, Value: presets.Number(c.value)})
-		var values []presets.Value
+		s := numberScale(presets.Field{Parameter: catalogue.Parameter{Kind: catalogue.KindNumber, Bounds: c.bounds}, Value: catalogue.Number(c.value)})
+		var values []catalogue.Value
 		for i := range 4 {
 			values = append(values, s.values(s.spread(float64(i)/3)))
 		}

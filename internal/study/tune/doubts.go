@@ -7,7 +7,7 @@ import (
 
 	"driftscope/internal/render/text"
 	"driftscope/internal/study/judge"
-	"driftscope/presets"
+	"driftscope/presets/catalogue"
 )
 
 const (
@@ -99,7 +99,7 @@ func (s *Search) edgeAt(r *Ranking, i int) (end, remedy string) {
 	roomBeyond := func(direction float64) bool {
 		return slices.ContainsFunc([]float64{1e-6 * math.Abs(best), 1}, func(by float64) bool {
 			beyond := slices.Clone(set)
-			beyond[i].Value = presets.Number(best + direction*by)
+			beyond[i].Value = catalogue.Number(best + direction*by)
 			_, err := s.choosing.With(beyond...)
 			return by > 0 && err == nil
 		})

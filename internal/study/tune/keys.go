@@ -60,13 +60,13 @@ func (s *Search) declaredScale(lane int, a presets.Assignment) scale {
 	}
 	values, isList := a.Value.List()
 	if !isList {
-		values = []presets.Value{a.Value}
+		values = []catalogue.Value{a.Value}
 	}
-	settings := make([]presets.Value, len(values))
+	settings := make([]catalogue.Value, len(values))
 	for i, v := range values {
 		settings[i] = target.Assign(v).Value
 	}
-	if low, high, isRange := presets.SearchRange(presets.List(settings...)); isRange {
+	if low, high, isRange := presets.SearchRange(catalogue.List(settings...)); isRange {
 		return rangeScale(f, low, high)
 	}
 	return listedScale(f.Key, settings, f.Value)
@@ -85,8 +85,8 @@ func (s *Search) usualScales(ctx context.Context, lane int) (scales []scale) {
 		scales = append(scales, numberScale(f))
 	}
 	_, readsStep := s.start.Step(lane)
-	if anneal, found := s.start.Field(group + ".anneal"); found && readsStep && anneal.Kind == presets.KindName {
-		var choices []presets.Value
+	if anneal, found := s.start.Field(group + ".anneal"); found && readsStep && anneal.Kind == catalogue.KindName {
+		var choices []catalogue.Value
 		for _, name := range anneal.Choices {
 			choices = append(choices, presets.Text(name))
 		}
@@ -110,8 +110,8 @@ func (s *Search) fieldsOf(lane int) []presets.Field {
 func (s *Search) isOfMethod(lane int, f presets.Field) bool {
 	scenario := s.start.Built.Scenario
 	methods, name := scenario.Methods(), scenario.Lanes()[lane].Method
-	method := methods[slices.IndexFunc(methods, func(e presets.Entry) bool { return e.Name == name })]
-	return slices.ContainsFunc(method.Parameters, func(p presets.Parameter) bool { return p.Name == f.Name })
+	method := methods[slices.IndexFunc(methods, func(e catalogue.Entry) bool { return e.Name == name })]
+	return slices.ContainsFunc(method.Parameters, func(p catalogue.Parameter) bool { return p.Name == f.Name })
 }
 
 // stepKey is the key of a lane's step. A rule that reads none has its own among its parameters: one
@@ -165,7 +165,7 @@ func (s *Search) mixScale(lane int, f presets.Field) scale {
 func (s *Search) held(r *Ranking) (held []presets.Assignment) {
 	for _, f := range s.fieldsOf(r.Lane) {
 		searched := slices.ContainsFunc(r.Cells[0].Set, func(a presets.Assignment) bool { return a.Key == f.Key })
-		isRate := f.Role != 0 && (!f.IsDefault || f.Name == "batch" || !f.Value.Equal(presets.Number(1)))
+		isRate := f.Role != 0 && (!f.IsDefault || f.Name == "batch" || !f.Value.Equal(catalogue.Number(1)))
 		shapes := s.isOfMethod(r.Lane, f) || isRate || slices.Contains([]string{"schedule", "anneal", "warmup"}, f.Name)
 		if shapes && !searched && !f.Value.IsZero() {
 			held = append(held, presets.Assignment{Key: f.Key, Value: f.Value})
@@ -174,7 +174,7 @@ func (s *Search) held(r *Ranking) (held []presets.Assignment) {
 	return held
 }
 
-func isNumber(v presets.Value) bool {
+func isNumber(v catalogue.Value) bool {
 	_, ok := v.Number()
 	return ok
 }

@@ -10,7 +10,7 @@ import (
 	"driftscope/core/ladder"
 	"driftscope/internal/render/text"
 	"driftscope/internal/study/report"
-	"driftscope/presets"
+	"driftscope/presets/catalogue"
 )
 
 // A Report is what an automatic search varied, held and found. It keeps nothing of the problem.
@@ -81,4 +81,4 @@ func (r *Ranking) ranges() string {
 }
 
 // shown writes an end of a range, with the digits that a rate of decay such as 0.999065 needs.
-func shown(x float64) string { return presets.Number(ladder.Significant(x, 2*digits)).String() }
+func shown(x float64) string { return catalogue.Number(ladder.Significant(x, 2*digits)).String() }

@@ -16,13 +16,13 @@ type scale struct {
 	key     string
 	spacing spacing
 	place   func(x float64) float64 // of a number, unless the values are listed
-	values  func(u float64) presets.Value
+	values  func(u float64) catalogue.Value
 
 	allowed span // what lies beyond is refused, or makes no difference
 	usual   span // where the search begins
 
-	own presets.Value // the lane's own value, if the scale has it
-	at  float64       // its place, or the nearest that is allowed
+	own catalogue.Value // the lane's own value, if the scale has it
+	at  float64         // its place, or the nearest that is allowed
 }
 
 type spacing int
@@ -55,7 +55,7 @@ func (s span) around(u, width float64) span {
 	return span{low, min(s.high, low+width)}
 }
 
-func (s scale) valueAt(u float64) presets.Value {
+func (s scale) valueAt(u float64) catalogue.Value {
 	if u == s.at && !s.own.IsZero() {
 		return s.own // with all its digits
 	}
@@ -79,10 +79,10 @@ func (s scale) spread(share float64) float64 {
 }
 
 // listedScale has just these values.
-func listedScale(key string, values []presets.Value, own presets.Value) scale {
+func listedScale(key string, values []catalogue.Value, own catalogue.Value) scale {
 	all := span{0, float64(len(values) - 1)}
 	s := scale{key: key, spacing: listed, allowed: all, usual: all}
-	s.values = func(u float64) presets.Value { return values[int(u)] }
+	s.values = func(u float64) catalogue.Value { return values[int(u)] }
 	for i, v := range values {
 		if v.Equal(own) {
 			s.at = float64(i)
@@ -135,7 +135,7 @@ func rangeScale(f presets.Field, low, high float64) scale {
 	s.usual = s.allowed
 	x, isNumber := f.Value.Number()
 	if !isNumber || x < low || x > high {
-		s.own = presets.Value{}
+		s.own = catalogue.Value{}
 	}
 	return s
 }
@@ -156,12 +156,12 @@ func spaced(f presets.Field, how spacing, from, to float64) scale {
 		number = func(u float64) float64 { return ladder.Significant(from+u*(to-from)/usualWidth, digits) }
 	}
 	ends := span{min(from, to), max(from, to)}
-	s.values = func(u float64) presets.Value {
+	s.values = func(u float64) catalogue.Value {
 		x := ends.clamp(number(u))
-		if f.Kind == presets.KindWhole {
+		if f.Kind == catalogue.KindWhole {
 			x = math.Round(x)
 		}
-		return presets.Number(cmp.Or(x, 0)) // −0 becomes 0
+		return catalogue.Number(cmp.Or(x, 0)) // −0 becomes 0
 	}
 	x, _ := f.Value.Number()
 	s.allowed = span{s.place(from), s.place(to)}

@@ -105,7 +105,7 @@ func (s *Search) holdout() *presets.Scenario { return s.start.Built.Scenario }
 // splitNoise gives the cells a seed of their own, so that no run of the tuned scenario meets the noise that chose it.
 func (s *Search) splitNoise(ctx context.Context) (err error) {
 	if trials, _ := s.start.Field("trials"); s.automatic() && trials.IsDefault && !judge.Noiseless(s.start.Stages) {
-		more := []presets.Assignment{{Key: trials.Key, Value: presets.Number(UsualTrials)}}
+		more := []presets.Assignment{{Key: trials.Key, Value: catalogue.Number(UsualTrials)}}
 		built, err := s.runner.Build(ctx, s.holdout(), more, nil)
 		if err == nil { // otherwise they do not fit in memory, and the ranking warns of too few
 			s.start = grid.SettingsOf(built)
@@ -113,7 +113,7 @@ func (s *Search) splitNoise(ctx context.Context) (err error) {
 		}
 	}
 	const apart, seeds = 1_000_000, 1 << 53
-	s.choosing, err = s.holdout().With(presets.Assignment{Key: "seed", Value: presets.Number(float64((s.holdout().Seed() + apart) % seeds))})
+	s.choosing, err = s.holdout().With(presets.Assignment{Key: "seed", Value: catalogue.Number(float64((s.holdout().Seed() + apart) % seeds))})
 	return err
 }
 

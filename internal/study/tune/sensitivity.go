@@ -16,6 +16,7 @@ import (
 	"driftscope/internal/study/judge"
 	"driftscope/internal/study/report"
 	"driftscope/presets"
+	"driftscope/presets/catalogue"
 )
 
 // A lane's step is varied from a hundredth to a hundred times its best.
@@ -77,8 +78,8 @@ func (s *Search) stepsToTry(r *Ranking, tuned grid.Settings) (steps []stepResult
 		unit = first / best
 	}
 	for _, x := range values {
-		if f.Bounds.Holds(x) && (f.Kind != presets.KindWhole || x == math.Trunc(x)) {
-			steps = append(steps, stepResult{setting: presets.Assignment{Key: f.Key, Value: presets.Number(x)}, step: ladder.Significant(x*unit, 12)})
+		if f.Bounds.Holds(x) && (f.Kind != catalogue.KindWhole || x == math.Trunc(x)) {
+			steps = append(steps, stepResult{setting: presets.Assignment{Key: f.Key, Value: catalogue.Number(x)}, step: ladder.Significant(x*unit, 12)})
 		}
 	}
 	return steps

@@ -9,6 +9,7 @@ import (
 	"driftscope/core"
 	"driftscope/internal/study/grid"
 	"driftscope/presets"
+	"driftscope/presets/catalogue"
 )
 
 // On f = x²/2 from 1, three steps of γ leave the gradient |1 − γ|³.
@@ -70,7 +71,7 @@ func rankings(t *testing.T, toml string, grids ...string) []*Ranking {
 func TestRankingIsByTheMetricWithDivergedCellsLast(t *testing.T) {
 	r := rankings(t, exact, "lane.1.step=1e40,0.5,1.25,3,0.1")[0]
 	for i, step := range []float64{1.25, 0.5, 0.1, 3} {
-		if c := r.Cells[i]; !c.Set[0].Value.Equal(presets.Number(step)) || math.Abs(c.Mean-math.Pow(math.Abs(1-step), 3)) > 1e-12 {
+		if c := r.Cells[i]; !c.Set[0].Value.Equal(catalogue.Number(step)) || math.Abs(c.Mean-math.Pow(math.Abs(1-step), 3)) > 1e-12 {
 			t.Errorf("rank %d: %+v", i+1, c)
 		}
 	}

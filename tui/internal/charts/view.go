@@ -5,6 +5,7 @@ import (
 
 	"driftscope/core"
 	"driftscope/presets"
+	"driftscope/presets/catalogue"
 )
 
 // auto leaves the charts to the size of the window.
@@ -13,8 +14,8 @@ const auto = "auto"
 // State is the deck's part of the explorer's view.
 func (d *Deck) State() presets.View {
 	v := presets.View{
-		Charts: []string{auto}, Focus: d.focus, Full: presets.Bool(d.Full), XScale: "linear", YRange: "all",
-		Smooth: presets.Number(d.Smooth), Spread: presets.Bool(d.Spread), Lemmas: presets.Bool(d.Lemmas), Projector: presets.Bool(d.Projector),
+		Charts: []string{auto}, Focus: d.focus, Full: catalogue.Bool(d.Full), XScale: "linear", YRange: "all",
+		Smooth: catalogue.Number(d.Smooth), Spread: catalogue.Bool(d.Spread), Lemmas: catalogue.Bool(d.Lemmas), Projector: catalogue.Bool(d.Projector),
 	}
 	if d.chosen != nil {
 		v.Charts = slices.Clone(d.chosen)
@@ -25,14 +26,14 @@ func (d *Deck) State() presets.View {
 	if d.Recent {
 		v.YRange = "recent"
 	}
-	var logs []presets.Value
+	var logs []catalogue.Value
 	kinds := []string{gradNorm, drift, batch, gap, estimator, core.Step.Name, noise, variance, guarantee, companion}
 	for _, kind := range including(kinds, slices.Concat(d.asked(), d.chosen, []string{d.focus})...) {
 		if kind != landscape && d.wantsLog(kind) {
 			logs = append(logs, presets.Text(kind))
 		}
 	}
-	v.LogY = presets.List(logs...)
+	v.LogY = catalogue.List(logs...)
 	return v
 }
 

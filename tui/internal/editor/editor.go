@@ -12,6 +12,7 @@ import (
 
 	"driftscope/internal/render/text"
 	"driftscope/presets"
+	"driftscope/presets/catalogue"
 	"driftscope/tui/internal/list"
 	"driftscope/tui/internal/panel"
 	"driftscope/tui/internal/scene"
@@ -63,7 +64,7 @@ func (e *Editor) Change(key, typed string) {
 	case typed == "":
 		e.begin()
 	default:
-		e.submit(presets.ParseValue(typed))
+		e.submit(catalogue.ParseValue(typed))
 	}
 	e.refresh()
 }
@@ -121,7 +122,7 @@ func (e *Editor) browse(key tea.KeyPressMsg) {
 	case e.Chosen() == nil:
 		e.List.Update(key)
 	case name == "delete":
-		e.submit(presets.Value{})
+		e.submit(catalogue.Value{})
 	case startsNumber || turns:
 		e.begin()
 		e.edit(key)
@@ -149,9 +150,9 @@ func (e *Editor) edit(key tea.KeyPressMsg) {
 	case name == "enter" && e.cut:
 		e.failure = tooLong
 	case name == "enter" && len(matching) == 1 && e.input.Value() != "":
-		e.submit(presets.ParseValue(matching[0]))
+		e.submit(catalogue.ParseValue(matching[0]))
 	case name == "enter":
-		e.submit(presets.ParseValue(e.input.Value()))
+		e.submit(catalogue.ParseValue(e.input.Value()))
 	case turn != 0 && e.fresh && len(all) > 0:
 		e.offer(all[(slices.Index(all, e.input.Value())+turn+len(all))%len(all)])
 	case name == "tab" && len(matching) > 0:
@@ -181,9 +182,9 @@ func (e *Editor) full() bool { return utf8.RuneCountInString(e.input.Value()) >=
 // choices are the values that the arrows go through.
 func choices(f presets.Field) []string {
 	switch {
-	case f.Kind == presets.KindFlag:
+	case f.Kind == catalogue.KindFlag:
 		return []string{"false", "true"}
-	case f.Kind == presets.KindName && !f.List:
+	case f.Kind == catalogue.KindName && !f.List:
 		return f.Choices
 	}
 	return nil
@@ -197,10 +198,10 @@ func (e *Editor) matching() []string {
 }
 
 // submit sends a value for the chosen row. A problem that needs a file first asks for it.
-func (e *Editor) submit(value presets.Value) {
+func (e *Editor) submit(value catalogue.Value) {
 	e.ClearFilter()
 	f := e.field()
-	if f.Kind == presets.KindPath {
+	if f.Kind == catalogue.KindPath {
 		value = presets.Edited(value)
 	}
 	set := []presets.Assignment{{Key: f.Key, Value: value}}

@@ -143,7 +143,7 @@ func (e *Editor) relist() {
 
 // RequiredBy is the key without which the named problem cannot be built, if there is one.
 func RequiredBy(problem string) string {
-	for _, entry := range presets.Problems() {
+	for _, entry := range catalogue.Problems().Entries() {
 		for _, p := range entry.Parameters {
 			if p.Required && strings.EqualFold(entry.Name, problem) {
 				return "problem." + p.Name
@@ -183,7 +183,7 @@ func (e *Editor) details(width int) []string {
 	if !f.Required {
 		takes += "; default: " + f.DefaultText()
 	}
-	if f.Kind == presets.KindName && !f.List {
+	if f.Kind == catalogue.KindName && !f.List {
 		named := f.Value.String()
 		if e.typing {
 			named, takes = e.input.Value(), cmp.Or(strings.Join(e.matching(), ", "), "no name begins so")
@@ -195,8 +195,8 @@ func (e *Editor) details(width int) []string {
 
 // summary describes the catalogue's entry that a field names, if it names one.
 func (e *Editor) summary(f presets.Field, name string) string {
-	catalogues := map[string][]presets.Entry{
-		"method": e.scene.Settings().Methods(), "schedule": presets.Schedules(), "noise.name": presets.Noises(), ProblemName: presets.Problems(),
+	catalogues := map[string][]catalogue.Entry{
+		"method": e.scene.Settings().Methods(), "schedule": catalogue.Schedules().Entries(), "noise.name": catalogue.Noises().Entries(), ProblemName: catalogue.Problems().Entries(),
 	}
 	for _, entry := range slices.Concat(catalogues[f.Name], catalogues[f.Key]) {
 		if entry.Name == name {

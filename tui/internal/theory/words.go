@@ -8,6 +8,7 @@ import (
 	"driftscope/core/theory"
 	"driftscope/internal/render/text"
 	"driftscope/presets"
+	"driftscope/presets/catalogue"
 	"driftscope/tui/internal/panel"
 	"driftscope/tui/internal/scene"
 	"driftscope/tui/worker"
@@ -64,7 +65,7 @@ func describe(s *scene.Scene, width int) []string {
 
 func (p *sheet) rules(names presets.Lane, a *theory.Assessment) {
 	p.formula("update", p.Frame.Settings.Methods(), names.Method)
-	p.formula("schedule", presets.Schedules(), names.Schedule)
+	p.formula("schedule", catalogue.Schedules().Entries(), names.Schedule)
 	if a.Reach != nil {
 		p.term("reach", inkIf(a.Reach.Short(), p.Theme.Warn), strings.TrimPrefix(a.Reach.String(), "reach "))
 	}
@@ -110,14 +111,14 @@ func (p *sheet) term(name string, ink text.Ink, words string) {
 }
 
 // formula adds an entry's formula, a clause to a line unless it fits in one. A typed rule keeps its lines.
-func (p *sheet) formula(name string, entries []presets.Entry, entry string) {
-	i := slices.IndexFunc(entries, func(e presets.Entry) bool { return e.Name == entry })
+func (p *sheet) formula(name string, entries []catalogue.Entry, entry string) {
+	i := slices.IndexFunc(entries, func(e catalogue.Entry) bool { return e.Name == entry })
 	if i < 0 {
 		return
 	}
 	formula := entries[i].Formula
 	if name == "schedule" && entry == "custom" {
-		setting := func(key string) presets.Value {
+		setting := func(key string) catalogue.Value {
 			return p.Frame.Settings.Get(fmt.Sprintf("lane.%d.%s", p.Selected+1, key))
 		}
 		formula = fmt.Sprintf("γ = %v;  a = %v", setting("step"), setting("mix"))

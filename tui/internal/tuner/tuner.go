@@ -16,6 +16,7 @@ import (
 	"driftscope/internal/study/report"
 	"driftscope/internal/study/tune"
 	"driftscope/presets"
+	"driftscope/presets/catalogue"
 	"driftscope/tui/internal/job"
 	"driftscope/tui/internal/panel"
 	"driftscope/tui/internal/scene"
@@ -59,7 +60,7 @@ func (t *Tuner) Toggle() tea.Cmd {
 	t.searched, t.metric = t.identity(), s.Frame.Built.RankBy
 	return t.job.Start(t.ctx, t.worker, func(ctx context.Context, runner grid.Runner, post func(*tune.Ranking)) error {
 		if noisy && settings.Trials() < tune.UsualTrials {
-			if more, err := settings.With(presets.Assignment{Key: "trials", Value: presets.Number(tune.UsualTrials)}); err == nil && runner.Builder.Check(more) == nil {
+			if more, err := settings.With(presets.Assignment{Key: "trials", Value: catalogue.Number(tune.UsualTrials)}); err == nil && runner.Builder.Check(more) == nil {
 				settings = more
 			}
 		}
