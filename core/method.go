@@ -119,9 +119,6 @@ func (s *State) Prox(length *Scalars) {
 
 // Keep is 1 − mix, the weight of the old estimate.
 func (s *State) Keep() Scalars {
-	var keep Scalars
-	for r := range keep {
-		keep[r] = 1 - s.Mix[r]
-	}
-	return keep
+	a := &s.Mix // spelled out, since Go unrolls no loop
+	return Scalars{1 - a[0], 1 - a[1], 1 - a[2], 1 - a[3], 1 - a[4], 1 - a[5], 1 - a[6], 1 - a[7]}
 }

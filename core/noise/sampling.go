@@ -35,11 +35,16 @@ func (n Sampling) Model(p *core.Problem) (core.NoiseModel, error) {
 // Sampler implements [core.Noise]. It panics on a problem that Model refuses.
 func (n Sampling) Sampler(p *core.Problem, width int) core.Sampler {
 	sum := p.Objective.(core.FiniteSum)
-	return &rowSampler{evaluator: sum.RowEvaluator(p.Dim(), width), rows: uint64(sum.Rows()), width: width, distinct: n.Distinct, order: n.Order}
+	evaluator := sum.RowEvaluator(p.Dim(), width)
+	return &rowSampler{
+		evaluator: evaluator, failure: core.FailureOf(evaluator),
+		rows: uint64(sum.Rows()), width: width, distinct: n.Distinct, order: n.Order,
+	}
 }
 
 type rowSampler struct {
 	evaluator core.RowEvaluator
+	failure   func() error
 	rows      uint64
 	width     int
 	distinct  bool
@@ -56,6 +61,10 @@ const keptRows = 1 << 12
 var spareRows = sync.Pool{New: func() any { return new([]int32) }}
 
 func (s *rowSampler) Sample(b *core.Batch, queries []core.Query) {
+	if s.reuses(b) {
+		s.evaluator.RowGradients(&s.batch, queries)
+		return
+	}
 	s.withRows(b, func() { s.evaluator.RowGradients(&s.batch, queries) })
 }
 
@@ -69,14 +78,15 @@ func (s *rowSampler) SampleLosses(dst *core.Scalars, b *core.Batch, x *core.Bloc
 	return s.Err()
 }
 
-// withRows draws the batch's rows, which last until evaluate returns.
+// reuses reports whether the rows in hand are those of the batch.
+func (s *rowSampler) reuses(b *core.Batch) bool {
+	s.batch.Again, s.batch.Interrupted = b.Again && s.kept, b.Interrupted
+	return s.batch.Again
+}
+
+// withRows draws the batch's rows, which last at least until evaluate returns.
 func (s *rowSampler) withRows(b *core.Batch, evaluate func()) {
-	s.batch.Seeds, s.batch.Interrupted = b.Streams, b.Interrupted
-	s.batch.Again = b.Again && s.kept
-	if s.batch.Again {
-		evaluate()
-		return
-	}
+	s.batch.Again, s.batch.Seeds, s.batch.Interrupted = false, b.Streams, b.Interrupted
 	total, drawn := 0, &s.drawn
 	for _, size := range b.Size[:s.width] {
 		total += int(size)
@@ -140,9 +150,4 @@ func (s *rowSampler) drawDistinct(rows []int32, stream *vec.Stream) {
 }
 
 // Err implements [core.Fallible].
-func (s *rowSampler) Err() error {
-	if fallible, ok := s.evaluator.(core.Fallible); ok {
-		return fallible.Err()
-	}
-	return nil
-}
+func (s *rowSampler) Err() error { return s.failure() }

@@ -84,6 +84,15 @@ func (b *Block) Tanh(x *Block) {
 	}
 }
 
+// LogisticSlopes sets slopes = −y·sigmoid(−y·z), for labels y of ±1. A label of 0 gives 0.
+func LogisticSlopes(slopes, y, z *Block) {
+	out, p, q := slopes.Data, slopes.like(y), slopes.like(z)
+	// The assembly also stops at a score beyond expRange.
+	for i := logisticRows(out, p, q); i < len(out); i++ {
+		out[i] = -p[i] / (1 + exp(p[i]*q[i]))
+	}
+}
+
 // Sin sets b = sin x.
 func (b *Block) Sin(x *Block) {
 	out, p := b.Data, b.like(x)

@@ -49,6 +49,11 @@ func shortenRow(out *[8]float64, steps *[8]float64, normsSq *[8]float64, least f
 //go:noescape
 func tanhRows(out []float64, x []float64) int
 
+// logisticRows is [LogisticSlopes], until it meets a score beyond expRange.
+//
+//go:noescape
+func logisticRows(out []float64, y []float64, z []float64) int
+
 // sinRows sets out = sin x, until it meets an argument beyond sinRange.
 //
 //go:noescape
@@ -279,12 +284,12 @@ func sparseDots(perRow []float64, perColumn []float64, rows []int32, start []int
 //go:noescape
 func sparseAdds(perRow []float64, perColumn []float64, rows []int32, start []int, column []int32, entries []float64, width int)
 
-// denseDots sets perRow = A·perColumn, for one group of rows.
+// denseDots sets perRow = A·perColumn.
 //
 //go:noescape
 func denseDots(perRow []float64, perColumn []float64, entries []float64, width int)
 
-// denseAdds adds Aᵀ·perRow to perColumn, for one group of rows.
+// denseAdds adds Aᵀ·perRow to perColumn.
 //
 //go:noescape
 func denseAdds(perRow []float64, perColumn []float64, entries []float64, width int)

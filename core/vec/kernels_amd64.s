@@ -1778,19 +1778,633 @@ GLOBL c3ff0000000000000<>(SB), RODATA|NOPTR, $8
 DATA c4000000000000000<>+0(SB)/8, $0x4000000000000000
 GLOBL c4000000000000000<>(SB), RODATA|NOPTR, $8
 
+// func logisticRows(out []float64, y []float64, z []float64) int
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
+TEXT ·logisticRows(SB), NOSPLIT, $0-80
+	XORQ AX, AX
+	CMPB ·active+0(SB), $0x02
+	JNE  other115
+	MOVQ out_base+0(FP), CX
+	MOVQ y_base+24(FP), DX
+	MOVQ z_base+48(FP), BX
+	MOVQ out_len+8(FP), SI
+	LEAQ -16(SI), DI
+	JMP  test119
+
+loop118:
+	VMOVUPD      (DX)(AX*8), Z0
+	VMOVUPD      64(DX)(AX*8), Z1
+	VMULPD       (BX)(AX*8), Z0, Z0
+	VMULPD       64(BX)(AX*8), Z1, Z1
+	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z2
+	VANDPD       Z2, Z0, Z3
+	VANDPD       Z2, Z1, Z2
+	VBROADCASTSD c4086200000000000<>+0(SB), Z4
+	VCMPPD       $0x1e, Z4, Z3, K1
+	KORTESTB     K1, K1
+	JNE          stop116
+	VCMPPD       $0x1e, Z4, Z2, K1
+	KORTESTB     K1, K1
+	JNE          stop116
+	VBROADCASTSD c4338000000000000<>+0(SB), Z2
+	VMOVAPD      Z0, Z3
+	VMOVAPD      Z1, Z4
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z5
+	VFMADD213PD  Z2, Z5, Z3
+	VFMADD213PD  Z2, Z5, Z4
+	VSUBPD       Z2, Z3, Z5
+	VSUBPD       Z2, Z4, Z2
+	VBROADCASTSD cbfe62e42fefa39ef<>+0(SB), Z6
+	VFMADD231PD  Z6, Z5, Z0
+	VFMADD231PD  Z6, Z2, Z1
+	VBROADCASTSD cbc7abc9e3b39803f<>+0(SB), Z6
+	VFMADD231PD  Z6, Z5, Z0
+	VFMADD231PD  Z6, Z2, Z1
+	VBROADCASTSD c3de6124613a86d09<>+0(SB), Z2
+	VMOVAPD      Z2, Z5
+	VMOVAPD      Z2, Z2
+	VBROADCASTSD c3e21eed8eff8d898<>+0(SB), Z6
+	VFMADD213PD  Z6, Z0, Z5
+	VFMADD213PD  Z6, Z1, Z2
+	VBROADCASTSD c3e5ae64567f544e4<>+0(SB), Z6
+	VFMADD213PD  Z6, Z0, Z5
+	VFMADD213PD  Z6, Z1, Z2
+	VBROADCASTSD c3e927e4fb7789f5c<>+0(SB), Z6
+	VFMADD213PD  Z6, Z0, Z5
+	VFMADD213PD  Z6, Z1, Z2
+	VBROADCASTSD c3ec71de3a556c734<>+0(SB), Z6
+	VFMADD213PD  Z6, Z0, Z5
+	VFMADD213PD  Z6, Z1, Z2
+	VBROADCASTSD c3efa01a01a01a01a<>+0(SB), Z6
+	VFMADD213PD  Z6, Z0, Z5
+	VFMADD213PD  Z6, Z1, Z2
+	VBROADCASTSD c3f2a01a01a01a01a<>+0(SB), Z6
+	VFMADD213PD  Z6, Z0, Z5
+	VFMADD213PD  Z6, Z1, Z2
+	VBROADCASTSD c3f56c16c16c16c17<>+0(SB), Z6
+	VFMADD213PD  Z6, Z0, Z5
+	VFMADD213PD  Z6, Z1, Z2
+	VBROADCASTSD c3f81111111111111<>+0(SB), Z6
+	VFMADD213PD  Z6, Z0, Z5
+	VFMADD213PD  Z6, Z1, Z2
+	VBROADCASTSD c3fa5555555555555<>+0(SB), Z6
+	VFMADD213PD  Z6, Z0, Z5
+	VFMADD213PD  Z6, Z1, Z2
+	VBROADCASTSD c3fc5555555555555<>+0(SB), Z6
+	VFMADD213PD  Z6, Z0, Z5
+	VFMADD213PD  Z6, Z1, Z2
+	VBROADCASTSD c3fe0000000000000<>+0(SB), Z6
+	VFMADD213PD  Z6, Z0, Z5
+	VFMADD213PD  Z6, Z1, Z2
+	VPSLLQ       $0x34, Z3, Z3
+	VPSLLQ       $0x34, Z4, Z4
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z6
+	VPADDQ       Z6, Z3, Z3
+	VPADDQ       Z6, Z4, Z4
+	VMULPD       Z0, Z0, Z6
+	VMULPD       Z1, Z1, Z7
+	VFMADD213PD  Z0, Z6, Z5
+	VFMADD213PD  Z1, Z7, Z2
+	VFMADD213PD  Z3, Z3, Z5
+	VFMADD213PD  Z4, Z4, Z2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z0
+	VADDPD       Z0, Z5, Z1
+	VADDPD       Z0, Z2, Z0
+	VMOVUPD      (DX)(AX*8), Z2
+	VMOVUPD      64(DX)(AX*8), Z3
+	VBROADCASTSD c8000000000000000<>+0(SB), Z4
+	VXORPD       Z4, Z2, Z2
+	VXORPD       Z4, Z3, Z3
+	VDIVPD       Z1, Z2, Z1
+	VDIVPD       Z0, Z3, Z0
+	VMOVUPD      Z1, (CX)(AX*8)
+	VMOVUPD      Z0, 64(CX)(AX*8)
+	ADDQ         $0x00000010, AX
+
+test119:
+	CMPQ AX, DI
+	JLE  loop118
+	LEAQ -8(SI), DI
+	JMP  test121
+
+loop120:
+	VMOVUPD      (DX)(AX*8), Z0
+	VMULPD       (BX)(AX*8), Z0, Z0
+	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z1
+	VANDPD       Z1, Z0, Z1
+	VBROADCASTSD c4086200000000000<>+0(SB), Z2
+	VCMPPD       $0x1e, Z2, Z1, K1
+	KORTESTB     K1, K1
+	JNE          stop116
+	VBROADCASTSD c4338000000000000<>+0(SB), Z1
+	VMOVAPD      Z0, Z2
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z3
+	VFMADD213PD  Z1, Z3, Z2
+	VSUBPD       Z1, Z2, Z1
+	VBROADCASTSD cbfe62e42fefa39ef<>+0(SB), Z3
+	VFMADD231PD  Z3, Z1, Z0
+	VBROADCASTSD cbc7abc9e3b39803f<>+0(SB), Z3
+	VFMADD231PD  Z3, Z1, Z0
+	VBROADCASTSD c3de6124613a86d09<>+0(SB), Z1
+	VMOVAPD      Z1, Z1
+	VBROADCASTSD c3e21eed8eff8d898<>+0(SB), Z3
+	VFMADD213PD  Z3, Z0, Z1
+	VBROADCASTSD c3e5ae64567f544e4<>+0(SB), Z3
+	VFMADD213PD  Z3, Z0, Z1
+	VBROADCASTSD c3e927e4fb7789f5c<>+0(SB), Z3
+	VFMADD213PD  Z3, Z0, Z1
+	VBROADCASTSD c3ec71de3a556c734<>+0(SB), Z3
+	VFMADD213PD  Z3, Z0, Z1
+	VBROADCASTSD c3efa01a01a01a01a<>+0(SB), Z3
+	VFMADD213PD  Z3, Z0, Z1
+	VBROADCASTSD c3f2a01a01a01a01a<>+0(SB), Z3
+	VFMADD213PD  Z3, Z0, Z1
+	VBROADCASTSD c3f56c16c16c16c17<>+0(SB), Z3
+	VFMADD213PD  Z3, Z0, Z1
+	VBROADCASTSD c3f81111111111111<>+0(SB), Z3
+	VFMADD213PD  Z3, Z0, Z1
+	VBROADCASTSD c3fa5555555555555<>+0(SB), Z3
+	VFMADD213PD  Z3, Z0, Z1
+	VBROADCASTSD c3fc5555555555555<>+0(SB), Z3
+	VFMADD213PD  Z3, Z0, Z1
+	VBROADCASTSD c3fe0000000000000<>+0(SB), Z3
+	VFMADD213PD  Z3, Z0, Z1
+	VPSLLQ       $0x34, Z2, Z2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
+	VPADDQ       Z3, Z2, Z2
+	VMULPD       Z0, Z0, Z3
+	VFMADD213PD  Z0, Z3, Z1
+	VFMADD213PD  Z2, Z2, Z1
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z0
+	VADDPD       Z0, Z1, Z0
+	VMOVUPD      (DX)(AX*8), Z1
+	VBROADCASTSD c8000000000000000<>+0(SB), Z2
+	VXORPD       Z2, Z1, Z1
+	VDIVPD       Z0, Z1, Z0
+	VMOVUPD      Z0, (CX)(AX*8)
+	ADDQ         $0x00000008, AX
+
+test121:
+	CMPQ         AX, DI
+	JLE          loop120
+	MOVQ         SI, DI
+	SUBQ         AX, DI
+	JEQ          end117
+	LEAQ         masks<>+64(SB), R8
+	IMUL3Q       $0x08, DI, DI
+	SUBQ         DI, R8
+	VMOVUPD      (R8), Z0
+	VPMOVQ2M     Z0, K1
+	VMOVUPD.Z    (DX)(AX*8), K1, Z0
+	VMOVUPD.Z    (BX)(AX*8), K1, Z1
+	VMULPD       Z1, Z0, Z0
+	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z1
+	VANDPD       Z1, Z0, Z1
+	VBROADCASTSD c4086200000000000<>+0(SB), Z2
+	VCMPPD       $0x1e, Z2, Z1, K2
+	KORTESTB     K2, K2
+	JNE          stop116
+	VBROADCASTSD c4338000000000000<>+0(SB), Z1
+	VMOVAPD      Z0, Z2
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z3
+	VFMADD213PD  Z1, Z3, Z2
+	VSUBPD       Z1, Z2, Z1
+	VBROADCASTSD cbfe62e42fefa39ef<>+0(SB), Z3
+	VFMADD231PD  Z3, Z1, Z0
+	VBROADCASTSD cbc7abc9e3b39803f<>+0(SB), Z3
+	VFMADD231PD  Z3, Z1, Z0
+	VBROADCASTSD c3de6124613a86d09<>+0(SB), Z1
+	VMOVAPD      Z1, Z1
+	VBROADCASTSD c3e21eed8eff8d898<>+0(SB), Z3
+	VFMADD213PD  Z3, Z0, Z1
+	VBROADCASTSD c3e5ae64567f544e4<>+0(SB), Z3
+	VFMADD213PD  Z3, Z0, Z1
+	VBROADCASTSD c3e927e4fb7789f5c<>+0(SB), Z3
+	VFMADD213PD  Z3, Z0, Z1
+	VBROADCASTSD c3ec71de3a556c734<>+0(SB), Z3
+	VFMADD213PD  Z3, Z0, Z1
+	VBROADCASTSD c3efa01a01a01a01a<>+0(SB), Z3
+	VFMADD213PD  Z3, Z0, Z1
+	VBROADCASTSD c3f2a01a01a01a01a<>+0(SB), Z3
+	VFMADD213PD  Z3, Z0, Z1
+	VBROADCASTSD c3f56c16c16c16c17<>+0(SB), Z3
+	VFMADD213PD  Z3, Z0, Z1
+	VBROADCASTSD c3f81111111111111<>+0(SB), Z3
+	VFMADD213PD  Z3, Z0, Z1
+	VBROADCASTSD c3fa5555555555555<>+0(SB), Z3
+	VFMADD213PD  Z3, Z0, Z1
+	VBROADCASTSD c3fc5555555555555<>+0(SB), Z3
+	VFMADD213PD  Z3, Z0, Z1
+	VBROADCASTSD c3fe0000000000000<>+0(SB), Z3
+	VFMADD213PD  Z3, Z0, Z1
+	VPSLLQ       $0x34, Z2, Z2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z3
+	VPADDQ       Z3, Z2, Z2
+	VMULPD       Z0, Z0, Z3
+	VFMADD213PD  Z0, Z3, Z1
+	VFMADD213PD  Z2, Z2, Z1
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z0
+	VADDPD       Z0, Z1, Z0
+	VMOVUPD.Z    (DX)(AX*8), K1, Z1
+	VBROADCASTSD c8000000000000000<>+0(SB), Z2
+	VXORPD       Z2, Z1, Z1
+	VDIVPD       Z0, Z1, Z0
+	VMOVUPD      Z0, K1, (CX)(AX*8)
+	MOVQ         SI, AX
+
+end117:
+stop116:
+	VZEROUPPER
+
+other115:
+	CMPB ·active+0(SB), $0x01
+	JNE  other122
+	MOVQ out_base+0(FP), CX
+	MOVQ y_base+24(FP), DX
+	MOVQ z_base+48(FP), BX
+	MOVQ out_len+8(FP), SI
+	LEAQ -16(SI), DI
+	JMP  test126
+
+loop125:
+	VMOVUPD      (DX)(AX*8), Y0
+	VMOVUPD      32(DX)(AX*8), Y1
+	VMOVUPD      64(DX)(AX*8), Y2
+	VMOVUPD      96(DX)(AX*8), Y3
+	VMULPD       (BX)(AX*8), Y0, Y0
+	VMULPD       32(BX)(AX*8), Y1, Y1
+	VMULPD       64(BX)(AX*8), Y2, Y2
+	VMULPD       96(BX)(AX*8), Y3, Y3
+	VBROADCASTSD c7fffffffffffffff<>+0(SB), Y4
+	VANDPD       Y4, Y0, Y5
+	VANDPD       Y4, Y1, Y6
+	VANDPD       Y4, Y2, Y7
+	VANDPD       Y4, Y3, Y4
+	VBROADCASTSD c4086200000000000<>+0(SB), Y8
+	VCMPPD       $0x1e, Y8, Y5, Y5
+	VCMPPD       $0x1e, Y8, Y6, Y6
+	VCMPPD       $0x1e, Y8, Y7, Y7
+	VCMPPD       $0x1e, Y8, Y4, Y4
+	VORPD        Y6, Y5, Y5
+	VORPD        Y7, Y5, Y5
+	VORPD        Y4, Y5, Y5
+	VTESTPD      Y5, Y5
+	JNE          stop123
+	VBROADCASTSD c4338000000000000<>+0(SB), Y4
+	VMOVAPD      Y0, Y5
+	VMOVAPD      Y1, Y6
+	VMOVAPD      Y2, Y7
+	VMOVAPD      Y3, Y8
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Y9
+	VFMADD213PD  Y4, Y9, Y5
+	VFMADD213PD  Y4, Y9, Y6
+	VFMADD213PD  Y4, Y9, Y7
+	VFMADD213PD  Y4, Y9, Y8
+	VSUBPD       Y4, Y5, Y9
+	VSUBPD       Y4, Y6, Y10
+	VSUBPD       Y4, Y7, Y11
+	VSUBPD       Y4, Y8, Y4
+	VBROADCASTSD cbfe62e42fefa39ef<>+0(SB), Y12
+	VFMADD231PD  Y12, Y9, Y0
+	VFMADD231PD  Y12, Y10, Y1
+	VFMADD231PD  Y12, Y11, Y2
+	VFMADD231PD  Y12, Y4, Y3
+	VBROADCASTSD cbc7abc9e3b39803f<>+0(SB), Y12
+	VFMADD231PD  Y12, Y9, Y0
+	VFMADD231PD  Y12, Y10, Y1
+	VFMADD231PD  Y12, Y11, Y2
+	VFMADD231PD  Y12, Y4, Y3
+	VBROADCASTSD c3de6124613a86d09<>+0(SB), Y4
+	VMOVAPD      Y4, Y9
+	VMOVAPD      Y4, Y10
+	VMOVAPD      Y4, Y11
+	VMOVAPD      Y4, Y4
+	VBROADCASTSD c3e21eed8eff8d898<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VFMADD213PD  Y12, Y3, Y4
+	VBROADCASTSD c3e5ae64567f544e4<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VFMADD213PD  Y12, Y3, Y4
+	VBROADCASTSD c3e927e4fb7789f5c<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VFMADD213PD  Y12, Y3, Y4
+	VBROADCASTSD c3ec71de3a556c734<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VFMADD213PD  Y12, Y3, Y4
+	VBROADCASTSD c3efa01a01a01a01a<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VFMADD213PD  Y12, Y3, Y4
+	VBROADCASTSD c3f2a01a01a01a01a<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VFMADD213PD  Y12, Y3, Y4
+	VBROADCASTSD c3f56c16c16c16c17<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VFMADD213PD  Y12, Y3, Y4
+	VBROADCASTSD c3f81111111111111<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VFMADD213PD  Y12, Y3, Y4
+	VBROADCASTSD c3fa5555555555555<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VFMADD213PD  Y12, Y3, Y4
+	VBROADCASTSD c3fc5555555555555<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VFMADD213PD  Y12, Y3, Y4
+	VBROADCASTSD c3fe0000000000000<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VFMADD213PD  Y12, Y3, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VPSLLQ       $0x34, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VPSLLQ       $0x34, Y8, Y8
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y12
+	VPADDQ       Y12, Y5, Y5
+	VPADDQ       Y12, Y6, Y6
+	VPADDQ       Y12, Y7, Y7
+	VPADDQ       Y12, Y8, Y8
+	VMULPD       Y0, Y0, Y12
+	VMULPD       Y1, Y1, Y13
+	VMULPD       Y2, Y2, Y14
+	VMULPD       Y3, Y3, Y15
+	VFMADD213PD  Y0, Y12, Y9
+	VFMADD213PD  Y1, Y13, Y10
+	VFMADD213PD  Y2, Y14, Y11
+	VFMADD213PD  Y3, Y15, Y4
+	VFMADD213PD  Y5, Y5, Y9
+	VFMADD213PD  Y6, Y6, Y10
+	VFMADD213PD  Y7, Y7, Y11
+	VFMADD213PD  Y8, Y8, Y4
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y0
+	VADDPD       Y0, Y9, Y1
+	VADDPD       Y0, Y10, Y2
+	VADDPD       Y0, Y11, Y3
+	VADDPD       Y0, Y4, Y0
+	VMOVUPD      (DX)(AX*8), Y4
+	VMOVUPD      32(DX)(AX*8), Y5
+	VMOVUPD      64(DX)(AX*8), Y6
+	VMOVUPD      96(DX)(AX*8), Y7
+	VBROADCASTSD c8000000000000000<>+0(SB), Y8
+	VXORPD       Y8, Y4, Y4
+	VXORPD       Y8, Y5, Y5
+	VXORPD       Y8, Y6, Y6
+	VXORPD       Y8, Y7, Y7
+	VDIVPD       Y1, Y4, Y1
+	VDIVPD       Y2, Y5, Y2
+	VDIVPD       Y3, Y6, Y3
+	VDIVPD       Y0, Y7, Y0
+	VMOVUPD      Y1, (CX)(AX*8)
+	VMOVUPD      Y2, 32(CX)(AX*8)
+	VMOVUPD      Y3, 64(CX)(AX*8)
+	VMOVUPD      Y0, 96(CX)(AX*8)
+	ADDQ         $0x00000010, AX
+
+test126:
+	CMPQ AX, DI
+	JLE  loop125
+	LEAQ -8(SI), DI
+	JMP  test128
+
+loop127:
+	VMOVUPD      (DX)(AX*8), Y0
+	VMOVUPD      32(DX)(AX*8), Y1
+	VMULPD       (BX)(AX*8), Y0, Y0
+	VMULPD       32(BX)(AX*8), Y1, Y1
+	VBROADCASTSD c7fffffffffffffff<>+0(SB), Y2
+	VANDPD       Y2, Y0, Y3
+	VANDPD       Y2, Y1, Y2
+	VBROADCASTSD c4086200000000000<>+0(SB), Y4
+	VCMPPD       $0x1e, Y4, Y3, Y3
+	VCMPPD       $0x1e, Y4, Y2, Y2
+	VORPD        Y2, Y3, Y3
+	VTESTPD      Y3, Y3
+	JNE          stop123
+	VBROADCASTSD c4338000000000000<>+0(SB), Y2
+	VMOVAPD      Y0, Y3
+	VMOVAPD      Y1, Y4
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Y5
+	VFMADD213PD  Y2, Y5, Y3
+	VFMADD213PD  Y2, Y5, Y4
+	VSUBPD       Y2, Y3, Y5
+	VSUBPD       Y2, Y4, Y2
+	VBROADCASTSD cbfe62e42fefa39ef<>+0(SB), Y6
+	VFMADD231PD  Y6, Y5, Y0
+	VFMADD231PD  Y6, Y2, Y1
+	VBROADCASTSD cbc7abc9e3b39803f<>+0(SB), Y6
+	VFMADD231PD  Y6, Y5, Y0
+	VFMADD231PD  Y6, Y2, Y1
+	VBROADCASTSD c3de6124613a86d09<>+0(SB), Y2
+	VMOVAPD      Y2, Y5
+	VMOVAPD      Y2, Y2
+	VBROADCASTSD c3e21eed8eff8d898<>+0(SB), Y6
+	VFMADD213PD  Y6, Y0, Y5
+	VFMADD213PD  Y6, Y1, Y2
+	VBROADCASTSD c3e5ae64567f544e4<>+0(SB), Y6
+	VFMADD213PD  Y6, Y0, Y5
+	VFMADD213PD  Y6, Y1, Y2
+	VBROADCASTSD c3e927e4fb7789f5c<>+0(SB), Y6
+	VFMADD213PD  Y6, Y0, Y5
+	VFMADD213PD  Y6, Y1, Y2
+	VBROADCASTSD c3ec71de3a556c734<>+0(SB), Y6
+	VFMADD213PD  Y6, Y0, Y5
+	VFMADD213PD  Y6, Y1, Y2
+	VBROADCASTSD c3efa01a01a01a01a<>+0(SB), Y6
+	VFMADD213PD  Y6, Y0, Y5
+	VFMADD213PD  Y6, Y1, Y2
+	VBROADCASTSD c3f2a01a01a01a01a<>+0(SB), Y6
+	VFMADD213PD  Y6, Y0, Y5
+	VFMADD213PD  Y6, Y1, Y2
+	VBROADCASTSD c3f56c16c16c16c17<>+0(SB), Y6
+	VFMADD213PD  Y6, Y0, Y5
+	VFMADD213PD  Y6, Y1, Y2
+	VBROADCASTSD c3f81111111111111<>+0(SB), Y6
+	VFMADD213PD  Y6, Y0, Y5
+	VFMADD213PD  Y6, Y1, Y2
+	VBROADCASTSD c3fa5555555555555<>+0(SB), Y6
+	VFMADD213PD  Y6, Y0, Y5
+	VFMADD213PD  Y6, Y1, Y2
+	VBROADCASTSD c3fc5555555555555<>+0(SB), Y6
+	VFMADD213PD  Y6, Y0, Y5
+	VFMADD213PD  Y6, Y1, Y2
+	VBROADCASTSD c3fe0000000000000<>+0(SB), Y6
+	VFMADD213PD  Y6, Y0, Y5
+	VFMADD213PD  Y6, Y1, Y2
+	VPSLLQ       $0x34, Y3, Y3
+	VPSLLQ       $0x34, Y4, Y4
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y6
+	VPADDQ       Y6, Y3, Y3
+	VPADDQ       Y6, Y4, Y4
+	VMULPD       Y0, Y0, Y6
+	VMULPD       Y1, Y1, Y7
+	VFMADD213PD  Y0, Y6, Y5
+	VFMADD213PD  Y1, Y7, Y2
+	VFMADD213PD  Y3, Y3, Y5
+	VFMADD213PD  Y4, Y4, Y2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y0
+	VADDPD       Y0, Y5, Y1
+	VADDPD       Y0, Y2, Y0
+	VMOVUPD      (DX)(AX*8), Y2
+	VMOVUPD      32(DX)(AX*8), Y3
+	VBROADCASTSD c8000000000000000<>+0(SB), Y4
+	VXORPD       Y4, Y2, Y2
+	VXORPD       Y4, Y3, Y3
+	VDIVPD       Y1, Y2, Y1
+	VDIVPD       Y0, Y3, Y0
+	VMOVUPD      Y1, (CX)(AX*8)
+	VMOVUPD      Y0, 32(CX)(AX*8)
+	ADDQ         $0x00000008, AX
+
+test128:
+	CMPQ         AX, DI
+	JLE          loop127
+	MOVQ         SI, DI
+	SUBQ         AX, DI
+	JEQ          end124
+	LEAQ         masks<>+64(SB), R8
+	IMUL3Q       $0x08, DI, DI
+	SUBQ         DI, R8
+	VMOVUPD      (R8), Y0
+	VMASKMOVPD   (DX)(AX*8), Y0, Y0
+	VMOVUPD      32(R8), Y1
+	VMASKMOVPD   32(DX)(AX*8), Y1, Y1
+	VMOVUPD      (R8), Y2
+	VMASKMOVPD   (BX)(AX*8), Y2, Y2
+	VMOVUPD      32(R8), Y3
+	VMASKMOVPD   32(BX)(AX*8), Y3, Y3
+	VMULPD       Y2, Y0, Y0
+	VMULPD       Y3, Y1, Y1
+	VBROADCASTSD c7fffffffffffffff<>+0(SB), Y2
+	VANDPD       Y2, Y0, Y3
+	VANDPD       Y2, Y1, Y2
+	VBROADCASTSD c4086200000000000<>+0(SB), Y4
+	VCMPPD       $0x1e, Y4, Y3, Y3
+	VCMPPD       $0x1e, Y4, Y2, Y2
+	VORPD        Y2, Y3, Y3
+	VTESTPD      Y3, Y3
+	JNE          stop123
+	VBROADCASTSD c4338000000000000<>+0(SB), Y2
+	VMOVAPD      Y0, Y3
+	VMOVAPD      Y1, Y4
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Y5
+	VFMADD213PD  Y2, Y5, Y3
+	VFMADD213PD  Y2, Y5, Y4
+	VSUBPD       Y2, Y3, Y5
+	VSUBPD       Y2, Y4, Y2
+	VBROADCASTSD cbfe62e42fefa39ef<>+0(SB), Y6
+	VFMADD231PD  Y6, Y5, Y0
+	VFMADD231PD  Y6, Y2, Y1
+	VBROADCASTSD cbc7abc9e3b39803f<>+0(SB), Y6
+	VFMADD231PD  Y6, Y5, Y0
+	VFMADD231PD  Y6, Y2, Y1
+	VBROADCASTSD c3de6124613a86d09<>+0(SB), Y2
+	VMOVAPD      Y2, Y5
+	VMOVAPD      Y2, Y2
+	VBROADCASTSD c3e21eed8eff8d898<>+0(SB), Y6
+	VFMADD213PD  Y6, Y0, Y5
+	VFMADD213PD  Y6, Y1, Y2
+	VBROADCASTSD c3e5ae64567f544e4<>+0(SB), Y6
+	VFMADD213PD  Y6, Y0, Y5
+	VFMADD213PD  Y6, Y1, Y2
+	VBROADCASTSD c3e927e4fb7789f5c<>+0(SB), Y6
+	VFMADD213PD  Y6, Y0, Y5
+	VFMADD213PD  Y6, Y1, Y2
+	VBROADCASTSD c3ec71de3a556c734<>+0(SB), Y6
+	VFMADD213PD  Y6, Y0, Y5
+	VFMADD213PD  Y6, Y1, Y2
+	VBROADCASTSD c3efa01a01a01a01a<>+0(SB), Y6
+	VFMADD213PD  Y6, Y0, Y5
+	VFMADD213PD  Y6, Y1, Y2
+	VBROADCASTSD c3f2a01a01a01a01a<>+0(SB), Y6
+	VFMADD213PD  Y6, Y0, Y5
+	VFMADD213PD  Y6, Y1, Y2
+	VBROADCASTSD c3f56c16c16c16c17<>+0(SB), Y6
+	VFMADD213PD  Y6, Y0, Y5
+	VFMADD213PD  Y6, Y1, Y2
+	VBROADCASTSD c3f81111111111111<>+0(SB), Y6
+	VFMADD213PD  Y6, Y0, Y5
+	VFMADD213PD  Y6, Y1, Y2
+	VBROADCASTSD c3fa5555555555555<>+0(SB), Y6
+	VFMADD213PD  Y6, Y0, Y5
+	VFMADD213PD  Y6, Y1, Y2
+	VBROADCASTSD c3fc5555555555555<>+0(SB), Y6
+	VFMADD213PD  Y6, Y0, Y5
+	VFMADD213PD  Y6, Y1, Y2
+	VBROADCASTSD c3fe0000000000000<>+0(SB), Y6
+	VFMADD213PD  Y6, Y0, Y5
+	VFMADD213PD  Y6, Y1, Y2
+	VPSLLQ       $0x34, Y3, Y3
+	VPSLLQ       $0x34, Y4, Y4
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y6
+	VPADDQ       Y6, Y3, Y3
+	VPADDQ       Y6, Y4, Y4
+	VMULPD       Y0, Y0, Y6
+	VMULPD       Y1, Y1, Y7
+	VFMADD213PD  Y0, Y6, Y5
+	VFMADD213PD  Y1, Y7, Y2
+	VFMADD213PD  Y3, Y3, Y5
+	VFMADD213PD  Y4, Y4, Y2
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y0
+	VADDPD       Y0, Y5, Y1
+	VADDPD       Y0, Y2, Y0
+	VMOVUPD      (R8), Y2
+	VMASKMOVPD   (DX)(AX*8), Y2, Y2
+	VMOVUPD      32(R8), Y3
+	VMASKMOVPD   32(DX)(AX*8), Y3, Y3
+	VBROADCASTSD c8000000000000000<>+0(SB), Y4
+	VXORPD       Y4, Y2, Y2
+	VXORPD       Y4, Y3, Y3
+	VDIVPD       Y1, Y2, Y1
+	VDIVPD       Y0, Y3, Y0
+	VMOVUPD      (R8), Y2
+	VMASKMOVPD   Y1, Y2, (CX)(AX*8)
+	VMOVUPD      32(R8), Y1
+	VMASKMOVPD   Y0, Y1, 32(CX)(AX*8)
+	MOVQ         SI, AX
+
+end124:
+stop123:
+	VZEROUPPER
+
+other122:
+	MOVQ AX, ret+72(FP)
+	RET
+
+DATA c4086200000000000<>+0(SB)/8, $0x4086200000000000
+GLOBL c4086200000000000<>(SB), RODATA|NOPTR, $8
+
 // func sinRows(out []float64, x []float64) int
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·sinRows(SB), NOSPLIT, $0-56
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other115
+	JNE  other129
 	MOVQ out_base+0(FP), CX
 	MOVQ x_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
 	LEAQ -32(BX), SI
-	JMP  test119
+	JMP  test133
 
-loop118:
+loop132:
 	VMOVUPD      (DX)(AX*8), Z0
 	VMOVUPD      64(DX)(AX*8), Z1
 	VMOVUPD      128(DX)(AX*8), Z2
@@ -1803,16 +2417,16 @@ loop118:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z8
 	VCMPPD       $0x1e, Z8, Z5, K1
 	KORTESTB     K1, K1
-	JNE          stop116
+	JNE          stop130
 	VCMPPD       $0x1e, Z8, Z6, K1
 	KORTESTB     K1, K1
-	JNE          stop116
+	JNE          stop130
 	VCMPPD       $0x1e, Z8, Z7, K1
 	KORTESTB     K1, K1
-	JNE          stop116
+	JNE          stop130
 	VCMPPD       $0x1e, Z8, Z4, K1
 	KORTESTB     K1, K1
-	JNE          stop116
+	JNE          stop130
 	VBROADCASTSD c4338000000000000<>+0(SB), Z4
 	VMOVAPD      Z0, Z5
 	VMOVAPD      Z1, Z6
@@ -1913,13 +2527,13 @@ loop118:
 	VMOVUPD      Z3, 192(CX)(AX*8)
 	ADDQ         $0x00000020, AX
 
-test119:
+test133:
 	CMPQ AX, SI
-	JLE  loop118
+	JLE  loop132
 	LEAQ -16(BX), SI
-	JMP  test121
+	JMP  test135
 
-loop120:
+loop134:
 	VMOVUPD      (DX)(AX*8), Z0
 	VMOVUPD      64(DX)(AX*8), Z1
 	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z2
@@ -1928,10 +2542,10 @@ loop120:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z4
 	VCMPPD       $0x1e, Z4, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop116
+	JNE          stop130
 	VCMPPD       $0x1e, Z4, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop116
+	JNE          stop130
 	VBROADCASTSD c4338000000000000<>+0(SB), Z2
 	VMOVAPD      Z0, Z3
 	VMOVAPD      Z1, Z4
@@ -1990,20 +2604,20 @@ loop120:
 	VMOVUPD      Z1, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test121:
+test135:
 	CMPQ AX, SI
-	JLE  loop120
+	JLE  loop134
 	LEAQ -8(BX), SI
-	JMP  test123
+	JMP  test137
 
-loop122:
+loop136:
 	VMOVUPD      (DX)(AX*8), Z0
 	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z1
 	VANDPD       Z1, Z0, Z1
 	VBROADCASTSD c4270000000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop116
+	JNE          stop130
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3fd45f306dc9c883<>+0(SB), Z3
@@ -2041,12 +2655,12 @@ loop122:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test123:
+test137:
 	CMPQ         AX, SI
-	JLE          loop122
+	JLE          loop136
 	MOVQ         BX, SI
 	SUBQ         AX, SI
-	JEQ          end117
+	JEQ          end131
 	LEAQ         masks<>+64(SB), DI
 	IMUL3Q       $0x08, SI, SI
 	SUBQ         SI, DI
@@ -2058,7 +2672,7 @@ test123:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop116
+	JNE          stop130
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3fd45f306dc9c883<>+0(SB), Z3
@@ -2096,20 +2710,20 @@ test123:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         BX, AX
 
-end117:
-stop116:
+end131:
+stop130:
 	VZEROUPPER
 
-other115:
+other129:
 	CMPB ·active+0(SB), $0x01
-	JNE  other124
+	JNE  other138
 	MOVQ out_base+0(FP), CX
 	MOVQ x_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
 	LEAQ -8(BX), SI
-	JMP  test128
+	JMP  test142
 
-loop127:
+loop141:
 	VMOVUPD      (DX)(AX*8), Y0
 	VMOVUPD      32(DX)(AX*8), Y1
 	VBROADCASTSD c7fffffffffffffff<>+0(SB), Y2
@@ -2120,7 +2734,7 @@ loop127:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop125
+	JNE          stop139
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -2179,12 +2793,12 @@ loop127:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test128:
+test142:
 	CMPQ         AX, SI
-	JLE          loop127
+	JLE          loop141
 	MOVQ         BX, SI
 	SUBQ         AX, SI
-	JEQ          end126
+	JEQ          end140
 	LEAQ         masks<>+64(SB), DI
 	IMUL3Q       $0x08, SI, SI
 	SUBQ         SI, DI
@@ -2200,7 +2814,7 @@ test128:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop125
+	JNE          stop139
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -2261,11 +2875,11 @@ test128:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         BX, AX
 
-end126:
-stop125:
+end140:
+stop139:
 	VZEROUPPER
 
-other124:
+other138:
 	MOVQ AX, ret+48(FP)
 	RET
 
@@ -2307,7 +2921,7 @@ GLOBL cbfc5555555555555<>(SB), RODATA|NOPTR, $8
 TEXT ·addSinesRows(SB), NOSPLIT, $384-120
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other129
+	JNE     other143
 	MOVQ    out_base+0(FP), CX
 	MOVQ    frequency_base+24(FP), DX
 	MOVQ    x_base+48(FP), BX
@@ -2316,30 +2930,30 @@ TEXT ·addSinesRows(SB), NOSPLIT, $384-120
 	MOVQ    width+104(FP), R10
 	XORQ    R9, R9
 	CMPQ    R10, $0x08
-	JEQ     ready130
+	JEQ     ready144
 	VMOVUPD (DI), Z0
 	LEAQ    (SP), DI
 	XORQ    R8, R8
 
-repeat131:
+repeat145:
 	VMOVUPD Z0, (DI)(R8*8)
 	ADDQ    R10, R8
 	CMPQ    R8, $0x10
-	JLT     repeat131
+	JLT     repeat145
 	MOVQ    $0x00000008, R9
 
-remainder132:
+remainder146:
 	SUBQ R10, R9
 	CMPQ R9, R10
-	JGE  remainder132
+	JGE  remainder146
 
-ready130:
+ready144:
 	XORQ R8, R8
 	MOVQ out_len+8(FP), R11
 	LEAQ -32(R11), R12
-	JMP  test136
+	JMP  test150
 
-loop135:
+loop149:
 	VMOVUPD      (SI)(AX*8), Z0
 	VMOVUPD      64(SI)(AX*8), Z1
 	VMOVUPD      128(SI)(AX*8), Z2
@@ -2364,16 +2978,16 @@ loop135:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z8
 	VCMPPD       $0x1e, Z8, Z5, K1
 	KORTESTB     K1, K1
-	JNE          stop133
+	JNE          stop147
 	VCMPPD       $0x1e, Z8, Z6, K1
 	KORTESTB     K1, K1
-	JNE          stop133
+	JNE          stop147
 	VCMPPD       $0x1e, Z8, Z7, K1
 	KORTESTB     K1, K1
-	JNE          stop133
+	JNE          stop147
 	VCMPPD       $0x1e, Z8, Z4, K1
 	KORTESTB     K1, K1
-	JNE          stop133
+	JNE          stop147
 	VBROADCASTSD c4338000000000000<>+0(SB), Z4
 	VMOVAPD      Z0, Z5
 	VMOVAPD      Z1, Z6
@@ -2502,13 +3116,13 @@ loop135:
 	VMOVUPD      Z3, 192(CX)(AX*8)
 	ADDQ         $0x00000020, AX
 
-test136:
+test150:
 	CMPQ AX, R12
-	JLE  loop135
+	JLE  loop149
 	LEAQ -16(R11), R12
-	JMP  test138
+	JMP  test152
 
-loop137:
+loop151:
 	VMOVUPD      (SI)(AX*8), Z0
 	VMOVUPD      64(SI)(AX*8), Z1
 	VMOVUPD      (DX)(AX*8), Z2
@@ -2523,10 +3137,10 @@ loop137:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z4
 	VCMPPD       $0x1e, Z4, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop133
+	JNE          stop147
 	VCMPPD       $0x1e, Z4, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop133
+	JNE          stop147
 	VBROADCASTSD c4338000000000000<>+0(SB), Z2
 	VMOVAPD      Z0, Z3
 	VMOVAPD      Z1, Z4
@@ -2599,13 +3213,13 @@ loop137:
 	VMOVUPD      Z1, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test138:
+test152:
 	CMPQ AX, R12
-	JLE  loop137
+	JLE  loop151
 	LEAQ -8(R11), R12
-	JMP  test140
+	JMP  test154
 
-loop139:
+loop153:
 	VMOVUPD      (SI)(AX*8), Z0
 	VMOVUPD      (DX)(AX*8), Z1
 	VMOVUPD      (BX)(AX*8), Z2
@@ -2615,7 +3229,7 @@ loop139:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop133
+	JNE          stop147
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3fd45f306dc9c883<>+0(SB), Z3
@@ -2660,12 +3274,12 @@ loop139:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test140:
+test154:
 	CMPQ         AX, R12
-	JLE          loop139
+	JLE          loop153
 	MOVQ         R11, R12
 	SUBQ         AX, R12
-	JEQ          end134
+	JEQ          end148
 	LEAQ         masks<>+64(SB), R13
 	IMUL3Q       $0x08, R12, R12
 	SUBQ         R12, R13
@@ -2680,7 +3294,7 @@ test140:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop133
+	JNE          stop147
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3fd45f306dc9c883<>+0(SB), Z3
@@ -2725,13 +3339,13 @@ test140:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         R11, AX
 
-end134:
-stop133:
+end148:
+stop147:
 	VZEROUPPER
 
-other129:
+other143:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other141
+	JNE     other155
 	MOVQ    out_base+0(FP), CX
 	MOVQ    frequency_base+24(FP), DX
 	MOVQ    x_base+48(FP), BX
@@ -2740,32 +3354,32 @@ other129:
 	MOVQ    width+104(FP), R10
 	XORQ    R9, R9
 	CMPQ    R10, $0x08
-	JEQ     ready142
+	JEQ     ready156
 	VMOVUPD (DI), Y0
 	VMOVUPD 32(DI), Y1
 	LEAQ    192(SP), DI
 	XORQ    R8, R8
 
-repeat143:
+repeat157:
 	VMOVUPD Y0, (DI)(R8*8)
 	VMOVUPD Y1, 32(DI)(R8*8)
 	ADDQ    R10, R8
 	CMPQ    R8, $0x10
-	JLT     repeat143
+	JLT     repeat157
 	MOVQ    $0x00000008, R9
 
-remainder144:
+remainder158:
 	SUBQ R10, R9
 	CMPQ R9, R10
-	JGE  remainder144
+	JGE  remainder158
 
-ready142:
+ready156:
 	XORQ R8, R8
 	MOVQ out_len+8(FP), R11
 	LEAQ -8(R11), R12
-	JMP  test148
+	JMP  test162
 
-loop147:
+loop161:
 	VMOVUPD      (SI)(AX*8), Y0
 	VMOVUPD      32(SI)(AX*8), Y1
 	VMOVUPD      (DX)(AX*8), Y2
@@ -2782,7 +3396,7 @@ loop147:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop145
+	JNE          stop159
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -2851,12 +3465,12 @@ loop147:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test148:
+test162:
 	CMPQ         AX, R12
-	JLE          loop147
+	JLE          loop161
 	MOVQ         R11, R12
 	SUBQ         AX, R12
-	JEQ          end146
+	JEQ          end160
 	LEAQ         masks<>+64(SB), R13
 	IMUL3Q       $0x08, R12, R12
 	SUBQ         R12, R13
@@ -2882,7 +3496,7 @@ test148:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop145
+	JNE          stop159
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -2955,11 +3569,11 @@ test148:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         R11, AX
 
-end146:
-stop145:
+end160:
+stop159:
 	VZEROUPPER
 
-other141:
+other155:
 	MOVQ AX, ret+112(FP)
 	RET
 
@@ -2968,7 +3582,7 @@ other141:
 TEXT ·opCopy(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other149
+	JNE     other163
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -2978,20 +3592,20 @@ TEXT ·opCopy(SB), NOSPLIT, $0-104
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -8(SI), DI
-	JMP     test153
+	JMP     test167
 
-loop152:
+loop166:
 	VMOVUPD (DX), Z0
 	ADDQ    BX, DX
 	VMOVUPD Z0, (CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test153:
+test167:
 	CMPQ      AX, DI
-	JLE       loop152
+	JLE       loop166
 	MOVQ      SI, DI
 	SUBQ      AX, DI
-	JEQ       end151
+	JEQ       end165
 	LEAQ      masks<>+64(SB), R8
 	IMUL3Q    $0x08, DI, DI
 	SUBQ      DI, R8
@@ -3002,12 +3616,12 @@ test153:
 	VMOVUPD   Z0, K1, (CX)(AX*8)
 	MOVQ      SI, AX
 
-end151:
+end165:
 	VZEROUPPER
 
-other149:
+other163:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other154
+	JNE     other168
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3017,9 +3631,9 @@ other149:
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -8(SI), DI
-	JMP     test158
+	JMP     test172
 
-loop157:
+loop171:
 	VMOVUPD (DX), Y0
 	VMOVUPD 32(DX), Y1
 	ADDQ    BX, DX
@@ -3027,12 +3641,12 @@ loop157:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test158:
+test172:
 	CMPQ       AX, DI
-	JLE        loop157
+	JLE        loop171
 	MOVQ       SI, DI
 	SUBQ       AX, DI
-	JEQ        end156
+	JEQ        end170
 	LEAQ       masks<>+64(SB), R8
 	IMUL3Q     $0x08, DI, DI
 	SUBQ       DI, R8
@@ -3047,10 +3661,10 @@ test158:
 	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
 	MOVQ       SI, AX
 
-end156:
+end170:
 	VZEROUPPER
 
-other154:
+other168:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -3059,7 +3673,7 @@ other154:
 TEXT ·opAdd(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other159
+	JNE     other173
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3075,9 +3689,9 @@ TEXT ·opAdd(SB), NOSPLIT, $0-104
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test163
+	JMP     test177
 
-loop162:
+loop176:
 	VMOVUPD (DX), Z0
 	ADDQ    BX, DX
 	VMOVUPD (SI), Z1
@@ -3086,12 +3700,12 @@ loop162:
 	VMOVUPD Z0, (CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test163:
+test177:
 	CMPQ      AX, R9
-	JLE       loop162
+	JLE       loop176
 	MOVQ      R8, R9
 	SUBQ      AX, R9
-	JEQ       end161
+	JEQ       end175
 	LEAQ      masks<>+64(SB), R10
 	IMUL3Q    $0x08, R9, R9
 	SUBQ      R9, R10
@@ -3105,12 +3719,12 @@ test163:
 	VMOVUPD   Z0, K1, (CX)(AX*8)
 	MOVQ      R8, AX
 
-end161:
+end175:
 	VZEROUPPER
 
-other159:
+other173:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other164
+	JNE     other178
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3126,9 +3740,9 @@ other159:
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test168
+	JMP     test182
 
-loop167:
+loop181:
 	VMOVUPD (DX), Y0
 	VMOVUPD 32(DX), Y1
 	ADDQ    BX, DX
@@ -3141,12 +3755,12 @@ loop167:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test168:
+test182:
 	CMPQ       AX, R9
-	JLE        loop167
+	JLE        loop181
 	MOVQ       R8, R9
 	SUBQ       AX, R9
-	JEQ        end166
+	JEQ        end180
 	LEAQ       masks<>+64(SB), R10
 	IMUL3Q     $0x08, R9, R9
 	SUBQ       R9, R10
@@ -3168,10 +3782,10 @@ test168:
 	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
 	MOVQ       R8, AX
 
-end166:
+end180:
 	VZEROUPPER
 
-other164:
+other178:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -3180,7 +3794,7 @@ other164:
 TEXT ·opSub(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other169
+	JNE     other183
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3196,9 +3810,9 @@ TEXT ·opSub(SB), NOSPLIT, $0-104
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test173
+	JMP     test187
 
-loop172:
+loop186:
 	VMOVUPD (DX), Z0
 	ADDQ    BX, DX
 	VMOVUPD (SI), Z1
@@ -3207,12 +3821,12 @@ loop172:
 	VMOVUPD Z0, (CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test173:
+test187:
 	CMPQ      AX, R9
-	JLE       loop172
+	JLE       loop186
 	MOVQ      R8, R9
 	SUBQ      AX, R9
-	JEQ       end171
+	JEQ       end185
 	LEAQ      masks<>+64(SB), R10
 	IMUL3Q    $0x08, R9, R9
 	SUBQ      R9, R10
@@ -3226,12 +3840,12 @@ test173:
 	VMOVUPD   Z0, K1, (CX)(AX*8)
 	MOVQ      R8, AX
 
-end171:
+end185:
 	VZEROUPPER
 
-other169:
+other183:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other174
+	JNE     other188
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3247,9 +3861,9 @@ other169:
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test178
+	JMP     test192
 
-loop177:
+loop191:
 	VMOVUPD (DX), Y0
 	VMOVUPD 32(DX), Y1
 	ADDQ    BX, DX
@@ -3262,12 +3876,12 @@ loop177:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test178:
+test192:
 	CMPQ       AX, R9
-	JLE        loop177
+	JLE        loop191
 	MOVQ       R8, R9
 	SUBQ       AX, R9
-	JEQ        end176
+	JEQ        end190
 	LEAQ       masks<>+64(SB), R10
 	IMUL3Q     $0x08, R9, R9
 	SUBQ       R9, R10
@@ -3289,10 +3903,10 @@ test178:
 	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
 	MOVQ       R8, AX
 
-end176:
+end190:
 	VZEROUPPER
 
-other174:
+other188:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -3301,7 +3915,7 @@ other174:
 TEXT ·opMul(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other179
+	JNE     other193
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3317,9 +3931,9 @@ TEXT ·opMul(SB), NOSPLIT, $0-104
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test183
+	JMP     test197
 
-loop182:
+loop196:
 	VMOVUPD (DX), Z0
 	ADDQ    BX, DX
 	VMOVUPD (SI), Z1
@@ -3328,12 +3942,12 @@ loop182:
 	VMOVUPD Z0, (CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test183:
+test197:
 	CMPQ      AX, R9
-	JLE       loop182
+	JLE       loop196
 	MOVQ      R8, R9
 	SUBQ      AX, R9
-	JEQ       end181
+	JEQ       end195
 	LEAQ      masks<>+64(SB), R10
 	IMUL3Q    $0x08, R9, R9
 	SUBQ      R9, R10
@@ -3347,12 +3961,12 @@ test183:
 	VMOVUPD   Z0, K1, (CX)(AX*8)
 	MOVQ      R8, AX
 
-end181:
+end195:
 	VZEROUPPER
 
-other179:
+other193:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other184
+	JNE     other198
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3368,9 +3982,9 @@ other179:
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test188
+	JMP     test202
 
-loop187:
+loop201:
 	VMOVUPD (DX), Y0
 	VMOVUPD 32(DX), Y1
 	ADDQ    BX, DX
@@ -3383,12 +3997,12 @@ loop187:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test188:
+test202:
 	CMPQ       AX, R9
-	JLE        loop187
+	JLE        loop201
 	MOVQ       R8, R9
 	SUBQ       AX, R9
-	JEQ        end186
+	JEQ        end200
 	LEAQ       masks<>+64(SB), R10
 	IMUL3Q     $0x08, R9, R9
 	SUBQ       R9, R10
@@ -3410,10 +4024,10 @@ test188:
 	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
 	MOVQ       R8, AX
 
-end186:
+end200:
 	VZEROUPPER
 
-other184:
+other198:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -3422,7 +4036,7 @@ other184:
 TEXT ·opDiv(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other189
+	JNE     other203
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3438,9 +4052,9 @@ TEXT ·opDiv(SB), NOSPLIT, $0-104
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test193
+	JMP     test207
 
-loop192:
+loop206:
 	VMOVUPD (DX), Z0
 	ADDQ    BX, DX
 	VMOVUPD (SI), Z1
@@ -3449,12 +4063,12 @@ loop192:
 	VMOVUPD Z0, (CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test193:
+test207:
 	CMPQ      AX, R9
-	JLE       loop192
+	JLE       loop206
 	MOVQ      R8, R9
 	SUBQ      AX, R9
-	JEQ       end191
+	JEQ       end205
 	LEAQ      masks<>+64(SB), R10
 	IMUL3Q    $0x08, R9, R9
 	SUBQ      R9, R10
@@ -3468,12 +4082,12 @@ test193:
 	VMOVUPD   Z0, K1, (CX)(AX*8)
 	MOVQ      R8, AX
 
-end191:
+end205:
 	VZEROUPPER
 
-other189:
+other203:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other194
+	JNE     other208
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3489,9 +4103,9 @@ other189:
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test198
+	JMP     test212
 
-loop197:
+loop211:
 	VMOVUPD (DX), Y0
 	VMOVUPD 32(DX), Y1
 	ADDQ    BX, DX
@@ -3504,12 +4118,12 @@ loop197:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test198:
+test212:
 	CMPQ       AX, R9
-	JLE        loop197
+	JLE        loop211
 	MOVQ       R8, R9
 	SUBQ       AX, R9
-	JEQ        end196
+	JEQ        end210
 	LEAQ       masks<>+64(SB), R10
 	IMUL3Q     $0x08, R9, R9
 	SUBQ       R9, R10
@@ -3531,10 +4145,10 @@ test198:
 	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
 	MOVQ       R8, AX
 
-end196:
+end210:
 	VZEROUPPER
 
-other194:
+other208:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -3543,7 +4157,7 @@ other194:
 TEXT ·opMulAdd(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other199
+	JNE     other213
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3565,9 +4179,9 @@ TEXT ·opMulAdd(SB), NOSPLIT, $0-104
 	CMOVQEQ R10, R9
 	MOVQ    out_len+8(FP), R10
 	LEAQ    -8(R10), R11
-	JMP     test203
+	JMP     test217
 
-loop202:
+loop216:
 	VMOVUPD (DX), Z0
 	ADDQ    BX, DX
 	VMOVUPD (SI), Z1
@@ -3579,12 +4193,12 @@ loop202:
 	VMOVUPD Z0, (CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test203:
+test217:
 	CMPQ      AX, R11
-	JLE       loop202
+	JLE       loop216
 	MOVQ      R10, R11
 	SUBQ      AX, R11
-	JEQ       end201
+	JEQ       end215
 	LEAQ      masks<>+64(SB), R12
 	IMUL3Q    $0x08, R11, R11
 	SUBQ      R11, R12
@@ -3601,12 +4215,12 @@ test203:
 	VMOVUPD   Z0, K1, (CX)(AX*8)
 	MOVQ      R10, AX
 
-end201:
+end215:
 	VZEROUPPER
 
-other199:
+other213:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other204
+	JNE     other218
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3628,9 +4242,9 @@ other199:
 	CMOVQEQ R10, R9
 	MOVQ    out_len+8(FP), R10
 	LEAQ    -8(R10), R11
-	JMP     test208
+	JMP     test222
 
-loop207:
+loop221:
 	VMOVUPD (DX), Y0
 	VMOVUPD 32(DX), Y1
 	ADDQ    BX, DX
@@ -3648,12 +4262,12 @@ loop207:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test208:
+test222:
 	CMPQ       AX, R11
-	JLE        loop207
+	JLE        loop221
 	MOVQ       R10, R11
 	SUBQ       AX, R11
-	JEQ        end206
+	JEQ        end220
 	LEAQ       masks<>+64(SB), R12
 	IMUL3Q     $0x08, R11, R11
 	SUBQ       R11, R12
@@ -3682,10 +4296,10 @@ test208:
 	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
 	MOVQ       R10, AX
 
-end206:
+end220:
 	VZEROUPPER
 
-other204:
+other218:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -3694,7 +4308,7 @@ other204:
 TEXT ·opMulSub(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other209
+	JNE     other223
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3716,9 +4330,9 @@ TEXT ·opMulSub(SB), NOSPLIT, $0-104
 	CMOVQEQ R10, R9
 	MOVQ    out_len+8(FP), R10
 	LEAQ    -8(R10), R11
-	JMP     test213
+	JMP     test227
 
-loop212:
+loop226:
 	VMOVUPD (DX), Z0
 	ADDQ    BX, DX
 	VMOVUPD (SI), Z1
@@ -3730,12 +4344,12 @@ loop212:
 	VMOVUPD Z0, (CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test213:
+test227:
 	CMPQ      AX, R11
-	JLE       loop212
+	JLE       loop226
 	MOVQ      R10, R11
 	SUBQ      AX, R11
-	JEQ       end211
+	JEQ       end225
 	LEAQ      masks<>+64(SB), R12
 	IMUL3Q    $0x08, R11, R11
 	SUBQ      R11, R12
@@ -3752,12 +4366,12 @@ test213:
 	VMOVUPD   Z0, K1, (CX)(AX*8)
 	MOVQ      R10, AX
 
-end211:
+end225:
 	VZEROUPPER
 
-other209:
+other223:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other214
+	JNE     other228
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3779,9 +4393,9 @@ other209:
 	CMOVQEQ R10, R9
 	MOVQ    out_len+8(FP), R10
 	LEAQ    -8(R10), R11
-	JMP     test218
+	JMP     test232
 
-loop217:
+loop231:
 	VMOVUPD (DX), Y0
 	VMOVUPD 32(DX), Y1
 	ADDQ    BX, DX
@@ -3799,12 +4413,12 @@ loop217:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test218:
+test232:
 	CMPQ       AX, R11
-	JLE        loop217
+	JLE        loop231
 	MOVQ       R10, R11
 	SUBQ       AX, R11
-	JEQ        end216
+	JEQ        end230
 	LEAQ       masks<>+64(SB), R12
 	IMUL3Q     $0x08, R11, R11
 	SUBQ       R11, R12
@@ -3833,10 +4447,10 @@ test218:
 	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
 	MOVQ       R10, AX
 
-end216:
+end230:
 	VZEROUPPER
 
-other214:
+other228:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -3845,7 +4459,7 @@ other214:
 TEXT ·opSubMul(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other219
+	JNE     other233
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3867,9 +4481,9 @@ TEXT ·opSubMul(SB), NOSPLIT, $0-104
 	CMOVQEQ R10, R9
 	MOVQ    out_len+8(FP), R10
 	LEAQ    -8(R10), R11
-	JMP     test223
+	JMP     test237
 
-loop222:
+loop236:
 	VMOVUPD (DX), Z0
 	ADDQ    BX, DX
 	VMOVUPD (SI), Z1
@@ -3881,12 +4495,12 @@ loop222:
 	VMOVUPD Z0, (CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test223:
+test237:
 	CMPQ      AX, R11
-	JLE       loop222
+	JLE       loop236
 	MOVQ      R10, R11
 	SUBQ      AX, R11
-	JEQ       end221
+	JEQ       end235
 	LEAQ      masks<>+64(SB), R12
 	IMUL3Q    $0x08, R11, R11
 	SUBQ      R11, R12
@@ -3903,12 +4517,12 @@ test223:
 	VMOVUPD   Z0, K1, (CX)(AX*8)
 	MOVQ      R10, AX
 
-end221:
+end235:
 	VZEROUPPER
 
-other219:
+other233:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other224
+	JNE     other238
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3930,9 +4544,9 @@ other219:
 	CMOVQEQ R10, R9
 	MOVQ    out_len+8(FP), R10
 	LEAQ    -8(R10), R11
-	JMP     test228
+	JMP     test242
 
-loop227:
+loop241:
 	VMOVUPD (DX), Y0
 	VMOVUPD 32(DX), Y1
 	ADDQ    BX, DX
@@ -3950,12 +4564,12 @@ loop227:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test228:
+test242:
 	CMPQ       AX, R11
-	JLE        loop227
+	JLE        loop241
 	MOVQ       R10, R11
 	SUBQ       AX, R11
-	JEQ        end226
+	JEQ        end240
 	LEAQ       masks<>+64(SB), R12
 	IMUL3Q     $0x08, R11, R11
 	SUBQ       R11, R12
@@ -3984,10 +4598,10 @@ test228:
 	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
 	MOVQ       R10, AX
 
-end226:
+end240:
 	VZEROUPPER
 
-other224:
+other238:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -3996,7 +4610,7 @@ other224:
 TEXT ·opMulOrZero(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other229
+	JNE     other243
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4012,9 +4626,9 @@ TEXT ·opMulOrZero(SB), NOSPLIT, $0-104
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test233
+	JMP     test247
 
-loop232:
+loop246:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (SI), Z1
@@ -4031,12 +4645,12 @@ loop232:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test233:
+test247:
 	CMPQ         AX, R9
-	JLE          loop232
+	JLE          loop246
 	MOVQ         R8, R9
 	SUBQ         AX, R9
-	JEQ          end231
+	JEQ          end245
 	LEAQ         masks<>+64(SB), R10
 	IMUL3Q       $0x08, R9, R9
 	SUBQ         R9, R10
@@ -4058,12 +4672,12 @@ test233:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         R8, AX
 
-end231:
+end245:
 	VZEROUPPER
 
-other229:
+other243:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other234
+	JNE     other248
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4079,9 +4693,9 @@ other229:
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test238
+	JMP     test252
 
-loop237:
+loop251:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -4104,12 +4718,12 @@ loop237:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test238:
+test252:
 	CMPQ         AX, R9
-	JLE          loop237
+	JLE          loop251
 	MOVQ         R8, R9
 	SUBQ         AX, R9
-	JEQ          end236
+	JEQ          end250
 	LEAQ         masks<>+64(SB), R10
 	IMUL3Q       $0x08, R9, R9
 	SUBQ         R9, R10
@@ -4141,10 +4755,10 @@ test238:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         R8, AX
 
-end236:
+end250:
 	VZEROUPPER
 
-other234:
+other248:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -4153,7 +4767,7 @@ other234:
 TEXT ·opSelect(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other239
+	JNE     other253
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4175,9 +4789,9 @@ TEXT ·opSelect(SB), NOSPLIT, $0-104
 	CMOVQEQ R10, R9
 	MOVQ    out_len+8(FP), R10
 	LEAQ    -8(R10), R11
-	JMP     test243
+	JMP     test257
 
-loop242:
+loop256:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (SI), Z1
@@ -4193,12 +4807,12 @@ loop242:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test243:
+test257:
 	CMPQ         AX, R11
-	JLE          loop242
+	JLE          loop256
 	MOVQ         R10, R11
 	SUBQ         AX, R11
-	JEQ          end241
+	JEQ          end255
 	LEAQ         masks<>+64(SB), R12
 	IMUL3Q       $0x08, R11, R11
 	SUBQ         R11, R12
@@ -4219,12 +4833,12 @@ test243:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         R10, AX
 
-end241:
+end255:
 	VZEROUPPER
 
-other239:
+other253:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other244
+	JNE     other258
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4246,9 +4860,9 @@ other239:
 	CMOVQEQ R10, R9
 	MOVQ    out_len+8(FP), R10
 	LEAQ    -8(R10), R11
-	JMP     test248
+	JMP     test262
 
-loop247:
+loop261:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -4271,12 +4885,12 @@ loop247:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test248:
+test262:
 	CMPQ         AX, R11
-	JLE          loop247
+	JLE          loop261
 	MOVQ         R10, R11
 	SUBQ         AX, R11
-	JEQ          end246
+	JEQ          end260
 	LEAQ         masks<>+64(SB), R12
 	IMUL3Q       $0x08, R11, R11
 	SUBQ         R11, R12
@@ -4310,10 +4924,10 @@ test248:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         R10, AX
 
-end246:
+end260:
 	VZEROUPPER
 
-other244:
+other258:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -4322,7 +4936,7 @@ other244:
 TEXT ·opLess(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other249
+	JNE     other263
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4338,9 +4952,9 @@ TEXT ·opLess(SB), NOSPLIT, $0-104
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test253
+	JMP     test267
 
-loop252:
+loop266:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (SI), Z1
@@ -4352,12 +4966,12 @@ loop252:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test253:
+test267:
 	CMPQ         AX, R9
-	JLE          loop252
+	JLE          loop266
 	MOVQ         R8, R9
 	SUBQ         AX, R9
-	JEQ          end251
+	JEQ          end265
 	LEAQ         masks<>+64(SB), R10
 	IMUL3Q       $0x08, R9, R9
 	SUBQ         R9, R10
@@ -4374,12 +4988,12 @@ test253:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         R8, AX
 
-end251:
+end265:
 	VZEROUPPER
 
-other249:
+other263:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other254
+	JNE     other268
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4395,9 +5009,9 @@ other249:
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test258
+	JMP     test272
 
-loop257:
+loop271:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -4413,12 +5027,12 @@ loop257:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test258:
+test272:
 	CMPQ         AX, R9
-	JLE          loop257
+	JLE          loop271
 	MOVQ         R8, R9
 	SUBQ         AX, R9
-	JEQ          end256
+	JEQ          end270
 	LEAQ         masks<>+64(SB), R10
 	IMUL3Q       $0x08, R9, R9
 	SUBQ         R9, R10
@@ -4443,10 +5057,10 @@ test258:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         R8, AX
 
-end256:
+end270:
 	VZEROUPPER
 
-other254:
+other268:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -4455,7 +5069,7 @@ other254:
 TEXT ·opLessOrEqual(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other259
+	JNE     other273
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4471,9 +5085,9 @@ TEXT ·opLessOrEqual(SB), NOSPLIT, $0-104
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test263
+	JMP     test277
 
-loop262:
+loop276:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (SI), Z1
@@ -4485,12 +5099,12 @@ loop262:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test263:
+test277:
 	CMPQ         AX, R9
-	JLE          loop262
+	JLE          loop276
 	MOVQ         R8, R9
 	SUBQ         AX, R9
-	JEQ          end261
+	JEQ          end275
 	LEAQ         masks<>+64(SB), R10
 	IMUL3Q       $0x08, R9, R9
 	SUBQ         R9, R10
@@ -4507,12 +5121,12 @@ test263:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         R8, AX
 
-end261:
+end275:
 	VZEROUPPER
 
-other259:
+other273:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other264
+	JNE     other278
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4528,9 +5142,9 @@ other259:
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test268
+	JMP     test282
 
-loop267:
+loop281:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -4546,12 +5160,12 @@ loop267:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test268:
+test282:
 	CMPQ         AX, R9
-	JLE          loop267
+	JLE          loop281
 	MOVQ         R8, R9
 	SUBQ         AX, R9
-	JEQ          end266
+	JEQ          end280
 	LEAQ         masks<>+64(SB), R10
 	IMUL3Q       $0x08, R9, R9
 	SUBQ         R9, R10
@@ -4576,10 +5190,10 @@ test268:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         R8, AX
 
-end266:
+end280:
 	VZEROUPPER
 
-other264:
+other278:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -4588,7 +5202,7 @@ other264:
 TEXT ·opEqual(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other269
+	JNE     other283
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4604,9 +5218,9 @@ TEXT ·opEqual(SB), NOSPLIT, $0-104
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test273
+	JMP     test287
 
-loop272:
+loop286:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (SI), Z1
@@ -4618,12 +5232,12 @@ loop272:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test273:
+test287:
 	CMPQ         AX, R9
-	JLE          loop272
+	JLE          loop286
 	MOVQ         R8, R9
 	SUBQ         AX, R9
-	JEQ          end271
+	JEQ          end285
 	LEAQ         masks<>+64(SB), R10
 	IMUL3Q       $0x08, R9, R9
 	SUBQ         R9, R10
@@ -4640,12 +5254,12 @@ test273:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         R8, AX
 
-end271:
+end285:
 	VZEROUPPER
 
-other269:
+other283:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other274
+	JNE     other288
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4661,9 +5275,9 @@ other269:
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test278
+	JMP     test292
 
-loop277:
+loop291:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -4679,12 +5293,12 @@ loop277:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test278:
+test292:
 	CMPQ         AX, R9
-	JLE          loop277
+	JLE          loop291
 	MOVQ         R8, R9
 	SUBQ         AX, R9
-	JEQ          end276
+	JEQ          end290
 	LEAQ         masks<>+64(SB), R10
 	IMUL3Q       $0x08, R9, R9
 	SUBQ         R9, R10
@@ -4709,10 +5323,10 @@ test278:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         R8, AX
 
-end276:
+end290:
 	VZEROUPPER
 
-other274:
+other288:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -4721,7 +5335,7 @@ other274:
 TEXT ·opNotEqual(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other279
+	JNE     other293
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4737,9 +5351,9 @@ TEXT ·opNotEqual(SB), NOSPLIT, $0-104
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test283
+	JMP     test297
 
-loop282:
+loop296:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (SI), Z1
@@ -4751,12 +5365,12 @@ loop282:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test283:
+test297:
 	CMPQ         AX, R9
-	JLE          loop282
+	JLE          loop296
 	MOVQ         R8, R9
 	SUBQ         AX, R9
-	JEQ          end281
+	JEQ          end295
 	LEAQ         masks<>+64(SB), R10
 	IMUL3Q       $0x08, R9, R9
 	SUBQ         R9, R10
@@ -4773,12 +5387,12 @@ test283:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         R8, AX
 
-end281:
+end295:
 	VZEROUPPER
 
-other279:
+other293:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other284
+	JNE     other298
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4794,9 +5408,9 @@ other279:
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test288
+	JMP     test302
 
-loop287:
+loop301:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -4812,12 +5426,12 @@ loop287:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test288:
+test302:
 	CMPQ         AX, R9
-	JLE          loop287
+	JLE          loop301
 	MOVQ         R8, R9
 	SUBQ         AX, R9
-	JEQ          end286
+	JEQ          end300
 	LEAQ         masks<>+64(SB), R10
 	IMUL3Q       $0x08, R9, R9
 	SUBQ         R9, R10
@@ -4842,10 +5456,10 @@ test288:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         R8, AX
 
-end286:
+end300:
 	VZEROUPPER
 
-other284:
+other298:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -4854,7 +5468,7 @@ other284:
 TEXT ·opMin(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other289
+	JNE     other303
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4870,9 +5484,9 @@ TEXT ·opMin(SB), NOSPLIT, $0-104
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test293
+	JMP     test307
 
-loop292:
+loop306:
 	VMOVUPD  (DX), Z0
 	ADDQ     BX, DX
 	VMOVUPD  (SI), Z1
@@ -4884,12 +5498,12 @@ loop292:
 	VMOVUPD  Z0, (CX)(AX*8)
 	ADDQ     $0x00000008, AX
 
-test293:
+test307:
 	CMPQ      AX, R9
-	JLE       loop292
+	JLE       loop306
 	MOVQ      R8, R9
 	SUBQ      AX, R9
-	JEQ       end291
+	JEQ       end305
 	LEAQ      masks<>+64(SB), R10
 	IMUL3Q    $0x08, R9, R9
 	SUBQ      R9, R10
@@ -4906,12 +5520,12 @@ test293:
 	VMOVUPD   Z0, K1, (CX)(AX*8)
 	MOVQ      R8, AX
 
-end291:
+end305:
 	VZEROUPPER
 
-other289:
+other303:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other294
+	JNE     other308
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4927,9 +5541,9 @@ other289:
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test298
+	JMP     test312
 
-loop297:
+loop311:
 	VMOVUPD (DX), Y0
 	VMOVUPD 32(DX), Y1
 	ADDQ    BX, DX
@@ -4946,12 +5560,12 @@ loop297:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test298:
+test312:
 	CMPQ       AX, R9
-	JLE        loop297
+	JLE        loop311
 	MOVQ       R8, R9
 	SUBQ       AX, R9
-	JEQ        end296
+	JEQ        end310
 	LEAQ       masks<>+64(SB), R10
 	IMUL3Q     $0x08, R9, R9
 	SUBQ       R9, R10
@@ -4977,10 +5591,10 @@ test298:
 	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
 	MOVQ       R8, AX
 
-end296:
+end310:
 	VZEROUPPER
 
-other294:
+other308:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -4989,7 +5603,7 @@ other294:
 TEXT ·opMax(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other299
+	JNE     other313
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5005,9 +5619,9 @@ TEXT ·opMax(SB), NOSPLIT, $0-104
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test303
+	JMP     test317
 
-loop302:
+loop316:
 	VMOVUPD  (DX), Z0
 	ADDQ     BX, DX
 	VMOVUPD  (SI), Z1
@@ -5019,12 +5633,12 @@ loop302:
 	VMOVUPD  Z0, (CX)(AX*8)
 	ADDQ     $0x00000008, AX
 
-test303:
+test317:
 	CMPQ      AX, R9
-	JLE       loop302
+	JLE       loop316
 	MOVQ      R8, R9
 	SUBQ      AX, R9
-	JEQ       end301
+	JEQ       end315
 	LEAQ      masks<>+64(SB), R10
 	IMUL3Q    $0x08, R9, R9
 	SUBQ      R9, R10
@@ -5041,12 +5655,12 @@ test303:
 	VMOVUPD   Z0, K1, (CX)(AX*8)
 	MOVQ      R8, AX
 
-end301:
+end315:
 	VZEROUPPER
 
-other299:
+other313:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other304
+	JNE     other318
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5062,9 +5676,9 @@ other299:
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test308
+	JMP     test322
 
-loop307:
+loop321:
 	VMOVUPD (DX), Y0
 	VMOVUPD 32(DX), Y1
 	ADDQ    BX, DX
@@ -5081,12 +5695,12 @@ loop307:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test308:
+test322:
 	CMPQ       AX, R9
-	JLE        loop307
+	JLE        loop321
 	MOVQ       R8, R9
 	SUBQ       AX, R9
-	JEQ        end306
+	JEQ        end320
 	LEAQ       masks<>+64(SB), R10
 	IMUL3Q     $0x08, R9, R9
 	SUBQ       R9, R10
@@ -5112,10 +5726,10 @@ test308:
 	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
 	MOVQ       R8, AX
 
-end306:
+end320:
 	VZEROUPPER
 
-other304:
+other318:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -5124,7 +5738,7 @@ other304:
 TEXT ·opAbs(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other309
+	JNE     other323
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5134,9 +5748,9 @@ TEXT ·opAbs(SB), NOSPLIT, $0-104
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -8(SI), DI
-	JMP     test313
+	JMP     test327
 
-loop312:
+loop326:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z1
@@ -5144,12 +5758,12 @@ loop312:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test313:
+test327:
 	CMPQ         AX, DI
-	JLE          loop312
+	JLE          loop326
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end311
+	JEQ          end325
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -5162,12 +5776,12 @@ test313:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end311:
+end325:
 	VZEROUPPER
 
-other309:
+other323:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other314
+	JNE     other328
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5177,9 +5791,9 @@ other309:
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -8(SI), DI
-	JMP     test318
+	JMP     test332
 
-loop317:
+loop331:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -5190,12 +5804,12 @@ loop317:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test318:
+test332:
 	CMPQ         AX, DI
-	JLE          loop317
+	JLE          loop331
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end316
+	JEQ          end330
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -5213,10 +5827,10 @@ test318:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end316:
+end330:
 	VZEROUPPER
 
-other314:
+other328:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -5225,7 +5839,7 @@ other314:
 TEXT ·opSign(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other319
+	JNE     other333
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5235,9 +5849,9 @@ TEXT ·opSign(SB), NOSPLIT, $0-104
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -8(SI), DI
-	JMP     test323
+	JMP     test337
 
-loop322:
+loop336:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
@@ -5254,12 +5868,12 @@ loop322:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test323:
+test337:
 	CMPQ         AX, DI
-	JLE          loop322
+	JLE          loop336
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end321
+	JEQ          end335
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -5281,12 +5895,12 @@ test323:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end321:
+end335:
 	VZEROUPPER
 
-other319:
+other333:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other324
+	JNE     other338
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5296,9 +5910,9 @@ other319:
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -8(SI), DI
-	JMP     test328
+	JMP     test342
 
-loop327:
+loop341:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -5320,12 +5934,12 @@ loop327:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test328:
+test342:
 	CMPQ         AX, DI
-	JLE          loop327
+	JLE          loop341
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end326
+	JEQ          end340
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -5354,10 +5968,10 @@ test328:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end326:
+end340:
 	VZEROUPPER
 
-other324:
+other338:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -5366,7 +5980,7 @@ other324:
 TEXT ·opSqrt(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other329
+	JNE     other343
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5376,21 +5990,21 @@ TEXT ·opSqrt(SB), NOSPLIT, $0-104
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -8(SI), DI
-	JMP     test333
+	JMP     test347
 
-loop332:
+loop346:
 	VMOVUPD (DX), Z0
 	ADDQ    BX, DX
 	VSQRTPD Z0, Z0
 	VMOVUPD Z0, (CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test333:
+test347:
 	CMPQ      AX, DI
-	JLE       loop332
+	JLE       loop346
 	MOVQ      SI, DI
 	SUBQ      AX, DI
-	JEQ       end331
+	JEQ       end345
 	LEAQ      masks<>+64(SB), R8
 	IMUL3Q    $0x08, DI, DI
 	SUBQ      DI, R8
@@ -5402,12 +6016,12 @@ test333:
 	VMOVUPD   Z0, K1, (CX)(AX*8)
 	MOVQ      SI, AX
 
-end331:
+end345:
 	VZEROUPPER
 
-other329:
+other343:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other334
+	JNE     other348
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5417,9 +6031,9 @@ other329:
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -8(SI), DI
-	JMP     test338
+	JMP     test352
 
-loop337:
+loop351:
 	VMOVUPD (DX), Y0
 	VMOVUPD 32(DX), Y1
 	ADDQ    BX, DX
@@ -5429,12 +6043,12 @@ loop337:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test338:
+test352:
 	CMPQ       AX, DI
-	JLE        loop337
+	JLE        loop351
 	MOVQ       SI, DI
 	SUBQ       AX, DI
-	JEQ        end336
+	JEQ        end350
 	LEAQ       masks<>+64(SB), R8
 	IMUL3Q     $0x08, DI, DI
 	SUBQ       DI, R8
@@ -5451,10 +6065,10 @@ test338:
 	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
 	MOVQ       SI, AX
 
-end336:
+end350:
 	VZEROUPPER
 
-other334:
+other348:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -5463,7 +6077,7 @@ other334:
 TEXT ·opExp(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other339
+	JNE     other353
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5473,9 +6087,9 @@ TEXT ·opExp(SB), NOSPLIT, $0-104
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -16(SI), DI
-	JMP     test343
+	JMP     test357
 
-loop342:
+loop356:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (DX), Z1
@@ -5486,10 +6100,10 @@ loop342:
 	VBROADCASTSD c4086200000000000<>+0(SB), Z4
 	VCMPPD       $0x1e, Z4, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop340
+	JNE          stop354
 	VCMPPD       $0x1e, Z4, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop340
+	JNE          stop354
 	VBROADCASTSD c4338000000000000<>+0(SB), Z2
 	VMOVAPD      Z0, Z3
 	VMOVAPD      Z1, Z4
@@ -5555,13 +6169,13 @@ loop342:
 	VMOVUPD      Z2, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test343:
+test357:
 	CMPQ AX, DI
-	JLE  loop342
+	JLE  loop356
 	LEAQ -8(SI), DI
-	JMP  test345
+	JMP  test359
 
-loop344:
+loop358:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z1
@@ -5569,7 +6183,7 @@ loop344:
 	VBROADCASTSD c4086200000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop340
+	JNE          stop354
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z3
@@ -5612,12 +6226,12 @@ loop344:
 	VMOVUPD      Z1, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test345:
+test359:
 	CMPQ         AX, DI
-	JLE          loop344
+	JLE          loop358
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end341
+	JEQ          end355
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -5630,7 +6244,7 @@ test345:
 	VBROADCASTSD c4086200000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop340
+	JNE          stop354
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z3
@@ -5673,13 +6287,13 @@ test345:
 	VMOVUPD      Z1, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end341:
-stop340:
+end355:
+stop354:
 	VZEROUPPER
 
-other339:
+other353:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other346
+	JNE     other360
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5689,9 +6303,9 @@ other339:
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -16(SI), DI
-	JMP     test350
+	JMP     test364
 
-loop349:
+loop363:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -5712,7 +6326,7 @@ loop349:
 	VORPD        Y7, Y5, Y5
 	VORPD        Y4, Y5, Y5
 	VTESTPD      Y5, Y5
-	JNE          stop347
+	JNE          stop361
 	VBROADCASTSD c4338000000000000<>+0(SB), Y4
 	VMOVAPD      Y0, Y5
 	VMOVAPD      Y1, Y6
@@ -5824,13 +6438,13 @@ loop349:
 	VMOVUPD      Y4, 96(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test350:
+test364:
 	CMPQ AX, DI
-	JLE  loop349
+	JLE  loop363
 	LEAQ -8(SI), DI
-	JMP  test352
+	JMP  test366
 
-loop351:
+loop365:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -5842,7 +6456,7 @@ loop351:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop347
+	JNE          stop361
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -5908,12 +6522,12 @@ loop351:
 	VMOVUPD      Y2, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test352:
+test366:
 	CMPQ         AX, DI
-	JLE          loop351
+	JLE          loop365
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end348
+	JEQ          end362
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -5930,7 +6544,7 @@ test352:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop347
+	JNE          stop361
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -5998,23 +6612,20 @@ test352:
 	VMASKMOVPD   Y2, Y0, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end348:
-stop347:
+end362:
+stop361:
 	VZEROUPPER
 
-other346:
+other360:
 	MOVQ AX, ret+96(FP)
 	RET
-
-DATA c4086200000000000<>+0(SB)/8, $0x4086200000000000
-GLOBL c4086200000000000<>(SB), RODATA|NOPTR, $8
 
 // func opLog(out []float64, a []float64, b []float64, c []float64) int
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3
 TEXT ·opLog(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other353
+	JNE     other367
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -6024,9 +6635,9 @@ TEXT ·opLog(SB), NOSPLIT, $0-104
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -16(SI), DI
-	JMP     test357
+	JMP     test371
 
-loop356:
+loop370:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (DX), Z1
@@ -6034,17 +6645,17 @@ loop356:
 	VBROADCASTSD c0010000000000000<>+0(SB), Z2
 	VCMPPD       $0x19, Z2, Z0, K1
 	KORTESTB     K1, K1
-	JNE          stop354
+	JNE          stop368
 	VCMPPD       $0x19, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop354
+	JNE          stop368
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z0, K1
 	KORTESTB     K1, K1
-	JNE          stop354
+	JNE          stop368
 	VCMPPD       $0x1e, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop354
+	JNE          stop368
 	VBROADCASTSD c00095f619980c433<>+0(SB), Z2
 	VPADDQ       Z2, Z0, Z3
 	VPADDQ       Z2, Z1, Z2
@@ -6112,23 +6723,23 @@ loop356:
 	VMOVUPD      Z1, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test357:
+test371:
 	CMPQ AX, DI
-	JLE  loop356
+	JLE  loop370
 	LEAQ -8(SI), DI
-	JMP  test359
+	JMP  test373
 
-loop358:
+loop372:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c0010000000000000<>+0(SB), Z1
 	VCMPPD       $0x19, Z1, Z0, K1
 	KORTESTB     K1, K1
-	JNE          stop354
+	JNE          stop368
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Z1
 	VCMPPD       $0x1e, Z1, Z0, K1
 	KORTESTB     K1, K1
-	JNE          stop354
+	JNE          stop368
 	VBROADCASTSD c00095f619980c433<>+0(SB), Z1
 	VPADDQ       Z1, Z0, Z1
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z2
@@ -6172,12 +6783,12 @@ loop358:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test359:
+test373:
 	CMPQ         AX, DI
-	JLE          loop358
+	JLE          loop372
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end355
+	JEQ          end369
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -6188,11 +6799,11 @@ test359:
 	VBROADCASTSD c0010000000000000<>+0(SB), Z1
 	VCMPPD       $0x19, Z1, Z0, K2
 	KORTESTB     K2, K2
-	JNE          stop354
+	JNE          stop368
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Z1
 	VCMPPD       $0x1e, Z1, Z0, K2
 	KORTESTB     K2, K2
-	JNE          stop354
+	JNE          stop368
 	VBROADCASTSD c00095f619980c433<>+0(SB), Z1
 	VPADDQ       Z1, Z0, Z1
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z2
@@ -6236,13 +6847,13 @@ test359:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end355:
-stop354:
+end369:
+stop368:
 	VZEROUPPER
 
-other353:
+other367:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other360
+	JNE     other374
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -6252,9 +6863,9 @@ other353:
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -8(SI), DI
-	JMP     test364
+	JMP     test378
 
-loop363:
+loop377:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -6263,13 +6874,13 @@ loop363:
 	VCMPPD       $0x19, Y2, Y1, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop361
+	JNE          stop375
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Y2
 	VCMPPD       $0x1e, Y2, Y0, Y3
 	VCMPPD       $0x1e, Y2, Y1, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop361
+	JNE          stop375
 	VBROADCASTSD c00095f619980c433<>+0(SB), Y2
 	VPADDQ       Y2, Y0, Y3
 	VPADDQ       Y2, Y1, Y2
@@ -6337,12 +6948,12 @@ loop363:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test364:
+test378:
 	CMPQ         AX, DI
-	JLE          loop363
+	JLE          loop377
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end362
+	JEQ          end376
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -6356,13 +6967,13 @@ test364:
 	VCMPPD       $0x19, Y2, Y1, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop361
+	JNE          stop375
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Y2
 	VCMPPD       $0x1e, Y2, Y0, Y3
 	VCMPPD       $0x1e, Y2, Y1, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop361
+	JNE          stop375
 	VBROADCASTSD c00095f619980c433<>+0(SB), Y2
 	VPADDQ       Y2, Y0, Y3
 	VPADDQ       Y2, Y1, Y2
@@ -6432,11 +7043,11 @@ test364:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end362:
-stop361:
+end376:
+stop375:
 	VZEROUPPER
 
-other360:
+other374:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -6493,7 +7104,7 @@ GLOBL c3fe62e42fefa39ef<>(SB), RODATA|NOPTR, $8
 TEXT ·opLog1p(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other365
+	JNE     other379
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -6503,9 +7114,9 @@ TEXT ·opLog1p(SB), NOSPLIT, $0-104
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -16(SI), DI
-	JMP     test369
+	JMP     test383
 
-loop368:
+loop382:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (DX), Z1
@@ -6523,17 +7134,17 @@ loop368:
 	VBROADCASTSD c0010000000000000<>+0(SB), Z4
 	VCMPPD       $0x19, Z4, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop366
+	JNE          stop380
 	VCMPPD       $0x19, Z4, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop366
+	JNE          stop380
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Z4
 	VCMPPD       $0x1e, Z4, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop366
+	JNE          stop380
 	VCMPPD       $0x1e, Z4, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop366
+	JNE          stop380
 	VBROADCASTSD c00095f619980c433<>+0(SB), Z4
 	VPADDQ       Z4, Z3, Z5
 	VPADDQ       Z4, Z2, Z4
@@ -6603,13 +7214,13 @@ loop368:
 	VMOVUPD      Z1, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test369:
+test383:
 	CMPQ AX, DI
-	JLE  loop368
+	JLE  loop382
 	LEAQ -8(SI), DI
-	JMP  test371
+	JMP  test385
 
-loop370:
+loop384:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
@@ -6621,11 +7232,11 @@ loop370:
 	VBROADCASTSD c0010000000000000<>+0(SB), Z2
 	VCMPPD       $0x19, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop366
+	JNE          stop380
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop366
+	JNE          stop380
 	VBROADCASTSD c00095f619980c433<>+0(SB), Z2
 	VPADDQ       Z2, Z1, Z2
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z3
@@ -6670,12 +7281,12 @@ loop370:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test371:
+test385:
 	CMPQ         AX, DI
-	JLE          loop370
+	JLE          loop384
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end367
+	JEQ          end381
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -6692,11 +7303,11 @@ test371:
 	VBROADCASTSD c0010000000000000<>+0(SB), Z2
 	VCMPPD       $0x19, Z2, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop366
+	JNE          stop380
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop366
+	JNE          stop380
 	VBROADCASTSD c00095f619980c433<>+0(SB), Z2
 	VPADDQ       Z2, Z1, Z2
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z3
@@ -6741,13 +7352,13 @@ test371:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end367:
-stop366:
+end381:
+stop380:
 	VZEROUPPER
 
-other365:
+other379:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other372
+	JNE     other386
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -6757,9 +7368,9 @@ other365:
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -8(SI), DI
-	JMP     test376
+	JMP     test390
 
-loop375:
+loop389:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -6778,13 +7389,13 @@ loop375:
 	VCMPPD       $0x19, Y4, Y2, Y4
 	VORPD        Y4, Y5, Y5
 	VTESTPD      Y5, Y5
-	JNE          stop373
+	JNE          stop387
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Y4
 	VCMPPD       $0x1e, Y4, Y3, Y5
 	VCMPPD       $0x1e, Y4, Y2, Y4
 	VORPD        Y4, Y5, Y5
 	VTESTPD      Y5, Y5
-	JNE          stop373
+	JNE          stop387
 	VBROADCASTSD c00095f619980c433<>+0(SB), Y4
 	VPADDQ       Y4, Y3, Y5
 	VPADDQ       Y4, Y2, Y4
@@ -6854,12 +7465,12 @@ loop375:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test376:
+test390:
 	CMPQ         AX, DI
-	JLE          loop375
+	JLE          loop389
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end374
+	JEQ          end388
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -6883,13 +7494,13 @@ test376:
 	VCMPPD       $0x19, Y4, Y2, Y4
 	VORPD        Y4, Y5, Y5
 	VTESTPD      Y5, Y5
-	JNE          stop373
+	JNE          stop387
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Y4
 	VCMPPD       $0x1e, Y4, Y3, Y5
 	VCMPPD       $0x1e, Y4, Y2, Y4
 	VORPD        Y4, Y5, Y5
 	VTESTPD      Y5, Y5
-	JNE          stop373
+	JNE          stop387
 	VBROADCASTSD c00095f619980c433<>+0(SB), Y4
 	VPADDQ       Y4, Y3, Y5
 	VPADDQ       Y4, Y2, Y4
@@ -6961,11 +7572,11 @@ test376:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end374:
-stop373:
+end388:
+stop387:
 	VZEROUPPER
 
-other372:
+other386:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -6974,7 +7585,7 @@ other372:
 TEXT ·opSigmoid(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other377
+	JNE     other391
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -6984,9 +7595,9 @@ TEXT ·opSigmoid(SB), NOSPLIT, $0-104
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -16(SI), DI
-	JMP     test381
+	JMP     test395
 
-loop380:
+loop394:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (DX), Z1
@@ -7000,10 +7611,10 @@ loop380:
 	VBROADCASTSD c4086200000000000<>+0(SB), Z4
 	VCMPPD       $0x1e, Z4, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop378
+	JNE          stop392
 	VCMPPD       $0x1e, Z4, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop378
+	JNE          stop392
 	VBROADCASTSD c4338000000000000<>+0(SB), Z2
 	VMOVAPD      Z0, Z3
 	VMOVAPD      Z1, Z4
@@ -7075,13 +7686,13 @@ loop380:
 	VMOVUPD      Z0, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test381:
+test395:
 	CMPQ AX, DI
-	JLE  loop380
+	JLE  loop394
 	LEAQ -8(SI), DI
-	JMP  test383
+	JMP  test397
 
-loop382:
+loop396:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c8000000000000000<>+0(SB), Z1
@@ -7091,7 +7702,7 @@ loop382:
 	VBROADCASTSD c4086200000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop378
+	JNE          stop392
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z3
@@ -7138,12 +7749,12 @@ loop382:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test383:
+test397:
 	CMPQ         AX, DI
-	JLE          loop382
+	JLE          loop396
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end379
+	JEQ          end393
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -7158,7 +7769,7 @@ test383:
 	VBROADCASTSD c4086200000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop378
+	JNE          stop392
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z3
@@ -7205,13 +7816,13 @@ test383:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end379:
-stop378:
+end393:
+stop392:
 	VZEROUPPER
 
-other377:
+other391:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other384
+	JNE     other398
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -7221,9 +7832,9 @@ other377:
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -16(SI), DI
-	JMP     test388
+	JMP     test402
 
-loop387:
+loop401:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -7249,7 +7860,7 @@ loop387:
 	VORPD        Y7, Y5, Y5
 	VORPD        Y4, Y5, Y5
 	VTESTPD      Y5, Y5
-	JNE          stop385
+	JNE          stop399
 	VBROADCASTSD c4338000000000000<>+0(SB), Y4
 	VMOVAPD      Y0, Y5
 	VMOVAPD      Y1, Y6
@@ -7371,13 +7982,13 @@ loop387:
 	VMOVUPD      Y0, 96(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test388:
+test402:
 	CMPQ AX, DI
-	JLE  loop387
+	JLE  loop401
 	LEAQ -8(SI), DI
-	JMP  test390
+	JMP  test404
 
-loop389:
+loop403:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -7392,7 +8003,7 @@ loop389:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop385
+	JNE          stop399
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -7464,12 +8075,12 @@ loop389:
 	VMOVUPD      Y0, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test390:
+test404:
 	CMPQ         AX, DI
-	JLE          loop389
+	JLE          loop403
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end386
+	JEQ          end400
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -7489,7 +8100,7 @@ test390:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop385
+	JNE          stop399
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -7563,11 +8174,11 @@ test390:
 	VMASKMOVPD   Y0, Y1, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end386:
-stop385:
+end400:
+stop399:
 	VZEROUPPER
 
-other384:
+other398:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -7576,7 +8187,7 @@ other384:
 TEXT ·opSoftplus(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other391
+	JNE     other405
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -7586,9 +8197,9 @@ TEXT ·opSoftplus(SB), NOSPLIT, $0-104
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -16(SI), DI
-	JMP     test395
+	JMP     test409
 
-loop394:
+loop408:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (DX), Z1
@@ -7602,10 +8213,10 @@ loop394:
 	VBROADCASTSD c4086200000000000<>+0(SB), Z6
 	VCMPPD       $0x1e, Z6, Z5, K1
 	KORTESTB     K1, K1
-	JNE          stop392
+	JNE          stop406
 	VCMPPD       $0x1e, Z6, Z4, K1
 	KORTESTB     K1, K1
-	JNE          stop392
+	JNE          stop406
 	VBROADCASTSD c4338000000000000<>+0(SB), Z4
 	VMOVAPD      Z3, Z5
 	VMOVAPD      Z2, Z6
@@ -7680,17 +8291,17 @@ loop394:
 	VBROADCASTSD c0010000000000000<>+0(SB), Z6
 	VCMPPD       $0x19, Z6, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop392
+	JNE          stop406
 	VCMPPD       $0x19, Z6, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop392
+	JNE          stop406
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Z6
 	VCMPPD       $0x1e, Z6, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop392
+	JNE          stop406
 	VCMPPD       $0x1e, Z6, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop392
+	JNE          stop406
 	VBROADCASTSD c00095f619980c433<>+0(SB), Z6
 	VPADDQ       Z6, Z3, Z7
 	VPADDQ       Z6, Z2, Z6
@@ -7765,13 +8376,13 @@ loop394:
 	VMOVUPD      Z1, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test395:
+test409:
 	CMPQ AX, DI
-	JLE  loop394
+	JLE  loop408
 	LEAQ -8(SI), DI
-	JMP  test397
+	JMP  test411
 
-loop396:
+loop410:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c8000000000000000<>+0(SB), Z1
@@ -7781,7 +8392,7 @@ loop396:
 	VBROADCASTSD c4086200000000000<>+0(SB), Z3
 	VCMPPD       $0x1e, Z3, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop392
+	JNE          stop406
 	VBROADCASTSD c4338000000000000<>+0(SB), Z2
 	VMOVAPD      Z1, Z3
 	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z4
@@ -7830,11 +8441,11 @@ loop396:
 	VBROADCASTSD c0010000000000000<>+0(SB), Z3
 	VCMPPD       $0x19, Z3, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop392
+	JNE          stop406
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Z3
 	VCMPPD       $0x1e, Z3, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop392
+	JNE          stop406
 	VBROADCASTSD c00095f619980c433<>+0(SB), Z3
 	VPADDQ       Z3, Z1, Z3
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z4
@@ -7882,12 +8493,12 @@ loop396:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test397:
+test411:
 	CMPQ         AX, DI
-	JLE          loop396
+	JLE          loop410
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end393
+	JEQ          end407
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -7902,7 +8513,7 @@ test397:
 	VBROADCASTSD c4086200000000000<>+0(SB), Z3
 	VCMPPD       $0x1e, Z3, Z2, K2
 	KORTESTB     K2, K2
-	JNE          stop392
+	JNE          stop406
 	VBROADCASTSD c4338000000000000<>+0(SB), Z2
 	VMOVAPD      Z1, Z3
 	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z4
@@ -7951,11 +8562,11 @@ test397:
 	VBROADCASTSD c0010000000000000<>+0(SB), Z3
 	VCMPPD       $0x19, Z3, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop392
+	JNE          stop406
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Z3
 	VCMPPD       $0x1e, Z3, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop392
+	JNE          stop406
 	VBROADCASTSD c00095f619980c433<>+0(SB), Z3
 	VPADDQ       Z3, Z1, Z3
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z4
@@ -8003,13 +8614,13 @@ test397:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end393:
-stop392:
+end407:
+stop406:
 	VZEROUPPER
 
-other391:
+other405:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other398
+	JNE     other412
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -8019,9 +8630,9 @@ other391:
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -8(SI), DI
-	JMP     test402
+	JMP     test416
 
-loop401:
+loop415:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -8036,7 +8647,7 @@ loop401:
 	VCMPPD       $0x1e, Y6, Y4, Y4
 	VORPD        Y4, Y5, Y5
 	VTESTPD      Y5, Y5
-	JNE          stop399
+	JNE          stop413
 	VBROADCASTSD c4338000000000000<>+0(SB), Y4
 	VMOVAPD      Y3, Y5
 	VMOVAPD      Y2, Y6
@@ -8113,13 +8724,13 @@ loop401:
 	VCMPPD       $0x19, Y6, Y2, Y6
 	VORPD        Y6, Y7, Y7
 	VTESTPD      Y7, Y7
-	JNE          stop399
+	JNE          stop413
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Y6
 	VCMPPD       $0x1e, Y6, Y3, Y7
 	VCMPPD       $0x1e, Y6, Y2, Y6
 	VORPD        Y6, Y7, Y7
 	VTESTPD      Y7, Y7
-	JNE          stop399
+	JNE          stop413
 	VBROADCASTSD c00095f619980c433<>+0(SB), Y6
 	VPADDQ       Y6, Y3, Y7
 	VPADDQ       Y6, Y2, Y6
@@ -8194,12 +8805,12 @@ loop401:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test402:
+test416:
 	CMPQ         AX, DI
-	JLE          loop401
+	JLE          loop415
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end400
+	JEQ          end414
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -8219,7 +8830,7 @@ test402:
 	VCMPPD       $0x1e, Y6, Y4, Y4
 	VORPD        Y4, Y5, Y5
 	VTESTPD      Y5, Y5
-	JNE          stop399
+	JNE          stop413
 	VBROADCASTSD c4338000000000000<>+0(SB), Y4
 	VMOVAPD      Y3, Y5
 	VMOVAPD      Y2, Y6
@@ -8296,13 +8907,13 @@ test402:
 	VCMPPD       $0x19, Y6, Y2, Y6
 	VORPD        Y6, Y7, Y7
 	VTESTPD      Y7, Y7
-	JNE          stop399
+	JNE          stop413
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Y6
 	VCMPPD       $0x1e, Y6, Y3, Y7
 	VCMPPD       $0x1e, Y6, Y2, Y6
 	VORPD        Y6, Y7, Y7
 	VTESTPD      Y7, Y7
-	JNE          stop399
+	JNE          stop413
 	VBROADCASTSD c00095f619980c433<>+0(SB), Y6
 	VPADDQ       Y6, Y3, Y7
 	VPADDQ       Y6, Y2, Y6
@@ -8379,11 +8990,11 @@ test402:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end400:
-stop399:
+end414:
+stop413:
 	VZEROUPPER
 
-other398:
+other412:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -8392,7 +9003,7 @@ other398:
 TEXT ·opSin(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other403
+	JNE     other417
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -8402,9 +9013,9 @@ TEXT ·opSin(SB), NOSPLIT, $0-104
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -16(SI), DI
-	JMP     test407
+	JMP     test421
 
-loop406:
+loop420:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (DX), Z1
@@ -8415,10 +9026,10 @@ loop406:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z4
 	VCMPPD       $0x1e, Z4, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop404
+	JNE          stop418
 	VCMPPD       $0x1e, Z4, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop404
+	JNE          stop418
 	VBROADCASTSD c4338000000000000<>+0(SB), Z2
 	VMOVAPD      Z0, Z3
 	VMOVAPD      Z1, Z4
@@ -8523,13 +9134,13 @@ loop406:
 	VMOVUPD      Z0, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test407:
+test421:
 	CMPQ AX, DI
-	JLE  loop406
+	JLE  loop420
 	LEAQ -8(SI), DI
-	JMP  test409
+	JMP  test423
 
-loop408:
+loop422:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z1
@@ -8537,7 +9148,7 @@ loop408:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop404
+	JNE          stop418
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3fe45f306dc9c883<>+0(SB), Z3
@@ -8604,12 +9215,12 @@ loop408:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test409:
+test423:
 	CMPQ         AX, DI
-	JLE          loop408
+	JLE          loop422
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end405
+	JEQ          end419
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -8622,7 +9233,7 @@ test409:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop404
+	JNE          stop418
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3fe45f306dc9c883<>+0(SB), Z3
@@ -8689,13 +9300,13 @@ test409:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end405:
-stop404:
+end419:
+stop418:
 	VZEROUPPER
 
-other403:
+other417:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other410
+	JNE     other424
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -8705,9 +9316,9 @@ other403:
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -8(SI), DI
-	JMP     test414
+	JMP     test428
 
-loop413:
+loop427:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -8719,7 +9330,7 @@ loop413:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop411
+	JNE          stop425
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -8824,12 +9435,12 @@ loop413:
 	VMOVUPD      Y0, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test414:
+test428:
 	CMPQ         AX, DI
-	JLE          loop413
+	JLE          loop427
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end412
+	JEQ          end426
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -8846,7 +9457,7 @@ test414:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop411
+	JNE          stop425
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -8953,11 +9564,11 @@ test414:
 	VMASKMOVPD   Y0, Y1, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end412:
-stop411:
+end426:
+stop425:
 	VZEROUPPER
 
-other410:
+other424:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -8993,7 +9604,7 @@ GLOBL c0000000000000001<>(SB), RODATA|NOPTR, $8
 TEXT ·opCos(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other415
+	JNE     other429
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -9003,9 +9614,9 @@ TEXT ·opCos(SB), NOSPLIT, $0-104
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -16(SI), DI
-	JMP     test419
+	JMP     test433
 
-loop418:
+loop432:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (DX), Z1
@@ -9016,10 +9627,10 @@ loop418:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z4
 	VCMPPD       $0x1e, Z4, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop416
+	JNE          stop430
 	VCMPPD       $0x1e, Z4, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop416
+	JNE          stop430
 	VBROADCASTSD c4338000000000000<>+0(SB), Z2
 	VMOVAPD      Z0, Z3
 	VMOVAPD      Z1, Z4
@@ -9124,13 +9735,13 @@ loop418:
 	VMOVUPD      Z0, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test419:
+test433:
 	CMPQ AX, DI
-	JLE  loop418
+	JLE  loop432
 	LEAQ -8(SI), DI
-	JMP  test421
+	JMP  test435
 
-loop420:
+loop434:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z1
@@ -9138,7 +9749,7 @@ loop420:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop416
+	JNE          stop430
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3fe45f306dc9c883<>+0(SB), Z3
@@ -9205,12 +9816,12 @@ loop420:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test421:
+test435:
 	CMPQ         AX, DI
-	JLE          loop420
+	JLE          loop434
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end417
+	JEQ          end431
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -9223,7 +9834,7 @@ test421:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop416
+	JNE          stop430
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3fe45f306dc9c883<>+0(SB), Z3
@@ -9290,13 +9901,13 @@ test421:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end417:
-stop416:
+end431:
+stop430:
 	VZEROUPPER
 
-other415:
+other429:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other422
+	JNE     other436
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -9306,9 +9917,9 @@ other415:
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -8(SI), DI
-	JMP     test426
+	JMP     test440
 
-loop425:
+loop439:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -9320,7 +9931,7 @@ loop425:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop423
+	JNE          stop437
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -9425,12 +10036,12 @@ loop425:
 	VMOVUPD      Y0, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test426:
+test440:
 	CMPQ         AX, DI
-	JLE          loop425
+	JLE          loop439
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end424
+	JEQ          end438
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -9447,7 +10058,7 @@ test426:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop423
+	JNE          stop437
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -9554,11 +10165,11 @@ test426:
 	VMASKMOVPD   Y0, Y1, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end424:
-stop423:
+end438:
+stop437:
 	VZEROUPPER
 
-other422:
+other436:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -9567,7 +10178,7 @@ other422:
 TEXT ·opTanh(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other427
+	JNE     other441
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -9577,9 +10188,9 @@ TEXT ·opTanh(SB), NOSPLIT, $0-104
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -16(SI), DI
-	JMP     test431
+	JMP     test445
 
-loop430:
+loop444:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (DX), Z1
@@ -9670,13 +10281,13 @@ loop430:
 	VMOVUPD      Z1, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test431:
+test445:
 	CMPQ AX, DI
-	JLE  loop430
+	JLE  loop444
 	LEAQ -8(SI), DI
-	JMP  test433
+	JMP  test447
 
-loop432:
+loop446:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c4034000000000000<>+0(SB), Z1
@@ -9734,12 +10345,12 @@ loop432:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test433:
+test447:
 	CMPQ         AX, DI
-	JLE          loop432
+	JLE          loop446
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end429
+	JEQ          end443
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -9802,12 +10413,12 @@ test433:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end429:
+end443:
 	VZEROUPPER
 
-other427:
+other441:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other434
+	JNE     other448
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -9817,9 +10428,9 @@ other427:
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -8(SI), DI
-	JMP     test438
+	JMP     test452
 
-loop437:
+loop451:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -9909,12 +10520,12 @@ loop437:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test438:
+test452:
 	CMPQ         AX, DI
-	JLE          loop437
+	JLE          loop451
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end436
+	JEQ          end450
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -10011,10 +10622,10 @@ test438:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end436:
+end450:
 	VZEROUPPER
 
-other434:
+other448:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -10023,16 +10634,16 @@ other434:
 TEXT ·adamRows(SB), NOSPLIT, $0-160
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other439
+	JNE  other453
 	MOVQ out_base+0(FP), CX
 	MOVQ first_base+24(FP), DX
 	MOVQ second_base+48(FP), BX
 	MOVQ fresh_base+72(FP), SI
 	MOVQ out_len+8(FP), DI
 	LEAQ -8(DI), R8
-	JMP  test442
+	JMP  test456
 
-loop441:
+loop455:
 	VMOVUPD      (SI)(AX*8), Z0
 	VBROADCASTSD beta1+96(FP), Z1
 	VMOVUPD      (DX)(AX*8), Z2
@@ -10060,12 +10671,12 @@ loop441:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test442:
+test456:
 	CMPQ         AX, R8
-	JLE          loop441
+	JLE          loop455
 	MOVQ         DI, R8
 	SUBQ         AX, R8
-	JEQ          end440
+	JEQ          end454
 	LEAQ         masks<>+64(SB), R9
 	IMUL3Q       $0x08, R8, R8
 	SUBQ         R8, R9
@@ -10098,21 +10709,21 @@ test442:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         DI, AX
 
-end440:
+end454:
 	VZEROUPPER
 
-other439:
+other453:
 	CMPB ·active+0(SB), $0x01
-	JNE  other443
+	JNE  other457
 	MOVQ out_base+0(FP), CX
 	MOVQ first_base+24(FP), DX
 	MOVQ second_base+48(FP), BX
 	MOVQ fresh_base+72(FP), SI
 	MOVQ out_len+8(FP), DI
 	LEAQ -8(DI), R8
-	JMP  test446
+	JMP  test460
 
-loop445:
+loop459:
 	VMOVUPD      (SI)(AX*8), Y0
 	VMOVUPD      32(SI)(AX*8), Y1
 	VBROADCASTSD beta1+96(FP), Y2
@@ -10158,12 +10769,12 @@ loop445:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test446:
+test460:
 	CMPQ         AX, R8
-	JLE          loop445
+	JLE          loop459
 	MOVQ         DI, R8
 	SUBQ         AX, R8
-	JEQ          end444
+	JEQ          end458
 	LEAQ         masks<>+64(SB), R9
 	IMUL3Q       $0x08, R8, R8
 	SUBQ         R8, R9
@@ -10224,10 +10835,10 @@ test446:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         DI, AX
 
-end444:
+end458:
 	VZEROUPPER
 
-other443:
+other457:
 	MOVQ AX, ret+152(FP)
 	RET
 
@@ -10236,19 +10847,19 @@ other443:
 TEXT ·sumsRows(SB), NOSPLIT, $0-40
 	XORQ   AX, AX
 	CMPB   ·active+0(SB), $0x02
-	JNE    other447
+	JNE    other461
 	MOVQ   width+32(FP), CX
 	CMPQ   CX, $0x08
-	JNE    narrow449
+	JNE    narrow463
 	MOVQ   x_base+0(FP), DX
 	MOVQ   x_len+8(FP), BX
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
-	JMP    test451
+	JMP    test465
 
-loop450:
+loop464:
 	VMOVUPD (DX)(AX*8), Z4
 	VADDPD  Z4, Z0, Z0
 	ADDQ    CX, AX
@@ -10262,29 +10873,29 @@ loop450:
 	VADDPD  Z4, Z3, Z3
 	ADDQ    CX, AX
 
-test451:
+test465:
 	LEAQ (AX)(CX*4), SI
 	CMPQ SI, BX
-	JLE  loop450
-	JMP  test453
+	JLE  loop464
+	JMP  test467
 
-loop452:
+loop466:
 	VMOVUPD (DX)(AX*8), Z4
 	VADDPD  Z4, Z0, Z0
 	ADDQ    CX, AX
 
-test453:
+test467:
 	LEAQ    (AX)(CX*1), SI
 	CMPQ    SI, BX
-	JLE     loop452
+	JLE     loop466
 	VADDPD  Z1, Z0, Z0
 	VADDPD  Z3, Z2, Z1
 	VADDPD  Z1, Z0, Z0
 	MOVQ    dst+24(FP), CX
 	VMOVUPD Z0, (CX)
-	JMP     end448
+	JMP     end462
 
-narrow449:
+narrow463:
 	LEAQ     masks<>+64(SB), DX
 	IMUL3Q   $0x08, CX, BX
 	SUBQ     BX, DX
@@ -10296,9 +10907,9 @@ narrow449:
 	VXORPD   Z1, Z1, Z1
 	VXORPD   Z2, Z2, Z2
 	VXORPD   Z3, Z3, Z3
-	JMP      test455
+	JMP      test469
 
-loop454:
+loop468:
 	VMOVUPD.Z (DX)(AX*8), K1, Z4
 	VADDPD    Z4, Z0, Z0
 	ADDQ      CX, AX
@@ -10312,36 +10923,36 @@ loop454:
 	VADDPD    Z4, Z3, Z3
 	ADDQ      CX, AX
 
-test455:
+test469:
 	LEAQ (AX)(CX*4), SI
 	CMPQ SI, BX
-	JLE  loop454
-	JMP  test457
+	JLE  loop468
+	JMP  test471
 
-loop456:
+loop470:
 	VMOVUPD.Z (DX)(AX*8), K1, Z4
 	VADDPD    Z4, Z0, Z0
 	ADDQ      CX, AX
 
-test457:
+test471:
 	LEAQ    (AX)(CX*1), SI
 	CMPQ    SI, BX
-	JLE     loop456
+	JLE     loop470
 	VADDPD  Z1, Z0, Z0
 	VADDPD  Z3, Z2, Z1
 	VADDPD  Z1, Z0, Z0
 	MOVQ    dst+24(FP), CX
 	VMOVUPD Z0, K1, (CX)
 
-end448:
+end462:
 	VZEROUPPER
 
-other447:
+other461:
 	CMPB   ·active+0(SB), $0x01
-	JNE    other458
+	JNE    other472
 	MOVQ   width+32(FP), CX
 	CMPQ   CX, $0x08
-	JNE    narrow460
+	JNE    narrow474
 	MOVQ   x_base+0(FP), DX
 	MOVQ   x_len+8(FP), BX
 	VXORPD Y0, Y0, Y0
@@ -10352,9 +10963,9 @@ other447:
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	JMP    test462
+	JMP    test476
 
-loop461:
+loop475:
 	VMOVUPD (DX)(AX*8), Y8
 	VMOVUPD 32(DX)(AX*8), Y9
 	VADDPD  Y8, Y0, Y0
@@ -10376,23 +10987,23 @@ loop461:
 	VADDPD  Y9, Y7, Y7
 	ADDQ    CX, AX
 
-test462:
+test476:
 	LEAQ (AX)(CX*4), SI
 	CMPQ SI, BX
-	JLE  loop461
-	JMP  test464
+	JLE  loop475
+	JMP  test478
 
-loop463:
+loop477:
 	VMOVUPD (DX)(AX*8), Y8
 	VMOVUPD 32(DX)(AX*8), Y9
 	VADDPD  Y8, Y0, Y0
 	VADDPD  Y9, Y1, Y1
 	ADDQ    CX, AX
 
-test464:
+test478:
 	LEAQ    (AX)(CX*1), SI
 	CMPQ    SI, BX
-	JLE     loop463
+	JLE     loop477
 	VADDPD  Y2, Y0, Y0
 	VADDPD  Y3, Y1, Y1
 	VADDPD  Y6, Y4, Y2
@@ -10402,9 +11013,9 @@ test464:
 	MOVQ    dst+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
-	JMP     end459
+	JMP     end473
 
-narrow460:
+narrow474:
 	LEAQ   masks<>+64(SB), DX
 	IMUL3Q $0x08, CX, BX
 	SUBQ   BX, DX
@@ -10418,9 +11029,9 @@ narrow460:
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	JMP    test466
+	JMP    test480
 
-loop465:
+loop479:
 	VMOVUPD    (DX), Y8
 	VMASKMOVPD (BX)(AX*8), Y8, Y8
 	VMOVUPD    32(DX), Y9
@@ -10450,13 +11061,13 @@ loop465:
 	VADDPD     Y9, Y7, Y7
 	ADDQ       CX, AX
 
-test466:
+test480:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, SI
-	JLE  loop465
-	JMP  test468
+	JLE  loop479
+	JMP  test482
 
-loop467:
+loop481:
 	VMOVUPD    (DX), Y8
 	VMASKMOVPD (BX)(AX*8), Y8, Y8
 	VMOVUPD    32(DX), Y9
@@ -10465,10 +11076,10 @@ loop467:
 	VADDPD     Y9, Y1, Y1
 	ADDQ       CX, AX
 
-test468:
+test482:
 	LEAQ       (AX)(CX*1), DI
 	CMPQ       DI, SI
-	JLE        loop467
+	JLE        loop481
 	VADDPD     Y2, Y0, Y0
 	VADDPD     Y3, Y1, Y1
 	VADDPD     Y6, Y4, Y2
@@ -10481,10 +11092,10 @@ test468:
 	VMOVUPD    32(DX), Y0
 	VMASKMOVPD Y1, Y0, 32(AX)
 
-end459:
+end473:
 	VZEROUPPER
 
-other458:
+other472:
 	RET
 
 // func squaredNormsRows(x []float64, dst *[8]float64, width int)
@@ -10492,19 +11103,19 @@ other458:
 TEXT ·squaredNormsRows(SB), NOSPLIT, $0-40
 	XORQ   AX, AX
 	CMPB   ·active+0(SB), $0x02
-	JNE    other469
+	JNE    other483
 	MOVQ   width+32(FP), CX
 	CMPQ   CX, $0x08
-	JNE    narrow471
+	JNE    narrow485
 	MOVQ   x_base+0(FP), DX
 	MOVQ   x_len+8(FP), BX
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
-	JMP    test473
+	JMP    test487
 
-loop472:
+loop486:
 	VMOVUPD     (DX)(AX*8), Z4
 	VFMADD231PD Z4, Z4, Z0
 	ADDQ        CX, AX
@@ -10518,29 +11129,29 @@ loop472:
 	VFMADD231PD Z4, Z4, Z3
 	ADDQ        CX, AX
 
-test473:
+test487:
 	LEAQ (AX)(CX*4), SI
 	CMPQ SI, BX
-	JLE  loop472
-	JMP  test475
+	JLE  loop486
+	JMP  test489
 
-loop474:
+loop488:
 	VMOVUPD     (DX)(AX*8), Z4
 	VFMADD231PD Z4, Z4, Z0
 	ADDQ        CX, AX
 
-test475:
+test489:
 	LEAQ    (AX)(CX*1), SI
 	CMPQ    SI, BX
-	JLE     loop474
+	JLE     loop488
 	VADDPD  Z1, Z0, Z0
 	VADDPD  Z3, Z2, Z1
 	VADDPD  Z1, Z0, Z0
 	MOVQ    dst+24(FP), CX
 	VMOVUPD Z0, (CX)
-	JMP     end470
+	JMP     end484
 
-narrow471:
+narrow485:
 	LEAQ     masks<>+64(SB), DX
 	IMUL3Q   $0x08, CX, BX
 	SUBQ     BX, DX
@@ -10552,9 +11163,9 @@ narrow471:
 	VXORPD   Z1, Z1, Z1
 	VXORPD   Z2, Z2, Z2
 	VXORPD   Z3, Z3, Z3
-	JMP      test477
+	JMP      test491
 
-loop476:
+loop490:
 	VMOVUPD.Z   (DX)(AX*8), K1, Z4
 	VFMADD231PD Z4, Z4, Z0
 	ADDQ        CX, AX
@@ -10568,36 +11179,36 @@ loop476:
 	VFMADD231PD Z4, Z4, Z3
 	ADDQ        CX, AX
 
-test477:
+test491:
 	LEAQ (AX)(CX*4), SI
 	CMPQ SI, BX
-	JLE  loop476
-	JMP  test479
+	JLE  loop490
+	JMP  test493
 
-loop478:
+loop492:
 	VMOVUPD.Z   (DX)(AX*8), K1, Z4
 	VFMADD231PD Z4, Z4, Z0
 	ADDQ        CX, AX
 
-test479:
+test493:
 	LEAQ    (AX)(CX*1), SI
 	CMPQ    SI, BX
-	JLE     loop478
+	JLE     loop492
 	VADDPD  Z1, Z0, Z0
 	VADDPD  Z3, Z2, Z1
 	VADDPD  Z1, Z0, Z0
 	MOVQ    dst+24(FP), CX
 	VMOVUPD Z0, K1, (CX)
 
-end470:
+end484:
 	VZEROUPPER
 
-other469:
+other483:
 	CMPB   ·active+0(SB), $0x01
-	JNE    other480
+	JNE    other494
 	MOVQ   width+32(FP), CX
 	CMPQ   CX, $0x08
-	JNE    narrow482
+	JNE    narrow496
 	MOVQ   x_base+0(FP), DX
 	MOVQ   x_len+8(FP), BX
 	VXORPD Y0, Y0, Y0
@@ -10608,9 +11219,9 @@ other469:
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	JMP    test484
+	JMP    test498
 
-loop483:
+loop497:
 	VMOVUPD     (DX)(AX*8), Y8
 	VMOVUPD     32(DX)(AX*8), Y9
 	VFMADD231PD Y8, Y8, Y0
@@ -10632,23 +11243,23 @@ loop483:
 	VFMADD231PD Y9, Y9, Y7
 	ADDQ        CX, AX
 
-test484:
+test498:
 	LEAQ (AX)(CX*4), SI
 	CMPQ SI, BX
-	JLE  loop483
-	JMP  test486
+	JLE  loop497
+	JMP  test500
 
-loop485:
+loop499:
 	VMOVUPD     (DX)(AX*8), Y8
 	VMOVUPD     32(DX)(AX*8), Y9
 	VFMADD231PD Y8, Y8, Y0
 	VFMADD231PD Y9, Y9, Y1
 	ADDQ        CX, AX
 
-test486:
+test500:
 	LEAQ    (AX)(CX*1), SI
 	CMPQ    SI, BX
-	JLE     loop485
+	JLE     loop499
 	VADDPD  Y2, Y0, Y0
 	VADDPD  Y3, Y1, Y1
 	VADDPD  Y6, Y4, Y2
@@ -10658,9 +11269,9 @@ test486:
 	MOVQ    dst+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
-	JMP     end481
+	JMP     end495
 
-narrow482:
+narrow496:
 	LEAQ   masks<>+64(SB), DX
 	IMUL3Q $0x08, CX, BX
 	SUBQ   BX, DX
@@ -10674,9 +11285,9 @@ narrow482:
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	JMP    test488
+	JMP    test502
 
-loop487:
+loop501:
 	VMOVUPD     (DX), Y8
 	VMASKMOVPD  (BX)(AX*8), Y8, Y8
 	VMOVUPD     32(DX), Y9
@@ -10706,13 +11317,13 @@ loop487:
 	VFMADD231PD Y9, Y9, Y7
 	ADDQ        CX, AX
 
-test488:
+test502:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, SI
-	JLE  loop487
-	JMP  test490
+	JLE  loop501
+	JMP  test504
 
-loop489:
+loop503:
 	VMOVUPD     (DX), Y8
 	VMASKMOVPD  (BX)(AX*8), Y8, Y8
 	VMOVUPD     32(DX), Y9
@@ -10721,10 +11332,10 @@ loop489:
 	VFMADD231PD Y9, Y9, Y1
 	ADDQ        CX, AX
 
-test490:
+test504:
 	LEAQ       (AX)(CX*1), DI
 	CMPQ       DI, SI
-	JLE        loop489
+	JLE        loop503
 	VADDPD     Y2, Y0, Y0
 	VADDPD     Y3, Y1, Y1
 	VADDPD     Y6, Y4, Y2
@@ -10737,10 +11348,10 @@ test490:
 	VMOVUPD    32(DX), Y0
 	VMASKMOVPD Y1, Y0, 32(AX)
 
-end481:
+end495:
 	VZEROUPPER
 
-other480:
+other494:
 	RET
 
 // func squaredDistancesRows(x []float64, y []float64, dst *[8]float64, width int)
@@ -10748,10 +11359,10 @@ other480:
 TEXT ·squaredDistancesRows(SB), NOSPLIT, $0-64
 	XORQ   AX, AX
 	CMPB   ·active+0(SB), $0x02
-	JNE    other491
+	JNE    other505
 	MOVQ   width+56(FP), CX
 	CMPQ   CX, $0x08
-	JNE    narrow493
+	JNE    narrow507
 	MOVQ   x_base+0(FP), DX
 	MOVQ   y_base+24(FP), BX
 	MOVQ   x_len+8(FP), SI
@@ -10759,9 +11370,9 @@ TEXT ·squaredDistancesRows(SB), NOSPLIT, $0-64
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
-	JMP    test495
+	JMP    test509
 
-loop494:
+loop508:
 	VMOVUPD     (DX)(AX*8), Z4
 	VSUBPD      (BX)(AX*8), Z4, Z4
 	VFMADD231PD Z4, Z4, Z0
@@ -10779,30 +11390,30 @@ loop494:
 	VFMADD231PD Z4, Z4, Z3
 	ADDQ        CX, AX
 
-test495:
+test509:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, SI
-	JLE  loop494
-	JMP  test497
+	JLE  loop508
+	JMP  test511
 
-loop496:
+loop510:
 	VMOVUPD     (DX)(AX*8), Z4
 	VSUBPD      (BX)(AX*8), Z4, Z4
 	VFMADD231PD Z4, Z4, Z0
 	ADDQ        CX, AX
 
-test497:
+test511:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, SI
-	JLE     loop496
+	JLE     loop510
 	VADDPD  Z1, Z0, Z0
 	VADDPD  Z3, Z2, Z1
 	VADDPD  Z1, Z0, Z0
 	MOVQ    dst+48(FP), CX
 	VMOVUPD Z0, (CX)
-	JMP     end492
+	JMP     end506
 
-narrow493:
+narrow507:
 	LEAQ     masks<>+64(SB), DX
 	IMUL3Q   $0x08, CX, BX
 	SUBQ     BX, DX
@@ -10815,9 +11426,9 @@ narrow493:
 	VXORPD   Z1, Z1, Z1
 	VXORPD   Z2, Z2, Z2
 	VXORPD   Z3, Z3, Z3
-	JMP      test499
+	JMP      test513
 
-loop498:
+loop512:
 	VMOVUPD.Z   (DX)(AX*8), K1, Z4
 	VMOVUPD.Z   (BX)(AX*8), K1, Z5
 	VSUBPD      Z5, Z4, Z4
@@ -10839,38 +11450,38 @@ loop498:
 	VFMADD231PD Z4, Z4, Z3
 	ADDQ        CX, AX
 
-test499:
+test513:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, SI
-	JLE  loop498
-	JMP  test501
+	JLE  loop512
+	JMP  test515
 
-loop500:
+loop514:
 	VMOVUPD.Z   (DX)(AX*8), K1, Z4
 	VMOVUPD.Z   (BX)(AX*8), K1, Z5
 	VSUBPD      Z5, Z4, Z4
 	VFMADD231PD Z4, Z4, Z0
 	ADDQ        CX, AX
 
-test501:
+test515:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, SI
-	JLE     loop500
+	JLE     loop514
 	VADDPD  Z1, Z0, Z0
 	VADDPD  Z3, Z2, Z1
 	VADDPD  Z1, Z0, Z0
 	MOVQ    dst+48(FP), CX
 	VMOVUPD Z0, K1, (CX)
 
-end492:
+end506:
 	VZEROUPPER
 
-other491:
+other505:
 	CMPB   ·active+0(SB), $0x01
-	JNE    other502
+	JNE    other516
 	MOVQ   width+56(FP), CX
 	CMPQ   CX, $0x08
-	JNE    narrow504
+	JNE    narrow518
 	MOVQ   x_base+0(FP), DX
 	MOVQ   y_base+24(FP), BX
 	MOVQ   x_len+8(FP), SI
@@ -10882,9 +11493,9 @@ other491:
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	JMP    test506
+	JMP    test520
 
-loop505:
+loop519:
 	VMOVUPD     (DX)(AX*8), Y8
 	VMOVUPD     32(DX)(AX*8), Y9
 	VSUBPD      (BX)(AX*8), Y8, Y8
@@ -10914,13 +11525,13 @@ loop505:
 	VFMADD231PD Y9, Y9, Y7
 	ADDQ        CX, AX
 
-test506:
+test520:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, SI
-	JLE  loop505
-	JMP  test508
+	JLE  loop519
+	JMP  test522
 
-loop507:
+loop521:
 	VMOVUPD     (DX)(AX*8), Y8
 	VMOVUPD     32(DX)(AX*8), Y9
 	VSUBPD      (BX)(AX*8), Y8, Y8
@@ -10929,10 +11540,10 @@ loop507:
 	VFMADD231PD Y9, Y9, Y1
 	ADDQ        CX, AX
 
-test508:
+test522:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, SI
-	JLE     loop507
+	JLE     loop521
 	VADDPD  Y2, Y0, Y0
 	VADDPD  Y3, Y1, Y1
 	VADDPD  Y6, Y4, Y2
@@ -10942,9 +11553,9 @@ test508:
 	MOVQ    dst+48(FP), AX
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
-	JMP     end503
+	JMP     end517
 
-narrow504:
+narrow518:
 	LEAQ   masks<>+64(SB), DX
 	IMUL3Q $0x08, CX, BX
 	SUBQ   BX, DX
@@ -10959,9 +11570,9 @@ narrow504:
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	JMP    test510
+	JMP    test524
 
-loop509:
+loop523:
 	VMOVUPD     (DX), Y8
 	VMASKMOVPD  (BX)(AX*8), Y8, Y8
 	VMOVUPD     32(DX), Y9
@@ -11015,13 +11626,13 @@ loop509:
 	VFMADD231PD Y9, Y9, Y7
 	ADDQ        CX, AX
 
-test510:
+test524:
 	LEAQ (AX)(CX*4), R8
 	CMPQ R8, DI
-	JLE  loop509
-	JMP  test512
+	JLE  loop523
+	JMP  test526
 
-loop511:
+loop525:
 	VMOVUPD     (DX), Y8
 	VMASKMOVPD  (BX)(AX*8), Y8, Y8
 	VMOVUPD     32(DX), Y9
@@ -11036,10 +11647,10 @@ loop511:
 	VFMADD231PD Y9, Y9, Y1
 	ADDQ        CX, AX
 
-test512:
+test526:
 	LEAQ       (AX)(CX*1), R8
 	CMPQ       R8, DI
-	JLE        loop511
+	JLE        loop525
 	VADDPD     Y2, Y0, Y0
 	VADDPD     Y3, Y1, Y1
 	VADDPD     Y6, Y4, Y2
@@ -11052,10 +11663,10 @@ test512:
 	VMOVUPD    32(DX), Y0
 	VMASKMOVPD Y1, Y0, 32(AX)
 
-end503:
+end517:
 	VZEROUPPER
 
-other502:
+other516:
 	RET
 
 // func uniformsRows(out []float64, width int, lanes *uint64, step uint64, scale float64)
@@ -11063,17 +11674,17 @@ other502:
 TEXT ·uniformsRows(SB), NOSPLIT, $0-56
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other513
+	JNE     other527
 	MOVQ    width+24(FP), CX
 	CMPQ    CX, $0x08
-	JNE     narrow515
+	JNE     narrow529
 	MOVQ    out_len+8(FP), DX
 	MOVQ    out_base+0(FP), BX
 	MOVQ    lanes+32(FP), SI
 	VMOVUPD (SI), Z0
-	JMP     test517
+	JMP     test531
 
-loop516:
+loop530:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -11152,13 +11763,13 @@ loop516:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test517:
+test531:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, DX
-	JLE  loop516
-	JMP  test519
+	JLE  loop530
+	JMP  test533
 
-loop518:
+loop532:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -11201,13 +11812,13 @@ loop518:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test519:
+test533:
 	LEAQ (AX)(CX*2), DI
 	CMPQ DI, DX
-	JLE  loop518
-	JMP  test521
+	JLE  loop532
+	JMP  test535
 
-loop520:
+loop534:
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Z1
 	VPADDQ       Z1, Z0, Z1
 	VPSRLQ       $0x1e, Z1, Z2
@@ -11232,14 +11843,14 @@ loop520:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test521:
+test535:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop520
+	JLE     loop534
 	VMOVUPD Z0, (SI)
-	JMP     end514
+	JMP     end528
 
-narrow515:
+narrow529:
 	LEAQ      masks<>+64(SB), DX
 	IMUL3Q    $0x08, CX, BX
 	SUBQ      BX, DX
@@ -11249,9 +11860,9 @@ narrow515:
 	MOVQ      out_base+0(FP), BX
 	MOVQ      lanes+32(FP), SI
 	VMOVUPD.Z (SI), K1, Z0
-	JMP       test523
+	JMP       test537
 
-loop522:
+loop536:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -11330,13 +11941,13 @@ loop522:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test523:
+test537:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, DX
-	JLE  loop522
-	JMP  test525
+	JLE  loop536
+	JMP  test539
 
-loop524:
+loop538:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -11379,13 +11990,13 @@ loop524:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test525:
+test539:
 	LEAQ (AX)(CX*2), DI
 	CMPQ DI, DX
-	JLE  loop524
-	JMP  test527
+	JLE  loop538
+	JMP  test541
 
-loop526:
+loop540:
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Z1
 	VPADDQ       Z1, Z0, Z1
 	VPSRLQ       $0x1e, Z1, Z2
@@ -11410,29 +12021,29 @@ loop526:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test527:
+test541:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop526
+	JLE     loop540
 	VMOVUPD Z0, K1, (SI)
 
-end514:
+end528:
 	VZEROUPPER
 
-other513:
+other527:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other528
+	JNE     other542
 	MOVQ    width+24(FP), CX
 	CMPQ    CX, $0x08
-	JNE     narrow530
+	JNE     narrow544
 	MOVQ    out_len+8(FP), DX
 	MOVQ    out_base+0(FP), BX
 	MOVQ    lanes+32(FP), SI
 	VMOVUPD (SI), Y0
 	VMOVUPD 32(SI), Y1
-	JMP     test532
+	JMP     test546
 
-loop531:
+loop545:
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Y2
 	VPADDQ       Y2, Y0, Y3
 	VPADDQ       Y2, Y1, Y2
@@ -11498,15 +12109,15 @@ loop531:
 	VPADDQ       Y2, Y0, Y0
 	VPADDQ       Y2, Y1, Y1
 
-test532:
+test546:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop531
+	JLE     loop545
 	VMOVUPD Y0, (SI)
 	VMOVUPD Y1, 32(SI)
-	JMP     end529
+	JMP     end543
 
-narrow530:
+narrow544:
 	LEAQ       masks<>+64(SB), DX
 	IMUL3Q     $0x08, CX, BX
 	SUBQ       BX, DX
@@ -11517,9 +12128,9 @@ narrow530:
 	VMASKMOVPD (DI), Y0, Y0
 	VMOVUPD    32(DX), Y1
 	VMASKMOVPD 32(DI), Y1, Y1
-	JMP        test534
+	JMP        test548
 
-loop533:
+loop547:
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Y2
 	VPADDQ       Y2, Y0, Y3
 	VPADDQ       Y2, Y1, Y2
@@ -11587,19 +12198,19 @@ loop533:
 	VPADDQ       Y2, Y0, Y0
 	VPADDQ       Y2, Y1, Y1
 
-test534:
+test548:
 	LEAQ       (AX)(CX*1), R8
 	CMPQ       R8, BX
-	JLE        loop533
+	JLE        loop547
 	VMOVUPD    (DX), Y2
 	VMASKMOVPD Y0, Y2, (DI)
 	VMOVUPD    32(DX), Y0
 	VMASKMOVPD Y1, Y0, 32(DI)
 
-end529:
+end543:
 	VZEROUPPER
 
-other528:
+other542:
 	RET
 
 DATA c9e3779b97f4a7c15<>+0(SB)/8, $0x9e3779b97f4a7c15
@@ -11622,17 +12233,17 @@ GLOBL c0000000094d049bb<>(SB), RODATA|NOPTR, $8
 TEXT ·powersOfTwoRows(SB), NOSPLIT, $0-48
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other535
+	JNE     other549
 	MOVQ    width+24(FP), CX
 	CMPQ    CX, $0x08
-	JNE     narrow537
+	JNE     narrow551
 	MOVQ    out_len+8(FP), DX
 	MOVQ    out_base+0(FP), BX
 	MOVQ    lanes+32(FP), SI
 	VMOVUPD (SI), Z0
-	JMP     test539
+	JMP     test553
 
-loop538:
+loop552:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -11716,13 +12327,13 @@ loop538:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test539:
+test553:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, DX
-	JLE  loop538
-	JMP  test541
+	JLE  loop552
+	JMP  test555
 
-loop540:
+loop554:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -11768,13 +12379,13 @@ loop540:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test541:
+test555:
 	LEAQ (AX)(CX*2), DI
 	CMPQ DI, DX
-	JLE  loop540
-	JMP  test543
+	JLE  loop554
+	JMP  test557
 
-loop542:
+loop556:
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Z1
 	VPADDQ       Z1, Z0, Z1
 	VPSRLQ       $0x1e, Z1, Z2
@@ -11801,14 +12412,14 @@ loop542:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test543:
+test557:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop542
+	JLE     loop556
 	VMOVUPD Z0, (SI)
-	JMP     end536
+	JMP     end550
 
-narrow537:
+narrow551:
 	LEAQ      masks<>+64(SB), DX
 	IMUL3Q    $0x08, CX, BX
 	SUBQ      BX, DX
@@ -11818,9 +12429,9 @@ narrow537:
 	MOVQ      out_base+0(FP), BX
 	MOVQ      lanes+32(FP), SI
 	VMOVUPD.Z (SI), K1, Z0
-	JMP       test545
+	JMP       test559
 
-loop544:
+loop558:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -11904,13 +12515,13 @@ loop544:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test545:
+test559:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, DX
-	JLE  loop544
-	JMP  test547
+	JLE  loop558
+	JMP  test561
 
-loop546:
+loop560:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -11956,13 +12567,13 @@ loop546:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test547:
+test561:
 	LEAQ (AX)(CX*2), DI
 	CMPQ DI, DX
-	JLE  loop546
-	JMP  test549
+	JLE  loop560
+	JMP  test563
 
-loop548:
+loop562:
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Z1
 	VPADDQ       Z1, Z0, Z1
 	VPSRLQ       $0x1e, Z1, Z2
@@ -11989,29 +12600,29 @@ loop548:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test549:
+test563:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop548
+	JLE     loop562
 	VMOVUPD Z0, K1, (SI)
 
-end536:
+end550:
 	VZEROUPPER
 
-other535:
+other549:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other550
+	JNE     other564
 	MOVQ    width+24(FP), CX
 	CMPQ    CX, $0x08
-	JNE     narrow552
+	JNE     narrow566
 	MOVQ    out_len+8(FP), DX
 	MOVQ    out_base+0(FP), BX
 	MOVQ    lanes+32(FP), SI
 	VMOVUPD (SI), Y0
 	VMOVUPD 32(SI), Y1
-	JMP     test554
+	JMP     test568
 
-loop553:
+loop567:
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Y2
 	VPADDQ       Y2, Y0, Y3
 	VPADDQ       Y2, Y1, Y2
@@ -12080,15 +12691,15 @@ loop553:
 	VPADDQ       Y2, Y0, Y0
 	VPADDQ       Y2, Y1, Y1
 
-test554:
+test568:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop553
+	JLE     loop567
 	VMOVUPD Y0, (SI)
 	VMOVUPD Y1, 32(SI)
-	JMP     end551
+	JMP     end565
 
-narrow552:
+narrow566:
 	LEAQ       masks<>+64(SB), DX
 	IMUL3Q     $0x08, CX, BX
 	SUBQ       BX, DX
@@ -12099,9 +12710,9 @@ narrow552:
 	VMASKMOVPD (DI), Y0, Y0
 	VMOVUPD    32(DX), Y1
 	VMASKMOVPD 32(DI), Y1, Y1
-	JMP        test556
+	JMP        test570
 
-loop555:
+loop569:
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Y2
 	VPADDQ       Y2, Y0, Y3
 	VPADDQ       Y2, Y1, Y2
@@ -12172,19 +12783,19 @@ loop555:
 	VPADDQ       Y2, Y0, Y0
 	VPADDQ       Y2, Y1, Y1
 
-test556:
+test570:
 	LEAQ       (AX)(CX*1), R8
 	CMPQ       R8, BX
-	JLE        loop555
+	JLE        loop569
 	VMOVUPD    (DX), Y2
 	VMASKMOVPD Y0, Y2, (DI)
 	VMOVUPD    32(DX), Y0
 	VMASKMOVPD Y1, Y0, 32(DI)
 
-end551:
+end565:
 	VZEROUPPER
 
-other550:
+other564:
 	RET
 
 DATA c3ff0000000000001<>+0(SB)/8, $0x3ff0000000000001
@@ -12198,17 +12809,17 @@ GLOBL c7fd0000000000000<>(SB), RODATA|NOPTR, $8
 TEXT ·normalsRows(SB), NOSPLIT, $0-48
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other557
+	JNE     other571
 	MOVQ    width+24(FP), CX
 	CMPQ    CX, $0x08
-	JNE     narrow559
+	JNE     narrow573
 	MOVQ    out_len+8(FP), DX
 	MOVQ    out_base+0(FP), BX
 	MOVQ    lanes+32(FP), SI
 	VMOVUPD (SI), Z0
-	JMP     test561
+	JMP     test575
 
-loop560:
+loop574:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -12524,13 +13135,13 @@ loop560:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test561:
+test575:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, DX
-	JLE  loop560
-	JMP  test563
+	JLE  loop574
+	JMP  test577
 
-loop562:
+loop576:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -12708,13 +13319,13 @@ loop562:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test563:
+test577:
 	LEAQ (AX)(CX*2), DI
 	CMPQ DI, DX
-	JLE  loop562
-	JMP  test565
+	JLE  loop576
+	JMP  test579
 
-loop564:
+loop578:
 	VBROADCASTSD c3c6ef372fe94f82a<>+0(SB), Z1
 	VPADDQ       Z1, Z0, Z1
 	VPSRLQ       $0x1e, Z1, Z2
@@ -12823,14 +13434,14 @@ loop564:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test565:
+test579:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop564
+	JLE     loop578
 	VMOVUPD Z0, (SI)
-	JMP     end558
+	JMP     end572
 
-narrow559:
+narrow573:
 	LEAQ      masks<>+64(SB), DX
 	IMUL3Q    $0x08, CX, BX
 	SUBQ      BX, DX
@@ -12840,9 +13451,9 @@ narrow559:
 	MOVQ      out_base+0(FP), BX
 	MOVQ      lanes+32(FP), SI
 	VMOVUPD.Z (SI), K1, Z0
-	JMP       test567
+	JMP       test581
 
-loop566:
+loop580:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -13158,13 +13769,13 @@ loop566:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test567:
+test581:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, DX
-	JLE  loop566
-	JMP  test569
+	JLE  loop580
+	JMP  test583
 
-loop568:
+loop582:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -13342,13 +13953,13 @@ loop568:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test569:
+test583:
 	LEAQ (AX)(CX*2), DI
 	CMPQ DI, DX
-	JLE  loop568
-	JMP  test571
+	JLE  loop582
+	JMP  test585
 
-loop570:
+loop584:
 	VBROADCASTSD c3c6ef372fe94f82a<>+0(SB), Z1
 	VPADDQ       Z1, Z0, Z1
 	VPSRLQ       $0x1e, Z1, Z2
@@ -13457,29 +14068,29 @@ loop570:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test571:
+test585:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop570
+	JLE     loop584
 	VMOVUPD Z0, K1, (SI)
 
-end558:
+end572:
 	VZEROUPPER
 
-other557:
+other571:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other572
+	JNE     other586
 	MOVQ    width+24(FP), CX
 	CMPQ    CX, $0x08
-	JNE     narrow574
+	JNE     narrow588
 	MOVQ    out_len+8(FP), DX
 	MOVQ    out_base+0(FP), BX
 	MOVQ    lanes+32(FP), SI
 	VMOVUPD (SI), Y0
 	VMOVUPD 32(SI), Y1
-	JMP     test576
+	JMP     test590
 
-loop575:
+loop589:
 	VBROADCASTSD c3c6ef372fe94f82a<>+0(SB), Y2
 	VPADDQ       Y2, Y0, Y3
 	VPADDQ       Y2, Y1, Y2
@@ -13706,15 +14317,15 @@ loop575:
 	VPADDQ       Y2, Y0, Y0
 	VPADDQ       Y2, Y1, Y1
 
-test576:
+test590:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop575
+	JLE     loop589
 	VMOVUPD Y0, (SI)
 	VMOVUPD Y1, 32(SI)
-	JMP     end573
+	JMP     end587
 
-narrow574:
+narrow588:
 	LEAQ       masks<>+64(SB), DX
 	IMUL3Q     $0x08, CX, BX
 	SUBQ       BX, DX
@@ -13725,9 +14336,9 @@ narrow574:
 	VMASKMOVPD (DI), Y0, Y0
 	VMOVUPD    32(DX), Y1
 	VMASKMOVPD 32(DI), Y1, Y1
-	JMP        test578
+	JMP        test592
 
-loop577:
+loop591:
 	VBROADCASTSD c3c6ef372fe94f82a<>+0(SB), Y2
 	VPADDQ       Y2, Y0, Y3
 	VPADDQ       Y2, Y1, Y2
@@ -13956,19 +14567,19 @@ loop577:
 	VPADDQ       Y2, Y0, Y0
 	VPADDQ       Y2, Y1, Y1
 
-test578:
+test592:
 	LEAQ       (AX)(CX*1), R8
 	CMPQ       R8, BX
-	JLE        loop577
+	JLE        loop591
 	VMOVUPD    (DX), Y2
 	VMASKMOVPD Y0, Y2, (DI)
 	VMOVUPD    32(DX), Y0
 	VMASKMOVPD Y1, Y0, 32(DI)
 
-end573:
+end587:
 	VZEROUPPER
 
-other572:
+other586:
 	RET
 
 DATA c3c6ef372fe94f82a<>+0(SB)/8, $0x3c6ef372fe94f82a
@@ -13988,17 +14599,17 @@ GLOBL c400921fb54442d18<>(SB), RODATA|NOPTR, $8
 TEXT ·studentsRows(SB), NOSPLIT, $0-64
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other579
+	JNE     other593
 	MOVQ    width+24(FP), CX
 	CMPQ    CX, $0x08
-	JNE     narrow581
+	JNE     narrow595
 	MOVQ    out_len+8(FP), DX
 	MOVQ    out_base+0(FP), BX
 	MOVQ    lanes+32(FP), SI
 	VMOVUPD (SI), Z0
-	JMP     test583
+	JMP     test597
 
-loop582:
+loop596:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -14514,13 +15125,13 @@ loop582:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test583:
+test597:
 	LEAQ (AX)(CX*2), DI
 	CMPQ DI, DX
-	JLE  loop582
-	JMP  test585
+	JLE  loop596
+	JMP  test599
 
-loop584:
+loop598:
 	VBROADCASTSD c4000000000000000<>+0(SB), Z1
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Z2
 	VPADDQ       Z2, Z0, Z2
@@ -14823,14 +15434,14 @@ loop584:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test585:
+test599:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop584
+	JLE     loop598
 	VMOVUPD Z0, (SI)
-	JMP     end580
+	JMP     end594
 
-narrow581:
+narrow595:
 	LEAQ      masks<>+64(SB), DX
 	IMUL3Q    $0x08, CX, BX
 	SUBQ      BX, DX
@@ -14840,9 +15451,9 @@ narrow581:
 	MOVQ      out_base+0(FP), BX
 	MOVQ      lanes+32(FP), SI
 	VMOVUPD.Z (SI), K1, Z0
-	JMP       test587
+	JMP       test601
 
-loop586:
+loop600:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -15358,13 +15969,13 @@ loop586:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test587:
+test601:
 	LEAQ (AX)(CX*2), DI
 	CMPQ DI, DX
-	JLE  loop586
-	JMP  test589
+	JLE  loop600
+	JMP  test603
 
-loop588:
+loop602:
 	VBROADCASTSD c4000000000000000<>+0(SB), Z1
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Z2
 	VPADDQ       Z2, Z0, Z2
@@ -15667,29 +16278,29 @@ loop588:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test589:
+test603:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop588
+	JLE     loop602
 	VMOVUPD Z0, K1, (SI)
 
-end580:
+end594:
 	VZEROUPPER
 
-other579:
+other593:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other590
+	JNE     other604
 	MOVQ    width+24(FP), CX
 	CMPQ    CX, $0x08
-	JNE     narrow592
+	JNE     narrow606
 	MOVQ    out_len+8(FP), DX
 	MOVQ    out_base+0(FP), BX
 	MOVQ    lanes+32(FP), SI
 	VMOVUPD (SI), Y0
 	VMOVUPD 32(SI), Y1
-	JMP     test594
+	JMP     test608
 
-loop593:
+loop607:
 	VBROADCASTSD c4000000000000000<>+0(SB), Y2
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Y3
 	VPADDQ       Y3, Y0, Y4
@@ -16236,15 +16847,15 @@ loop593:
 	VPADDQ       Y2, Y0, Y0
 	VPADDQ       Y2, Y1, Y1
 
-test594:
+test608:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop593
+	JLE     loop607
 	VMOVUPD Y0, (SI)
 	VMOVUPD Y1, 32(SI)
-	JMP     end591
+	JMP     end605
 
-narrow592:
+narrow606:
 	LEAQ       masks<>+64(SB), DX
 	IMUL3Q     $0x08, CX, BX
 	SUBQ       BX, DX
@@ -16255,9 +16866,9 @@ narrow592:
 	VMASKMOVPD (DI), Y0, Y0
 	VMOVUPD    32(DX), Y1
 	VMASKMOVPD 32(DI), Y1, Y1
-	JMP        test596
+	JMP        test610
 
-loop595:
+loop609:
 	VBROADCASTSD c4000000000000000<>+0(SB), Y2
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Y3
 	VPADDQ       Y3, Y0, Y4
@@ -16806,19 +17417,19 @@ loop595:
 	VPADDQ       Y2, Y0, Y0
 	VPADDQ       Y2, Y1, Y1
 
-test596:
+test610:
 	LEAQ       (AX)(CX*1), R8
 	CMPQ       R8, BX
-	JLE        loop595
+	JLE        loop609
 	VMOVUPD    (DX), Y2
 	VMASKMOVPD Y0, Y2, (DI)
 	VMOVUPD    32(DX), Y0
 	VMASKMOVPD Y1, Y0, 32(DI)
 
-end591:
+end605:
 	VZEROUPPER
 
-other590:
+other604:
 	RET
 
 DATA c00095f619980c432<>+0(SB)/8, $0x00095f619980c432
@@ -16937,21 +17548,21 @@ GLOBL c3fa555555555554b<>(SB), RODATA|NOPTR, $8
 TEXT ·productRows(SB), NOSPLIT, $0-88
 	XORQ   AX, AX
 	CMPB   ·active+0(SB), $0x02
-	JNE    other597
+	JNE    other611
 	MOVQ   width+80(FP), CX
 	CMPQ   CX, $0x08
-	JNE    narrow599
+	JNE    narrow613
 	MOVQ   out_len+8(FP), DX
 	MOVQ   tiles_base+24(FP), BX
 	MOVQ   cols+72(FP), SI
 	IMUL3Q $0x40, SI, SI
 	CMPQ   AX, DX
-	JGE    end602
+	JGE    end616
 
-tile600:
+tile614:
 	LEAQ   (AX)(CX*4), DI
 	CMPQ   DI, DX
-	JGE    last601
+	JGE    last615
 	MOVQ   out_base+0(FP), DI
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
@@ -16965,7 +17576,7 @@ tile600:
 	LEAQ   (BX), R8
 	LEAQ   (R8)(SI*1), R10
 
-column603:
+column617:
 	VMOVUPD          (R9), Z8
 	PREFETCHT0       1024(R8)
 	VFMADD231PD.BCST (R8), Z8, Z0
@@ -16979,7 +17590,7 @@ column603:
 	ADDQ             $0x40, R8
 	LEAQ             (R9)(CX*8), R9
 	CMPQ             R8, R10
-	JCS              column603
+	JCS              column617
 	VMOVUPD          Z0, (DI)(AX*8)
 	ADDQ             CX, AX
 	VMOVUPD          Z1, (DI)(AX*8)
@@ -16991,23 +17602,23 @@ column603:
 	VMOVUPD          Z4, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end602
+	JGE              end616
 	VMOVUPD          Z5, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end602
+	JGE              end616
 	VMOVUPD          Z6, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end602
+	JGE              end616
 	VMOVUPD          Z7, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end602
+	JGE              end616
 	ADDQ             SI, BX
-	JMP              tile600
+	JMP              tile614
 
-last601:
+last615:
 	MOVQ   out_base+0(FP), DI
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
@@ -17017,7 +17628,7 @@ last601:
 	LEAQ   (BX), BX
 	LEAQ   (BX)(SI*1), SI
 
-column604:
+column618:
 	VMOVUPD          (R8), Z4
 	PREFETCHT0       1024(BX)
 	VFMADD231PD.BCST (BX), Z4, Z0
@@ -17027,28 +17638,28 @@ column604:
 	ADDQ             $0x40, BX
 	LEAQ             (R8)(CX*8), R8
 	CMPQ             BX, SI
-	JCS              column604
+	JCS              column618
 	VMOVUPD          Z0, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end602
+	JGE              end616
 	VMOVUPD          Z1, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end602
+	JGE              end616
 	VMOVUPD          Z2, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end602
+	JGE              end616
 	VMOVUPD          Z3, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end602
+	JGE              end616
 
-end602:
-	JMP end598
+end616:
+	JMP end612
 
-narrow599:
+narrow613:
 	LEAQ     masks<>+64(SB), DX
 	IMUL3Q   $0x08, CX, BX
 	SUBQ     BX, DX
@@ -17059,12 +17670,12 @@ narrow599:
 	MOVQ     cols+72(FP), SI
 	IMUL3Q   $0x40, SI, SI
 	CMPQ     AX, DX
-	JGE      end607
+	JGE      end621
 
-tile605:
+tile619:
 	LEAQ   (AX)(CX*4), DI
 	CMPQ   DI, DX
-	JGE    last606
+	JGE    last620
 	MOVQ   out_base+0(FP), DI
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
@@ -17078,7 +17689,7 @@ tile605:
 	LEAQ   (BX), R8
 	LEAQ   (R8)(SI*1), R10
 
-column608:
+column622:
 	VMOVUPD.Z        (R9), K1, Z8
 	PREFETCHT0       1024(R8)
 	VFMADD231PD.BCST (R8), Z8, Z0
@@ -17092,7 +17703,7 @@ column608:
 	ADDQ             $0x40, R8
 	LEAQ             (R9)(CX*8), R9
 	CMPQ             R8, R10
-	JCS              column608
+	JCS              column622
 	VMOVUPD          Z0, K1, (DI)(AX*8)
 	ADDQ             CX, AX
 	VMOVUPD          Z1, K1, (DI)(AX*8)
@@ -17104,23 +17715,23 @@ column608:
 	VMOVUPD          Z4, K1, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end607
+	JGE              end621
 	VMOVUPD          Z5, K1, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end607
+	JGE              end621
 	VMOVUPD          Z6, K1, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end607
+	JGE              end621
 	VMOVUPD          Z7, K1, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end607
+	JGE              end621
 	ADDQ             SI, BX
-	JMP              tile605
+	JMP              tile619
 
-last606:
+last620:
 	MOVQ   out_base+0(FP), DI
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
@@ -17130,7 +17741,7 @@ last606:
 	LEAQ   (BX), BX
 	LEAQ   (BX)(SI*1), SI
 
-column609:
+column623:
 	VMOVUPD.Z        (R8), K1, Z4
 	PREFETCHT0       1024(BX)
 	VFMADD231PD.BCST (BX), Z4, Z0
@@ -17140,42 +17751,42 @@ column609:
 	ADDQ             $0x40, BX
 	LEAQ             (R8)(CX*8), R8
 	CMPQ             BX, SI
-	JCS              column609
+	JCS              column623
 	VMOVUPD          Z0, K1, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end607
+	JGE              end621
 	VMOVUPD          Z1, K1, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end607
+	JGE              end621
 	VMOVUPD          Z2, K1, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end607
+	JGE              end621
 	VMOVUPD          Z3, K1, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end607
+	JGE              end621
 
-end607:
-end598:
+end621:
+end612:
 	VZEROUPPER
 
-other597:
+other611:
 	CMPB   ·active+0(SB), $0x01
-	JNE    other610
+	JNE    other624
 	MOVQ   width+80(FP), CX
 	CMPQ   CX, $0x08
-	JNE    narrow612
+	JNE    narrow626
 	MOVQ   out_len+8(FP), DX
 	MOVQ   tiles_base+24(FP), BX
 	MOVQ   cols+72(FP), SI
 	IMUL3Q $0x40, SI, SI
 	CMPQ   AX, DX
-	JGE    end615
+	JGE    end629
 
-tile613:
+tile627:
 	MOVQ   out_base+0(FP), DI
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
@@ -17189,7 +17800,7 @@ tile613:
 	LEAQ   (BX), R8
 	LEAQ   (R8)(SI*1), R10
 
-column616:
+column630:
 	VMOVUPD      (R9), Y8
 	VMOVUPD      32(R9), Y9
 	PREFETCHT0   1024(R8)
@@ -17208,27 +17819,27 @@ column616:
 	ADDQ         $0x40, R8
 	LEAQ         (R9)(CX*8), R9
 	CMPQ         R8, R10
-	JCS          column616
+	JCS          column630
 	VMOVUPD      Y0, (DI)(AX*8)
 	VMOVUPD      Y1, 32(DI)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, DX
-	JGE          end615
+	JGE          end629
 	VMOVUPD      Y2, (DI)(AX*8)
 	VMOVUPD      Y3, 32(DI)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, DX
-	JGE          end615
+	JGE          end629
 	VMOVUPD      Y4, (DI)(AX*8)
 	VMOVUPD      Y5, 32(DI)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, DX
-	JGE          end615
+	JGE          end629
 	VMOVUPD      Y6, (DI)(AX*8)
 	VMOVUPD      Y7, 32(DI)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, DX
-	JGE          end615
+	JGE          end629
 	MOVQ         out_base+0(FP), DI
 	VXORPD       Y0, Y0, Y0
 	VXORPD       Y1, Y1, Y1
@@ -17242,7 +17853,7 @@ column616:
 	LEAQ         32(BX), R8
 	LEAQ         (R8)(SI*1), R10
 
-column617:
+column631:
 	VMOVUPD      (R9), Y8
 	VMOVUPD      32(R9), Y9
 	PREFETCHT0   1024(R8)
@@ -17261,34 +17872,34 @@ column617:
 	ADDQ         $0x40, R8
 	LEAQ         (R9)(CX*8), R9
 	CMPQ         R8, R10
-	JCS          column617
+	JCS          column631
 	VMOVUPD      Y0, (DI)(AX*8)
 	VMOVUPD      Y1, 32(DI)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, DX
-	JGE          end615
+	JGE          end629
 	VMOVUPD      Y2, (DI)(AX*8)
 	VMOVUPD      Y3, 32(DI)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, DX
-	JGE          end615
+	JGE          end629
 	VMOVUPD      Y4, (DI)(AX*8)
 	VMOVUPD      Y5, 32(DI)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, DX
-	JGE          end615
+	JGE          end629
 	VMOVUPD      Y6, (DI)(AX*8)
 	VMOVUPD      Y7, 32(DI)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, DX
-	JGE          end615
+	JGE          end629
 	ADDQ         SI, BX
-	JMP          tile613
+	JMP          tile627
 
-end615:
-	JMP end611
+end629:
+	JMP end625
 
-narrow612:
+narrow626:
 	LEAQ   masks<>+64(SB), DX
 	IMUL3Q $0x08, CX, BX
 	SUBQ   BX, DX
@@ -17297,9 +17908,9 @@ narrow612:
 	MOVQ   cols+72(FP), DI
 	IMUL3Q $0x40, DI, DI
 	CMPQ   AX, BX
-	JGE    end620
+	JGE    end634
 
-tile618:
+tile632:
 	MOVQ   out_base+0(FP), R8
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
@@ -17313,7 +17924,7 @@ tile618:
 	LEAQ   (SI), R9
 	LEAQ   (R9)(DI*1), R11
 
-column621:
+column635:
 	VMOVUPD      (DX), Y8
 	VMASKMOVPD   (R10), Y8, Y8
 	VMOVUPD      32(DX), Y9
@@ -17334,35 +17945,35 @@ column621:
 	ADDQ         $0x40, R9
 	LEAQ         (R10)(CX*8), R10
 	CMPQ         R9, R11
-	JCS          column621
+	JCS          column635
 	VMOVUPD      (DX), Y8
 	VMASKMOVPD   Y0, Y8, (R8)(AX*8)
 	VMOVUPD      32(DX), Y0
 	VMASKMOVPD   Y1, Y0, 32(R8)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, BX
-	JGE          end620
+	JGE          end634
 	VMOVUPD      (DX), Y0
 	VMASKMOVPD   Y2, Y0, (R8)(AX*8)
 	VMOVUPD      32(DX), Y0
 	VMASKMOVPD   Y3, Y0, 32(R8)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, BX
-	JGE          end620
+	JGE          end634
 	VMOVUPD      (DX), Y0
 	VMASKMOVPD   Y4, Y0, (R8)(AX*8)
 	VMOVUPD      32(DX), Y0
 	VMASKMOVPD   Y5, Y0, 32(R8)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, BX
-	JGE          end620
+	JGE          end634
 	VMOVUPD      (DX), Y0
 	VMASKMOVPD   Y6, Y0, (R8)(AX*8)
 	VMOVUPD      32(DX), Y0
 	VMASKMOVPD   Y7, Y0, 32(R8)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, BX
-	JGE          end620
+	JGE          end634
 	MOVQ         out_base+0(FP), R8
 	VXORPD       Y0, Y0, Y0
 	VXORPD       Y1, Y1, Y1
@@ -17376,7 +17987,7 @@ column621:
 	LEAQ         32(SI), R9
 	LEAQ         (R9)(DI*1), R11
 
-column622:
+column636:
 	VMOVUPD      (DX), Y8
 	VMASKMOVPD   (R10), Y8, Y8
 	VMOVUPD      32(DX), Y9
@@ -17397,43 +18008,43 @@ column622:
 	ADDQ         $0x40, R9
 	LEAQ         (R10)(CX*8), R10
 	CMPQ         R9, R11
-	JCS          column622
+	JCS          column636
 	VMOVUPD      (DX), Y8
 	VMASKMOVPD   Y0, Y8, (R8)(AX*8)
 	VMOVUPD      32(DX), Y0
 	VMASKMOVPD   Y1, Y0, 32(R8)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, BX
-	JGE          end620
+	JGE          end634
 	VMOVUPD      (DX), Y0
 	VMASKMOVPD   Y2, Y0, (R8)(AX*8)
 	VMOVUPD      32(DX), Y0
 	VMASKMOVPD   Y3, Y0, 32(R8)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, BX
-	JGE          end620
+	JGE          end634
 	VMOVUPD      (DX), Y0
 	VMASKMOVPD   Y4, Y0, (R8)(AX*8)
 	VMOVUPD      32(DX), Y0
 	VMASKMOVPD   Y5, Y0, 32(R8)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, BX
-	JGE          end620
+	JGE          end634
 	VMOVUPD      (DX), Y0
 	VMASKMOVPD   Y6, Y0, (R8)(AX*8)
 	VMOVUPD      32(DX), Y0
 	VMASKMOVPD   Y7, Y0, 32(R8)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, BX
-	JGE          end620
+	JGE          end634
 	ADDQ         DI, SI
-	JMP          tile618
+	JMP          tile632
 
-end620:
-end611:
+end634:
+end625:
 	VZEROUPPER
 
-other610:
+other624:
 	RET
 
 // func stripProduct(out []float64, tiles []float64, x []float64, cols int, stride int)
@@ -17441,16 +18052,16 @@ other610:
 TEXT ·stripProduct(SB), NOSPLIT, $0-88
 	XORQ   AX, AX
 	CMPB   ·active+0(SB), $0x02
-	JNE    other623
+	JNE    other637
 	MOVQ   out_len+8(FP), CX
 	MOVQ   tiles_base+24(FP), DX
 	MOVQ   cols+72(FP), BX
 	IMUL3Q $0x40, BX, BX
 	MOVQ   stride+80(FP), SI
 	LEAQ   -32(CX), DI
-	JMP    test625
+	JMP    test639
 
-loop624:
+loop638:
 	MOVQ   x_base+48(FP), R8
 	VXORPD Z0, Z0, Z0
 	MOVQ   DX, R10
@@ -17466,7 +18077,7 @@ loop624:
 	ADDQ   BX, DX
 	XORQ   R9, R9
 
-column626:
+column640:
 	VBROADCASTSD (R8), Z4
 	VMOVUPD      (R10)(R9*1), Z5
 	VFMADD231PD  Z5, Z4, Z0
@@ -17479,7 +18090,7 @@ column626:
 	LEAQ         (R8)(SI*8), R8
 	ADDQ         $0x40, R9
 	CMPQ         R9, BX
-	JLT          column626
+	JLT          column640
 	MOVQ         out_base+0(FP), R8
 	VMOVUPD      Z0, (R8)(AX*8)
 	VMOVUPD      Z1, 64(R8)(AX*8)
@@ -17487,13 +18098,13 @@ column626:
 	VMOVUPD      Z3, 192(R8)(AX*8)
 	ADDQ         $0x00000020, AX
 
-test625:
+test639:
 	CMPQ AX, DI
-	JLE  loop624
+	JLE  loop638
 	LEAQ -16(CX), DI
-	JMP  test628
+	JMP  test642
 
-loop627:
+loop641:
 	MOVQ   x_base+48(FP), R8
 	VXORPD Z0, Z0, Z0
 	MOVQ   DX, R10
@@ -17503,7 +18114,7 @@ loop627:
 	ADDQ   BX, DX
 	XORQ   R9, R9
 
-column629:
+column643:
 	VBROADCASTSD (R8), Z2
 	VMOVUPD      (R10)(R9*1), Z3
 	VFMADD231PD  Z3, Z2, Z0
@@ -17512,54 +18123,54 @@ column629:
 	LEAQ         (R8)(SI*8), R8
 	ADDQ         $0x40, R9
 	CMPQ         R9, BX
-	JLT          column629
+	JLT          column643
 	MOVQ         out_base+0(FP), R8
 	VMOVUPD      Z0, (R8)(AX*8)
 	VMOVUPD      Z1, 64(R8)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test628:
+test642:
 	CMPQ AX, DI
-	JLE  loop627
+	JLE  loop641
 	LEAQ -8(CX), CX
-	JMP  test631
+	JMP  test645
 
-loop630:
+loop644:
 	MOVQ   x_base+48(FP), DI
 	VXORPD Z0, Z0, Z0
 	MOVQ   DX, R9
 	ADDQ   BX, DX
 	XORQ   R8, R8
 
-column632:
+column646:
 	VBROADCASTSD (DI), Z1
 	VMOVUPD      (R9)(R8*1), Z2
 	VFMADD231PD  Z2, Z1, Z0
 	LEAQ         (DI)(SI*8), DI
 	ADDQ         $0x40, R8
 	CMPQ         R8, BX
-	JLT          column632
+	JLT          column646
 	MOVQ         out_base+0(FP), DI
 	VMOVUPD      Z0, (DI)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test631:
+test645:
 	CMPQ AX, CX
-	JLE  loop630
+	JLE  loop644
 	VZEROUPPER
 
-other623:
+other637:
 	CMPB   ·active+0(SB), $0x01
-	JNE    other633
+	JNE    other647
 	MOVQ   out_len+8(FP), CX
 	MOVQ   tiles_base+24(FP), DX
 	MOVQ   cols+72(FP), BX
 	IMUL3Q $0x40, BX, BX
 	MOVQ   stride+80(FP), SI
 	LEAQ   -32(CX), DI
-	JMP    test635
+	JMP    test649
 
-loop634:
+loop648:
 	MOVQ   x_base+48(FP), R8
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
@@ -17579,7 +18190,7 @@ loop634:
 	ADDQ   BX, DX
 	XORQ   R9, R9
 
-column636:
+column650:
 	VBROADCASTSD (R8), Y8
 	VMOVUPD      (R10)(R9*1), Y9
 	VMOVUPD      32(R10)(R9*1), Y10
@@ -17600,7 +18211,7 @@ column636:
 	LEAQ         (R8)(SI*8), R8
 	ADDQ         $0x40, R9
 	CMPQ         R9, BX
-	JLT          column636
+	JLT          column650
 	MOVQ         out_base+0(FP), R8
 	VMOVUPD      Y0, (R8)(AX*8)
 	VMOVUPD      Y1, 32(R8)(AX*8)
@@ -17612,13 +18223,13 @@ column636:
 	VMOVUPD      Y7, 224(R8)(AX*8)
 	ADDQ         $0x00000020, AX
 
-test635:
+test649:
 	CMPQ AX, DI
-	JLE  loop634
+	JLE  loop648
 	LEAQ -16(CX), DI
-	JMP  test638
+	JMP  test652
 
-loop637:
+loop651:
 	MOVQ   x_base+48(FP), R8
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
@@ -17630,7 +18241,7 @@ loop637:
 	ADDQ   BX, DX
 	XORQ   R9, R9
 
-column639:
+column653:
 	VBROADCASTSD (R8), Y4
 	VMOVUPD      (R10)(R9*1), Y5
 	VMOVUPD      32(R10)(R9*1), Y6
@@ -17643,7 +18254,7 @@ column639:
 	LEAQ         (R8)(SI*8), R8
 	ADDQ         $0x40, R9
 	CMPQ         R9, BX
-	JLT          column639
+	JLT          column653
 	MOVQ         out_base+0(FP), R8
 	VMOVUPD      Y0, (R8)(AX*8)
 	VMOVUPD      Y1, 32(R8)(AX*8)
@@ -17651,13 +18262,13 @@ column639:
 	VMOVUPD      Y3, 96(R8)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test638:
+test652:
 	CMPQ AX, DI
-	JLE  loop637
+	JLE  loop651
 	LEAQ -8(CX), CX
-	JMP  test641
+	JMP  test655
 
-loop640:
+loop654:
 	MOVQ   x_base+48(FP), DI
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
@@ -17665,7 +18276,7 @@ loop640:
 	ADDQ   BX, DX
 	XORQ   R8, R8
 
-column642:
+column656:
 	VBROADCASTSD (DI), Y2
 	VMOVUPD      (R9)(R8*1), Y3
 	VMOVUPD      32(R9)(R8*1), Y4
@@ -17674,18 +18285,18 @@ column642:
 	LEAQ         (DI)(SI*8), DI
 	ADDQ         $0x40, R8
 	CMPQ         R8, BX
-	JLT          column642
+	JLT          column656
 	MOVQ         out_base+0(FP), DI
 	VMOVUPD      Y0, (DI)(AX*8)
 	VMOVUPD      Y1, 32(DI)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test641:
+test655:
 	CMPQ AX, CX
-	JLE  loop640
+	JLE  loop654
 	VZEROUPPER
 
-other633:
+other647:
 	RET
 
 // func backProductRows(out []float64, tiles []float64, x []float64)
@@ -17693,16 +18304,16 @@ other633:
 TEXT ·backProductRows(SB), NOSPLIT, $0-72
 	XORQ   AX, AX
 	CMPB   ·active+0(SB), $0x02
-	JNE    other643
+	JNE    other657
 	MOVQ   out_len+8(FP), CX
 	IMUL3Q $0x08, CX, DX
 	MOVQ   x_len+56(FP), BX
 	MOVQ   x_base+48(FP), SI
 	LEAQ   (SI)(BX*8), BX
 	LEAQ   -160(CX), SI
-	JMP    test645
+	JMP    test659
 
-loop644:
+loop658:
 	MOVQ   tiles_base+24(FP), DI
 	MOVQ   x_base+48(FP), R8
 	VXORPD Z0, Z0, Z0
@@ -17727,7 +18338,7 @@ loop644:
 	VXORPD Z19, Z19, Z19
 	LEAQ   (DI)(AX*8), DI
 
-tile646:
+tile660:
 	VMOVUPD          (R8), Z20
 	VFMADD231PD.BCST (DI), Z20, Z0
 	VFMADD231PD.BCST 64(DI), Z20, Z1
@@ -17899,7 +18510,7 @@ tile646:
 	ADDQ             DX, DI
 	ADDQ             $0x00000200, R8
 	CMPQ             R8, BX
-	JCS              tile646
+	JCS              tile660
 	MOVQ             out_base+0(FP), DI
 	VMOVUPD          Z0, (DI)(AX*8)
 	VMOVUPD          Z1, 64(DI)(AX*8)
@@ -17923,13 +18534,13 @@ tile646:
 	VMOVUPD          Z19, 1216(DI)(AX*8)
 	ADDQ             $0x000000a0, AX
 
-test645:
+test659:
 	CMPQ AX, SI
-	JLE  loop644
+	JLE  loop658
 	LEAQ -40(CX), SI
-	JMP  test648
+	JMP  test662
 
-loop647:
+loop661:
 	MOVQ   tiles_base+24(FP), DI
 	MOVQ   x_base+48(FP), R8
 	VXORPD Z0, Z0, Z0
@@ -17939,7 +18550,7 @@ loop647:
 	VXORPD Z4, Z4, Z4
 	LEAQ   (DI)(AX*8), DI
 
-tile649:
+tile663:
 	VMOVUPD          (R8), Z5
 	VFMADD231PD.BCST (DI), Z5, Z0
 	VFMADD231PD.BCST 64(DI), Z5, Z1
@@ -17991,7 +18602,7 @@ tile649:
 	ADDQ             DX, DI
 	ADDQ             $0x00000200, R8
 	CMPQ             R8, BX
-	JCS              tile649
+	JCS              tile663
 	MOVQ             out_base+0(FP), DI
 	VMOVUPD          Z0, (DI)(AX*8)
 	VMOVUPD          Z1, 64(DI)(AX*8)
@@ -18000,19 +18611,19 @@ tile649:
 	VMOVUPD          Z4, 256(DI)(AX*8)
 	ADDQ             $0x00000028, AX
 
-test648:
+test662:
 	CMPQ AX, SI
-	JLE  loop647
+	JLE  loop661
 	LEAQ -8(CX), CX
-	JMP  test651
+	JMP  test665
 
-loop650:
+loop664:
 	MOVQ   tiles_base+24(FP), SI
 	MOVQ   x_base+48(FP), DI
 	VXORPD Z0, Z0, Z0
 	LEAQ   (SI)(AX*8), SI
 
-tile652:
+tile666:
 	VMOVUPD          (DI), Z1
 	VFMADD231PD.BCST (SI), Z1, Z0
 	VMOVUPD          64(DI), Z1
@@ -18032,28 +18643,28 @@ tile652:
 	ADDQ             DX, SI
 	ADDQ             $0x00000200, DI
 	CMPQ             DI, BX
-	JCS              tile652
+	JCS              tile666
 	MOVQ             out_base+0(FP), SI
 	VMOVUPD          Z0, (SI)(AX*8)
 	ADDQ             $0x00000008, AX
 
-test651:
+test665:
 	CMPQ AX, CX
-	JLE  loop650
+	JLE  loop664
 	VZEROUPPER
 
-other643:
+other657:
 	CMPB   ·active+0(SB), $0x01
-	JNE    other653
+	JNE    other667
 	MOVQ   out_len+8(FP), CX
 	IMUL3Q $0x08, CX, DX
 	MOVQ   x_len+56(FP), BX
 	MOVQ   x_base+48(FP), SI
 	LEAQ   (SI)(BX*8), BX
 	LEAQ   -40(CX), SI
-	JMP    test655
+	JMP    test669
 
-loop654:
+loop668:
 	MOVQ   tiles_base+24(FP), DI
 	MOVQ   x_base+48(FP), R8
 	VXORPD Y0, Y0, Y0
@@ -18068,7 +18679,7 @@ loop654:
 	VXORPD Y9, Y9, Y9
 	LEAQ   (DI)(AX*8), DI
 
-tile656:
+tile670:
 	VMOVUPD      (R8), Y10
 	VMOVUPD      32(R8), Y11
 	VBROADCASTSD (DI), Y12
@@ -18208,7 +18819,7 @@ tile656:
 	ADDQ         DX, DI
 	ADDQ         $0x00000200, R8
 	CMPQ         R8, BX
-	JCS          tile656
+	JCS          tile670
 	MOVQ         out_base+0(FP), DI
 	VMOVUPD      Y0, (DI)(AX*8)
 	VMOVUPD      Y1, 32(DI)(AX*8)
@@ -18222,20 +18833,20 @@ tile656:
 	VMOVUPD      Y9, 288(DI)(AX*8)
 	ADDQ         $0x00000028, AX
 
-test655:
+test669:
 	CMPQ AX, SI
-	JLE  loop654
+	JLE  loop668
 	LEAQ -8(CX), CX
-	JMP  test658
+	JMP  test672
 
-loop657:
+loop671:
 	MOVQ   tiles_base+24(FP), SI
 	MOVQ   x_base+48(FP), DI
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	LEAQ   (SI)(AX*8), SI
 
-tile659:
+tile673:
 	VMOVUPD      (DI), Y2
 	VMOVUPD      32(DI), Y3
 	VBROADCASTSD (SI), Y4
@@ -18279,18 +18890,18 @@ tile659:
 	ADDQ         DX, SI
 	ADDQ         $0x00000200, DI
 	CMPQ         DI, BX
-	JCS          tile659
+	JCS          tile673
 	MOVQ         out_base+0(FP), SI
 	VMOVUPD      Y0, (SI)(AX*8)
 	VMOVUPD      Y1, 32(SI)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test658:
+test672:
 	CMPQ AX, CX
-	JLE  loop657
+	JLE  loop671
 	VZEROUPPER
 
-other653:
+other667:
 	RET
 
 // func residualsRows(out []float64, y []float64)
@@ -18298,14 +18909,14 @@ other653:
 TEXT ·residualsRows(SB), NOSPLIT, $0-48
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other660
+	JNE  other674
 	MOVQ out_base+0(FP), CX
 	MOVQ y_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
 	LEAQ -8(BX), BX
-	JMP  test662
+	JMP  test676
 
-loop661:
+loop675:
 	VMOVUPD      (CX)(AX*8), Z0
 	VBROADCASTSD (DX)(AX*1), Z1
 	VBROADCASTSD c8000000000000000<>+0(SB), Z2
@@ -18314,21 +18925,21 @@ loop661:
 	VMOVUPD      Z1, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test662:
+test676:
 	CMPQ AX, BX
-	JLE  loop661
+	JLE  loop675
 	VZEROUPPER
 
-other660:
+other674:
 	CMPB ·active+0(SB), $0x01
-	JNE  other663
+	JNE  other677
 	MOVQ out_base+0(FP), CX
 	MOVQ y_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
 	LEAQ -8(BX), BX
-	JMP  test665
+	JMP  test679
 
-loop664:
+loop678:
 	VMOVUPD      (CX)(AX*8), Y0
 	VMOVUPD      32(CX)(AX*8), Y1
 	VBROADCASTSD (DX)(AX*1), Y2
@@ -18341,12 +18952,12 @@ loop664:
 	VMOVUPD      Y2, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test665:
+test679:
 	CMPQ AX, BX
-	JLE  loop664
+	JLE  loop678
 	VZEROUPPER
 
-other663:
+other677:
 	RET
 
 // func slopesRows(out []float64, y []float64)
@@ -18354,14 +18965,14 @@ other663:
 TEXT ·slopesRows(SB), NOSPLIT, $0-48
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other666
+	JNE  other680
 	MOVQ out_base+0(FP), CX
 	MOVQ y_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
 	LEAQ -8(BX), BX
-	JMP  test668
+	JMP  test682
 
-loop667:
+loop681:
 	VMOVUPD      (CX)(AX*8), Z0
 	VBROADCASTSD (DX)(AX*1), Z1
 	VBROADCASTSD c8000000000000000<>+0(SB), Z2
@@ -18371,21 +18982,21 @@ loop667:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test668:
+test682:
 	CMPQ AX, BX
-	JLE  loop667
+	JLE  loop681
 	VZEROUPPER
 
-other666:
+other680:
 	CMPB ·active+0(SB), $0x01
-	JNE  other669
+	JNE  other683
 	MOVQ out_base+0(FP), CX
 	MOVQ y_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
 	LEAQ -8(BX), BX
-	JMP  test671
+	JMP  test685
 
-loop670:
+loop684:
 	VMOVUPD      (CX)(AX*8), Y0
 	VMOVUPD      32(CX)(AX*8), Y1
 	VBROADCASTSD (DX)(AX*1), Y2
@@ -18400,12 +19011,12 @@ loop670:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test671:
+test685:
 	CMPQ AX, BX
-	JLE  loop670
+	JLE  loop684
 	VZEROUPPER
 
-other669:
+other683:
 	RET
 
 // func sparseDotsRows(perRow []float64, perColumn []float64, rows []int32, start []int, column []int32, entries []float64, width int)
@@ -18413,7 +19024,7 @@ other669:
 TEXT ·sparseDotsRows(SB), NOSPLIT, $0-152
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other672
+	JNE  other686
 	MOVQ perColumn_base+24(FP), CX
 	MOVQ rows_base+48(FP), DX
 	MOVQ column_base+96(FP), BX
@@ -18423,23 +19034,23 @@ TEXT ·sparseDotsRows(SB), NOSPLIT, $0-152
 	DECQ DI
 	MOVQ entries_len+128(FP), R8
 	CMPQ R8, $0x00
-	JEQ  ones673
+	JEQ  ones687
 	MOVQ perRow_base+0(FP), R8
 	MOVQ rows_len+56(FP), R9
 	LEAQ -1(R9), R9
-	JMP  test676
+	JMP  test690
 
-loop675:
+loop689:
 	VXORPD  Z0, Z0, Z0
 	MOVLQSX (DX)(AX*4), R11
 	CMPQ    R11, DI
-	JCC     none677
+	JCC     none691
 	MOVQ    start_base+72(FP), R12
 	MOVQ    (R12)(R11*8), R10
 	MOVQ    8(R12)(R11*8), R11
-	JMP     test679
+	JMP     test693
 
-loop678:
+loop692:
 	IMUL3L       $0x08, (BX)(R10*4), R12
 	IMUL3L       $0x08, 4(BX)(R10*4), R13
 	IMUL3L       $0x08, 8(BX)(R10*4), R14
@@ -18462,13 +19073,13 @@ loop678:
 	VADDPD       Z1, Z0, Z0
 	ADDQ         $0x04, R10
 
-test679:
+test693:
 	LEAQ 4(R10), R12
 	CMPQ R12, R11
-	JLE  loop678
-	JMP  test681
+	JLE  loop692
+	JMP  test695
 
-loop680:
+loop694:
 	IMUL3L       $0x08, (BX)(R10*4), R12
 	VMOVUPD      (CX)(R12*8), Z1
 	VBROADCASTSD (SI)(R10*8), Z2
@@ -18476,38 +19087,38 @@ loop680:
 	VADDPD       Z1, Z0, Z0
 	ADDQ         $0x01, R10
 
-test681:
+test695:
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JLE  loop680
+	JLE  loop694
 
-none677:
+none691:
 	VMOVUPD Z0, (R8)
 	ADDQ    $0x40, R8
 	ADDQ    $0x00000001, AX
 
-test676:
+test690:
 	CMPQ AX, R9
-	JLE  loop675
-	JMP  end674
+	JLE  loop689
+	JMP  end688
 
-ones673:
+ones687:
 	MOVQ perRow_base+0(FP), SI
 	MOVQ rows_len+56(FP), R8
 	LEAQ -1(R8), R8
-	JMP  test683
+	JMP  test697
 
-loop682:
+loop696:
 	VXORPD  Z0, Z0, Z0
 	MOVLQSX (DX)(AX*4), R10
 	CMPQ    R10, DI
-	JCC     none684
+	JCC     none698
 	MOVQ    start_base+72(FP), R11
 	MOVQ    (R11)(R10*8), R9
 	MOVQ    8(R11)(R10*8), R10
-	JMP     test686
+	JMP     test700
 
-loop685:
+loop699:
 	IMUL3L  $0x08, (BX)(R9*4), R11
 	IMUL3L  $0x08, 4(BX)(R9*4), R12
 	IMUL3L  $0x08, 8(BX)(R9*4), R13
@@ -18522,38 +19133,38 @@ loop685:
 	VADDPD  Z1, Z0, Z0
 	ADDQ    $0x04, R9
 
-test686:
+test700:
 	LEAQ 4(R9), R11
 	CMPQ R11, R10
-	JLE  loop685
-	JMP  test688
+	JLE  loop699
+	JMP  test702
 
-loop687:
+loop701:
 	IMUL3L  $0x08, (BX)(R9*4), R11
 	VMOVUPD (CX)(R11*8), Z1
 	VADDPD  Z1, Z0, Z0
 	ADDQ    $0x01, R9
 
-test688:
+test702:
 	LEAQ 1(R9), R11
 	CMPQ R11, R10
-	JLE  loop687
+	JLE  loop701
 
-none684:
+none698:
 	VMOVUPD Z0, (SI)
 	ADDQ    $0x40, SI
 	ADDQ    $0x00000001, AX
 
-test683:
+test697:
 	CMPQ AX, R8
-	JLE  loop682
+	JLE  loop696
 
-end674:
+end688:
 	VZEROUPPER
 
-other672:
+other686:
 	CMPB ·active+0(SB), $0x01
-	JNE  other689
+	JNE  other703
 	MOVQ perColumn_base+24(FP), CX
 	MOVQ rows_base+48(FP), DX
 	MOVQ column_base+96(FP), BX
@@ -18563,24 +19174,24 @@ other672:
 	DECQ DI
 	MOVQ entries_len+128(FP), R8
 	CMPQ R8, $0x00
-	JEQ  ones690
+	JEQ  ones704
 	MOVQ perRow_base+0(FP), R8
 	MOVQ rows_len+56(FP), R9
 	LEAQ -1(R9), R9
-	JMP  test693
+	JMP  test707
 
-loop692:
+loop706:
 	VXORPD  Y0, Y0, Y0
 	VXORPD  Y1, Y1, Y1
 	MOVLQSX (DX)(AX*4), R11
 	CMPQ    R11, DI
-	JCC     none694
+	JCC     none708
 	MOVQ    start_base+72(FP), R12
 	MOVQ    (R12)(R11*8), R10
 	MOVQ    8(R12)(R11*8), R11
-	JMP     test696
+	JMP     test710
 
-loop695:
+loop709:
 	IMUL3L       $0x08, (BX)(R10*4), R12
 	IMUL3L       $0x08, 4(BX)(R10*4), R13
 	IMUL3L       $0x08, 8(BX)(R10*4), R14
@@ -18615,13 +19226,13 @@ loop695:
 	VADDPD       Y3, Y1, Y1
 	ADDQ         $0x04, R10
 
-test696:
+test710:
 	LEAQ 4(R10), R12
 	CMPQ R12, R11
-	JLE  loop695
-	JMP  test698
+	JLE  loop709
+	JMP  test712
 
-loop697:
+loop711:
 	IMUL3L       $0x08, (BX)(R10*4), R12
 	VMOVUPD      (CX)(R12*8), Y2
 	VMOVUPD      32(CX)(R12*8), Y3
@@ -18632,40 +19243,40 @@ loop697:
 	VADDPD       Y3, Y1, Y1
 	ADDQ         $0x01, R10
 
-test698:
+test712:
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JLE  loop697
+	JLE  loop711
 
-none694:
+none708:
 	VMOVUPD Y0, (R8)
 	VMOVUPD Y1, 32(R8)
 	ADDQ    $0x40, R8
 	ADDQ    $0x00000001, AX
 
-test693:
+test707:
 	CMPQ AX, R9
-	JLE  loop692
-	JMP  end691
+	JLE  loop706
+	JMP  end705
 
-ones690:
+ones704:
 	MOVQ perRow_base+0(FP), SI
 	MOVQ rows_len+56(FP), R8
 	LEAQ -1(R8), R8
-	JMP  test700
+	JMP  test714
 
-loop699:
+loop713:
 	VXORPD  Y0, Y0, Y0
 	VXORPD  Y1, Y1, Y1
 	MOVLQSX (DX)(AX*4), R10
 	CMPQ    R10, DI
-	JCC     none701
+	JCC     none715
 	MOVQ    start_base+72(FP), R11
 	MOVQ    (R11)(R10*8), R9
 	MOVQ    8(R11)(R10*8), R10
-	JMP     test703
+	JMP     test717
 
-loop702:
+loop716:
 	IMUL3L  $0x08, (BX)(R9*4), R11
 	IMUL3L  $0x08, 4(BX)(R9*4), R12
 	IMUL3L  $0x08, 8(BX)(R9*4), R13
@@ -18688,13 +19299,13 @@ loop702:
 	VADDPD  Y3, Y1, Y1
 	ADDQ    $0x04, R9
 
-test703:
+test717:
 	LEAQ 4(R9), R11
 	CMPQ R11, R10
-	JLE  loop702
-	JMP  test705
+	JLE  loop716
+	JMP  test719
 
-loop704:
+loop718:
 	IMUL3L  $0x08, (BX)(R9*4), R11
 	VMOVUPD (CX)(R11*8), Y2
 	VMOVUPD 32(CX)(R11*8), Y3
@@ -18702,25 +19313,25 @@ loop704:
 	VADDPD  Y3, Y1, Y1
 	ADDQ    $0x01, R9
 
-test705:
+test719:
 	LEAQ 1(R9), R11
 	CMPQ R11, R10
-	JLE  loop704
+	JLE  loop718
 
-none701:
+none715:
 	VMOVUPD Y0, (SI)
 	VMOVUPD Y1, 32(SI)
 	ADDQ    $0x40, SI
 	ADDQ    $0x00000001, AX
 
-test700:
+test714:
 	CMPQ AX, R8
-	JLE  loop699
+	JLE  loop713
 
-end691:
+end705:
 	VZEROUPPER
 
-other689:
+other703:
 	RET
 
 // func sparseAddsRows(perRow []float64, perColumn []float64, rows []int32, start []int, column []int32, entries []float64, width int)
@@ -18728,7 +19339,7 @@ other689:
 TEXT ·sparseAddsRows(SB), NOSPLIT, $0-152
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other706
+	JNE  other720
 	MOVQ perColumn_base+24(FP), CX
 	MOVQ rows_base+48(FP), DX
 	MOVQ column_base+96(FP), BX
@@ -18738,23 +19349,23 @@ TEXT ·sparseAddsRows(SB), NOSPLIT, $0-152
 	DECQ DI
 	MOVQ entries_len+128(FP), R8
 	CMPQ R8, $0x00
-	JEQ  ones707
+	JEQ  ones721
 	MOVQ perRow_base+0(FP), R8
 	MOVQ rows_len+56(FP), R9
 	LEAQ -1(R9), R9
-	JMP  test710
+	JMP  test724
 
-loop709:
+loop723:
 	VMOVUPD (R8), Z0
 	MOVLQSX (DX)(AX*4), R11
 	CMPQ    R11, DI
-	JCC     none711
+	JCC     none725
 	MOVQ    start_base+72(FP), R12
 	MOVQ    (R12)(R11*8), R10
 	MOVQ    8(R12)(R11*8), R11
-	JMP     test713
+	JMP     test727
 
-loop712:
+loop726:
 	IMUL3L       $0x08, (BX)(R10*4), R12
 	IMUL3L       $0x08, 4(BX)(R10*4), R13
 	IMUL3L       $0x08, 8(BX)(R10*4), R14
@@ -18781,13 +19392,13 @@ loop712:
 	VMOVUPD      Z1, (CX)(R15*8)
 	ADDQ         $0x04, R10
 
-test713:
+test727:
 	LEAQ 4(R10), R12
 	CMPQ R12, R11
-	JLE  loop712
-	JMP  test715
+	JLE  loop726
+	JMP  test729
 
-loop714:
+loop728:
 	IMUL3L       $0x08, (BX)(R10*4), R12
 	VMOVUPD      (CX)(R12*8), Z1
 	VBROADCASTSD (SI)(R10*8), Z2
@@ -18796,37 +19407,37 @@ loop714:
 	VMOVUPD      Z1, (CX)(R12*8)
 	ADDQ         $0x01, R10
 
-test715:
+test729:
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JLE  loop714
+	JLE  loop728
 
-none711:
+none725:
 	ADDQ $0x40, R8
 	ADDQ $0x00000001, AX
 
-test710:
+test724:
 	CMPQ AX, R9
-	JLE  loop709
-	JMP  end708
+	JLE  loop723
+	JMP  end722
 
-ones707:
+ones721:
 	MOVQ perRow_base+0(FP), SI
 	MOVQ rows_len+56(FP), R8
 	LEAQ -1(R8), R8
-	JMP  test717
+	JMP  test731
 
-loop716:
+loop730:
 	VMOVUPD (SI), Z0
 	MOVLQSX (DX)(AX*4), R10
 	CMPQ    R10, DI
-	JCC     none718
+	JCC     none732
 	MOVQ    start_base+72(FP), R11
 	MOVQ    (R11)(R10*8), R9
 	MOVQ    8(R11)(R10*8), R10
-	JMP     test720
+	JMP     test734
 
-loop719:
+loop733:
 	IMUL3L  $0x08, (BX)(R9*4), R11
 	IMUL3L  $0x08, 4(BX)(R9*4), R12
 	IMUL3L  $0x08, 8(BX)(R9*4), R13
@@ -18845,38 +19456,38 @@ loop719:
 	VMOVUPD Z1, (CX)(R14*8)
 	ADDQ    $0x04, R9
 
-test720:
+test734:
 	LEAQ 4(R9), R11
 	CMPQ R11, R10
-	JLE  loop719
-	JMP  test722
+	JLE  loop733
+	JMP  test736
 
-loop721:
+loop735:
 	IMUL3L  $0x08, (BX)(R9*4), R11
 	VMOVUPD (CX)(R11*8), Z1
 	VADDPD  Z0, Z1, Z1
 	VMOVUPD Z1, (CX)(R11*8)
 	ADDQ    $0x01, R9
 
-test722:
+test736:
 	LEAQ 1(R9), R11
 	CMPQ R11, R10
-	JLE  loop721
+	JLE  loop735
 
-none718:
+none732:
 	ADDQ $0x40, SI
 	ADDQ $0x00000001, AX
 
-test717:
+test731:
 	CMPQ AX, R8
-	JLE  loop716
+	JLE  loop730
 
-end708:
+end722:
 	VZEROUPPER
 
-other706:
+other720:
 	CMPB ·active+0(SB), $0x01
-	JNE  other723
+	JNE  other737
 	MOVQ perColumn_base+24(FP), CX
 	MOVQ rows_base+48(FP), DX
 	MOVQ column_base+96(FP), BX
@@ -18886,24 +19497,24 @@ other706:
 	DECQ DI
 	MOVQ entries_len+128(FP), R8
 	CMPQ R8, $0x00
-	JEQ  ones724
+	JEQ  ones738
 	MOVQ perRow_base+0(FP), R8
 	MOVQ rows_len+56(FP), R9
 	LEAQ -1(R9), R9
-	JMP  test727
+	JMP  test741
 
-loop726:
+loop740:
 	VMOVUPD (R8), Y0
 	VMOVUPD 32(R8), Y1
 	MOVLQSX (DX)(AX*4), R11
 	CMPQ    R11, DI
-	JCC     none728
+	JCC     none742
 	MOVQ    start_base+72(FP), R12
 	MOVQ    (R12)(R11*8), R10
 	MOVQ    8(R12)(R11*8), R11
-	JMP     test730
+	JMP     test744
 
-loop729:
+loop743:
 	IMUL3L       $0x08, (BX)(R10*4), R12
 	IMUL3L       $0x08, 4(BX)(R10*4), R13
 	IMUL3L       $0x08, 8(BX)(R10*4), R14
@@ -18946,13 +19557,13 @@ loop729:
 	VMOVUPD      Y3, 32(CX)(R15*8)
 	ADDQ         $0x04, R10
 
-test730:
+test744:
 	LEAQ 4(R10), R12
 	CMPQ R12, R11
-	JLE  loop729
-	JMP  test732
+	JLE  loop743
+	JMP  test746
 
-loop731:
+loop745:
 	IMUL3L       $0x08, (BX)(R10*4), R12
 	VMOVUPD      (CX)(R12*8), Y2
 	VMOVUPD      32(CX)(R12*8), Y3
@@ -18965,38 +19576,38 @@ loop731:
 	VMOVUPD      Y3, 32(CX)(R12*8)
 	ADDQ         $0x01, R10
 
-test732:
+test746:
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JLE  loop731
+	JLE  loop745
 
-none728:
+none742:
 	ADDQ $0x40, R8
 	ADDQ $0x00000001, AX
 
-test727:
+test741:
 	CMPQ AX, R9
-	JLE  loop726
-	JMP  end725
+	JLE  loop740
+	JMP  end739
 
-ones724:
+ones738:
 	MOVQ perRow_base+0(FP), SI
 	MOVQ rows_len+56(FP), R8
 	LEAQ -1(R8), R8
-	JMP  test734
+	JMP  test748
 
-loop733:
+loop747:
 	VMOVUPD (SI), Y0
 	VMOVUPD 32(SI), Y1
 	MOVLQSX (DX)(AX*4), R10
 	CMPQ    R10, DI
-	JCC     none735
+	JCC     none749
 	MOVQ    start_base+72(FP), R11
 	MOVQ    (R11)(R10*8), R9
 	MOVQ    8(R11)(R10*8), R10
-	JMP     test737
+	JMP     test751
 
-loop736:
+loop750:
 	IMUL3L  $0x08, (BX)(R9*4), R11
 	IMUL3L  $0x08, 4(BX)(R9*4), R12
 	IMUL3L  $0x08, 8(BX)(R9*4), R13
@@ -19027,13 +19638,13 @@ loop736:
 	VMOVUPD Y3, 32(CX)(R14*8)
 	ADDQ    $0x04, R9
 
-test737:
+test751:
 	LEAQ 4(R9), R11
 	CMPQ R11, R10
-	JLE  loop736
-	JMP  test739
+	JLE  loop750
+	JMP  test753
 
-loop738:
+loop752:
 	IMUL3L  $0x08, (BX)(R9*4), R11
 	VMOVUPD (CX)(R11*8), Y2
 	VMOVUPD 32(CX)(R11*8), Y3
@@ -19043,23 +19654,23 @@ loop738:
 	VMOVUPD Y3, 32(CX)(R11*8)
 	ADDQ    $0x01, R9
 
-test739:
+test753:
 	LEAQ 1(R9), R11
 	CMPQ R11, R10
-	JLE  loop738
+	JLE  loop752
 
-none735:
+none749:
 	ADDQ $0x40, SI
 	ADDQ $0x00000001, AX
 
-test734:
+test748:
 	CMPQ AX, R8
-	JLE  loop733
+	JLE  loop747
 
-end725:
+end739:
 	VZEROUPPER
 
-other723:
+other737:
 	RET
 
 // func sparseDots(perRow []float64, perColumn []float64, rows []int32, start []int, column []int32, entries []float64, width int)
@@ -19067,7 +19678,7 @@ other723:
 TEXT ·sparseDots(SB), NOSPLIT, $8-152
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other740
+	JNE  other754
 	MOVQ perColumn_base+24(FP), CX
 	MOVQ rows_base+48(FP), DX
 	MOVQ column_base+96(FP), BX
@@ -19077,359 +19688,22 @@ TEXT ·sparseDots(SB), NOSPLIT, $8-152
 	DECQ R8
 	MOVQ entries_len+128(FP), R9
 	CMPQ R9, $0x00
-	JEQ  ones741
+	JEQ  ones755
 	MOVQ perRow_base+0(FP), R9
 	CMPQ DI, $0x08
-	JNE  narrow743
+	JNE  narrow757
 	MOVQ rows_len+56(FP), R10
 	LEAQ -1(R10), R10
-	JMP  test746
-
-loop745:
-	LEAQ       8(AX), R11
-	MOVQ       rows_len+56(FP), R12
-	CMPQ       R11, R12
-	JGE        none747
-	MOVLQSX    (DX)(R11*4), R11
-	CMPQ       R11, R8
-	JCC        none747
-	MOVQ       start_base+72(FP), R12
-	MOVQ       (R12)(R11*8), R11
-	PREFETCHT0 (BX)(R11*4)
-	PREFETCHT0 64(BX)(R11*4)
-	PREFETCHT0 (SI)(R11*8)
-	PREFETCHT0 64(SI)(R11*8)
-	PREFETCHT0 128(SI)(R11*8)
-	PREFETCHT0 192(SI)(R11*8)
-
-none747:
-	VXORPD  X0, X0, X0
-	MOVLQSX (DX)(AX*4), R12
-	CMPQ    R12, R8
-	JCC     none748
-	MOVQ    start_base+72(FP), R13
-	MOVQ    (R13)(R12*8), R11
-	MOVQ    8(R13)(R12*8), R12
-	JMP     test750
-
-loop749:
-	IMUL3L $0x08, (BX)(R11*4), R13
-	IMUL3L $0x08, 4(BX)(R11*4), R14
-	IMUL3L $0x08, 8(BX)(R11*4), R15
-	IMUL3L $0x08, 12(BX)(R11*4), BP
-	VMOVSD (CX)(R13*8), X1
-	VMULSD (SI)(R11*8), X1, X1
-	VADDSD X1, X0, X0
-	VMOVSD (CX)(R14*8), X1
-	VMULSD 8(SI)(R11*8), X1, X1
-	VADDSD X1, X0, X0
-	VMOVSD (CX)(R15*8), X1
-	VMULSD 16(SI)(R11*8), X1, X1
-	VADDSD X1, X0, X0
-	VMOVSD (CX)(BP*8), X1
-	VMULSD 24(SI)(R11*8), X1, X1
-	VADDSD X1, X0, X0
-	ADDQ   $0x04, R11
-
-test750:
-	LEAQ 4(R11), R13
-	CMPQ R13, R12
-	JLE  loop749
-	JMP  test752
-
-loop751:
-	IMUL3L $0x08, (BX)(R11*4), R13
-	VMOVSD (CX)(R13*8), X1
-	VMULSD (SI)(R11*8), X1, X1
-	VADDSD X1, X0, X0
-	ADDQ   $0x01, R11
-
-test752:
-	LEAQ 1(R11), R13
-	CMPQ R13, R12
-	JLE  loop751
-
-none748:
-	VMOVSD  X0, (R9)(AX*8)
-	MOVQ    perColumn_base+24(FP), R11
-	ADDQ    $0x08, CX
-	LEAQ    (R11)(DI*8), R12
-	CMPQ    CX, R12
-	CMOVQEQ R11, CX
-	ADDQ    $0x00000001, AX
-
-test746:
-	CMPQ AX, R10
-	JLE  loop745
-	JMP  end744
-
-narrow743:
-	MOVQ rows_len+56(FP), R10
-	LEAQ -1(R10), R10
-	JMP  test754
-
-loop753:
-	LEAQ       8(AX), R11
-	MOVQ       rows_len+56(FP), R12
-	CMPQ       R11, R12
-	JGE        none755
-	MOVLQSX    (DX)(R11*4), R11
-	CMPQ       R11, R8
-	JCC        none755
-	MOVQ       start_base+72(FP), R12
-	MOVQ       (R12)(R11*8), R11
-	PREFETCHT0 (BX)(R11*4)
-	PREFETCHT0 64(BX)(R11*4)
-	PREFETCHT0 (SI)(R11*8)
-	PREFETCHT0 64(SI)(R11*8)
-	PREFETCHT0 128(SI)(R11*8)
-	PREFETCHT0 192(SI)(R11*8)
-
-none755:
-	VXORPD  X0, X0, X0
-	MOVLQSX (DX)(AX*4), R12
-	CMPQ    R12, R8
-	JCC     none756
-	MOVQ    start_base+72(FP), R13
-	MOVQ    (R13)(R12*8), R11
-	MOVQ    8(R13)(R12*8), R12
-	JMP     test758
-
-loop757:
-	MOVLQSX (BX)(R11*4), R13
-	IMULQ   DI, R13
-	MOVLQSX 4(BX)(R11*4), R14
-	IMULQ   DI, R14
-	MOVLQSX 8(BX)(R11*4), R15
-	IMULQ   DI, R15
-	MOVLQSX 12(BX)(R11*4), BP
-	IMULQ   DI, BP
-	VMOVSD  (CX)(R13*8), X1
-	VMULSD  (SI)(R11*8), X1, X1
-	VADDSD  X1, X0, X0
-	VMOVSD  (CX)(R14*8), X1
-	VMULSD  8(SI)(R11*8), X1, X1
-	VADDSD  X1, X0, X0
-	VMOVSD  (CX)(R15*8), X1
-	VMULSD  16(SI)(R11*8), X1, X1
-	VADDSD  X1, X0, X0
-	VMOVSD  (CX)(BP*8), X1
-	VMULSD  24(SI)(R11*8), X1, X1
-	VADDSD  X1, X0, X0
-	ADDQ    $0x04, R11
-
-test758:
-	LEAQ 4(R11), R13
-	CMPQ R13, R12
-	JLE  loop757
 	JMP  test760
 
 loop759:
-	MOVLQSX (BX)(R11*4), R13
-	IMULQ   DI, R13
-	VMOVSD  (CX)(R13*8), X1
-	VMULSD  (SI)(R11*8), X1, X1
-	VADDSD  X1, X0, X0
-	ADDQ    $0x01, R11
-
-test760:
-	LEAQ 1(R11), R13
-	CMPQ R13, R12
-	JLE  loop759
-
-none756:
-	VMOVSD  X0, (R9)(AX*8)
-	MOVQ    perColumn_base+24(FP), R11
-	ADDQ    $0x08, CX
-	LEAQ    (R11)(DI*8), R12
-	CMPQ    CX, R12
-	CMOVQEQ R11, CX
-	ADDQ    $0x00000001, AX
-
-test754:
-	CMPQ AX, R10
-	JLE  loop753
-
-end744:
-	JMP end742
-
-ones741:
-	MOVQ perRow_base+0(FP), SI
-	CMPQ DI, $0x08
-	JNE  narrow761
-	MOVQ rows_len+56(FP), R9
-	LEAQ -1(R9), R9
-	JMP  test764
-
-loop763:
-	LEAQ       8(AX), R10
-	MOVQ       rows_len+56(FP), R11
-	CMPQ       R10, R11
-	JGE        none765
-	MOVLQSX    (DX)(R10*4), R10
-	CMPQ       R10, R8
-	JCC        none765
-	MOVQ       start_base+72(FP), R11
-	MOVQ       (R11)(R10*8), R10
-	PREFETCHT0 (BX)(R10*4)
-	PREFETCHT0 64(BX)(R10*4)
-
-none765:
-	VXORPD  X0, X0, X0
-	MOVLQSX (DX)(AX*4), R11
-	CMPQ    R11, R8
-	JCC     none766
-	MOVQ    start_base+72(FP), R12
-	MOVQ    (R12)(R11*8), R10
-	MOVQ    8(R12)(R11*8), R11
-	JMP     test768
-
-loop767:
-	IMUL3L $0x08, (BX)(R10*4), R12
-	IMUL3L $0x08, 4(BX)(R10*4), R13
-	IMUL3L $0x08, 8(BX)(R10*4), R14
-	IMUL3L $0x08, 12(BX)(R10*4), R15
-	VADDSD (CX)(R12*8), X0, X0
-	VADDSD (CX)(R13*8), X0, X0
-	VADDSD (CX)(R14*8), X0, X0
-	VADDSD (CX)(R15*8), X0, X0
-	ADDQ   $0x04, R10
-
-test768:
-	LEAQ 4(R10), R12
-	CMPQ R12, R11
-	JLE  loop767
-	JMP  test770
-
-loop769:
-	IMUL3L $0x08, (BX)(R10*4), R12
-	VADDSD (CX)(R12*8), X0, X0
-	ADDQ   $0x01, R10
-
-test770:
-	LEAQ 1(R10), R12
-	CMPQ R12, R11
-	JLE  loop769
-
-none766:
-	VMOVSD  X0, (SI)(AX*8)
-	MOVQ    perColumn_base+24(FP), R10
-	ADDQ    $0x08, CX
-	LEAQ    (R10)(DI*8), R11
-	CMPQ    CX, R11
-	CMOVQEQ R10, CX
-	ADDQ    $0x00000001, AX
-
-test764:
-	CMPQ AX, R9
-	JLE  loop763
-	JMP  end762
-
-narrow761:
-	MOVQ rows_len+56(FP), R9
-	LEAQ -1(R9), R9
-	JMP  test772
-
-loop771:
-	LEAQ       8(AX), R10
-	MOVQ       rows_len+56(FP), R11
-	CMPQ       R10, R11
-	JGE        none773
-	MOVLQSX    (DX)(R10*4), R10
-	CMPQ       R10, R8
-	JCC        none773
-	MOVQ       start_base+72(FP), R11
-	MOVQ       (R11)(R10*8), R10
-	PREFETCHT0 (BX)(R10*4)
-	PREFETCHT0 64(BX)(R10*4)
-
-none773:
-	VXORPD  X0, X0, X0
-	MOVLQSX (DX)(AX*4), R11
-	CMPQ    R11, R8
-	JCC     none774
-	MOVQ    start_base+72(FP), R12
-	MOVQ    (R12)(R11*8), R10
-	MOVQ    8(R12)(R11*8), R11
-	JMP     test776
-
-loop775:
-	MOVLQSX (BX)(R10*4), R12
-	IMULQ   DI, R12
-	MOVLQSX 4(BX)(R10*4), R13
-	IMULQ   DI, R13
-	MOVLQSX 8(BX)(R10*4), R14
-	IMULQ   DI, R14
-	MOVLQSX 12(BX)(R10*4), R15
-	IMULQ   DI, R15
-	VADDSD  (CX)(R12*8), X0, X0
-	VADDSD  (CX)(R13*8), X0, X0
-	VADDSD  (CX)(R14*8), X0, X0
-	VADDSD  (CX)(R15*8), X0, X0
-	ADDQ    $0x04, R10
-
-test776:
-	LEAQ 4(R10), R12
-	CMPQ R12, R11
-	JLE  loop775
-	JMP  test778
-
-loop777:
-	MOVLQSX (BX)(R10*4), R12
-	IMULQ   DI, R12
-	VADDSD  (CX)(R12*8), X0, X0
-	ADDQ    $0x01, R10
-
-test778:
-	LEAQ 1(R10), R12
-	CMPQ R12, R11
-	JLE  loop777
-
-none774:
-	VMOVSD  X0, (SI)(AX*8)
-	MOVQ    perColumn_base+24(FP), R10
-	ADDQ    $0x08, CX
-	LEAQ    (R10)(DI*8), R11
-	CMPQ    CX, R11
-	CMOVQEQ R10, CX
-	ADDQ    $0x00000001, AX
-
-test772:
-	CMPQ AX, R9
-	JLE  loop771
-
-end762:
-end742:
-	VZEROUPPER
-
-other740:
-	CMPB ·active+0(SB), $0x01
-	JNE  other779
-	MOVQ perColumn_base+24(FP), CX
-	MOVQ rows_base+48(FP), DX
-	MOVQ column_base+96(FP), BX
-	MOVQ entries_base+120(FP), SI
-	MOVQ width+144(FP), DI
-	MOVQ start_len+80(FP), R8
-	DECQ R8
-	MOVQ entries_len+128(FP), R9
-	CMPQ R9, $0x00
-	JEQ  ones780
-	MOVQ perRow_base+0(FP), R9
-	CMPQ DI, $0x08
-	JNE  narrow782
-	MOVQ rows_len+56(FP), R10
-	LEAQ -1(R10), R10
-	JMP  test785
-
-loop784:
 	LEAQ       8(AX), R11
 	MOVQ       rows_len+56(FP), R12
 	CMPQ       R11, R12
-	JGE        none786
+	JGE        none761
 	MOVLQSX    (DX)(R11*4), R11
 	CMPQ       R11, R8
-	JCC        none786
+	JCC        none761
 	MOVQ       start_base+72(FP), R12
 	MOVQ       (R12)(R11*8), R11
 	PREFETCHT0 (BX)(R11*4)
@@ -19439,17 +19713,17 @@ loop784:
 	PREFETCHT0 128(SI)(R11*8)
 	PREFETCHT0 192(SI)(R11*8)
 
-none786:
+none761:
 	VXORPD  X0, X0, X0
 	MOVLQSX (DX)(AX*4), R12
 	CMPQ    R12, R8
-	JCC     none787
+	JCC     none762
 	MOVQ    start_base+72(FP), R13
 	MOVQ    (R13)(R12*8), R11
 	MOVQ    8(R13)(R12*8), R12
-	JMP     test789
+	JMP     test764
 
-loop788:
+loop763:
 	IMUL3L $0x08, (BX)(R11*4), R13
 	IMUL3L $0x08, 4(BX)(R11*4), R14
 	IMUL3L $0x08, 8(BX)(R11*4), R15
@@ -19468,25 +19742,25 @@ loop788:
 	VADDSD X1, X0, X0
 	ADDQ   $0x04, R11
 
-test789:
+test764:
 	LEAQ 4(R11), R13
 	CMPQ R13, R12
-	JLE  loop788
-	JMP  test791
+	JLE  loop763
+	JMP  test766
 
-loop790:
+loop765:
 	IMUL3L $0x08, (BX)(R11*4), R13
 	VMOVSD (CX)(R13*8), X1
 	VMULSD (SI)(R11*8), X1, X1
 	VADDSD X1, X0, X0
 	ADDQ   $0x01, R11
 
-test791:
+test766:
 	LEAQ 1(R11), R13
 	CMPQ R13, R12
-	JLE  loop790
+	JLE  loop765
 
-none787:
+none762:
 	VMOVSD  X0, (R9)(AX*8)
 	MOVQ    perColumn_base+24(FP), R11
 	ADDQ    $0x08, CX
@@ -19495,24 +19769,24 @@ none787:
 	CMOVQEQ R11, CX
 	ADDQ    $0x00000001, AX
 
-test785:
+test760:
 	CMPQ AX, R10
-	JLE  loop784
-	JMP  end783
+	JLE  loop759
+	JMP  end758
 
-narrow782:
+narrow757:
 	MOVQ rows_len+56(FP), R10
 	LEAQ -1(R10), R10
-	JMP  test793
+	JMP  test768
 
-loop792:
+loop767:
 	LEAQ       8(AX), R11
 	MOVQ       rows_len+56(FP), R12
 	CMPQ       R11, R12
-	JGE        none794
+	JGE        none769
 	MOVLQSX    (DX)(R11*4), R11
 	CMPQ       R11, R8
-	JCC        none794
+	JCC        none769
 	MOVQ       start_base+72(FP), R12
 	MOVQ       (R12)(R11*8), R11
 	PREFETCHT0 (BX)(R11*4)
@@ -19522,17 +19796,17 @@ loop792:
 	PREFETCHT0 128(SI)(R11*8)
 	PREFETCHT0 192(SI)(R11*8)
 
-none794:
+none769:
 	VXORPD  X0, X0, X0
 	MOVLQSX (DX)(AX*4), R12
 	CMPQ    R12, R8
-	JCC     none795
+	JCC     none770
 	MOVQ    start_base+72(FP), R13
 	MOVQ    (R13)(R12*8), R11
 	MOVQ    8(R13)(R12*8), R12
-	JMP     test797
+	JMP     test772
 
-loop796:
+loop771:
 	MOVLQSX (BX)(R11*4), R13
 	IMULQ   DI, R13
 	MOVLQSX 4(BX)(R11*4), R14
@@ -19555,13 +19829,13 @@ loop796:
 	VADDSD  X1, X0, X0
 	ADDQ    $0x04, R11
 
-test797:
+test772:
 	LEAQ 4(R11), R13
 	CMPQ R13, R12
-	JLE  loop796
-	JMP  test799
+	JLE  loop771
+	JMP  test774
 
-loop798:
+loop773:
 	MOVLQSX (BX)(R11*4), R13
 	IMULQ   DI, R13
 	VMOVSD  (CX)(R13*8), X1
@@ -19569,12 +19843,12 @@ loop798:
 	VADDSD  X1, X0, X0
 	ADDQ    $0x01, R11
 
-test799:
+test774:
 	LEAQ 1(R11), R13
 	CMPQ R13, R12
-	JLE  loop798
+	JLE  loop773
 
-none795:
+none770:
 	VMOVSD  X0, (R9)(AX*8)
 	MOVQ    perColumn_base+24(FP), R11
 	ADDQ    $0x08, CX
@@ -19583,45 +19857,45 @@ none795:
 	CMOVQEQ R11, CX
 	ADDQ    $0x00000001, AX
 
-test793:
+test768:
 	CMPQ AX, R10
-	JLE  loop792
+	JLE  loop767
 
-end783:
-	JMP end781
+end758:
+	JMP end756
 
-ones780:
+ones755:
 	MOVQ perRow_base+0(FP), SI
 	CMPQ DI, $0x08
-	JNE  narrow800
+	JNE  narrow775
 	MOVQ rows_len+56(FP), R9
 	LEAQ -1(R9), R9
-	JMP  test803
+	JMP  test778
 
-loop802:
+loop777:
 	LEAQ       8(AX), R10
 	MOVQ       rows_len+56(FP), R11
 	CMPQ       R10, R11
-	JGE        none804
+	JGE        none779
 	MOVLQSX    (DX)(R10*4), R10
 	CMPQ       R10, R8
-	JCC        none804
+	JCC        none779
 	MOVQ       start_base+72(FP), R11
 	MOVQ       (R11)(R10*8), R10
 	PREFETCHT0 (BX)(R10*4)
 	PREFETCHT0 64(BX)(R10*4)
 
-none804:
+none779:
 	VXORPD  X0, X0, X0
 	MOVLQSX (DX)(AX*4), R11
 	CMPQ    R11, R8
-	JCC     none805
+	JCC     none780
 	MOVQ    start_base+72(FP), R12
 	MOVQ    (R12)(R11*8), R10
 	MOVQ    8(R12)(R11*8), R11
-	JMP     test807
+	JMP     test782
 
-loop806:
+loop781:
 	IMUL3L $0x08, (BX)(R10*4), R12
 	IMUL3L $0x08, 4(BX)(R10*4), R13
 	IMUL3L $0x08, 8(BX)(R10*4), R14
@@ -19632,23 +19906,23 @@ loop806:
 	VADDSD (CX)(R15*8), X0, X0
 	ADDQ   $0x04, R10
 
-test807:
+test782:
 	LEAQ 4(R10), R12
 	CMPQ R12, R11
-	JLE  loop806
-	JMP  test809
+	JLE  loop781
+	JMP  test784
 
-loop808:
+loop783:
 	IMUL3L $0x08, (BX)(R10*4), R12
 	VADDSD (CX)(R12*8), X0, X0
 	ADDQ   $0x01, R10
 
-test809:
+test784:
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JLE  loop808
+	JLE  loop783
 
-none805:
+none780:
 	VMOVSD  X0, (SI)(AX*8)
 	MOVQ    perColumn_base+24(FP), R10
 	ADDQ    $0x08, CX
@@ -19657,40 +19931,40 @@ none805:
 	CMOVQEQ R10, CX
 	ADDQ    $0x00000001, AX
 
-test803:
+test778:
 	CMPQ AX, R9
-	JLE  loop802
-	JMP  end801
+	JLE  loop777
+	JMP  end776
 
-narrow800:
+narrow775:
 	MOVQ rows_len+56(FP), R9
 	LEAQ -1(R9), R9
-	JMP  test811
+	JMP  test786
 
-loop810:
+loop785:
 	LEAQ       8(AX), R10
 	MOVQ       rows_len+56(FP), R11
 	CMPQ       R10, R11
-	JGE        none812
+	JGE        none787
 	MOVLQSX    (DX)(R10*4), R10
 	CMPQ       R10, R8
-	JCC        none812
+	JCC        none787
 	MOVQ       start_base+72(FP), R11
 	MOVQ       (R11)(R10*8), R10
 	PREFETCHT0 (BX)(R10*4)
 	PREFETCHT0 64(BX)(R10*4)
 
-none812:
+none787:
 	VXORPD  X0, X0, X0
 	MOVLQSX (DX)(AX*4), R11
 	CMPQ    R11, R8
-	JCC     none813
+	JCC     none788
 	MOVQ    start_base+72(FP), R12
 	MOVQ    (R12)(R11*8), R10
 	MOVQ    8(R12)(R11*8), R11
-	JMP     test815
+	JMP     test790
 
-loop814:
+loop789:
 	MOVLQSX (BX)(R10*4), R12
 	IMULQ   DI, R12
 	MOVLQSX 4(BX)(R10*4), R13
@@ -19705,24 +19979,24 @@ loop814:
 	VADDSD  (CX)(R15*8), X0, X0
 	ADDQ    $0x04, R10
 
-test815:
+test790:
 	LEAQ 4(R10), R12
 	CMPQ R12, R11
-	JLE  loop814
-	JMP  test817
+	JLE  loop789
+	JMP  test792
 
-loop816:
+loop791:
 	MOVLQSX (BX)(R10*4), R12
 	IMULQ   DI, R12
 	VADDSD  (CX)(R12*8), X0, X0
 	ADDQ    $0x01, R10
 
-test817:
+test792:
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JLE  loop816
+	JLE  loop791
 
-none813:
+none788:
 	VMOVSD  X0, (SI)(AX*8)
 	MOVQ    perColumn_base+24(FP), R10
 	ADDQ    $0x08, CX
@@ -19731,15 +20005,352 @@ none813:
 	CMOVQEQ R10, CX
 	ADDQ    $0x00000001, AX
 
-test811:
+test786:
 	CMPQ AX, R9
-	JLE  loop810
+	JLE  loop785
 
-end801:
-end781:
+end776:
+end756:
 	VZEROUPPER
 
-other779:
+other754:
+	CMPB ·active+0(SB), $0x01
+	JNE  other793
+	MOVQ perColumn_base+24(FP), CX
+	MOVQ rows_base+48(FP), DX
+	MOVQ column_base+96(FP), BX
+	MOVQ entries_base+120(FP), SI
+	MOVQ width+144(FP), DI
+	MOVQ start_len+80(FP), R8
+	DECQ R8
+	MOVQ entries_len+128(FP), R9
+	CMPQ R9, $0x00
+	JEQ  ones794
+	MOVQ perRow_base+0(FP), R9
+	CMPQ DI, $0x08
+	JNE  narrow796
+	MOVQ rows_len+56(FP), R10
+	LEAQ -1(R10), R10
+	JMP  test799
+
+loop798:
+	LEAQ       8(AX), R11
+	MOVQ       rows_len+56(FP), R12
+	CMPQ       R11, R12
+	JGE        none800
+	MOVLQSX    (DX)(R11*4), R11
+	CMPQ       R11, R8
+	JCC        none800
+	MOVQ       start_base+72(FP), R12
+	MOVQ       (R12)(R11*8), R11
+	PREFETCHT0 (BX)(R11*4)
+	PREFETCHT0 64(BX)(R11*4)
+	PREFETCHT0 (SI)(R11*8)
+	PREFETCHT0 64(SI)(R11*8)
+	PREFETCHT0 128(SI)(R11*8)
+	PREFETCHT0 192(SI)(R11*8)
+
+none800:
+	VXORPD  X0, X0, X0
+	MOVLQSX (DX)(AX*4), R12
+	CMPQ    R12, R8
+	JCC     none801
+	MOVQ    start_base+72(FP), R13
+	MOVQ    (R13)(R12*8), R11
+	MOVQ    8(R13)(R12*8), R12
+	JMP     test803
+
+loop802:
+	IMUL3L $0x08, (BX)(R11*4), R13
+	IMUL3L $0x08, 4(BX)(R11*4), R14
+	IMUL3L $0x08, 8(BX)(R11*4), R15
+	IMUL3L $0x08, 12(BX)(R11*4), BP
+	VMOVSD (CX)(R13*8), X1
+	VMULSD (SI)(R11*8), X1, X1
+	VADDSD X1, X0, X0
+	VMOVSD (CX)(R14*8), X1
+	VMULSD 8(SI)(R11*8), X1, X1
+	VADDSD X1, X0, X0
+	VMOVSD (CX)(R15*8), X1
+	VMULSD 16(SI)(R11*8), X1, X1
+	VADDSD X1, X0, X0
+	VMOVSD (CX)(BP*8), X1
+	VMULSD 24(SI)(R11*8), X1, X1
+	VADDSD X1, X0, X0
+	ADDQ   $0x04, R11
+
+test803:
+	LEAQ 4(R11), R13
+	CMPQ R13, R12
+	JLE  loop802
+	JMP  test805
+
+loop804:
+	IMUL3L $0x08, (BX)(R11*4), R13
+	VMOVSD (CX)(R13*8), X1
+	VMULSD (SI)(R11*8), X1, X1
+	VADDSD X1, X0, X0
+	ADDQ   $0x01, R11
+
+test805:
+	LEAQ 1(R11), R13
+	CMPQ R13, R12
+	JLE  loop804
+
+none801:
+	VMOVSD  X0, (R9)(AX*8)
+	MOVQ    perColumn_base+24(FP), R11
+	ADDQ    $0x08, CX
+	LEAQ    (R11)(DI*8), R12
+	CMPQ    CX, R12
+	CMOVQEQ R11, CX
+	ADDQ    $0x00000001, AX
+
+test799:
+	CMPQ AX, R10
+	JLE  loop798
+	JMP  end797
+
+narrow796:
+	MOVQ rows_len+56(FP), R10
+	LEAQ -1(R10), R10
+	JMP  test807
+
+loop806:
+	LEAQ       8(AX), R11
+	MOVQ       rows_len+56(FP), R12
+	CMPQ       R11, R12
+	JGE        none808
+	MOVLQSX    (DX)(R11*4), R11
+	CMPQ       R11, R8
+	JCC        none808
+	MOVQ       start_base+72(FP), R12
+	MOVQ       (R12)(R11*8), R11
+	PREFETCHT0 (BX)(R11*4)
+	PREFETCHT0 64(BX)(R11*4)
+	PREFETCHT0 (SI)(R11*8)
+	PREFETCHT0 64(SI)(R11*8)
+	PREFETCHT0 128(SI)(R11*8)
+	PREFETCHT0 192(SI)(R11*8)
+
+none808:
+	VXORPD  X0, X0, X0
+	MOVLQSX (DX)(AX*4), R12
+	CMPQ    R12, R8
+	JCC     none809
+	MOVQ    start_base+72(FP), R13
+	MOVQ    (R13)(R12*8), R11
+	MOVQ    8(R13)(R12*8), R12
+	JMP     test811
+
+loop810:
+	MOVLQSX (BX)(R11*4), R13
+	IMULQ   DI, R13
+	MOVLQSX 4(BX)(R11*4), R14
+	IMULQ   DI, R14
+	MOVLQSX 8(BX)(R11*4), R15
+	IMULQ   DI, R15
+	MOVLQSX 12(BX)(R11*4), BP
+	IMULQ   DI, BP
+	VMOVSD  (CX)(R13*8), X1
+	VMULSD  (SI)(R11*8), X1, X1
+	VADDSD  X1, X0, X0
+	VMOVSD  (CX)(R14*8), X1
+	VMULSD  8(SI)(R11*8), X1, X1
+	VADDSD  X1, X0, X0
+	VMOVSD  (CX)(R15*8), X1
+	VMULSD  16(SI)(R11*8), X1, X1
+	VADDSD  X1, X0, X0
+	VMOVSD  (CX)(BP*8), X1
+	VMULSD  24(SI)(R11*8), X1, X1
+	VADDSD  X1, X0, X0
+	ADDQ    $0x04, R11
+
+test811:
+	LEAQ 4(R11), R13
+	CMPQ R13, R12
+	JLE  loop810
+	JMP  test813
+
+loop812:
+	MOVLQSX (BX)(R11*4), R13
+	IMULQ   DI, R13
+	VMOVSD  (CX)(R13*8), X1
+	VMULSD  (SI)(R11*8), X1, X1
+	VADDSD  X1, X0, X0
+	ADDQ    $0x01, R11
+
+test813:
+	LEAQ 1(R11), R13
+	CMPQ R13, R12
+	JLE  loop812
+
+none809:
+	VMOVSD  X0, (R9)(AX*8)
+	MOVQ    perColumn_base+24(FP), R11
+	ADDQ    $0x08, CX
+	LEAQ    (R11)(DI*8), R12
+	CMPQ    CX, R12
+	CMOVQEQ R11, CX
+	ADDQ    $0x00000001, AX
+
+test807:
+	CMPQ AX, R10
+	JLE  loop806
+
+end797:
+	JMP end795
+
+ones794:
+	MOVQ perRow_base+0(FP), SI
+	CMPQ DI, $0x08
+	JNE  narrow814
+	MOVQ rows_len+56(FP), R9
+	LEAQ -1(R9), R9
+	JMP  test817
+
+loop816:
+	LEAQ       8(AX), R10
+	MOVQ       rows_len+56(FP), R11
+	CMPQ       R10, R11
+	JGE        none818
+	MOVLQSX    (DX)(R10*4), R10
+	CMPQ       R10, R8
+	JCC        none818
+	MOVQ       start_base+72(FP), R11
+	MOVQ       (R11)(R10*8), R10
+	PREFETCHT0 (BX)(R10*4)
+	PREFETCHT0 64(BX)(R10*4)
+
+none818:
+	VXORPD  X0, X0, X0
+	MOVLQSX (DX)(AX*4), R11
+	CMPQ    R11, R8
+	JCC     none819
+	MOVQ    start_base+72(FP), R12
+	MOVQ    (R12)(R11*8), R10
+	MOVQ    8(R12)(R11*8), R11
+	JMP     test821
+
+loop820:
+	IMUL3L $0x08, (BX)(R10*4), R12
+	IMUL3L $0x08, 4(BX)(R10*4), R13
+	IMUL3L $0x08, 8(BX)(R10*4), R14
+	IMUL3L $0x08, 12(BX)(R10*4), R15
+	VADDSD (CX)(R12*8), X0, X0
+	VADDSD (CX)(R13*8), X0, X0
+	VADDSD (CX)(R14*8), X0, X0
+	VADDSD (CX)(R15*8), X0, X0
+	ADDQ   $0x04, R10
+
+test821:
+	LEAQ 4(R10), R12
+	CMPQ R12, R11
+	JLE  loop820
+	JMP  test823
+
+loop822:
+	IMUL3L $0x08, (BX)(R10*4), R12
+	VADDSD (CX)(R12*8), X0, X0
+	ADDQ   $0x01, R10
+
+test823:
+	LEAQ 1(R10), R12
+	CMPQ R12, R11
+	JLE  loop822
+
+none819:
+	VMOVSD  X0, (SI)(AX*8)
+	MOVQ    perColumn_base+24(FP), R10
+	ADDQ    $0x08, CX
+	LEAQ    (R10)(DI*8), R11
+	CMPQ    CX, R11
+	CMOVQEQ R10, CX
+	ADDQ    $0x00000001, AX
+
+test817:
+	CMPQ AX, R9
+	JLE  loop816
+	JMP  end815
+
+narrow814:
+	MOVQ rows_len+56(FP), R9
+	LEAQ -1(R9), R9
+	JMP  test825
+
+loop824:
+	LEAQ       8(AX), R10
+	MOVQ       rows_len+56(FP), R11
+	CMPQ       R10, R11
+	JGE        none826
+	MOVLQSX    (DX)(R10*4), R10
+	CMPQ       R10, R8
+	JCC        none826
+	MOVQ       start_base+72(FP), R11
+	MOVQ       (R11)(R10*8), R10
+	PREFETCHT0 (BX)(R10*4)
+	PREFETCHT0 64(BX)(R10*4)
+
+none826:
+	VXORPD  X0, X0, X0
+	MOVLQSX (DX)(AX*4), R11
+	CMPQ    R11, R8
+	JCC     none827
+	MOVQ    start_base+72(FP), R12
+	MOVQ    (R12)(R11*8), R10
+	MOVQ    8(R12)(R11*8), R11
+	JMP     test829
+
+loop828:
+	MOVLQSX (BX)(R10*4), R12
+	IMULQ   DI, R12
+	MOVLQSX 4(BX)(R10*4), R13
+	IMULQ   DI, R13
+	MOVLQSX 8(BX)(R10*4), R14
+	IMULQ   DI, R14
+	MOVLQSX 12(BX)(R10*4), R15
+	IMULQ   DI, R15
+	VADDSD  (CX)(R12*8), X0, X0
+	VADDSD  (CX)(R13*8), X0, X0
+	VADDSD  (CX)(R14*8), X0, X0
+	VADDSD  (CX)(R15*8), X0, X0
+	ADDQ    $0x04, R10
+
+test829:
+	LEAQ 4(R10), R12
+	CMPQ R12, R11
+	JLE  loop828
+	JMP  test831
+
+loop830:
+	MOVLQSX (BX)(R10*4), R12
+	IMULQ   DI, R12
+	VADDSD  (CX)(R12*8), X0, X0
+	ADDQ    $0x01, R10
+
+test831:
+	LEAQ 1(R10), R12
+	CMPQ R12, R11
+	JLE  loop830
+
+none827:
+	VMOVSD  X0, (SI)(AX*8)
+	MOVQ    perColumn_base+24(FP), R10
+	ADDQ    $0x08, CX
+	LEAQ    (R10)(DI*8), R11
+	CMPQ    CX, R11
+	CMOVQEQ R10, CX
+	ADDQ    $0x00000001, AX
+
+test825:
+	CMPQ AX, R9
+	JLE  loop824
+
+end815:
+end795:
+	VZEROUPPER
+
+other793:
 	RET
 
 // func sparseAdds(perRow []float64, perColumn []float64, rows []int32, start []int, column []int32, entries []float64, width int)
@@ -19747,7 +20358,7 @@ other779:
 TEXT ·sparseAdds(SB), NOSPLIT, $8-152
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other818
+	JNE  other832
 	MOVQ perColumn_base+24(FP), CX
 	MOVQ rows_base+48(FP), DX
 	MOVQ column_base+96(FP), BX
@@ -19757,365 +20368,22 @@ TEXT ·sparseAdds(SB), NOSPLIT, $8-152
 	DECQ R8
 	MOVQ entries_len+128(FP), R9
 	CMPQ R9, $0x00
-	JEQ  ones819
+	JEQ  ones833
 	MOVQ perRow_base+0(FP), R9
 	CMPQ DI, $0x08
-	JNE  narrow821
+	JNE  narrow835
 	MOVQ rows_len+56(FP), R10
 	LEAQ -1(R10), R10
-	JMP  test824
-
-loop823:
-	LEAQ       8(AX), R11
-	MOVQ       rows_len+56(FP), R12
-	CMPQ       R11, R12
-	JGE        none825
-	MOVLQSX    (DX)(R11*4), R11
-	CMPQ       R11, R8
-	JCC        none825
-	MOVQ       start_base+72(FP), R12
-	MOVQ       (R12)(R11*8), R11
-	PREFETCHT0 (BX)(R11*4)
-	PREFETCHT0 64(BX)(R11*4)
-	PREFETCHT0 (SI)(R11*8)
-	PREFETCHT0 64(SI)(R11*8)
-	PREFETCHT0 128(SI)(R11*8)
-	PREFETCHT0 192(SI)(R11*8)
-
-none825:
-	VMOVSD  (R9)(AX*8), X0
-	MOVLQSX (DX)(AX*4), R12
-	CMPQ    R12, R8
-	JCC     none826
-	MOVQ    start_base+72(FP), R13
-	MOVQ    (R13)(R12*8), R11
-	MOVQ    8(R13)(R12*8), R12
-	JMP     test828
-
-loop827:
-	IMUL3L $0x08, (BX)(R11*4), R13
-	IMUL3L $0x08, 4(BX)(R11*4), R14
-	IMUL3L $0x08, 8(BX)(R11*4), R15
-	IMUL3L $0x08, 12(BX)(R11*4), BP
-	VMULSD (SI)(R11*8), X0, X1
-	VADDSD (CX)(R13*8), X1, X1
-	VMULSD 8(SI)(R11*8), X0, X2
-	VADDSD (CX)(R14*8), X2, X2
-	VMULSD 16(SI)(R11*8), X0, X3
-	VADDSD (CX)(R15*8), X3, X3
-	VMULSD 24(SI)(R11*8), X0, X4
-	VADDSD (CX)(BP*8), X4, X4
-	VMOVSD X1, (CX)(R13*8)
-	VMOVSD X2, (CX)(R14*8)
-	VMOVSD X3, (CX)(R15*8)
-	VMOVSD X4, (CX)(BP*8)
-	ADDQ   $0x04, R11
-
-test828:
-	LEAQ 4(R11), R13
-	CMPQ R13, R12
-	JLE  loop827
-	JMP  test830
-
-loop829:
-	IMUL3L $0x08, (BX)(R11*4), R13
-	VMULSD (SI)(R11*8), X0, X1
-	VADDSD (CX)(R13*8), X1, X1
-	VMOVSD X1, (CX)(R13*8)
-	ADDQ   $0x01, R11
-
-test830:
-	LEAQ 1(R11), R13
-	CMPQ R13, R12
-	JLE  loop829
-
-none826:
-	MOVQ    perColumn_base+24(FP), R11
-	ADDQ    $0x08, CX
-	LEAQ    (R11)(DI*8), R12
-	CMPQ    CX, R12
-	CMOVQEQ R11, CX
-	ADDQ    $0x00000001, AX
-
-test824:
-	CMPQ AX, R10
-	JLE  loop823
-	JMP  end822
-
-narrow821:
-	MOVQ rows_len+56(FP), R10
-	LEAQ -1(R10), R10
-	JMP  test832
-
-loop831:
-	LEAQ       8(AX), R11
-	MOVQ       rows_len+56(FP), R12
-	CMPQ       R11, R12
-	JGE        none833
-	MOVLQSX    (DX)(R11*4), R11
-	CMPQ       R11, R8
-	JCC        none833
-	MOVQ       start_base+72(FP), R12
-	MOVQ       (R12)(R11*8), R11
-	PREFETCHT0 (BX)(R11*4)
-	PREFETCHT0 64(BX)(R11*4)
-	PREFETCHT0 (SI)(R11*8)
-	PREFETCHT0 64(SI)(R11*8)
-	PREFETCHT0 128(SI)(R11*8)
-	PREFETCHT0 192(SI)(R11*8)
-
-none833:
-	VMOVSD  (R9)(AX*8), X0
-	MOVLQSX (DX)(AX*4), R12
-	CMPQ    R12, R8
-	JCC     none834
-	MOVQ    start_base+72(FP), R13
-	MOVQ    (R13)(R12*8), R11
-	MOVQ    8(R13)(R12*8), R12
-	JMP     test836
-
-loop835:
-	MOVLQSX (BX)(R11*4), R13
-	IMULQ   DI, R13
-	MOVLQSX 4(BX)(R11*4), R14
-	IMULQ   DI, R14
-	MOVLQSX 8(BX)(R11*4), R15
-	IMULQ   DI, R15
-	MOVLQSX 12(BX)(R11*4), BP
-	IMULQ   DI, BP
-	VMULSD  (SI)(R11*8), X0, X1
-	VADDSD  (CX)(R13*8), X1, X1
-	VMULSD  8(SI)(R11*8), X0, X2
-	VADDSD  (CX)(R14*8), X2, X2
-	VMULSD  16(SI)(R11*8), X0, X3
-	VADDSD  (CX)(R15*8), X3, X3
-	VMULSD  24(SI)(R11*8), X0, X4
-	VADDSD  (CX)(BP*8), X4, X4
-	VMOVSD  X1, (CX)(R13*8)
-	VMOVSD  X2, (CX)(R14*8)
-	VMOVSD  X3, (CX)(R15*8)
-	VMOVSD  X4, (CX)(BP*8)
-	ADDQ    $0x04, R11
-
-test836:
-	LEAQ 4(R11), R13
-	CMPQ R13, R12
-	JLE  loop835
 	JMP  test838
 
 loop837:
-	MOVLQSX (BX)(R11*4), R13
-	IMULQ   DI, R13
-	VMULSD  (SI)(R11*8), X0, X1
-	VADDSD  (CX)(R13*8), X1, X1
-	VMOVSD  X1, (CX)(R13*8)
-	ADDQ    $0x01, R11
-
-test838:
-	LEAQ 1(R11), R13
-	CMPQ R13, R12
-	JLE  loop837
-
-none834:
-	MOVQ    perColumn_base+24(FP), R11
-	ADDQ    $0x08, CX
-	LEAQ    (R11)(DI*8), R12
-	CMPQ    CX, R12
-	CMOVQEQ R11, CX
-	ADDQ    $0x00000001, AX
-
-test832:
-	CMPQ AX, R10
-	JLE  loop831
-
-end822:
-	JMP end820
-
-ones819:
-	MOVQ perRow_base+0(FP), SI
-	CMPQ DI, $0x08
-	JNE  narrow839
-	MOVQ rows_len+56(FP), R9
-	LEAQ -1(R9), R9
-	JMP  test842
-
-loop841:
-	LEAQ       8(AX), R10
-	MOVQ       rows_len+56(FP), R11
-	CMPQ       R10, R11
-	JGE        none843
-	MOVLQSX    (DX)(R10*4), R10
-	CMPQ       R10, R8
-	JCC        none843
-	MOVQ       start_base+72(FP), R11
-	MOVQ       (R11)(R10*8), R10
-	PREFETCHT0 (BX)(R10*4)
-	PREFETCHT0 64(BX)(R10*4)
-
-none843:
-	VMOVSD  (SI)(AX*8), X0
-	MOVLQSX (DX)(AX*4), R11
-	CMPQ    R11, R8
-	JCC     none844
-	MOVQ    start_base+72(FP), R12
-	MOVQ    (R12)(R11*8), R10
-	MOVQ    8(R12)(R11*8), R11
-	JMP     test846
-
-loop845:
-	IMUL3L $0x08, (BX)(R10*4), R12
-	IMUL3L $0x08, 4(BX)(R10*4), R13
-	IMUL3L $0x08, 8(BX)(R10*4), R14
-	IMUL3L $0x08, 12(BX)(R10*4), R15
-	VADDSD (CX)(R12*8), X0, X1
-	VADDSD (CX)(R13*8), X0, X2
-	VADDSD (CX)(R14*8), X0, X3
-	VADDSD (CX)(R15*8), X0, X4
-	VMOVSD X1, (CX)(R12*8)
-	VMOVSD X2, (CX)(R13*8)
-	VMOVSD X3, (CX)(R14*8)
-	VMOVSD X4, (CX)(R15*8)
-	ADDQ   $0x04, R10
-
-test846:
-	LEAQ 4(R10), R12
-	CMPQ R12, R11
-	JLE  loop845
-	JMP  test848
-
-loop847:
-	IMUL3L $0x08, (BX)(R10*4), R12
-	VADDSD (CX)(R12*8), X0, X1
-	VMOVSD X1, (CX)(R12*8)
-	ADDQ   $0x01, R10
-
-test848:
-	LEAQ 1(R10), R12
-	CMPQ R12, R11
-	JLE  loop847
-
-none844:
-	MOVQ    perColumn_base+24(FP), R10
-	ADDQ    $0x08, CX
-	LEAQ    (R10)(DI*8), R11
-	CMPQ    CX, R11
-	CMOVQEQ R10, CX
-	ADDQ    $0x00000001, AX
-
-test842:
-	CMPQ AX, R9
-	JLE  loop841
-	JMP  end840
-
-narrow839:
-	MOVQ rows_len+56(FP), R9
-	LEAQ -1(R9), R9
-	JMP  test850
-
-loop849:
-	LEAQ       8(AX), R10
-	MOVQ       rows_len+56(FP), R11
-	CMPQ       R10, R11
-	JGE        none851
-	MOVLQSX    (DX)(R10*4), R10
-	CMPQ       R10, R8
-	JCC        none851
-	MOVQ       start_base+72(FP), R11
-	MOVQ       (R11)(R10*8), R10
-	PREFETCHT0 (BX)(R10*4)
-	PREFETCHT0 64(BX)(R10*4)
-
-none851:
-	VMOVSD  (SI)(AX*8), X0
-	MOVLQSX (DX)(AX*4), R11
-	CMPQ    R11, R8
-	JCC     none852
-	MOVQ    start_base+72(FP), R12
-	MOVQ    (R12)(R11*8), R10
-	MOVQ    8(R12)(R11*8), R11
-	JMP     test854
-
-loop853:
-	MOVLQSX (BX)(R10*4), R12
-	IMULQ   DI, R12
-	MOVLQSX 4(BX)(R10*4), R13
-	IMULQ   DI, R13
-	MOVLQSX 8(BX)(R10*4), R14
-	IMULQ   DI, R14
-	MOVLQSX 12(BX)(R10*4), R15
-	IMULQ   DI, R15
-	VADDSD  (CX)(R12*8), X0, X1
-	VADDSD  (CX)(R13*8), X0, X2
-	VADDSD  (CX)(R14*8), X0, X3
-	VADDSD  (CX)(R15*8), X0, X4
-	VMOVSD  X1, (CX)(R12*8)
-	VMOVSD  X2, (CX)(R13*8)
-	VMOVSD  X3, (CX)(R14*8)
-	VMOVSD  X4, (CX)(R15*8)
-	ADDQ    $0x04, R10
-
-test854:
-	LEAQ 4(R10), R12
-	CMPQ R12, R11
-	JLE  loop853
-	JMP  test856
-
-loop855:
-	MOVLQSX (BX)(R10*4), R12
-	IMULQ   DI, R12
-	VADDSD  (CX)(R12*8), X0, X1
-	VMOVSD  X1, (CX)(R12*8)
-	ADDQ    $0x01, R10
-
-test856:
-	LEAQ 1(R10), R12
-	CMPQ R12, R11
-	JLE  loop855
-
-none852:
-	MOVQ    perColumn_base+24(FP), R10
-	ADDQ    $0x08, CX
-	LEAQ    (R10)(DI*8), R11
-	CMPQ    CX, R11
-	CMOVQEQ R10, CX
-	ADDQ    $0x00000001, AX
-
-test850:
-	CMPQ AX, R9
-	JLE  loop849
-
-end840:
-end820:
-	VZEROUPPER
-
-other818:
-	CMPB ·active+0(SB), $0x01
-	JNE  other857
-	MOVQ perColumn_base+24(FP), CX
-	MOVQ rows_base+48(FP), DX
-	MOVQ column_base+96(FP), BX
-	MOVQ entries_base+120(FP), SI
-	MOVQ width+144(FP), DI
-	MOVQ start_len+80(FP), R8
-	DECQ R8
-	MOVQ entries_len+128(FP), R9
-	CMPQ R9, $0x00
-	JEQ  ones858
-	MOVQ perRow_base+0(FP), R9
-	CMPQ DI, $0x08
-	JNE  narrow860
-	MOVQ rows_len+56(FP), R10
-	LEAQ -1(R10), R10
-	JMP  test863
-
-loop862:
 	LEAQ       8(AX), R11
 	MOVQ       rows_len+56(FP), R12
 	CMPQ       R11, R12
-	JGE        none864
+	JGE        none839
 	MOVLQSX    (DX)(R11*4), R11
 	CMPQ       R11, R8
-	JCC        none864
+	JCC        none839
 	MOVQ       start_base+72(FP), R12
 	MOVQ       (R12)(R11*8), R11
 	PREFETCHT0 (BX)(R11*4)
@@ -20125,17 +20393,17 @@ loop862:
 	PREFETCHT0 128(SI)(R11*8)
 	PREFETCHT0 192(SI)(R11*8)
 
-none864:
+none839:
 	VMOVSD  (R9)(AX*8), X0
 	MOVLQSX (DX)(AX*4), R12
 	CMPQ    R12, R8
-	JCC     none865
+	JCC     none840
 	MOVQ    start_base+72(FP), R13
 	MOVQ    (R13)(R12*8), R11
 	MOVQ    8(R13)(R12*8), R12
-	JMP     test867
+	JMP     test842
 
-loop866:
+loop841:
 	IMUL3L $0x08, (BX)(R11*4), R13
 	IMUL3L $0x08, 4(BX)(R11*4), R14
 	IMUL3L $0x08, 8(BX)(R11*4), R15
@@ -20154,25 +20422,25 @@ loop866:
 	VMOVSD X4, (CX)(BP*8)
 	ADDQ   $0x04, R11
 
-test867:
+test842:
 	LEAQ 4(R11), R13
 	CMPQ R13, R12
-	JLE  loop866
-	JMP  test869
+	JLE  loop841
+	JMP  test844
 
-loop868:
+loop843:
 	IMUL3L $0x08, (BX)(R11*4), R13
 	VMULSD (SI)(R11*8), X0, X1
 	VADDSD (CX)(R13*8), X1, X1
 	VMOVSD X1, (CX)(R13*8)
 	ADDQ   $0x01, R11
 
-test869:
+test844:
 	LEAQ 1(R11), R13
 	CMPQ R13, R12
-	JLE  loop868
+	JLE  loop843
 
-none865:
+none840:
 	MOVQ    perColumn_base+24(FP), R11
 	ADDQ    $0x08, CX
 	LEAQ    (R11)(DI*8), R12
@@ -20180,24 +20448,24 @@ none865:
 	CMOVQEQ R11, CX
 	ADDQ    $0x00000001, AX
 
-test863:
+test838:
 	CMPQ AX, R10
-	JLE  loop862
-	JMP  end861
+	JLE  loop837
+	JMP  end836
 
-narrow860:
+narrow835:
 	MOVQ rows_len+56(FP), R10
 	LEAQ -1(R10), R10
-	JMP  test871
+	JMP  test846
 
-loop870:
+loop845:
 	LEAQ       8(AX), R11
 	MOVQ       rows_len+56(FP), R12
 	CMPQ       R11, R12
-	JGE        none872
+	JGE        none847
 	MOVLQSX    (DX)(R11*4), R11
 	CMPQ       R11, R8
-	JCC        none872
+	JCC        none847
 	MOVQ       start_base+72(FP), R12
 	MOVQ       (R12)(R11*8), R11
 	PREFETCHT0 (BX)(R11*4)
@@ -20207,17 +20475,17 @@ loop870:
 	PREFETCHT0 128(SI)(R11*8)
 	PREFETCHT0 192(SI)(R11*8)
 
-none872:
+none847:
 	VMOVSD  (R9)(AX*8), X0
 	MOVLQSX (DX)(AX*4), R12
 	CMPQ    R12, R8
-	JCC     none873
+	JCC     none848
 	MOVQ    start_base+72(FP), R13
 	MOVQ    (R13)(R12*8), R11
 	MOVQ    8(R13)(R12*8), R12
-	JMP     test875
+	JMP     test850
 
-loop874:
+loop849:
 	MOVLQSX (BX)(R11*4), R13
 	IMULQ   DI, R13
 	MOVLQSX 4(BX)(R11*4), R14
@@ -20240,13 +20508,13 @@ loop874:
 	VMOVSD  X4, (CX)(BP*8)
 	ADDQ    $0x04, R11
 
-test875:
+test850:
 	LEAQ 4(R11), R13
 	CMPQ R13, R12
-	JLE  loop874
-	JMP  test877
+	JLE  loop849
+	JMP  test852
 
-loop876:
+loop851:
 	MOVLQSX (BX)(R11*4), R13
 	IMULQ   DI, R13
 	VMULSD  (SI)(R11*8), X0, X1
@@ -20254,12 +20522,12 @@ loop876:
 	VMOVSD  X1, (CX)(R13*8)
 	ADDQ    $0x01, R11
 
-test877:
+test852:
 	LEAQ 1(R11), R13
 	CMPQ R13, R12
-	JLE  loop876
+	JLE  loop851
 
-none873:
+none848:
 	MOVQ    perColumn_base+24(FP), R11
 	ADDQ    $0x08, CX
 	LEAQ    (R11)(DI*8), R12
@@ -20267,45 +20535,45 @@ none873:
 	CMOVQEQ R11, CX
 	ADDQ    $0x00000001, AX
 
-test871:
+test846:
 	CMPQ AX, R10
-	JLE  loop870
+	JLE  loop845
 
-end861:
-	JMP end859
+end836:
+	JMP end834
 
-ones858:
+ones833:
 	MOVQ perRow_base+0(FP), SI
 	CMPQ DI, $0x08
-	JNE  narrow878
+	JNE  narrow853
 	MOVQ rows_len+56(FP), R9
 	LEAQ -1(R9), R9
-	JMP  test881
+	JMP  test856
 
-loop880:
+loop855:
 	LEAQ       8(AX), R10
 	MOVQ       rows_len+56(FP), R11
 	CMPQ       R10, R11
-	JGE        none882
+	JGE        none857
 	MOVLQSX    (DX)(R10*4), R10
 	CMPQ       R10, R8
-	JCC        none882
+	JCC        none857
 	MOVQ       start_base+72(FP), R11
 	MOVQ       (R11)(R10*8), R10
 	PREFETCHT0 (BX)(R10*4)
 	PREFETCHT0 64(BX)(R10*4)
 
-none882:
+none857:
 	VMOVSD  (SI)(AX*8), X0
 	MOVLQSX (DX)(AX*4), R11
 	CMPQ    R11, R8
-	JCC     none883
+	JCC     none858
 	MOVQ    start_base+72(FP), R12
 	MOVQ    (R12)(R11*8), R10
 	MOVQ    8(R12)(R11*8), R11
-	JMP     test885
+	JMP     test860
 
-loop884:
+loop859:
 	IMUL3L $0x08, (BX)(R10*4), R12
 	IMUL3L $0x08, 4(BX)(R10*4), R13
 	IMUL3L $0x08, 8(BX)(R10*4), R14
@@ -20320,24 +20588,24 @@ loop884:
 	VMOVSD X4, (CX)(R15*8)
 	ADDQ   $0x04, R10
 
-test885:
+test860:
 	LEAQ 4(R10), R12
 	CMPQ R12, R11
-	JLE  loop884
-	JMP  test887
+	JLE  loop859
+	JMP  test862
 
-loop886:
+loop861:
 	IMUL3L $0x08, (BX)(R10*4), R12
 	VADDSD (CX)(R12*8), X0, X1
 	VMOVSD X1, (CX)(R12*8)
 	ADDQ   $0x01, R10
 
-test887:
+test862:
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JLE  loop886
+	JLE  loop861
 
-none883:
+none858:
 	MOVQ    perColumn_base+24(FP), R10
 	ADDQ    $0x08, CX
 	LEAQ    (R10)(DI*8), R11
@@ -20345,40 +20613,40 @@ none883:
 	CMOVQEQ R10, CX
 	ADDQ    $0x00000001, AX
 
-test881:
+test856:
 	CMPQ AX, R9
-	JLE  loop880
-	JMP  end879
+	JLE  loop855
+	JMP  end854
 
-narrow878:
+narrow853:
 	MOVQ rows_len+56(FP), R9
 	LEAQ -1(R9), R9
-	JMP  test889
+	JMP  test864
 
-loop888:
+loop863:
 	LEAQ       8(AX), R10
 	MOVQ       rows_len+56(FP), R11
 	CMPQ       R10, R11
-	JGE        none890
+	JGE        none865
 	MOVLQSX    (DX)(R10*4), R10
 	CMPQ       R10, R8
-	JCC        none890
+	JCC        none865
 	MOVQ       start_base+72(FP), R11
 	MOVQ       (R11)(R10*8), R10
 	PREFETCHT0 (BX)(R10*4)
 	PREFETCHT0 64(BX)(R10*4)
 
-none890:
+none865:
 	VMOVSD  (SI)(AX*8), X0
 	MOVLQSX (DX)(AX*4), R11
 	CMPQ    R11, R8
-	JCC     none891
+	JCC     none866
 	MOVQ    start_base+72(FP), R12
 	MOVQ    (R12)(R11*8), R10
 	MOVQ    8(R12)(R11*8), R11
-	JMP     test893
+	JMP     test868
 
-loop892:
+loop867:
 	MOVLQSX (BX)(R10*4), R12
 	IMULQ   DI, R12
 	MOVLQSX 4(BX)(R10*4), R13
@@ -20397,25 +20665,25 @@ loop892:
 	VMOVSD  X4, (CX)(R15*8)
 	ADDQ    $0x04, R10
 
-test893:
+test868:
 	LEAQ 4(R10), R12
 	CMPQ R12, R11
-	JLE  loop892
-	JMP  test895
+	JLE  loop867
+	JMP  test870
 
-loop894:
+loop869:
 	MOVLQSX (BX)(R10*4), R12
 	IMULQ   DI, R12
 	VADDSD  (CX)(R12*8), X0, X1
 	VMOVSD  X1, (CX)(R12*8)
 	ADDQ    $0x01, R10
 
-test895:
+test870:
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JLE  loop894
+	JLE  loop869
 
-none891:
+none866:
 	MOVQ    perColumn_base+24(FP), R10
 	ADDQ    $0x08, CX
 	LEAQ    (R10)(DI*8), R11
@@ -20423,106 +20691,465 @@ none891:
 	CMOVQEQ R10, CX
 	ADDQ    $0x00000001, AX
 
-test889:
+test864:
 	CMPQ AX, R9
-	JLE  loop888
+	JLE  loop863
 
-end879:
-end859:
+end854:
+end834:
 	VZEROUPPER
 
-other857:
+other832:
+	CMPB ·active+0(SB), $0x01
+	JNE  other871
+	MOVQ perColumn_base+24(FP), CX
+	MOVQ rows_base+48(FP), DX
+	MOVQ column_base+96(FP), BX
+	MOVQ entries_base+120(FP), SI
+	MOVQ width+144(FP), DI
+	MOVQ start_len+80(FP), R8
+	DECQ R8
+	MOVQ entries_len+128(FP), R9
+	CMPQ R9, $0x00
+	JEQ  ones872
+	MOVQ perRow_base+0(FP), R9
+	CMPQ DI, $0x08
+	JNE  narrow874
+	MOVQ rows_len+56(FP), R10
+	LEAQ -1(R10), R10
+	JMP  test877
+
+loop876:
+	LEAQ       8(AX), R11
+	MOVQ       rows_len+56(FP), R12
+	CMPQ       R11, R12
+	JGE        none878
+	MOVLQSX    (DX)(R11*4), R11
+	CMPQ       R11, R8
+	JCC        none878
+	MOVQ       start_base+72(FP), R12
+	MOVQ       (R12)(R11*8), R11
+	PREFETCHT0 (BX)(R11*4)
+	PREFETCHT0 64(BX)(R11*4)
+	PREFETCHT0 (SI)(R11*8)
+	PREFETCHT0 64(SI)(R11*8)
+	PREFETCHT0 128(SI)(R11*8)
+	PREFETCHT0 192(SI)(R11*8)
+
+none878:
+	VMOVSD  (R9)(AX*8), X0
+	MOVLQSX (DX)(AX*4), R12
+	CMPQ    R12, R8
+	JCC     none879
+	MOVQ    start_base+72(FP), R13
+	MOVQ    (R13)(R12*8), R11
+	MOVQ    8(R13)(R12*8), R12
+	JMP     test881
+
+loop880:
+	IMUL3L $0x08, (BX)(R11*4), R13
+	IMUL3L $0x08, 4(BX)(R11*4), R14
+	IMUL3L $0x08, 8(BX)(R11*4), R15
+	IMUL3L $0x08, 12(BX)(R11*4), BP
+	VMULSD (SI)(R11*8), X0, X1
+	VADDSD (CX)(R13*8), X1, X1
+	VMULSD 8(SI)(R11*8), X0, X2
+	VADDSD (CX)(R14*8), X2, X2
+	VMULSD 16(SI)(R11*8), X0, X3
+	VADDSD (CX)(R15*8), X3, X3
+	VMULSD 24(SI)(R11*8), X0, X4
+	VADDSD (CX)(BP*8), X4, X4
+	VMOVSD X1, (CX)(R13*8)
+	VMOVSD X2, (CX)(R14*8)
+	VMOVSD X3, (CX)(R15*8)
+	VMOVSD X4, (CX)(BP*8)
+	ADDQ   $0x04, R11
+
+test881:
+	LEAQ 4(R11), R13
+	CMPQ R13, R12
+	JLE  loop880
+	JMP  test883
+
+loop882:
+	IMUL3L $0x08, (BX)(R11*4), R13
+	VMULSD (SI)(R11*8), X0, X1
+	VADDSD (CX)(R13*8), X1, X1
+	VMOVSD X1, (CX)(R13*8)
+	ADDQ   $0x01, R11
+
+test883:
+	LEAQ 1(R11), R13
+	CMPQ R13, R12
+	JLE  loop882
+
+none879:
+	MOVQ    perColumn_base+24(FP), R11
+	ADDQ    $0x08, CX
+	LEAQ    (R11)(DI*8), R12
+	CMPQ    CX, R12
+	CMOVQEQ R11, CX
+	ADDQ    $0x00000001, AX
+
+test877:
+	CMPQ AX, R10
+	JLE  loop876
+	JMP  end875
+
+narrow874:
+	MOVQ rows_len+56(FP), R10
+	LEAQ -1(R10), R10
+	JMP  test885
+
+loop884:
+	LEAQ       8(AX), R11
+	MOVQ       rows_len+56(FP), R12
+	CMPQ       R11, R12
+	JGE        none886
+	MOVLQSX    (DX)(R11*4), R11
+	CMPQ       R11, R8
+	JCC        none886
+	MOVQ       start_base+72(FP), R12
+	MOVQ       (R12)(R11*8), R11
+	PREFETCHT0 (BX)(R11*4)
+	PREFETCHT0 64(BX)(R11*4)
+	PREFETCHT0 (SI)(R11*8)
+	PREFETCHT0 64(SI)(R11*8)
+	PREFETCHT0 128(SI)(R11*8)
+	PREFETCHT0 192(SI)(R11*8)
+
+none886:
+	VMOVSD  (R9)(AX*8), X0
+	MOVLQSX (DX)(AX*4), R12
+	CMPQ    R12, R8
+	JCC     none887
+	MOVQ    start_base+72(FP), R13
+	MOVQ    (R13)(R12*8), R11
+	MOVQ    8(R13)(R12*8), R12
+	JMP     test889
+
+loop888:
+	MOVLQSX (BX)(R11*4), R13
+	IMULQ   DI, R13
+	MOVLQSX 4(BX)(R11*4), R14
+	IMULQ   DI, R14
+	MOVLQSX 8(BX)(R11*4), R15
+	IMULQ   DI, R15
+	MOVLQSX 12(BX)(R11*4), BP
+	IMULQ   DI, BP
+	VMULSD  (SI)(R11*8), X0, X1
+	VADDSD  (CX)(R13*8), X1, X1
+	VMULSD  8(SI)(R11*8), X0, X2
+	VADDSD  (CX)(R14*8), X2, X2
+	VMULSD  16(SI)(R11*8), X0, X3
+	VADDSD  (CX)(R15*8), X3, X3
+	VMULSD  24(SI)(R11*8), X0, X4
+	VADDSD  (CX)(BP*8), X4, X4
+	VMOVSD  X1, (CX)(R13*8)
+	VMOVSD  X2, (CX)(R14*8)
+	VMOVSD  X3, (CX)(R15*8)
+	VMOVSD  X4, (CX)(BP*8)
+	ADDQ    $0x04, R11
+
+test889:
+	LEAQ 4(R11), R13
+	CMPQ R13, R12
+	JLE  loop888
+	JMP  test891
+
+loop890:
+	MOVLQSX (BX)(R11*4), R13
+	IMULQ   DI, R13
+	VMULSD  (SI)(R11*8), X0, X1
+	VADDSD  (CX)(R13*8), X1, X1
+	VMOVSD  X1, (CX)(R13*8)
+	ADDQ    $0x01, R11
+
+test891:
+	LEAQ 1(R11), R13
+	CMPQ R13, R12
+	JLE  loop890
+
+none887:
+	MOVQ    perColumn_base+24(FP), R11
+	ADDQ    $0x08, CX
+	LEAQ    (R11)(DI*8), R12
+	CMPQ    CX, R12
+	CMOVQEQ R11, CX
+	ADDQ    $0x00000001, AX
+
+test885:
+	CMPQ AX, R10
+	JLE  loop884
+
+end875:
+	JMP end873
+
+ones872:
+	MOVQ perRow_base+0(FP), SI
+	CMPQ DI, $0x08
+	JNE  narrow892
+	MOVQ rows_len+56(FP), R9
+	LEAQ -1(R9), R9
+	JMP  test895
+
+loop894:
+	LEAQ       8(AX), R10
+	MOVQ       rows_len+56(FP), R11
+	CMPQ       R10, R11
+	JGE        none896
+	MOVLQSX    (DX)(R10*4), R10
+	CMPQ       R10, R8
+	JCC        none896
+	MOVQ       start_base+72(FP), R11
+	MOVQ       (R11)(R10*8), R10
+	PREFETCHT0 (BX)(R10*4)
+	PREFETCHT0 64(BX)(R10*4)
+
+none896:
+	VMOVSD  (SI)(AX*8), X0
+	MOVLQSX (DX)(AX*4), R11
+	CMPQ    R11, R8
+	JCC     none897
+	MOVQ    start_base+72(FP), R12
+	MOVQ    (R12)(R11*8), R10
+	MOVQ    8(R12)(R11*8), R11
+	JMP     test899
+
+loop898:
+	IMUL3L $0x08, (BX)(R10*4), R12
+	IMUL3L $0x08, 4(BX)(R10*4), R13
+	IMUL3L $0x08, 8(BX)(R10*4), R14
+	IMUL3L $0x08, 12(BX)(R10*4), R15
+	VADDSD (CX)(R12*8), X0, X1
+	VADDSD (CX)(R13*8), X0, X2
+	VADDSD (CX)(R14*8), X0, X3
+	VADDSD (CX)(R15*8), X0, X4
+	VMOVSD X1, (CX)(R12*8)
+	VMOVSD X2, (CX)(R13*8)
+	VMOVSD X3, (CX)(R14*8)
+	VMOVSD X4, (CX)(R15*8)
+	ADDQ   $0x04, R10
+
+test899:
+	LEAQ 4(R10), R12
+	CMPQ R12, R11
+	JLE  loop898
+	JMP  test901
+
+loop900:
+	IMUL3L $0x08, (BX)(R10*4), R12
+	VADDSD (CX)(R12*8), X0, X1
+	VMOVSD X1, (CX)(R12*8)
+	ADDQ   $0x01, R10
+
+test901:
+	LEAQ 1(R10), R12
+	CMPQ R12, R11
+	JLE  loop900
+
+none897:
+	MOVQ    perColumn_base+24(FP), R10
+	ADDQ    $0x08, CX
+	LEAQ    (R10)(DI*8), R11
+	CMPQ    CX, R11
+	CMOVQEQ R10, CX
+	ADDQ    $0x00000001, AX
+
+test895:
+	CMPQ AX, R9
+	JLE  loop894
+	JMP  end893
+
+narrow892:
+	MOVQ rows_len+56(FP), R9
+	LEAQ -1(R9), R9
+	JMP  test903
+
+loop902:
+	LEAQ       8(AX), R10
+	MOVQ       rows_len+56(FP), R11
+	CMPQ       R10, R11
+	JGE        none904
+	MOVLQSX    (DX)(R10*4), R10
+	CMPQ       R10, R8
+	JCC        none904
+	MOVQ       start_base+72(FP), R11
+	MOVQ       (R11)(R10*8), R10
+	PREFETCHT0 (BX)(R10*4)
+	PREFETCHT0 64(BX)(R10*4)
+
+none904:
+	VMOVSD  (SI)(AX*8), X0
+	MOVLQSX (DX)(AX*4), R11
+	CMPQ    R11, R8
+	JCC     none905
+	MOVQ    start_base+72(FP), R12
+	MOVQ    (R12)(R11*8), R10
+	MOVQ    8(R12)(R11*8), R11
+	JMP     test907
+
+loop906:
+	MOVLQSX (BX)(R10*4), R12
+	IMULQ   DI, R12
+	MOVLQSX 4(BX)(R10*4), R13
+	IMULQ   DI, R13
+	MOVLQSX 8(BX)(R10*4), R14
+	IMULQ   DI, R14
+	MOVLQSX 12(BX)(R10*4), R15
+	IMULQ   DI, R15
+	VADDSD  (CX)(R12*8), X0, X1
+	VADDSD  (CX)(R13*8), X0, X2
+	VADDSD  (CX)(R14*8), X0, X3
+	VADDSD  (CX)(R15*8), X0, X4
+	VMOVSD  X1, (CX)(R12*8)
+	VMOVSD  X2, (CX)(R13*8)
+	VMOVSD  X3, (CX)(R14*8)
+	VMOVSD  X4, (CX)(R15*8)
+	ADDQ    $0x04, R10
+
+test907:
+	LEAQ 4(R10), R12
+	CMPQ R12, R11
+	JLE  loop906
+	JMP  test909
+
+loop908:
+	MOVLQSX (BX)(R10*4), R12
+	IMULQ   DI, R12
+	VADDSD  (CX)(R12*8), X0, X1
+	VMOVSD  X1, (CX)(R12*8)
+	ADDQ    $0x01, R10
+
+test909:
+	LEAQ 1(R10), R12
+	CMPQ R12, R11
+	JLE  loop908
+
+none905:
+	MOVQ    perColumn_base+24(FP), R10
+	ADDQ    $0x08, CX
+	LEAQ    (R10)(DI*8), R11
+	CMPQ    CX, R11
+	CMOVQEQ R10, CX
+	ADDQ    $0x00000001, AX
+
+test903:
+	CMPQ AX, R9
+	JLE  loop902
+
+end893:
+end873:
+	VZEROUPPER
+
+other871:
 	RET
 
 // func denseDots(perRow []float64, perColumn []float64, entries []float64, width int)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·denseDots(SB), NOSPLIT, $0-80
-	XORQ   AX, AX
-	CMPB   ·active+0(SB), $0x02
-	JNE    other896
-	MOVQ   width+72(FP), CX
-	CMPQ   CX, $0x08
-	JNE    narrow898
+	XORQ AX, AX
+	CMPB ·active+0(SB), $0x02
+	JNE  other910
+	MOVQ width+72(FP), CX
+	CMPQ CX, $0x08
+	JNE  narrow912
+	MOVQ perRow_base+0(FP), DX
+	MOVQ entries_base+48(FP), BX
+
+group913:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
-	MOVQ   entries_base+48(FP), DX
-	MOVQ   perColumn_base+24(FP), BX
-	MOVQ   perColumn_len+32(FP), SI
+	MOVQ   perColumn_base+24(FP), SI
+	MOVQ   perColumn_len+32(FP), DI
+	LEAQ   (SI)(DI*8), DI
 
-loop899:
-	VMOVUPD (BX)(AX*8), Z4
-	VMULPD  (DX), Z4, Z5
+column914:
+	VMOVUPD (SI), Z4
+	VMULPD  (BX), Z4, Z5
 	VADDPD  Z5, Z0, Z0
-	VMULPD  64(DX), Z4, Z5
+	VMULPD  64(BX), Z4, Z5
 	VADDPD  Z5, Z1, Z1
-	VMULPD  128(DX), Z4, Z5
+	VMULPD  128(BX), Z4, Z5
 	VADDPD  Z5, Z2, Z2
-	VMULPD  192(DX), Z4, Z4
+	VMULPD  192(BX), Z4, Z4
 	VADDPD  Z4, Z3, Z3
-	ADDQ    $0x00000100, DX
+	ADDQ    $0x00000100, BX
+	LEAQ    (SI)(CX*8), SI
+	CMPQ    SI, DI
+	JCS     column914
+	VMOVUPD Z0, (DX)(AX*8)
 	ADDQ    CX, AX
+	VMOVUPD Z1, (DX)(AX*8)
+	ADDQ    CX, AX
+	VMOVUPD Z2, (DX)(AX*8)
+	ADDQ    CX, AX
+	VMOVUPD Z3, (DX)(AX*8)
+	ADDQ    CX, AX
+	MOVQ    perRow_len+8(FP), SI
 	CMPQ    AX, SI
-	JLT     loop899
-	MOVQ    perRow_base+0(FP), DX
-	VMOVUPD Z0, (DX)
-	LEAQ    (DX)(CX*8), DX
-	VMOVUPD Z1, (DX)
-	LEAQ    (DX)(CX*8), DX
-	VMOVUPD Z2, (DX)
-	LEAQ    (DX)(CX*8), DX
-	VMOVUPD Z3, (DX)
-	LEAQ    (DX)(CX*8), DX
-	JMP     end897
+	JLT     group913
+	JMP     end911
 
-narrow898:
+narrow912:
 	LEAQ     masks<>+64(SB), DX
 	IMUL3Q   $0x08, CX, BX
 	SUBQ     BX, DX
 	VMOVUPD  (DX), Z0
 	VPMOVQ2M Z0, K1
-	VXORPD   Z0, Z0, Z0
-	VXORPD   Z1, Z1, Z1
-	VXORPD   Z2, Z2, Z2
-	VXORPD   Z3, Z3, Z3
-	MOVQ     entries_base+48(FP), DX
-	MOVQ     perColumn_base+24(FP), BX
-	MOVQ     perColumn_len+32(FP), SI
+	MOVQ     perRow_base+0(FP), DX
+	MOVQ     entries_base+48(FP), BX
 
-loop900:
-	VMOVUPD.Z (BX)(AX*8), K1, Z4
-	VMULPD    (DX), Z4, Z5
+group915:
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	MOVQ   perColumn_base+24(FP), SI
+	MOVQ   perColumn_len+32(FP), DI
+	LEAQ   (SI)(DI*8), DI
+
+column916:
+	VMOVUPD.Z (SI), K1, Z4
+	VMULPD    (BX), Z4, Z5
 	VADDPD    Z5, Z0, Z0
-	VMULPD    64(DX), Z4, Z5
+	VMULPD    64(BX), Z4, Z5
 	VADDPD    Z5, Z1, Z1
-	VMULPD    128(DX), Z4, Z5
+	VMULPD    128(BX), Z4, Z5
 	VADDPD    Z5, Z2, Z2
-	VMULPD    192(DX), Z4, Z4
+	VMULPD    192(BX), Z4, Z4
 	VADDPD    Z4, Z3, Z3
-	ADDQ      $0x00000100, DX
+	ADDQ      $0x00000100, BX
+	LEAQ      (SI)(CX*8), SI
+	CMPQ      SI, DI
+	JCS       column916
+	VMOVUPD   Z0, K1, (DX)(AX*8)
 	ADDQ      CX, AX
+	VMOVUPD   Z1, K1, (DX)(AX*8)
+	ADDQ      CX, AX
+	VMOVUPD   Z2, K1, (DX)(AX*8)
+	ADDQ      CX, AX
+	VMOVUPD   Z3, K1, (DX)(AX*8)
+	ADDQ      CX, AX
+	MOVQ      perRow_len+8(FP), SI
 	CMPQ      AX, SI
-	JLT       loop900
-	MOVQ      perRow_base+0(FP), DX
-	VMOVUPD   Z0, K1, (DX)
-	LEAQ      (DX)(CX*8), DX
-	VMOVUPD   Z1, K1, (DX)
-	LEAQ      (DX)(CX*8), DX
-	VMOVUPD   Z2, K1, (DX)
-	LEAQ      (DX)(CX*8), DX
-	VMOVUPD   Z3, K1, (DX)
-	LEAQ      (DX)(CX*8), DX
+	JLT       group915
 
-end897:
+end911:
 	VZEROUPPER
 
-other896:
-	CMPB   ·active+0(SB), $0x01
-	JNE    other901
-	MOVQ   width+72(FP), CX
-	CMPQ   CX, $0x08
-	JNE    narrow903
+other910:
+	CMPB ·active+0(SB), $0x01
+	JNE  other917
+	MOVQ width+72(FP), CX
+	CMPQ CX, $0x08
+	JNE  narrow919
+	MOVQ perRow_base+0(FP), DX
+	MOVQ entries_base+48(FP), BX
+
+group920:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
@@ -20531,52 +21158,58 @@ other896:
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	MOVQ   entries_base+48(FP), DX
-	MOVQ   perColumn_base+24(FP), BX
-	MOVQ   perColumn_len+32(FP), SI
+	MOVQ   perColumn_base+24(FP), SI
+	MOVQ   perColumn_len+32(FP), DI
+	LEAQ   (SI)(DI*8), DI
 
-loop904:
-	VMOVUPD (BX)(AX*8), Y8
-	VMOVUPD 32(BX)(AX*8), Y9
-	VMULPD  (DX), Y8, Y10
-	VMULPD  32(DX), Y9, Y11
+column921:
+	VMOVUPD (SI), Y8
+	VMOVUPD 32(SI), Y9
+	VMULPD  (BX), Y8, Y10
+	VMULPD  32(BX), Y9, Y11
 	VADDPD  Y10, Y0, Y0
 	VADDPD  Y11, Y1, Y1
-	VMULPD  64(DX), Y8, Y10
-	VMULPD  96(DX), Y9, Y11
+	VMULPD  64(BX), Y8, Y10
+	VMULPD  96(BX), Y9, Y11
 	VADDPD  Y10, Y2, Y2
 	VADDPD  Y11, Y3, Y3
-	VMULPD  128(DX), Y8, Y10
-	VMULPD  160(DX), Y9, Y11
+	VMULPD  128(BX), Y8, Y10
+	VMULPD  160(BX), Y9, Y11
 	VADDPD  Y10, Y4, Y4
 	VADDPD  Y11, Y5, Y5
-	VMULPD  192(DX), Y8, Y8
-	VMULPD  224(DX), Y9, Y9
+	VMULPD  192(BX), Y8, Y8
+	VMULPD  224(BX), Y9, Y9
 	VADDPD  Y8, Y6, Y6
 	VADDPD  Y9, Y7, Y7
-	ADDQ    $0x00000100, DX
+	ADDQ    $0x00000100, BX
+	LEAQ    (SI)(CX*8), SI
+	CMPQ    SI, DI
+	JCS     column921
+	VMOVUPD Y0, (DX)(AX*8)
+	VMOVUPD Y1, 32(DX)(AX*8)
 	ADDQ    CX, AX
+	VMOVUPD Y2, (DX)(AX*8)
+	VMOVUPD Y3, 32(DX)(AX*8)
+	ADDQ    CX, AX
+	VMOVUPD Y4, (DX)(AX*8)
+	VMOVUPD Y5, 32(DX)(AX*8)
+	ADDQ    CX, AX
+	VMOVUPD Y6, (DX)(AX*8)
+	VMOVUPD Y7, 32(DX)(AX*8)
+	ADDQ    CX, AX
+	MOVQ    perRow_len+8(FP), SI
 	CMPQ    AX, SI
-	JLT     loop904
-	MOVQ    perRow_base+0(FP), AX
-	VMOVUPD Y0, (AX)
-	VMOVUPD Y1, 32(AX)
-	LEAQ    (AX)(CX*8), AX
-	VMOVUPD Y2, (AX)
-	VMOVUPD Y3, 32(AX)
-	LEAQ    (AX)(CX*8), AX
-	VMOVUPD Y4, (AX)
-	VMOVUPD Y5, 32(AX)
-	LEAQ    (AX)(CX*8), AX
-	VMOVUPD Y6, (AX)
-	VMOVUPD Y7, 32(AX)
-	LEAQ    (AX)(CX*8), AX
-	JMP     end902
+	JLT     group920
+	JMP     end918
 
-narrow903:
+narrow919:
 	LEAQ   masks<>+64(SB), DX
 	IMUL3Q $0x08, CX, BX
 	SUBQ   BX, DX
+	MOVQ   perRow_base+0(FP), BX
+	MOVQ   entries_base+48(FP), SI
+
+group922:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
@@ -20585,253 +21218,279 @@ narrow903:
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	MOVQ   entries_base+48(FP), BX
-	MOVQ   perColumn_base+24(FP), SI
-	MOVQ   perColumn_len+32(FP), DI
+	MOVQ   perColumn_base+24(FP), DI
+	MOVQ   perColumn_len+32(FP), R8
+	LEAQ   (DI)(R8*8), R8
 
-loop905:
+column923:
 	VMOVUPD    (DX), Y8
-	VMASKMOVPD (SI)(AX*8), Y8, Y8
+	VMASKMOVPD (DI), Y8, Y8
 	VMOVUPD    32(DX), Y9
-	VMASKMOVPD 32(SI)(AX*8), Y9, Y9
-	VMULPD     (BX), Y8, Y10
-	VMULPD     32(BX), Y9, Y11
+	VMASKMOVPD 32(DI), Y9, Y9
+	VMULPD     (SI), Y8, Y10
+	VMULPD     32(SI), Y9, Y11
 	VADDPD     Y10, Y0, Y0
 	VADDPD     Y11, Y1, Y1
-	VMULPD     64(BX), Y8, Y10
-	VMULPD     96(BX), Y9, Y11
+	VMULPD     64(SI), Y8, Y10
+	VMULPD     96(SI), Y9, Y11
 	VADDPD     Y10, Y2, Y2
 	VADDPD     Y11, Y3, Y3
-	VMULPD     128(BX), Y8, Y10
-	VMULPD     160(BX), Y9, Y11
+	VMULPD     128(SI), Y8, Y10
+	VMULPD     160(SI), Y9, Y11
 	VADDPD     Y10, Y4, Y4
 	VADDPD     Y11, Y5, Y5
-	VMULPD     192(BX), Y8, Y8
-	VMULPD     224(BX), Y9, Y9
+	VMULPD     192(SI), Y8, Y8
+	VMULPD     224(SI), Y9, Y9
 	VADDPD     Y8, Y6, Y6
 	VADDPD     Y9, Y7, Y7
-	ADDQ       $0x00000100, BX
-	ADDQ       CX, AX
-	CMPQ       AX, DI
-	JLT        loop905
-	MOVQ       perRow_base+0(FP), AX
+	ADDQ       $0x00000100, SI
+	LEAQ       (DI)(CX*8), DI
+	CMPQ       DI, R8
+	JCS        column923
 	VMOVUPD    (DX), Y8
-	VMASKMOVPD Y0, Y8, (AX)
+	VMASKMOVPD Y0, Y8, (BX)(AX*8)
 	VMOVUPD    32(DX), Y0
-	VMASKMOVPD Y1, Y0, 32(AX)
-	LEAQ       (AX)(CX*8), AX
+	VMASKMOVPD Y1, Y0, 32(BX)(AX*8)
+	ADDQ       CX, AX
 	VMOVUPD    (DX), Y0
-	VMASKMOVPD Y2, Y0, (AX)
+	VMASKMOVPD Y2, Y0, (BX)(AX*8)
 	VMOVUPD    32(DX), Y0
-	VMASKMOVPD Y3, Y0, 32(AX)
-	LEAQ       (AX)(CX*8), AX
+	VMASKMOVPD Y3, Y0, 32(BX)(AX*8)
+	ADDQ       CX, AX
 	VMOVUPD    (DX), Y0
-	VMASKMOVPD Y4, Y0, (AX)
+	VMASKMOVPD Y4, Y0, (BX)(AX*8)
 	VMOVUPD    32(DX), Y0
-	VMASKMOVPD Y5, Y0, 32(AX)
-	LEAQ       (AX)(CX*8), AX
+	VMASKMOVPD Y5, Y0, 32(BX)(AX*8)
+	ADDQ       CX, AX
 	VMOVUPD    (DX), Y0
-	VMASKMOVPD Y6, Y0, (AX)
+	VMASKMOVPD Y6, Y0, (BX)(AX*8)
 	VMOVUPD    32(DX), Y0
-	VMASKMOVPD Y7, Y0, 32(AX)
-	LEAQ       (AX)(CX*8), AX
+	VMASKMOVPD Y7, Y0, 32(BX)(AX*8)
+	ADDQ       CX, AX
+	MOVQ       perRow_len+8(FP), DI
+	CMPQ       AX, DI
+	JLT        group922
 
-end902:
+end918:
 	VZEROUPPER
 
-other901:
+other917:
 	RET
 
 // func denseAdds(perRow []float64, perColumn []float64, entries []float64, width int)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·denseAdds(SB), NOSPLIT, $0-80
-	XORQ    AX, AX
-	CMPB    ·active+0(SB), $0x02
-	JNE     other906
-	MOVQ    width+72(FP), CX
-	CMPQ    CX, $0x08
-	JNE     narrow908
-	MOVQ    perRow_base+0(FP), DX
-	VMOVUPD (DX), Z0
-	LEAQ    (DX)(CX*8), DX
-	VMOVUPD (DX), Z1
-	LEAQ    (DX)(CX*8), DX
-	VMOVUPD (DX), Z2
-	LEAQ    (DX)(CX*8), DX
-	VMOVUPD (DX), Z3
-	LEAQ    (DX)(CX*8), DX
-	MOVQ    entries_base+48(FP), DX
-	MOVQ    perColumn_base+24(FP), BX
-	MOVQ    perColumn_len+32(FP), SI
+	XORQ AX, AX
+	CMPB ·active+0(SB), $0x02
+	JNE  other924
+	MOVQ width+72(FP), CX
+	CMPQ CX, $0x08
+	JNE  narrow926
+	MOVQ perRow_base+0(FP), DX
+	MOVQ entries_base+48(FP), BX
 
-loop909:
-	VMOVUPD (BX)(AX*8), Z4
-	VMULPD  (DX), Z0, Z5
-	VADDPD  Z5, Z4, Z4
-	VMULPD  64(DX), Z1, Z5
-	VADDPD  Z5, Z4, Z4
-	VMULPD  128(DX), Z2, Z5
-	VADDPD  Z5, Z4, Z4
-	VMULPD  192(DX), Z3, Z5
-	VADDPD  Z5, Z4, Z4
-	VMOVUPD Z4, (BX)(AX*8)
-	ADDQ    $0x00000100, DX
+group927:
+	VMOVUPD (DX)(AX*8), Z0
 	ADDQ    CX, AX
+	VMOVUPD (DX)(AX*8), Z1
+	ADDQ    CX, AX
+	VMOVUPD (DX)(AX*8), Z2
+	ADDQ    CX, AX
+	VMOVUPD (DX)(AX*8), Z3
+	ADDQ    CX, AX
+	MOVQ    perColumn_base+24(FP), SI
+	MOVQ    perColumn_len+32(FP), DI
+	LEAQ    (SI)(DI*8), DI
+
+column928:
+	VMOVUPD (SI), Z4
+	VMULPD  (BX), Z0, Z5
+	VADDPD  Z5, Z4, Z4
+	VMULPD  64(BX), Z1, Z5
+	VADDPD  Z5, Z4, Z4
+	VMULPD  128(BX), Z2, Z5
+	VADDPD  Z5, Z4, Z4
+	VMULPD  192(BX), Z3, Z5
+	VADDPD  Z5, Z4, Z4
+	VMOVUPD Z4, (SI)
+	ADDQ    $0x00000100, BX
+	LEAQ    (SI)(CX*8), SI
+	CMPQ    SI, DI
+	JCS     column928
+	MOVQ    perRow_len+8(FP), SI
 	CMPQ    AX, SI
-	JLT     loop909
-	JMP     end907
+	JLT     group927
+	JMP     end925
 
-narrow908:
-	LEAQ      masks<>+64(SB), DX
-	IMUL3Q    $0x08, CX, BX
-	SUBQ      BX, DX
-	VMOVUPD   (DX), Z0
-	VPMOVQ2M  Z0, K1
-	MOVQ      perRow_base+0(FP), DX
-	VMOVUPD.Z (DX), K1, Z0
-	LEAQ      (DX)(CX*8), DX
-	VMOVUPD.Z (DX), K1, Z1
-	LEAQ      (DX)(CX*8), DX
-	VMOVUPD.Z (DX), K1, Z2
-	LEAQ      (DX)(CX*8), DX
-	VMOVUPD.Z (DX), K1, Z3
-	LEAQ      (DX)(CX*8), DX
-	MOVQ      entries_base+48(FP), DX
-	MOVQ      perColumn_base+24(FP), BX
-	MOVQ      perColumn_len+32(FP), SI
+narrow926:
+	LEAQ     masks<>+64(SB), DX
+	IMUL3Q   $0x08, CX, BX
+	SUBQ     BX, DX
+	VMOVUPD  (DX), Z0
+	VPMOVQ2M Z0, K1
+	MOVQ     perRow_base+0(FP), DX
+	MOVQ     entries_base+48(FP), BX
 
-loop910:
-	VMOVUPD.Z (BX)(AX*8), K1, Z4
-	VMULPD    (DX), Z0, Z5
-	VADDPD    Z5, Z4, Z4
-	VMULPD    64(DX), Z1, Z5
-	VADDPD    Z5, Z4, Z4
-	VMULPD    128(DX), Z2, Z5
-	VADDPD    Z5, Z4, Z4
-	VMULPD    192(DX), Z3, Z5
-	VADDPD    Z5, Z4, Z4
-	VMOVUPD   Z4, K1, (BX)(AX*8)
-	ADDQ      $0x00000100, DX
+group929:
+	VMOVUPD.Z (DX)(AX*8), K1, Z0
 	ADDQ      CX, AX
-	CMPQ      AX, SI
-	JLT       loop910
+	VMOVUPD.Z (DX)(AX*8), K1, Z1
+	ADDQ      CX, AX
+	VMOVUPD.Z (DX)(AX*8), K1, Z2
+	ADDQ      CX, AX
+	VMOVUPD.Z (DX)(AX*8), K1, Z3
+	ADDQ      CX, AX
+	MOVQ      perColumn_base+24(FP), SI
+	MOVQ      perColumn_len+32(FP), DI
+	LEAQ      (SI)(DI*8), DI
 
-end907:
+column930:
+	VMOVUPD.Z (SI), K1, Z4
+	VMULPD    (BX), Z0, Z5
+	VADDPD    Z5, Z4, Z4
+	VMULPD    64(BX), Z1, Z5
+	VADDPD    Z5, Z4, Z4
+	VMULPD    128(BX), Z2, Z5
+	VADDPD    Z5, Z4, Z4
+	VMULPD    192(BX), Z3, Z5
+	VADDPD    Z5, Z4, Z4
+	VMOVUPD   Z4, K1, (SI)
+	ADDQ      $0x00000100, BX
+	LEAQ      (SI)(CX*8), SI
+	CMPQ      SI, DI
+	JCS       column930
+	MOVQ      perRow_len+8(FP), SI
+	CMPQ      AX, SI
+	JLT       group929
+
+end925:
 	VZEROUPPER
 
-other906:
-	CMPB    ·active+0(SB), $0x01
-	JNE     other911
-	MOVQ    width+72(FP), CX
-	CMPQ    CX, $0x08
-	JNE     narrow913
-	MOVQ    perRow_base+0(FP), DX
-	VMOVUPD (DX), Y0
-	VMOVUPD 32(DX), Y1
-	LEAQ    (DX)(CX*8), DX
-	VMOVUPD (DX), Y2
-	VMOVUPD 32(DX), Y3
-	LEAQ    (DX)(CX*8), DX
-	VMOVUPD (DX), Y4
-	VMOVUPD 32(DX), Y5
-	LEAQ    (DX)(CX*8), DX
-	VMOVUPD (DX), Y6
-	VMOVUPD 32(DX), Y7
-	LEAQ    (DX)(CX*8), DX
-	MOVQ    entries_base+48(FP), DX
-	MOVQ    perColumn_base+24(FP), BX
-	MOVQ    perColumn_len+32(FP), SI
+other924:
+	CMPB ·active+0(SB), $0x01
+	JNE  other931
+	MOVQ width+72(FP), CX
+	CMPQ CX, $0x08
+	JNE  narrow933
+	MOVQ perRow_base+0(FP), DX
+	MOVQ entries_base+48(FP), BX
 
-loop914:
-	VMOVUPD (BX)(AX*8), Y8
-	VMOVUPD 32(BX)(AX*8), Y9
-	VMULPD  (DX), Y0, Y10
-	VMULPD  32(DX), Y1, Y11
-	VADDPD  Y10, Y8, Y8
-	VADDPD  Y11, Y9, Y9
-	VMULPD  64(DX), Y2, Y10
-	VMULPD  96(DX), Y3, Y11
-	VADDPD  Y10, Y8, Y8
-	VADDPD  Y11, Y9, Y9
-	VMULPD  128(DX), Y4, Y10
-	VMULPD  160(DX), Y5, Y11
-	VADDPD  Y10, Y8, Y8
-	VADDPD  Y11, Y9, Y9
-	VMULPD  192(DX), Y6, Y10
-	VMULPD  224(DX), Y7, Y11
-	VADDPD  Y10, Y8, Y8
-	VADDPD  Y11, Y9, Y9
-	VMOVUPD Y8, (BX)(AX*8)
-	VMOVUPD Y9, 32(BX)(AX*8)
-	ADDQ    $0x00000100, DX
+group934:
+	VMOVUPD (DX)(AX*8), Y0
+	VMOVUPD 32(DX)(AX*8), Y1
 	ADDQ    CX, AX
+	VMOVUPD (DX)(AX*8), Y2
+	VMOVUPD 32(DX)(AX*8), Y3
+	ADDQ    CX, AX
+	VMOVUPD (DX)(AX*8), Y4
+	VMOVUPD 32(DX)(AX*8), Y5
+	ADDQ    CX, AX
+	VMOVUPD (DX)(AX*8), Y6
+	VMOVUPD 32(DX)(AX*8), Y7
+	ADDQ    CX, AX
+	MOVQ    perColumn_base+24(FP), SI
+	MOVQ    perColumn_len+32(FP), DI
+	LEAQ    (SI)(DI*8), DI
+
+column935:
+	VMOVUPD (SI), Y8
+	VMOVUPD 32(SI), Y9
+	VMULPD  (BX), Y0, Y10
+	VMULPD  32(BX), Y1, Y11
+	VADDPD  Y10, Y8, Y8
+	VADDPD  Y11, Y9, Y9
+	VMULPD  64(BX), Y2, Y10
+	VMULPD  96(BX), Y3, Y11
+	VADDPD  Y10, Y8, Y8
+	VADDPD  Y11, Y9, Y9
+	VMULPD  128(BX), Y4, Y10
+	VMULPD  160(BX), Y5, Y11
+	VADDPD  Y10, Y8, Y8
+	VADDPD  Y11, Y9, Y9
+	VMULPD  192(BX), Y6, Y10
+	VMULPD  224(BX), Y7, Y11
+	VADDPD  Y10, Y8, Y8
+	VADDPD  Y11, Y9, Y9
+	VMOVUPD Y8, (SI)
+	VMOVUPD Y9, 32(SI)
+	ADDQ    $0x00000100, BX
+	LEAQ    (SI)(CX*8), SI
+	CMPQ    SI, DI
+	JCS     column935
+	MOVQ    perRow_len+8(FP), SI
 	CMPQ    AX, SI
-	JLT     loop914
-	JMP     end912
+	JLT     group934
+	JMP     end932
 
-narrow913:
-	LEAQ       masks<>+64(SB), DX
-	IMUL3Q     $0x08, CX, BX
-	SUBQ       BX, DX
-	MOVQ       perRow_base+0(FP), BX
+narrow933:
+	LEAQ   masks<>+64(SB), DX
+	IMUL3Q $0x08, CX, BX
+	SUBQ   BX, DX
+	MOVQ   perRow_base+0(FP), BX
+	MOVQ   entries_base+48(FP), SI
+
+group936:
 	VMOVUPD    (DX), Y0
-	VMASKMOVPD (BX), Y0, Y0
+	VMASKMOVPD (BX)(AX*8), Y0, Y0
 	VMOVUPD    32(DX), Y1
-	VMASKMOVPD 32(BX), Y1, Y1
-	LEAQ       (BX)(CX*8), BX
+	VMASKMOVPD 32(BX)(AX*8), Y1, Y1
+	ADDQ       CX, AX
 	VMOVUPD    (DX), Y2
-	VMASKMOVPD (BX), Y2, Y2
+	VMASKMOVPD (BX)(AX*8), Y2, Y2
 	VMOVUPD    32(DX), Y3
-	VMASKMOVPD 32(BX), Y3, Y3
-	LEAQ       (BX)(CX*8), BX
+	VMASKMOVPD 32(BX)(AX*8), Y3, Y3
+	ADDQ       CX, AX
 	VMOVUPD    (DX), Y4
-	VMASKMOVPD (BX), Y4, Y4
+	VMASKMOVPD (BX)(AX*8), Y4, Y4
 	VMOVUPD    32(DX), Y5
-	VMASKMOVPD 32(BX), Y5, Y5
-	LEAQ       (BX)(CX*8), BX
+	VMASKMOVPD 32(BX)(AX*8), Y5, Y5
+	ADDQ       CX, AX
 	VMOVUPD    (DX), Y6
-	VMASKMOVPD (BX), Y6, Y6
+	VMASKMOVPD (BX)(AX*8), Y6, Y6
 	VMOVUPD    32(DX), Y7
-	VMASKMOVPD 32(BX), Y7, Y7
-	LEAQ       (BX)(CX*8), BX
-	MOVQ       entries_base+48(FP), BX
-	MOVQ       perColumn_base+24(FP), SI
-	MOVQ       perColumn_len+32(FP), DI
+	VMASKMOVPD 32(BX)(AX*8), Y7, Y7
+	ADDQ       CX, AX
+	MOVQ       perColumn_base+24(FP), DI
+	MOVQ       perColumn_len+32(FP), R8
+	LEAQ       (DI)(R8*8), R8
 
-loop915:
+column937:
 	VMOVUPD    (DX), Y8
-	VMASKMOVPD (SI)(AX*8), Y8, Y8
+	VMASKMOVPD (DI), Y8, Y8
 	VMOVUPD    32(DX), Y9
-	VMASKMOVPD 32(SI)(AX*8), Y9, Y9
-	VMULPD     (BX), Y0, Y10
-	VMULPD     32(BX), Y1, Y11
+	VMASKMOVPD 32(DI), Y9, Y9
+	VMULPD     (SI), Y0, Y10
+	VMULPD     32(SI), Y1, Y11
 	VADDPD     Y10, Y8, Y8
 	VADDPD     Y11, Y9, Y9
-	VMULPD     64(BX), Y2, Y10
-	VMULPD     96(BX), Y3, Y11
+	VMULPD     64(SI), Y2, Y10
+	VMULPD     96(SI), Y3, Y11
 	VADDPD     Y10, Y8, Y8
 	VADDPD     Y11, Y9, Y9
-	VMULPD     128(BX), Y4, Y10
-	VMULPD     160(BX), Y5, Y11
+	VMULPD     128(SI), Y4, Y10
+	VMULPD     160(SI), Y5, Y11
 	VADDPD     Y10, Y8, Y8
 	VADDPD     Y11, Y9, Y9
-	VMULPD     192(BX), Y6, Y10
-	VMULPD     224(BX), Y7, Y11
+	VMULPD     192(SI), Y6, Y10
+	VMULPD     224(SI), Y7, Y11
 	VADDPD     Y10, Y8, Y8
 	VADDPD     Y11, Y9, Y9
 	VMOVUPD    (DX), Y10
-	VMASKMOVPD Y8, Y10, (SI)(AX*8)
+	VMASKMOVPD Y8, Y10, (DI)
 	VMOVUPD    32(DX), Y8
-	VMASKMOVPD Y9, Y8, 32(SI)(AX*8)
-	ADDQ       $0x00000100, BX
-	ADDQ       CX, AX
+	VMASKMOVPD Y9, Y8, 32(DI)
+	ADDQ       $0x00000100, SI
+	LEAQ       (DI)(CX*8), DI
+	CMPQ       DI, R8
+	JCS        column937
+	MOVQ       perRow_len+8(FP), DI
 	CMPQ       AX, DI
-	JLT        loop915
+	JLT        group936
 
-end912:
+end932:
 	VZEROUPPER
 
-other911:
+other931:
 	RET
 
 // func oneHotDots(perRow []float64, perColumn []float64, rows []int32, places []uint16, rowBytes int)
@@ -20839,16 +21498,16 @@ other911:
 TEXT ·oneHotDots(SB), NOSPLIT, $0-104
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other916
+	JNE  other938
 	MOVQ rows_len+56(FP), CX
 	LEAQ -8(CX), CX
-	JMP  test918
+	JMP  test940
 
-loop917:
+loop939:
 	LEAQ       8(AX), DX
 	MOVQ       rows_len+56(FP), BX
 	CMPQ       DX, BX
-	JGE        none919
+	JGE        none941
 	MOVQ       rows_base+48(FP), BX
 	MOVQ       places_base+72(FP), SI
 	MOVQ       rowBytes+96(FP), DI
@@ -20893,7 +21552,7 @@ loop917:
 	PREFETCHT0 (DX)
 	PREFETCHT0 (DX)(DI*1)
 
-none919:
+none941:
 	VXORPD  X0, X0, X0
 	VXORPD  X1, X1, X1
 	VXORPD  X2, X2, X2
@@ -20932,7 +21591,7 @@ none919:
 	MOVQ    perColumn_base+24(FP), R14
 	XORQ    BX, BX
 
-loop920:
+loop942:
 	MOVWQZX (DI)(BX*1), R15
 	VADDSD  (R14)(R15*8), X0, X0
 	MOVWQZX (R8)(BX*1), R15
@@ -20951,7 +21610,7 @@ loop920:
 	VADDSD  56(R14)(R15*8), X7, X7
 	ADDQ    $0x02, BX
 	CMPQ    BX, SI
-	JLT     loop920
+	JLT     loop942
 	MOVQ    perRow_base+0(FP), DX
 	VMOVSD  X0, (DX)(AX*8)
 	VMOVSD  X1, 8(DX)(AX*8)
@@ -20963,23 +21622,23 @@ loop920:
 	VMOVSD  X7, 56(DX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test918:
+test940:
 	CMPQ AX, CX
-	JLE  loop917
+	JLE  loop939
 	VZEROUPPER
 
-other916:
+other938:
 	CMPB ·active+0(SB), $0x01
-	JNE  other921
+	JNE  other943
 	MOVQ rows_len+56(FP), CX
 	LEAQ -8(CX), CX
-	JMP  test923
+	JMP  test945
 
-loop922:
+loop944:
 	LEAQ       8(AX), DX
 	MOVQ       rows_len+56(FP), BX
 	CMPQ       DX, BX
-	JGE        none924
+	JGE        none946
 	MOVQ       rows_base+48(FP), BX
 	MOVQ       places_base+72(FP), SI
 	MOVQ       rowBytes+96(FP), DI
@@ -21024,7 +21683,7 @@ loop922:
 	PREFETCHT0 (DX)
 	PREFETCHT0 (DX)(DI*1)
 
-none924:
+none946:
 	VXORPD  X0, X0, X0
 	VXORPD  X1, X1, X1
 	VXORPD  X2, X2, X2
@@ -21063,7 +21722,7 @@ none924:
 	MOVQ    perColumn_base+24(FP), R14
 	XORQ    BX, BX
 
-loop925:
+loop947:
 	MOVWQZX (DI)(BX*1), R15
 	VADDSD  (R14)(R15*8), X0, X0
 	MOVWQZX (R8)(BX*1), R15
@@ -21082,7 +21741,7 @@ loop925:
 	VADDSD  56(R14)(R15*8), X7, X7
 	ADDQ    $0x02, BX
 	CMPQ    BX, SI
-	JLT     loop925
+	JLT     loop947
 	MOVQ    perRow_base+0(FP), DX
 	VMOVSD  X0, (DX)(AX*8)
 	VMOVSD  X1, 8(DX)(AX*8)
@@ -21094,12 +21753,12 @@ loop925:
 	VMOVSD  X7, 56(DX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test923:
+test945:
 	CMPQ AX, CX
-	JLE  loop922
+	JLE  loop944
 	VZEROUPPER
 
-other921:
+other943:
 	RET
 
 // func oneHotAdds(perRow []float64, perColumn []float64, rows []int32, places []uint16, rowBytes int)
@@ -21107,12 +21766,12 @@ other921:
 TEXT ·oneHotAdds(SB), NOSPLIT, $0-104
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other926
+	JNE  other948
 	MOVQ rows_len+56(FP), CX
 	LEAQ -8(CX), CX
-	JMP  test928
+	JMP  test950
 
-loop927:
+loop949:
 	MOVQ    perRow_base+0(FP), DX
 	VMOVSD  (DX)(AX*8), X0
 	VMOVSD  8(DX)(AX*8), X1
@@ -21152,7 +21811,7 @@ loop927:
 	MOVQ    perColumn_base+24(FP), R14
 	XORQ    BX, BX
 
-loop929:
+loop951:
 	MOVWQZX (DI)(BX*1), R15
 	VADDSD  (R14)(R15*8), X0, X8
 	VMOVSD  X8, (R14)(R15*8)
@@ -21179,22 +21838,22 @@ loop929:
 	VMOVSD  X8, 56(R14)(R15*8)
 	ADDQ    $0x02, BX
 	CMPQ    BX, SI
-	JLT     loop929
+	JLT     loop951
 	ADDQ    $0x00000008, AX
 
-test928:
+test950:
 	CMPQ AX, CX
-	JLE  loop927
+	JLE  loop949
 	VZEROUPPER
 
-other926:
+other948:
 	CMPB ·active+0(SB), $0x01
-	JNE  other930
+	JNE  other952
 	MOVQ rows_len+56(FP), CX
 	LEAQ -8(CX), CX
-	JMP  test932
+	JMP  test954
 
-loop931:
+loop953:
 	MOVQ    perRow_base+0(FP), DX
 	VMOVSD  (DX)(AX*8), X0
 	VMOVSD  8(DX)(AX*8), X1
@@ -21234,7 +21893,7 @@ loop931:
 	MOVQ    perColumn_base+24(FP), R14
 	XORQ    BX, BX
 
-loop933:
+loop955:
 	MOVWQZX (DI)(BX*1), R15
 	VADDSD  (R14)(R15*8), X0, X8
 	VMOVSD  X8, (R14)(R15*8)
@@ -21261,13 +21920,13 @@ loop933:
 	VMOVSD  X8, 56(R14)(R15*8)
 	ADDQ    $0x02, BX
 	CMPQ    BX, SI
-	JLT     loop933
+	JLT     loop955
 	ADDQ    $0x00000008, AX
 
-test932:
+test954:
 	CMPQ AX, CX
-	JLE  loop931
+	JLE  loop953
 	VZEROUPPER
 
-other930:
+other952:
 	RET

@@ -48,30 +48,30 @@ DATA constants<>+320(SB)/8, $0x3ff0000000000000
 DATA constants<>+328(SB)/8, $0x3ff0000000000000
 DATA constants<>+336(SB)/8, $0x4000000000000000
 DATA constants<>+344(SB)/8, $0x4000000000000000
-DATA constants<>+352(SB)/8, $0x4270000000000000
-DATA constants<>+360(SB)/8, $0x4270000000000000
-DATA constants<>+368(SB)/8, $0x3fd45f306dc9c883
-DATA constants<>+376(SB)/8, $0x3fd45f306dc9c883
-DATA constants<>+384(SB)/8, $0xc00921fb54442d18
-DATA constants<>+392(SB)/8, $0xc00921fb54442d18
-DATA constants<>+400(SB)/8, $0xbca1a62633145c07
-DATA constants<>+408(SB)/8, $0xbca1a62633145c07
-DATA constants<>+416(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+424(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+432(SB)/8, $0xbc62f49b46814157
-DATA constants<>+440(SB)/8, $0xbc62f49b46814157
-DATA constants<>+448(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+456(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+464(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+472(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+480(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+488(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+496(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+504(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+512(SB)/8, $0xbfc5555555555555
-DATA constants<>+520(SB)/8, $0xbfc5555555555555
-DATA constants<>+528(SB)/8, $0x4086200000000000
-DATA constants<>+536(SB)/8, $0x4086200000000000
+DATA constants<>+352(SB)/8, $0x4086200000000000
+DATA constants<>+360(SB)/8, $0x4086200000000000
+DATA constants<>+368(SB)/8, $0x4270000000000000
+DATA constants<>+376(SB)/8, $0x4270000000000000
+DATA constants<>+384(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+392(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+400(SB)/8, $0xc00921fb54442d18
+DATA constants<>+408(SB)/8, $0xc00921fb54442d18
+DATA constants<>+416(SB)/8, $0xbca1a62633145c07
+DATA constants<>+424(SB)/8, $0xbca1a62633145c07
+DATA constants<>+432(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+440(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+448(SB)/8, $0xbc62f49b46814157
+DATA constants<>+456(SB)/8, $0xbc62f49b46814157
+DATA constants<>+464(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+472(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+480(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+488(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+496(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+504(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+512(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+520(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+528(SB)/8, $0xbfc5555555555555
+DATA constants<>+536(SB)/8, $0xbfc5555555555555
 DATA constants<>+544(SB)/8, $0x0010000000000000
 DATA constants<>+552(SB)/8, $0x0010000000000000
 DATA constants<>+560(SB)/8, $0x7fefffffffffffff
@@ -853,23 +853,31 @@ other42:
 	MOVD R0, ret+48(FP)
 	RET
 
-// func sinRows(out []float64, x []float64) int
-TEXT ·sinRows(SB), NOSPLIT, $0-56
+// func logisticRows(out []float64, y []float64, z []float64) int
+TEXT ·logisticRows(SB), NOSPLIT, $0-80
 	MOVD $constants<>+0(SB), R19
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
 	BNE other46
 	MOVD out_base+0(FP), R1
-	MOVD x_base+24(FP), R2
-	MOVD out_len+8(FP), R3
-	ADD $-8, R3, R3
+	MOVD y_base+24(FP), R2
+	MOVD z_base+48(FP), R3
+	MOVD out_len+8(FP), R6
+	ADD $-8, R6, R6
 	B test50
 
 loop49:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F0, F1)
 	FLDPQ 32(R20), (F2, F3)
+	ADD R0<<3, R3, R20
+	FLDPQ 0(R20), (F4, F5)
+	FLDPQ 32(R20), (F6, F7)
+	WORD $0x6e64dc00 // fmul v0 v0 v4
+	WORD $0x6e65dc21 // fmul v1 v1 v5
+	WORD $0x6e66dc42 // fmul v2 v2 v6
+	WORD $0x6e67dc63 // fmul v3 v3 v7
 	FMOVQ 48(R19), F4
 	WORD $0x4e241c05 // and v5 v0 v4
 	WORD $0x4e241c26 // and v6 v1 v4
@@ -892,7 +900,7 @@ loop49:
 	WORD $0x4ea11c26 // orr v6 v1 v1
 	WORD $0x4ea21c47 // orr v7 v2 v2
 	WORD $0x4ea31c68 // orr v8 v3 v3
-	FMOVQ 368(R19), F9
+	FMOVQ 80(R19), F9
 	WORD $0x4ea41c8a // orr v10 v4 v4
 	WORD $0x4ea41c8b // orr v11 v4 v4
 	WORD $0x4ea41c8c // orr v12 v4 v4
@@ -905,12 +913,238 @@ loop49:
 	WORD $0x4ee4d566 // fsub v6 v11 v4
 	WORD $0x4ee4d587 // fsub v7 v12 v4
 	WORD $0x4ee4d5a4 // fsub v4 v13 v4
-	FMOVQ 384(R19), F8
+	FMOVQ 96(R19), F8
 	WORD $0x4e68cca0 // fmla v0 v5 v8
 	WORD $0x4e68ccc1 // fmla v1 v6 v8
 	WORD $0x4e68cce2 // fmla v2 v7 v8
 	WORD $0x4e68cc83 // fmla v3 v4 v8
+	FMOVQ 112(R19), F8
+	WORD $0x4e68cca0 // fmla v0 v5 v8
+	WORD $0x4e68ccc1 // fmla v1 v6 v8
+	WORD $0x4e68cce2 // fmla v2 v7 v8
+	WORD $0x4e68cc83 // fmla v3 v4 v8
+	FMOVQ 128(R19), F4
+	WORD $0x4ea41c85 // orr v5 v4 v4
+	WORD $0x4ea41c86 // orr v6 v4 v4
+	WORD $0x4ea41c87 // orr v7 v4 v4
+	WORD $0x4ea41c84 // orr v4 v4 v4
+	FMOVQ 144(R19), F8
+	WORD $0x4ea81d09 // orr v9 v8 v8
+	WORD $0x4ea81d0e // orr v14 v8 v8
+	WORD $0x4ea81d0f // orr v15 v8 v8
+	WORD $0x4ea81d08 // orr v8 v8 v8
+	WORD $0x4e60cca9 // fmla v9 v5 v0
+	WORD $0x4e61ccce // fmla v14 v6 v1
+	WORD $0x4e62ccef // fmla v15 v7 v2
+	WORD $0x4e63cc88 // fmla v8 v4 v3
+	FMOVQ 160(R19), F4
+	WORD $0x4ea41c85 // orr v5 v4 v4
+	WORD $0x4ea41c86 // orr v6 v4 v4
+	WORD $0x4ea41c87 // orr v7 v4 v4
+	WORD $0x4ea41c84 // orr v4 v4 v4
+	WORD $0x4e60cd25 // fmla v5 v9 v0
+	WORD $0x4e61cdc6 // fmla v6 v14 v1
+	WORD $0x4e62cde7 // fmla v7 v15 v2
+	WORD $0x4e63cd04 // fmla v4 v8 v3
+	FMOVQ 176(R19), F8
+	WORD $0x4ea81d09 // orr v9 v8 v8
+	WORD $0x4ea81d0e // orr v14 v8 v8
+	WORD $0x4ea81d0f // orr v15 v8 v8
+	WORD $0x4ea81d08 // orr v8 v8 v8
+	WORD $0x4e60cca9 // fmla v9 v5 v0
+	WORD $0x4e61ccce // fmla v14 v6 v1
+	WORD $0x4e62ccef // fmla v15 v7 v2
+	WORD $0x4e63cc88 // fmla v8 v4 v3
+	FMOVQ 192(R19), F4
+	WORD $0x4ea41c85 // orr v5 v4 v4
+	WORD $0x4ea41c86 // orr v6 v4 v4
+	WORD $0x4ea41c87 // orr v7 v4 v4
+	WORD $0x4ea41c84 // orr v4 v4 v4
+	WORD $0x4e60cd25 // fmla v5 v9 v0
+	WORD $0x4e61cdc6 // fmla v6 v14 v1
+	WORD $0x4e62cde7 // fmla v7 v15 v2
+	WORD $0x4e63cd04 // fmla v4 v8 v3
+	FMOVQ 208(R19), F8
+	WORD $0x4ea81d09 // orr v9 v8 v8
+	WORD $0x4ea81d0e // orr v14 v8 v8
+	WORD $0x4ea81d0f // orr v15 v8 v8
+	WORD $0x4ea81d08 // orr v8 v8 v8
+	WORD $0x4e60cca9 // fmla v9 v5 v0
+	WORD $0x4e61ccce // fmla v14 v6 v1
+	WORD $0x4e62ccef // fmla v15 v7 v2
+	WORD $0x4e63cc88 // fmla v8 v4 v3
+	FMOVQ 224(R19), F4
+	WORD $0x4ea41c85 // orr v5 v4 v4
+	WORD $0x4ea41c86 // orr v6 v4 v4
+	WORD $0x4ea41c87 // orr v7 v4 v4
+	WORD $0x4ea41c84 // orr v4 v4 v4
+	WORD $0x4e60cd25 // fmla v5 v9 v0
+	WORD $0x4e61cdc6 // fmla v6 v14 v1
+	WORD $0x4e62cde7 // fmla v7 v15 v2
+	WORD $0x4e63cd04 // fmla v4 v8 v3
+	FMOVQ 240(R19), F8
+	WORD $0x4ea81d09 // orr v9 v8 v8
+	WORD $0x4ea81d0e // orr v14 v8 v8
+	WORD $0x4ea81d0f // orr v15 v8 v8
+	WORD $0x4ea81d08 // orr v8 v8 v8
+	WORD $0x4e60cca9 // fmla v9 v5 v0
+	WORD $0x4e61ccce // fmla v14 v6 v1
+	WORD $0x4e62ccef // fmla v15 v7 v2
+	WORD $0x4e63cc88 // fmla v8 v4 v3
+	FMOVQ 256(R19), F4
+	WORD $0x4ea41c85 // orr v5 v4 v4
+	WORD $0x4ea41c86 // orr v6 v4 v4
+	WORD $0x4ea41c87 // orr v7 v4 v4
+	WORD $0x4ea41c84 // orr v4 v4 v4
+	WORD $0x4e60cd25 // fmla v5 v9 v0
+	WORD $0x4e61cdc6 // fmla v6 v14 v1
+	WORD $0x4e62cde7 // fmla v7 v15 v2
+	WORD $0x4e63cd04 // fmla v4 v8 v3
+	FMOVQ 272(R19), F8
+	WORD $0x4ea81d09 // orr v9 v8 v8
+	WORD $0x4ea81d0e // orr v14 v8 v8
+	WORD $0x4ea81d0f // orr v15 v8 v8
+	WORD $0x4ea81d08 // orr v8 v8 v8
+	WORD $0x4e60cca9 // fmla v9 v5 v0
+	WORD $0x4e61ccce // fmla v14 v6 v1
+	WORD $0x4e62ccef // fmla v15 v7 v2
+	WORD $0x4e63cc88 // fmla v8 v4 v3
+	FMOVQ 288(R19), F4
+	WORD $0x4ea41c85 // orr v5 v4 v4
+	WORD $0x4ea41c86 // orr v6 v4 v4
+	WORD $0x4ea41c87 // orr v7 v4 v4
+	WORD $0x4ea41c84 // orr v4 v4 v4
+	WORD $0x4e60cd25 // fmla v5 v9 v0
+	WORD $0x4e61cdc6 // fmla v6 v14 v1
+	WORD $0x4e62cde7 // fmla v7 v15 v2
+	WORD $0x4e63cd04 // fmla v4 v8 v3
+	FMOVQ 304(R19), F8
+	WORD $0x4ea81d09 // orr v9 v8 v8
+	WORD $0x4ea81d0e // orr v14 v8 v8
+	WORD $0x4ea81d0f // orr v15 v8 v8
+	WORD $0x4ea81d08 // orr v8 v8 v8
+	WORD $0x4e60cca9 // fmla v9 v5 v0
+	WORD $0x4e61ccce // fmla v14 v6 v1
+	WORD $0x4e62ccef // fmla v15 v7 v2
+	WORD $0x4e63cc88 // fmla v8 v4 v3
+	VSHL $0x34, V10.D2, V4.D2
+	VSHL $0x34, V11.D2, V5.D2
+	VSHL $0x34, V12.D2, V6.D2
+	VSHL $0x34, V13.D2, V7.D2
+	FMOVQ 320(R19), F10
+	WORD $0x4eea8484 // add v4 v4 v10
+	WORD $0x4eea84a5 // add v5 v5 v10
+	WORD $0x4eea84c6 // add v6 v6 v10
+	WORD $0x4eea84e7 // add v7 v7 v10
+	WORD $0x6e60dc0a // fmul v10 v0 v0
+	WORD $0x6e61dc2b // fmul v11 v1 v1
+	WORD $0x6e62dc4c // fmul v12 v2 v2
+	WORD $0x6e63dc6d // fmul v13 v3 v3
+	WORD $0x4ea01c00 // orr v0 v0 v0
+	WORD $0x4ea11c21 // orr v1 v1 v1
+	WORD $0x4ea21c42 // orr v2 v2 v2
+	WORD $0x4ea31c63 // orr v3 v3 v3
+	WORD $0x4e6acd20 // fmla v0 v9 v10
+	WORD $0x4e6bcdc1 // fmla v1 v14 v11
+	WORD $0x4e6ccde2 // fmla v2 v15 v12
+	WORD $0x4e6dcd03 // fmla v3 v8 v13
+	WORD $0x4ea41c88 // orr v8 v4 v4
+	WORD $0x4ea51ca9 // orr v9 v5 v5
+	WORD $0x4ea61cca // orr v10 v6 v6
+	WORD $0x4ea71ceb // orr v11 v7 v7
+	WORD $0x4e64cc08 // fmla v8 v0 v4
+	WORD $0x4e65cc29 // fmla v9 v1 v5
+	WORD $0x4e66cc4a // fmla v10 v2 v6
+	WORD $0x4e67cc6b // fmla v11 v3 v7
+	FMOVQ 320(R19), F0
+	WORD $0x4e60d501 // fadd v1 v8 v0
+	WORD $0x4e60d522 // fadd v2 v9 v0
+	WORD $0x4e60d543 // fadd v3 v10 v0
+	WORD $0x4e60d560 // fadd v0 v11 v0
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F4, F5)
+	FLDPQ 32(R20), (F6, F7)
+	FMOVQ 0(R19), F8
+	WORD $0x6e281c84 // eor v4 v4 v8
+	WORD $0x6e281ca5 // eor v5 v5 v8
+	WORD $0x6e281cc6 // eor v6 v6 v8
+	WORD $0x6e281ce7 // eor v7 v7 v8
+	WORD $0x6e61fc81 // fdiv v1 v4 v1
+	WORD $0x6e62fca2 // fdiv v2 v5 v2
+	WORD $0x6e63fcc3 // fdiv v3 v6 v3
+	WORD $0x6e60fce0 // fdiv v0 v7 v0
+	ADD R0<<3, R1, R20
+	FSTPQ (F1, F2), 0(R20)
+	FSTPQ (F3, F0), 32(R20)
+	ADD $0x00000008, R0
+
+test50:
+	CMP R6, R0
+	BLE loop49
+
+stop47:
+other46:
+	MOVD R0, ret+72(FP)
+	RET
+
+// func sinRows(out []float64, x []float64) int
+TEXT ·sinRows(SB), NOSPLIT, $0-56
+	MOVD $constants<>+0(SB), R19
+	EOR R0, R0
+	MOVBU ·active+0(SB), R21
+	CMP $0x03, R21
+	BNE other51
+	MOVD out_base+0(FP), R1
+	MOVD x_base+24(FP), R2
+	MOVD out_len+8(FP), R3
+	ADD $-8, R3, R3
+	B test55
+
+loop54:
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F0, F1)
+	FLDPQ 32(R20), (F2, F3)
+	FMOVQ 48(R19), F4
+	WORD $0x4e241c05 // and v5 v0 v4
+	WORD $0x4e241c26 // and v6 v1 v4
+	WORD $0x4e241c47 // and v7 v2 v4
+	WORD $0x4e241c64 // and v4 v3 v4
+	FMOVQ 368(R19), F8
+	WORD $0x6ee8e4a5 // fcmgt v5 v5 v8
+	WORD $0x6ee8e4c6 // fcmgt v6 v6 v8
+	WORD $0x6ee8e4e7 // fcmgt v7 v7 v8
+	WORD $0x6ee8e484 // fcmgt v4 v4 v8
+	WORD $0x4ea61ca5 // orr v5 v5 v6
+	WORD $0x4ea71ca5 // orr v5 v5 v7
+	WORD $0x4ea41ca5 // orr v5 v5 v4
+	WORD $0x6ea5a4bf // umaxp.4s v31 v5 v5
+	FMOVD F31, R21
+	CMP $0, R21
+	BNE stop52
+	FMOVQ 64(R19), F4
+	WORD $0x4ea01c05 // orr v5 v0 v0
+	WORD $0x4ea11c26 // orr v6 v1 v1
+	WORD $0x4ea21c47 // orr v7 v2 v2
+	WORD $0x4ea31c68 // orr v8 v3 v3
+	FMOVQ 384(R19), F9
+	WORD $0x4ea41c8a // orr v10 v4 v4
+	WORD $0x4ea41c8b // orr v11 v4 v4
+	WORD $0x4ea41c8c // orr v12 v4 v4
+	WORD $0x4ea41c8d // orr v13 v4 v4
+	WORD $0x4e69ccaa // fmla v10 v5 v9
+	WORD $0x4e69cccb // fmla v11 v6 v9
+	WORD $0x4e69ccec // fmla v12 v7 v9
+	WORD $0x4e69cd0d // fmla v13 v8 v9
+	WORD $0x4ee4d545 // fsub v5 v10 v4
+	WORD $0x4ee4d566 // fsub v6 v11 v4
+	WORD $0x4ee4d587 // fsub v7 v12 v4
+	WORD $0x4ee4d5a4 // fsub v4 v13 v4
 	FMOVQ 400(R19), F8
+	WORD $0x4e68cca0 // fmla v0 v5 v8
+	WORD $0x4e68ccc1 // fmla v1 v6 v8
+	WORD $0x4e68cce2 // fmla v2 v7 v8
+	WORD $0x4e68cc83 // fmla v3 v4 v8
+	FMOVQ 416(R19), F8
 	WORD $0x4e68cca0 // fmla v0 v5 v8
 	WORD $0x4e68ccc1 // fmla v1 v6 v8
 	WORD $0x4e68cce2 // fmla v2 v7 v8
@@ -919,12 +1153,12 @@ loop49:
 	WORD $0x6e61dc25 // fmul v5 v1 v1
 	WORD $0x6e62dc46 // fmul v6 v2 v2
 	WORD $0x6e63dc67 // fmul v7 v3 v3
-	FMOVQ 416(R19), F8
+	FMOVQ 432(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d0e // orr v14 v8 v8
 	WORD $0x4ea81d0f // orr v15 v8 v8
 	WORD $0x4ea81d08 // orr v8 v8 v8
-	FMOVQ 432(R19), F16
+	FMOVQ 448(R19), F16
 	WORD $0x4eb01e11 // orr v17 v16 v16
 	WORD $0x4eb01e12 // orr v18 v16 v16
 	WORD $0x4eb01e13 // orr v19 v16 v16
@@ -933,25 +1167,7 @@ loop49:
 	WORD $0x4e65cdd2 // fmla v18 v14 v5
 	WORD $0x4e66cdf3 // fmla v19 v15 v6
 	WORD $0x4e67cd10 // fmla v16 v8 v7
-	FMOVQ 448(R19), F8
-	WORD $0x4ea81d09 // orr v9 v8 v8
-	WORD $0x4ea81d0e // orr v14 v8 v8
-	WORD $0x4ea81d0f // orr v15 v8 v8
-	WORD $0x4ea81d08 // orr v8 v8 v8
-	WORD $0x4e64ce29 // fmla v9 v17 v4
-	WORD $0x4e65ce4e // fmla v14 v18 v5
-	WORD $0x4e66ce6f // fmla v15 v19 v6
-	WORD $0x4e67ce08 // fmla v8 v16 v7
-	FMOVQ 464(R19), F16
-	WORD $0x4eb01e11 // orr v17 v16 v16
-	WORD $0x4eb01e12 // orr v18 v16 v16
-	WORD $0x4eb01e13 // orr v19 v16 v16
-	WORD $0x4eb01e10 // orr v16 v16 v16
-	WORD $0x4e64cd31 // fmla v17 v9 v4
-	WORD $0x4e65cdd2 // fmla v18 v14 v5
-	WORD $0x4e66cdf3 // fmla v19 v15 v6
-	WORD $0x4e67cd10 // fmla v16 v8 v7
-	FMOVQ 128(R19), F8
+	FMOVQ 464(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d0e // orr v14 v8 v8
 	WORD $0x4ea81d0f // orr v15 v8 v8
@@ -969,7 +1185,7 @@ loop49:
 	WORD $0x4e65cdd2 // fmla v18 v14 v5
 	WORD $0x4e66cdf3 // fmla v19 v15 v6
 	WORD $0x4e67cd10 // fmla v16 v8 v7
-	FMOVQ 192(R19), F8
+	FMOVQ 128(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d0e // orr v14 v8 v8
 	WORD $0x4ea81d0f // orr v15 v8 v8
@@ -987,7 +1203,7 @@ loop49:
 	WORD $0x4e65cdd2 // fmla v18 v14 v5
 	WORD $0x4e66cdf3 // fmla v19 v15 v6
 	WORD $0x4e67cd10 // fmla v16 v8 v7
-	FMOVQ 256(R19), F8
+	FMOVQ 192(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d0e // orr v14 v8 v8
 	WORD $0x4ea81d0f // orr v15 v8 v8
@@ -997,6 +1213,24 @@ loop49:
 	WORD $0x4e66ce6f // fmla v15 v19 v6
 	WORD $0x4e67ce08 // fmla v8 v16 v7
 	FMOVQ 512(R19), F16
+	WORD $0x4eb01e11 // orr v17 v16 v16
+	WORD $0x4eb01e12 // orr v18 v16 v16
+	WORD $0x4eb01e13 // orr v19 v16 v16
+	WORD $0x4eb01e10 // orr v16 v16 v16
+	WORD $0x4e64cd31 // fmla v17 v9 v4
+	WORD $0x4e65cdd2 // fmla v18 v14 v5
+	WORD $0x4e66cdf3 // fmla v19 v15 v6
+	WORD $0x4e67cd10 // fmla v16 v8 v7
+	FMOVQ 256(R19), F8
+	WORD $0x4ea81d09 // orr v9 v8 v8
+	WORD $0x4ea81d0e // orr v14 v8 v8
+	WORD $0x4ea81d0f // orr v15 v8 v8
+	WORD $0x4ea81d08 // orr v8 v8 v8
+	WORD $0x4e64ce29 // fmla v9 v17 v4
+	WORD $0x4e65ce4e // fmla v14 v18 v5
+	WORD $0x4e66ce6f // fmla v15 v19 v6
+	WORD $0x4e67ce08 // fmla v8 v16 v7
+	FMOVQ 528(R19), F16
 	WORD $0x4eb01e11 // orr v17 v16 v16
 	WORD $0x4eb01e12 // orr v18 v16 v16
 	WORD $0x4eb01e13 // orr v19 v16 v16
@@ -1030,12 +1264,12 @@ loop49:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test50:
+test55:
 	CMP R3, R0
-	BLE loop49
+	BLE loop54
 
-stop47:
-other46:
+stop52:
+other51:
 	MOVD R0, ret+48(FP)
 	RET
 
@@ -1045,7 +1279,7 @@ TEXT ·addSinesRows(SB), NOSPLIT, $192-120
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other51
+	BNE other56
 	MOVD out_base+0(FP), R1
 	MOVD frequency_base+24(FP), R2
 	MOVD x_base+48(FP), R3
@@ -1054,33 +1288,33 @@ TEXT ·addSinesRows(SB), NOSPLIT, $192-120
 	MOVD width+104(FP), R10
 	EOR R9, R9
 	CMP $0x08, R10
-	BEQ ready52
+	BEQ ready57
 	FLDPQ 0(R7), (F0, F1)
 	FLDPQ 32(R7), (F2, F3)
 	ADD $8, RSP, R7
 	EOR R8, R8
 
-repeat53:
+repeat58:
 	ADD R8<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
 	FSTPQ (F2, F3), 32(R20)
 	ADD R10, R8
 	CMP $0x10, R8
-	BLT repeat53
+	BLT repeat58
 	MOVD $0x00000008, R9
 
-remainder54:
+remainder59:
 	SUBS R10, R9
 	CMP R10, R9
-	BGE remainder54
+	BGE remainder59
 
-ready52:
+ready57:
 	EOR R8, R8
 	MOVD out_len+8(FP), R11
 	ADD $-8, R11, R11
-	B test58
+	B test63
 
-loop57:
+loop62:
 	ADD R0<<3, R6, R20
 	FLDPQ 0(R20), (F0, F1)
 	FLDPQ 32(R20), (F2, F3)
@@ -1099,7 +1333,7 @@ loop57:
 	WORD $0x4e241c26 // and v6 v1 v4
 	WORD $0x4e241c47 // and v7 v2 v4
 	WORD $0x4e241c64 // and v4 v3 v4
-	FMOVQ 352(R19), F8
+	FMOVQ 368(R19), F8
 	WORD $0x6ee8e4a5 // fcmgt v5 v5 v8
 	WORD $0x6ee8e4c6 // fcmgt v6 v6 v8
 	WORD $0x6ee8e4e7 // fcmgt v7 v7 v8
@@ -1110,13 +1344,13 @@ loop57:
 	WORD $0x6ea5a4bf // umaxp.4s v31 v5 v5
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop55
+	BNE stop60
 	FMOVQ 64(R19), F4
 	WORD $0x4ea01c05 // orr v5 v0 v0
 	WORD $0x4ea11c26 // orr v6 v1 v1
 	WORD $0x4ea21c47 // orr v7 v2 v2
 	WORD $0x4ea31c68 // orr v8 v3 v3
-	FMOVQ 368(R19), F9
+	FMOVQ 384(R19), F9
 	WORD $0x4ea41c8a // orr v10 v4 v4
 	WORD $0x4ea41c8b // orr v11 v4 v4
 	WORD $0x4ea41c8c // orr v12 v4 v4
@@ -1129,12 +1363,12 @@ loop57:
 	WORD $0x4ee4d566 // fsub v6 v11 v4
 	WORD $0x4ee4d587 // fsub v7 v12 v4
 	WORD $0x4ee4d5a4 // fsub v4 v13 v4
-	FMOVQ 384(R19), F8
+	FMOVQ 400(R19), F8
 	WORD $0x4e68cca0 // fmla v0 v5 v8
 	WORD $0x4e68ccc1 // fmla v1 v6 v8
 	WORD $0x4e68cce2 // fmla v2 v7 v8
 	WORD $0x4e68cc83 // fmla v3 v4 v8
-	FMOVQ 400(R19), F8
+	FMOVQ 416(R19), F8
 	WORD $0x4e68cca0 // fmla v0 v5 v8
 	WORD $0x4e68ccc1 // fmla v1 v6 v8
 	WORD $0x4e68cce2 // fmla v2 v7 v8
@@ -1143,12 +1377,12 @@ loop57:
 	WORD $0x6e61dc25 // fmul v5 v1 v1
 	WORD $0x6e62dc46 // fmul v6 v2 v2
 	WORD $0x6e63dc67 // fmul v7 v3 v3
-	FMOVQ 416(R19), F8
+	FMOVQ 432(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d0e // orr v14 v8 v8
 	WORD $0x4ea81d0f // orr v15 v8 v8
 	WORD $0x4ea81d08 // orr v8 v8 v8
-	FMOVQ 432(R19), F16
+	FMOVQ 448(R19), F16
 	WORD $0x4eb01e11 // orr v17 v16 v16
 	WORD $0x4eb01e12 // orr v18 v16 v16
 	WORD $0x4eb01e13 // orr v19 v16 v16
@@ -1157,25 +1391,7 @@ loop57:
 	WORD $0x4e65cdd2 // fmla v18 v14 v5
 	WORD $0x4e66cdf3 // fmla v19 v15 v6
 	WORD $0x4e67cd10 // fmla v16 v8 v7
-	FMOVQ 448(R19), F8
-	WORD $0x4ea81d09 // orr v9 v8 v8
-	WORD $0x4ea81d0e // orr v14 v8 v8
-	WORD $0x4ea81d0f // orr v15 v8 v8
-	WORD $0x4ea81d08 // orr v8 v8 v8
-	WORD $0x4e64ce29 // fmla v9 v17 v4
-	WORD $0x4e65ce4e // fmla v14 v18 v5
-	WORD $0x4e66ce6f // fmla v15 v19 v6
-	WORD $0x4e67ce08 // fmla v8 v16 v7
-	FMOVQ 464(R19), F16
-	WORD $0x4eb01e11 // orr v17 v16 v16
-	WORD $0x4eb01e12 // orr v18 v16 v16
-	WORD $0x4eb01e13 // orr v19 v16 v16
-	WORD $0x4eb01e10 // orr v16 v16 v16
-	WORD $0x4e64cd31 // fmla v17 v9 v4
-	WORD $0x4e65cdd2 // fmla v18 v14 v5
-	WORD $0x4e66cdf3 // fmla v19 v15 v6
-	WORD $0x4e67cd10 // fmla v16 v8 v7
-	FMOVQ 128(R19), F8
+	FMOVQ 464(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d0e // orr v14 v8 v8
 	WORD $0x4ea81d0f // orr v15 v8 v8
@@ -1193,7 +1409,7 @@ loop57:
 	WORD $0x4e65cdd2 // fmla v18 v14 v5
 	WORD $0x4e66cdf3 // fmla v19 v15 v6
 	WORD $0x4e67cd10 // fmla v16 v8 v7
-	FMOVQ 192(R19), F8
+	FMOVQ 128(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d0e // orr v14 v8 v8
 	WORD $0x4ea81d0f // orr v15 v8 v8
@@ -1211,7 +1427,7 @@ loop57:
 	WORD $0x4e65cdd2 // fmla v18 v14 v5
 	WORD $0x4e66cdf3 // fmla v19 v15 v6
 	WORD $0x4e67cd10 // fmla v16 v8 v7
-	FMOVQ 256(R19), F8
+	FMOVQ 192(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d0e // orr v14 v8 v8
 	WORD $0x4ea81d0f // orr v15 v8 v8
@@ -1221,6 +1437,24 @@ loop57:
 	WORD $0x4e66ce6f // fmla v15 v19 v6
 	WORD $0x4e67ce08 // fmla v8 v16 v7
 	FMOVQ 512(R19), F16
+	WORD $0x4eb01e11 // orr v17 v16 v16
+	WORD $0x4eb01e12 // orr v18 v16 v16
+	WORD $0x4eb01e13 // orr v19 v16 v16
+	WORD $0x4eb01e10 // orr v16 v16 v16
+	WORD $0x4e64cd31 // fmla v17 v9 v4
+	WORD $0x4e65cdd2 // fmla v18 v14 v5
+	WORD $0x4e66cdf3 // fmla v19 v15 v6
+	WORD $0x4e67cd10 // fmla v16 v8 v7
+	FMOVQ 256(R19), F8
+	WORD $0x4ea81d09 // orr v9 v8 v8
+	WORD $0x4ea81d0e // orr v14 v8 v8
+	WORD $0x4ea81d0f // orr v15 v8 v8
+	WORD $0x4ea81d08 // orr v8 v8 v8
+	WORD $0x4e64ce29 // fmla v9 v17 v4
+	WORD $0x4e65ce4e // fmla v14 v18 v5
+	WORD $0x4e66ce6f // fmla v15 v19 v6
+	WORD $0x4e67ce08 // fmla v8 v16 v7
+	FMOVQ 528(R19), F16
 	WORD $0x4eb01e11 // orr v17 v16 v16
 	WORD $0x4eb01e12 // orr v18 v16 v16
 	WORD $0x4eb01e13 // orr v19 v16 v16
@@ -1271,52 +1505,17 @@ loop57:
 	FSTPQ (F10, F11), 32(R20)
 	ADD $0x00000008, R0
 
-test58:
+test63:
 	CMP R11, R0
-	BLE loop57
+	BLE loop62
 
-stop55:
-other51:
+stop60:
+other56:
 	MOVD R0, ret+112(FP)
 	RET
 
 // func opCopy(out []float64, a []float64, b []float64, c []float64) int
 TEXT ·opCopy(SB), NOSPLIT, $0-104
-	MOVD $constants<>+0(SB), R19
-	EOR R0, R0
-	MOVBU ·active+0(SB), R21
-	CMP $0x03, R21
-	BNE other59
-	MOVD out_base+0(FP), R1
-	MOVD a_base+24(FP), R2
-	EOR R6, R6
-	MOVD $0x00000040, R3
-	MOVD a_len+32(FP), R7
-	CMP $0x08, R7
-	CSEL EQ, R6, R3, R3
-	MOVD out_len+8(FP), R6
-	ADD $-8, R6, R6
-	B test63
-
-loop62:
-	FLDPQ 0(R2), (F0, F1)
-	FLDPQ 32(R2), (F2, F3)
-	ADD R3, R2
-	ADD R0<<3, R1, R20
-	FSTPQ (F0, F1), 0(R20)
-	FSTPQ (F2, F3), 32(R20)
-	ADD $0x00000008, R0
-
-test63:
-	CMP R6, R0
-	BLE loop62
-
-other59:
-	MOVD R0, ret+96(FP)
-	RET
-
-// func opAdd(out []float64, a []float64, b []float64, c []float64) int
-TEXT ·opAdd(SB), NOSPLIT, $0-104
 	MOVD $constants<>+0(SB), R19
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
@@ -1329,42 +1528,29 @@ TEXT ·opAdd(SB), NOSPLIT, $0-104
 	MOVD a_len+32(FP), R7
 	CMP $0x08, R7
 	CSEL EQ, R6, R3, R3
-	MOVD b_base+48(FP), R6
-	EOR R8, R8
-	MOVD $0x00000040, R7
-	MOVD b_len+56(FP), R9
-	CMP $0x08, R9
-	CSEL EQ, R8, R7, R7
-	MOVD out_len+8(FP), R8
-	ADD $-8, R8, R8
+	MOVD out_len+8(FP), R6
+	ADD $-8, R6, R6
 	B test68
 
 loop67:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
-	FLDPQ 0(R6), (F4, F5)
-	FLDPQ 32(R6), (F6, F7)
-	ADD R7, R6
-	WORD $0x4e64d400 // fadd v0 v0 v4
-	WORD $0x4e65d421 // fadd v1 v1 v5
-	WORD $0x4e66d442 // fadd v2 v2 v6
-	WORD $0x4e67d463 // fadd v3 v3 v7
 	ADD R0<<3, R1, R20
 	FSTPQ (F0, F1), 0(R20)
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
 test68:
-	CMP R8, R0
+	CMP R6, R0
 	BLE loop67
 
 other64:
 	MOVD R0, ret+96(FP)
 	RET
 
-// func opSub(out []float64, a []float64, b []float64, c []float64) int
-TEXT ·opSub(SB), NOSPLIT, $0-104
+// func opAdd(out []float64, a []float64, b []float64, c []float64) int
+TEXT ·opAdd(SB), NOSPLIT, $0-104
 	MOVD $constants<>+0(SB), R19
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
@@ -1394,10 +1580,10 @@ loop72:
 	FLDPQ 0(R6), (F4, F5)
 	FLDPQ 32(R6), (F6, F7)
 	ADD R7, R6
-	WORD $0x4ee4d400 // fsub v0 v0 v4
-	WORD $0x4ee5d421 // fsub v1 v1 v5
-	WORD $0x4ee6d442 // fsub v2 v2 v6
-	WORD $0x4ee7d463 // fsub v3 v3 v7
+	WORD $0x4e64d400 // fadd v0 v0 v4
+	WORD $0x4e65d421 // fadd v1 v1 v5
+	WORD $0x4e66d442 // fadd v2 v2 v6
+	WORD $0x4e67d463 // fadd v3 v3 v7
 	ADD R0<<3, R1, R20
 	FSTPQ (F0, F1), 0(R20)
 	FSTPQ (F2, F3), 32(R20)
@@ -1411,8 +1597,8 @@ other69:
 	MOVD R0, ret+96(FP)
 	RET
 
-// func opMul(out []float64, a []float64, b []float64, c []float64) int
-TEXT ·opMul(SB), NOSPLIT, $0-104
+// func opSub(out []float64, a []float64, b []float64, c []float64) int
+TEXT ·opSub(SB), NOSPLIT, $0-104
 	MOVD $constants<>+0(SB), R19
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
@@ -1442,10 +1628,10 @@ loop77:
 	FLDPQ 0(R6), (F4, F5)
 	FLDPQ 32(R6), (F6, F7)
 	ADD R7, R6
-	WORD $0x6e64dc00 // fmul v0 v0 v4
-	WORD $0x6e65dc21 // fmul v1 v1 v5
-	WORD $0x6e66dc42 // fmul v2 v2 v6
-	WORD $0x6e67dc63 // fmul v3 v3 v7
+	WORD $0x4ee4d400 // fsub v0 v0 v4
+	WORD $0x4ee5d421 // fsub v1 v1 v5
+	WORD $0x4ee6d442 // fsub v2 v2 v6
+	WORD $0x4ee7d463 // fsub v3 v3 v7
 	ADD R0<<3, R1, R20
 	FSTPQ (F0, F1), 0(R20)
 	FSTPQ (F2, F3), 32(R20)
@@ -1459,8 +1645,8 @@ other74:
 	MOVD R0, ret+96(FP)
 	RET
 
-// func opDiv(out []float64, a []float64, b []float64, c []float64) int
-TEXT ·opDiv(SB), NOSPLIT, $0-104
+// func opMul(out []float64, a []float64, b []float64, c []float64) int
+TEXT ·opMul(SB), NOSPLIT, $0-104
 	MOVD $constants<>+0(SB), R19
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
@@ -1490,10 +1676,10 @@ loop82:
 	FLDPQ 0(R6), (F4, F5)
 	FLDPQ 32(R6), (F6, F7)
 	ADD R7, R6
-	WORD $0x6e64fc00 // fdiv v0 v0 v4
-	WORD $0x6e65fc21 // fdiv v1 v1 v5
-	WORD $0x6e66fc42 // fdiv v2 v2 v6
-	WORD $0x6e67fc63 // fdiv v3 v3 v7
+	WORD $0x6e64dc00 // fmul v0 v0 v4
+	WORD $0x6e65dc21 // fmul v1 v1 v5
+	WORD $0x6e66dc42 // fmul v2 v2 v6
+	WORD $0x6e67dc63 // fmul v3 v3 v7
 	ADD R0<<3, R1, R20
 	FSTPQ (F0, F1), 0(R20)
 	FSTPQ (F2, F3), 32(R20)
@@ -1507,8 +1693,8 @@ other79:
 	MOVD R0, ret+96(FP)
 	RET
 
-// func opMulAdd(out []float64, a []float64, b []float64, c []float64) int
-TEXT ·opMulAdd(SB), NOSPLIT, $0-104
+// func opDiv(out []float64, a []float64, b []float64, c []float64) int
+TEXT ·opDiv(SB), NOSPLIT, $0-104
 	MOVD $constants<>+0(SB), R19
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
@@ -1527,14 +1713,8 @@ TEXT ·opMulAdd(SB), NOSPLIT, $0-104
 	MOVD b_len+56(FP), R9
 	CMP $0x08, R9
 	CSEL EQ, R8, R7, R7
-	MOVD c_base+72(FP), R8
-	EOR R10, R10
-	MOVD $0x00000040, R9
-	MOVD c_len+80(FP), R11
-	CMP $0x08, R11
-	CSEL EQ, R10, R9, R9
-	MOVD out_len+8(FP), R10
-	ADD $-8, R10, R10
+	MOVD out_len+8(FP), R8
+	ADD $-8, R8, R8
 	B test88
 
 loop87:
@@ -1544,32 +1724,25 @@ loop87:
 	FLDPQ 0(R6), (F4, F5)
 	FLDPQ 32(R6), (F6, F7)
 	ADD R7, R6
-	FLDPQ 0(R8), (F8, F9)
-	FLDPQ 32(R8), (F10, F11)
-	ADD R9, R8
-	WORD $0x6e64dc00 // fmul v0 v0 v4
-	WORD $0x6e65dc21 // fmul v1 v1 v5
-	WORD $0x6e66dc42 // fmul v2 v2 v6
-	WORD $0x6e67dc63 // fmul v3 v3 v7
-	WORD $0x4e68d400 // fadd v0 v0 v8
-	WORD $0x4e69d421 // fadd v1 v1 v9
-	WORD $0x4e6ad442 // fadd v2 v2 v10
-	WORD $0x4e6bd463 // fadd v3 v3 v11
+	WORD $0x6e64fc00 // fdiv v0 v0 v4
+	WORD $0x6e65fc21 // fdiv v1 v1 v5
+	WORD $0x6e66fc42 // fdiv v2 v2 v6
+	WORD $0x6e67fc63 // fdiv v3 v3 v7
 	ADD R0<<3, R1, R20
 	FSTPQ (F0, F1), 0(R20)
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
 test88:
-	CMP R10, R0
+	CMP R8, R0
 	BLE loop87
 
 other84:
 	MOVD R0, ret+96(FP)
 	RET
 
-// func opMulSub(out []float64, a []float64, b []float64, c []float64) int
-TEXT ·opMulSub(SB), NOSPLIT, $0-104
+// func opMulAdd(out []float64, a []float64, b []float64, c []float64) int
+TEXT ·opMulAdd(SB), NOSPLIT, $0-104
 	MOVD $constants<>+0(SB), R19
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
@@ -1612,10 +1785,10 @@ loop92:
 	WORD $0x6e65dc21 // fmul v1 v1 v5
 	WORD $0x6e66dc42 // fmul v2 v2 v6
 	WORD $0x6e67dc63 // fmul v3 v3 v7
-	WORD $0x4ee8d400 // fsub v0 v0 v8
-	WORD $0x4ee9d421 // fsub v1 v1 v9
-	WORD $0x4eead442 // fsub v2 v2 v10
-	WORD $0x4eebd463 // fsub v3 v3 v11
+	WORD $0x4e68d400 // fadd v0 v0 v8
+	WORD $0x4e69d421 // fadd v1 v1 v9
+	WORD $0x4e6ad442 // fadd v2 v2 v10
+	WORD $0x4e6bd463 // fadd v3 v3 v11
 	ADD R0<<3, R1, R20
 	FSTPQ (F0, F1), 0(R20)
 	FSTPQ (F2, F3), 32(R20)
@@ -1629,8 +1802,8 @@ other89:
 	MOVD R0, ret+96(FP)
 	RET
 
-// func opSubMul(out []float64, a []float64, b []float64, c []float64) int
-TEXT ·opSubMul(SB), NOSPLIT, $0-104
+// func opMulSub(out []float64, a []float64, b []float64, c []float64) int
+TEXT ·opMulSub(SB), NOSPLIT, $0-104
 	MOVD $constants<>+0(SB), R19
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
@@ -1673,10 +1846,10 @@ loop97:
 	WORD $0x6e65dc21 // fmul v1 v1 v5
 	WORD $0x6e66dc42 // fmul v2 v2 v6
 	WORD $0x6e67dc63 // fmul v3 v3 v7
-	WORD $0x4ee0d500 // fsub v0 v8 v0
-	WORD $0x4ee1d521 // fsub v1 v9 v1
-	WORD $0x4ee2d542 // fsub v2 v10 v2
-	WORD $0x4ee3d563 // fsub v3 v11 v3
+	WORD $0x4ee8d400 // fsub v0 v0 v8
+	WORD $0x4ee9d421 // fsub v1 v1 v9
+	WORD $0x4eead442 // fsub v2 v2 v10
+	WORD $0x4eebd463 // fsub v3 v3 v11
 	ADD R0<<3, R1, R20
 	FSTPQ (F0, F1), 0(R20)
 	FSTPQ (F2, F3), 32(R20)
@@ -1690,8 +1863,8 @@ other94:
 	MOVD R0, ret+96(FP)
 	RET
 
-// func opMulOrZero(out []float64, a []float64, b []float64, c []float64) int
-TEXT ·opMulOrZero(SB), NOSPLIT, $0-104
+// func opSubMul(out []float64, a []float64, b []float64, c []float64) int
+TEXT ·opSubMul(SB), NOSPLIT, $0-104
 	MOVD $constants<>+0(SB), R19
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
@@ -1710,11 +1883,72 @@ TEXT ·opMulOrZero(SB), NOSPLIT, $0-104
 	MOVD b_len+56(FP), R9
 	CMP $0x08, R9
 	CSEL EQ, R8, R7, R7
-	MOVD out_len+8(FP), R8
-	ADD $-8, R8, R8
+	MOVD c_base+72(FP), R8
+	EOR R10, R10
+	MOVD $0x00000040, R9
+	MOVD c_len+80(FP), R11
+	CMP $0x08, R11
+	CSEL EQ, R10, R9, R9
+	MOVD out_len+8(FP), R10
+	ADD $-8, R10, R10
 	B test103
 
 loop102:
+	FLDPQ 0(R2), (F0, F1)
+	FLDPQ 32(R2), (F2, F3)
+	ADD R3, R2
+	FLDPQ 0(R6), (F4, F5)
+	FLDPQ 32(R6), (F6, F7)
+	ADD R7, R6
+	FLDPQ 0(R8), (F8, F9)
+	FLDPQ 32(R8), (F10, F11)
+	ADD R9, R8
+	WORD $0x6e64dc00 // fmul v0 v0 v4
+	WORD $0x6e65dc21 // fmul v1 v1 v5
+	WORD $0x6e66dc42 // fmul v2 v2 v6
+	WORD $0x6e67dc63 // fmul v3 v3 v7
+	WORD $0x4ee0d500 // fsub v0 v8 v0
+	WORD $0x4ee1d521 // fsub v1 v9 v1
+	WORD $0x4ee2d542 // fsub v2 v10 v2
+	WORD $0x4ee3d563 // fsub v3 v11 v3
+	ADD R0<<3, R1, R20
+	FSTPQ (F0, F1), 0(R20)
+	FSTPQ (F2, F3), 32(R20)
+	ADD $0x00000008, R0
+
+test103:
+	CMP R10, R0
+	BLE loop102
+
+other99:
+	MOVD R0, ret+96(FP)
+	RET
+
+// func opMulOrZero(out []float64, a []float64, b []float64, c []float64) int
+TEXT ·opMulOrZero(SB), NOSPLIT, $0-104
+	MOVD $constants<>+0(SB), R19
+	EOR R0, R0
+	MOVBU ·active+0(SB), R21
+	CMP $0x03, R21
+	BNE other104
+	MOVD out_base+0(FP), R1
+	MOVD a_base+24(FP), R2
+	EOR R6, R6
+	MOVD $0x00000040, R3
+	MOVD a_len+32(FP), R7
+	CMP $0x08, R7
+	CSEL EQ, R6, R3, R3
+	MOVD b_base+48(FP), R6
+	EOR R8, R8
+	MOVD $0x00000040, R7
+	MOVD b_len+56(FP), R9
+	CMP $0x08, R9
+	CSEL EQ, R8, R7, R7
+	MOVD out_len+8(FP), R8
+	ADD $-8, R8, R8
+	B test108
+
+loop107:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -1756,11 +1990,11 @@ loop102:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test103:
+test108:
 	CMP R8, R0
-	BLE loop102
+	BLE loop107
 
-other99:
+other104:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -1770,7 +2004,7 @@ TEXT ·opSelect(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other104
+	BNE other109
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -1792,9 +2026,9 @@ TEXT ·opSelect(SB), NOSPLIT, $0-104
 	CSEL EQ, R10, R9, R9
 	MOVD out_len+8(FP), R10
 	ADD $-8, R10, R10
-	B test108
+	B test113
 
-loop107:
+loop112:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -1830,69 +2064,16 @@ loop107:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test108:
-	CMP R10, R0
-	BLE loop107
-
-other104:
-	MOVD R0, ret+96(FP)
-	RET
-
-// func opLess(out []float64, a []float64, b []float64, c []float64) int
-TEXT ·opLess(SB), NOSPLIT, $0-104
-	MOVD $constants<>+0(SB), R19
-	EOR R0, R0
-	MOVBU ·active+0(SB), R21
-	CMP $0x03, R21
-	BNE other109
-	MOVD out_base+0(FP), R1
-	MOVD a_base+24(FP), R2
-	EOR R6, R6
-	MOVD $0x00000040, R3
-	MOVD a_len+32(FP), R7
-	CMP $0x08, R7
-	CSEL EQ, R6, R3, R3
-	MOVD b_base+48(FP), R6
-	EOR R8, R8
-	MOVD $0x00000040, R7
-	MOVD b_len+56(FP), R9
-	CMP $0x08, R9
-	CSEL EQ, R8, R7, R7
-	MOVD out_len+8(FP), R8
-	ADD $-8, R8, R8
-	B test113
-
-loop112:
-	FLDPQ 0(R2), (F0, F1)
-	FLDPQ 32(R2), (F2, F3)
-	ADD R3, R2
-	FLDPQ 0(R6), (F4, F5)
-	FLDPQ 32(R6), (F6, F7)
-	ADD R7, R6
-	WORD $0x6ee0e480 // fcmgt v0 v4 v0
-	WORD $0x6ee1e4a1 // fcmgt v1 v5 v1
-	WORD $0x6ee2e4c2 // fcmgt v2 v6 v2
-	WORD $0x6ee3e4e3 // fcmgt v3 v7 v3
-	FMOVQ 320(R19), F4
-	WORD $0x4e241c00 // and v0 v0 v4
-	WORD $0x4e241c21 // and v1 v1 v4
-	WORD $0x4e241c42 // and v2 v2 v4
-	WORD $0x4e241c63 // and v3 v3 v4
-	ADD R0<<3, R1, R20
-	FSTPQ (F0, F1), 0(R20)
-	FSTPQ (F2, F3), 32(R20)
-	ADD $0x00000008, R0
-
 test113:
-	CMP R8, R0
+	CMP R10, R0
 	BLE loop112
 
 other109:
 	MOVD R0, ret+96(FP)
 	RET
 
-// func opLessOrEqual(out []float64, a []float64, b []float64, c []float64) int
-TEXT ·opLessOrEqual(SB), NOSPLIT, $0-104
+// func opLess(out []float64, a []float64, b []float64, c []float64) int
+TEXT ·opLess(SB), NOSPLIT, $0-104
 	MOVD $constants<>+0(SB), R19
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
@@ -1922,10 +2103,10 @@ loop117:
 	FLDPQ 0(R6), (F4, F5)
 	FLDPQ 32(R6), (F6, F7)
 	ADD R7, R6
-	WORD $0x6e60e480 // fcmge v0 v4 v0
-	WORD $0x6e61e4a1 // fcmge v1 v5 v1
-	WORD $0x6e62e4c2 // fcmge v2 v6 v2
-	WORD $0x6e63e4e3 // fcmge v3 v7 v3
+	WORD $0x6ee0e480 // fcmgt v0 v4 v0
+	WORD $0x6ee1e4a1 // fcmgt v1 v5 v1
+	WORD $0x6ee2e4c2 // fcmgt v2 v6 v2
+	WORD $0x6ee3e4e3 // fcmgt v3 v7 v3
 	FMOVQ 320(R19), F4
 	WORD $0x4e241c00 // and v0 v0 v4
 	WORD $0x4e241c21 // and v1 v1 v4
@@ -1944,8 +2125,8 @@ other114:
 	MOVD R0, ret+96(FP)
 	RET
 
-// func opEqual(out []float64, a []float64, b []float64, c []float64) int
-TEXT ·opEqual(SB), NOSPLIT, $0-104
+// func opLessOrEqual(out []float64, a []float64, b []float64, c []float64) int
+TEXT ·opLessOrEqual(SB), NOSPLIT, $0-104
 	MOVD $constants<>+0(SB), R19
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
@@ -1975,10 +2156,10 @@ loop122:
 	FLDPQ 0(R6), (F4, F5)
 	FLDPQ 32(R6), (F6, F7)
 	ADD R7, R6
-	WORD $0x4e64e400 // fcmeq v0 v0 v4
-	WORD $0x4e65e421 // fcmeq v1 v1 v5
-	WORD $0x4e66e442 // fcmeq v2 v2 v6
-	WORD $0x4e67e463 // fcmeq v3 v3 v7
+	WORD $0x6e60e480 // fcmge v0 v4 v0
+	WORD $0x6e61e4a1 // fcmge v1 v5 v1
+	WORD $0x6e62e4c2 // fcmge v2 v6 v2
+	WORD $0x6e63e4e3 // fcmge v3 v7 v3
 	FMOVQ 320(R19), F4
 	WORD $0x4e241c00 // and v0 v0 v4
 	WORD $0x4e241c21 // and v1 v1 v4
@@ -1997,8 +2178,8 @@ other119:
 	MOVD R0, ret+96(FP)
 	RET
 
-// func opNotEqual(out []float64, a []float64, b []float64, c []float64) int
-TEXT ·opNotEqual(SB), NOSPLIT, $0-104
+// func opEqual(out []float64, a []float64, b []float64, c []float64) int
+TEXT ·opEqual(SB), NOSPLIT, $0-104
 	MOVD $constants<>+0(SB), R19
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
@@ -2029,13 +2210,9 @@ loop127:
 	FLDPQ 32(R6), (F6, F7)
 	ADD R7, R6
 	WORD $0x4e64e400 // fcmeq v0 v0 v4
-	WORD $0x6e205800 // not v0 v0
 	WORD $0x4e65e421 // fcmeq v1 v1 v5
-	WORD $0x6e205821 // not v1 v1
 	WORD $0x4e66e442 // fcmeq v2 v2 v6
-	WORD $0x6e205842 // not v2 v2
 	WORD $0x4e67e463 // fcmeq v3 v3 v7
-	WORD $0x6e205863 // not v3 v3
 	FMOVQ 320(R19), F4
 	WORD $0x4e241c00 // and v0 v0 v4
 	WORD $0x4e241c21 // and v1 v1 v4
@@ -2054,8 +2231,8 @@ other124:
 	MOVD R0, ret+96(FP)
 	RET
 
-// func opMin(out []float64, a []float64, b []float64, c []float64) int
-TEXT ·opMin(SB), NOSPLIT, $0-104
+// func opNotEqual(out []float64, a []float64, b []float64, c []float64) int
+TEXT ·opNotEqual(SB), NOSPLIT, $0-104
 	MOVD $constants<>+0(SB), R19
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
@@ -2079,6 +2256,63 @@ TEXT ·opMin(SB), NOSPLIT, $0-104
 	B test133
 
 loop132:
+	FLDPQ 0(R2), (F0, F1)
+	FLDPQ 32(R2), (F2, F3)
+	ADD R3, R2
+	FLDPQ 0(R6), (F4, F5)
+	FLDPQ 32(R6), (F6, F7)
+	ADD R7, R6
+	WORD $0x4e64e400 // fcmeq v0 v0 v4
+	WORD $0x6e205800 // not v0 v0
+	WORD $0x4e65e421 // fcmeq v1 v1 v5
+	WORD $0x6e205821 // not v1 v1
+	WORD $0x4e66e442 // fcmeq v2 v2 v6
+	WORD $0x6e205842 // not v2 v2
+	WORD $0x4e67e463 // fcmeq v3 v3 v7
+	WORD $0x6e205863 // not v3 v3
+	FMOVQ 320(R19), F4
+	WORD $0x4e241c00 // and v0 v0 v4
+	WORD $0x4e241c21 // and v1 v1 v4
+	WORD $0x4e241c42 // and v2 v2 v4
+	WORD $0x4e241c63 // and v3 v3 v4
+	ADD R0<<3, R1, R20
+	FSTPQ (F0, F1), 0(R20)
+	FSTPQ (F2, F3), 32(R20)
+	ADD $0x00000008, R0
+
+test133:
+	CMP R8, R0
+	BLE loop132
+
+other129:
+	MOVD R0, ret+96(FP)
+	RET
+
+// func opMin(out []float64, a []float64, b []float64, c []float64) int
+TEXT ·opMin(SB), NOSPLIT, $0-104
+	MOVD $constants<>+0(SB), R19
+	EOR R0, R0
+	MOVBU ·active+0(SB), R21
+	CMP $0x03, R21
+	BNE other134
+	MOVD out_base+0(FP), R1
+	MOVD a_base+24(FP), R2
+	EOR R6, R6
+	MOVD $0x00000040, R3
+	MOVD a_len+32(FP), R7
+	CMP $0x08, R7
+	CSEL EQ, R6, R3, R3
+	MOVD b_base+48(FP), R6
+	EOR R8, R8
+	MOVD $0x00000040, R7
+	MOVD b_len+56(FP), R9
+	CMP $0x08, R9
+	CSEL EQ, R8, R7, R7
+	MOVD out_len+8(FP), R8
+	ADD $-8, R8, R8
+	B test138
+
+loop137:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -2122,11 +2356,11 @@ loop132:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test133:
+test138:
 	CMP R8, R0
-	BLE loop132
+	BLE loop137
 
-other129:
+other134:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -2136,7 +2370,7 @@ TEXT ·opMax(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other134
+	BNE other139
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -2152,9 +2386,9 @@ TEXT ·opMax(SB), NOSPLIT, $0-104
 	CSEL EQ, R8, R7, R7
 	MOVD out_len+8(FP), R8
 	ADD $-8, R8, R8
-	B test138
+	B test143
 
-loop137:
+loop142:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -2198,56 +2432,16 @@ loop137:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test138:
-	CMP R8, R0
-	BLE loop137
-
-other134:
-	MOVD R0, ret+96(FP)
-	RET
-
-// func opAbs(out []float64, a []float64, b []float64, c []float64) int
-TEXT ·opAbs(SB), NOSPLIT, $0-104
-	MOVD $constants<>+0(SB), R19
-	EOR R0, R0
-	MOVBU ·active+0(SB), R21
-	CMP $0x03, R21
-	BNE other139
-	MOVD out_base+0(FP), R1
-	MOVD a_base+24(FP), R2
-	EOR R6, R6
-	MOVD $0x00000040, R3
-	MOVD a_len+32(FP), R7
-	CMP $0x08, R7
-	CSEL EQ, R6, R3, R3
-	MOVD out_len+8(FP), R6
-	ADD $-8, R6, R6
-	B test143
-
-loop142:
-	FLDPQ 0(R2), (F0, F1)
-	FLDPQ 32(R2), (F2, F3)
-	ADD R3, R2
-	FMOVQ 48(R19), F4
-	WORD $0x4e241c00 // and v0 v0 v4
-	WORD $0x4e241c21 // and v1 v1 v4
-	WORD $0x4e241c42 // and v2 v2 v4
-	WORD $0x4e241c63 // and v3 v3 v4
-	ADD R0<<3, R1, R20
-	FSTPQ (F0, F1), 0(R20)
-	FSTPQ (F2, F3), 32(R20)
-	ADD $0x00000008, R0
-
 test143:
-	CMP R6, R0
+	CMP R8, R0
 	BLE loop142
 
 other139:
 	MOVD R0, ret+96(FP)
 	RET
 
-// func opSign(out []float64, a []float64, b []float64, c []float64) int
-TEXT ·opSign(SB), NOSPLIT, $0-104
+// func opAbs(out []float64, a []float64, b []float64, c []float64) int
+TEXT ·opAbs(SB), NOSPLIT, $0-104
 	MOVD $constants<>+0(SB), R19
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
@@ -2265,6 +2459,46 @@ TEXT ·opSign(SB), NOSPLIT, $0-104
 	B test148
 
 loop147:
+	FLDPQ 0(R2), (F0, F1)
+	FLDPQ 32(R2), (F2, F3)
+	ADD R3, R2
+	FMOVQ 48(R19), F4
+	WORD $0x4e241c00 // and v0 v0 v4
+	WORD $0x4e241c21 // and v1 v1 v4
+	WORD $0x4e241c42 // and v2 v2 v4
+	WORD $0x4e241c63 // and v3 v3 v4
+	ADD R0<<3, R1, R20
+	FSTPQ (F0, F1), 0(R20)
+	FSTPQ (F2, F3), 32(R20)
+	ADD $0x00000008, R0
+
+test148:
+	CMP R6, R0
+	BLE loop147
+
+other144:
+	MOVD R0, ret+96(FP)
+	RET
+
+// func opSign(out []float64, a []float64, b []float64, c []float64) int
+TEXT ·opSign(SB), NOSPLIT, $0-104
+	MOVD $constants<>+0(SB), R19
+	EOR R0, R0
+	MOVBU ·active+0(SB), R21
+	CMP $0x03, R21
+	BNE other149
+	MOVD out_base+0(FP), R1
+	MOVD a_base+24(FP), R2
+	EOR R6, R6
+	MOVD $0x00000040, R3
+	MOVD a_len+32(FP), R7
+	CMP $0x08, R7
+	CSEL EQ, R6, R3, R3
+	MOVD out_len+8(FP), R6
+	ADD $-8, R6, R6
+	B test153
+
+loop152:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -2297,45 +2531,6 @@ loop147:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test148:
-	CMP R6, R0
-	BLE loop147
-
-other144:
-	MOVD R0, ret+96(FP)
-	RET
-
-// func opSqrt(out []float64, a []float64, b []float64, c []float64) int
-TEXT ·opSqrt(SB), NOSPLIT, $0-104
-	MOVD $constants<>+0(SB), R19
-	EOR R0, R0
-	MOVBU ·active+0(SB), R21
-	CMP $0x03, R21
-	BNE other149
-	MOVD out_base+0(FP), R1
-	MOVD a_base+24(FP), R2
-	EOR R6, R6
-	MOVD $0x00000040, R3
-	MOVD a_len+32(FP), R7
-	CMP $0x08, R7
-	CSEL EQ, R6, R3, R3
-	MOVD out_len+8(FP), R6
-	ADD $-8, R6, R6
-	B test153
-
-loop152:
-	FLDPQ 0(R2), (F0, F1)
-	FLDPQ 32(R2), (F2, F3)
-	ADD R3, R2
-	WORD $0x6ee1f800 // fsqrt v0 v0
-	WORD $0x6ee1f821 // fsqrt v1 v1
-	WORD $0x6ee1f842 // fsqrt v2 v2
-	WORD $0x6ee1f863 // fsqrt v3 v3
-	ADD R0<<3, R1, R20
-	FSTPQ (F0, F1), 0(R20)
-	FSTPQ (F2, F3), 32(R20)
-	ADD $0x00000008, R0
-
 test153:
 	CMP R6, R0
 	BLE loop152
@@ -2344,8 +2539,8 @@ other149:
 	MOVD R0, ret+96(FP)
 	RET
 
-// func opExp(out []float64, a []float64, b []float64, c []float64) int
-TEXT ·opExp(SB), NOSPLIT, $0-104
+// func opSqrt(out []float64, a []float64, b []float64, c []float64) int
+TEXT ·opSqrt(SB), NOSPLIT, $0-104
 	MOVD $constants<>+0(SB), R19
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
@@ -2366,12 +2561,51 @@ loop157:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
+	WORD $0x6ee1f800 // fsqrt v0 v0
+	WORD $0x6ee1f821 // fsqrt v1 v1
+	WORD $0x6ee1f842 // fsqrt v2 v2
+	WORD $0x6ee1f863 // fsqrt v3 v3
+	ADD R0<<3, R1, R20
+	FSTPQ (F0, F1), 0(R20)
+	FSTPQ (F2, F3), 32(R20)
+	ADD $0x00000008, R0
+
+test158:
+	CMP R6, R0
+	BLE loop157
+
+other154:
+	MOVD R0, ret+96(FP)
+	RET
+
+// func opExp(out []float64, a []float64, b []float64, c []float64) int
+TEXT ·opExp(SB), NOSPLIT, $0-104
+	MOVD $constants<>+0(SB), R19
+	EOR R0, R0
+	MOVBU ·active+0(SB), R21
+	CMP $0x03, R21
+	BNE other159
+	MOVD out_base+0(FP), R1
+	MOVD a_base+24(FP), R2
+	EOR R6, R6
+	MOVD $0x00000040, R3
+	MOVD a_len+32(FP), R7
+	CMP $0x08, R7
+	CSEL EQ, R6, R3, R3
+	MOVD out_len+8(FP), R6
+	ADD $-8, R6, R6
+	B test163
+
+loop162:
+	FLDPQ 0(R2), (F0, F1)
+	FLDPQ 32(R2), (F2, F3)
+	ADD R3, R2
 	FMOVQ 48(R19), F4
 	WORD $0x4e241c05 // and v5 v0 v4
 	WORD $0x4e241c26 // and v6 v1 v4
 	WORD $0x4e241c47 // and v7 v2 v4
 	WORD $0x4e241c64 // and v4 v3 v4
-	FMOVQ 528(R19), F8
+	FMOVQ 352(R19), F8
 	WORD $0x6ee8e4a5 // fcmgt v5 v5 v8
 	WORD $0x6ee8e4c6 // fcmgt v6 v6 v8
 	WORD $0x6ee8e4e7 // fcmgt v7 v7 v8
@@ -2382,7 +2616,7 @@ loop157:
 	WORD $0x6ea5a4bf // umaxp.4s v31 v5 v5
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop155
+	BNE stop160
 	FMOVQ 64(R19), F4
 	WORD $0x4ea01c05 // orr v5 v0 v0
 	WORD $0x4ea11c26 // orr v6 v1 v1
@@ -2549,12 +2783,12 @@ loop157:
 	FSTPQ (F10, F11), 32(R20)
 	ADD $0x00000008, R0
 
-test158:
+test163:
 	CMP R6, R0
-	BLE loop157
+	BLE loop162
 
-stop155:
-other154:
+stop160:
+other159:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -2564,7 +2798,7 @@ TEXT ·opLog(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other159
+	BNE other164
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -2574,9 +2808,9 @@ TEXT ·opLog(SB), NOSPLIT, $0-104
 	CSEL EQ, R6, R3, R3
 	MOVD out_len+8(FP), R6
 	ADD $-8, R6, R6
-	B test163
+	B test168
 
-loop162:
+loop167:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -2595,7 +2829,7 @@ loop162:
 	WORD $0x6ea5a4bf // umaxp.4s v31 v5 v5
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop160
+	BNE stop165
 	FMOVQ 560(R19), F4
 	WORD $0x6ee4e405 // fcmgt v5 v0 v4
 	WORD $0x6ee4e426 // fcmgt v6 v1 v4
@@ -2607,7 +2841,7 @@ loop162:
 	WORD $0x6ea5a4bf // umaxp.4s v31 v5 v5
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop160
+	BNE stop165
 	FMOVQ 576(R19), F4
 	WORD $0x4ee48405 // add v5 v0 v4
 	WORD $0x4ee48426 // add v6 v1 v4
@@ -2758,12 +2992,12 @@ loop162:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test163:
+test168:
 	CMP R6, R0
-	BLE loop162
+	BLE loop167
 
-stop160:
-other159:
+stop165:
+other164:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -2773,7 +3007,7 @@ TEXT ·opLog1p(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other164
+	BNE other169
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -2783,9 +3017,9 @@ TEXT ·opLog1p(SB), NOSPLIT, $0-104
 	CSEL EQ, R6, R3, R3
 	MOVD out_len+8(FP), R6
 	ADD $-8, R6, R6
-	B test168
+	B test173
 
-loop167:
+loop172:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -2822,7 +3056,7 @@ loop167:
 	WORD $0x6ea9a53f // umaxp.4s v31 v9 v9
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop165
+	BNE stop170
 	FMOVQ 560(R19), F8
 	WORD $0x6ee8e4a9 // fcmgt v9 v5 v8
 	WORD $0x6ee8e4ca // fcmgt v10 v6 v8
@@ -2834,7 +3068,7 @@ loop167:
 	WORD $0x6ea9a53f // umaxp.4s v31 v9 v9
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop165
+	BNE stop170
 	FMOVQ 576(R19), F8
 	WORD $0x4ee884a9 // add v9 v5 v8
 	WORD $0x4ee884ca // add v10 v6 v8
@@ -2989,12 +3223,12 @@ loop167:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test168:
+test173:
 	CMP R6, R0
-	BLE loop167
+	BLE loop172
 
-stop165:
-other164:
+stop170:
+other169:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -3004,7 +3238,7 @@ TEXT ·opSigmoid(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other169
+	BNE other174
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -3014,9 +3248,9 @@ TEXT ·opSigmoid(SB), NOSPLIT, $0-104
 	CSEL EQ, R6, R3, R3
 	MOVD out_len+8(FP), R6
 	ADD $-8, R6, R6
-	B test173
+	B test178
 
-loop172:
+loop177:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -3030,7 +3264,7 @@ loop172:
 	WORD $0x4e241c26 // and v6 v1 v4
 	WORD $0x4e241c47 // and v7 v2 v4
 	WORD $0x4e241c64 // and v4 v3 v4
-	FMOVQ 528(R19), F8
+	FMOVQ 352(R19), F8
 	WORD $0x6ee8e4a5 // fcmgt v5 v5 v8
 	WORD $0x6ee8e4c6 // fcmgt v6 v6 v8
 	WORD $0x6ee8e4e7 // fcmgt v7 v7 v8
@@ -3041,7 +3275,7 @@ loop172:
 	WORD $0x6ea5a4bf // umaxp.4s v31 v5 v5
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop170
+	BNE stop175
 	FMOVQ 64(R19), F4
 	WORD $0x4ea01c05 // orr v5 v0 v0
 	WORD $0x4ea11c26 // orr v6 v1 v1
@@ -3218,12 +3452,12 @@ loop172:
 	FSTPQ (F4, F0), 32(R20)
 	ADD $0x00000008, R0
 
-test173:
+test178:
 	CMP R6, R0
-	BLE loop172
+	BLE loop177
 
-stop170:
-other169:
+stop175:
+other174:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -3233,7 +3467,7 @@ TEXT ·opSoftplus(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other174
+	BNE other179
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -3243,9 +3477,9 @@ TEXT ·opSoftplus(SB), NOSPLIT, $0-104
 	CSEL EQ, R6, R3, R3
 	MOVD out_len+8(FP), R6
 	ADD $-8, R6, R6
-	B test178
+	B test183
 
-loop177:
+loop182:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -3259,7 +3493,7 @@ loop177:
 	WORD $0x4e281cca // and v10 v6 v8
 	WORD $0x4e281ceb // and v11 v7 v8
 	WORD $0x4e281c88 // and v8 v4 v8
-	FMOVQ 528(R19), F12
+	FMOVQ 352(R19), F12
 	WORD $0x6eece529 // fcmgt v9 v9 v12
 	WORD $0x6eece54a // fcmgt v10 v10 v12
 	WORD $0x6eece56b // fcmgt v11 v11 v12
@@ -3270,7 +3504,7 @@ loop177:
 	WORD $0x6ea9a53f // umaxp.4s v31 v9 v9
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop175
+	BNE stop180
 	FMOVQ 64(R19), F8
 	WORD $0x4ea51ca9 // orr v9 v5 v5
 	WORD $0x4ea61cca // orr v10 v6 v6
@@ -3465,7 +3699,7 @@ loop177:
 	WORD $0x6eada5bf // umaxp.4s v31 v13 v13
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop175
+	BNE stop180
 	FMOVQ 560(R19), F12
 	WORD $0x6eece4ad // fcmgt v13 v5 v12
 	WORD $0x6eece4ce // fcmgt v14 v6 v12
@@ -3477,7 +3711,7 @@ loop177:
 	WORD $0x6eada5bf // umaxp.4s v31 v13 v13
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop175
+	BNE stop180
 	FMOVQ 576(R19), F12
 	WORD $0x4eec84ad // add v13 v5 v12
 	WORD $0x4eec84ce // add v14 v6 v12
@@ -3649,309 +3883,6 @@ loop177:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test178:
-	CMP R6, R0
-	BLE loop177
-
-stop175:
-other174:
-	MOVD R0, ret+96(FP)
-	RET
-
-// func opSin(out []float64, a []float64, b []float64, c []float64) int
-TEXT ·opSin(SB), NOSPLIT, $0-104
-	MOVD $constants<>+0(SB), R19
-	EOR R0, R0
-	MOVBU ·active+0(SB), R21
-	CMP $0x03, R21
-	BNE other179
-	MOVD out_base+0(FP), R1
-	MOVD a_base+24(FP), R2
-	EOR R6, R6
-	MOVD $0x00000040, R3
-	MOVD a_len+32(FP), R7
-	CMP $0x08, R7
-	CSEL EQ, R6, R3, R3
-	MOVD out_len+8(FP), R6
-	ADD $-8, R6, R6
-	B test183
-
-loop182:
-	FLDPQ 0(R2), (F0, F1)
-	FLDPQ 32(R2), (F2, F3)
-	ADD R3, R2
-	FMOVQ 48(R19), F4
-	WORD $0x4e241c05 // and v5 v0 v4
-	WORD $0x4e241c26 // and v6 v1 v4
-	WORD $0x4e241c47 // and v7 v2 v4
-	WORD $0x4e241c64 // and v4 v3 v4
-	FMOVQ 352(R19), F8
-	WORD $0x6ee8e4a5 // fcmgt v5 v5 v8
-	WORD $0x6ee8e4c6 // fcmgt v6 v6 v8
-	WORD $0x6ee8e4e7 // fcmgt v7 v7 v8
-	WORD $0x6ee8e484 // fcmgt v4 v4 v8
-	WORD $0x4ea61ca5 // orr v5 v5 v6
-	WORD $0x4ea71ca5 // orr v5 v5 v7
-	WORD $0x4ea41ca5 // orr v5 v5 v4
-	WORD $0x6ea5a4bf // umaxp.4s v31 v5 v5
-	FMOVD F31, R21
-	CMP $0, R21
-	BNE stop180
-	FMOVQ 64(R19), F4
-	WORD $0x4ea01c05 // orr v5 v0 v0
-	WORD $0x4ea11c26 // orr v6 v1 v1
-	WORD $0x4ea21c47 // orr v7 v2 v2
-	WORD $0x4ea31c68 // orr v8 v3 v3
-	FMOVQ 800(R19), F9
-	WORD $0x4ea41c8a // orr v10 v4 v4
-	WORD $0x4ea41c8b // orr v11 v4 v4
-	WORD $0x4ea41c8c // orr v12 v4 v4
-	WORD $0x4ea41c8d // orr v13 v4 v4
-	WORD $0x4e69ccaa // fmla v10 v5 v9
-	WORD $0x4e69cccb // fmla v11 v6 v9
-	WORD $0x4e69ccec // fmla v12 v7 v9
-	WORD $0x4e69cd0d // fmla v13 v8 v9
-	WORD $0x4ee4d545 // fsub v5 v10 v4
-	WORD $0x4ee4d566 // fsub v6 v11 v4
-	WORD $0x4ee4d587 // fsub v7 v12 v4
-	WORD $0x4ee4d5a4 // fsub v4 v13 v4
-	FMOVQ 816(R19), F8
-	WORD $0x4e68cca0 // fmla v0 v5 v8
-	WORD $0x4e68ccc1 // fmla v1 v6 v8
-	WORD $0x4e68cce2 // fmla v2 v7 v8
-	WORD $0x4e68cc83 // fmla v3 v4 v8
-	FMOVQ 832(R19), F8
-	WORD $0x4e68cca0 // fmla v0 v5 v8
-	WORD $0x4e68ccc1 // fmla v1 v6 v8
-	WORD $0x4e68cce2 // fmla v2 v7 v8
-	WORD $0x4e68cc83 // fmla v3 v4 v8
-	FMOVQ 16(R19), F4
-	WORD $0x4ee48545 // add v5 v10 v4
-	WORD $0x4ee48566 // add v6 v11 v4
-	WORD $0x4ee48587 // add v7 v12 v4
-	WORD $0x4ee485a4 // add v4 v13 v4
-	WORD $0x6e60dc08 // fmul v8 v0 v0
-	WORD $0x6e61dc29 // fmul v9 v1 v1
-	WORD $0x6e62dc4a // fmul v10 v2 v2
-	WORD $0x6e63dc6b // fmul v11 v3 v3
-	FMOVQ 416(R19), F12
-	WORD $0x4eac1d8d // orr v13 v12 v12
-	WORD $0x4eac1d8e // orr v14 v12 v12
-	WORD $0x4eac1d8f // orr v15 v12 v12
-	WORD $0x4eac1d8c // orr v12 v12 v12
-	FMOVQ 432(R19), F16
-	WORD $0x4eb01e11 // orr v17 v16 v16
-	WORD $0x4eb01e12 // orr v18 v16 v16
-	WORD $0x4eb01e13 // orr v19 v16 v16
-	WORD $0x4eb01e10 // orr v16 v16 v16
-	WORD $0x4e68cdb1 // fmla v17 v13 v8
-	WORD $0x4e69cdd2 // fmla v18 v14 v9
-	WORD $0x4e6acdf3 // fmla v19 v15 v10
-	WORD $0x4e6bcd90 // fmla v16 v12 v11
-	FMOVQ 448(R19), F12
-	WORD $0x4eac1d8d // orr v13 v12 v12
-	WORD $0x4eac1d8e // orr v14 v12 v12
-	WORD $0x4eac1d8f // orr v15 v12 v12
-	WORD $0x4eac1d8c // orr v12 v12 v12
-	WORD $0x4e68ce2d // fmla v13 v17 v8
-	WORD $0x4e69ce4e // fmla v14 v18 v9
-	WORD $0x4e6ace6f // fmla v15 v19 v10
-	WORD $0x4e6bce0c // fmla v12 v16 v11
-	FMOVQ 464(R19), F16
-	WORD $0x4eb01e11 // orr v17 v16 v16
-	WORD $0x4eb01e12 // orr v18 v16 v16
-	WORD $0x4eb01e13 // orr v19 v16 v16
-	WORD $0x4eb01e10 // orr v16 v16 v16
-	WORD $0x4e68cdb1 // fmla v17 v13 v8
-	WORD $0x4e69cdd2 // fmla v18 v14 v9
-	WORD $0x4e6acdf3 // fmla v19 v15 v10
-	WORD $0x4e6bcd90 // fmla v16 v12 v11
-	FMOVQ 128(R19), F12
-	WORD $0x4eac1d8d // orr v13 v12 v12
-	WORD $0x4eac1d8e // orr v14 v12 v12
-	WORD $0x4eac1d8f // orr v15 v12 v12
-	WORD $0x4eac1d8c // orr v12 v12 v12
-	WORD $0x4e68ce2d // fmla v13 v17 v8
-	WORD $0x4e69ce4e // fmla v14 v18 v9
-	WORD $0x4e6ace6f // fmla v15 v19 v10
-	WORD $0x4e6bce0c // fmla v12 v16 v11
-	FMOVQ 480(R19), F16
-	WORD $0x4eb01e11 // orr v17 v16 v16
-	WORD $0x4eb01e12 // orr v18 v16 v16
-	WORD $0x4eb01e13 // orr v19 v16 v16
-	WORD $0x4eb01e10 // orr v16 v16 v16
-	WORD $0x4e68cdb1 // fmla v17 v13 v8
-	WORD $0x4e69cdd2 // fmla v18 v14 v9
-	WORD $0x4e6acdf3 // fmla v19 v15 v10
-	WORD $0x4e6bcd90 // fmla v16 v12 v11
-	FMOVQ 192(R19), F12
-	WORD $0x4eac1d8d // orr v13 v12 v12
-	WORD $0x4eac1d8e // orr v14 v12 v12
-	WORD $0x4eac1d8f // orr v15 v12 v12
-	WORD $0x4eac1d8c // orr v12 v12 v12
-	WORD $0x4e68ce2d // fmla v13 v17 v8
-	WORD $0x4e69ce4e // fmla v14 v18 v9
-	WORD $0x4e6ace6f // fmla v15 v19 v10
-	WORD $0x4e6bce0c // fmla v12 v16 v11
-	FMOVQ 496(R19), F16
-	WORD $0x4eb01e11 // orr v17 v16 v16
-	WORD $0x4eb01e12 // orr v18 v16 v16
-	WORD $0x4eb01e13 // orr v19 v16 v16
-	WORD $0x4eb01e10 // orr v16 v16 v16
-	WORD $0x4e68cdb1 // fmla v17 v13 v8
-	WORD $0x4e69cdd2 // fmla v18 v14 v9
-	WORD $0x4e6acdf3 // fmla v19 v15 v10
-	WORD $0x4e6bcd90 // fmla v16 v12 v11
-	FMOVQ 256(R19), F12
-	WORD $0x4eac1d8d // orr v13 v12 v12
-	WORD $0x4eac1d8e // orr v14 v12 v12
-	WORD $0x4eac1d8f // orr v15 v12 v12
-	WORD $0x4eac1d8c // orr v12 v12 v12
-	WORD $0x4e68ce2d // fmla v13 v17 v8
-	WORD $0x4e69ce4e // fmla v14 v18 v9
-	WORD $0x4e6ace6f // fmla v15 v19 v10
-	WORD $0x4e6bce0c // fmla v12 v16 v11
-	FMOVQ 512(R19), F16
-	WORD $0x4eb01e11 // orr v17 v16 v16
-	WORD $0x4eb01e12 // orr v18 v16 v16
-	WORD $0x4eb01e13 // orr v19 v16 v16
-	WORD $0x4eb01e10 // orr v16 v16 v16
-	WORD $0x4e68cdb1 // fmla v17 v13 v8
-	WORD $0x4e69cdd2 // fmla v18 v14 v9
-	WORD $0x4e6acdf3 // fmla v19 v15 v10
-	WORD $0x4e6bcd90 // fmla v16 v12 v11
-	WORD $0x6e60dd08 // fmul v8 v8 v0
-	WORD $0x6e61dd29 // fmul v9 v9 v1
-	WORD $0x6e62dd4a // fmul v10 v10 v2
-	WORD $0x6e63dd6b // fmul v11 v11 v3
-	WORD $0x4ea01c0c // orr v12 v0 v0
-	WORD $0x4ea11c2d // orr v13 v1 v1
-	WORD $0x4ea21c4e // orr v14 v2 v2
-	WORD $0x4ea31c6f // orr v15 v3 v3
-	WORD $0x4e68ce2c // fmla v12 v17 v8
-	WORD $0x4e69ce4d // fmla v13 v18 v9
-	WORD $0x4e6ace6e // fmla v14 v19 v10
-	WORD $0x4e6bce0f // fmla v15 v16 v11
-	WORD $0x6e60dc00 // fmul v0 v0 v0
-	WORD $0x6e61dc21 // fmul v1 v1 v1
-	WORD $0x6e62dc42 // fmul v2 v2 v2
-	WORD $0x6e63dc63 // fmul v3 v3 v3
-	FMOVQ 848(R19), F8
-	WORD $0x4ea81d09 // orr v9 v8 v8
-	WORD $0x4ea81d0a // orr v10 v8 v8
-	WORD $0x4ea81d0b // orr v11 v8 v8
-	WORD $0x4ea81d08 // orr v8 v8 v8
-	FMOVQ 864(R19), F16
-	WORD $0x4eb01e11 // orr v17 v16 v16
-	WORD $0x4eb01e12 // orr v18 v16 v16
-	WORD $0x4eb01e13 // orr v19 v16 v16
-	WORD $0x4eb01e10 // orr v16 v16 v16
-	WORD $0x4e60cd31 // fmla v17 v9 v0
-	WORD $0x4e61cd52 // fmla v18 v10 v1
-	WORD $0x4e62cd73 // fmla v19 v11 v2
-	WORD $0x4e63cd10 // fmla v16 v8 v3
-	FMOVQ 144(R19), F8
-	WORD $0x4ea81d09 // orr v9 v8 v8
-	WORD $0x4ea81d0a // orr v10 v8 v8
-	WORD $0x4ea81d0b // orr v11 v8 v8
-	WORD $0x4ea81d08 // orr v8 v8 v8
-	WORD $0x4e60ce29 // fmla v9 v17 v0
-	WORD $0x4e61ce4a // fmla v10 v18 v1
-	WORD $0x4e62ce6b // fmla v11 v19 v2
-	WORD $0x4e63ce08 // fmla v8 v16 v3
-	FMOVQ 880(R19), F16
-	WORD $0x4eb01e11 // orr v17 v16 v16
-	WORD $0x4eb01e12 // orr v18 v16 v16
-	WORD $0x4eb01e13 // orr v19 v16 v16
-	WORD $0x4eb01e10 // orr v16 v16 v16
-	WORD $0x4e60cd31 // fmla v17 v9 v0
-	WORD $0x4e61cd52 // fmla v18 v10 v1
-	WORD $0x4e62cd73 // fmla v19 v11 v2
-	WORD $0x4e63cd10 // fmla v16 v8 v3
-	FMOVQ 208(R19), F8
-	WORD $0x4ea81d09 // orr v9 v8 v8
-	WORD $0x4ea81d0a // orr v10 v8 v8
-	WORD $0x4ea81d0b // orr v11 v8 v8
-	WORD $0x4ea81d08 // orr v8 v8 v8
-	WORD $0x4e60ce29 // fmla v9 v17 v0
-	WORD $0x4e61ce4a // fmla v10 v18 v1
-	WORD $0x4e62ce6b // fmla v11 v19 v2
-	WORD $0x4e63ce08 // fmla v8 v16 v3
-	FMOVQ 896(R19), F16
-	WORD $0x4eb01e11 // orr v17 v16 v16
-	WORD $0x4eb01e12 // orr v18 v16 v16
-	WORD $0x4eb01e13 // orr v19 v16 v16
-	WORD $0x4eb01e10 // orr v16 v16 v16
-	WORD $0x4e60cd31 // fmla v17 v9 v0
-	WORD $0x4e61cd52 // fmla v18 v10 v1
-	WORD $0x4e62cd73 // fmla v19 v11 v2
-	WORD $0x4e63cd10 // fmla v16 v8 v3
-	FMOVQ 272(R19), F8
-	WORD $0x4ea81d09 // orr v9 v8 v8
-	WORD $0x4ea81d0a // orr v10 v8 v8
-	WORD $0x4ea81d0b // orr v11 v8 v8
-	WORD $0x4ea81d08 // orr v8 v8 v8
-	WORD $0x4e60ce29 // fmla v9 v17 v0
-	WORD $0x4e61ce4a // fmla v10 v18 v1
-	WORD $0x4e62ce6b // fmla v11 v19 v2
-	WORD $0x4e63ce08 // fmla v8 v16 v3
-	FMOVQ 912(R19), F16
-	WORD $0x4eb01e11 // orr v17 v16 v16
-	WORD $0x4eb01e12 // orr v18 v16 v16
-	WORD $0x4eb01e13 // orr v19 v16 v16
-	WORD $0x4eb01e10 // orr v16 v16 v16
-	WORD $0x4e60cd31 // fmla v17 v9 v0
-	WORD $0x4e61cd52 // fmla v18 v10 v1
-	WORD $0x4e62cd73 // fmla v19 v11 v2
-	WORD $0x4e63cd10 // fmla v16 v8 v3
-	FMOVQ 320(R19), F8
-	WORD $0x4ea81d09 // orr v9 v8 v8
-	WORD $0x4ea81d0a // orr v10 v8 v8
-	WORD $0x4ea81d0b // orr v11 v8 v8
-	WORD $0x4ea81d08 // orr v8 v8 v8
-	WORD $0x4e60ce29 // fmla v9 v17 v0
-	WORD $0x4e61ce4a // fmla v10 v18 v1
-	WORD $0x4e62ce6b // fmla v11 v19 v2
-	WORD $0x4e63ce08 // fmla v8 v16 v3
-	FMOVQ 16(R19), F0
-	FMOVQ 928(R19), F1
-	WORD $0x4e211ca2 // and v2 v5 v1
-	WORD $0x4e211cc3 // and v3 v6 v1
-	WORD $0x4e211cf0 // and v16 v7 v1
-	WORD $0x4e211c81 // and v1 v4 v1
-	WORD $0x6ee28402 // sub v2 v0 v2
-	WORD $0x6ee38403 // sub v3 v0 v3
-	WORD $0x6ef08410 // sub v16 v0 v16
-	WORD $0x6ee18400 // sub v0 v0 v1
-	WORD $0x4e291c41 // and v1 v2 v9
-	WORD $0x4e2a1c69 // and v9 v3 v10
-	WORD $0x4e2b1e0a // and v10 v16 v11
-	WORD $0x4e281c08 // and v8 v0 v8
-	WORD $0x4e621d82 // bic v2 v12 v2
-	WORD $0x4e631da3 // bic v3 v13 v3
-	WORD $0x4e701dcb // bic v11 v14 v16
-	WORD $0x4e601de0 // bic v0 v15 v0
-	WORD $0x4ea21c21 // orr v1 v1 v2
-	WORD $0x4ea31d22 // orr v2 v9 v3
-	WORD $0x4eab1d43 // orr v3 v10 v11
-	WORD $0x4ea01d00 // orr v0 v8 v0
-	VUSHR $0x01, V5.D2, V5.D2
-	VUSHR $0x01, V6.D2, V6.D2
-	VUSHR $0x01, V7.D2, V7.D2
-	VUSHR $0x01, V4.D2, V4.D2
-	VSHL $0x3f, V5.D2, V5.D2
-	VSHL $0x3f, V6.D2, V6.D2
-	VSHL $0x3f, V7.D2, V7.D2
-	VSHL $0x3f, V4.D2, V4.D2
-	WORD $0x6e251c21 // eor v1 v1 v5
-	WORD $0x6e261c42 // eor v2 v2 v6
-	WORD $0x6e271c63 // eor v3 v3 v7
-	WORD $0x6e241c00 // eor v0 v0 v4
-	ADD R0<<3, R1, R20
-	FSTPQ (F1, F2), 0(R20)
-	FSTPQ (F3, F0), 32(R20)
-	ADD $0x00000008, R0
-
 test183:
 	CMP R6, R0
 	BLE loop182
@@ -3961,8 +3892,8 @@ other179:
 	MOVD R0, ret+96(FP)
 	RET
 
-// func opCos(out []float64, a []float64, b []float64, c []float64) int
-TEXT ·opCos(SB), NOSPLIT, $0-104
+// func opSin(out []float64, a []float64, b []float64, c []float64) int
+TEXT ·opSin(SB), NOSPLIT, $0-104
 	MOVD $constants<>+0(SB), R19
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
@@ -3988,7 +3919,7 @@ loop187:
 	WORD $0x4e241c26 // and v6 v1 v4
 	WORD $0x4e241c47 // and v7 v2 v4
 	WORD $0x4e241c64 // and v4 v3 v4
-	FMOVQ 352(R19), F8
+	FMOVQ 368(R19), F8
 	WORD $0x6ee8e4a5 // fcmgt v5 v5 v8
 	WORD $0x6ee8e4c6 // fcmgt v6 v6 v8
 	WORD $0x6ee8e4e7 // fcmgt v7 v7 v8
@@ -4028,7 +3959,7 @@ loop187:
 	WORD $0x4e68ccc1 // fmla v1 v6 v8
 	WORD $0x4e68cce2 // fmla v2 v7 v8
 	WORD $0x4e68cc83 // fmla v3 v4 v8
-	FMOVQ 928(R19), F4
+	FMOVQ 16(R19), F4
 	WORD $0x4ee48545 // add v5 v10 v4
 	WORD $0x4ee48566 // add v6 v11 v4
 	WORD $0x4ee48587 // add v7 v12 v4
@@ -4037,12 +3968,12 @@ loop187:
 	WORD $0x6e61dc29 // fmul v9 v1 v1
 	WORD $0x6e62dc4a // fmul v10 v2 v2
 	WORD $0x6e63dc6b // fmul v11 v3 v3
-	FMOVQ 416(R19), F12
+	FMOVQ 432(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d8e // orr v14 v12 v12
 	WORD $0x4eac1d8f // orr v15 v12 v12
 	WORD $0x4eac1d8c // orr v12 v12 v12
-	FMOVQ 432(R19), F16
+	FMOVQ 448(R19), F16
 	WORD $0x4eb01e11 // orr v17 v16 v16
 	WORD $0x4eb01e12 // orr v18 v16 v16
 	WORD $0x4eb01e13 // orr v19 v16 v16
@@ -4051,25 +3982,7 @@ loop187:
 	WORD $0x4e69cdd2 // fmla v18 v14 v9
 	WORD $0x4e6acdf3 // fmla v19 v15 v10
 	WORD $0x4e6bcd90 // fmla v16 v12 v11
-	FMOVQ 448(R19), F12
-	WORD $0x4eac1d8d // orr v13 v12 v12
-	WORD $0x4eac1d8e // orr v14 v12 v12
-	WORD $0x4eac1d8f // orr v15 v12 v12
-	WORD $0x4eac1d8c // orr v12 v12 v12
-	WORD $0x4e68ce2d // fmla v13 v17 v8
-	WORD $0x4e69ce4e // fmla v14 v18 v9
-	WORD $0x4e6ace6f // fmla v15 v19 v10
-	WORD $0x4e6bce0c // fmla v12 v16 v11
-	FMOVQ 464(R19), F16
-	WORD $0x4eb01e11 // orr v17 v16 v16
-	WORD $0x4eb01e12 // orr v18 v16 v16
-	WORD $0x4eb01e13 // orr v19 v16 v16
-	WORD $0x4eb01e10 // orr v16 v16 v16
-	WORD $0x4e68cdb1 // fmla v17 v13 v8
-	WORD $0x4e69cdd2 // fmla v18 v14 v9
-	WORD $0x4e6acdf3 // fmla v19 v15 v10
-	WORD $0x4e6bcd90 // fmla v16 v12 v11
-	FMOVQ 128(R19), F12
+	FMOVQ 464(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d8e // orr v14 v12 v12
 	WORD $0x4eac1d8f // orr v15 v12 v12
@@ -4087,7 +4000,7 @@ loop187:
 	WORD $0x4e69cdd2 // fmla v18 v14 v9
 	WORD $0x4e6acdf3 // fmla v19 v15 v10
 	WORD $0x4e6bcd90 // fmla v16 v12 v11
-	FMOVQ 192(R19), F12
+	FMOVQ 128(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d8e // orr v14 v12 v12
 	WORD $0x4eac1d8f // orr v15 v12 v12
@@ -4105,7 +4018,7 @@ loop187:
 	WORD $0x4e69cdd2 // fmla v18 v14 v9
 	WORD $0x4e6acdf3 // fmla v19 v15 v10
 	WORD $0x4e6bcd90 // fmla v16 v12 v11
-	FMOVQ 256(R19), F12
+	FMOVQ 192(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d8e // orr v14 v12 v12
 	WORD $0x4eac1d8f // orr v15 v12 v12
@@ -4115,6 +4028,24 @@ loop187:
 	WORD $0x4e6ace6f // fmla v15 v19 v10
 	WORD $0x4e6bce0c // fmla v12 v16 v11
 	FMOVQ 512(R19), F16
+	WORD $0x4eb01e11 // orr v17 v16 v16
+	WORD $0x4eb01e12 // orr v18 v16 v16
+	WORD $0x4eb01e13 // orr v19 v16 v16
+	WORD $0x4eb01e10 // orr v16 v16 v16
+	WORD $0x4e68cdb1 // fmla v17 v13 v8
+	WORD $0x4e69cdd2 // fmla v18 v14 v9
+	WORD $0x4e6acdf3 // fmla v19 v15 v10
+	WORD $0x4e6bcd90 // fmla v16 v12 v11
+	FMOVQ 256(R19), F12
+	WORD $0x4eac1d8d // orr v13 v12 v12
+	WORD $0x4eac1d8e // orr v14 v12 v12
+	WORD $0x4eac1d8f // orr v15 v12 v12
+	WORD $0x4eac1d8c // orr v12 v12 v12
+	WORD $0x4e68ce2d // fmla v13 v17 v8
+	WORD $0x4e69ce4e // fmla v14 v18 v9
+	WORD $0x4e6ace6f // fmla v15 v19 v10
+	WORD $0x4e6bce0c // fmla v12 v16 v11
+	FMOVQ 528(R19), F16
 	WORD $0x4eb01e11 // orr v17 v16 v16
 	WORD $0x4eb01e12 // orr v18 v16 v16
 	WORD $0x4eb01e13 // orr v19 v16 v16
@@ -4264,8 +4195,8 @@ other184:
 	MOVD R0, ret+96(FP)
 	RET
 
-// func opTanh(out []float64, a []float64, b []float64, c []float64) int
-TEXT ·opTanh(SB), NOSPLIT, $0-104
+// func opCos(out []float64, a []float64, b []float64, c []float64) int
+TEXT ·opCos(SB), NOSPLIT, $0-104
 	MOVD $constants<>+0(SB), R19
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
@@ -4283,6 +4214,309 @@ TEXT ·opTanh(SB), NOSPLIT, $0-104
 	B test193
 
 loop192:
+	FLDPQ 0(R2), (F0, F1)
+	FLDPQ 32(R2), (F2, F3)
+	ADD R3, R2
+	FMOVQ 48(R19), F4
+	WORD $0x4e241c05 // and v5 v0 v4
+	WORD $0x4e241c26 // and v6 v1 v4
+	WORD $0x4e241c47 // and v7 v2 v4
+	WORD $0x4e241c64 // and v4 v3 v4
+	FMOVQ 368(R19), F8
+	WORD $0x6ee8e4a5 // fcmgt v5 v5 v8
+	WORD $0x6ee8e4c6 // fcmgt v6 v6 v8
+	WORD $0x6ee8e4e7 // fcmgt v7 v7 v8
+	WORD $0x6ee8e484 // fcmgt v4 v4 v8
+	WORD $0x4ea61ca5 // orr v5 v5 v6
+	WORD $0x4ea71ca5 // orr v5 v5 v7
+	WORD $0x4ea41ca5 // orr v5 v5 v4
+	WORD $0x6ea5a4bf // umaxp.4s v31 v5 v5
+	FMOVD F31, R21
+	CMP $0, R21
+	BNE stop190
+	FMOVQ 64(R19), F4
+	WORD $0x4ea01c05 // orr v5 v0 v0
+	WORD $0x4ea11c26 // orr v6 v1 v1
+	WORD $0x4ea21c47 // orr v7 v2 v2
+	WORD $0x4ea31c68 // orr v8 v3 v3
+	FMOVQ 800(R19), F9
+	WORD $0x4ea41c8a // orr v10 v4 v4
+	WORD $0x4ea41c8b // orr v11 v4 v4
+	WORD $0x4ea41c8c // orr v12 v4 v4
+	WORD $0x4ea41c8d // orr v13 v4 v4
+	WORD $0x4e69ccaa // fmla v10 v5 v9
+	WORD $0x4e69cccb // fmla v11 v6 v9
+	WORD $0x4e69ccec // fmla v12 v7 v9
+	WORD $0x4e69cd0d // fmla v13 v8 v9
+	WORD $0x4ee4d545 // fsub v5 v10 v4
+	WORD $0x4ee4d566 // fsub v6 v11 v4
+	WORD $0x4ee4d587 // fsub v7 v12 v4
+	WORD $0x4ee4d5a4 // fsub v4 v13 v4
+	FMOVQ 816(R19), F8
+	WORD $0x4e68cca0 // fmla v0 v5 v8
+	WORD $0x4e68ccc1 // fmla v1 v6 v8
+	WORD $0x4e68cce2 // fmla v2 v7 v8
+	WORD $0x4e68cc83 // fmla v3 v4 v8
+	FMOVQ 832(R19), F8
+	WORD $0x4e68cca0 // fmla v0 v5 v8
+	WORD $0x4e68ccc1 // fmla v1 v6 v8
+	WORD $0x4e68cce2 // fmla v2 v7 v8
+	WORD $0x4e68cc83 // fmla v3 v4 v8
+	FMOVQ 928(R19), F4
+	WORD $0x4ee48545 // add v5 v10 v4
+	WORD $0x4ee48566 // add v6 v11 v4
+	WORD $0x4ee48587 // add v7 v12 v4
+	WORD $0x4ee485a4 // add v4 v13 v4
+	WORD $0x6e60dc08 // fmul v8 v0 v0
+	WORD $0x6e61dc29 // fmul v9 v1 v1
+	WORD $0x6e62dc4a // fmul v10 v2 v2
+	WORD $0x6e63dc6b // fmul v11 v3 v3
+	FMOVQ 432(R19), F12
+	WORD $0x4eac1d8d // orr v13 v12 v12
+	WORD $0x4eac1d8e // orr v14 v12 v12
+	WORD $0x4eac1d8f // orr v15 v12 v12
+	WORD $0x4eac1d8c // orr v12 v12 v12
+	FMOVQ 448(R19), F16
+	WORD $0x4eb01e11 // orr v17 v16 v16
+	WORD $0x4eb01e12 // orr v18 v16 v16
+	WORD $0x4eb01e13 // orr v19 v16 v16
+	WORD $0x4eb01e10 // orr v16 v16 v16
+	WORD $0x4e68cdb1 // fmla v17 v13 v8
+	WORD $0x4e69cdd2 // fmla v18 v14 v9
+	WORD $0x4e6acdf3 // fmla v19 v15 v10
+	WORD $0x4e6bcd90 // fmla v16 v12 v11
+	FMOVQ 464(R19), F12
+	WORD $0x4eac1d8d // orr v13 v12 v12
+	WORD $0x4eac1d8e // orr v14 v12 v12
+	WORD $0x4eac1d8f // orr v15 v12 v12
+	WORD $0x4eac1d8c // orr v12 v12 v12
+	WORD $0x4e68ce2d // fmla v13 v17 v8
+	WORD $0x4e69ce4e // fmla v14 v18 v9
+	WORD $0x4e6ace6f // fmla v15 v19 v10
+	WORD $0x4e6bce0c // fmla v12 v16 v11
+	FMOVQ 480(R19), F16
+	WORD $0x4eb01e11 // orr v17 v16 v16
+	WORD $0x4eb01e12 // orr v18 v16 v16
+	WORD $0x4eb01e13 // orr v19 v16 v16
+	WORD $0x4eb01e10 // orr v16 v16 v16
+	WORD $0x4e68cdb1 // fmla v17 v13 v8
+	WORD $0x4e69cdd2 // fmla v18 v14 v9
+	WORD $0x4e6acdf3 // fmla v19 v15 v10
+	WORD $0x4e6bcd90 // fmla v16 v12 v11
+	FMOVQ 128(R19), F12
+	WORD $0x4eac1d8d // orr v13 v12 v12
+	WORD $0x4eac1d8e // orr v14 v12 v12
+	WORD $0x4eac1d8f // orr v15 v12 v12
+	WORD $0x4eac1d8c // orr v12 v12 v12
+	WORD $0x4e68ce2d // fmla v13 v17 v8
+	WORD $0x4e69ce4e // fmla v14 v18 v9
+	WORD $0x4e6ace6f // fmla v15 v19 v10
+	WORD $0x4e6bce0c // fmla v12 v16 v11
+	FMOVQ 496(R19), F16
+	WORD $0x4eb01e11 // orr v17 v16 v16
+	WORD $0x4eb01e12 // orr v18 v16 v16
+	WORD $0x4eb01e13 // orr v19 v16 v16
+	WORD $0x4eb01e10 // orr v16 v16 v16
+	WORD $0x4e68cdb1 // fmla v17 v13 v8
+	WORD $0x4e69cdd2 // fmla v18 v14 v9
+	WORD $0x4e6acdf3 // fmla v19 v15 v10
+	WORD $0x4e6bcd90 // fmla v16 v12 v11
+	FMOVQ 192(R19), F12
+	WORD $0x4eac1d8d // orr v13 v12 v12
+	WORD $0x4eac1d8e // orr v14 v12 v12
+	WORD $0x4eac1d8f // orr v15 v12 v12
+	WORD $0x4eac1d8c // orr v12 v12 v12
+	WORD $0x4e68ce2d // fmla v13 v17 v8
+	WORD $0x4e69ce4e // fmla v14 v18 v9
+	WORD $0x4e6ace6f // fmla v15 v19 v10
+	WORD $0x4e6bce0c // fmla v12 v16 v11
+	FMOVQ 512(R19), F16
+	WORD $0x4eb01e11 // orr v17 v16 v16
+	WORD $0x4eb01e12 // orr v18 v16 v16
+	WORD $0x4eb01e13 // orr v19 v16 v16
+	WORD $0x4eb01e10 // orr v16 v16 v16
+	WORD $0x4e68cdb1 // fmla v17 v13 v8
+	WORD $0x4e69cdd2 // fmla v18 v14 v9
+	WORD $0x4e6acdf3 // fmla v19 v15 v10
+	WORD $0x4e6bcd90 // fmla v16 v12 v11
+	FMOVQ 256(R19), F12
+	WORD $0x4eac1d8d // orr v13 v12 v12
+	WORD $0x4eac1d8e // orr v14 v12 v12
+	WORD $0x4eac1d8f // orr v15 v12 v12
+	WORD $0x4eac1d8c // orr v12 v12 v12
+	WORD $0x4e68ce2d // fmla v13 v17 v8
+	WORD $0x4e69ce4e // fmla v14 v18 v9
+	WORD $0x4e6ace6f // fmla v15 v19 v10
+	WORD $0x4e6bce0c // fmla v12 v16 v11
+	FMOVQ 528(R19), F16
+	WORD $0x4eb01e11 // orr v17 v16 v16
+	WORD $0x4eb01e12 // orr v18 v16 v16
+	WORD $0x4eb01e13 // orr v19 v16 v16
+	WORD $0x4eb01e10 // orr v16 v16 v16
+	WORD $0x4e68cdb1 // fmla v17 v13 v8
+	WORD $0x4e69cdd2 // fmla v18 v14 v9
+	WORD $0x4e6acdf3 // fmla v19 v15 v10
+	WORD $0x4e6bcd90 // fmla v16 v12 v11
+	WORD $0x6e60dd08 // fmul v8 v8 v0
+	WORD $0x6e61dd29 // fmul v9 v9 v1
+	WORD $0x6e62dd4a // fmul v10 v10 v2
+	WORD $0x6e63dd6b // fmul v11 v11 v3
+	WORD $0x4ea01c0c // orr v12 v0 v0
+	WORD $0x4ea11c2d // orr v13 v1 v1
+	WORD $0x4ea21c4e // orr v14 v2 v2
+	WORD $0x4ea31c6f // orr v15 v3 v3
+	WORD $0x4e68ce2c // fmla v12 v17 v8
+	WORD $0x4e69ce4d // fmla v13 v18 v9
+	WORD $0x4e6ace6e // fmla v14 v19 v10
+	WORD $0x4e6bce0f // fmla v15 v16 v11
+	WORD $0x6e60dc00 // fmul v0 v0 v0
+	WORD $0x6e61dc21 // fmul v1 v1 v1
+	WORD $0x6e62dc42 // fmul v2 v2 v2
+	WORD $0x6e63dc63 // fmul v3 v3 v3
+	FMOVQ 848(R19), F8
+	WORD $0x4ea81d09 // orr v9 v8 v8
+	WORD $0x4ea81d0a // orr v10 v8 v8
+	WORD $0x4ea81d0b // orr v11 v8 v8
+	WORD $0x4ea81d08 // orr v8 v8 v8
+	FMOVQ 864(R19), F16
+	WORD $0x4eb01e11 // orr v17 v16 v16
+	WORD $0x4eb01e12 // orr v18 v16 v16
+	WORD $0x4eb01e13 // orr v19 v16 v16
+	WORD $0x4eb01e10 // orr v16 v16 v16
+	WORD $0x4e60cd31 // fmla v17 v9 v0
+	WORD $0x4e61cd52 // fmla v18 v10 v1
+	WORD $0x4e62cd73 // fmla v19 v11 v2
+	WORD $0x4e63cd10 // fmla v16 v8 v3
+	FMOVQ 144(R19), F8
+	WORD $0x4ea81d09 // orr v9 v8 v8
+	WORD $0x4ea81d0a // orr v10 v8 v8
+	WORD $0x4ea81d0b // orr v11 v8 v8
+	WORD $0x4ea81d08 // orr v8 v8 v8
+	WORD $0x4e60ce29 // fmla v9 v17 v0
+	WORD $0x4e61ce4a // fmla v10 v18 v1
+	WORD $0x4e62ce6b // fmla v11 v19 v2
+	WORD $0x4e63ce08 // fmla v8 v16 v3
+	FMOVQ 880(R19), F16
+	WORD $0x4eb01e11 // orr v17 v16 v16
+	WORD $0x4eb01e12 // orr v18 v16 v16
+	WORD $0x4eb01e13 // orr v19 v16 v16
+	WORD $0x4eb01e10 // orr v16 v16 v16
+	WORD $0x4e60cd31 // fmla v17 v9 v0
+	WORD $0x4e61cd52 // fmla v18 v10 v1
+	WORD $0x4e62cd73 // fmla v19 v11 v2
+	WORD $0x4e63cd10 // fmla v16 v8 v3
+	FMOVQ 208(R19), F8
+	WORD $0x4ea81d09 // orr v9 v8 v8
+	WORD $0x4ea81d0a // orr v10 v8 v8
+	WORD $0x4ea81d0b // orr v11 v8 v8
+	WORD $0x4ea81d08 // orr v8 v8 v8
+	WORD $0x4e60ce29 // fmla v9 v17 v0
+	WORD $0x4e61ce4a // fmla v10 v18 v1
+	WORD $0x4e62ce6b // fmla v11 v19 v2
+	WORD $0x4e63ce08 // fmla v8 v16 v3
+	FMOVQ 896(R19), F16
+	WORD $0x4eb01e11 // orr v17 v16 v16
+	WORD $0x4eb01e12 // orr v18 v16 v16
+	WORD $0x4eb01e13 // orr v19 v16 v16
+	WORD $0x4eb01e10 // orr v16 v16 v16
+	WORD $0x4e60cd31 // fmla v17 v9 v0
+	WORD $0x4e61cd52 // fmla v18 v10 v1
+	WORD $0x4e62cd73 // fmla v19 v11 v2
+	WORD $0x4e63cd10 // fmla v16 v8 v3
+	FMOVQ 272(R19), F8
+	WORD $0x4ea81d09 // orr v9 v8 v8
+	WORD $0x4ea81d0a // orr v10 v8 v8
+	WORD $0x4ea81d0b // orr v11 v8 v8
+	WORD $0x4ea81d08 // orr v8 v8 v8
+	WORD $0x4e60ce29 // fmla v9 v17 v0
+	WORD $0x4e61ce4a // fmla v10 v18 v1
+	WORD $0x4e62ce6b // fmla v11 v19 v2
+	WORD $0x4e63ce08 // fmla v8 v16 v3
+	FMOVQ 912(R19), F16
+	WORD $0x4eb01e11 // orr v17 v16 v16
+	WORD $0x4eb01e12 // orr v18 v16 v16
+	WORD $0x4eb01e13 // orr v19 v16 v16
+	WORD $0x4eb01e10 // orr v16 v16 v16
+	WORD $0x4e60cd31 // fmla v17 v9 v0
+	WORD $0x4e61cd52 // fmla v18 v10 v1
+	WORD $0x4e62cd73 // fmla v19 v11 v2
+	WORD $0x4e63cd10 // fmla v16 v8 v3
+	FMOVQ 320(R19), F8
+	WORD $0x4ea81d09 // orr v9 v8 v8
+	WORD $0x4ea81d0a // orr v10 v8 v8
+	WORD $0x4ea81d0b // orr v11 v8 v8
+	WORD $0x4ea81d08 // orr v8 v8 v8
+	WORD $0x4e60ce29 // fmla v9 v17 v0
+	WORD $0x4e61ce4a // fmla v10 v18 v1
+	WORD $0x4e62ce6b // fmla v11 v19 v2
+	WORD $0x4e63ce08 // fmla v8 v16 v3
+	FMOVQ 16(R19), F0
+	FMOVQ 928(R19), F1
+	WORD $0x4e211ca2 // and v2 v5 v1
+	WORD $0x4e211cc3 // and v3 v6 v1
+	WORD $0x4e211cf0 // and v16 v7 v1
+	WORD $0x4e211c81 // and v1 v4 v1
+	WORD $0x6ee28402 // sub v2 v0 v2
+	WORD $0x6ee38403 // sub v3 v0 v3
+	WORD $0x6ef08410 // sub v16 v0 v16
+	WORD $0x6ee18400 // sub v0 v0 v1
+	WORD $0x4e291c41 // and v1 v2 v9
+	WORD $0x4e2a1c69 // and v9 v3 v10
+	WORD $0x4e2b1e0a // and v10 v16 v11
+	WORD $0x4e281c08 // and v8 v0 v8
+	WORD $0x4e621d82 // bic v2 v12 v2
+	WORD $0x4e631da3 // bic v3 v13 v3
+	WORD $0x4e701dcb // bic v11 v14 v16
+	WORD $0x4e601de0 // bic v0 v15 v0
+	WORD $0x4ea21c21 // orr v1 v1 v2
+	WORD $0x4ea31d22 // orr v2 v9 v3
+	WORD $0x4eab1d43 // orr v3 v10 v11
+	WORD $0x4ea01d00 // orr v0 v8 v0
+	VUSHR $0x01, V5.D2, V5.D2
+	VUSHR $0x01, V6.D2, V6.D2
+	VUSHR $0x01, V7.D2, V7.D2
+	VUSHR $0x01, V4.D2, V4.D2
+	VSHL $0x3f, V5.D2, V5.D2
+	VSHL $0x3f, V6.D2, V6.D2
+	VSHL $0x3f, V7.D2, V7.D2
+	VSHL $0x3f, V4.D2, V4.D2
+	WORD $0x6e251c21 // eor v1 v1 v5
+	WORD $0x6e261c42 // eor v2 v2 v6
+	WORD $0x6e271c63 // eor v3 v3 v7
+	WORD $0x6e241c00 // eor v0 v0 v4
+	ADD R0<<3, R1, R20
+	FSTPQ (F1, F2), 0(R20)
+	FSTPQ (F3, F0), 32(R20)
+	ADD $0x00000008, R0
+
+test193:
+	CMP R6, R0
+	BLE loop192
+
+stop190:
+other189:
+	MOVD R0, ret+96(FP)
+	RET
+
+// func opTanh(out []float64, a []float64, b []float64, c []float64) int
+TEXT ·opTanh(SB), NOSPLIT, $0-104
+	MOVD $constants<>+0(SB), R19
+	EOR R0, R0
+	MOVBU ·active+0(SB), R21
+	CMP $0x03, R21
+	BNE other194
+	MOVD out_base+0(FP), R1
+	MOVD a_base+24(FP), R2
+	EOR R6, R6
+	MOVD $0x00000040, R3
+	MOVD a_len+32(FP), R7
+	CMP $0x08, R7
+	CSEL EQ, R6, R3, R3
+	MOVD out_len+8(FP), R6
+	ADD $-8, R6, R6
+	B test198
+
+loop197:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -4496,11 +4730,11 @@ loop192:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test193:
+test198:
 	CMP R6, R0
-	BLE loop192
+	BLE loop197
 
-other189:
+other194:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -4510,16 +4744,16 @@ TEXT ·adamRows(SB), NOSPLIT, $0-160
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other194
+	BNE other199
 	MOVD out_base+0(FP), R1
 	MOVD first_base+24(FP), R2
 	MOVD second_base+48(FP), R3
 	MOVD fresh_base+72(FP), R6
 	MOVD out_len+8(FP), R7
 	ADD $-8, R7, R7
-	B test197
+	B test202
 
-loop196:
+loop201:
 	ADD R0<<3, R6, R20
 	FLDPQ 0(R20), (F0, F1)
 	FLDPQ 32(R20), (F2, F3)
@@ -4602,11 +4836,11 @@ loop196:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test197:
+test202:
 	CMP R7, R0
-	BLE loop196
+	BLE loop201
 
-other194:
+other199:
 	MOVD R0, ret+152(FP)
 	RET
 
@@ -4616,103 +4850,9 @@ TEXT ·sumsRows(SB), NOSPLIT, $0-40
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other198
+	BNE other203
 	MOVD width+32(FP), R1
 	CMP $0x08, R1
-	BNE narrow200
-	MOVD x_base+0(FP), R2
-	MOVD x_len+8(FP), R3
-	WORD $0x6e201c00 // eor v0 v0 v0
-	WORD $0x6e211c21 // eor v1 v1 v1
-	WORD $0x6e221c42 // eor v2 v2 v2
-	WORD $0x6e231c63 // eor v3 v3 v3
-	WORD $0x6e241c84 // eor v4 v4 v4
-	WORD $0x6e251ca5 // eor v5 v5 v5
-	WORD $0x6e261cc6 // eor v6 v6 v6
-	WORD $0x6e271ce7 // eor v7 v7 v7
-	WORD $0x6e281d08 // eor v8 v8 v8
-	WORD $0x6e291d29 // eor v9 v9 v9
-	WORD $0x6e2a1d4a // eor v10 v10 v10
-	WORD $0x6e2b1d6b // eor v11 v11 v11
-	WORD $0x6e2c1d8c // eor v12 v12 v12
-	WORD $0x6e2d1dad // eor v13 v13 v13
-	WORD $0x6e2e1dce // eor v14 v14 v14
-	WORD $0x6e2f1def // eor v15 v15 v15
-	B test202
-
-loop201:
-	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F16, F17)
-	FLDPQ 32(R20), (F18, F19)
-	WORD $0x4e70d400 // fadd v0 v0 v16
-	WORD $0x4e71d421 // fadd v1 v1 v17
-	WORD $0x4e72d442 // fadd v2 v2 v18
-	WORD $0x4e73d463 // fadd v3 v3 v19
-	ADD R1, R0
-	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F16, F17)
-	FLDPQ 32(R20), (F18, F19)
-	WORD $0x4e70d484 // fadd v4 v4 v16
-	WORD $0x4e71d4a5 // fadd v5 v5 v17
-	WORD $0x4e72d4c6 // fadd v6 v6 v18
-	WORD $0x4e73d4e7 // fadd v7 v7 v19
-	ADD R1, R0
-	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F16, F17)
-	FLDPQ 32(R20), (F18, F19)
-	WORD $0x4e70d508 // fadd v8 v8 v16
-	WORD $0x4e71d529 // fadd v9 v9 v17
-	WORD $0x4e72d54a // fadd v10 v10 v18
-	WORD $0x4e73d56b // fadd v11 v11 v19
-	ADD R1, R0
-	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F16, F17)
-	FLDPQ 32(R20), (F18, F19)
-	WORD $0x4e70d58c // fadd v12 v12 v16
-	WORD $0x4e71d5ad // fadd v13 v13 v17
-	WORD $0x4e72d5ce // fadd v14 v14 v18
-	WORD $0x4e73d5ef // fadd v15 v15 v19
-	ADD R1, R0
-
-test202:
-	ADD R1<<2, R0, R6
-	CMP R3, R6
-	BLE loop201
-	B test204
-
-loop203:
-	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F16, F17)
-	FLDPQ 32(R20), (F18, F19)
-	WORD $0x4e70d400 // fadd v0 v0 v16
-	WORD $0x4e71d421 // fadd v1 v1 v17
-	WORD $0x4e72d442 // fadd v2 v2 v18
-	WORD $0x4e73d463 // fadd v3 v3 v19
-	ADD R1, R0
-
-test204:
-	ADD R1<<0, R0, R6
-	CMP R3, R6
-	BLE loop203
-	WORD $0x4e64d400 // fadd v0 v0 v4
-	WORD $0x4e65d421 // fadd v1 v1 v5
-	WORD $0x4e66d442 // fadd v2 v2 v6
-	WORD $0x4e67d463 // fadd v3 v3 v7
-	WORD $0x4e6cd504 // fadd v4 v8 v12
-	WORD $0x4e6dd525 // fadd v5 v9 v13
-	WORD $0x4e6ed546 // fadd v6 v10 v14
-	WORD $0x4e6fd567 // fadd v7 v11 v15
-	WORD $0x4e64d400 // fadd v0 v0 v4
-	WORD $0x4e65d421 // fadd v1 v1 v5
-	WORD $0x4e66d442 // fadd v2 v2 v6
-	WORD $0x4e67d463 // fadd v3 v3 v7
-	MOVD dst+24(FP), R0
-	FSTPQ (F0, F1), 0(R0)
-	FSTPQ (F2, F3), 32(R0)
-	B end199
-
-narrow200:
-	CMP $0x07, R1
 	BNE narrow205
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
@@ -4737,6 +4877,100 @@ narrow200:
 loop206:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F16, F17)
+	FLDPQ 32(R20), (F18, F19)
+	WORD $0x4e70d400 // fadd v0 v0 v16
+	WORD $0x4e71d421 // fadd v1 v1 v17
+	WORD $0x4e72d442 // fadd v2 v2 v18
+	WORD $0x4e73d463 // fadd v3 v3 v19
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F16, F17)
+	FLDPQ 32(R20), (F18, F19)
+	WORD $0x4e70d484 // fadd v4 v4 v16
+	WORD $0x4e71d4a5 // fadd v5 v5 v17
+	WORD $0x4e72d4c6 // fadd v6 v6 v18
+	WORD $0x4e73d4e7 // fadd v7 v7 v19
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F16, F17)
+	FLDPQ 32(R20), (F18, F19)
+	WORD $0x4e70d508 // fadd v8 v8 v16
+	WORD $0x4e71d529 // fadd v9 v9 v17
+	WORD $0x4e72d54a // fadd v10 v10 v18
+	WORD $0x4e73d56b // fadd v11 v11 v19
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F16, F17)
+	FLDPQ 32(R20), (F18, F19)
+	WORD $0x4e70d58c // fadd v12 v12 v16
+	WORD $0x4e71d5ad // fadd v13 v13 v17
+	WORD $0x4e72d5ce // fadd v14 v14 v18
+	WORD $0x4e73d5ef // fadd v15 v15 v19
+	ADD R1, R0
+
+test207:
+	ADD R1<<2, R0, R6
+	CMP R3, R6
+	BLE loop206
+	B test209
+
+loop208:
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F16, F17)
+	FLDPQ 32(R20), (F18, F19)
+	WORD $0x4e70d400 // fadd v0 v0 v16
+	WORD $0x4e71d421 // fadd v1 v1 v17
+	WORD $0x4e72d442 // fadd v2 v2 v18
+	WORD $0x4e73d463 // fadd v3 v3 v19
+	ADD R1, R0
+
+test209:
+	ADD R1<<0, R0, R6
+	CMP R3, R6
+	BLE loop208
+	WORD $0x4e64d400 // fadd v0 v0 v4
+	WORD $0x4e65d421 // fadd v1 v1 v5
+	WORD $0x4e66d442 // fadd v2 v2 v6
+	WORD $0x4e67d463 // fadd v3 v3 v7
+	WORD $0x4e6cd504 // fadd v4 v8 v12
+	WORD $0x4e6dd525 // fadd v5 v9 v13
+	WORD $0x4e6ed546 // fadd v6 v10 v14
+	WORD $0x4e6fd567 // fadd v7 v11 v15
+	WORD $0x4e64d400 // fadd v0 v0 v4
+	WORD $0x4e65d421 // fadd v1 v1 v5
+	WORD $0x4e66d442 // fadd v2 v2 v6
+	WORD $0x4e67d463 // fadd v3 v3 v7
+	MOVD dst+24(FP), R0
+	FSTPQ (F0, F1), 0(R0)
+	FSTPQ (F2, F3), 32(R0)
+	B end204
+
+narrow205:
+	CMP $0x07, R1
+	BNE narrow210
+	MOVD x_base+0(FP), R2
+	MOVD x_len+8(FP), R3
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	WORD $0x6e241c84 // eor v4 v4 v4
+	WORD $0x6e251ca5 // eor v5 v5 v5
+	WORD $0x6e261cc6 // eor v6 v6 v6
+	WORD $0x6e271ce7 // eor v7 v7 v7
+	WORD $0x6e281d08 // eor v8 v8 v8
+	WORD $0x6e291d29 // eor v9 v9 v9
+	WORD $0x6e2a1d4a // eor v10 v10 v10
+	WORD $0x6e2b1d6b // eor v11 v11 v11
+	WORD $0x6e2c1d8c // eor v12 v12 v12
+	WORD $0x6e2d1dad // eor v13 v13 v13
+	WORD $0x6e2e1dce // eor v14 v14 v14
+	WORD $0x6e2f1def // eor v15 v15 v15
+	B test212
+
+loop211:
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F16, F17)
 	FMOVQ 32(R20), F18
 	FMOVD 48(R20), F19
 	WORD $0x4e70d400 // fadd v0 v0 v16
@@ -4772,13 +5006,13 @@ loop206:
 	WORD $0x4e73d5ef // fadd v15 v15 v19
 	ADD R1, R0
 
-test207:
+test212:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop206
-	B test209
+	BLE loop211
+	B test214
 
-loop208:
+loop213:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F16, F17)
 	FMOVQ 32(R20), F18
@@ -4789,10 +5023,10 @@ loop208:
 	WORD $0x4e73d463 // fadd v3 v3 v19
 	ADD R1, R0
 
-test209:
+test214:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop208
+	BLE loop213
 	WORD $0x4e64d400 // fadd v0 v0 v4
 	WORD $0x4e65d421 // fadd v1 v1 v5
 	WORD $0x4e66d442 // fadd v2 v2 v6
@@ -4809,92 +5043,10 @@ test209:
 	FSTPQ (F0, F1), 0(R0)
 	FMOVQ F2, 32(R0)
 	FMOVD F3, 48(R0)
-	B end199
-
-narrow205:
-	CMP $0x06, R1
-	BNE narrow210
-	MOVD x_base+0(FP), R2
-	MOVD x_len+8(FP), R3
-	WORD $0x6e201c00 // eor v0 v0 v0
-	WORD $0x6e211c21 // eor v1 v1 v1
-	WORD $0x6e221c42 // eor v2 v2 v2
-	WORD $0x6e231c63 // eor v3 v3 v3
-	WORD $0x6e241c84 // eor v4 v4 v4
-	WORD $0x6e251ca5 // eor v5 v5 v5
-	WORD $0x6e261cc6 // eor v6 v6 v6
-	WORD $0x6e271ce7 // eor v7 v7 v7
-	WORD $0x6e281d08 // eor v8 v8 v8
-	WORD $0x6e291d29 // eor v9 v9 v9
-	WORD $0x6e2a1d4a // eor v10 v10 v10
-	WORD $0x6e2b1d6b // eor v11 v11 v11
-	B test212
-
-loop211:
-	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F12, F13)
-	FMOVQ 32(R20), F14
-	WORD $0x4e6cd400 // fadd v0 v0 v12
-	WORD $0x4e6dd421 // fadd v1 v1 v13
-	WORD $0x4e6ed442 // fadd v2 v2 v14
-	ADD R1, R0
-	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F12, F13)
-	FMOVQ 32(R20), F14
-	WORD $0x4e6cd463 // fadd v3 v3 v12
-	WORD $0x4e6dd484 // fadd v4 v4 v13
-	WORD $0x4e6ed4a5 // fadd v5 v5 v14
-	ADD R1, R0
-	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F12, F13)
-	FMOVQ 32(R20), F14
-	WORD $0x4e6cd4c6 // fadd v6 v6 v12
-	WORD $0x4e6dd4e7 // fadd v7 v7 v13
-	WORD $0x4e6ed508 // fadd v8 v8 v14
-	ADD R1, R0
-	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F12, F13)
-	FMOVQ 32(R20), F14
-	WORD $0x4e6cd529 // fadd v9 v9 v12
-	WORD $0x4e6dd54a // fadd v10 v10 v13
-	WORD $0x4e6ed56b // fadd v11 v11 v14
-	ADD R1, R0
-
-test212:
-	ADD R1<<2, R0, R6
-	CMP R3, R6
-	BLE loop211
-	B test214
-
-loop213:
-	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F12, F13)
-	FMOVQ 32(R20), F14
-	WORD $0x4e6cd400 // fadd v0 v0 v12
-	WORD $0x4e6dd421 // fadd v1 v1 v13
-	WORD $0x4e6ed442 // fadd v2 v2 v14
-	ADD R1, R0
-
-test214:
-	ADD R1<<0, R0, R6
-	CMP R3, R6
-	BLE loop213
-	WORD $0x4e63d400 // fadd v0 v0 v3
-	WORD $0x4e64d421 // fadd v1 v1 v4
-	WORD $0x4e65d442 // fadd v2 v2 v5
-	WORD $0x4e69d4c3 // fadd v3 v6 v9
-	WORD $0x4e6ad4e4 // fadd v4 v7 v10
-	WORD $0x4e6bd505 // fadd v5 v8 v11
-	WORD $0x4e63d400 // fadd v0 v0 v3
-	WORD $0x4e64d421 // fadd v1 v1 v4
-	WORD $0x4e65d442 // fadd v2 v2 v5
-	MOVD dst+24(FP), R0
-	FSTPQ (F0, F1), 0(R0)
-	FMOVQ F2, 32(R0)
-	B end199
+	B end204
 
 narrow210:
-	CMP $0x05, R1
+	CMP $0x06, R1
 	BNE narrow215
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
@@ -4915,6 +5067,88 @@ narrow210:
 loop216:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F12, F13)
+	FMOVQ 32(R20), F14
+	WORD $0x4e6cd400 // fadd v0 v0 v12
+	WORD $0x4e6dd421 // fadd v1 v1 v13
+	WORD $0x4e6ed442 // fadd v2 v2 v14
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F12, F13)
+	FMOVQ 32(R20), F14
+	WORD $0x4e6cd463 // fadd v3 v3 v12
+	WORD $0x4e6dd484 // fadd v4 v4 v13
+	WORD $0x4e6ed4a5 // fadd v5 v5 v14
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F12, F13)
+	FMOVQ 32(R20), F14
+	WORD $0x4e6cd4c6 // fadd v6 v6 v12
+	WORD $0x4e6dd4e7 // fadd v7 v7 v13
+	WORD $0x4e6ed508 // fadd v8 v8 v14
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F12, F13)
+	FMOVQ 32(R20), F14
+	WORD $0x4e6cd529 // fadd v9 v9 v12
+	WORD $0x4e6dd54a // fadd v10 v10 v13
+	WORD $0x4e6ed56b // fadd v11 v11 v14
+	ADD R1, R0
+
+test217:
+	ADD R1<<2, R0, R6
+	CMP R3, R6
+	BLE loop216
+	B test219
+
+loop218:
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F12, F13)
+	FMOVQ 32(R20), F14
+	WORD $0x4e6cd400 // fadd v0 v0 v12
+	WORD $0x4e6dd421 // fadd v1 v1 v13
+	WORD $0x4e6ed442 // fadd v2 v2 v14
+	ADD R1, R0
+
+test219:
+	ADD R1<<0, R0, R6
+	CMP R3, R6
+	BLE loop218
+	WORD $0x4e63d400 // fadd v0 v0 v3
+	WORD $0x4e64d421 // fadd v1 v1 v4
+	WORD $0x4e65d442 // fadd v2 v2 v5
+	WORD $0x4e69d4c3 // fadd v3 v6 v9
+	WORD $0x4e6ad4e4 // fadd v4 v7 v10
+	WORD $0x4e6bd505 // fadd v5 v8 v11
+	WORD $0x4e63d400 // fadd v0 v0 v3
+	WORD $0x4e64d421 // fadd v1 v1 v4
+	WORD $0x4e65d442 // fadd v2 v2 v5
+	MOVD dst+24(FP), R0
+	FSTPQ (F0, F1), 0(R0)
+	FMOVQ F2, 32(R0)
+	B end204
+
+narrow215:
+	CMP $0x05, R1
+	BNE narrow220
+	MOVD x_base+0(FP), R2
+	MOVD x_len+8(FP), R3
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	WORD $0x6e241c84 // eor v4 v4 v4
+	WORD $0x6e251ca5 // eor v5 v5 v5
+	WORD $0x6e261cc6 // eor v6 v6 v6
+	WORD $0x6e271ce7 // eor v7 v7 v7
+	WORD $0x6e281d08 // eor v8 v8 v8
+	WORD $0x6e291d29 // eor v9 v9 v9
+	WORD $0x6e2a1d4a // eor v10 v10 v10
+	WORD $0x6e2b1d6b // eor v11 v11 v11
+	B test222
+
+loop221:
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F12, F13)
 	FMOVD 32(R20), F14
 	WORD $0x4e6cd400 // fadd v0 v0 v12
 	WORD $0x4e6dd421 // fadd v1 v1 v13
@@ -4942,13 +5176,13 @@ loop216:
 	WORD $0x4e6ed56b // fadd v11 v11 v14
 	ADD R1, R0
 
-test217:
+test222:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop216
-	B test219
+	BLE loop221
+	B test224
 
-loop218:
+loop223:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F12, F13)
 	FMOVD 32(R20), F14
@@ -4957,10 +5191,10 @@ loop218:
 	WORD $0x4e6ed442 // fadd v2 v2 v14
 	ADD R1, R0
 
-test219:
+test224:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop218
+	BLE loop223
 	WORD $0x4e63d400 // fadd v0 v0 v3
 	WORD $0x4e64d421 // fadd v1 v1 v4
 	WORD $0x4e65d442 // fadd v2 v2 v5
@@ -4973,74 +5207,10 @@ test219:
 	MOVD dst+24(FP), R0
 	FSTPQ (F0, F1), 0(R0)
 	FMOVD F2, 32(R0)
-	B end199
-
-narrow215:
-	CMP $0x04, R1
-	BNE narrow220
-	MOVD x_base+0(FP), R2
-	MOVD x_len+8(FP), R3
-	WORD $0x6e201c00 // eor v0 v0 v0
-	WORD $0x6e211c21 // eor v1 v1 v1
-	WORD $0x6e221c42 // eor v2 v2 v2
-	WORD $0x6e231c63 // eor v3 v3 v3
-	WORD $0x6e241c84 // eor v4 v4 v4
-	WORD $0x6e251ca5 // eor v5 v5 v5
-	WORD $0x6e261cc6 // eor v6 v6 v6
-	WORD $0x6e271ce7 // eor v7 v7 v7
-	B test222
-
-loop221:
-	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F8, F9)
-	WORD $0x4e68d400 // fadd v0 v0 v8
-	WORD $0x4e69d421 // fadd v1 v1 v9
-	ADD R1, R0
-	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F8, F9)
-	WORD $0x4e68d442 // fadd v2 v2 v8
-	WORD $0x4e69d463 // fadd v3 v3 v9
-	ADD R1, R0
-	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F8, F9)
-	WORD $0x4e68d484 // fadd v4 v4 v8
-	WORD $0x4e69d4a5 // fadd v5 v5 v9
-	ADD R1, R0
-	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F8, F9)
-	WORD $0x4e68d4c6 // fadd v6 v6 v8
-	WORD $0x4e69d4e7 // fadd v7 v7 v9
-	ADD R1, R0
-
-test222:
-	ADD R1<<2, R0, R6
-	CMP R3, R6
-	BLE loop221
-	B test224
-
-loop223:
-	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F8, F9)
-	WORD $0x4e68d400 // fadd v0 v0 v8
-	WORD $0x4e69d421 // fadd v1 v1 v9
-	ADD R1, R0
-
-test224:
-	ADD R1<<0, R0, R6
-	CMP R3, R6
-	BLE loop223
-	WORD $0x4e62d400 // fadd v0 v0 v2
-	WORD $0x4e63d421 // fadd v1 v1 v3
-	WORD $0x4e66d482 // fadd v2 v4 v6
-	WORD $0x4e67d4a3 // fadd v3 v5 v7
-	WORD $0x4e62d400 // fadd v0 v0 v2
-	WORD $0x4e63d421 // fadd v1 v1 v3
-	MOVD dst+24(FP), R0
-	FSTPQ (F0, F1), 0(R0)
-	B end199
+	B end204
 
 narrow220:
-	CMP $0x03, R1
+	CMP $0x04, R1
 	BNE narrow225
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
@@ -5056,6 +5226,70 @@ narrow220:
 
 loop226:
 	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F8, F9)
+	WORD $0x4e68d400 // fadd v0 v0 v8
+	WORD $0x4e69d421 // fadd v1 v1 v9
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F8, F9)
+	WORD $0x4e68d442 // fadd v2 v2 v8
+	WORD $0x4e69d463 // fadd v3 v3 v9
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F8, F9)
+	WORD $0x4e68d484 // fadd v4 v4 v8
+	WORD $0x4e69d4a5 // fadd v5 v5 v9
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F8, F9)
+	WORD $0x4e68d4c6 // fadd v6 v6 v8
+	WORD $0x4e69d4e7 // fadd v7 v7 v9
+	ADD R1, R0
+
+test227:
+	ADD R1<<2, R0, R6
+	CMP R3, R6
+	BLE loop226
+	B test229
+
+loop228:
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F8, F9)
+	WORD $0x4e68d400 // fadd v0 v0 v8
+	WORD $0x4e69d421 // fadd v1 v1 v9
+	ADD R1, R0
+
+test229:
+	ADD R1<<0, R0, R6
+	CMP R3, R6
+	BLE loop228
+	WORD $0x4e62d400 // fadd v0 v0 v2
+	WORD $0x4e63d421 // fadd v1 v1 v3
+	WORD $0x4e66d482 // fadd v2 v4 v6
+	WORD $0x4e67d4a3 // fadd v3 v5 v7
+	WORD $0x4e62d400 // fadd v0 v0 v2
+	WORD $0x4e63d421 // fadd v1 v1 v3
+	MOVD dst+24(FP), R0
+	FSTPQ (F0, F1), 0(R0)
+	B end204
+
+narrow225:
+	CMP $0x03, R1
+	BNE narrow230
+	MOVD x_base+0(FP), R2
+	MOVD x_len+8(FP), R3
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	WORD $0x6e241c84 // eor v4 v4 v4
+	WORD $0x6e251ca5 // eor v5 v5 v5
+	WORD $0x6e261cc6 // eor v6 v6 v6
+	WORD $0x6e271ce7 // eor v7 v7 v7
+	B test232
+
+loop231:
+	ADD R0<<3, R2, R20
 	FMOVQ 0(R20), F8
 	FMOVD 16(R20), F9
 	WORD $0x4e68d400 // fadd v0 v0 v8
@@ -5080,13 +5314,13 @@ loop226:
 	WORD $0x4e69d4e7 // fadd v7 v7 v9
 	ADD R1, R0
 
-test227:
+test232:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop226
-	B test229
+	BLE loop231
+	B test234
 
-loop228:
+loop233:
 	ADD R0<<3, R2, R20
 	FMOVQ 0(R20), F8
 	FMOVD 16(R20), F9
@@ -5094,10 +5328,10 @@ loop228:
 	WORD $0x4e69d421 // fadd v1 v1 v9
 	ADD R1, R0
 
-test229:
+test234:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop228
+	BLE loop233
 	WORD $0x4e62d400 // fadd v0 v0 v2
 	WORD $0x4e63d421 // fadd v1 v1 v3
 	WORD $0x4e66d482 // fadd v2 v4 v6
@@ -5107,62 +5341,10 @@ test229:
 	MOVD dst+24(FP), R0
 	FMOVQ F0, 0(R0)
 	FMOVD F1, 16(R0)
-	B end199
-
-narrow225:
-	CMP $0x02, R1
-	BNE narrow230
-	MOVD x_base+0(FP), R2
-	MOVD x_len+8(FP), R3
-	WORD $0x6e201c00 // eor v0 v0 v0
-	WORD $0x6e211c21 // eor v1 v1 v1
-	WORD $0x6e221c42 // eor v2 v2 v2
-	WORD $0x6e231c63 // eor v3 v3 v3
-	B test232
-
-loop231:
-	ADD R0<<3, R2, R20
-	FMOVQ 0(R20), F4
-	WORD $0x4e64d400 // fadd v0 v0 v4
-	ADD R1, R0
-	ADD R0<<3, R2, R20
-	FMOVQ 0(R20), F4
-	WORD $0x4e64d421 // fadd v1 v1 v4
-	ADD R1, R0
-	ADD R0<<3, R2, R20
-	FMOVQ 0(R20), F4
-	WORD $0x4e64d442 // fadd v2 v2 v4
-	ADD R1, R0
-	ADD R0<<3, R2, R20
-	FMOVQ 0(R20), F4
-	WORD $0x4e64d463 // fadd v3 v3 v4
-	ADD R1, R0
-
-test232:
-	ADD R1<<2, R0, R6
-	CMP R3, R6
-	BLE loop231
-	B test234
-
-loop233:
-	ADD R0<<3, R2, R20
-	FMOVQ 0(R20), F4
-	WORD $0x4e64d400 // fadd v0 v0 v4
-	ADD R1, R0
-
-test234:
-	ADD R1<<0, R0, R6
-	CMP R3, R6
-	BLE loop233
-	WORD $0x4e61d400 // fadd v0 v0 v1
-	WORD $0x4e63d441 // fadd v1 v2 v3
-	WORD $0x4e61d400 // fadd v0 v0 v1
-	MOVD dst+24(FP), R0
-	FMOVQ F0, 0(R0)
-	B end199
+	B end204
 
 narrow230:
-	CMP $0x01, R1
+	CMP $0x02, R1
 	BNE narrow235
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
@@ -5174,6 +5356,58 @@ narrow230:
 
 loop236:
 	ADD R0<<3, R2, R20
+	FMOVQ 0(R20), F4
+	WORD $0x4e64d400 // fadd v0 v0 v4
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FMOVQ 0(R20), F4
+	WORD $0x4e64d421 // fadd v1 v1 v4
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FMOVQ 0(R20), F4
+	WORD $0x4e64d442 // fadd v2 v2 v4
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FMOVQ 0(R20), F4
+	WORD $0x4e64d463 // fadd v3 v3 v4
+	ADD R1, R0
+
+test237:
+	ADD R1<<2, R0, R6
+	CMP R3, R6
+	BLE loop236
+	B test239
+
+loop238:
+	ADD R0<<3, R2, R20
+	FMOVQ 0(R20), F4
+	WORD $0x4e64d400 // fadd v0 v0 v4
+	ADD R1, R0
+
+test239:
+	ADD R1<<0, R0, R6
+	CMP R3, R6
+	BLE loop238
+	WORD $0x4e61d400 // fadd v0 v0 v1
+	WORD $0x4e63d441 // fadd v1 v2 v3
+	WORD $0x4e61d400 // fadd v0 v0 v1
+	MOVD dst+24(FP), R0
+	FMOVQ F0, 0(R0)
+	B end204
+
+narrow235:
+	CMP $0x01, R1
+	BNE narrow240
+	MOVD x_base+0(FP), R2
+	MOVD x_len+8(FP), R3
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	B test242
+
+loop241:
+	ADD R0<<3, R2, R20
 	FMOVD 0(R20), F4
 	WORD $0x4e64d400 // fadd v0 v0 v4
 	ADD R1, R0
@@ -5190,32 +5424,32 @@ loop236:
 	WORD $0x4e64d463 // fadd v3 v3 v4
 	ADD R1, R0
 
-test237:
+test242:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop236
-	B test239
+	BLE loop241
+	B test244
 
-loop238:
+loop243:
 	ADD R0<<3, R2, R20
 	FMOVD 0(R20), F4
 	WORD $0x4e64d400 // fadd v0 v0 v4
 	ADD R1, R0
 
-test239:
+test244:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop238
+	BLE loop243
 	WORD $0x4e61d400 // fadd v0 v0 v1
 	WORD $0x4e63d441 // fadd v1 v2 v3
 	WORD $0x4e61d400 // fadd v0 v0 v1
 	MOVD dst+24(FP), R0
 	FMOVD F0, 0(R0)
-	B end199
+	B end204
 
-narrow235:
-end199:
-other198:
+narrow240:
+end204:
+other203:
 	RET
 
 // func squaredNormsRows(x []float64, dst *[8]float64, width int)
@@ -5224,103 +5458,9 @@ TEXT ·squaredNormsRows(SB), NOSPLIT, $0-40
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other240
+	BNE other245
 	MOVD width+32(FP), R1
 	CMP $0x08, R1
-	BNE narrow242
-	MOVD x_base+0(FP), R2
-	MOVD x_len+8(FP), R3
-	WORD $0x6e201c00 // eor v0 v0 v0
-	WORD $0x6e211c21 // eor v1 v1 v1
-	WORD $0x6e221c42 // eor v2 v2 v2
-	WORD $0x6e231c63 // eor v3 v3 v3
-	WORD $0x6e241c84 // eor v4 v4 v4
-	WORD $0x6e251ca5 // eor v5 v5 v5
-	WORD $0x6e261cc6 // eor v6 v6 v6
-	WORD $0x6e271ce7 // eor v7 v7 v7
-	WORD $0x6e281d08 // eor v8 v8 v8
-	WORD $0x6e291d29 // eor v9 v9 v9
-	WORD $0x6e2a1d4a // eor v10 v10 v10
-	WORD $0x6e2b1d6b // eor v11 v11 v11
-	WORD $0x6e2c1d8c // eor v12 v12 v12
-	WORD $0x6e2d1dad // eor v13 v13 v13
-	WORD $0x6e2e1dce // eor v14 v14 v14
-	WORD $0x6e2f1def // eor v15 v15 v15
-	B test244
-
-loop243:
-	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F16, F17)
-	FLDPQ 32(R20), (F18, F19)
-	WORD $0x4e70ce00 // fmla v0 v16 v16
-	WORD $0x4e71ce21 // fmla v1 v17 v17
-	WORD $0x4e72ce42 // fmla v2 v18 v18
-	WORD $0x4e73ce63 // fmla v3 v19 v19
-	ADD R1, R0
-	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F16, F17)
-	FLDPQ 32(R20), (F18, F19)
-	WORD $0x4e70ce04 // fmla v4 v16 v16
-	WORD $0x4e71ce25 // fmla v5 v17 v17
-	WORD $0x4e72ce46 // fmla v6 v18 v18
-	WORD $0x4e73ce67 // fmla v7 v19 v19
-	ADD R1, R0
-	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F16, F17)
-	FLDPQ 32(R20), (F18, F19)
-	WORD $0x4e70ce08 // fmla v8 v16 v16
-	WORD $0x4e71ce29 // fmla v9 v17 v17
-	WORD $0x4e72ce4a // fmla v10 v18 v18
-	WORD $0x4e73ce6b // fmla v11 v19 v19
-	ADD R1, R0
-	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F16, F17)
-	FLDPQ 32(R20), (F18, F19)
-	WORD $0x4e70ce0c // fmla v12 v16 v16
-	WORD $0x4e71ce2d // fmla v13 v17 v17
-	WORD $0x4e72ce4e // fmla v14 v18 v18
-	WORD $0x4e73ce6f // fmla v15 v19 v19
-	ADD R1, R0
-
-test244:
-	ADD R1<<2, R0, R6
-	CMP R3, R6
-	BLE loop243
-	B test246
-
-loop245:
-	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F16, F17)
-	FLDPQ 32(R20), (F18, F19)
-	WORD $0x4e70ce00 // fmla v0 v16 v16
-	WORD $0x4e71ce21 // fmla v1 v17 v17
-	WORD $0x4e72ce42 // fmla v2 v18 v18
-	WORD $0x4e73ce63 // fmla v3 v19 v19
-	ADD R1, R0
-
-test246:
-	ADD R1<<0, R0, R6
-	CMP R3, R6
-	BLE loop245
-	WORD $0x4e64d400 // fadd v0 v0 v4
-	WORD $0x4e65d421 // fadd v1 v1 v5
-	WORD $0x4e66d442 // fadd v2 v2 v6
-	WORD $0x4e67d463 // fadd v3 v3 v7
-	WORD $0x4e6cd504 // fadd v4 v8 v12
-	WORD $0x4e6dd525 // fadd v5 v9 v13
-	WORD $0x4e6ed546 // fadd v6 v10 v14
-	WORD $0x4e6fd567 // fadd v7 v11 v15
-	WORD $0x4e64d400 // fadd v0 v0 v4
-	WORD $0x4e65d421 // fadd v1 v1 v5
-	WORD $0x4e66d442 // fadd v2 v2 v6
-	WORD $0x4e67d463 // fadd v3 v3 v7
-	MOVD dst+24(FP), R0
-	FSTPQ (F0, F1), 0(R0)
-	FSTPQ (F2, F3), 32(R0)
-	B end241
-
-narrow242:
-	CMP $0x07, R1
 	BNE narrow247
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
@@ -5345,8 +5485,7 @@ narrow242:
 loop248:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F16, F17)
-	FMOVQ 32(R20), F18
-	FMOVD 48(R20), F19
+	FLDPQ 32(R20), (F18, F19)
 	WORD $0x4e70ce00 // fmla v0 v16 v16
 	WORD $0x4e71ce21 // fmla v1 v17 v17
 	WORD $0x4e72ce42 // fmla v2 v18 v18
@@ -5354,8 +5493,7 @@ loop248:
 	ADD R1, R0
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F16, F17)
-	FMOVQ 32(R20), F18
-	FMOVD 48(R20), F19
+	FLDPQ 32(R20), (F18, F19)
 	WORD $0x4e70ce04 // fmla v4 v16 v16
 	WORD $0x4e71ce25 // fmla v5 v17 v17
 	WORD $0x4e72ce46 // fmla v6 v18 v18
@@ -5363,8 +5501,7 @@ loop248:
 	ADD R1, R0
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F16, F17)
-	FMOVQ 32(R20), F18
-	FMOVD 48(R20), F19
+	FLDPQ 32(R20), (F18, F19)
 	WORD $0x4e70ce08 // fmla v8 v16 v16
 	WORD $0x4e71ce29 // fmla v9 v17 v17
 	WORD $0x4e72ce4a // fmla v10 v18 v18
@@ -5372,8 +5509,7 @@ loop248:
 	ADD R1, R0
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F16, F17)
-	FMOVQ 32(R20), F18
-	FMOVD 48(R20), F19
+	FLDPQ 32(R20), (F18, F19)
 	WORD $0x4e70ce0c // fmla v12 v16 v16
 	WORD $0x4e71ce2d // fmla v13 v17 v17
 	WORD $0x4e72ce4e // fmla v14 v18 v18
@@ -5389,8 +5525,7 @@ test249:
 loop250:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F16, F17)
-	FMOVQ 32(R20), F18
-	FMOVD 48(R20), F19
+	FLDPQ 32(R20), (F18, F19)
 	WORD $0x4e70ce00 // fmla v0 v16 v16
 	WORD $0x4e71ce21 // fmla v1 v17 v17
 	WORD $0x4e72ce42 // fmla v2 v18 v18
@@ -5415,12 +5550,11 @@ test251:
 	WORD $0x4e67d463 // fadd v3 v3 v7
 	MOVD dst+24(FP), R0
 	FSTPQ (F0, F1), 0(R0)
-	FMOVQ F2, 32(R0)
-	FMOVD F3, 48(R0)
-	B end241
+	FSTPQ (F2, F3), 32(R0)
+	B end246
 
 narrow247:
-	CMP $0x06, R1
+	CMP $0x07, R1
 	BNE narrow252
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
@@ -5436,36 +5570,48 @@ narrow247:
 	WORD $0x6e291d29 // eor v9 v9 v9
 	WORD $0x6e2a1d4a // eor v10 v10 v10
 	WORD $0x6e2b1d6b // eor v11 v11 v11
+	WORD $0x6e2c1d8c // eor v12 v12 v12
+	WORD $0x6e2d1dad // eor v13 v13 v13
+	WORD $0x6e2e1dce // eor v14 v14 v14
+	WORD $0x6e2f1def // eor v15 v15 v15
 	B test254
 
 loop253:
 	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F12, F13)
-	FMOVQ 32(R20), F14
-	WORD $0x4e6ccd80 // fmla v0 v12 v12
-	WORD $0x4e6dcda1 // fmla v1 v13 v13
-	WORD $0x4e6ecdc2 // fmla v2 v14 v14
+	FLDPQ 0(R20), (F16, F17)
+	FMOVQ 32(R20), F18
+	FMOVD 48(R20), F19
+	WORD $0x4e70ce00 // fmla v0 v16 v16
+	WORD $0x4e71ce21 // fmla v1 v17 v17
+	WORD $0x4e72ce42 // fmla v2 v18 v18
+	WORD $0x4e73ce63 // fmla v3 v19 v19
 	ADD R1, R0
 	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F12, F13)
-	FMOVQ 32(R20), F14
-	WORD $0x4e6ccd83 // fmla v3 v12 v12
-	WORD $0x4e6dcda4 // fmla v4 v13 v13
-	WORD $0x4e6ecdc5 // fmla v5 v14 v14
+	FLDPQ 0(R20), (F16, F17)
+	FMOVQ 32(R20), F18
+	FMOVD 48(R20), F19
+	WORD $0x4e70ce04 // fmla v4 v16 v16
+	WORD $0x4e71ce25 // fmla v5 v17 v17
+	WORD $0x4e72ce46 // fmla v6 v18 v18
+	WORD $0x4e73ce67 // fmla v7 v19 v19
 	ADD R1, R0
 	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F12, F13)
-	FMOVQ 32(R20), F14
-	WORD $0x4e6ccd86 // fmla v6 v12 v12
-	WORD $0x4e6dcda7 // fmla v7 v13 v13
-	WORD $0x4e6ecdc8 // fmla v8 v14 v14
+	FLDPQ 0(R20), (F16, F17)
+	FMOVQ 32(R20), F18
+	FMOVD 48(R20), F19
+	WORD $0x4e70ce08 // fmla v8 v16 v16
+	WORD $0x4e71ce29 // fmla v9 v17 v17
+	WORD $0x4e72ce4a // fmla v10 v18 v18
+	WORD $0x4e73ce6b // fmla v11 v19 v19
 	ADD R1, R0
 	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F12, F13)
-	FMOVQ 32(R20), F14
-	WORD $0x4e6ccd89 // fmla v9 v12 v12
-	WORD $0x4e6dcdaa // fmla v10 v13 v13
-	WORD $0x4e6ecdcb // fmla v11 v14 v14
+	FLDPQ 0(R20), (F16, F17)
+	FMOVQ 32(R20), F18
+	FMOVD 48(R20), F19
+	WORD $0x4e70ce0c // fmla v12 v16 v16
+	WORD $0x4e71ce2d // fmla v13 v17 v17
+	WORD $0x4e72ce4e // fmla v14 v18 v18
+	WORD $0x4e73ce6f // fmla v15 v19 v19
 	ADD R1, R0
 
 test254:
@@ -5476,33 +5622,39 @@ test254:
 
 loop255:
 	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F12, F13)
-	FMOVQ 32(R20), F14
-	WORD $0x4e6ccd80 // fmla v0 v12 v12
-	WORD $0x4e6dcda1 // fmla v1 v13 v13
-	WORD $0x4e6ecdc2 // fmla v2 v14 v14
+	FLDPQ 0(R20), (F16, F17)
+	FMOVQ 32(R20), F18
+	FMOVD 48(R20), F19
+	WORD $0x4e70ce00 // fmla v0 v16 v16
+	WORD $0x4e71ce21 // fmla v1 v17 v17
+	WORD $0x4e72ce42 // fmla v2 v18 v18
+	WORD $0x4e73ce63 // fmla v3 v19 v19
 	ADD R1, R0
 
 test256:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
 	BLE loop255
-	WORD $0x4e63d400 // fadd v0 v0 v3
-	WORD $0x4e64d421 // fadd v1 v1 v4
-	WORD $0x4e65d442 // fadd v2 v2 v5
-	WORD $0x4e69d4c3 // fadd v3 v6 v9
-	WORD $0x4e6ad4e4 // fadd v4 v7 v10
-	WORD $0x4e6bd505 // fadd v5 v8 v11
-	WORD $0x4e63d400 // fadd v0 v0 v3
-	WORD $0x4e64d421 // fadd v1 v1 v4
-	WORD $0x4e65d442 // fadd v2 v2 v5
+	WORD $0x4e64d400 // fadd v0 v0 v4
+	WORD $0x4e65d421 // fadd v1 v1 v5
+	WORD $0x4e66d442 // fadd v2 v2 v6
+	WORD $0x4e67d463 // fadd v3 v3 v7
+	WORD $0x4e6cd504 // fadd v4 v8 v12
+	WORD $0x4e6dd525 // fadd v5 v9 v13
+	WORD $0x4e6ed546 // fadd v6 v10 v14
+	WORD $0x4e6fd567 // fadd v7 v11 v15
+	WORD $0x4e64d400 // fadd v0 v0 v4
+	WORD $0x4e65d421 // fadd v1 v1 v5
+	WORD $0x4e66d442 // fadd v2 v2 v6
+	WORD $0x4e67d463 // fadd v3 v3 v7
 	MOVD dst+24(FP), R0
 	FSTPQ (F0, F1), 0(R0)
 	FMOVQ F2, 32(R0)
-	B end241
+	FMOVD F3, 48(R0)
+	B end246
 
 narrow252:
-	CMP $0x05, R1
+	CMP $0x06, R1
 	BNE narrow257
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
@@ -5523,6 +5675,88 @@ narrow252:
 loop258:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F12, F13)
+	FMOVQ 32(R20), F14
+	WORD $0x4e6ccd80 // fmla v0 v12 v12
+	WORD $0x4e6dcda1 // fmla v1 v13 v13
+	WORD $0x4e6ecdc2 // fmla v2 v14 v14
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F12, F13)
+	FMOVQ 32(R20), F14
+	WORD $0x4e6ccd83 // fmla v3 v12 v12
+	WORD $0x4e6dcda4 // fmla v4 v13 v13
+	WORD $0x4e6ecdc5 // fmla v5 v14 v14
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F12, F13)
+	FMOVQ 32(R20), F14
+	WORD $0x4e6ccd86 // fmla v6 v12 v12
+	WORD $0x4e6dcda7 // fmla v7 v13 v13
+	WORD $0x4e6ecdc8 // fmla v8 v14 v14
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F12, F13)
+	FMOVQ 32(R20), F14
+	WORD $0x4e6ccd89 // fmla v9 v12 v12
+	WORD $0x4e6dcdaa // fmla v10 v13 v13
+	WORD $0x4e6ecdcb // fmla v11 v14 v14
+	ADD R1, R0
+
+test259:
+	ADD R1<<2, R0, R6
+	CMP R3, R6
+	BLE loop258
+	B test261
+
+loop260:
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F12, F13)
+	FMOVQ 32(R20), F14
+	WORD $0x4e6ccd80 // fmla v0 v12 v12
+	WORD $0x4e6dcda1 // fmla v1 v13 v13
+	WORD $0x4e6ecdc2 // fmla v2 v14 v14
+	ADD R1, R0
+
+test261:
+	ADD R1<<0, R0, R6
+	CMP R3, R6
+	BLE loop260
+	WORD $0x4e63d400 // fadd v0 v0 v3
+	WORD $0x4e64d421 // fadd v1 v1 v4
+	WORD $0x4e65d442 // fadd v2 v2 v5
+	WORD $0x4e69d4c3 // fadd v3 v6 v9
+	WORD $0x4e6ad4e4 // fadd v4 v7 v10
+	WORD $0x4e6bd505 // fadd v5 v8 v11
+	WORD $0x4e63d400 // fadd v0 v0 v3
+	WORD $0x4e64d421 // fadd v1 v1 v4
+	WORD $0x4e65d442 // fadd v2 v2 v5
+	MOVD dst+24(FP), R0
+	FSTPQ (F0, F1), 0(R0)
+	FMOVQ F2, 32(R0)
+	B end246
+
+narrow257:
+	CMP $0x05, R1
+	BNE narrow262
+	MOVD x_base+0(FP), R2
+	MOVD x_len+8(FP), R3
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	WORD $0x6e241c84 // eor v4 v4 v4
+	WORD $0x6e251ca5 // eor v5 v5 v5
+	WORD $0x6e261cc6 // eor v6 v6 v6
+	WORD $0x6e271ce7 // eor v7 v7 v7
+	WORD $0x6e281d08 // eor v8 v8 v8
+	WORD $0x6e291d29 // eor v9 v9 v9
+	WORD $0x6e2a1d4a // eor v10 v10 v10
+	WORD $0x6e2b1d6b // eor v11 v11 v11
+	B test264
+
+loop263:
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F12, F13)
 	FMOVD 32(R20), F14
 	WORD $0x4e6ccd80 // fmla v0 v12 v12
 	WORD $0x4e6dcda1 // fmla v1 v13 v13
@@ -5550,13 +5784,13 @@ loop258:
 	WORD $0x4e6ecdcb // fmla v11 v14 v14
 	ADD R1, R0
 
-test259:
+test264:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop258
-	B test261
+	BLE loop263
+	B test266
 
-loop260:
+loop265:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F12, F13)
 	FMOVD 32(R20), F14
@@ -5565,10 +5799,10 @@ loop260:
 	WORD $0x4e6ecdc2 // fmla v2 v14 v14
 	ADD R1, R0
 
-test261:
+test266:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop260
+	BLE loop265
 	WORD $0x4e63d400 // fadd v0 v0 v3
 	WORD $0x4e64d421 // fadd v1 v1 v4
 	WORD $0x4e65d442 // fadd v2 v2 v5
@@ -5581,74 +5815,10 @@ test261:
 	MOVD dst+24(FP), R0
 	FSTPQ (F0, F1), 0(R0)
 	FMOVD F2, 32(R0)
-	B end241
-
-narrow257:
-	CMP $0x04, R1
-	BNE narrow262
-	MOVD x_base+0(FP), R2
-	MOVD x_len+8(FP), R3
-	WORD $0x6e201c00 // eor v0 v0 v0
-	WORD $0x6e211c21 // eor v1 v1 v1
-	WORD $0x6e221c42 // eor v2 v2 v2
-	WORD $0x6e231c63 // eor v3 v3 v3
-	WORD $0x6e241c84 // eor v4 v4 v4
-	WORD $0x6e251ca5 // eor v5 v5 v5
-	WORD $0x6e261cc6 // eor v6 v6 v6
-	WORD $0x6e271ce7 // eor v7 v7 v7
-	B test264
-
-loop263:
-	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F8, F9)
-	WORD $0x4e68cd00 // fmla v0 v8 v8
-	WORD $0x4e69cd21 // fmla v1 v9 v9
-	ADD R1, R0
-	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F8, F9)
-	WORD $0x4e68cd02 // fmla v2 v8 v8
-	WORD $0x4e69cd23 // fmla v3 v9 v9
-	ADD R1, R0
-	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F8, F9)
-	WORD $0x4e68cd04 // fmla v4 v8 v8
-	WORD $0x4e69cd25 // fmla v5 v9 v9
-	ADD R1, R0
-	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F8, F9)
-	WORD $0x4e68cd06 // fmla v6 v8 v8
-	WORD $0x4e69cd27 // fmla v7 v9 v9
-	ADD R1, R0
-
-test264:
-	ADD R1<<2, R0, R6
-	CMP R3, R6
-	BLE loop263
-	B test266
-
-loop265:
-	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F8, F9)
-	WORD $0x4e68cd00 // fmla v0 v8 v8
-	WORD $0x4e69cd21 // fmla v1 v9 v9
-	ADD R1, R0
-
-test266:
-	ADD R1<<0, R0, R6
-	CMP R3, R6
-	BLE loop265
-	WORD $0x4e62d400 // fadd v0 v0 v2
-	WORD $0x4e63d421 // fadd v1 v1 v3
-	WORD $0x4e66d482 // fadd v2 v4 v6
-	WORD $0x4e67d4a3 // fadd v3 v5 v7
-	WORD $0x4e62d400 // fadd v0 v0 v2
-	WORD $0x4e63d421 // fadd v1 v1 v3
-	MOVD dst+24(FP), R0
-	FSTPQ (F0, F1), 0(R0)
-	B end241
+	B end246
 
 narrow262:
-	CMP $0x03, R1
+	CMP $0x04, R1
 	BNE narrow267
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
@@ -5664,6 +5834,70 @@ narrow262:
 
 loop268:
 	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F8, F9)
+	WORD $0x4e68cd00 // fmla v0 v8 v8
+	WORD $0x4e69cd21 // fmla v1 v9 v9
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F8, F9)
+	WORD $0x4e68cd02 // fmla v2 v8 v8
+	WORD $0x4e69cd23 // fmla v3 v9 v9
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F8, F9)
+	WORD $0x4e68cd04 // fmla v4 v8 v8
+	WORD $0x4e69cd25 // fmla v5 v9 v9
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F8, F9)
+	WORD $0x4e68cd06 // fmla v6 v8 v8
+	WORD $0x4e69cd27 // fmla v7 v9 v9
+	ADD R1, R0
+
+test269:
+	ADD R1<<2, R0, R6
+	CMP R3, R6
+	BLE loop268
+	B test271
+
+loop270:
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F8, F9)
+	WORD $0x4e68cd00 // fmla v0 v8 v8
+	WORD $0x4e69cd21 // fmla v1 v9 v9
+	ADD R1, R0
+
+test271:
+	ADD R1<<0, R0, R6
+	CMP R3, R6
+	BLE loop270
+	WORD $0x4e62d400 // fadd v0 v0 v2
+	WORD $0x4e63d421 // fadd v1 v1 v3
+	WORD $0x4e66d482 // fadd v2 v4 v6
+	WORD $0x4e67d4a3 // fadd v3 v5 v7
+	WORD $0x4e62d400 // fadd v0 v0 v2
+	WORD $0x4e63d421 // fadd v1 v1 v3
+	MOVD dst+24(FP), R0
+	FSTPQ (F0, F1), 0(R0)
+	B end246
+
+narrow267:
+	CMP $0x03, R1
+	BNE narrow272
+	MOVD x_base+0(FP), R2
+	MOVD x_len+8(FP), R3
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	WORD $0x6e241c84 // eor v4 v4 v4
+	WORD $0x6e251ca5 // eor v5 v5 v5
+	WORD $0x6e261cc6 // eor v6 v6 v6
+	WORD $0x6e271ce7 // eor v7 v7 v7
+	B test274
+
+loop273:
+	ADD R0<<3, R2, R20
 	FMOVQ 0(R20), F8
 	FMOVD 16(R20), F9
 	WORD $0x4e68cd00 // fmla v0 v8 v8
@@ -5688,13 +5922,13 @@ loop268:
 	WORD $0x4e69cd27 // fmla v7 v9 v9
 	ADD R1, R0
 
-test269:
+test274:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop268
-	B test271
+	BLE loop273
+	B test276
 
-loop270:
+loop275:
 	ADD R0<<3, R2, R20
 	FMOVQ 0(R20), F8
 	FMOVD 16(R20), F9
@@ -5702,10 +5936,10 @@ loop270:
 	WORD $0x4e69cd21 // fmla v1 v9 v9
 	ADD R1, R0
 
-test271:
+test276:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop270
+	BLE loop275
 	WORD $0x4e62d400 // fadd v0 v0 v2
 	WORD $0x4e63d421 // fadd v1 v1 v3
 	WORD $0x4e66d482 // fadd v2 v4 v6
@@ -5715,62 +5949,10 @@ test271:
 	MOVD dst+24(FP), R0
 	FMOVQ F0, 0(R0)
 	FMOVD F1, 16(R0)
-	B end241
-
-narrow267:
-	CMP $0x02, R1
-	BNE narrow272
-	MOVD x_base+0(FP), R2
-	MOVD x_len+8(FP), R3
-	WORD $0x6e201c00 // eor v0 v0 v0
-	WORD $0x6e211c21 // eor v1 v1 v1
-	WORD $0x6e221c42 // eor v2 v2 v2
-	WORD $0x6e231c63 // eor v3 v3 v3
-	B test274
-
-loop273:
-	ADD R0<<3, R2, R20
-	FMOVQ 0(R20), F4
-	WORD $0x4e64cc80 // fmla v0 v4 v4
-	ADD R1, R0
-	ADD R0<<3, R2, R20
-	FMOVQ 0(R20), F4
-	WORD $0x4e64cc81 // fmla v1 v4 v4
-	ADD R1, R0
-	ADD R0<<3, R2, R20
-	FMOVQ 0(R20), F4
-	WORD $0x4e64cc82 // fmla v2 v4 v4
-	ADD R1, R0
-	ADD R0<<3, R2, R20
-	FMOVQ 0(R20), F4
-	WORD $0x4e64cc83 // fmla v3 v4 v4
-	ADD R1, R0
-
-test274:
-	ADD R1<<2, R0, R6
-	CMP R3, R6
-	BLE loop273
-	B test276
-
-loop275:
-	ADD R0<<3, R2, R20
-	FMOVQ 0(R20), F4
-	WORD $0x4e64cc80 // fmla v0 v4 v4
-	ADD R1, R0
-
-test276:
-	ADD R1<<0, R0, R6
-	CMP R3, R6
-	BLE loop275
-	WORD $0x4e61d400 // fadd v0 v0 v1
-	WORD $0x4e63d441 // fadd v1 v2 v3
-	WORD $0x4e61d400 // fadd v0 v0 v1
-	MOVD dst+24(FP), R0
-	FMOVQ F0, 0(R0)
-	B end241
+	B end246
 
 narrow272:
-	CMP $0x01, R1
+	CMP $0x02, R1
 	BNE narrow277
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
@@ -5782,6 +5964,58 @@ narrow272:
 
 loop278:
 	ADD R0<<3, R2, R20
+	FMOVQ 0(R20), F4
+	WORD $0x4e64cc80 // fmla v0 v4 v4
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FMOVQ 0(R20), F4
+	WORD $0x4e64cc81 // fmla v1 v4 v4
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FMOVQ 0(R20), F4
+	WORD $0x4e64cc82 // fmla v2 v4 v4
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FMOVQ 0(R20), F4
+	WORD $0x4e64cc83 // fmla v3 v4 v4
+	ADD R1, R0
+
+test279:
+	ADD R1<<2, R0, R6
+	CMP R3, R6
+	BLE loop278
+	B test281
+
+loop280:
+	ADD R0<<3, R2, R20
+	FMOVQ 0(R20), F4
+	WORD $0x4e64cc80 // fmla v0 v4 v4
+	ADD R1, R0
+
+test281:
+	ADD R1<<0, R0, R6
+	CMP R3, R6
+	BLE loop280
+	WORD $0x4e61d400 // fadd v0 v0 v1
+	WORD $0x4e63d441 // fadd v1 v2 v3
+	WORD $0x4e61d400 // fadd v0 v0 v1
+	MOVD dst+24(FP), R0
+	FMOVQ F0, 0(R0)
+	B end246
+
+narrow277:
+	CMP $0x01, R1
+	BNE narrow282
+	MOVD x_base+0(FP), R2
+	MOVD x_len+8(FP), R3
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	B test284
+
+loop283:
+	ADD R0<<3, R2, R20
 	FMOVD 0(R20), F4
 	WORD $0x4e64cc80 // fmla v0 v4 v4
 	ADD R1, R0
@@ -5798,32 +6032,32 @@ loop278:
 	WORD $0x4e64cc83 // fmla v3 v4 v4
 	ADD R1, R0
 
-test279:
+test284:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop278
-	B test281
+	BLE loop283
+	B test286
 
-loop280:
+loop285:
 	ADD R0<<3, R2, R20
 	FMOVD 0(R20), F4
 	WORD $0x4e64cc80 // fmla v0 v4 v4
 	ADD R1, R0
 
-test281:
+test286:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop280
+	BLE loop285
 	WORD $0x4e61d400 // fadd v0 v0 v1
 	WORD $0x4e63d441 // fadd v1 v2 v3
 	WORD $0x4e61d400 // fadd v0 v0 v1
 	MOVD dst+24(FP), R0
 	FMOVD F0, 0(R0)
-	B end241
+	B end246
 
-narrow277:
-end241:
-other240:
+narrow282:
+end246:
+other245:
 	RET
 
 // func squaredDistancesRows(x []float64, y []float64, dst *[8]float64, width int)
@@ -5832,139 +6066,9 @@ TEXT ·squaredDistancesRows(SB), NOSPLIT, $0-64
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other282
+	BNE other287
 	MOVD width+56(FP), R1
 	CMP $0x08, R1
-	BNE narrow284
-	MOVD x_base+0(FP), R2
-	MOVD y_base+24(FP), R3
-	MOVD x_len+8(FP), R6
-	WORD $0x6e201c00 // eor v0 v0 v0
-	WORD $0x6e211c21 // eor v1 v1 v1
-	WORD $0x6e221c42 // eor v2 v2 v2
-	WORD $0x6e231c63 // eor v3 v3 v3
-	WORD $0x6e241c84 // eor v4 v4 v4
-	WORD $0x6e251ca5 // eor v5 v5 v5
-	WORD $0x6e261cc6 // eor v6 v6 v6
-	WORD $0x6e271ce7 // eor v7 v7 v7
-	WORD $0x6e281d08 // eor v8 v8 v8
-	WORD $0x6e291d29 // eor v9 v9 v9
-	WORD $0x6e2a1d4a // eor v10 v10 v10
-	WORD $0x6e2b1d6b // eor v11 v11 v11
-	WORD $0x6e2c1d8c // eor v12 v12 v12
-	WORD $0x6e2d1dad // eor v13 v13 v13
-	WORD $0x6e2e1dce // eor v14 v14 v14
-	WORD $0x6e2f1def // eor v15 v15 v15
-	B test286
-
-loop285:
-	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F16, F17)
-	FLDPQ 32(R20), (F18, F19)
-	ADD R0<<3, R3, R20
-	FLDPQ 0(R20), (F20, F21)
-	FLDPQ 32(R20), (F22, F23)
-	WORD $0x4ef4d610 // fsub v16 v16 v20
-	WORD $0x4ef5d631 // fsub v17 v17 v21
-	WORD $0x4ef6d652 // fsub v18 v18 v22
-	WORD $0x4ef7d673 // fsub v19 v19 v23
-	WORD $0x4e70ce00 // fmla v0 v16 v16
-	WORD $0x4e71ce21 // fmla v1 v17 v17
-	WORD $0x4e72ce42 // fmla v2 v18 v18
-	WORD $0x4e73ce63 // fmla v3 v19 v19
-	ADD R1, R0
-	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F16, F17)
-	FLDPQ 32(R20), (F18, F19)
-	ADD R0<<3, R3, R20
-	FLDPQ 0(R20), (F20, F21)
-	FLDPQ 32(R20), (F22, F23)
-	WORD $0x4ef4d610 // fsub v16 v16 v20
-	WORD $0x4ef5d631 // fsub v17 v17 v21
-	WORD $0x4ef6d652 // fsub v18 v18 v22
-	WORD $0x4ef7d673 // fsub v19 v19 v23
-	WORD $0x4e70ce04 // fmla v4 v16 v16
-	WORD $0x4e71ce25 // fmla v5 v17 v17
-	WORD $0x4e72ce46 // fmla v6 v18 v18
-	WORD $0x4e73ce67 // fmla v7 v19 v19
-	ADD R1, R0
-	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F16, F17)
-	FLDPQ 32(R20), (F18, F19)
-	ADD R0<<3, R3, R20
-	FLDPQ 0(R20), (F20, F21)
-	FLDPQ 32(R20), (F22, F23)
-	WORD $0x4ef4d610 // fsub v16 v16 v20
-	WORD $0x4ef5d631 // fsub v17 v17 v21
-	WORD $0x4ef6d652 // fsub v18 v18 v22
-	WORD $0x4ef7d673 // fsub v19 v19 v23
-	WORD $0x4e70ce08 // fmla v8 v16 v16
-	WORD $0x4e71ce29 // fmla v9 v17 v17
-	WORD $0x4e72ce4a // fmla v10 v18 v18
-	WORD $0x4e73ce6b // fmla v11 v19 v19
-	ADD R1, R0
-	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F16, F17)
-	FLDPQ 32(R20), (F18, F19)
-	ADD R0<<3, R3, R20
-	FLDPQ 0(R20), (F20, F21)
-	FLDPQ 32(R20), (F22, F23)
-	WORD $0x4ef4d610 // fsub v16 v16 v20
-	WORD $0x4ef5d631 // fsub v17 v17 v21
-	WORD $0x4ef6d652 // fsub v18 v18 v22
-	WORD $0x4ef7d673 // fsub v19 v19 v23
-	WORD $0x4e70ce0c // fmla v12 v16 v16
-	WORD $0x4e71ce2d // fmla v13 v17 v17
-	WORD $0x4e72ce4e // fmla v14 v18 v18
-	WORD $0x4e73ce6f // fmla v15 v19 v19
-	ADD R1, R0
-
-test286:
-	ADD R1<<2, R0, R7
-	CMP R6, R7
-	BLE loop285
-	B test288
-
-loop287:
-	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F16, F17)
-	FLDPQ 32(R20), (F18, F19)
-	ADD R0<<3, R3, R20
-	FLDPQ 0(R20), (F20, F21)
-	FLDPQ 32(R20), (F22, F23)
-	WORD $0x4ef4d610 // fsub v16 v16 v20
-	WORD $0x4ef5d631 // fsub v17 v17 v21
-	WORD $0x4ef6d652 // fsub v18 v18 v22
-	WORD $0x4ef7d673 // fsub v19 v19 v23
-	WORD $0x4e70ce00 // fmla v0 v16 v16
-	WORD $0x4e71ce21 // fmla v1 v17 v17
-	WORD $0x4e72ce42 // fmla v2 v18 v18
-	WORD $0x4e73ce63 // fmla v3 v19 v19
-	ADD R1, R0
-
-test288:
-	ADD R1<<0, R0, R7
-	CMP R6, R7
-	BLE loop287
-	WORD $0x4e64d400 // fadd v0 v0 v4
-	WORD $0x4e65d421 // fadd v1 v1 v5
-	WORD $0x4e66d442 // fadd v2 v2 v6
-	WORD $0x4e67d463 // fadd v3 v3 v7
-	WORD $0x4e6cd504 // fadd v4 v8 v12
-	WORD $0x4e6dd525 // fadd v5 v9 v13
-	WORD $0x4e6ed546 // fadd v6 v10 v14
-	WORD $0x4e6fd567 // fadd v7 v11 v15
-	WORD $0x4e64d400 // fadd v0 v0 v4
-	WORD $0x4e65d421 // fadd v1 v1 v5
-	WORD $0x4e66d442 // fadd v2 v2 v6
-	WORD $0x4e67d463 // fadd v3 v3 v7
-	MOVD dst+48(FP), R0
-	FSTPQ (F0, F1), 0(R0)
-	FSTPQ (F2, F3), 32(R0)
-	B end283
-
-narrow284:
-	CMP $0x07, R1
 	BNE narrow289
 	MOVD x_base+0(FP), R2
 	MOVD y_base+24(FP), R3
@@ -5990,12 +6094,10 @@ narrow284:
 loop290:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F16, F17)
-	FMOVQ 32(R20), F18
-	FMOVD 48(R20), F19
+	FLDPQ 32(R20), (F18, F19)
 	ADD R0<<3, R3, R20
 	FLDPQ 0(R20), (F20, F21)
-	FMOVQ 32(R20), F22
-	FMOVD 48(R20), F23
+	FLDPQ 32(R20), (F22, F23)
 	WORD $0x4ef4d610 // fsub v16 v16 v20
 	WORD $0x4ef5d631 // fsub v17 v17 v21
 	WORD $0x4ef6d652 // fsub v18 v18 v22
@@ -6007,12 +6109,10 @@ loop290:
 	ADD R1, R0
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F16, F17)
-	FMOVQ 32(R20), F18
-	FMOVD 48(R20), F19
+	FLDPQ 32(R20), (F18, F19)
 	ADD R0<<3, R3, R20
 	FLDPQ 0(R20), (F20, F21)
-	FMOVQ 32(R20), F22
-	FMOVD 48(R20), F23
+	FLDPQ 32(R20), (F22, F23)
 	WORD $0x4ef4d610 // fsub v16 v16 v20
 	WORD $0x4ef5d631 // fsub v17 v17 v21
 	WORD $0x4ef6d652 // fsub v18 v18 v22
@@ -6024,12 +6124,10 @@ loop290:
 	ADD R1, R0
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F16, F17)
-	FMOVQ 32(R20), F18
-	FMOVD 48(R20), F19
+	FLDPQ 32(R20), (F18, F19)
 	ADD R0<<3, R3, R20
 	FLDPQ 0(R20), (F20, F21)
-	FMOVQ 32(R20), F22
-	FMOVD 48(R20), F23
+	FLDPQ 32(R20), (F22, F23)
 	WORD $0x4ef4d610 // fsub v16 v16 v20
 	WORD $0x4ef5d631 // fsub v17 v17 v21
 	WORD $0x4ef6d652 // fsub v18 v18 v22
@@ -6041,12 +6139,10 @@ loop290:
 	ADD R1, R0
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F16, F17)
-	FMOVQ 32(R20), F18
-	FMOVD 48(R20), F19
+	FLDPQ 32(R20), (F18, F19)
 	ADD R0<<3, R3, R20
 	FLDPQ 0(R20), (F20, F21)
-	FMOVQ 32(R20), F22
-	FMOVD 48(R20), F23
+	FLDPQ 32(R20), (F22, F23)
 	WORD $0x4ef4d610 // fsub v16 v16 v20
 	WORD $0x4ef5d631 // fsub v17 v17 v21
 	WORD $0x4ef6d652 // fsub v18 v18 v22
@@ -6066,12 +6162,10 @@ test291:
 loop292:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F16, F17)
-	FMOVQ 32(R20), F18
-	FMOVD 48(R20), F19
+	FLDPQ 32(R20), (F18, F19)
 	ADD R0<<3, R3, R20
 	FLDPQ 0(R20), (F20, F21)
-	FMOVQ 32(R20), F22
-	FMOVD 48(R20), F23
+	FLDPQ 32(R20), (F22, F23)
 	WORD $0x4ef4d610 // fsub v16 v16 v20
 	WORD $0x4ef5d631 // fsub v17 v17 v21
 	WORD $0x4ef6d652 // fsub v18 v18 v22
@@ -6100,12 +6194,11 @@ test293:
 	WORD $0x4e67d463 // fadd v3 v3 v7
 	MOVD dst+48(FP), R0
 	FSTPQ (F0, F1), 0(R0)
-	FMOVQ F2, 32(R0)
-	FMOVD F3, 48(R0)
-	B end283
+	FSTPQ (F2, F3), 32(R0)
+	B end288
 
 narrow289:
-	CMP $0x06, R1
+	CMP $0x07, R1
 	BNE narrow294
 	MOVD x_base+0(FP), R2
 	MOVD y_base+24(FP), R3
@@ -6122,60 +6215,80 @@ narrow289:
 	WORD $0x6e291d29 // eor v9 v9 v9
 	WORD $0x6e2a1d4a // eor v10 v10 v10
 	WORD $0x6e2b1d6b // eor v11 v11 v11
+	WORD $0x6e2c1d8c // eor v12 v12 v12
+	WORD $0x6e2d1dad // eor v13 v13 v13
+	WORD $0x6e2e1dce // eor v14 v14 v14
+	WORD $0x6e2f1def // eor v15 v15 v15
 	B test296
 
 loop295:
 	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F12, F13)
-	FMOVQ 32(R20), F14
+	FLDPQ 0(R20), (F16, F17)
+	FMOVQ 32(R20), F18
+	FMOVD 48(R20), F19
 	ADD R0<<3, R3, R20
-	FLDPQ 0(R20), (F15, F16)
-	FMOVQ 32(R20), F17
-	WORD $0x4eefd58c // fsub v12 v12 v15
-	WORD $0x4ef0d5ad // fsub v13 v13 v16
-	WORD $0x4ef1d5ce // fsub v14 v14 v17
-	WORD $0x4e6ccd80 // fmla v0 v12 v12
-	WORD $0x4e6dcda1 // fmla v1 v13 v13
-	WORD $0x4e6ecdc2 // fmla v2 v14 v14
+	FLDPQ 0(R20), (F20, F21)
+	FMOVQ 32(R20), F22
+	FMOVD 48(R20), F23
+	WORD $0x4ef4d610 // fsub v16 v16 v20
+	WORD $0x4ef5d631 // fsub v17 v17 v21
+	WORD $0x4ef6d652 // fsub v18 v18 v22
+	WORD $0x4ef7d673 // fsub v19 v19 v23
+	WORD $0x4e70ce00 // fmla v0 v16 v16
+	WORD $0x4e71ce21 // fmla v1 v17 v17
+	WORD $0x4e72ce42 // fmla v2 v18 v18
+	WORD $0x4e73ce63 // fmla v3 v19 v19
 	ADD R1, R0
 	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F12, F13)
-	FMOVQ 32(R20), F14
+	FLDPQ 0(R20), (F16, F17)
+	FMOVQ 32(R20), F18
+	FMOVD 48(R20), F19
 	ADD R0<<3, R3, R20
-	FLDPQ 0(R20), (F15, F16)
-	FMOVQ 32(R20), F17
-	WORD $0x4eefd58c // fsub v12 v12 v15
-	WORD $0x4ef0d5ad // fsub v13 v13 v16
-	WORD $0x4ef1d5ce // fsub v14 v14 v17
-	WORD $0x4e6ccd83 // fmla v3 v12 v12
-	WORD $0x4e6dcda4 // fmla v4 v13 v13
-	WORD $0x4e6ecdc5 // fmla v5 v14 v14
+	FLDPQ 0(R20), (F20, F21)
+	FMOVQ 32(R20), F22
+	FMOVD 48(R20), F23
+	WORD $0x4ef4d610 // fsub v16 v16 v20
+	WORD $0x4ef5d631 // fsub v17 v17 v21
+	WORD $0x4ef6d652 // fsub v18 v18 v22
+	WORD $0x4ef7d673 // fsub v19 v19 v23
+	WORD $0x4e70ce04 // fmla v4 v16 v16
+	WORD $0x4e71ce25 // fmla v5 v17 v17
+	WORD $0x4e72ce46 // fmla v6 v18 v18
+	WORD $0x4e73ce67 // fmla v7 v19 v19
 	ADD R1, R0
 	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F12, F13)
-	FMOVQ 32(R20), F14
+	FLDPQ 0(R20), (F16, F17)
+	FMOVQ 32(R20), F18
+	FMOVD 48(R20), F19
 	ADD R0<<3, R3, R20
-	FLDPQ 0(R20), (F15, F16)
-	FMOVQ 32(R20), F17
-	WORD $0x4eefd58c // fsub v12 v12 v15
-	WORD $0x4ef0d5ad // fsub v13 v13 v16
-	WORD $0x4ef1d5ce // fsub v14 v14 v17
-	WORD $0x4e6ccd86 // fmla v6 v12 v12
-	WORD $0x4e6dcda7 // fmla v7 v13 v13
-	WORD $0x4e6ecdc8 // fmla v8 v14 v14
+	FLDPQ 0(R20), (F20, F21)
+	FMOVQ 32(R20), F22
+	FMOVD 48(R20), F23
+	WORD $0x4ef4d610 // fsub v16 v16 v20
+	WORD $0x4ef5d631 // fsub v17 v17 v21
+	WORD $0x4ef6d652 // fsub v18 v18 v22
+	WORD $0x4ef7d673 // fsub v19 v19 v23
+	WORD $0x4e70ce08 // fmla v8 v16 v16
+	WORD $0x4e71ce29 // fmla v9 v17 v17
+	WORD $0x4e72ce4a // fmla v10 v18 v18
+	WORD $0x4e73ce6b // fmla v11 v19 v19
 	ADD R1, R0
 	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F12, F13)
-	FMOVQ 32(R20), F14
+	FLDPQ 0(R20), (F16, F17)
+	FMOVQ 32(R20), F18
+	FMOVD 48(R20), F19
 	ADD R0<<3, R3, R20
-	FLDPQ 0(R20), (F15, F16)
-	FMOVQ 32(R20), F17
-	WORD $0x4eefd58c // fsub v12 v12 v15
-	WORD $0x4ef0d5ad // fsub v13 v13 v16
-	WORD $0x4ef1d5ce // fsub v14 v14 v17
-	WORD $0x4e6ccd89 // fmla v9 v12 v12
-	WORD $0x4e6dcdaa // fmla v10 v13 v13
-	WORD $0x4e6ecdcb // fmla v11 v14 v14
+	FLDPQ 0(R20), (F20, F21)
+	FMOVQ 32(R20), F22
+	FMOVD 48(R20), F23
+	WORD $0x4ef4d610 // fsub v16 v16 v20
+	WORD $0x4ef5d631 // fsub v17 v17 v21
+	WORD $0x4ef6d652 // fsub v18 v18 v22
+	WORD $0x4ef7d673 // fsub v19 v19 v23
+	WORD $0x4e70ce0c // fmla v12 v16 v16
+	WORD $0x4e71ce2d // fmla v13 v17 v17
+	WORD $0x4e72ce4e // fmla v14 v18 v18
+	WORD $0x4e73ce6f // fmla v15 v19 v19
 	ADD R1, R0
 
 test296:
@@ -6186,39 +6299,47 @@ test296:
 
 loop297:
 	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F12, F13)
-	FMOVQ 32(R20), F14
+	FLDPQ 0(R20), (F16, F17)
+	FMOVQ 32(R20), F18
+	FMOVD 48(R20), F19
 	ADD R0<<3, R3, R20
-	FLDPQ 0(R20), (F15, F16)
-	FMOVQ 32(R20), F17
-	WORD $0x4eefd58c // fsub v12 v12 v15
-	WORD $0x4ef0d5ad // fsub v13 v13 v16
-	WORD $0x4ef1d5ce // fsub v14 v14 v17
-	WORD $0x4e6ccd80 // fmla v0 v12 v12
-	WORD $0x4e6dcda1 // fmla v1 v13 v13
-	WORD $0x4e6ecdc2 // fmla v2 v14 v14
+	FLDPQ 0(R20), (F20, F21)
+	FMOVQ 32(R20), F22
+	FMOVD 48(R20), F23
+	WORD $0x4ef4d610 // fsub v16 v16 v20
+	WORD $0x4ef5d631 // fsub v17 v17 v21
+	WORD $0x4ef6d652 // fsub v18 v18 v22
+	WORD $0x4ef7d673 // fsub v19 v19 v23
+	WORD $0x4e70ce00 // fmla v0 v16 v16
+	WORD $0x4e71ce21 // fmla v1 v17 v17
+	WORD $0x4e72ce42 // fmla v2 v18 v18
+	WORD $0x4e73ce63 // fmla v3 v19 v19
 	ADD R1, R0
 
 test298:
 	ADD R1<<0, R0, R7
 	CMP R6, R7
 	BLE loop297
-	WORD $0x4e63d400 // fadd v0 v0 v3
-	WORD $0x4e64d421 // fadd v1 v1 v4
-	WORD $0x4e65d442 // fadd v2 v2 v5
-	WORD $0x4e69d4c3 // fadd v3 v6 v9
-	WORD $0x4e6ad4e4 // fadd v4 v7 v10
-	WORD $0x4e6bd505 // fadd v5 v8 v11
-	WORD $0x4e63d400 // fadd v0 v0 v3
-	WORD $0x4e64d421 // fadd v1 v1 v4
-	WORD $0x4e65d442 // fadd v2 v2 v5
+	WORD $0x4e64d400 // fadd v0 v0 v4
+	WORD $0x4e65d421 // fadd v1 v1 v5
+	WORD $0x4e66d442 // fadd v2 v2 v6
+	WORD $0x4e67d463 // fadd v3 v3 v7
+	WORD $0x4e6cd504 // fadd v4 v8 v12
+	WORD $0x4e6dd525 // fadd v5 v9 v13
+	WORD $0x4e6ed546 // fadd v6 v10 v14
+	WORD $0x4e6fd567 // fadd v7 v11 v15
+	WORD $0x4e64d400 // fadd v0 v0 v4
+	WORD $0x4e65d421 // fadd v1 v1 v5
+	WORD $0x4e66d442 // fadd v2 v2 v6
+	WORD $0x4e67d463 // fadd v3 v3 v7
 	MOVD dst+48(FP), R0
 	FSTPQ (F0, F1), 0(R0)
 	FMOVQ F2, 32(R0)
-	B end283
+	FMOVD F3, 48(R0)
+	B end288
 
 narrow294:
-	CMP $0x05, R1
+	CMP $0x06, R1
 	BNE narrow299
 	MOVD x_base+0(FP), R2
 	MOVD y_base+24(FP), R3
@@ -6240,10 +6361,10 @@ narrow294:
 loop300:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F12, F13)
-	FMOVD 32(R20), F14
+	FMOVQ 32(R20), F14
 	ADD R0<<3, R3, R20
 	FLDPQ 0(R20), (F15, F16)
-	FMOVD 32(R20), F17
+	FMOVQ 32(R20), F17
 	WORD $0x4eefd58c // fsub v12 v12 v15
 	WORD $0x4ef0d5ad // fsub v13 v13 v16
 	WORD $0x4ef1d5ce // fsub v14 v14 v17
@@ -6253,10 +6374,10 @@ loop300:
 	ADD R1, R0
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F12, F13)
-	FMOVD 32(R20), F14
+	FMOVQ 32(R20), F14
 	ADD R0<<3, R3, R20
 	FLDPQ 0(R20), (F15, F16)
-	FMOVD 32(R20), F17
+	FMOVQ 32(R20), F17
 	WORD $0x4eefd58c // fsub v12 v12 v15
 	WORD $0x4ef0d5ad // fsub v13 v13 v16
 	WORD $0x4ef1d5ce // fsub v14 v14 v17
@@ -6266,10 +6387,10 @@ loop300:
 	ADD R1, R0
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F12, F13)
-	FMOVD 32(R20), F14
+	FMOVQ 32(R20), F14
 	ADD R0<<3, R3, R20
 	FLDPQ 0(R20), (F15, F16)
-	FMOVD 32(R20), F17
+	FMOVQ 32(R20), F17
 	WORD $0x4eefd58c // fsub v12 v12 v15
 	WORD $0x4ef0d5ad // fsub v13 v13 v16
 	WORD $0x4ef1d5ce // fsub v14 v14 v17
@@ -6279,10 +6400,10 @@ loop300:
 	ADD R1, R0
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F12, F13)
-	FMOVD 32(R20), F14
+	FMOVQ 32(R20), F14
 	ADD R0<<3, R3, R20
 	FLDPQ 0(R20), (F15, F16)
-	FMOVD 32(R20), F17
+	FMOVQ 32(R20), F17
 	WORD $0x4eefd58c // fsub v12 v12 v15
 	WORD $0x4ef0d5ad // fsub v13 v13 v16
 	WORD $0x4ef1d5ce // fsub v14 v14 v17
@@ -6300,10 +6421,10 @@ test301:
 loop302:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F12, F13)
-	FMOVD 32(R20), F14
+	FMOVQ 32(R20), F14
 	ADD R0<<3, R3, R20
 	FLDPQ 0(R20), (F15, F16)
-	FMOVD 32(R20), F17
+	FMOVQ 32(R20), F17
 	WORD $0x4eefd58c // fsub v12 v12 v15
 	WORD $0x4ef0d5ad // fsub v13 v13 v16
 	WORD $0x4ef1d5ce // fsub v14 v14 v17
@@ -6327,11 +6448,11 @@ test303:
 	WORD $0x4e65d442 // fadd v2 v2 v5
 	MOVD dst+48(FP), R0
 	FSTPQ (F0, F1), 0(R0)
-	FMOVD F2, 32(R0)
-	B end283
+	FMOVQ F2, 32(R0)
+	B end288
 
 narrow299:
-	CMP $0x04, R1
+	CMP $0x05, R1
 	BNE narrow304
 	MOVD x_base+0(FP), R2
 	MOVD y_base+24(FP), R3
@@ -6344,44 +6465,64 @@ narrow299:
 	WORD $0x6e251ca5 // eor v5 v5 v5
 	WORD $0x6e261cc6 // eor v6 v6 v6
 	WORD $0x6e271ce7 // eor v7 v7 v7
+	WORD $0x6e281d08 // eor v8 v8 v8
+	WORD $0x6e291d29 // eor v9 v9 v9
+	WORD $0x6e2a1d4a // eor v10 v10 v10
+	WORD $0x6e2b1d6b // eor v11 v11 v11
 	B test306
 
 loop305:
 	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F8, F9)
+	FLDPQ 0(R20), (F12, F13)
+	FMOVD 32(R20), F14
 	ADD R0<<3, R3, R20
-	FLDPQ 0(R20), (F10, F11)
-	WORD $0x4eead508 // fsub v8 v8 v10
-	WORD $0x4eebd529 // fsub v9 v9 v11
-	WORD $0x4e68cd00 // fmla v0 v8 v8
-	WORD $0x4e69cd21 // fmla v1 v9 v9
+	FLDPQ 0(R20), (F15, F16)
+	FMOVD 32(R20), F17
+	WORD $0x4eefd58c // fsub v12 v12 v15
+	WORD $0x4ef0d5ad // fsub v13 v13 v16
+	WORD $0x4ef1d5ce // fsub v14 v14 v17
+	WORD $0x4e6ccd80 // fmla v0 v12 v12
+	WORD $0x4e6dcda1 // fmla v1 v13 v13
+	WORD $0x4e6ecdc2 // fmla v2 v14 v14
 	ADD R1, R0
 	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F8, F9)
+	FLDPQ 0(R20), (F12, F13)
+	FMOVD 32(R20), F14
 	ADD R0<<3, R3, R20
-	FLDPQ 0(R20), (F10, F11)
-	WORD $0x4eead508 // fsub v8 v8 v10
-	WORD $0x4eebd529 // fsub v9 v9 v11
-	WORD $0x4e68cd02 // fmla v2 v8 v8
-	WORD $0x4e69cd23 // fmla v3 v9 v9
+	FLDPQ 0(R20), (F15, F16)
+	FMOVD 32(R20), F17
+	WORD $0x4eefd58c // fsub v12 v12 v15
+	WORD $0x4ef0d5ad // fsub v13 v13 v16
+	WORD $0x4ef1d5ce // fsub v14 v14 v17
+	WORD $0x4e6ccd83 // fmla v3 v12 v12
+	WORD $0x4e6dcda4 // fmla v4 v13 v13
+	WORD $0x4e6ecdc5 // fmla v5 v14 v14
 	ADD R1, R0
 	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F8, F9)
+	FLDPQ 0(R20), (F12, F13)
+	FMOVD 32(R20), F14
 	ADD R0<<3, R3, R20
-	FLDPQ 0(R20), (F10, F11)
-	WORD $0x4eead508 // fsub v8 v8 v10
-	WORD $0x4eebd529 // fsub v9 v9 v11
-	WORD $0x4e68cd04 // fmla v4 v8 v8
-	WORD $0x4e69cd25 // fmla v5 v9 v9
+	FLDPQ 0(R20), (F15, F16)
+	FMOVD 32(R20), F17
+	WORD $0x4eefd58c // fsub v12 v12 v15
+	WORD $0x4ef0d5ad // fsub v13 v13 v16
+	WORD $0x4ef1d5ce // fsub v14 v14 v17
+	WORD $0x4e6ccd86 // fmla v6 v12 v12
+	WORD $0x4e6dcda7 // fmla v7 v13 v13
+	WORD $0x4e6ecdc8 // fmla v8 v14 v14
 	ADD R1, R0
 	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F8, F9)
+	FLDPQ 0(R20), (F12, F13)
+	FMOVD 32(R20), F14
 	ADD R0<<3, R3, R20
-	FLDPQ 0(R20), (F10, F11)
-	WORD $0x4eead508 // fsub v8 v8 v10
-	WORD $0x4eebd529 // fsub v9 v9 v11
-	WORD $0x4e68cd06 // fmla v6 v8 v8
-	WORD $0x4e69cd27 // fmla v7 v9 v9
+	FLDPQ 0(R20), (F15, F16)
+	FMOVD 32(R20), F17
+	WORD $0x4eefd58c // fsub v12 v12 v15
+	WORD $0x4ef0d5ad // fsub v13 v13 v16
+	WORD $0x4ef1d5ce // fsub v14 v14 v17
+	WORD $0x4e6ccd89 // fmla v9 v12 v12
+	WORD $0x4e6dcdaa // fmla v10 v13 v13
+	WORD $0x4e6ecdcb // fmla v11 v14 v14
 	ADD R1, R0
 
 test306:
@@ -6392,31 +6533,39 @@ test306:
 
 loop307:
 	ADD R0<<3, R2, R20
-	FLDPQ 0(R20), (F8, F9)
+	FLDPQ 0(R20), (F12, F13)
+	FMOVD 32(R20), F14
 	ADD R0<<3, R3, R20
-	FLDPQ 0(R20), (F10, F11)
-	WORD $0x4eead508 // fsub v8 v8 v10
-	WORD $0x4eebd529 // fsub v9 v9 v11
-	WORD $0x4e68cd00 // fmla v0 v8 v8
-	WORD $0x4e69cd21 // fmla v1 v9 v9
+	FLDPQ 0(R20), (F15, F16)
+	FMOVD 32(R20), F17
+	WORD $0x4eefd58c // fsub v12 v12 v15
+	WORD $0x4ef0d5ad // fsub v13 v13 v16
+	WORD $0x4ef1d5ce // fsub v14 v14 v17
+	WORD $0x4e6ccd80 // fmla v0 v12 v12
+	WORD $0x4e6dcda1 // fmla v1 v13 v13
+	WORD $0x4e6ecdc2 // fmla v2 v14 v14
 	ADD R1, R0
 
 test308:
 	ADD R1<<0, R0, R7
 	CMP R6, R7
 	BLE loop307
-	WORD $0x4e62d400 // fadd v0 v0 v2
-	WORD $0x4e63d421 // fadd v1 v1 v3
-	WORD $0x4e66d482 // fadd v2 v4 v6
-	WORD $0x4e67d4a3 // fadd v3 v5 v7
-	WORD $0x4e62d400 // fadd v0 v0 v2
-	WORD $0x4e63d421 // fadd v1 v1 v3
+	WORD $0x4e63d400 // fadd v0 v0 v3
+	WORD $0x4e64d421 // fadd v1 v1 v4
+	WORD $0x4e65d442 // fadd v2 v2 v5
+	WORD $0x4e69d4c3 // fadd v3 v6 v9
+	WORD $0x4e6ad4e4 // fadd v4 v7 v10
+	WORD $0x4e6bd505 // fadd v5 v8 v11
+	WORD $0x4e63d400 // fadd v0 v0 v3
+	WORD $0x4e64d421 // fadd v1 v1 v4
+	WORD $0x4e65d442 // fadd v2 v2 v5
 	MOVD dst+48(FP), R0
 	FSTPQ (F0, F1), 0(R0)
-	B end283
+	FMOVD F2, 32(R0)
+	B end288
 
 narrow304:
-	CMP $0x03, R1
+	CMP $0x04, R1
 	BNE narrow309
 	MOVD x_base+0(FP), R2
 	MOVD y_base+24(FP), R3
@@ -6433,44 +6582,36 @@ narrow304:
 
 loop310:
 	ADD R0<<3, R2, R20
-	FMOVQ 0(R20), F8
-	FMOVD 16(R20), F9
+	FLDPQ 0(R20), (F8, F9)
 	ADD R0<<3, R3, R20
-	FMOVQ 0(R20), F10
-	FMOVD 16(R20), F11
+	FLDPQ 0(R20), (F10, F11)
 	WORD $0x4eead508 // fsub v8 v8 v10
 	WORD $0x4eebd529 // fsub v9 v9 v11
 	WORD $0x4e68cd00 // fmla v0 v8 v8
 	WORD $0x4e69cd21 // fmla v1 v9 v9
 	ADD R1, R0
 	ADD R0<<3, R2, R20
-	FMOVQ 0(R20), F8
-	FMOVD 16(R20), F9
+	FLDPQ 0(R20), (F8, F9)
 	ADD R0<<3, R3, R20
-	FMOVQ 0(R20), F10
-	FMOVD 16(R20), F11
+	FLDPQ 0(R20), (F10, F11)
 	WORD $0x4eead508 // fsub v8 v8 v10
 	WORD $0x4eebd529 // fsub v9 v9 v11
 	WORD $0x4e68cd02 // fmla v2 v8 v8
 	WORD $0x4e69cd23 // fmla v3 v9 v9
 	ADD R1, R0
 	ADD R0<<3, R2, R20
-	FMOVQ 0(R20), F8
-	FMOVD 16(R20), F9
+	FLDPQ 0(R20), (F8, F9)
 	ADD R0<<3, R3, R20
-	FMOVQ 0(R20), F10
-	FMOVD 16(R20), F11
+	FLDPQ 0(R20), (F10, F11)
 	WORD $0x4eead508 // fsub v8 v8 v10
 	WORD $0x4eebd529 // fsub v9 v9 v11
 	WORD $0x4e68cd04 // fmla v4 v8 v8
 	WORD $0x4e69cd25 // fmla v5 v9 v9
 	ADD R1, R0
 	ADD R0<<3, R2, R20
-	FMOVQ 0(R20), F8
-	FMOVD 16(R20), F9
+	FLDPQ 0(R20), (F8, F9)
 	ADD R0<<3, R3, R20
-	FMOVQ 0(R20), F10
-	FMOVD 16(R20), F11
+	FLDPQ 0(R20), (F10, F11)
 	WORD $0x4eead508 // fsub v8 v8 v10
 	WORD $0x4eebd529 // fsub v9 v9 v11
 	WORD $0x4e68cd06 // fmla v6 v8 v8
@@ -6485,11 +6626,9 @@ test311:
 
 loop312:
 	ADD R0<<3, R2, R20
-	FMOVQ 0(R20), F8
-	FMOVD 16(R20), F9
+	FLDPQ 0(R20), (F8, F9)
 	ADD R0<<3, R3, R20
-	FMOVQ 0(R20), F10
-	FMOVD 16(R20), F11
+	FLDPQ 0(R20), (F10, F11)
 	WORD $0x4eead508 // fsub v8 v8 v10
 	WORD $0x4eebd529 // fsub v9 v9 v11
 	WORD $0x4e68cd00 // fmla v0 v8 v8
@@ -6507,12 +6646,11 @@ test313:
 	WORD $0x4e62d400 // fadd v0 v0 v2
 	WORD $0x4e63d421 // fadd v1 v1 v3
 	MOVD dst+48(FP), R0
-	FMOVQ F0, 0(R0)
-	FMOVD F1, 16(R0)
-	B end283
+	FSTPQ (F0, F1), 0(R0)
+	B end288
 
 narrow309:
-	CMP $0x02, R1
+	CMP $0x03, R1
 	BNE narrow314
 	MOVD x_base+0(FP), R2
 	MOVD y_base+24(FP), R3
@@ -6521,36 +6659,56 @@ narrow309:
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
 	WORD $0x6e231c63 // eor v3 v3 v3
+	WORD $0x6e241c84 // eor v4 v4 v4
+	WORD $0x6e251ca5 // eor v5 v5 v5
+	WORD $0x6e261cc6 // eor v6 v6 v6
+	WORD $0x6e271ce7 // eor v7 v7 v7
 	B test316
 
 loop315:
 	ADD R0<<3, R2, R20
-	FMOVQ 0(R20), F4
+	FMOVQ 0(R20), F8
+	FMOVD 16(R20), F9
 	ADD R0<<3, R3, R20
-	FMOVQ 0(R20), F5
-	WORD $0x4ee5d484 // fsub v4 v4 v5
-	WORD $0x4e64cc80 // fmla v0 v4 v4
+	FMOVQ 0(R20), F10
+	FMOVD 16(R20), F11
+	WORD $0x4eead508 // fsub v8 v8 v10
+	WORD $0x4eebd529 // fsub v9 v9 v11
+	WORD $0x4e68cd00 // fmla v0 v8 v8
+	WORD $0x4e69cd21 // fmla v1 v9 v9
 	ADD R1, R0
 	ADD R0<<3, R2, R20
-	FMOVQ 0(R20), F4
+	FMOVQ 0(R20), F8
+	FMOVD 16(R20), F9
 	ADD R0<<3, R3, R20
-	FMOVQ 0(R20), F5
-	WORD $0x4ee5d484 // fsub v4 v4 v5
-	WORD $0x4e64cc81 // fmla v1 v4 v4
+	FMOVQ 0(R20), F10
+	FMOVD 16(R20), F11
+	WORD $0x4eead508 // fsub v8 v8 v10
+	WORD $0x4eebd529 // fsub v9 v9 v11
+	WORD $0x4e68cd02 // fmla v2 v8 v8
+	WORD $0x4e69cd23 // fmla v3 v9 v9
 	ADD R1, R0
 	ADD R0<<3, R2, R20
-	FMOVQ 0(R20), F4
+	FMOVQ 0(R20), F8
+	FMOVD 16(R20), F9
 	ADD R0<<3, R3, R20
-	FMOVQ 0(R20), F5
-	WORD $0x4ee5d484 // fsub v4 v4 v5
-	WORD $0x4e64cc82 // fmla v2 v4 v4
+	FMOVQ 0(R20), F10
+	FMOVD 16(R20), F11
+	WORD $0x4eead508 // fsub v8 v8 v10
+	WORD $0x4eebd529 // fsub v9 v9 v11
+	WORD $0x4e68cd04 // fmla v4 v8 v8
+	WORD $0x4e69cd25 // fmla v5 v9 v9
 	ADD R1, R0
 	ADD R0<<3, R2, R20
-	FMOVQ 0(R20), F4
+	FMOVQ 0(R20), F8
+	FMOVD 16(R20), F9
 	ADD R0<<3, R3, R20
-	FMOVQ 0(R20), F5
-	WORD $0x4ee5d484 // fsub v4 v4 v5
-	WORD $0x4e64cc83 // fmla v3 v4 v4
+	FMOVQ 0(R20), F10
+	FMOVD 16(R20), F11
+	WORD $0x4eead508 // fsub v8 v8 v10
+	WORD $0x4eebd529 // fsub v9 v9 v11
+	WORD $0x4e68cd06 // fmla v6 v8 v8
+	WORD $0x4e69cd27 // fmla v7 v9 v9
 	ADD R1, R0
 
 test316:
@@ -6561,26 +6719,34 @@ test316:
 
 loop317:
 	ADD R0<<3, R2, R20
-	FMOVQ 0(R20), F4
+	FMOVQ 0(R20), F8
+	FMOVD 16(R20), F9
 	ADD R0<<3, R3, R20
-	FMOVQ 0(R20), F5
-	WORD $0x4ee5d484 // fsub v4 v4 v5
-	WORD $0x4e64cc80 // fmla v0 v4 v4
+	FMOVQ 0(R20), F10
+	FMOVD 16(R20), F11
+	WORD $0x4eead508 // fsub v8 v8 v10
+	WORD $0x4eebd529 // fsub v9 v9 v11
+	WORD $0x4e68cd00 // fmla v0 v8 v8
+	WORD $0x4e69cd21 // fmla v1 v9 v9
 	ADD R1, R0
 
 test318:
 	ADD R1<<0, R0, R7
 	CMP R6, R7
 	BLE loop317
-	WORD $0x4e61d400 // fadd v0 v0 v1
-	WORD $0x4e63d441 // fadd v1 v2 v3
-	WORD $0x4e61d400 // fadd v0 v0 v1
+	WORD $0x4e62d400 // fadd v0 v0 v2
+	WORD $0x4e63d421 // fadd v1 v1 v3
+	WORD $0x4e66d482 // fadd v2 v4 v6
+	WORD $0x4e67d4a3 // fadd v3 v5 v7
+	WORD $0x4e62d400 // fadd v0 v0 v2
+	WORD $0x4e63d421 // fadd v1 v1 v3
 	MOVD dst+48(FP), R0
 	FMOVQ F0, 0(R0)
-	B end283
+	FMOVD F1, 16(R0)
+	B end288
 
 narrow314:
-	CMP $0x01, R1
+	CMP $0x02, R1
 	BNE narrow319
 	MOVD x_base+0(FP), R2
 	MOVD y_base+24(FP), R3
@@ -6593,6 +6759,74 @@ narrow314:
 
 loop320:
 	ADD R0<<3, R2, R20
+	FMOVQ 0(R20), F4
+	ADD R0<<3, R3, R20
+	FMOVQ 0(R20), F5
+	WORD $0x4ee5d484 // fsub v4 v4 v5
+	WORD $0x4e64cc80 // fmla v0 v4 v4
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FMOVQ 0(R20), F4
+	ADD R0<<3, R3, R20
+	FMOVQ 0(R20), F5
+	WORD $0x4ee5d484 // fsub v4 v4 v5
+	WORD $0x4e64cc81 // fmla v1 v4 v4
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FMOVQ 0(R20), F4
+	ADD R0<<3, R3, R20
+	FMOVQ 0(R20), F5
+	WORD $0x4ee5d484 // fsub v4 v4 v5
+	WORD $0x4e64cc82 // fmla v2 v4 v4
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FMOVQ 0(R20), F4
+	ADD R0<<3, R3, R20
+	FMOVQ 0(R20), F5
+	WORD $0x4ee5d484 // fsub v4 v4 v5
+	WORD $0x4e64cc83 // fmla v3 v4 v4
+	ADD R1, R0
+
+test321:
+	ADD R1<<2, R0, R7
+	CMP R6, R7
+	BLE loop320
+	B test323
+
+loop322:
+	ADD R0<<3, R2, R20
+	FMOVQ 0(R20), F4
+	ADD R0<<3, R3, R20
+	FMOVQ 0(R20), F5
+	WORD $0x4ee5d484 // fsub v4 v4 v5
+	WORD $0x4e64cc80 // fmla v0 v4 v4
+	ADD R1, R0
+
+test323:
+	ADD R1<<0, R0, R7
+	CMP R6, R7
+	BLE loop322
+	WORD $0x4e61d400 // fadd v0 v0 v1
+	WORD $0x4e63d441 // fadd v1 v2 v3
+	WORD $0x4e61d400 // fadd v0 v0 v1
+	MOVD dst+48(FP), R0
+	FMOVQ F0, 0(R0)
+	B end288
+
+narrow319:
+	CMP $0x01, R1
+	BNE narrow324
+	MOVD x_base+0(FP), R2
+	MOVD y_base+24(FP), R3
+	MOVD x_len+8(FP), R6
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	B test326
+
+loop325:
+	ADD R0<<3, R2, R20
 	FMOVD 0(R20), F4
 	ADD R0<<3, R3, R20
 	FMOVD 0(R20), F5
@@ -6621,13 +6855,13 @@ loop320:
 	WORD $0x4e64cc83 // fmla v3 v4 v4
 	ADD R1, R0
 
-test321:
+test326:
 	ADD R1<<2, R0, R7
 	CMP R6, R7
-	BLE loop320
-	B test323
+	BLE loop325
+	B test328
 
-loop322:
+loop327:
 	ADD R0<<3, R2, R20
 	FMOVD 0(R20), F4
 	ADD R0<<3, R3, R20
@@ -6636,20 +6870,20 @@ loop322:
 	WORD $0x4e64cc80 // fmla v0 v4 v4
 	ADD R1, R0
 
-test323:
+test328:
 	ADD R1<<0, R0, R7
 	CMP R6, R7
-	BLE loop322
+	BLE loop327
 	WORD $0x4e61d400 // fadd v0 v0 v1
 	WORD $0x4e63d441 // fadd v1 v2 v3
 	WORD $0x4e61d400 // fadd v0 v0 v1
 	MOVD dst+48(FP), R0
 	FMOVD F0, 0(R0)
-	B end283
+	B end288
 
-narrow319:
-end283:
-other282:
+narrow324:
+end288:
+other287:
 	RET
 
 // func uniformsRows(out []float64, width int, lanes *uint64, step uint64, scale float64)
@@ -6658,18 +6892,18 @@ TEXT ·uniformsRows(SB), NOSPLIT, $0-56
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other324
+	BNE other329
 	MOVD width+24(FP), R1
 	CMP $0x08, R1
-	BNE narrow326
+	BNE narrow331
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FLDPQ 32(R6), (F2, F3)
-	B test328
+	B test333
 
-loop327:
+loop332:
 	FMOVQ 944(R19), F4
 	WORD $0x4ee48405 // add v5 v0 v4
 	WORD $0x4ee48426 // add v6 v1 v4
@@ -6796,26 +7030,26 @@ loop327:
 	WORD $0x4ee48442 // add v2 v2 v4
 	WORD $0x4ee48463 // add v3 v3 v4
 
-test328:
+test333:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop327
+	BLE loop332
 	FSTPQ (F0, F1), 0(R6)
 	FSTPQ (F2, F3), 32(R6)
-	B end325
+	B end330
 
-narrow326:
+narrow331:
 	CMP $0x07, R1
-	BNE narrow329
+	BNE narrow334
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FMOVQ 32(R6), F2
 	FMOVD 48(R6), F3
-	B test331
+	B test336
 
-loop330:
+loop335:
 	FMOVQ 944(R19), F4
 	WORD $0x4ee48405 // add v5 v0 v4
 	WORD $0x4ee48426 // add v6 v1 v4
@@ -6943,26 +7177,26 @@ loop330:
 	WORD $0x4ee48442 // add v2 v2 v4
 	WORD $0x4ee48463 // add v3 v3 v4
 
-test331:
+test336:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop330
+	BLE loop335
 	FSTPQ (F0, F1), 0(R6)
 	FMOVQ F2, 32(R6)
 	FMOVD F3, 48(R6)
-	B end325
+	B end330
 
-narrow329:
+narrow334:
 	CMP $0x06, R1
-	BNE narrow332
+	BNE narrow337
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FMOVQ 32(R6), F2
-	B test334
+	B test339
 
-loop333:
+loop338:
 	FMOVQ 944(R19), F3
 	WORD $0x4ee38404 // add v4 v0 v3
 	WORD $0x4ee38425 // add v5 v1 v3
@@ -7061,25 +7295,25 @@ loop333:
 	WORD $0x4ee38421 // add v1 v1 v3
 	WORD $0x4ee38442 // add v2 v2 v3
 
-test334:
+test339:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop333
+	BLE loop338
 	FSTPQ (F0, F1), 0(R6)
 	FMOVQ F2, 32(R6)
-	B end325
+	B end330
 
-narrow332:
+narrow337:
 	CMP $0x05, R1
-	BNE narrow335
+	BNE narrow340
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FMOVD 32(R6), F2
-	B test337
+	B test342
 
-loop336:
+loop341:
 	FMOVQ 944(R19), F3
 	WORD $0x4ee38404 // add v4 v0 v3
 	WORD $0x4ee38425 // add v5 v1 v3
@@ -7178,24 +7412,24 @@ loop336:
 	WORD $0x4ee38421 // add v1 v1 v3
 	WORD $0x4ee38442 // add v2 v2 v3
 
-test337:
+test342:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop336
+	BLE loop341
 	FSTPQ (F0, F1), 0(R6)
 	FMOVD F2, 32(R6)
-	B end325
+	B end330
 
-narrow335:
+narrow340:
 	CMP $0x04, R1
-	BNE narrow338
+	BNE narrow343
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
-	B test340
+	B test345
 
-loop339:
+loop344:
 	FMOVQ 944(R19), F2
 	WORD $0x4ee28403 // add v3 v0 v2
 	WORD $0x4ee28422 // add v2 v1 v2
@@ -7265,24 +7499,24 @@ loop339:
 	WORD $0x4ee28400 // add v0 v0 v2
 	WORD $0x4ee28421 // add v1 v1 v2
 
-test340:
+test345:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop339
+	BLE loop344
 	FSTPQ (F0, F1), 0(R6)
-	B end325
+	B end330
 
-narrow338:
+narrow343:
 	CMP $0x03, R1
-	BNE narrow341
+	BNE narrow346
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FMOVQ 0(R6), F0
 	FMOVD 16(R6), F1
-	B test343
+	B test348
 
-loop342:
+loop347:
 	FMOVQ 944(R19), F2
 	WORD $0x4ee28403 // add v3 v0 v2
 	WORD $0x4ee28422 // add v2 v1 v2
@@ -7353,24 +7587,24 @@ loop342:
 	WORD $0x4ee28400 // add v0 v0 v2
 	WORD $0x4ee28421 // add v1 v1 v2
 
-test343:
+test348:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop342
+	BLE loop347
 	FMOVQ F0, 0(R6)
 	FMOVD F1, 16(R6)
-	B end325
+	B end330
 
-narrow341:
+narrow346:
 	CMP $0x02, R1
-	BNE narrow344
+	BNE narrow349
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FMOVQ 0(R6), F0
-	B test346
+	B test351
 
-loop345:
+loop350:
 	FMOVQ 944(R19), F1
 	WORD $0x4ee18401 // add v1 v0 v1
 	VUSHR $0x1e, V1.D2, V2.D2
@@ -7412,23 +7646,23 @@ loop345:
 	VLD1R (R21), [V1.D2]
 	WORD $0x4ee18400 // add v0 v0 v1
 
-test346:
+test351:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop345
+	BLE loop350
 	FMOVQ F0, 0(R6)
-	B end325
+	B end330
 
-narrow344:
+narrow349:
 	CMP $0x01, R1
-	BNE narrow347
+	BNE narrow352
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FMOVD 0(R6), F0
-	B test349
+	B test354
 
-loop348:
+loop353:
 	FMOVQ 944(R19), F1
 	WORD $0x4ee18401 // add v1 v0 v1
 	VUSHR $0x1e, V1.D2, V2.D2
@@ -7470,16 +7704,16 @@ loop348:
 	VLD1R (R21), [V1.D2]
 	WORD $0x4ee18400 // add v0 v0 v1
 
-test349:
+test354:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop348
+	BLE loop353
 	FMOVD F0, 0(R6)
-	B end325
+	B end330
 
-narrow347:
-end325:
-other324:
+narrow352:
+end330:
+other329:
 	RET
 
 // func powersOfTwoRows(out []float64, width int, lanes *uint64, step uint64)
@@ -7488,18 +7722,18 @@ TEXT ·powersOfTwoRows(SB), NOSPLIT, $0-48
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other350
+	BNE other355
 	MOVD width+24(FP), R1
 	CMP $0x08, R1
-	BNE narrow352
+	BNE narrow357
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FLDPQ 32(R6), (F2, F3)
-	B test354
+	B test359
 
-loop353:
+loop358:
 	FMOVQ 944(R19), F4
 	WORD $0x4ee48405 // add v5 v0 v4
 	WORD $0x4ee48426 // add v6 v1 v4
@@ -7630,26 +7864,26 @@ loop353:
 	WORD $0x4ee48442 // add v2 v2 v4
 	WORD $0x4ee48463 // add v3 v3 v4
 
-test354:
+test359:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop353
+	BLE loop358
 	FSTPQ (F0, F1), 0(R6)
 	FSTPQ (F2, F3), 32(R6)
-	B end351
+	B end356
 
-narrow352:
+narrow357:
 	CMP $0x07, R1
-	BNE narrow355
+	BNE narrow360
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FMOVQ 32(R6), F2
 	FMOVD 48(R6), F3
-	B test357
+	B test362
 
-loop356:
+loop361:
 	FMOVQ 944(R19), F4
 	WORD $0x4ee48405 // add v5 v0 v4
 	WORD $0x4ee48426 // add v6 v1 v4
@@ -7781,26 +8015,26 @@ loop356:
 	WORD $0x4ee48442 // add v2 v2 v4
 	WORD $0x4ee48463 // add v3 v3 v4
 
-test357:
+test362:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop356
+	BLE loop361
 	FSTPQ (F0, F1), 0(R6)
 	FMOVQ F2, 32(R6)
 	FMOVD F3, 48(R6)
-	B end351
+	B end356
 
-narrow355:
+narrow360:
 	CMP $0x06, R1
-	BNE narrow358
+	BNE narrow363
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FMOVQ 32(R6), F2
-	B test360
+	B test365
 
-loop359:
+loop364:
 	FMOVQ 944(R19), F3
 	WORD $0x4ee38404 // add v4 v0 v3
 	WORD $0x4ee38425 // add v5 v1 v3
@@ -7902,25 +8136,25 @@ loop359:
 	WORD $0x4ee38421 // add v1 v1 v3
 	WORD $0x4ee38442 // add v2 v2 v3
 
-test360:
+test365:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop359
+	BLE loop364
 	FSTPQ (F0, F1), 0(R6)
 	FMOVQ F2, 32(R6)
-	B end351
+	B end356
 
-narrow358:
+narrow363:
 	CMP $0x05, R1
-	BNE narrow361
+	BNE narrow366
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FMOVD 32(R6), F2
-	B test363
+	B test368
 
-loop362:
+loop367:
 	FMOVQ 944(R19), F3
 	WORD $0x4ee38404 // add v4 v0 v3
 	WORD $0x4ee38425 // add v5 v1 v3
@@ -8022,24 +8256,24 @@ loop362:
 	WORD $0x4ee38421 // add v1 v1 v3
 	WORD $0x4ee38442 // add v2 v2 v3
 
-test363:
+test368:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop362
+	BLE loop367
 	FSTPQ (F0, F1), 0(R6)
 	FMOVD F2, 32(R6)
-	B end351
+	B end356
 
-narrow361:
+narrow366:
 	CMP $0x04, R1
-	BNE narrow364
+	BNE narrow369
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
-	B test366
+	B test371
 
-loop365:
+loop370:
 	FMOVQ 944(R19), F2
 	WORD $0x4ee28403 // add v3 v0 v2
 	WORD $0x4ee28422 // add v2 v1 v2
@@ -8111,24 +8345,24 @@ loop365:
 	WORD $0x4ee28400 // add v0 v0 v2
 	WORD $0x4ee28421 // add v1 v1 v2
 
-test366:
+test371:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop365
+	BLE loop370
 	FSTPQ (F0, F1), 0(R6)
-	B end351
+	B end356
 
-narrow364:
+narrow369:
 	CMP $0x03, R1
-	BNE narrow367
+	BNE narrow372
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FMOVQ 0(R6), F0
 	FMOVD 16(R6), F1
-	B test369
+	B test374
 
-loop368:
+loop373:
 	FMOVQ 944(R19), F2
 	WORD $0x4ee28403 // add v3 v0 v2
 	WORD $0x4ee28422 // add v2 v1 v2
@@ -8201,24 +8435,24 @@ loop368:
 	WORD $0x4ee28400 // add v0 v0 v2
 	WORD $0x4ee28421 // add v1 v1 v2
 
-test369:
+test374:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop368
+	BLE loop373
 	FMOVQ F0, 0(R6)
 	FMOVD F1, 16(R6)
-	B end351
+	B end356
 
-narrow367:
+narrow372:
 	CMP $0x02, R1
-	BNE narrow370
+	BNE narrow375
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FMOVQ 0(R6), F0
-	B test372
+	B test377
 
-loop371:
+loop376:
 	FMOVQ 944(R19), F1
 	WORD $0x4ee18401 // add v1 v0 v1
 	VUSHR $0x1e, V1.D2, V2.D2
@@ -8261,23 +8495,23 @@ loop371:
 	VLD1R (R21), [V1.D2]
 	WORD $0x4ee18400 // add v0 v0 v1
 
-test372:
+test377:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop371
+	BLE loop376
 	FMOVQ F0, 0(R6)
-	B end351
+	B end356
 
-narrow370:
+narrow375:
 	CMP $0x01, R1
-	BNE narrow373
+	BNE narrow378
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FMOVD 0(R6), F0
-	B test375
+	B test380
 
-loop374:
+loop379:
 	FMOVQ 944(R19), F1
 	WORD $0x4ee18401 // add v1 v0 v1
 	VUSHR $0x1e, V1.D2, V2.D2
@@ -8320,16 +8554,16 @@ loop374:
 	VLD1R (R21), [V1.D2]
 	WORD $0x4ee18400 // add v0 v0 v1
 
-test375:
+test380:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop374
+	BLE loop379
 	FMOVD F0, 0(R6)
-	B end351
+	B end356
 
-narrow373:
-end351:
-other350:
+narrow378:
+end356:
+other355:
 	RET
 
 // func normalsRows(out []float64, width int, lanes *uint64, step uint64)
@@ -8338,18 +8572,18 @@ TEXT ·normalsRows(SB), NOSPLIT, $0-48
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other376
+	BNE other381
 	MOVD width+24(FP), R1
 	CMP $0x08, R1
-	BNE narrow378
+	BNE narrow383
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FLDPQ 32(R6), (F2, F3)
-	B test380
+	B test385
 
-loop379:
+loop384:
 	FMOVQ 1024(R19), F4
 	WORD $0x4ee48405 // add v5 v0 v4
 	WORD $0x4ee48426 // add v6 v1 v4
@@ -8731,12 +8965,12 @@ loop379:
 	WORD $0x6e66dccd // fmul v13 v6 v6
 	WORD $0x6e67dcee // fmul v14 v7 v7
 	WORD $0x6e64dc8f // fmul v15 v4 v4
-	FMOVQ 416(R19), F16
+	FMOVQ 432(R19), F16
 	WORD $0x4eb01e11 // orr v17 v16 v16
 	WORD $0x4eb01e12 // orr v18 v16 v16
 	WORD $0x4eb01e13 // orr v19 v16 v16
 	WORD $0x4eb01e10 // orr v16 v16 v16
-	FMOVQ 432(R19), F20
+	FMOVQ 448(R19), F20
 	WORD $0x4eb41e95 // orr v21 v20 v20
 	WORD $0x4eb41e96 // orr v22 v20 v20
 	WORD $0x4eb41e97 // orr v23 v20 v20
@@ -8745,25 +8979,7 @@ loop379:
 	WORD $0x4e6dce56 // fmla v22 v18 v13
 	WORD $0x4e6ece77 // fmla v23 v19 v14
 	WORD $0x4e6fce14 // fmla v20 v16 v15
-	FMOVQ 448(R19), F16
-	WORD $0x4eb01e11 // orr v17 v16 v16
-	WORD $0x4eb01e12 // orr v18 v16 v16
-	WORD $0x4eb01e13 // orr v19 v16 v16
-	WORD $0x4eb01e10 // orr v16 v16 v16
-	WORD $0x4e6cceb1 // fmla v17 v21 v12
-	WORD $0x4e6dced2 // fmla v18 v22 v13
-	WORD $0x4e6ecef3 // fmla v19 v23 v14
-	WORD $0x4e6fce90 // fmla v16 v20 v15
-	FMOVQ 464(R19), F20
-	WORD $0x4eb41e95 // orr v21 v20 v20
-	WORD $0x4eb41e96 // orr v22 v20 v20
-	WORD $0x4eb41e97 // orr v23 v20 v20
-	WORD $0x4eb41e94 // orr v20 v20 v20
-	WORD $0x4e6cce35 // fmla v21 v17 v12
-	WORD $0x4e6dce56 // fmla v22 v18 v13
-	WORD $0x4e6ece77 // fmla v23 v19 v14
-	WORD $0x4e6fce14 // fmla v20 v16 v15
-	FMOVQ 128(R19), F16
+	FMOVQ 464(R19), F16
 	WORD $0x4eb01e11 // orr v17 v16 v16
 	WORD $0x4eb01e12 // orr v18 v16 v16
 	WORD $0x4eb01e13 // orr v19 v16 v16
@@ -8781,7 +8997,7 @@ loop379:
 	WORD $0x4e6dce56 // fmla v22 v18 v13
 	WORD $0x4e6ece77 // fmla v23 v19 v14
 	WORD $0x4e6fce14 // fmla v20 v16 v15
-	FMOVQ 192(R19), F16
+	FMOVQ 128(R19), F16
 	WORD $0x4eb01e11 // orr v17 v16 v16
 	WORD $0x4eb01e12 // orr v18 v16 v16
 	WORD $0x4eb01e13 // orr v19 v16 v16
@@ -8799,7 +9015,7 @@ loop379:
 	WORD $0x4e6dce56 // fmla v22 v18 v13
 	WORD $0x4e6ece77 // fmla v23 v19 v14
 	WORD $0x4e6fce14 // fmla v20 v16 v15
-	FMOVQ 256(R19), F16
+	FMOVQ 192(R19), F16
 	WORD $0x4eb01e11 // orr v17 v16 v16
 	WORD $0x4eb01e12 // orr v18 v16 v16
 	WORD $0x4eb01e13 // orr v19 v16 v16
@@ -8809,6 +9025,24 @@ loop379:
 	WORD $0x4e6ecef3 // fmla v19 v23 v14
 	WORD $0x4e6fce90 // fmla v16 v20 v15
 	FMOVQ 512(R19), F20
+	WORD $0x4eb41e95 // orr v21 v20 v20
+	WORD $0x4eb41e96 // orr v22 v20 v20
+	WORD $0x4eb41e97 // orr v23 v20 v20
+	WORD $0x4eb41e94 // orr v20 v20 v20
+	WORD $0x4e6cce35 // fmla v21 v17 v12
+	WORD $0x4e6dce56 // fmla v22 v18 v13
+	WORD $0x4e6ece77 // fmla v23 v19 v14
+	WORD $0x4e6fce14 // fmla v20 v16 v15
+	FMOVQ 256(R19), F16
+	WORD $0x4eb01e11 // orr v17 v16 v16
+	WORD $0x4eb01e12 // orr v18 v16 v16
+	WORD $0x4eb01e13 // orr v19 v16 v16
+	WORD $0x4eb01e10 // orr v16 v16 v16
+	WORD $0x4e6cceb1 // fmla v17 v21 v12
+	WORD $0x4e6dced2 // fmla v18 v22 v13
+	WORD $0x4e6ecef3 // fmla v19 v23 v14
+	WORD $0x4e6fce90 // fmla v16 v20 v15
+	FMOVQ 528(R19), F20
 	WORD $0x4eb41e95 // orr v21 v20 v20
 	WORD $0x4eb41e96 // orr v22 v20 v20
 	WORD $0x4eb41e97 // orr v23 v20 v20
@@ -8844,26 +9078,26 @@ loop379:
 	WORD $0x4ee48442 // add v2 v2 v4
 	WORD $0x4ee48463 // add v3 v3 v4
 
-test380:
+test385:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop379
+	BLE loop384
 	FSTPQ (F0, F1), 0(R6)
 	FSTPQ (F2, F3), 32(R6)
-	B end377
+	B end382
 
-narrow378:
+narrow383:
 	CMP $0x07, R1
-	BNE narrow381
+	BNE narrow386
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FMOVQ 32(R6), F2
 	FMOVD 48(R6), F3
-	B test383
+	B test388
 
-loop382:
+loop387:
 	FMOVQ 1024(R19), F4
 	WORD $0x4ee48405 // add v5 v0 v4
 	WORD $0x4ee48426 // add v6 v1 v4
@@ -9245,12 +9479,12 @@ loop382:
 	WORD $0x6e66dccd // fmul v13 v6 v6
 	WORD $0x6e67dcee // fmul v14 v7 v7
 	WORD $0x6e64dc8f // fmul v15 v4 v4
-	FMOVQ 416(R19), F16
+	FMOVQ 432(R19), F16
 	WORD $0x4eb01e11 // orr v17 v16 v16
 	WORD $0x4eb01e12 // orr v18 v16 v16
 	WORD $0x4eb01e13 // orr v19 v16 v16
 	WORD $0x4eb01e10 // orr v16 v16 v16
-	FMOVQ 432(R19), F20
+	FMOVQ 448(R19), F20
 	WORD $0x4eb41e95 // orr v21 v20 v20
 	WORD $0x4eb41e96 // orr v22 v20 v20
 	WORD $0x4eb41e97 // orr v23 v20 v20
@@ -9259,25 +9493,7 @@ loop382:
 	WORD $0x4e6dce56 // fmla v22 v18 v13
 	WORD $0x4e6ece77 // fmla v23 v19 v14
 	WORD $0x4e6fce14 // fmla v20 v16 v15
-	FMOVQ 448(R19), F16
-	WORD $0x4eb01e11 // orr v17 v16 v16
-	WORD $0x4eb01e12 // orr v18 v16 v16
-	WORD $0x4eb01e13 // orr v19 v16 v16
-	WORD $0x4eb01e10 // orr v16 v16 v16
-	WORD $0x4e6cceb1 // fmla v17 v21 v12
-	WORD $0x4e6dced2 // fmla v18 v22 v13
-	WORD $0x4e6ecef3 // fmla v19 v23 v14
-	WORD $0x4e6fce90 // fmla v16 v20 v15
-	FMOVQ 464(R19), F20
-	WORD $0x4eb41e95 // orr v21 v20 v20
-	WORD $0x4eb41e96 // orr v22 v20 v20
-	WORD $0x4eb41e97 // orr v23 v20 v20
-	WORD $0x4eb41e94 // orr v20 v20 v20
-	WORD $0x4e6cce35 // fmla v21 v17 v12
-	WORD $0x4e6dce56 // fmla v22 v18 v13
-	WORD $0x4e6ece77 // fmla v23 v19 v14
-	WORD $0x4e6fce14 // fmla v20 v16 v15
-	FMOVQ 128(R19), F16
+	FMOVQ 464(R19), F16
 	WORD $0x4eb01e11 // orr v17 v16 v16
 	WORD $0x4eb01e12 // orr v18 v16 v16
 	WORD $0x4eb01e13 // orr v19 v16 v16
@@ -9295,7 +9511,7 @@ loop382:
 	WORD $0x4e6dce56 // fmla v22 v18 v13
 	WORD $0x4e6ece77 // fmla v23 v19 v14
 	WORD $0x4e6fce14 // fmla v20 v16 v15
-	FMOVQ 192(R19), F16
+	FMOVQ 128(R19), F16
 	WORD $0x4eb01e11 // orr v17 v16 v16
 	WORD $0x4eb01e12 // orr v18 v16 v16
 	WORD $0x4eb01e13 // orr v19 v16 v16
@@ -9313,7 +9529,7 @@ loop382:
 	WORD $0x4e6dce56 // fmla v22 v18 v13
 	WORD $0x4e6ece77 // fmla v23 v19 v14
 	WORD $0x4e6fce14 // fmla v20 v16 v15
-	FMOVQ 256(R19), F16
+	FMOVQ 192(R19), F16
 	WORD $0x4eb01e11 // orr v17 v16 v16
 	WORD $0x4eb01e12 // orr v18 v16 v16
 	WORD $0x4eb01e13 // orr v19 v16 v16
@@ -9323,6 +9539,24 @@ loop382:
 	WORD $0x4e6ecef3 // fmla v19 v23 v14
 	WORD $0x4e6fce90 // fmla v16 v20 v15
 	FMOVQ 512(R19), F20
+	WORD $0x4eb41e95 // orr v21 v20 v20
+	WORD $0x4eb41e96 // orr v22 v20 v20
+	WORD $0x4eb41e97 // orr v23 v20 v20
+	WORD $0x4eb41e94 // orr v20 v20 v20
+	WORD $0x4e6cce35 // fmla v21 v17 v12
+	WORD $0x4e6dce56 // fmla v22 v18 v13
+	WORD $0x4e6ece77 // fmla v23 v19 v14
+	WORD $0x4e6fce14 // fmla v20 v16 v15
+	FMOVQ 256(R19), F16
+	WORD $0x4eb01e11 // orr v17 v16 v16
+	WORD $0x4eb01e12 // orr v18 v16 v16
+	WORD $0x4eb01e13 // orr v19 v16 v16
+	WORD $0x4eb01e10 // orr v16 v16 v16
+	WORD $0x4e6cceb1 // fmla v17 v21 v12
+	WORD $0x4e6dced2 // fmla v18 v22 v13
+	WORD $0x4e6ecef3 // fmla v19 v23 v14
+	WORD $0x4e6fce90 // fmla v16 v20 v15
+	FMOVQ 528(R19), F20
 	WORD $0x4eb41e95 // orr v21 v20 v20
 	WORD $0x4eb41e96 // orr v22 v20 v20
 	WORD $0x4eb41e97 // orr v23 v20 v20
@@ -9359,26 +9593,26 @@ loop382:
 	WORD $0x4ee48442 // add v2 v2 v4
 	WORD $0x4ee48463 // add v3 v3 v4
 
-test383:
+test388:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop382
+	BLE loop387
 	FSTPQ (F0, F1), 0(R6)
 	FMOVQ F2, 32(R6)
 	FMOVD F3, 48(R6)
-	B end377
+	B end382
 
-narrow381:
+narrow386:
 	CMP $0x06, R1
-	BNE narrow384
+	BNE narrow389
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FMOVQ 32(R6), F2
-	B test386
+	B test391
 
-loop385:
+loop390:
 	FMOVQ 1024(R19), F3
 	WORD $0x4ee38404 // add v4 v0 v3
 	WORD $0x4ee38425 // add v5 v1 v3
@@ -9672,32 +9906,18 @@ loop385:
 	WORD $0x6e64dc89 // fmul v9 v4 v4
 	WORD $0x6e65dcaa // fmul v10 v5 v5
 	WORD $0x6e63dc6b // fmul v11 v3 v3
-	FMOVQ 416(R19), F12
+	FMOVQ 432(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d8e // orr v14 v12 v12
 	WORD $0x4eac1d8c // orr v12 v12 v12
-	FMOVQ 432(R19), F15
+	FMOVQ 448(R19), F15
 	WORD $0x4eaf1df0 // orr v16 v15 v15
 	WORD $0x4eaf1df1 // orr v17 v15 v15
 	WORD $0x4eaf1def // orr v15 v15 v15
 	WORD $0x4e69cdb0 // fmla v16 v13 v9
 	WORD $0x4e6acdd1 // fmla v17 v14 v10
 	WORD $0x4e6bcd8f // fmla v15 v12 v11
-	FMOVQ 448(R19), F12
-	WORD $0x4eac1d8d // orr v13 v12 v12
-	WORD $0x4eac1d8e // orr v14 v12 v12
-	WORD $0x4eac1d8c // orr v12 v12 v12
-	WORD $0x4e69ce0d // fmla v13 v16 v9
-	WORD $0x4e6ace2e // fmla v14 v17 v10
-	WORD $0x4e6bcdec // fmla v12 v15 v11
-	FMOVQ 464(R19), F15
-	WORD $0x4eaf1df0 // orr v16 v15 v15
-	WORD $0x4eaf1df1 // orr v17 v15 v15
-	WORD $0x4eaf1def // orr v15 v15 v15
-	WORD $0x4e69cdb0 // fmla v16 v13 v9
-	WORD $0x4e6acdd1 // fmla v17 v14 v10
-	WORD $0x4e6bcd8f // fmla v15 v12 v11
-	FMOVQ 128(R19), F12
+	FMOVQ 464(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d8e // orr v14 v12 v12
 	WORD $0x4eac1d8c // orr v12 v12 v12
@@ -9711,7 +9931,7 @@ loop385:
 	WORD $0x4e69cdb0 // fmla v16 v13 v9
 	WORD $0x4e6acdd1 // fmla v17 v14 v10
 	WORD $0x4e6bcd8f // fmla v15 v12 v11
-	FMOVQ 192(R19), F12
+	FMOVQ 128(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d8e // orr v14 v12 v12
 	WORD $0x4eac1d8c // orr v12 v12 v12
@@ -9725,7 +9945,7 @@ loop385:
 	WORD $0x4e69cdb0 // fmla v16 v13 v9
 	WORD $0x4e6acdd1 // fmla v17 v14 v10
 	WORD $0x4e6bcd8f // fmla v15 v12 v11
-	FMOVQ 256(R19), F12
+	FMOVQ 192(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d8e // orr v14 v12 v12
 	WORD $0x4eac1d8c // orr v12 v12 v12
@@ -9733,6 +9953,20 @@ loop385:
 	WORD $0x4e6ace2e // fmla v14 v17 v10
 	WORD $0x4e6bcdec // fmla v12 v15 v11
 	FMOVQ 512(R19), F15
+	WORD $0x4eaf1df0 // orr v16 v15 v15
+	WORD $0x4eaf1df1 // orr v17 v15 v15
+	WORD $0x4eaf1def // orr v15 v15 v15
+	WORD $0x4e69cdb0 // fmla v16 v13 v9
+	WORD $0x4e6acdd1 // fmla v17 v14 v10
+	WORD $0x4e6bcd8f // fmla v15 v12 v11
+	FMOVQ 256(R19), F12
+	WORD $0x4eac1d8d // orr v13 v12 v12
+	WORD $0x4eac1d8e // orr v14 v12 v12
+	WORD $0x4eac1d8c // orr v12 v12 v12
+	WORD $0x4e69ce0d // fmla v13 v16 v9
+	WORD $0x4e6ace2e // fmla v14 v17 v10
+	WORD $0x4e6bcdec // fmla v12 v15 v11
+	FMOVQ 528(R19), F15
 	WORD $0x4eaf1df0 // orr v16 v15 v15
 	WORD $0x4eaf1df1 // orr v17 v15 v15
 	WORD $0x4eaf1def // orr v15 v15 v15
@@ -9761,25 +9995,25 @@ loop385:
 	WORD $0x4ee38421 // add v1 v1 v3
 	WORD $0x4ee38442 // add v2 v2 v3
 
-test386:
+test391:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop385
+	BLE loop390
 	FSTPQ (F0, F1), 0(R6)
 	FMOVQ F2, 32(R6)
-	B end377
+	B end382
 
-narrow384:
+narrow389:
 	CMP $0x05, R1
-	BNE narrow387
+	BNE narrow392
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FMOVD 32(R6), F2
-	B test389
+	B test394
 
-loop388:
+loop393:
 	FMOVQ 1024(R19), F3
 	WORD $0x4ee38404 // add v4 v0 v3
 	WORD $0x4ee38425 // add v5 v1 v3
@@ -10073,32 +10307,18 @@ loop388:
 	WORD $0x6e64dc89 // fmul v9 v4 v4
 	WORD $0x6e65dcaa // fmul v10 v5 v5
 	WORD $0x6e63dc6b // fmul v11 v3 v3
-	FMOVQ 416(R19), F12
+	FMOVQ 432(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d8e // orr v14 v12 v12
 	WORD $0x4eac1d8c // orr v12 v12 v12
-	FMOVQ 432(R19), F15
+	FMOVQ 448(R19), F15
 	WORD $0x4eaf1df0 // orr v16 v15 v15
 	WORD $0x4eaf1df1 // orr v17 v15 v15
 	WORD $0x4eaf1def // orr v15 v15 v15
 	WORD $0x4e69cdb0 // fmla v16 v13 v9
 	WORD $0x4e6acdd1 // fmla v17 v14 v10
 	WORD $0x4e6bcd8f // fmla v15 v12 v11
-	FMOVQ 448(R19), F12
-	WORD $0x4eac1d8d // orr v13 v12 v12
-	WORD $0x4eac1d8e // orr v14 v12 v12
-	WORD $0x4eac1d8c // orr v12 v12 v12
-	WORD $0x4e69ce0d // fmla v13 v16 v9
-	WORD $0x4e6ace2e // fmla v14 v17 v10
-	WORD $0x4e6bcdec // fmla v12 v15 v11
-	FMOVQ 464(R19), F15
-	WORD $0x4eaf1df0 // orr v16 v15 v15
-	WORD $0x4eaf1df1 // orr v17 v15 v15
-	WORD $0x4eaf1def // orr v15 v15 v15
-	WORD $0x4e69cdb0 // fmla v16 v13 v9
-	WORD $0x4e6acdd1 // fmla v17 v14 v10
-	WORD $0x4e6bcd8f // fmla v15 v12 v11
-	FMOVQ 128(R19), F12
+	FMOVQ 464(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d8e // orr v14 v12 v12
 	WORD $0x4eac1d8c // orr v12 v12 v12
@@ -10112,7 +10332,7 @@ loop388:
 	WORD $0x4e69cdb0 // fmla v16 v13 v9
 	WORD $0x4e6acdd1 // fmla v17 v14 v10
 	WORD $0x4e6bcd8f // fmla v15 v12 v11
-	FMOVQ 192(R19), F12
+	FMOVQ 128(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d8e // orr v14 v12 v12
 	WORD $0x4eac1d8c // orr v12 v12 v12
@@ -10126,7 +10346,7 @@ loop388:
 	WORD $0x4e69cdb0 // fmla v16 v13 v9
 	WORD $0x4e6acdd1 // fmla v17 v14 v10
 	WORD $0x4e6bcd8f // fmla v15 v12 v11
-	FMOVQ 256(R19), F12
+	FMOVQ 192(R19), F12
 	WORD $0x4eac1d8d // orr v13 v12 v12
 	WORD $0x4eac1d8e // orr v14 v12 v12
 	WORD $0x4eac1d8c // orr v12 v12 v12
@@ -10134,6 +10354,20 @@ loop388:
 	WORD $0x4e6ace2e // fmla v14 v17 v10
 	WORD $0x4e6bcdec // fmla v12 v15 v11
 	FMOVQ 512(R19), F15
+	WORD $0x4eaf1df0 // orr v16 v15 v15
+	WORD $0x4eaf1df1 // orr v17 v15 v15
+	WORD $0x4eaf1def // orr v15 v15 v15
+	WORD $0x4e69cdb0 // fmla v16 v13 v9
+	WORD $0x4e6acdd1 // fmla v17 v14 v10
+	WORD $0x4e6bcd8f // fmla v15 v12 v11
+	FMOVQ 256(R19), F12
+	WORD $0x4eac1d8d // orr v13 v12 v12
+	WORD $0x4eac1d8e // orr v14 v12 v12
+	WORD $0x4eac1d8c // orr v12 v12 v12
+	WORD $0x4e69ce0d // fmla v13 v16 v9
+	WORD $0x4e6ace2e // fmla v14 v17 v10
+	WORD $0x4e6bcdec // fmla v12 v15 v11
+	FMOVQ 528(R19), F15
 	WORD $0x4eaf1df0 // orr v16 v15 v15
 	WORD $0x4eaf1df1 // orr v17 v15 v15
 	WORD $0x4eaf1def // orr v15 v15 v15
@@ -10162,24 +10396,24 @@ loop388:
 	WORD $0x4ee38421 // add v1 v1 v3
 	WORD $0x4ee38442 // add v2 v2 v3
 
-test389:
+test394:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop388
+	BLE loop393
 	FSTPQ (F0, F1), 0(R6)
 	FMOVD F2, 32(R6)
-	B end377
+	B end382
 
-narrow387:
+narrow392:
 	CMP $0x04, R1
-	BNE narrow390
+	BNE narrow395
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
-	B test392
+	B test397
 
-loop391:
+loop396:
 	FMOVQ 1024(R19), F2
 	WORD $0x4ee28403 // add v3 v0 v2
 	WORD $0x4ee28422 // add v2 v1 v2
@@ -10385,25 +10619,15 @@ loop391:
 	WORD $0x6e66dc42 // fmul v2 v2 v6
 	WORD $0x6e63dc66 // fmul v6 v3 v3
 	WORD $0x6e62dc47 // fmul v7 v2 v2
-	FMOVQ 416(R19), F8
+	FMOVQ 432(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d08 // orr v8 v8 v8
-	FMOVQ 432(R19), F10
+	FMOVQ 448(R19), F10
 	WORD $0x4eaa1d4b // orr v11 v10 v10
 	WORD $0x4eaa1d4a // orr v10 v10 v10
 	WORD $0x4e66cd2b // fmla v11 v9 v6
 	WORD $0x4e67cd0a // fmla v10 v8 v7
-	FMOVQ 448(R19), F8
-	WORD $0x4ea81d09 // orr v9 v8 v8
-	WORD $0x4ea81d08 // orr v8 v8 v8
-	WORD $0x4e66cd69 // fmla v9 v11 v6
-	WORD $0x4e67cd48 // fmla v8 v10 v7
-	FMOVQ 464(R19), F10
-	WORD $0x4eaa1d4b // orr v11 v10 v10
-	WORD $0x4eaa1d4a // orr v10 v10 v10
-	WORD $0x4e66cd2b // fmla v11 v9 v6
-	WORD $0x4e67cd0a // fmla v10 v8 v7
-	FMOVQ 128(R19), F8
+	FMOVQ 464(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d08 // orr v8 v8 v8
 	WORD $0x4e66cd69 // fmla v9 v11 v6
@@ -10413,7 +10637,7 @@ loop391:
 	WORD $0x4eaa1d4a // orr v10 v10 v10
 	WORD $0x4e66cd2b // fmla v11 v9 v6
 	WORD $0x4e67cd0a // fmla v10 v8 v7
-	FMOVQ 192(R19), F8
+	FMOVQ 128(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d08 // orr v8 v8 v8
 	WORD $0x4e66cd69 // fmla v9 v11 v6
@@ -10423,12 +10647,22 @@ loop391:
 	WORD $0x4eaa1d4a // orr v10 v10 v10
 	WORD $0x4e66cd2b // fmla v11 v9 v6
 	WORD $0x4e67cd0a // fmla v10 v8 v7
-	FMOVQ 256(R19), F8
+	FMOVQ 192(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d08 // orr v8 v8 v8
 	WORD $0x4e66cd69 // fmla v9 v11 v6
 	WORD $0x4e67cd48 // fmla v8 v10 v7
 	FMOVQ 512(R19), F10
+	WORD $0x4eaa1d4b // orr v11 v10 v10
+	WORD $0x4eaa1d4a // orr v10 v10 v10
+	WORD $0x4e66cd2b // fmla v11 v9 v6
+	WORD $0x4e67cd0a // fmla v10 v8 v7
+	FMOVQ 256(R19), F8
+	WORD $0x4ea81d09 // orr v9 v8 v8
+	WORD $0x4ea81d08 // orr v8 v8 v8
+	WORD $0x4e66cd69 // fmla v9 v11 v6
+	WORD $0x4e67cd48 // fmla v8 v10 v7
+	FMOVQ 528(R19), F10
 	WORD $0x4eaa1d4b // orr v11 v10 v10
 	WORD $0x4eaa1d4a // orr v10 v10 v10
 	WORD $0x4e66cd2b // fmla v11 v9 v6
@@ -10449,24 +10683,24 @@ loop391:
 	WORD $0x4ee28400 // add v0 v0 v2
 	WORD $0x4ee28421 // add v1 v1 v2
 
-test392:
+test397:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop391
+	BLE loop396
 	FSTPQ (F0, F1), 0(R6)
-	B end377
+	B end382
 
-narrow390:
+narrow395:
 	CMP $0x03, R1
-	BNE narrow393
+	BNE narrow398
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FMOVQ 0(R6), F0
 	FMOVD 16(R6), F1
-	B test395
+	B test400
 
-loop394:
+loop399:
 	FMOVQ 1024(R19), F2
 	WORD $0x4ee28403 // add v3 v0 v2
 	WORD $0x4ee28422 // add v2 v1 v2
@@ -10672,25 +10906,15 @@ loop394:
 	WORD $0x6e66dc42 // fmul v2 v2 v6
 	WORD $0x6e63dc66 // fmul v6 v3 v3
 	WORD $0x6e62dc47 // fmul v7 v2 v2
-	FMOVQ 416(R19), F8
+	FMOVQ 432(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d08 // orr v8 v8 v8
-	FMOVQ 432(R19), F10
+	FMOVQ 448(R19), F10
 	WORD $0x4eaa1d4b // orr v11 v10 v10
 	WORD $0x4eaa1d4a // orr v10 v10 v10
 	WORD $0x4e66cd2b // fmla v11 v9 v6
 	WORD $0x4e67cd0a // fmla v10 v8 v7
-	FMOVQ 448(R19), F8
-	WORD $0x4ea81d09 // orr v9 v8 v8
-	WORD $0x4ea81d08 // orr v8 v8 v8
-	WORD $0x4e66cd69 // fmla v9 v11 v6
-	WORD $0x4e67cd48 // fmla v8 v10 v7
-	FMOVQ 464(R19), F10
-	WORD $0x4eaa1d4b // orr v11 v10 v10
-	WORD $0x4eaa1d4a // orr v10 v10 v10
-	WORD $0x4e66cd2b // fmla v11 v9 v6
-	WORD $0x4e67cd0a // fmla v10 v8 v7
-	FMOVQ 128(R19), F8
+	FMOVQ 464(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d08 // orr v8 v8 v8
 	WORD $0x4e66cd69 // fmla v9 v11 v6
@@ -10700,7 +10924,7 @@ loop394:
 	WORD $0x4eaa1d4a // orr v10 v10 v10
 	WORD $0x4e66cd2b // fmla v11 v9 v6
 	WORD $0x4e67cd0a // fmla v10 v8 v7
-	FMOVQ 192(R19), F8
+	FMOVQ 128(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d08 // orr v8 v8 v8
 	WORD $0x4e66cd69 // fmla v9 v11 v6
@@ -10710,12 +10934,22 @@ loop394:
 	WORD $0x4eaa1d4a // orr v10 v10 v10
 	WORD $0x4e66cd2b // fmla v11 v9 v6
 	WORD $0x4e67cd0a // fmla v10 v8 v7
-	FMOVQ 256(R19), F8
+	FMOVQ 192(R19), F8
 	WORD $0x4ea81d09 // orr v9 v8 v8
 	WORD $0x4ea81d08 // orr v8 v8 v8
 	WORD $0x4e66cd69 // fmla v9 v11 v6
 	WORD $0x4e67cd48 // fmla v8 v10 v7
 	FMOVQ 512(R19), F10
+	WORD $0x4eaa1d4b // orr v11 v10 v10
+	WORD $0x4eaa1d4a // orr v10 v10 v10
+	WORD $0x4e66cd2b // fmla v11 v9 v6
+	WORD $0x4e67cd0a // fmla v10 v8 v7
+	FMOVQ 256(R19), F8
+	WORD $0x4ea81d09 // orr v9 v8 v8
+	WORD $0x4ea81d08 // orr v8 v8 v8
+	WORD $0x4e66cd69 // fmla v9 v11 v6
+	WORD $0x4e67cd48 // fmla v8 v10 v7
+	FMOVQ 528(R19), F10
 	WORD $0x4eaa1d4b // orr v11 v10 v10
 	WORD $0x4eaa1d4a // orr v10 v10 v10
 	WORD $0x4e66cd2b // fmla v11 v9 v6
@@ -10737,24 +10971,24 @@ loop394:
 	WORD $0x4ee28400 // add v0 v0 v2
 	WORD $0x4ee28421 // add v1 v1 v2
 
-test395:
+test400:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop394
+	BLE loop399
 	FMOVQ F0, 0(R6)
 	FMOVD F1, 16(R6)
-	B end377
+	B end382
 
-narrow393:
+narrow398:
 	CMP $0x02, R1
-	BNE narrow396
+	BNE narrow401
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FMOVQ 0(R6), F0
-	B test398
+	B test403
 
-loop397:
+loop402:
 	FMOVQ 1024(R19), F1
 	WORD $0x4ee18401 // add v1 v0 v1
 	VUSHR $0x1e, V1.D2, V2.D2
@@ -10872,33 +11106,33 @@ loop397:
 	FMOVQ 1072(R19), F3
 	WORD $0x6e63dc21 // fmul v1 v1 v3
 	WORD $0x6e61dc23 // fmul v3 v1 v1
-	FMOVQ 416(R19), F4
+	FMOVQ 432(R19), F4
 	WORD $0x4ea41c84 // orr v4 v4 v4
-	FMOVQ 432(R19), F5
+	FMOVQ 448(R19), F5
 	WORD $0x4ea51ca5 // orr v5 v5 v5
 	WORD $0x4e63cc85 // fmla v5 v4 v3
-	FMOVQ 448(R19), F4
-	WORD $0x4ea41c84 // orr v4 v4 v4
-	WORD $0x4e63cca4 // fmla v4 v5 v3
-	FMOVQ 464(R19), F5
-	WORD $0x4ea51ca5 // orr v5 v5 v5
-	WORD $0x4e63cc85 // fmla v5 v4 v3
-	FMOVQ 128(R19), F4
+	FMOVQ 464(R19), F4
 	WORD $0x4ea41c84 // orr v4 v4 v4
 	WORD $0x4e63cca4 // fmla v4 v5 v3
 	FMOVQ 480(R19), F5
 	WORD $0x4ea51ca5 // orr v5 v5 v5
 	WORD $0x4e63cc85 // fmla v5 v4 v3
-	FMOVQ 192(R19), F4
+	FMOVQ 128(R19), F4
 	WORD $0x4ea41c84 // orr v4 v4 v4
 	WORD $0x4e63cca4 // fmla v4 v5 v3
 	FMOVQ 496(R19), F5
 	WORD $0x4ea51ca5 // orr v5 v5 v5
 	WORD $0x4e63cc85 // fmla v5 v4 v3
-	FMOVQ 256(R19), F4
+	FMOVQ 192(R19), F4
 	WORD $0x4ea41c84 // orr v4 v4 v4
 	WORD $0x4e63cca4 // fmla v4 v5 v3
 	FMOVQ 512(R19), F5
+	WORD $0x4ea51ca5 // orr v5 v5 v5
+	WORD $0x4e63cc85 // fmla v5 v4 v3
+	FMOVQ 256(R19), F4
+	WORD $0x4ea41c84 // orr v4 v4 v4
+	WORD $0x4e63cca4 // fmla v4 v5 v3
+	FMOVQ 528(R19), F5
 	WORD $0x4ea51ca5 // orr v5 v5 v5
 	WORD $0x4e63cc85 // fmla v5 v4 v3
 	WORD $0x6e61dc63 // fmul v3 v3 v1
@@ -10912,23 +11146,23 @@ loop397:
 	VLD1R (R21), [V1.D2]
 	WORD $0x4ee18400 // add v0 v0 v1
 
-test398:
+test403:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop397
+	BLE loop402
 	FMOVQ F0, 0(R6)
-	B end377
+	B end382
 
-narrow396:
+narrow401:
 	CMP $0x01, R1
-	BNE narrow399
+	BNE narrow404
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FMOVD 0(R6), F0
-	B test401
+	B test406
 
-loop400:
+loop405:
 	FMOVQ 1024(R19), F1
 	WORD $0x4ee18401 // add v1 v0 v1
 	VUSHR $0x1e, V1.D2, V2.D2
@@ -11046,33 +11280,33 @@ loop400:
 	FMOVQ 1072(R19), F3
 	WORD $0x6e63dc21 // fmul v1 v1 v3
 	WORD $0x6e61dc23 // fmul v3 v1 v1
-	FMOVQ 416(R19), F4
+	FMOVQ 432(R19), F4
 	WORD $0x4ea41c84 // orr v4 v4 v4
-	FMOVQ 432(R19), F5
+	FMOVQ 448(R19), F5
 	WORD $0x4ea51ca5 // orr v5 v5 v5
 	WORD $0x4e63cc85 // fmla v5 v4 v3
-	FMOVQ 448(R19), F4
-	WORD $0x4ea41c84 // orr v4 v4 v4
-	WORD $0x4e63cca4 // fmla v4 v5 v3
-	FMOVQ 464(R19), F5
-	WORD $0x4ea51ca5 // orr v5 v5 v5
-	WORD $0x4e63cc85 // fmla v5 v4 v3
-	FMOVQ 128(R19), F4
+	FMOVQ 464(R19), F4
 	WORD $0x4ea41c84 // orr v4 v4 v4
 	WORD $0x4e63cca4 // fmla v4 v5 v3
 	FMOVQ 480(R19), F5
 	WORD $0x4ea51ca5 // orr v5 v5 v5
 	WORD $0x4e63cc85 // fmla v5 v4 v3
-	FMOVQ 192(R19), F4
+	FMOVQ 128(R19), F4
 	WORD $0x4ea41c84 // orr v4 v4 v4
 	WORD $0x4e63cca4 // fmla v4 v5 v3
 	FMOVQ 496(R19), F5
 	WORD $0x4ea51ca5 // orr v5 v5 v5
 	WORD $0x4e63cc85 // fmla v5 v4 v3
-	FMOVQ 256(R19), F4
+	FMOVQ 192(R19), F4
 	WORD $0x4ea41c84 // orr v4 v4 v4
 	WORD $0x4e63cca4 // fmla v4 v5 v3
 	FMOVQ 512(R19), F5
+	WORD $0x4ea51ca5 // orr v5 v5 v5
+	WORD $0x4e63cc85 // fmla v5 v4 v3
+	FMOVQ 256(R19), F4
+	WORD $0x4ea41c84 // orr v4 v4 v4
+	WORD $0x4e63cca4 // fmla v4 v5 v3
+	FMOVQ 528(R19), F5
 	WORD $0x4ea51ca5 // orr v5 v5 v5
 	WORD $0x4e63cc85 // fmla v5 v4 v3
 	WORD $0x6e61dc63 // fmul v3 v3 v1
@@ -11086,16 +11320,16 @@ loop400:
 	VLD1R (R21), [V1.D2]
 	WORD $0x4ee18400 // add v0 v0 v1
 
-test401:
+test406:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop400
+	BLE loop405
 	FMOVD F0, 0(R6)
-	B end377
+	B end382
 
-narrow399:
-end377:
-other376:
+narrow404:
+end382:
+other381:
 	RET
 
 // func studentsRows(out []float64, width int, lanes *uint64, step uint64, df float64, power float64)
@@ -11104,18 +11338,18 @@ TEXT ·studentsRows(SB), NOSPLIT, $0-64
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other402
+	BNE other407
 	MOVD width+24(FP), R1
 	CMP $0x08, R1
-	BNE narrow404
+	BNE narrow409
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FLDPQ 32(R6), (F2, F3)
-	B test406
+	B test411
 
-loop405:
+loop410:
 	ADD R0<<3, R3, R20
 	FSTPQ (F0, F1), 0(R20)
 	FSTPQ (F2, F3), 32(R20)
@@ -11127,26 +11361,26 @@ loop405:
 	WORD $0x4ee48442 // add v2 v2 v4
 	WORD $0x4ee48463 // add v3 v3 v4
 
-test406:
+test411:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop405
+	BLE loop410
 	FSTPQ (F0, F1), 0(R6)
 	FSTPQ (F2, F3), 32(R6)
-	B end403
+	B end408
 
-narrow404:
+narrow409:
 	CMP $0x07, R1
-	BNE narrow407
+	BNE narrow412
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FMOVQ 32(R6), F2
 	FMOVD 48(R6), F3
-	B test409
+	B test414
 
-loop408:
+loop413:
 	ADD R0<<3, R3, R20
 	FSTPQ (F0, F1), 0(R20)
 	FMOVQ F2, 32(R20)
@@ -11159,26 +11393,26 @@ loop408:
 	WORD $0x4ee48442 // add v2 v2 v4
 	WORD $0x4ee48463 // add v3 v3 v4
 
-test409:
+test414:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop408
+	BLE loop413
 	FSTPQ (F0, F1), 0(R6)
 	FMOVQ F2, 32(R6)
 	FMOVD F3, 48(R6)
-	B end403
+	B end408
 
-narrow407:
+narrow412:
 	CMP $0x06, R1
-	BNE narrow410
+	BNE narrow415
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FMOVQ 32(R6), F2
-	B test412
+	B test417
 
-loop411:
+loop416:
 	ADD R0<<3, R3, R20
 	FSTPQ (F0, F1), 0(R20)
 	FMOVQ F2, 32(R20)
@@ -11189,25 +11423,25 @@ loop411:
 	WORD $0x4ee38421 // add v1 v1 v3
 	WORD $0x4ee38442 // add v2 v2 v3
 
-test412:
+test417:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop411
+	BLE loop416
 	FSTPQ (F0, F1), 0(R6)
 	FMOVQ F2, 32(R6)
-	B end403
+	B end408
 
-narrow410:
+narrow415:
 	CMP $0x05, R1
-	BNE narrow413
+	BNE narrow418
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FMOVD 32(R6), F2
-	B test415
+	B test420
 
-loop414:
+loop419:
 	ADD R0<<3, R3, R20
 	FSTPQ (F0, F1), 0(R20)
 	FMOVD F2, 32(R20)
@@ -11218,24 +11452,24 @@ loop414:
 	WORD $0x4ee38421 // add v1 v1 v3
 	WORD $0x4ee38442 // add v2 v2 v3
 
-test415:
+test420:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop414
+	BLE loop419
 	FSTPQ (F0, F1), 0(R6)
 	FMOVD F2, 32(R6)
-	B end403
+	B end408
 
-narrow413:
+narrow418:
 	CMP $0x04, R1
-	BNE narrow416
+	BNE narrow421
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
-	B test418
+	B test423
 
-loop417:
+loop422:
 	ADD R0<<3, R3, R20
 	FSTPQ (F0, F1), 0(R20)
 	ADD R1, R0
@@ -11244,24 +11478,24 @@ loop417:
 	WORD $0x4ee28400 // add v0 v0 v2
 	WORD $0x4ee28421 // add v1 v1 v2
 
-test418:
+test423:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop417
+	BLE loop422
 	FSTPQ (F0, F1), 0(R6)
-	B end403
+	B end408
 
-narrow416:
+narrow421:
 	CMP $0x03, R1
-	BNE narrow419
+	BNE narrow424
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FMOVQ 0(R6), F0
 	FMOVD 16(R6), F1
-	B test421
+	B test426
 
-loop420:
+loop425:
 	ADD R0<<3, R3, R20
 	FMOVQ F0, 0(R20)
 	FMOVD F1, 16(R20)
@@ -11271,24 +11505,24 @@ loop420:
 	WORD $0x4ee28400 // add v0 v0 v2
 	WORD $0x4ee28421 // add v1 v1 v2
 
-test421:
+test426:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop420
+	BLE loop425
 	FMOVQ F0, 0(R6)
 	FMOVD F1, 16(R6)
-	B end403
+	B end408
 
-narrow419:
+narrow424:
 	CMP $0x02, R1
-	BNE narrow422
+	BNE narrow427
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FMOVQ 0(R6), F0
-	B test424
+	B test429
 
-loop423:
+loop428:
 	ADD R0<<3, R3, R20
 	FMOVQ F0, 0(R20)
 	ADD R1, R0
@@ -11296,23 +11530,23 @@ loop423:
 	VLD1R (R21), [V1.D2]
 	WORD $0x4ee18400 // add v0 v0 v1
 
-test424:
+test429:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop423
+	BLE loop428
 	FMOVQ F0, 0(R6)
-	B end403
+	B end408
 
-narrow422:
+narrow427:
 	CMP $0x01, R1
-	BNE narrow425
+	BNE narrow430
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FMOVD 0(R6), F0
-	B test427
+	B test432
 
-loop426:
+loop431:
 	ADD R0<<3, R3, R20
 	FMOVD F0, 0(R20)
 	ADD R1, R0
@@ -11320,16 +11554,16 @@ loop426:
 	VLD1R (R21), [V1.D2]
 	WORD $0x4ee18400 // add v0 v0 v1
 
-test427:
+test432:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop426
+	BLE loop431
 	FMOVD F0, 0(R6)
-	B end403
+	B end408
 
-narrow425:
-end403:
-other402:
+narrow430:
+end408:
+other407:
 	RET
 
 // func productRows(out []float64, tiles []float64, x []float64, cols int, width int)
@@ -11338,18 +11572,18 @@ TEXT ·productRows(SB), NOSPLIT, $0-88
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other428
+	BNE other433
 	MOVD width+80(FP), R1
 	CMP $0x08, R1
-	BNE narrow430
+	BNE narrow435
 	MOVD out_len+8(FP), R2
 	MOVD tiles_base+24(FP), R3
 	MOVD cols+72(FP), R6
 	LSL $6, R6, R6
 	CMP R2, R0
-	BGE end433
+	BGE end438
 
-tile431:
+tile436:
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -11371,7 +11605,7 @@ tile431:
 	ADD $0, R3, R8
 	ADD R6<<0, R8, R10
 
-column434:
+column439:
 	FLDPQ 0(R9), (F16, F17)
 	FLDPQ 32(R9), (F18, F19)
 	FLDPD 0(R8), (F20, F21)
@@ -11395,31 +11629,31 @@ column434:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column434
+	BLO column439
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
 	FSTPQ (F2, F3), 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end433
+	BGE end438
 	ADD R0<<3, R7, R20
 	FSTPQ (F4, F5), 0(R20)
 	FSTPQ (F6, F7), 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end433
+	BGE end438
 	ADD R0<<3, R7, R20
 	FSTPQ (F8, F9), 0(R20)
 	FSTPQ (F10, F11), 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end433
+	BGE end438
 	ADD R0<<3, R7, R20
 	FSTPQ (F12, F13), 0(R20)
 	FSTPQ (F14, F15), 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end433
+	BGE end438
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -11441,97 +11675,9 @@ column434:
 	ADD $32, R3, R8
 	ADD R6<<0, R8, R10
 
-column435:
-	FLDPQ 0(R9), (F16, F17)
-	FLDPQ 32(R9), (F18, F19)
-	FLDPD 0(R8), (F20, F21)
-	FLDPD 16(R8), (F22, F23)
-	WORD $0x4fd41200 // fmla.element v0 v16 v20
-	WORD $0x4fd41221 // fmla.element v1 v17 v20
-	WORD $0x4fd41242 // fmla.element v2 v18 v20
-	WORD $0x4fd41263 // fmla.element v3 v19 v20
-	WORD $0x4fd51204 // fmla.element v4 v16 v21
-	WORD $0x4fd51225 // fmla.element v5 v17 v21
-	WORD $0x4fd51246 // fmla.element v6 v18 v21
-	WORD $0x4fd51267 // fmla.element v7 v19 v21
-	WORD $0x4fd61208 // fmla.element v8 v16 v22
-	WORD $0x4fd61229 // fmla.element v9 v17 v22
-	WORD $0x4fd6124a // fmla.element v10 v18 v22
-	WORD $0x4fd6126b // fmla.element v11 v19 v22
-	WORD $0x4fd7120c // fmla.element v12 v16 v23
-	WORD $0x4fd7122d // fmla.element v13 v17 v23
-	WORD $0x4fd7124e // fmla.element v14 v18 v23
-	WORD $0x4fd7126f // fmla.element v15 v19 v23
-	ADD $0x40, R8
-	ADD R1<<3, R9, R9
-	CMP R10, R8
-	BLO column435
-	ADD R0<<3, R7, R20
-	FSTPQ (F0, F1), 0(R20)
-	FSTPQ (F2, F3), 32(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end433
-	ADD R0<<3, R7, R20
-	FSTPQ (F4, F5), 0(R20)
-	FSTPQ (F6, F7), 32(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end433
-	ADD R0<<3, R7, R20
-	FSTPQ (F8, F9), 0(R20)
-	FSTPQ (F10, F11), 32(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end433
-	ADD R0<<3, R7, R20
-	FSTPQ (F12, F13), 0(R20)
-	FSTPQ (F14, F15), 32(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end433
-	ADD R6, R3
-	B tile431
-
-end433:
-	B end429
-
-narrow430:
-	CMP $0x07, R1
-	BNE narrow436
-	MOVD out_len+8(FP), R2
-	MOVD tiles_base+24(FP), R3
-	MOVD cols+72(FP), R6
-	LSL $6, R6, R6
-	CMP R2, R0
-	BGE end439
-
-tile437:
-	MOVD out_base+0(FP), R7
-	WORD $0x6e201c00 // eor v0 v0 v0
-	WORD $0x6e211c21 // eor v1 v1 v1
-	WORD $0x6e221c42 // eor v2 v2 v2
-	WORD $0x6e231c63 // eor v3 v3 v3
-	WORD $0x6e241c84 // eor v4 v4 v4
-	WORD $0x6e251ca5 // eor v5 v5 v5
-	WORD $0x6e261cc6 // eor v6 v6 v6
-	WORD $0x6e271ce7 // eor v7 v7 v7
-	WORD $0x6e281d08 // eor v8 v8 v8
-	WORD $0x6e291d29 // eor v9 v9 v9
-	WORD $0x6e2a1d4a // eor v10 v10 v10
-	WORD $0x6e2b1d6b // eor v11 v11 v11
-	WORD $0x6e2c1d8c // eor v12 v12 v12
-	WORD $0x6e2d1dad // eor v13 v13 v13
-	WORD $0x6e2e1dce // eor v14 v14 v14
-	WORD $0x6e2f1def // eor v15 v15 v15
-	MOVD x_base+48(FP), R9
-	ADD $0, R3, R8
-	ADD R6<<0, R8, R10
-
 column440:
 	FLDPQ 0(R9), (F16, F17)
-	FMOVQ 32(R9), F18
-	FMOVD 48(R9), F19
+	FLDPQ 32(R9), (F18, F19)
 	FLDPD 0(R8), (F20, F21)
 	FLDPD 16(R8), (F22, F23)
 	WORD $0x4fd41200 // fmla.element v0 v16 v20
@@ -11556,32 +11702,45 @@ column440:
 	BLO column440
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
-	FMOVQ F2, 32(R20)
-	FMOVD F3, 48(R20)
+	FSTPQ (F2, F3), 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end439
+	BGE end438
 	ADD R0<<3, R7, R20
 	FSTPQ (F4, F5), 0(R20)
-	FMOVQ F6, 32(R20)
-	FMOVD F7, 48(R20)
+	FSTPQ (F6, F7), 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end439
+	BGE end438
 	ADD R0<<3, R7, R20
 	FSTPQ (F8, F9), 0(R20)
-	FMOVQ F10, 32(R20)
-	FMOVD F11, 48(R20)
+	FSTPQ (F10, F11), 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end439
+	BGE end438
 	ADD R0<<3, R7, R20
 	FSTPQ (F12, F13), 0(R20)
-	FMOVQ F14, 32(R20)
-	FMOVD F15, 48(R20)
+	FSTPQ (F14, F15), 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end439
+	BGE end438
+	ADD R6, R3
+	B tile436
+
+end438:
+	B end434
+
+narrow435:
+	CMP $0x07, R1
+	BNE narrow441
+	MOVD out_len+8(FP), R2
+	MOVD tiles_base+24(FP), R3
+	MOVD cols+72(FP), R6
+	LSL $6, R6, R6
+	CMP R2, R0
+	BGE end444
+
+tile442:
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -11600,10 +11759,10 @@ column440:
 	WORD $0x6e2e1dce // eor v14 v14 v14
 	WORD $0x6e2f1def // eor v15 v15 v15
 	MOVD x_base+48(FP), R9
-	ADD $32, R3, R8
+	ADD $0, R3, R8
 	ADD R6<<0, R8, R10
 
-column441:
+column445:
 	FLDPQ 0(R9), (F16, F17)
 	FMOVQ 32(R9), F18
 	FMOVD 48(R9), F19
@@ -11628,52 +11787,127 @@ column441:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column441
+	BLO column445
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
 	FMOVQ F2, 32(R20)
 	FMOVD F3, 48(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end439
+	BGE end444
 	ADD R0<<3, R7, R20
 	FSTPQ (F4, F5), 0(R20)
 	FMOVQ F6, 32(R20)
 	FMOVD F7, 48(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end439
+	BGE end444
 	ADD R0<<3, R7, R20
 	FSTPQ (F8, F9), 0(R20)
 	FMOVQ F10, 32(R20)
 	FMOVD F11, 48(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end439
+	BGE end444
 	ADD R0<<3, R7, R20
 	FSTPQ (F12, F13), 0(R20)
 	FMOVQ F14, 32(R20)
 	FMOVD F15, 48(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end439
+	BGE end444
+	MOVD out_base+0(FP), R7
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	WORD $0x6e241c84 // eor v4 v4 v4
+	WORD $0x6e251ca5 // eor v5 v5 v5
+	WORD $0x6e261cc6 // eor v6 v6 v6
+	WORD $0x6e271ce7 // eor v7 v7 v7
+	WORD $0x6e281d08 // eor v8 v8 v8
+	WORD $0x6e291d29 // eor v9 v9 v9
+	WORD $0x6e2a1d4a // eor v10 v10 v10
+	WORD $0x6e2b1d6b // eor v11 v11 v11
+	WORD $0x6e2c1d8c // eor v12 v12 v12
+	WORD $0x6e2d1dad // eor v13 v13 v13
+	WORD $0x6e2e1dce // eor v14 v14 v14
+	WORD $0x6e2f1def // eor v15 v15 v15
+	MOVD x_base+48(FP), R9
+	ADD $32, R3, R8
+	ADD R6<<0, R8, R10
+
+column446:
+	FLDPQ 0(R9), (F16, F17)
+	FMOVQ 32(R9), F18
+	FMOVD 48(R9), F19
+	FLDPD 0(R8), (F20, F21)
+	FLDPD 16(R8), (F22, F23)
+	WORD $0x4fd41200 // fmla.element v0 v16 v20
+	WORD $0x4fd41221 // fmla.element v1 v17 v20
+	WORD $0x4fd41242 // fmla.element v2 v18 v20
+	WORD $0x4fd41263 // fmla.element v3 v19 v20
+	WORD $0x4fd51204 // fmla.element v4 v16 v21
+	WORD $0x4fd51225 // fmla.element v5 v17 v21
+	WORD $0x4fd51246 // fmla.element v6 v18 v21
+	WORD $0x4fd51267 // fmla.element v7 v19 v21
+	WORD $0x4fd61208 // fmla.element v8 v16 v22
+	WORD $0x4fd61229 // fmla.element v9 v17 v22
+	WORD $0x4fd6124a // fmla.element v10 v18 v22
+	WORD $0x4fd6126b // fmla.element v11 v19 v22
+	WORD $0x4fd7120c // fmla.element v12 v16 v23
+	WORD $0x4fd7122d // fmla.element v13 v17 v23
+	WORD $0x4fd7124e // fmla.element v14 v18 v23
+	WORD $0x4fd7126f // fmla.element v15 v19 v23
+	ADD $0x40, R8
+	ADD R1<<3, R9, R9
+	CMP R10, R8
+	BLO column446
+	ADD R0<<3, R7, R20
+	FSTPQ (F0, F1), 0(R20)
+	FMOVQ F2, 32(R20)
+	FMOVD F3, 48(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end444
+	ADD R0<<3, R7, R20
+	FSTPQ (F4, F5), 0(R20)
+	FMOVQ F6, 32(R20)
+	FMOVD F7, 48(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end444
+	ADD R0<<3, R7, R20
+	FSTPQ (F8, F9), 0(R20)
+	FMOVQ F10, 32(R20)
+	FMOVD F11, 48(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end444
+	ADD R0<<3, R7, R20
+	FSTPQ (F12, F13), 0(R20)
+	FMOVQ F14, 32(R20)
+	FMOVD F15, 48(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end444
 	ADD R6, R3
-	B tile437
+	B tile442
 
-end439:
-	B end429
+end444:
+	B end434
 
-narrow436:
+narrow441:
 	CMP $0x06, R1
-	BNE narrow442
+	BNE narrow447
 	MOVD out_len+8(FP), R2
 	MOVD tiles_base+24(FP), R3
 	MOVD cols+72(FP), R6
 	LSL $6, R6, R6
 	CMP R2, R0
-	BGE end445
+	BGE end450
 
-tile443:
+tile448:
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -11691,7 +11925,7 @@ tile443:
 	ADD $0, R3, R8
 	ADD R6<<0, R8, R10
 
-column446:
+column451:
 	FLDPQ 0(R9), (F12, F13)
 	FMOVQ 32(R9), F14
 	FLDPD 0(R8), (F15, F16)
@@ -11711,31 +11945,31 @@ column446:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column446
+	BLO column451
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
 	FMOVQ F2, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end445
+	BGE end450
 	ADD R0<<3, R7, R20
 	FSTPQ (F3, F4), 0(R20)
 	FMOVQ F5, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end445
+	BGE end450
 	ADD R0<<3, R7, R20
 	FSTPQ (F6, F7), 0(R20)
 	FMOVQ F8, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end445
+	BGE end450
 	ADD R0<<3, R7, R20
 	FSTPQ (F9, F10), 0(R20)
 	FMOVQ F11, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end445
+	BGE end450
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -11753,88 +11987,9 @@ column446:
 	ADD $32, R3, R8
 	ADD R6<<0, R8, R10
 
-column447:
-	FLDPQ 0(R9), (F12, F13)
-	FMOVQ 32(R9), F14
-	FLDPD 0(R8), (F15, F16)
-	FLDPD 16(R8), (F17, F18)
-	WORD $0x4fcf1180 // fmla.element v0 v12 v15
-	WORD $0x4fcf11a1 // fmla.element v1 v13 v15
-	WORD $0x4fcf11c2 // fmla.element v2 v14 v15
-	WORD $0x4fd01183 // fmla.element v3 v12 v16
-	WORD $0x4fd011a4 // fmla.element v4 v13 v16
-	WORD $0x4fd011c5 // fmla.element v5 v14 v16
-	WORD $0x4fd11186 // fmla.element v6 v12 v17
-	WORD $0x4fd111a7 // fmla.element v7 v13 v17
-	WORD $0x4fd111c8 // fmla.element v8 v14 v17
-	WORD $0x4fd21189 // fmla.element v9 v12 v18
-	WORD $0x4fd211aa // fmla.element v10 v13 v18
-	WORD $0x4fd211cb // fmla.element v11 v14 v18
-	ADD $0x40, R8
-	ADD R1<<3, R9, R9
-	CMP R10, R8
-	BLO column447
-	ADD R0<<3, R7, R20
-	FSTPQ (F0, F1), 0(R20)
-	FMOVQ F2, 32(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end445
-	ADD R0<<3, R7, R20
-	FSTPQ (F3, F4), 0(R20)
-	FMOVQ F5, 32(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end445
-	ADD R0<<3, R7, R20
-	FSTPQ (F6, F7), 0(R20)
-	FMOVQ F8, 32(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end445
-	ADD R0<<3, R7, R20
-	FSTPQ (F9, F10), 0(R20)
-	FMOVQ F11, 32(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end445
-	ADD R6, R3
-	B tile443
-
-end445:
-	B end429
-
-narrow442:
-	CMP $0x05, R1
-	BNE narrow448
-	MOVD out_len+8(FP), R2
-	MOVD tiles_base+24(FP), R3
-	MOVD cols+72(FP), R6
-	LSL $6, R6, R6
-	CMP R2, R0
-	BGE end451
-
-tile449:
-	MOVD out_base+0(FP), R7
-	WORD $0x6e201c00 // eor v0 v0 v0
-	WORD $0x6e211c21 // eor v1 v1 v1
-	WORD $0x6e221c42 // eor v2 v2 v2
-	WORD $0x6e231c63 // eor v3 v3 v3
-	WORD $0x6e241c84 // eor v4 v4 v4
-	WORD $0x6e251ca5 // eor v5 v5 v5
-	WORD $0x6e261cc6 // eor v6 v6 v6
-	WORD $0x6e271ce7 // eor v7 v7 v7
-	WORD $0x6e281d08 // eor v8 v8 v8
-	WORD $0x6e291d29 // eor v9 v9 v9
-	WORD $0x6e2a1d4a // eor v10 v10 v10
-	WORD $0x6e2b1d6b // eor v11 v11 v11
-	MOVD x_base+48(FP), R9
-	ADD $0, R3, R8
-	ADD R6<<0, R8, R10
-
 column452:
 	FLDPQ 0(R9), (F12, F13)
-	FMOVD 32(R9), F14
+	FMOVQ 32(R9), F14
 	FLDPD 0(R8), (F15, F16)
 	FLDPD 16(R8), (F17, F18)
 	WORD $0x4fcf1180 // fmla.element v0 v12 v15
@@ -11855,28 +12010,45 @@ column452:
 	BLO column452
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
-	FMOVD F2, 32(R20)
+	FMOVQ F2, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end451
+	BGE end450
 	ADD R0<<3, R7, R20
 	FSTPQ (F3, F4), 0(R20)
-	FMOVD F5, 32(R20)
+	FMOVQ F5, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end451
+	BGE end450
 	ADD R0<<3, R7, R20
 	FSTPQ (F6, F7), 0(R20)
-	FMOVD F8, 32(R20)
+	FMOVQ F8, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end451
+	BGE end450
 	ADD R0<<3, R7, R20
 	FSTPQ (F9, F10), 0(R20)
-	FMOVD F11, 32(R20)
+	FMOVQ F11, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end451
+	BGE end450
+	ADD R6, R3
+	B tile448
+
+end450:
+	B end434
+
+narrow447:
+	CMP $0x05, R1
+	BNE narrow453
+	MOVD out_len+8(FP), R2
+	MOVD tiles_base+24(FP), R3
+	MOVD cols+72(FP), R6
+	LSL $6, R6, R6
+	CMP R2, R0
+	BGE end456
+
+tile454:
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -11891,10 +12063,10 @@ column452:
 	WORD $0x6e2a1d4a // eor v10 v10 v10
 	WORD $0x6e2b1d6b // eor v11 v11 v11
 	MOVD x_base+48(FP), R9
-	ADD $32, R3, R8
+	ADD $0, R3, R8
 	ADD R6<<0, R8, R10
 
-column453:
+column457:
 	FLDPQ 0(R9), (F12, F13)
 	FMOVD 32(R9), F14
 	FLDPD 0(R8), (F15, F16)
@@ -11914,48 +12086,110 @@ column453:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column453
+	BLO column457
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
 	FMOVD F2, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end451
+	BGE end456
 	ADD R0<<3, R7, R20
 	FSTPQ (F3, F4), 0(R20)
 	FMOVD F5, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end451
+	BGE end456
 	ADD R0<<3, R7, R20
 	FSTPQ (F6, F7), 0(R20)
 	FMOVD F8, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end451
+	BGE end456
 	ADD R0<<3, R7, R20
 	FSTPQ (F9, F10), 0(R20)
 	FMOVD F11, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end451
+	BGE end456
+	MOVD out_base+0(FP), R7
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	WORD $0x6e241c84 // eor v4 v4 v4
+	WORD $0x6e251ca5 // eor v5 v5 v5
+	WORD $0x6e261cc6 // eor v6 v6 v6
+	WORD $0x6e271ce7 // eor v7 v7 v7
+	WORD $0x6e281d08 // eor v8 v8 v8
+	WORD $0x6e291d29 // eor v9 v9 v9
+	WORD $0x6e2a1d4a // eor v10 v10 v10
+	WORD $0x6e2b1d6b // eor v11 v11 v11
+	MOVD x_base+48(FP), R9
+	ADD $32, R3, R8
+	ADD R6<<0, R8, R10
+
+column458:
+	FLDPQ 0(R9), (F12, F13)
+	FMOVD 32(R9), F14
+	FLDPD 0(R8), (F15, F16)
+	FLDPD 16(R8), (F17, F18)
+	WORD $0x4fcf1180 // fmla.element v0 v12 v15
+	WORD $0x4fcf11a1 // fmla.element v1 v13 v15
+	WORD $0x4fcf11c2 // fmla.element v2 v14 v15
+	WORD $0x4fd01183 // fmla.element v3 v12 v16
+	WORD $0x4fd011a4 // fmla.element v4 v13 v16
+	WORD $0x4fd011c5 // fmla.element v5 v14 v16
+	WORD $0x4fd11186 // fmla.element v6 v12 v17
+	WORD $0x4fd111a7 // fmla.element v7 v13 v17
+	WORD $0x4fd111c8 // fmla.element v8 v14 v17
+	WORD $0x4fd21189 // fmla.element v9 v12 v18
+	WORD $0x4fd211aa // fmla.element v10 v13 v18
+	WORD $0x4fd211cb // fmla.element v11 v14 v18
+	ADD $0x40, R8
+	ADD R1<<3, R9, R9
+	CMP R10, R8
+	BLO column458
+	ADD R0<<3, R7, R20
+	FSTPQ (F0, F1), 0(R20)
+	FMOVD F2, 32(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end456
+	ADD R0<<3, R7, R20
+	FSTPQ (F3, F4), 0(R20)
+	FMOVD F5, 32(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end456
+	ADD R0<<3, R7, R20
+	FSTPQ (F6, F7), 0(R20)
+	FMOVD F8, 32(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end456
+	ADD R0<<3, R7, R20
+	FSTPQ (F9, F10), 0(R20)
+	FMOVD F11, 32(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end456
 	ADD R6, R3
-	B tile449
+	B tile454
 
-end451:
-	B end429
+end456:
+	B end434
 
-narrow448:
+narrow453:
 	CMP $0x04, R1
-	BNE narrow454
+	BNE narrow459
 	MOVD out_len+8(FP), R2
 	MOVD tiles_base+24(FP), R3
 	MOVD cols+72(FP), R6
 	LSL $6, R6, R6
 	CMP R2, R0
-	BGE end457
+	BGE end462
 
-tile455:
+tile460:
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -11969,7 +12203,7 @@ tile455:
 	ADD $0, R3, R8
 	ADD R6<<0, R8, R10
 
-column458:
+column463:
 	FLDPQ 0(R9), (F8, F9)
 	FLDPD 0(R8), (F10, F11)
 	FLDPD 16(R8), (F12, F13)
@@ -11984,27 +12218,27 @@ column458:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column458
+	BLO column463
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end457
+	BGE end462
 	ADD R0<<3, R7, R20
 	FSTPQ (F2, F3), 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end457
+	BGE end462
 	ADD R0<<3, R7, R20
 	FSTPQ (F4, F5), 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end457
+	BGE end462
 	ADD R0<<3, R7, R20
 	FSTPQ (F6, F7), 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end457
+	BGE end462
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -12018,75 +12252,8 @@ column458:
 	ADD $32, R3, R8
 	ADD R6<<0, R8, R10
 
-column459:
-	FLDPQ 0(R9), (F8, F9)
-	FLDPD 0(R8), (F10, F11)
-	FLDPD 16(R8), (F12, F13)
-	WORD $0x4fca1100 // fmla.element v0 v8 v10
-	WORD $0x4fca1121 // fmla.element v1 v9 v10
-	WORD $0x4fcb1102 // fmla.element v2 v8 v11
-	WORD $0x4fcb1123 // fmla.element v3 v9 v11
-	WORD $0x4fcc1104 // fmla.element v4 v8 v12
-	WORD $0x4fcc1125 // fmla.element v5 v9 v12
-	WORD $0x4fcd1106 // fmla.element v6 v8 v13
-	WORD $0x4fcd1127 // fmla.element v7 v9 v13
-	ADD $0x40, R8
-	ADD R1<<3, R9, R9
-	CMP R10, R8
-	BLO column459
-	ADD R0<<3, R7, R20
-	FSTPQ (F0, F1), 0(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end457
-	ADD R0<<3, R7, R20
-	FSTPQ (F2, F3), 0(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end457
-	ADD R0<<3, R7, R20
-	FSTPQ (F4, F5), 0(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end457
-	ADD R0<<3, R7, R20
-	FSTPQ (F6, F7), 0(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end457
-	ADD R6, R3
-	B tile455
-
-end457:
-	B end429
-
-narrow454:
-	CMP $0x03, R1
-	BNE narrow460
-	MOVD out_len+8(FP), R2
-	MOVD tiles_base+24(FP), R3
-	MOVD cols+72(FP), R6
-	LSL $6, R6, R6
-	CMP R2, R0
-	BGE end463
-
-tile461:
-	MOVD out_base+0(FP), R7
-	WORD $0x6e201c00 // eor v0 v0 v0
-	WORD $0x6e211c21 // eor v1 v1 v1
-	WORD $0x6e221c42 // eor v2 v2 v2
-	WORD $0x6e231c63 // eor v3 v3 v3
-	WORD $0x6e241c84 // eor v4 v4 v4
-	WORD $0x6e251ca5 // eor v5 v5 v5
-	WORD $0x6e261cc6 // eor v6 v6 v6
-	WORD $0x6e271ce7 // eor v7 v7 v7
-	MOVD x_base+48(FP), R9
-	ADD $0, R3, R8
-	ADD R6<<0, R8, R10
-
 column464:
-	FMOVQ 0(R9), F8
-	FMOVD 16(R9), F9
+	FLDPQ 0(R9), (F8, F9)
 	FLDPD 0(R8), (F10, F11)
 	FLDPD 16(R8), (F12, F13)
 	WORD $0x4fca1100 // fmla.element v0 v8 v10
@@ -12102,29 +12269,42 @@ column464:
 	CMP R10, R8
 	BLO column464
 	ADD R0<<3, R7, R20
-	FMOVQ F0, 0(R20)
-	FMOVD F1, 16(R20)
+	FSTPQ (F0, F1), 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end463
+	BGE end462
 	ADD R0<<3, R7, R20
-	FMOVQ F2, 0(R20)
-	FMOVD F3, 16(R20)
+	FSTPQ (F2, F3), 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end463
+	BGE end462
 	ADD R0<<3, R7, R20
-	FMOVQ F4, 0(R20)
-	FMOVD F5, 16(R20)
+	FSTPQ (F4, F5), 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end463
+	BGE end462
 	ADD R0<<3, R7, R20
-	FMOVQ F6, 0(R20)
-	FMOVD F7, 16(R20)
+	FSTPQ (F6, F7), 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end463
+	BGE end462
+	ADD R6, R3
+	B tile460
+
+end462:
+	B end434
+
+narrow459:
+	CMP $0x03, R1
+	BNE narrow465
+	MOVD out_len+8(FP), R2
+	MOVD tiles_base+24(FP), R3
+	MOVD cols+72(FP), R6
+	LSL $6, R6, R6
+	CMP R2, R0
+	BGE end468
+
+tile466:
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -12135,10 +12315,10 @@ column464:
 	WORD $0x6e261cc6 // eor v6 v6 v6
 	WORD $0x6e271ce7 // eor v7 v7 v7
 	MOVD x_base+48(FP), R9
-	ADD $32, R3, R8
+	ADD $0, R3, R8
 	ADD R6<<0, R8, R10
 
-column465:
+column469:
 	FMOVQ 0(R9), F8
 	FMOVD 16(R9), F9
 	FLDPD 0(R8), (F10, F11)
@@ -12154,48 +12334,102 @@ column465:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column465
+	BLO column469
 	ADD R0<<3, R7, R20
 	FMOVQ F0, 0(R20)
 	FMOVD F1, 16(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end463
+	BGE end468
 	ADD R0<<3, R7, R20
 	FMOVQ F2, 0(R20)
 	FMOVD F3, 16(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end463
+	BGE end468
 	ADD R0<<3, R7, R20
 	FMOVQ F4, 0(R20)
 	FMOVD F5, 16(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end463
+	BGE end468
 	ADD R0<<3, R7, R20
 	FMOVQ F6, 0(R20)
 	FMOVD F7, 16(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end463
+	BGE end468
+	MOVD out_base+0(FP), R7
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	WORD $0x6e241c84 // eor v4 v4 v4
+	WORD $0x6e251ca5 // eor v5 v5 v5
+	WORD $0x6e261cc6 // eor v6 v6 v6
+	WORD $0x6e271ce7 // eor v7 v7 v7
+	MOVD x_base+48(FP), R9
+	ADD $32, R3, R8
+	ADD R6<<0, R8, R10
+
+column470:
+	FMOVQ 0(R9), F8
+	FMOVD 16(R9), F9
+	FLDPD 0(R8), (F10, F11)
+	FLDPD 16(R8), (F12, F13)
+	WORD $0x4fca1100 // fmla.element v0 v8 v10
+	WORD $0x4fca1121 // fmla.element v1 v9 v10
+	WORD $0x4fcb1102 // fmla.element v2 v8 v11
+	WORD $0x4fcb1123 // fmla.element v3 v9 v11
+	WORD $0x4fcc1104 // fmla.element v4 v8 v12
+	WORD $0x4fcc1125 // fmla.element v5 v9 v12
+	WORD $0x4fcd1106 // fmla.element v6 v8 v13
+	WORD $0x4fcd1127 // fmla.element v7 v9 v13
+	ADD $0x40, R8
+	ADD R1<<3, R9, R9
+	CMP R10, R8
+	BLO column470
+	ADD R0<<3, R7, R20
+	FMOVQ F0, 0(R20)
+	FMOVD F1, 16(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end468
+	ADD R0<<3, R7, R20
+	FMOVQ F2, 0(R20)
+	FMOVD F3, 16(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end468
+	ADD R0<<3, R7, R20
+	FMOVQ F4, 0(R20)
+	FMOVD F5, 16(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end468
+	ADD R0<<3, R7, R20
+	FMOVQ F6, 0(R20)
+	FMOVD F7, 16(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end468
 	ADD R6, R3
-	B tile461
+	B tile466
 
-end463:
-	B end429
+end468:
+	B end434
 
-narrow460:
+narrow465:
 	CMP $0x02, R1
-	BNE narrow466
+	BNE narrow471
 	MOVD out_len+8(FP), R2
 	MOVD tiles_base+24(FP), R3
 	MOVD cols+72(FP), R6
 	LSL $6, R6, R6
 	CMP R2, R0
-	BGE end469
+	BGE end474
 
-tile467:
+tile472:
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -12205,7 +12439,7 @@ tile467:
 	ADD $0, R3, R8
 	ADD R6<<0, R8, R10
 
-column470:
+column475:
 	FMOVQ 0(R9), F4
 	FLDPD 0(R8), (F5, F6)
 	FLDPD 16(R8), (F7, F8)
@@ -12216,27 +12450,27 @@ column470:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column470
+	BLO column475
 	ADD R0<<3, R7, R20
 	FMOVQ F0, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end469
+	BGE end474
 	ADD R0<<3, R7, R20
 	FMOVQ F1, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end469
+	BGE end474
 	ADD R0<<3, R7, R20
 	FMOVQ F2, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end469
+	BGE end474
 	ADD R0<<3, R7, R20
 	FMOVQ F3, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end469
+	BGE end474
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -12246,66 +12480,8 @@ column470:
 	ADD $32, R3, R8
 	ADD R6<<0, R8, R10
 
-column471:
-	FMOVQ 0(R9), F4
-	FLDPD 0(R8), (F5, F6)
-	FLDPD 16(R8), (F7, F8)
-	WORD $0x4fc51080 // fmla.element v0 v4 v5
-	WORD $0x4fc61081 // fmla.element v1 v4 v6
-	WORD $0x4fc71082 // fmla.element v2 v4 v7
-	WORD $0x4fc81083 // fmla.element v3 v4 v8
-	ADD $0x40, R8
-	ADD R1<<3, R9, R9
-	CMP R10, R8
-	BLO column471
-	ADD R0<<3, R7, R20
-	FMOVQ F0, 0(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end469
-	ADD R0<<3, R7, R20
-	FMOVQ F1, 0(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end469
-	ADD R0<<3, R7, R20
-	FMOVQ F2, 0(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end469
-	ADD R0<<3, R7, R20
-	FMOVQ F3, 0(R20)
-	ADD R1, R0
-	CMP R2, R0
-	BGE end469
-	ADD R6, R3
-	B tile467
-
-end469:
-	B end429
-
-narrow466:
-	CMP $0x01, R1
-	BNE narrow472
-	MOVD out_len+8(FP), R2
-	MOVD tiles_base+24(FP), R3
-	MOVD cols+72(FP), R6
-	LSL $6, R6, R6
-	CMP R2, R0
-	BGE end475
-
-tile473:
-	MOVD out_base+0(FP), R7
-	WORD $0x6e201c00 // eor v0 v0 v0
-	WORD $0x6e211c21 // eor v1 v1 v1
-	WORD $0x6e221c42 // eor v2 v2 v2
-	WORD $0x6e231c63 // eor v3 v3 v3
-	MOVD x_base+48(FP), R9
-	ADD $0, R3, R8
-	ADD R6<<0, R8, R10
-
 column476:
-	FMOVD 0(R9), F4
+	FMOVQ 0(R9), F4
 	FLDPD 0(R8), (F5, F6)
 	FLDPD 16(R8), (F7, F8)
 	WORD $0x4fc51080 // fmla.element v0 v4 v5
@@ -12317,35 +12493,52 @@ column476:
 	CMP R10, R8
 	BLO column476
 	ADD R0<<3, R7, R20
-	FMOVD F0, 0(R20)
+	FMOVQ F0, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end475
+	BGE end474
 	ADD R0<<3, R7, R20
-	FMOVD F1, 0(R20)
+	FMOVQ F1, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end475
+	BGE end474
 	ADD R0<<3, R7, R20
-	FMOVD F2, 0(R20)
+	FMOVQ F2, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end475
+	BGE end474
 	ADD R0<<3, R7, R20
-	FMOVD F3, 0(R20)
+	FMOVQ F3, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end475
+	BGE end474
+	ADD R6, R3
+	B tile472
+
+end474:
+	B end434
+
+narrow471:
+	CMP $0x01, R1
+	BNE narrow477
+	MOVD out_len+8(FP), R2
+	MOVD tiles_base+24(FP), R3
+	MOVD cols+72(FP), R6
+	LSL $6, R6, R6
+	CMP R2, R0
+	BGE end480
+
+tile478:
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
 	WORD $0x6e231c63 // eor v3 v3 v3
 	MOVD x_base+48(FP), R9
-	ADD $32, R3, R8
+	ADD $0, R3, R8
 	ADD R6<<0, R8, R10
 
-column477:
+column481:
 	FMOVD 0(R9), F4
 	FLDPD 0(R8), (F5, F6)
 	FLDPD 16(R8), (F7, F8)
@@ -12356,36 +12549,77 @@ column477:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column477
+	BLO column481
 	ADD R0<<3, R7, R20
 	FMOVD F0, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end475
+	BGE end480
 	ADD R0<<3, R7, R20
 	FMOVD F1, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end475
+	BGE end480
 	ADD R0<<3, R7, R20
 	FMOVD F2, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end475
+	BGE end480
 	ADD R0<<3, R7, R20
 	FMOVD F3, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end475
+	BGE end480
+	MOVD out_base+0(FP), R7
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	MOVD x_base+48(FP), R9
+	ADD $32, R3, R8
+	ADD R6<<0, R8, R10
+
+column482:
+	FMOVD 0(R9), F4
+	FLDPD 0(R8), (F5, F6)
+	FLDPD 16(R8), (F7, F8)
+	WORD $0x4fc51080 // fmla.element v0 v4 v5
+	WORD $0x4fc61081 // fmla.element v1 v4 v6
+	WORD $0x4fc71082 // fmla.element v2 v4 v7
+	WORD $0x4fc81083 // fmla.element v3 v4 v8
+	ADD $0x40, R8
+	ADD R1<<3, R9, R9
+	CMP R10, R8
+	BLO column482
+	ADD R0<<3, R7, R20
+	FMOVD F0, 0(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end480
+	ADD R0<<3, R7, R20
+	FMOVD F1, 0(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end480
+	ADD R0<<3, R7, R20
+	FMOVD F2, 0(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end480
+	ADD R0<<3, R7, R20
+	FMOVD F3, 0(R20)
+	ADD R1, R0
+	CMP R2, R0
+	BGE end480
 	ADD R6, R3
-	B tile473
+	B tile478
 
-end475:
-	B end429
+end480:
+	B end434
 
-narrow472:
-end429:
-other428:
+narrow477:
+end434:
+other433:
 	RET
 
 // func stripProduct(out []float64, tiles []float64, x []float64, cols int, stride int)
@@ -12394,16 +12628,16 @@ TEXT ·stripProduct(SB), NOSPLIT, $0-88
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other478
+	BNE other483
 	MOVD out_len+8(FP), R1
 	MOVD tiles_base+24(FP), R2
 	MOVD cols+72(FP), R3
 	LSL $6, R3, R3
 	MOVD stride+80(FP), R6
 	ADD $-32, R1, R7
-	B test480
+	B test485
 
-loop479:
+loop484:
 	MOVD x_base+48(FP), R8
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -12431,7 +12665,7 @@ loop479:
 	ADD R3, R2
 	EOR R9, R9
 
-column481:
+column486:
 	ADD $0, R8, R21
 	VLD1R (R21), [V16.D2]
 	ADD R9<<0, R10, R20
@@ -12465,7 +12699,7 @@ column481:
 	ADD R6<<3, R8, R8
 	ADD $0x40, R9
 	CMP R3, R9
-	BLT column481
+	BLT column486
 	MOVD out_base+0(FP), R8
 	ADD R0<<3, R8, R20
 	FSTPQ (F0, F1), 0(R20)
@@ -12478,13 +12712,13 @@ column481:
 	FSTPQ (F14, F15), 224(R20)
 	ADD $0x00000020, R0
 
-test480:
+test485:
 	CMP R7, R0
-	BLE loop479
+	BLE loop484
 	ADD $-16, R1, R7
-	B test483
+	B test488
 
-loop482:
+loop487:
 	MOVD x_base+48(FP), R8
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -12500,7 +12734,7 @@ loop482:
 	ADD R3, R2
 	EOR R9, R9
 
-column484:
+column489:
 	ADD $0, R8, R21
 	VLD1R (R21), [V8.D2]
 	ADD R9<<0, R10, R20
@@ -12520,7 +12754,7 @@ column484:
 	ADD R6<<3, R8, R8
 	ADD $0x40, R9
 	CMP R3, R9
-	BLT column484
+	BLT column489
 	MOVD out_base+0(FP), R8
 	ADD R0<<3, R8, R20
 	FSTPQ (F0, F1), 0(R20)
@@ -12529,13 +12763,13 @@ column484:
 	FSTPQ (F6, F7), 96(R20)
 	ADD $0x00000010, R0
 
-test483:
+test488:
 	CMP R7, R0
-	BLE loop482
+	BLE loop487
 	ADD $-8, R1, R1
-	B test486
+	B test491
 
-loop485:
+loop490:
 	MOVD x_base+48(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -12545,7 +12779,7 @@ loop485:
 	ADD R3, R2
 	EOR R8, R8
 
-column487:
+column492:
 	ADD $0, R7, R21
 	VLD1R (R21), [V4.D2]
 	ADD R8<<0, R9, R20
@@ -12558,18 +12792,18 @@ column487:
 	ADD R6<<3, R7, R7
 	ADD $0x40, R8
 	CMP R3, R8
-	BLT column487
+	BLT column492
 	MOVD out_base+0(FP), R7
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test486:
+test491:
 	CMP R1, R0
-	BLE loop485
+	BLE loop490
 
-other478:
+other483:
 	RET
 
 // func backProductRows(out []float64, tiles []float64, x []float64)
@@ -12578,16 +12812,16 @@ TEXT ·backProductRows(SB), NOSPLIT, $0-72
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other488
+	BNE other493
 	MOVD out_len+8(FP), R1
 	LSL $3, R1, R2
 	MOVD x_len+56(FP), R3
 	MOVD x_base+48(FP), R6
 	ADD R3<<3, R6, R3
 	ADD $-40, R1, R6
-	B test490
+	B test495
 
-loop489:
+loop494:
 	MOVD tiles_base+24(FP), R7
 	MOVD x_base+48(FP), R8
 	WORD $0x6e201c00 // eor v0 v0 v0
@@ -12612,7 +12846,7 @@ loop489:
 	WORD $0x6e331e73 // eor v19 v19 v19
 	ADD R0<<3, R7, R7
 
-tile491:
+tile496:
 	FLDPQ 0(R8), (F20, F21)
 	FLDPQ 32(R8), (F22, F23)
 	FMOVD 0(R7), F24
@@ -12832,7 +13066,7 @@ tile491:
 	ADD R2, R7
 	ADD $0x00000200, R8
 	CMP R3, R8
-	BLO tile491
+	BLO tile496
 	MOVD out_base+0(FP), R7
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
@@ -12847,13 +13081,13 @@ tile491:
 	FSTPQ (F18, F19), 288(R20)
 	ADD $0x00000028, R0
 
-test490:
+test495:
 	CMP R6, R0
-	BLE loop489
+	BLE loop494
 	ADD $-8, R1, R1
-	B test493
+	B test498
 
-loop492:
+loop497:
 	MOVD tiles_base+24(FP), R6
 	MOVD x_base+48(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
@@ -12862,7 +13096,7 @@ loop492:
 	WORD $0x6e231c63 // eor v3 v3 v3
 	ADD R0<<3, R6, R6
 
-tile494:
+tile499:
 	FLDPQ 0(R7), (F4, F5)
 	FLDPQ 32(R7), (F6, F7)
 	FMOVD 0(R6), F8
@@ -12922,18 +13156,18 @@ tile494:
 	ADD R2, R6
 	ADD $0x00000200, R7
 	CMP R3, R7
-	BLO tile494
+	BLO tile499
 	MOVD out_base+0(FP), R6
 	ADD R0<<3, R6, R20
 	FSTPQ (F0, F1), 0(R20)
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test493:
+test498:
 	CMP R1, R0
-	BLE loop492
+	BLE loop497
 
-other488:
+other493:
 	RET
 
 // func residualsRows(out []float64, y []float64)
@@ -12942,14 +13176,14 @@ TEXT ·residualsRows(SB), NOSPLIT, $0-48
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other495
+	BNE other500
 	MOVD out_base+0(FP), R1
 	MOVD y_base+24(FP), R2
 	MOVD out_len+8(FP), R3
 	ADD $-8, R3, R3
-	B test497
+	B test502
 
-loop496:
+loop501:
 	ADD R0<<3, R1, R20
 	FLDPQ 0(R20), (F0, F1)
 	FLDPQ 32(R20), (F2, F3)
@@ -12968,11 +13202,11 @@ loop496:
 	FSTPQ (F8, F4), 32(R20)
 	ADD $0x00000008, R0
 
-test497:
+test502:
 	CMP R3, R0
-	BLE loop496
+	BLE loop501
 
-other495:
+other500:
 	RET
 
 // func slopesRows(out []float64, y []float64)
@@ -12981,14 +13215,14 @@ TEXT ·slopesRows(SB), NOSPLIT, $0-48
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other498
+	BNE other503
 	MOVD out_base+0(FP), R1
 	MOVD y_base+24(FP), R2
 	MOVD out_len+8(FP), R3
 	ADD $-8, R3, R3
-	B test500
+	B test505
 
-loop499:
+loop504:
 	ADD R0<<3, R1, R20
 	FLDPQ 0(R20), (F0, F1)
 	FLDPQ 32(R20), (F2, F3)
@@ -13011,11 +13245,11 @@ loop499:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test500:
+test505:
 	CMP R3, R0
-	BLE loop499
+	BLE loop504
 
-other498:
+other503:
 	RET
 
 // func sparseDotsRows(perRow []float64, perColumn []float64, rows []int32, start []int, column []int32, entries []float64, width int)
@@ -13024,7 +13258,7 @@ TEXT ·sparseDotsRows(SB), NOSPLIT, $0-152
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other501
+	BNE other506
 	MOVD perColumn_base+24(FP), R1
 	MOVD rows_base+48(FP), R2
 	MOVD column_base+96(FP), R3
@@ -13034,13 +13268,13 @@ TEXT ·sparseDotsRows(SB), NOSPLIT, $0-152
 	SUB $1, R7
 	MOVD entries_len+128(FP), R8
 	CMP $0x00, R8
-	BEQ ones502
+	BEQ ones507
 	MOVD perRow_base+0(FP), R8
 	MOVD rows_len+56(FP), R9
 	ADD $-1, R9, R9
-	B test505
+	B test510
 
-loop504:
+loop509:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
@@ -13048,14 +13282,14 @@ loop504:
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R7, R11
-	BHS none506
+	BHS none511
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R10
 	MOVD 8(R20), R11
-	B test508
+	B test513
 
-loop507:
+loop512:
 	ADD R10<<2, R3, R20
 	MOVWU 0(R20), R12
 	LSL $3, R12
@@ -13122,13 +13356,13 @@ loop507:
 	WORD $0x4e67d463 // fadd v3 v3 v7
 	ADD $0x04, R10
 
-test508:
+test513:
 	ADD $4, R10, R12
 	CMP R11, R12
-	BLE loop507
-	B test510
+	BLE loop512
+	B test515
 
-loop509:
+loop514:
 	ADD R10<<2, R3, R20
 	MOVWU 0(R20), R12
 	LSL $3, R12
@@ -13147,29 +13381,29 @@ loop509:
 	WORD $0x4e67d463 // fadd v3 v3 v7
 	ADD $0x01, R10
 
-test510:
+test515:
 	ADD $1, R10, R12
 	CMP R11, R12
-	BLE loop509
+	BLE loop514
 
-none506:
+none511:
 	FSTPQ (F0, F1), 0(R8)
 	FSTPQ (F2, F3), 32(R8)
 	ADD $0x40, R8
 	ADD $0x00000001, R0
 
-test505:
+test510:
 	CMP R9, R0
-	BLE loop504
-	B end503
+	BLE loop509
+	B end508
 
-ones502:
+ones507:
 	MOVD perRow_base+0(FP), R6
 	MOVD rows_len+56(FP), R8
 	ADD $-1, R8, R8
-	B test512
+	B test517
 
-loop511:
+loop516:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
@@ -13177,14 +13411,14 @@ loop511:
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R10
 	CMP R7, R10
-	BHS none513
+	BHS none518
 	MOVD start_base+72(FP), R11
 	ADD R10<<3, R11, R20
 	MOVD 0(R20), R9
 	MOVD 8(R20), R10
-	B test515
+	B test520
 
-loop514:
+loop519:
 	ADD R9<<2, R3, R20
 	MOVWU 0(R20), R11
 	LSL $3, R11
@@ -13224,13 +13458,13 @@ loop514:
 	WORD $0x4e67d463 // fadd v3 v3 v7
 	ADD $0x04, R9
 
-test515:
+test520:
 	ADD $4, R9, R11
 	CMP R10, R11
-	BLE loop514
-	B test517
+	BLE loop519
+	B test522
 
-loop516:
+loop521:
 	ADD R9<<2, R3, R20
 	MOVWU 0(R20), R11
 	LSL $3, R11
@@ -13243,23 +13477,23 @@ loop516:
 	WORD $0x4e67d463 // fadd v3 v3 v7
 	ADD $0x01, R9
 
-test517:
+test522:
 	ADD $1, R9, R11
 	CMP R10, R11
-	BLE loop516
+	BLE loop521
 
-none513:
+none518:
 	FSTPQ (F0, F1), 0(R6)
 	FSTPQ (F2, F3), 32(R6)
 	ADD $0x40, R6
 	ADD $0x00000001, R0
 
-test512:
+test517:
 	CMP R8, R0
-	BLE loop511
+	BLE loop516
 
-end503:
-other501:
+end508:
+other506:
 	RET
 
 // func sparseAddsRows(perRow []float64, perColumn []float64, rows []int32, start []int, column []int32, entries []float64, width int)
@@ -13268,7 +13502,7 @@ TEXT ·sparseAddsRows(SB), NOSPLIT, $0-152
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other518
+	BNE other523
 	MOVD perColumn_base+24(FP), R1
 	MOVD rows_base+48(FP), R2
 	MOVD column_base+96(FP), R3
@@ -13278,26 +13512,26 @@ TEXT ·sparseAddsRows(SB), NOSPLIT, $0-152
 	SUB $1, R7
 	MOVD entries_len+128(FP), R8
 	CMP $0x00, R8
-	BEQ ones519
+	BEQ ones524
 	MOVD perRow_base+0(FP), R8
 	MOVD rows_len+56(FP), R9
 	ADD $-1, R9, R9
-	B test522
+	B test527
 
-loop521:
+loop526:
 	FLDPQ 0(R8), (F0, F1)
 	FLDPQ 32(R8), (F2, F3)
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R7, R11
-	BHS none523
+	BHS none528
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R10
 	MOVD 8(R20), R11
-	B test525
+	B test530
 
-loop524:
+loop529:
 	ADD R10<<2, R3, R20
 	MOVWU 0(R20), R12
 	LSL $3, R12
@@ -13372,13 +13606,13 @@ loop524:
 	FSTPQ (F6, F7), 32(R20)
 	ADD $0x04, R10
 
-test525:
+test530:
 	ADD $4, R10, R12
 	CMP R11, R12
-	BLE loop524
-	B test527
+	BLE loop529
+	B test532
 
-loop526:
+loop531:
 	ADD R10<<2, R3, R20
 	MOVWU 0(R20), R12
 	LSL $3, R12
@@ -13399,40 +13633,40 @@ loop526:
 	FSTPQ (F6, F7), 32(R20)
 	ADD $0x01, R10
 
-test527:
+test532:
 	ADD $1, R10, R12
 	CMP R11, R12
-	BLE loop526
+	BLE loop531
 
-none523:
+none528:
 	ADD $0x40, R8
 	ADD $0x00000001, R0
 
-test522:
+test527:
 	CMP R9, R0
-	BLE loop521
-	B end520
+	BLE loop526
+	B end525
 
-ones519:
+ones524:
 	MOVD perRow_base+0(FP), R6
 	MOVD rows_len+56(FP), R8
 	ADD $-1, R8, R8
-	B test529
+	B test534
 
-loop528:
+loop533:
 	FLDPQ 0(R6), (F0, F1)
 	FLDPQ 32(R6), (F2, F3)
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R10
 	CMP R7, R10
-	BHS none530
+	BHS none535
 	MOVD start_base+72(FP), R11
 	ADD R10<<3, R11, R20
 	MOVD 0(R20), R9
 	MOVD 8(R20), R10
-	B test532
+	B test537
 
-loop531:
+loop536:
 	ADD R9<<2, R3, R20
 	MOVWU 0(R20), R11
 	LSL $3, R11
@@ -13480,13 +13714,13 @@ loop531:
 	FSTPQ (F6, F7), 32(R20)
 	ADD $0x04, R9
 
-test532:
+test537:
 	ADD $4, R9, R11
 	CMP R10, R11
-	BLE loop531
-	B test534
+	BLE loop536
+	B test539
 
-loop533:
+loop538:
 	ADD R9<<2, R3, R20
 	MOVWU 0(R20), R11
 	LSL $3, R11
@@ -13501,21 +13735,21 @@ loop533:
 	FSTPQ (F6, F7), 32(R20)
 	ADD $0x01, R9
 
-test534:
+test539:
 	ADD $1, R9, R11
 	CMP R10, R11
-	BLE loop533
+	BLE loop538
 
-none530:
+none535:
 	ADD $0x40, R6
 	ADD $0x00000001, R0
 
-test529:
+test534:
 	CMP R8, R0
-	BLE loop528
+	BLE loop533
 
-end520:
-other518:
+end525:
+other523:
 	RET
 
 // func sparseDots(perRow []float64, perColumn []float64, rows []int32, start []int, column []int32, entries []float64, width int)
@@ -13524,7 +13758,7 @@ TEXT ·sparseDots(SB), NOSPLIT, $8-152
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other535
+	BNE other540
 	MOVD perColumn_base+24(FP), R1
 	MOVD rows_base+48(FP), R2
 	MOVD column_base+96(FP), R3
@@ -13534,23 +13768,23 @@ TEXT ·sparseDots(SB), NOSPLIT, $8-152
 	SUB $1, R8
 	MOVD entries_len+128(FP), R9
 	CMP $0x00, R9
-	BEQ ones536
+	BEQ ones541
 	MOVD perRow_base+0(FP), R9
 	CMP $0x08, R7
-	BNE narrow538
+	BNE narrow543
 	MOVD rows_len+56(FP), R10
 	ADD $-1, R10, R10
-	B test541
+	B test546
 
-loop540:
+loop545:
 	ADD $8, R0, R11
 	MOVD rows_len+56(FP), R12
 	CMP R12, R11
-	BGE none542
+	BGE none547
 	ADD R11<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R8, R11
-	BHS none542
+	BHS none547
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R11
@@ -13563,19 +13797,19 @@ loop540:
 	PRFM 128(R20), PLDL1KEEP
 	PRFM 192(R20), PLDL1KEEP
 
-none542:
+none547:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R12
 	CMP R8, R12
-	BHS none543
+	BHS none548
 	MOVD start_base+72(FP), R13
 	ADD R12<<3, R13, R20
 	MOVD 0(R20), R11
 	MOVD 8(R20), R12
-	B test545
+	B test550
 
-loop544:
+loop549:
 	ADD R11<<2, R3, R20
 	MOVWU 0(R20), R13
 	LSL $3, R13
@@ -13611,13 +13845,13 @@ loop544:
 	WORD $0x1e612800 // fadd.scalar v0 v0 v1
 	ADD $0x04, R11
 
-test545:
+test550:
 	ADD $4, R11, R13
 	CMP R12, R13
-	BLE loop544
-	B test547
+	BLE loop549
+	B test552
 
-loop546:
+loop551:
 	ADD R11<<2, R3, R20
 	MOVWU 0(R20), R13
 	LSL $3, R13
@@ -13629,12 +13863,12 @@ loop546:
 	WORD $0x1e612800 // fadd.scalar v0 v0 v1
 	ADD $0x01, R11
 
-test547:
+test552:
 	ADD $1, R11, R13
 	CMP R12, R13
-	BLE loop546
+	BLE loop551
 
-none543:
+none548:
 	ADD R0<<3, R9, R20
 	FMOVD F0, 0(R20)
 	MOVD perColumn_base+24(FP), R11
@@ -13644,25 +13878,25 @@ none543:
 	CSEL EQ, R11, R1, R1
 	ADD $0x00000001, R0
 
-test541:
+test546:
 	CMP R10, R0
-	BLE loop540
-	B end539
+	BLE loop545
+	B end544
 
-narrow538:
+narrow543:
 	MOVD rows_len+56(FP), R10
 	ADD $-1, R10, R10
-	B test549
+	B test554
 
-loop548:
+loop553:
 	ADD $8, R0, R11
 	MOVD rows_len+56(FP), R12
 	CMP R12, R11
-	BGE none550
+	BGE none555
 	ADD R11<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R8, R11
-	BHS none550
+	BHS none555
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R11
@@ -13675,19 +13909,19 @@ loop548:
 	PRFM 128(R20), PLDL1KEEP
 	PRFM 192(R20), PLDL1KEEP
 
-none550:
+none555:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R12
 	CMP R8, R12
-	BHS none551
+	BHS none556
 	MOVD start_base+72(FP), R13
 	ADD R12<<3, R13, R20
 	MOVD 0(R20), R11
 	MOVD 8(R20), R12
-	B test553
+	B test558
 
-loop552:
+loop557:
 	ADD R11<<2, R3, R20
 	MOVW 0(R20), R13
 	MUL R7, R13
@@ -13723,13 +13957,13 @@ loop552:
 	WORD $0x1e612800 // fadd.scalar v0 v0 v1
 	ADD $0x04, R11
 
-test553:
+test558:
 	ADD $4, R11, R13
 	CMP R12, R13
-	BLE loop552
-	B test555
+	BLE loop557
+	B test560
 
-loop554:
+loop559:
 	ADD R11<<2, R3, R20
 	MOVW 0(R20), R13
 	MUL R7, R13
@@ -13741,12 +13975,12 @@ loop554:
 	WORD $0x1e612800 // fadd.scalar v0 v0 v1
 	ADD $0x01, R11
 
-test555:
+test560:
 	ADD $1, R11, R13
 	CMP R12, R13
-	BLE loop554
+	BLE loop559
 
-none551:
+none556:
 	ADD R0<<3, R9, R20
 	FMOVD F0, 0(R20)
 	MOVD perColumn_base+24(FP), R11
@@ -13756,30 +13990,30 @@ none551:
 	CSEL EQ, R11, R1, R1
 	ADD $0x00000001, R0
 
-test549:
+test554:
 	CMP R10, R0
-	BLE loop548
+	BLE loop553
 
-end539:
-	B end537
+end544:
+	B end542
 
-ones536:
+ones541:
 	MOVD perRow_base+0(FP), R6
 	CMP $0x08, R7
-	BNE narrow556
+	BNE narrow561
 	MOVD rows_len+56(FP), R9
 	ADD $-1, R9, R9
-	B test559
+	B test564
 
-loop558:
+loop563:
 	ADD $8, R0, R10
 	MOVD rows_len+56(FP), R11
 	CMP R11, R10
-	BGE none560
+	BGE none565
 	ADD R10<<2, R2, R20
 	MOVW 0(R20), R10
 	CMP R8, R10
-	BHS none560
+	BHS none565
 	MOVD start_base+72(FP), R11
 	ADD R10<<3, R11, R20
 	MOVD 0(R20), R10
@@ -13787,19 +14021,19 @@ loop558:
 	PRFM 0(R20), PLDL1KEEP
 	PRFM 64(R20), PLDL1KEEP
 
-none560:
+none565:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R8, R11
-	BHS none561
+	BHS none566
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R10
 	MOVD 8(R20), R11
-	B test563
+	B test568
 
-loop562:
+loop567:
 	ADD R10<<2, R3, R20
 	MOVWU 0(R20), R12
 	LSL $3, R12
@@ -13823,13 +14057,13 @@ loop562:
 	WORD $0x1e7e2800 // fadd.scalar v0 v0 v30
 	ADD $0x04, R10
 
-test563:
+test568:
 	ADD $4, R10, R12
 	CMP R11, R12
-	BLE loop562
-	B test565
+	BLE loop567
+	B test570
 
-loop564:
+loop569:
 	ADD R10<<2, R3, R20
 	MOVWU 0(R20), R12
 	LSL $3, R12
@@ -13838,12 +14072,12 @@ loop564:
 	WORD $0x1e7e2800 // fadd.scalar v0 v0 v30
 	ADD $0x01, R10
 
-test565:
+test570:
 	ADD $1, R10, R12
 	CMP R11, R12
-	BLE loop564
+	BLE loop569
 
-none561:
+none566:
 	ADD R0<<3, R6, R20
 	FMOVD F0, 0(R20)
 	MOVD perColumn_base+24(FP), R10
@@ -13853,25 +14087,25 @@ none561:
 	CSEL EQ, R10, R1, R1
 	ADD $0x00000001, R0
 
-test559:
+test564:
 	CMP R9, R0
-	BLE loop558
-	B end557
+	BLE loop563
+	B end562
 
-narrow556:
+narrow561:
 	MOVD rows_len+56(FP), R9
 	ADD $-1, R9, R9
-	B test567
+	B test572
 
-loop566:
+loop571:
 	ADD $8, R0, R10
 	MOVD rows_len+56(FP), R11
 	CMP R11, R10
-	BGE none568
+	BGE none573
 	ADD R10<<2, R2, R20
 	MOVW 0(R20), R10
 	CMP R8, R10
-	BHS none568
+	BHS none573
 	MOVD start_base+72(FP), R11
 	ADD R10<<3, R11, R20
 	MOVD 0(R20), R10
@@ -13879,19 +14113,19 @@ loop566:
 	PRFM 0(R20), PLDL1KEEP
 	PRFM 64(R20), PLDL1KEEP
 
-none568:
+none573:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R8, R11
-	BHS none569
+	BHS none574
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R10
 	MOVD 8(R20), R11
-	B test571
+	B test576
 
-loop570:
+loop575:
 	ADD R10<<2, R3, R20
 	MOVW 0(R20), R12
 	MUL R7, R12
@@ -13915,13 +14149,13 @@ loop570:
 	WORD $0x1e7e2800 // fadd.scalar v0 v0 v30
 	ADD $0x04, R10
 
-test571:
+test576:
 	ADD $4, R10, R12
 	CMP R11, R12
-	BLE loop570
-	B test573
+	BLE loop575
+	B test578
 
-loop572:
+loop577:
 	ADD R10<<2, R3, R20
 	MOVW 0(R20), R12
 	MUL R7, R12
@@ -13930,12 +14164,12 @@ loop572:
 	WORD $0x1e7e2800 // fadd.scalar v0 v0 v30
 	ADD $0x01, R10
 
-test573:
+test578:
 	ADD $1, R10, R12
 	CMP R11, R12
-	BLE loop572
+	BLE loop577
 
-none569:
+none574:
 	ADD R0<<3, R6, R20
 	FMOVD F0, 0(R20)
 	MOVD perColumn_base+24(FP), R10
@@ -13945,13 +14179,13 @@ none569:
 	CSEL EQ, R10, R1, R1
 	ADD $0x00000001, R0
 
-test567:
+test572:
 	CMP R9, R0
-	BLE loop566
+	BLE loop571
 
-end557:
-end537:
-other535:
+end562:
+end542:
+other540:
 	RET
 
 // func sparseAdds(perRow []float64, perColumn []float64, rows []int32, start []int, column []int32, entries []float64, width int)
@@ -13960,7 +14194,7 @@ TEXT ·sparseAdds(SB), NOSPLIT, $8-152
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other574
+	BNE other579
 	MOVD perColumn_base+24(FP), R1
 	MOVD rows_base+48(FP), R2
 	MOVD column_base+96(FP), R3
@@ -13970,23 +14204,23 @@ TEXT ·sparseAdds(SB), NOSPLIT, $8-152
 	SUB $1, R8
 	MOVD entries_len+128(FP), R9
 	CMP $0x00, R9
-	BEQ ones575
+	BEQ ones580
 	MOVD perRow_base+0(FP), R9
 	CMP $0x08, R7
-	BNE narrow577
+	BNE narrow582
 	MOVD rows_len+56(FP), R10
 	ADD $-1, R10, R10
-	B test580
+	B test585
 
-loop579:
+loop584:
 	ADD $8, R0, R11
 	MOVD rows_len+56(FP), R12
 	CMP R12, R11
-	BGE none581
+	BGE none586
 	ADD R11<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R8, R11
-	BHS none581
+	BHS none586
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R11
@@ -13999,20 +14233,20 @@ loop579:
 	PRFM 128(R20), PLDL1KEEP
 	PRFM 192(R20), PLDL1KEEP
 
-none581:
+none586:
 	ADD R0<<3, R9, R20
 	FMOVD 0(R20), F0
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R12
 	CMP R8, R12
-	BHS none582
+	BHS none587
 	MOVD start_base+72(FP), R13
 	ADD R12<<3, R13, R20
 	MOVD 0(R20), R11
 	MOVD 8(R20), R12
-	B test584
+	B test589
 
-loop583:
+loop588:
 	ADD R11<<2, R3, R20
 	MOVWU 0(R20), R13
 	LSL $3, R13
@@ -14056,13 +14290,13 @@ loop583:
 	FMOVD F4, 0(R20)
 	ADD $0x04, R11
 
-test584:
+test589:
 	ADD $4, R11, R13
 	CMP R12, R13
-	BLE loop583
-	B test586
+	BLE loop588
+	B test591
 
-loop585:
+loop590:
 	ADD R11<<2, R3, R20
 	MOVWU 0(R20), R13
 	LSL $3, R13
@@ -14075,12 +14309,12 @@ loop585:
 	FMOVD F1, 0(R20)
 	ADD $0x01, R11
 
-test586:
+test591:
 	ADD $1, R11, R13
 	CMP R12, R13
-	BLE loop585
+	BLE loop590
 
-none582:
+none587:
 	MOVD perColumn_base+24(FP), R11
 	ADD $0x08, R1
 	ADD R7<<3, R11, R12
@@ -14088,25 +14322,25 @@ none582:
 	CSEL EQ, R11, R1, R1
 	ADD $0x00000001, R0
 
-test580:
+test585:
 	CMP R10, R0
-	BLE loop579
-	B end578
+	BLE loop584
+	B end583
 
-narrow577:
+narrow582:
 	MOVD rows_len+56(FP), R10
 	ADD $-1, R10, R10
-	B test588
+	B test593
 
-loop587:
+loop592:
 	ADD $8, R0, R11
 	MOVD rows_len+56(FP), R12
 	CMP R12, R11
-	BGE none589
+	BGE none594
 	ADD R11<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R8, R11
-	BHS none589
+	BHS none594
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R11
@@ -14119,20 +14353,20 @@ loop587:
 	PRFM 128(R20), PLDL1KEEP
 	PRFM 192(R20), PLDL1KEEP
 
-none589:
+none594:
 	ADD R0<<3, R9, R20
 	FMOVD 0(R20), F0
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R12
 	CMP R8, R12
-	BHS none590
+	BHS none595
 	MOVD start_base+72(FP), R13
 	ADD R12<<3, R13, R20
 	MOVD 0(R20), R11
 	MOVD 8(R20), R12
-	B test592
+	B test597
 
-loop591:
+loop596:
 	ADD R11<<2, R3, R20
 	MOVW 0(R20), R13
 	MUL R7, R13
@@ -14176,13 +14410,13 @@ loop591:
 	FMOVD F4, 0(R20)
 	ADD $0x04, R11
 
-test592:
+test597:
 	ADD $4, R11, R13
 	CMP R12, R13
-	BLE loop591
-	B test594
+	BLE loop596
+	B test599
 
-loop593:
+loop598:
 	ADD R11<<2, R3, R20
 	MOVW 0(R20), R13
 	MUL R7, R13
@@ -14195,12 +14429,12 @@ loop593:
 	FMOVD F1, 0(R20)
 	ADD $0x01, R11
 
-test594:
+test599:
 	ADD $1, R11, R13
 	CMP R12, R13
-	BLE loop593
+	BLE loop598
 
-none590:
+none595:
 	MOVD perColumn_base+24(FP), R11
 	ADD $0x08, R1
 	ADD R7<<3, R11, R12
@@ -14208,30 +14442,30 @@ none590:
 	CSEL EQ, R11, R1, R1
 	ADD $0x00000001, R0
 
-test588:
+test593:
 	CMP R10, R0
-	BLE loop587
+	BLE loop592
 
-end578:
-	B end576
+end583:
+	B end581
 
-ones575:
+ones580:
 	MOVD perRow_base+0(FP), R6
 	CMP $0x08, R7
-	BNE narrow595
+	BNE narrow600
 	MOVD rows_len+56(FP), R9
 	ADD $-1, R9, R9
-	B test598
+	B test603
 
-loop597:
+loop602:
 	ADD $8, R0, R10
 	MOVD rows_len+56(FP), R11
 	CMP R11, R10
-	BGE none599
+	BGE none604
 	ADD R10<<2, R2, R20
 	MOVW 0(R20), R10
 	CMP R8, R10
-	BHS none599
+	BHS none604
 	MOVD start_base+72(FP), R11
 	ADD R10<<3, R11, R20
 	MOVD 0(R20), R10
@@ -14239,20 +14473,20 @@ loop597:
 	PRFM 0(R20), PLDL1KEEP
 	PRFM 64(R20), PLDL1KEEP
 
-none599:
+none604:
 	ADD R0<<3, R6, R20
 	FMOVD 0(R20), F0
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R8, R11
-	BHS none600
+	BHS none605
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R10
 	MOVD 8(R20), R11
-	B test602
+	B test607
 
-loop601:
+loop606:
 	ADD R10<<2, R3, R20
 	MOVWU 0(R20), R12
 	LSL $3, R12
@@ -14284,13 +14518,13 @@ loop601:
 	FMOVD F4, 0(R20)
 	ADD $0x04, R10
 
-test602:
+test607:
 	ADD $4, R10, R12
 	CMP R11, R12
-	BLE loop601
-	B test604
+	BLE loop606
+	B test609
 
-loop603:
+loop608:
 	ADD R10<<2, R3, R20
 	MOVWU 0(R20), R12
 	LSL $3, R12
@@ -14300,12 +14534,12 @@ loop603:
 	FMOVD F1, 0(R20)
 	ADD $0x01, R10
 
-test604:
+test609:
 	ADD $1, R10, R12
 	CMP R11, R12
-	BLE loop603
+	BLE loop608
 
-none600:
+none605:
 	MOVD perColumn_base+24(FP), R10
 	ADD $0x08, R1
 	ADD R7<<3, R10, R11
@@ -14313,25 +14547,25 @@ none600:
 	CSEL EQ, R10, R1, R1
 	ADD $0x00000001, R0
 
-test598:
+test603:
 	CMP R9, R0
-	BLE loop597
-	B end596
+	BLE loop602
+	B end601
 
-narrow595:
+narrow600:
 	MOVD rows_len+56(FP), R9
 	ADD $-1, R9, R9
-	B test606
+	B test611
 
-loop605:
+loop610:
 	ADD $8, R0, R10
 	MOVD rows_len+56(FP), R11
 	CMP R11, R10
-	BGE none607
+	BGE none612
 	ADD R10<<2, R2, R20
 	MOVW 0(R20), R10
 	CMP R8, R10
-	BHS none607
+	BHS none612
 	MOVD start_base+72(FP), R11
 	ADD R10<<3, R11, R20
 	MOVD 0(R20), R10
@@ -14339,20 +14573,20 @@ loop605:
 	PRFM 0(R20), PLDL1KEEP
 	PRFM 64(R20), PLDL1KEEP
 
-none607:
+none612:
 	ADD R0<<3, R6, R20
 	FMOVD 0(R20), F0
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R8, R11
-	BHS none608
+	BHS none613
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R10
 	MOVD 8(R20), R11
-	B test610
+	B test615
 
-loop609:
+loop614:
 	ADD R10<<2, R3, R20
 	MOVW 0(R20), R12
 	MUL R7, R12
@@ -14384,13 +14618,13 @@ loop609:
 	FMOVD F4, 0(R20)
 	ADD $0x04, R10
 
-test610:
+test615:
 	ADD $4, R10, R12
 	CMP R11, R12
-	BLE loop609
-	B test612
+	BLE loop614
+	B test617
 
-loop611:
+loop616:
 	ADD R10<<2, R3, R20
 	MOVW 0(R20), R12
 	MUL R7, R12
@@ -14400,12 +14634,12 @@ loop611:
 	FMOVD F1, 0(R20)
 	ADD $0x01, R10
 
-test612:
+test617:
 	ADD $1, R10, R12
 	CMP R11, R12
-	BLE loop611
+	BLE loop616
 
-none608:
+none613:
 	MOVD perColumn_base+24(FP), R10
 	ADD $0x08, R1
 	ADD R7<<3, R10, R11
@@ -14413,13 +14647,13 @@ none608:
 	CSEL EQ, R10, R1, R1
 	ADD $0x00000001, R0
 
-test606:
+test611:
 	CMP R9, R0
-	BLE loop605
+	BLE loop610
 
-end596:
-end576:
-other574:
+end601:
+end581:
+other579:
 	RET
 
 // func denseDots(perRow []float64, perColumn []float64, entries []float64, width int)
@@ -14428,10 +14662,14 @@ TEXT ·denseDots(SB), NOSPLIT, $0-80
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other613
+	BNE other618
 	MOVD width+72(FP), R1
 	CMP $0x08, R1
-	BNE narrow615
+	BNE narrow620
+	MOVD perRow_base+0(FP), R2
+	MOVD entries_base+48(FP), R3
+
+group621:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
@@ -14448,16 +14686,15 @@ TEXT ·denseDots(SB), NOSPLIT, $0-80
 	WORD $0x6e2d1dad // eor v13 v13 v13
 	WORD $0x6e2e1dce // eor v14 v14 v14
 	WORD $0x6e2f1def // eor v15 v15 v15
-	MOVD entries_base+48(FP), R2
-	MOVD perColumn_base+24(FP), R3
-	MOVD perColumn_len+32(FP), R6
+	MOVD perColumn_base+24(FP), R6
+	MOVD perColumn_len+32(FP), R7
+	ADD R7<<3, R6, R7
 
-loop616:
-	ADD R0<<3, R3, R20
-	FLDPQ 0(R20), (F16, F17)
-	FLDPQ 32(R20), (F18, F19)
-	FLDPQ 0(R2), (F20, F21)
-	FLDPQ 32(R2), (F22, F23)
+column622:
+	FLDPQ 0(R6), (F16, F17)
+	FLDPQ 32(R6), (F18, F19)
+	FLDPQ 0(R3), (F20, F21)
+	FLDPQ 32(R3), (F22, F23)
 	WORD $0x6e74de14 // fmul v20 v16 v20
 	WORD $0x6e75de35 // fmul v21 v17 v21
 	WORD $0x6e76de56 // fmul v22 v18 v22
@@ -14466,8 +14703,8 @@ loop616:
 	WORD $0x4e75d421 // fadd v1 v1 v21
 	WORD $0x4e76d442 // fadd v2 v2 v22
 	WORD $0x4e77d463 // fadd v3 v3 v23
-	FLDPQ 64(R2), (F20, F21)
-	FLDPQ 96(R2), (F22, F23)
+	FLDPQ 64(R3), (F20, F21)
+	FLDPQ 96(R3), (F22, F23)
 	WORD $0x6e74de14 // fmul v20 v16 v20
 	WORD $0x6e75de35 // fmul v21 v17 v21
 	WORD $0x6e76de56 // fmul v22 v18 v22
@@ -14476,8 +14713,8 @@ loop616:
 	WORD $0x4e75d4a5 // fadd v5 v5 v21
 	WORD $0x4e76d4c6 // fadd v6 v6 v22
 	WORD $0x4e77d4e7 // fadd v7 v7 v23
-	FLDPQ 128(R2), (F20, F21)
-	FLDPQ 160(R2), (F22, F23)
+	FLDPQ 128(R3), (F20, F21)
+	FLDPQ 160(R3), (F22, F23)
 	WORD $0x6e74de14 // fmul v20 v16 v20
 	WORD $0x6e75de35 // fmul v21 v17 v21
 	WORD $0x6e76de56 // fmul v22 v18 v22
@@ -14486,8 +14723,8 @@ loop616:
 	WORD $0x4e75d529 // fadd v9 v9 v21
 	WORD $0x4e76d54a // fadd v10 v10 v22
 	WORD $0x4e77d56b // fadd v11 v11 v23
-	FLDPQ 192(R2), (F20, F21)
-	FLDPQ 224(R2), (F22, F23)
+	FLDPQ 192(R3), (F20, F21)
+	FLDPQ 224(R3), (F22, F23)
 	WORD $0x6e74de10 // fmul v16 v16 v20
 	WORD $0x6e75de31 // fmul v17 v17 v21
 	WORD $0x6e76de52 // fmul v18 v18 v22
@@ -14496,28 +14733,38 @@ loop616:
 	WORD $0x4e71d5ad // fadd v13 v13 v17
 	WORD $0x4e72d5ce // fadd v14 v14 v18
 	WORD $0x4e73d5ef // fadd v15 v15 v19
-	ADD $0x00000100, R2
+	ADD $0x00000100, R3
+	ADD R1<<3, R6, R6
+	CMP R7, R6
+	BLO column622
+	ADD R0<<3, R2, R20
+	FSTPQ (F0, F1), 0(R20)
+	FSTPQ (F2, F3), 32(R20)
 	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FSTPQ (F4, F5), 0(R20)
+	FSTPQ (F6, F7), 32(R20)
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FSTPQ (F8, F9), 0(R20)
+	FSTPQ (F10, F11), 32(R20)
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FSTPQ (F12, F13), 0(R20)
+	FSTPQ (F14, F15), 32(R20)
+	ADD R1, R0
+	MOVD perRow_len+8(FP), R6
 	CMP R6, R0
-	BLT loop616
-	MOVD perRow_base+0(FP), R0
-	FSTPQ (F0, F1), 0(R0)
-	FSTPQ (F2, F3), 32(R0)
-	ADD R1<<3, R0, R0
-	FSTPQ (F4, F5), 0(R0)
-	FSTPQ (F6, F7), 32(R0)
-	ADD R1<<3, R0, R0
-	FSTPQ (F8, F9), 0(R0)
-	FSTPQ (F10, F11), 32(R0)
-	ADD R1<<3, R0, R0
-	FSTPQ (F12, F13), 0(R0)
-	FSTPQ (F14, F15), 32(R0)
-	ADD R1<<3, R0, R0
-	B end614
+	BLT group621
+	B end619
 
-narrow615:
+narrow620:
 	CMP $0x07, R1
-	BNE narrow617
+	BNE narrow623
+	MOVD perRow_base+0(FP), R2
+	MOVD entries_base+48(FP), R3
+
+group624:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
@@ -14534,18 +14781,17 @@ narrow615:
 	WORD $0x6e2d1dad // eor v13 v13 v13
 	WORD $0x6e2e1dce // eor v14 v14 v14
 	WORD $0x6e2f1def // eor v15 v15 v15
-	MOVD entries_base+48(FP), R2
-	MOVD perColumn_base+24(FP), R3
-	MOVD perColumn_len+32(FP), R6
+	MOVD perColumn_base+24(FP), R6
+	MOVD perColumn_len+32(FP), R7
+	ADD R7<<3, R6, R7
 
-loop618:
-	ADD R0<<3, R3, R20
-	FLDPQ 0(R20), (F16, F17)
-	FMOVQ 32(R20), F18
-	FMOVD 48(R20), F19
-	FLDPQ 0(R2), (F20, F21)
-	FMOVQ 32(R2), F22
-	FMOVD 48(R2), F23
+column625:
+	FLDPQ 0(R6), (F16, F17)
+	FMOVQ 32(R6), F18
+	FMOVD 48(R6), F19
+	FLDPQ 0(R3), (F20, F21)
+	FMOVQ 32(R3), F22
+	FMOVD 48(R3), F23
 	WORD $0x6e74de14 // fmul v20 v16 v20
 	WORD $0x6e75de35 // fmul v21 v17 v21
 	WORD $0x6e76de56 // fmul v22 v18 v22
@@ -14554,9 +14800,9 @@ loop618:
 	WORD $0x4e75d421 // fadd v1 v1 v21
 	WORD $0x4e76d442 // fadd v2 v2 v22
 	WORD $0x4e77d463 // fadd v3 v3 v23
-	FLDPQ 64(R2), (F20, F21)
-	FMOVQ 96(R2), F22
-	FMOVD 112(R2), F23
+	FLDPQ 64(R3), (F20, F21)
+	FMOVQ 96(R3), F22
+	FMOVD 112(R3), F23
 	WORD $0x6e74de14 // fmul v20 v16 v20
 	WORD $0x6e75de35 // fmul v21 v17 v21
 	WORD $0x6e76de56 // fmul v22 v18 v22
@@ -14565,9 +14811,9 @@ loop618:
 	WORD $0x4e75d4a5 // fadd v5 v5 v21
 	WORD $0x4e76d4c6 // fadd v6 v6 v22
 	WORD $0x4e77d4e7 // fadd v7 v7 v23
-	FLDPQ 128(R2), (F20, F21)
-	FMOVQ 160(R2), F22
-	FMOVD 176(R2), F23
+	FLDPQ 128(R3), (F20, F21)
+	FMOVQ 160(R3), F22
+	FMOVD 176(R3), F23
 	WORD $0x6e74de14 // fmul v20 v16 v20
 	WORD $0x6e75de35 // fmul v21 v17 v21
 	WORD $0x6e76de56 // fmul v22 v18 v22
@@ -14576,9 +14822,9 @@ loop618:
 	WORD $0x4e75d529 // fadd v9 v9 v21
 	WORD $0x4e76d54a // fadd v10 v10 v22
 	WORD $0x4e77d56b // fadd v11 v11 v23
-	FLDPQ 192(R2), (F20, F21)
-	FMOVQ 224(R2), F22
-	FMOVD 240(R2), F23
+	FLDPQ 192(R3), (F20, F21)
+	FMOVQ 224(R3), F22
+	FMOVD 240(R3), F23
 	WORD $0x6e74de10 // fmul v16 v16 v20
 	WORD $0x6e75de31 // fmul v17 v17 v21
 	WORD $0x6e76de52 // fmul v18 v18 v22
@@ -14587,233 +14833,42 @@ loop618:
 	WORD $0x4e71d5ad // fadd v13 v13 v17
 	WORD $0x4e72d5ce // fadd v14 v14 v18
 	WORD $0x4e73d5ef // fadd v15 v15 v19
-	ADD $0x00000100, R2
+	ADD $0x00000100, R3
+	ADD R1<<3, R6, R6
+	CMP R7, R6
+	BLO column625
+	ADD R0<<3, R2, R20
+	FSTPQ (F0, F1), 0(R20)
+	FMOVQ F2, 32(R20)
+	FMOVD F3, 48(R20)
 	ADD R1, R0
-	CMP R6, R0
-	BLT loop618
-	MOVD perRow_base+0(FP), R0
-	FSTPQ (F0, F1), 0(R0)
-	FMOVQ F2, 32(R0)
-	FMOVD F3, 48(R0)
-	ADD R1<<3, R0, R0
-	FSTPQ (F4, F5), 0(R0)
-	FMOVQ F6, 32(R0)
-	FMOVD F7, 48(R0)
-	ADD R1<<3, R0, R0
-	FSTPQ (F8, F9), 0(R0)
-	FMOVQ F10, 32(R0)
-	FMOVD F11, 48(R0)
-	ADD R1<<3, R0, R0
-	FSTPQ (F12, F13), 0(R0)
-	FMOVQ F14, 32(R0)
-	FMOVD F15, 48(R0)
-	ADD R1<<3, R0, R0
-	B end614
-
-narrow617:
-	CMP $0x06, R1
-	BNE narrow619
-	WORD $0x6e201c00 // eor v0 v0 v0
-	WORD $0x6e211c21 // eor v1 v1 v1
-	WORD $0x6e221c42 // eor v2 v2 v2
-	WORD $0x6e231c63 // eor v3 v3 v3
-	WORD $0x6e241c84 // eor v4 v4 v4
-	WORD $0x6e251ca5 // eor v5 v5 v5
-	WORD $0x6e261cc6 // eor v6 v6 v6
-	WORD $0x6e271ce7 // eor v7 v7 v7
-	WORD $0x6e281d08 // eor v8 v8 v8
-	WORD $0x6e291d29 // eor v9 v9 v9
-	WORD $0x6e2a1d4a // eor v10 v10 v10
-	WORD $0x6e2b1d6b // eor v11 v11 v11
-	MOVD entries_base+48(FP), R2
-	MOVD perColumn_base+24(FP), R3
-	MOVD perColumn_len+32(FP), R6
-
-loop620:
-	ADD R0<<3, R3, R20
-	FLDPQ 0(R20), (F12, F13)
-	FMOVQ 32(R20), F14
-	FLDPQ 0(R2), (F15, F16)
-	FMOVQ 32(R2), F17
-	WORD $0x6e6fdd8f // fmul v15 v12 v15
-	WORD $0x6e70ddb0 // fmul v16 v13 v16
-	WORD $0x6e71ddd1 // fmul v17 v14 v17
-	WORD $0x4e6fd400 // fadd v0 v0 v15
-	WORD $0x4e70d421 // fadd v1 v1 v16
-	WORD $0x4e71d442 // fadd v2 v2 v17
-	FLDPQ 64(R2), (F15, F16)
-	FMOVQ 96(R2), F17
-	WORD $0x6e6fdd8f // fmul v15 v12 v15
-	WORD $0x6e70ddb0 // fmul v16 v13 v16
-	WORD $0x6e71ddd1 // fmul v17 v14 v17
-	WORD $0x4e6fd463 // fadd v3 v3 v15
-	WORD $0x4e70d484 // fadd v4 v4 v16
-	WORD $0x4e71d4a5 // fadd v5 v5 v17
-	FLDPQ 128(R2), (F15, F16)
-	FMOVQ 160(R2), F17
-	WORD $0x6e6fdd8f // fmul v15 v12 v15
-	WORD $0x6e70ddb0 // fmul v16 v13 v16
-	WORD $0x6e71ddd1 // fmul v17 v14 v17
-	WORD $0x4e6fd4c6 // fadd v6 v6 v15
-	WORD $0x4e70d4e7 // fadd v7 v7 v16
-	WORD $0x4e71d508 // fadd v8 v8 v17
-	FLDPQ 192(R2), (F15, F16)
-	FMOVQ 224(R2), F17
-	WORD $0x6e6fdd8c // fmul v12 v12 v15
-	WORD $0x6e70ddad // fmul v13 v13 v16
-	WORD $0x6e71ddce // fmul v14 v14 v17
-	WORD $0x4e6cd529 // fadd v9 v9 v12
-	WORD $0x4e6dd54a // fadd v10 v10 v13
-	WORD $0x4e6ed56b // fadd v11 v11 v14
-	ADD $0x00000100, R2
+	ADD R0<<3, R2, R20
+	FSTPQ (F4, F5), 0(R20)
+	FMOVQ F6, 32(R20)
+	FMOVD F7, 48(R20)
 	ADD R1, R0
-	CMP R6, R0
-	BLT loop620
-	MOVD perRow_base+0(FP), R0
-	FSTPQ (F0, F1), 0(R0)
-	FMOVQ F2, 32(R0)
-	ADD R1<<3, R0, R0
-	FSTPQ (F3, F4), 0(R0)
-	FMOVQ F5, 32(R0)
-	ADD R1<<3, R0, R0
-	FSTPQ (F6, F7), 0(R0)
-	FMOVQ F8, 32(R0)
-	ADD R1<<3, R0, R0
-	FSTPQ (F9, F10), 0(R0)
-	FMOVQ F11, 32(R0)
-	ADD R1<<3, R0, R0
-	B end614
-
-narrow619:
-	CMP $0x05, R1
-	BNE narrow621
-	WORD $0x6e201c00 // eor v0 v0 v0
-	WORD $0x6e211c21 // eor v1 v1 v1
-	WORD $0x6e221c42 // eor v2 v2 v2
-	WORD $0x6e231c63 // eor v3 v3 v3
-	WORD $0x6e241c84 // eor v4 v4 v4
-	WORD $0x6e251ca5 // eor v5 v5 v5
-	WORD $0x6e261cc6 // eor v6 v6 v6
-	WORD $0x6e271ce7 // eor v7 v7 v7
-	WORD $0x6e281d08 // eor v8 v8 v8
-	WORD $0x6e291d29 // eor v9 v9 v9
-	WORD $0x6e2a1d4a // eor v10 v10 v10
-	WORD $0x6e2b1d6b // eor v11 v11 v11
-	MOVD entries_base+48(FP), R2
-	MOVD perColumn_base+24(FP), R3
-	MOVD perColumn_len+32(FP), R6
-
-loop622:
-	ADD R0<<3, R3, R20
-	FLDPQ 0(R20), (F12, F13)
-	FMOVD 32(R20), F14
-	FLDPQ 0(R2), (F15, F16)
-	FMOVD 32(R2), F17
-	WORD $0x6e6fdd8f // fmul v15 v12 v15
-	WORD $0x6e70ddb0 // fmul v16 v13 v16
-	WORD $0x6e71ddd1 // fmul v17 v14 v17
-	WORD $0x4e6fd400 // fadd v0 v0 v15
-	WORD $0x4e70d421 // fadd v1 v1 v16
-	WORD $0x4e71d442 // fadd v2 v2 v17
-	FLDPQ 64(R2), (F15, F16)
-	FMOVD 96(R2), F17
-	WORD $0x6e6fdd8f // fmul v15 v12 v15
-	WORD $0x6e70ddb0 // fmul v16 v13 v16
-	WORD $0x6e71ddd1 // fmul v17 v14 v17
-	WORD $0x4e6fd463 // fadd v3 v3 v15
-	WORD $0x4e70d484 // fadd v4 v4 v16
-	WORD $0x4e71d4a5 // fadd v5 v5 v17
-	FLDPQ 128(R2), (F15, F16)
-	FMOVD 160(R2), F17
-	WORD $0x6e6fdd8f // fmul v15 v12 v15
-	WORD $0x6e70ddb0 // fmul v16 v13 v16
-	WORD $0x6e71ddd1 // fmul v17 v14 v17
-	WORD $0x4e6fd4c6 // fadd v6 v6 v15
-	WORD $0x4e70d4e7 // fadd v7 v7 v16
-	WORD $0x4e71d508 // fadd v8 v8 v17
-	FLDPQ 192(R2), (F15, F16)
-	FMOVD 224(R2), F17
-	WORD $0x6e6fdd8c // fmul v12 v12 v15
-	WORD $0x6e70ddad // fmul v13 v13 v16
-	WORD $0x6e71ddce // fmul v14 v14 v17
-	WORD $0x4e6cd529 // fadd v9 v9 v12
-	WORD $0x4e6dd54a // fadd v10 v10 v13
-	WORD $0x4e6ed56b // fadd v11 v11 v14
-	ADD $0x00000100, R2
+	ADD R0<<3, R2, R20
+	FSTPQ (F8, F9), 0(R20)
+	FMOVQ F10, 32(R20)
+	FMOVD F11, 48(R20)
 	ADD R1, R0
-	CMP R6, R0
-	BLT loop622
-	MOVD perRow_base+0(FP), R0
-	FSTPQ (F0, F1), 0(R0)
-	FMOVD F2, 32(R0)
-	ADD R1<<3, R0, R0
-	FSTPQ (F3, F4), 0(R0)
-	FMOVD F5, 32(R0)
-	ADD R1<<3, R0, R0
-	FSTPQ (F6, F7), 0(R0)
-	FMOVD F8, 32(R0)
-	ADD R1<<3, R0, R0
-	FSTPQ (F9, F10), 0(R0)
-	FMOVD F11, 32(R0)
-	ADD R1<<3, R0, R0
-	B end614
-
-narrow621:
-	CMP $0x04, R1
-	BNE narrow623
-	WORD $0x6e201c00 // eor v0 v0 v0
-	WORD $0x6e211c21 // eor v1 v1 v1
-	WORD $0x6e221c42 // eor v2 v2 v2
-	WORD $0x6e231c63 // eor v3 v3 v3
-	WORD $0x6e241c84 // eor v4 v4 v4
-	WORD $0x6e251ca5 // eor v5 v5 v5
-	WORD $0x6e261cc6 // eor v6 v6 v6
-	WORD $0x6e271ce7 // eor v7 v7 v7
-	MOVD entries_base+48(FP), R2
-	MOVD perColumn_base+24(FP), R3
-	MOVD perColumn_len+32(FP), R6
-
-loop624:
-	ADD R0<<3, R3, R20
-	FLDPQ 0(R20), (F8, F9)
-	FLDPQ 0(R2), (F10, F11)
-	WORD $0x6e6add0a // fmul v10 v8 v10
-	WORD $0x6e6bdd2b // fmul v11 v9 v11
-	WORD $0x4e6ad400 // fadd v0 v0 v10
-	WORD $0x4e6bd421 // fadd v1 v1 v11
-	FLDPQ 64(R2), (F10, F11)
-	WORD $0x6e6add0a // fmul v10 v8 v10
-	WORD $0x6e6bdd2b // fmul v11 v9 v11
-	WORD $0x4e6ad442 // fadd v2 v2 v10
-	WORD $0x4e6bd463 // fadd v3 v3 v11
-	FLDPQ 128(R2), (F10, F11)
-	WORD $0x6e6add0a // fmul v10 v8 v10
-	WORD $0x6e6bdd2b // fmul v11 v9 v11
-	WORD $0x4e6ad484 // fadd v4 v4 v10
-	WORD $0x4e6bd4a5 // fadd v5 v5 v11
-	FLDPQ 192(R2), (F10, F11)
-	WORD $0x6e6add08 // fmul v8 v8 v10
-	WORD $0x6e6bdd29 // fmul v9 v9 v11
-	WORD $0x4e68d4c6 // fadd v6 v6 v8
-	WORD $0x4e69d4e7 // fadd v7 v7 v9
-	ADD $0x00000100, R2
+	ADD R0<<3, R2, R20
+	FSTPQ (F12, F13), 0(R20)
+	FMOVQ F14, 32(R20)
+	FMOVD F15, 48(R20)
 	ADD R1, R0
+	MOVD perRow_len+8(FP), R6
 	CMP R6, R0
-	BLT loop624
-	MOVD perRow_base+0(FP), R0
-	FSTPQ (F0, F1), 0(R0)
-	ADD R1<<3, R0, R0
-	FSTPQ (F2, F3), 0(R0)
-	ADD R1<<3, R0, R0
-	FSTPQ (F4, F5), 0(R0)
-	ADD R1<<3, R0, R0
-	FSTPQ (F6, F7), 0(R0)
-	ADD R1<<3, R0, R0
-	B end614
+	BLT group624
+	B end619
 
 narrow623:
-	CMP $0x03, R1
-	BNE narrow625
+	CMP $0x06, R1
+	BNE narrow626
+	MOVD perRow_base+0(FP), R2
+	MOVD entries_base+48(FP), R3
+
+group627:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
@@ -14822,142 +14877,393 @@ narrow623:
 	WORD $0x6e251ca5 // eor v5 v5 v5
 	WORD $0x6e261cc6 // eor v6 v6 v6
 	WORD $0x6e271ce7 // eor v7 v7 v7
-	MOVD entries_base+48(FP), R2
-	MOVD perColumn_base+24(FP), R3
-	MOVD perColumn_len+32(FP), R6
+	WORD $0x6e281d08 // eor v8 v8 v8
+	WORD $0x6e291d29 // eor v9 v9 v9
+	WORD $0x6e2a1d4a // eor v10 v10 v10
+	WORD $0x6e2b1d6b // eor v11 v11 v11
+	MOVD perColumn_base+24(FP), R6
+	MOVD perColumn_len+32(FP), R7
+	ADD R7<<3, R6, R7
 
-loop626:
-	ADD R0<<3, R3, R20
-	FMOVQ 0(R20), F8
-	FMOVD 16(R20), F9
-	FMOVQ 0(R2), F10
-	FMOVD 16(R2), F11
+column628:
+	FLDPQ 0(R6), (F12, F13)
+	FMOVQ 32(R6), F14
+	FLDPQ 0(R3), (F15, F16)
+	FMOVQ 32(R3), F17
+	WORD $0x6e6fdd8f // fmul v15 v12 v15
+	WORD $0x6e70ddb0 // fmul v16 v13 v16
+	WORD $0x6e71ddd1 // fmul v17 v14 v17
+	WORD $0x4e6fd400 // fadd v0 v0 v15
+	WORD $0x4e70d421 // fadd v1 v1 v16
+	WORD $0x4e71d442 // fadd v2 v2 v17
+	FLDPQ 64(R3), (F15, F16)
+	FMOVQ 96(R3), F17
+	WORD $0x6e6fdd8f // fmul v15 v12 v15
+	WORD $0x6e70ddb0 // fmul v16 v13 v16
+	WORD $0x6e71ddd1 // fmul v17 v14 v17
+	WORD $0x4e6fd463 // fadd v3 v3 v15
+	WORD $0x4e70d484 // fadd v4 v4 v16
+	WORD $0x4e71d4a5 // fadd v5 v5 v17
+	FLDPQ 128(R3), (F15, F16)
+	FMOVQ 160(R3), F17
+	WORD $0x6e6fdd8f // fmul v15 v12 v15
+	WORD $0x6e70ddb0 // fmul v16 v13 v16
+	WORD $0x6e71ddd1 // fmul v17 v14 v17
+	WORD $0x4e6fd4c6 // fadd v6 v6 v15
+	WORD $0x4e70d4e7 // fadd v7 v7 v16
+	WORD $0x4e71d508 // fadd v8 v8 v17
+	FLDPQ 192(R3), (F15, F16)
+	FMOVQ 224(R3), F17
+	WORD $0x6e6fdd8c // fmul v12 v12 v15
+	WORD $0x6e70ddad // fmul v13 v13 v16
+	WORD $0x6e71ddce // fmul v14 v14 v17
+	WORD $0x4e6cd529 // fadd v9 v9 v12
+	WORD $0x4e6dd54a // fadd v10 v10 v13
+	WORD $0x4e6ed56b // fadd v11 v11 v14
+	ADD $0x00000100, R3
+	ADD R1<<3, R6, R6
+	CMP R7, R6
+	BLO column628
+	ADD R0<<3, R2, R20
+	FSTPQ (F0, F1), 0(R20)
+	FMOVQ F2, 32(R20)
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FSTPQ (F3, F4), 0(R20)
+	FMOVQ F5, 32(R20)
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FSTPQ (F6, F7), 0(R20)
+	FMOVQ F8, 32(R20)
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FSTPQ (F9, F10), 0(R20)
+	FMOVQ F11, 32(R20)
+	ADD R1, R0
+	MOVD perRow_len+8(FP), R6
+	CMP R6, R0
+	BLT group627
+	B end619
+
+narrow626:
+	CMP $0x05, R1
+	BNE narrow629
+	MOVD perRow_base+0(FP), R2
+	MOVD entries_base+48(FP), R3
+
+group630:
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	WORD $0x6e241c84 // eor v4 v4 v4
+	WORD $0x6e251ca5 // eor v5 v5 v5
+	WORD $0x6e261cc6 // eor v6 v6 v6
+	WORD $0x6e271ce7 // eor v7 v7 v7
+	WORD $0x6e281d08 // eor v8 v8 v8
+	WORD $0x6e291d29 // eor v9 v9 v9
+	WORD $0x6e2a1d4a // eor v10 v10 v10
+	WORD $0x6e2b1d6b // eor v11 v11 v11
+	MOVD perColumn_base+24(FP), R6
+	MOVD perColumn_len+32(FP), R7
+	ADD R7<<3, R6, R7
+
+column631:
+	FLDPQ 0(R6), (F12, F13)
+	FMOVD 32(R6), F14
+	FLDPQ 0(R3), (F15, F16)
+	FMOVD 32(R3), F17
+	WORD $0x6e6fdd8f // fmul v15 v12 v15
+	WORD $0x6e70ddb0 // fmul v16 v13 v16
+	WORD $0x6e71ddd1 // fmul v17 v14 v17
+	WORD $0x4e6fd400 // fadd v0 v0 v15
+	WORD $0x4e70d421 // fadd v1 v1 v16
+	WORD $0x4e71d442 // fadd v2 v2 v17
+	FLDPQ 64(R3), (F15, F16)
+	FMOVD 96(R3), F17
+	WORD $0x6e6fdd8f // fmul v15 v12 v15
+	WORD $0x6e70ddb0 // fmul v16 v13 v16
+	WORD $0x6e71ddd1 // fmul v17 v14 v17
+	WORD $0x4e6fd463 // fadd v3 v3 v15
+	WORD $0x4e70d484 // fadd v4 v4 v16
+	WORD $0x4e71d4a5 // fadd v5 v5 v17
+	FLDPQ 128(R3), (F15, F16)
+	FMOVD 160(R3), F17
+	WORD $0x6e6fdd8f // fmul v15 v12 v15
+	WORD $0x6e70ddb0 // fmul v16 v13 v16
+	WORD $0x6e71ddd1 // fmul v17 v14 v17
+	WORD $0x4e6fd4c6 // fadd v6 v6 v15
+	WORD $0x4e70d4e7 // fadd v7 v7 v16
+	WORD $0x4e71d508 // fadd v8 v8 v17
+	FLDPQ 192(R3), (F15, F16)
+	FMOVD 224(R3), F17
+	WORD $0x6e6fdd8c // fmul v12 v12 v15
+	WORD $0x6e70ddad // fmul v13 v13 v16
+	WORD $0x6e71ddce // fmul v14 v14 v17
+	WORD $0x4e6cd529 // fadd v9 v9 v12
+	WORD $0x4e6dd54a // fadd v10 v10 v13
+	WORD $0x4e6ed56b // fadd v11 v11 v14
+	ADD $0x00000100, R3
+	ADD R1<<3, R6, R6
+	CMP R7, R6
+	BLO column631
+	ADD R0<<3, R2, R20
+	FSTPQ (F0, F1), 0(R20)
+	FMOVD F2, 32(R20)
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FSTPQ (F3, F4), 0(R20)
+	FMOVD F5, 32(R20)
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FSTPQ (F6, F7), 0(R20)
+	FMOVD F8, 32(R20)
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FSTPQ (F9, F10), 0(R20)
+	FMOVD F11, 32(R20)
+	ADD R1, R0
+	MOVD perRow_len+8(FP), R6
+	CMP R6, R0
+	BLT group630
+	B end619
+
+narrow629:
+	CMP $0x04, R1
+	BNE narrow632
+	MOVD perRow_base+0(FP), R2
+	MOVD entries_base+48(FP), R3
+
+group633:
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	WORD $0x6e241c84 // eor v4 v4 v4
+	WORD $0x6e251ca5 // eor v5 v5 v5
+	WORD $0x6e261cc6 // eor v6 v6 v6
+	WORD $0x6e271ce7 // eor v7 v7 v7
+	MOVD perColumn_base+24(FP), R6
+	MOVD perColumn_len+32(FP), R7
+	ADD R7<<3, R6, R7
+
+column634:
+	FLDPQ 0(R6), (F8, F9)
+	FLDPQ 0(R3), (F10, F11)
 	WORD $0x6e6add0a // fmul v10 v8 v10
 	WORD $0x6e6bdd2b // fmul v11 v9 v11
 	WORD $0x4e6ad400 // fadd v0 v0 v10
 	WORD $0x4e6bd421 // fadd v1 v1 v11
-	FMOVQ 64(R2), F10
-	FMOVD 80(R2), F11
+	FLDPQ 64(R3), (F10, F11)
 	WORD $0x6e6add0a // fmul v10 v8 v10
 	WORD $0x6e6bdd2b // fmul v11 v9 v11
 	WORD $0x4e6ad442 // fadd v2 v2 v10
 	WORD $0x4e6bd463 // fadd v3 v3 v11
-	FMOVQ 128(R2), F10
-	FMOVD 144(R2), F11
+	FLDPQ 128(R3), (F10, F11)
 	WORD $0x6e6add0a // fmul v10 v8 v10
 	WORD $0x6e6bdd2b // fmul v11 v9 v11
 	WORD $0x4e6ad484 // fadd v4 v4 v10
 	WORD $0x4e6bd4a5 // fadd v5 v5 v11
-	FMOVQ 192(R2), F10
-	FMOVD 208(R2), F11
+	FLDPQ 192(R3), (F10, F11)
 	WORD $0x6e6add08 // fmul v8 v8 v10
 	WORD $0x6e6bdd29 // fmul v9 v9 v11
 	WORD $0x4e68d4c6 // fadd v6 v6 v8
 	WORD $0x4e69d4e7 // fadd v7 v7 v9
-	ADD $0x00000100, R2
+	ADD $0x00000100, R3
+	ADD R1<<3, R6, R6
+	CMP R7, R6
+	BLO column634
+	ADD R0<<3, R2, R20
+	FSTPQ (F0, F1), 0(R20)
 	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FSTPQ (F2, F3), 0(R20)
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FSTPQ (F4, F5), 0(R20)
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FSTPQ (F6, F7), 0(R20)
+	ADD R1, R0
+	MOVD perRow_len+8(FP), R6
 	CMP R6, R0
-	BLT loop626
-	MOVD perRow_base+0(FP), R0
-	FMOVQ F0, 0(R0)
-	FMOVD F1, 16(R0)
-	ADD R1<<3, R0, R0
-	FMOVQ F2, 0(R0)
-	FMOVD F3, 16(R0)
-	ADD R1<<3, R0, R0
-	FMOVQ F4, 0(R0)
-	FMOVD F5, 16(R0)
-	ADD R1<<3, R0, R0
-	FMOVQ F6, 0(R0)
-	FMOVD F7, 16(R0)
-	ADD R1<<3, R0, R0
-	B end614
+	BLT group633
+	B end619
 
-narrow625:
+narrow632:
+	CMP $0x03, R1
+	BNE narrow635
+	MOVD perRow_base+0(FP), R2
+	MOVD entries_base+48(FP), R3
+
+group636:
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	WORD $0x6e241c84 // eor v4 v4 v4
+	WORD $0x6e251ca5 // eor v5 v5 v5
+	WORD $0x6e261cc6 // eor v6 v6 v6
+	WORD $0x6e271ce7 // eor v7 v7 v7
+	MOVD perColumn_base+24(FP), R6
+	MOVD perColumn_len+32(FP), R7
+	ADD R7<<3, R6, R7
+
+column637:
+	FMOVQ 0(R6), F8
+	FMOVD 16(R6), F9
+	FMOVQ 0(R3), F10
+	FMOVD 16(R3), F11
+	WORD $0x6e6add0a // fmul v10 v8 v10
+	WORD $0x6e6bdd2b // fmul v11 v9 v11
+	WORD $0x4e6ad400 // fadd v0 v0 v10
+	WORD $0x4e6bd421 // fadd v1 v1 v11
+	FMOVQ 64(R3), F10
+	FMOVD 80(R3), F11
+	WORD $0x6e6add0a // fmul v10 v8 v10
+	WORD $0x6e6bdd2b // fmul v11 v9 v11
+	WORD $0x4e6ad442 // fadd v2 v2 v10
+	WORD $0x4e6bd463 // fadd v3 v3 v11
+	FMOVQ 128(R3), F10
+	FMOVD 144(R3), F11
+	WORD $0x6e6add0a // fmul v10 v8 v10
+	WORD $0x6e6bdd2b // fmul v11 v9 v11
+	WORD $0x4e6ad484 // fadd v4 v4 v10
+	WORD $0x4e6bd4a5 // fadd v5 v5 v11
+	FMOVQ 192(R3), F10
+	FMOVD 208(R3), F11
+	WORD $0x6e6add08 // fmul v8 v8 v10
+	WORD $0x6e6bdd29 // fmul v9 v9 v11
+	WORD $0x4e68d4c6 // fadd v6 v6 v8
+	WORD $0x4e69d4e7 // fadd v7 v7 v9
+	ADD $0x00000100, R3
+	ADD R1<<3, R6, R6
+	CMP R7, R6
+	BLO column637
+	ADD R0<<3, R2, R20
+	FMOVQ F0, 0(R20)
+	FMOVD F1, 16(R20)
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FMOVQ F2, 0(R20)
+	FMOVD F3, 16(R20)
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FMOVQ F4, 0(R20)
+	FMOVD F5, 16(R20)
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FMOVQ F6, 0(R20)
+	FMOVD F7, 16(R20)
+	ADD R1, R0
+	MOVD perRow_len+8(FP), R6
+	CMP R6, R0
+	BLT group636
+	B end619
+
+narrow635:
 	CMP $0x02, R1
-	BNE narrow627
+	BNE narrow638
+	MOVD perRow_base+0(FP), R2
+	MOVD entries_base+48(FP), R3
+
+group639:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
 	WORD $0x6e231c63 // eor v3 v3 v3
-	MOVD entries_base+48(FP), R2
-	MOVD perColumn_base+24(FP), R3
-	MOVD perColumn_len+32(FP), R6
+	MOVD perColumn_base+24(FP), R6
+	MOVD perColumn_len+32(FP), R7
+	ADD R7<<3, R6, R7
 
-loop628:
-	ADD R0<<3, R3, R20
-	FMOVQ 0(R20), F4
-	FMOVQ 0(R2), F5
+column640:
+	FMOVQ 0(R6), F4
+	FMOVQ 0(R3), F5
 	WORD $0x6e65dc85 // fmul v5 v4 v5
 	WORD $0x4e65d400 // fadd v0 v0 v5
-	FMOVQ 64(R2), F5
+	FMOVQ 64(R3), F5
 	WORD $0x6e65dc85 // fmul v5 v4 v5
 	WORD $0x4e65d421 // fadd v1 v1 v5
-	FMOVQ 128(R2), F5
+	FMOVQ 128(R3), F5
 	WORD $0x6e65dc85 // fmul v5 v4 v5
 	WORD $0x4e65d442 // fadd v2 v2 v5
-	FMOVQ 192(R2), F5
+	FMOVQ 192(R3), F5
 	WORD $0x6e65dc84 // fmul v4 v4 v5
 	WORD $0x4e64d463 // fadd v3 v3 v4
-	ADD $0x00000100, R2
+	ADD $0x00000100, R3
+	ADD R1<<3, R6, R6
+	CMP R7, R6
+	BLO column640
+	ADD R0<<3, R2, R20
+	FMOVQ F0, 0(R20)
 	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FMOVQ F1, 0(R20)
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FMOVQ F2, 0(R20)
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FMOVQ F3, 0(R20)
+	ADD R1, R0
+	MOVD perRow_len+8(FP), R6
 	CMP R6, R0
-	BLT loop628
-	MOVD perRow_base+0(FP), R0
-	FMOVQ F0, 0(R0)
-	ADD R1<<3, R0, R0
-	FMOVQ F1, 0(R0)
-	ADD R1<<3, R0, R0
-	FMOVQ F2, 0(R0)
-	ADD R1<<3, R0, R0
-	FMOVQ F3, 0(R0)
-	ADD R1<<3, R0, R0
-	B end614
+	BLT group639
+	B end619
 
-narrow627:
+narrow638:
 	CMP $0x01, R1
-	BNE narrow629
+	BNE narrow641
+	MOVD perRow_base+0(FP), R2
+	MOVD entries_base+48(FP), R3
+
+group642:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
 	WORD $0x6e231c63 // eor v3 v3 v3
-	MOVD entries_base+48(FP), R2
-	MOVD perColumn_base+24(FP), R3
-	MOVD perColumn_len+32(FP), R6
+	MOVD perColumn_base+24(FP), R6
+	MOVD perColumn_len+32(FP), R7
+	ADD R7<<3, R6, R7
 
-loop630:
-	ADD R0<<3, R3, R20
-	FMOVD 0(R20), F4
-	FMOVD 0(R2), F5
+column643:
+	FMOVD 0(R6), F4
+	FMOVD 0(R3), F5
 	WORD $0x6e65dc85 // fmul v5 v4 v5
 	WORD $0x4e65d400 // fadd v0 v0 v5
-	FMOVD 64(R2), F5
+	FMOVD 64(R3), F5
 	WORD $0x6e65dc85 // fmul v5 v4 v5
 	WORD $0x4e65d421 // fadd v1 v1 v5
-	FMOVD 128(R2), F5
+	FMOVD 128(R3), F5
 	WORD $0x6e65dc85 // fmul v5 v4 v5
 	WORD $0x4e65d442 // fadd v2 v2 v5
-	FMOVD 192(R2), F5
+	FMOVD 192(R3), F5
 	WORD $0x6e65dc84 // fmul v4 v4 v5
 	WORD $0x4e64d463 // fadd v3 v3 v4
-	ADD $0x00000100, R2
+	ADD $0x00000100, R3
+	ADD R1<<3, R6, R6
+	CMP R7, R6
+	BLO column643
+	ADD R0<<3, R2, R20
+	FMOVD F0, 0(R20)
 	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FMOVD F1, 0(R20)
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FMOVD F2, 0(R20)
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FMOVD F3, 0(R20)
+	ADD R1, R0
+	MOVD perRow_len+8(FP), R6
 	CMP R6, R0
-	BLT loop630
-	MOVD perRow_base+0(FP), R0
-	FMOVD F0, 0(R0)
-	ADD R1<<3, R0, R0
-	FMOVD F1, 0(R0)
-	ADD R1<<3, R0, R0
-	FMOVD F2, 0(R0)
-	ADD R1<<3, R0, R0
-	FMOVD F3, 0(R0)
-	ADD R1<<3, R0, R0
-	B end614
+	BLT group642
+	B end619
 
-narrow629:
-end614:
-other613:
+narrow641:
+end619:
+other618:
 	RET
 
 // func denseAdds(perRow []float64, perColumn []float64, entries []float64, width int)
@@ -14966,33 +15272,39 @@ TEXT ·denseAdds(SB), NOSPLIT, $0-80
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other631
+	BNE other644
 	MOVD width+72(FP), R1
 	CMP $0x08, R1
-	BNE narrow633
+	BNE narrow646
 	MOVD perRow_base+0(FP), R2
-	FLDPQ 0(R2), (F0, F1)
-	FLDPQ 32(R2), (F2, F3)
-	ADD R1<<3, R2, R2
-	FLDPQ 0(R2), (F4, F5)
-	FLDPQ 32(R2), (F6, F7)
-	ADD R1<<3, R2, R2
-	FLDPQ 0(R2), (F8, F9)
-	FLDPQ 32(R2), (F10, F11)
-	ADD R1<<3, R2, R2
-	FLDPQ 0(R2), (F12, F13)
-	FLDPQ 32(R2), (F14, F15)
-	ADD R1<<3, R2, R2
-	MOVD entries_base+48(FP), R2
-	MOVD perColumn_base+24(FP), R3
-	MOVD perColumn_len+32(FP), R6
+	MOVD entries_base+48(FP), R3
 
-loop634:
-	ADD R0<<3, R3, R20
-	FLDPQ 0(R20), (F16, F17)
-	FLDPQ 32(R20), (F18, F19)
-	FLDPQ 0(R2), (F20, F21)
-	FLDPQ 32(R2), (F22, F23)
+group647:
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F0, F1)
+	FLDPQ 32(R20), (F2, F3)
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F4, F5)
+	FLDPQ 32(R20), (F6, F7)
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F8, F9)
+	FLDPQ 32(R20), (F10, F11)
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F12, F13)
+	FLDPQ 32(R20), (F14, F15)
+	ADD R1, R0
+	MOVD perColumn_base+24(FP), R6
+	MOVD perColumn_len+32(FP), R7
+	ADD R7<<3, R6, R7
+
+column648:
+	FLDPQ 0(R6), (F16, F17)
+	FLDPQ 32(R6), (F18, F19)
+	FLDPQ 0(R3), (F20, F21)
+	FLDPQ 32(R3), (F22, F23)
 	WORD $0x6e74dc14 // fmul v20 v0 v20
 	WORD $0x6e75dc35 // fmul v21 v1 v21
 	WORD $0x6e76dc56 // fmul v22 v2 v22
@@ -15001,8 +15313,8 @@ loop634:
 	WORD $0x4e75d631 // fadd v17 v17 v21
 	WORD $0x4e76d652 // fadd v18 v18 v22
 	WORD $0x4e77d673 // fadd v19 v19 v23
-	FLDPQ 64(R2), (F20, F21)
-	FLDPQ 96(R2), (F22, F23)
+	FLDPQ 64(R3), (F20, F21)
+	FLDPQ 96(R3), (F22, F23)
 	WORD $0x6e74dc94 // fmul v20 v4 v20
 	WORD $0x6e75dcb5 // fmul v21 v5 v21
 	WORD $0x6e76dcd6 // fmul v22 v6 v22
@@ -15011,8 +15323,8 @@ loop634:
 	WORD $0x4e75d631 // fadd v17 v17 v21
 	WORD $0x4e76d652 // fadd v18 v18 v22
 	WORD $0x4e77d673 // fadd v19 v19 v23
-	FLDPQ 128(R2), (F20, F21)
-	FLDPQ 160(R2), (F22, F23)
+	FLDPQ 128(R3), (F20, F21)
+	FLDPQ 160(R3), (F22, F23)
 	WORD $0x6e74dd14 // fmul v20 v8 v20
 	WORD $0x6e75dd35 // fmul v21 v9 v21
 	WORD $0x6e76dd56 // fmul v22 v10 v22
@@ -15021,8 +15333,8 @@ loop634:
 	WORD $0x4e75d631 // fadd v17 v17 v21
 	WORD $0x4e76d652 // fadd v18 v18 v22
 	WORD $0x4e77d673 // fadd v19 v19 v23
-	FLDPQ 192(R2), (F20, F21)
-	FLDPQ 224(R2), (F22, F23)
+	FLDPQ 192(R3), (F20, F21)
+	FLDPQ 224(R3), (F22, F23)
 	WORD $0x6e74dd94 // fmul v20 v12 v20
 	WORD $0x6e75ddb5 // fmul v21 v13 v21
 	WORD $0x6e76ddd6 // fmul v22 v14 v22
@@ -15031,405 +15343,471 @@ loop634:
 	WORD $0x4e75d631 // fadd v17 v17 v21
 	WORD $0x4e76d652 // fadd v18 v18 v22
 	WORD $0x4e77d673 // fadd v19 v19 v23
-	FSTPQ (F16, F17), 0(R20)
-	FSTPQ (F18, F19), 32(R20)
-	ADD $0x00000100, R2
-	ADD R1, R0
+	FSTPQ (F16, F17), 0(R6)
+	FSTPQ (F18, F19), 32(R6)
+	ADD $0x00000100, R3
+	ADD R1<<3, R6, R6
+	CMP R7, R6
+	BLO column648
+	MOVD perRow_len+8(FP), R6
 	CMP R6, R0
-	BLT loop634
-	B end632
+	BLT group647
+	B end645
 
-narrow633:
+narrow646:
 	CMP $0x07, R1
-	BNE narrow635
+	BNE narrow649
 	MOVD perRow_base+0(FP), R2
-	FLDPQ 0(R2), (F0, F1)
-	FMOVQ 32(R2), F2
-	FMOVD 48(R2), F3
-	ADD R1<<3, R2, R2
-	FLDPQ 0(R2), (F4, F5)
-	FMOVQ 32(R2), F6
-	FMOVD 48(R2), F7
-	ADD R1<<3, R2, R2
-	FLDPQ 0(R2), (F8, F9)
-	FMOVQ 32(R2), F10
-	FMOVD 48(R2), F11
-	ADD R1<<3, R2, R2
-	FLDPQ 0(R2), (F12, F13)
-	FMOVQ 32(R2), F14
-	FMOVD 48(R2), F15
-	ADD R1<<3, R2, R2
-	MOVD entries_base+48(FP), R2
-	MOVD perColumn_base+24(FP), R3
-	MOVD perColumn_len+32(FP), R6
+	MOVD entries_base+48(FP), R3
 
-loop636:
-	ADD R0<<3, R3, R20
-	FLDPQ 0(R20), (F16, F17)
-	FMOVQ 32(R20), F18
-	FMOVD 48(R20), F19
-	FLDPQ 0(R2), (F20, F21)
-	FMOVQ 32(R2), F22
-	FMOVD 48(R2), F23
-	WORD $0x6e74dc14 // fmul v20 v0 v20
-	WORD $0x6e75dc35 // fmul v21 v1 v21
-	WORD $0x6e76dc56 // fmul v22 v2 v22
-	WORD $0x6e77dc77 // fmul v23 v3 v23
-	WORD $0x4e74d610 // fadd v16 v16 v20
-	WORD $0x4e75d631 // fadd v17 v17 v21
-	WORD $0x4e76d652 // fadd v18 v18 v22
-	WORD $0x4e77d673 // fadd v19 v19 v23
-	FLDPQ 64(R2), (F20, F21)
-	FMOVQ 96(R2), F22
-	FMOVD 112(R2), F23
-	WORD $0x6e74dc94 // fmul v20 v4 v20
-	WORD $0x6e75dcb5 // fmul v21 v5 v21
-	WORD $0x6e76dcd6 // fmul v22 v6 v22
-	WORD $0x6e77dcf7 // fmul v23 v7 v23
-	WORD $0x4e74d610 // fadd v16 v16 v20
-	WORD $0x4e75d631 // fadd v17 v17 v21
-	WORD $0x4e76d652 // fadd v18 v18 v22
-	WORD $0x4e77d673 // fadd v19 v19 v23
-	FLDPQ 128(R2), (F20, F21)
-	FMOVQ 160(R2), F22
-	FMOVD 176(R2), F23
-	WORD $0x6e74dd14 // fmul v20 v8 v20
-	WORD $0x6e75dd35 // fmul v21 v9 v21
-	WORD $0x6e76dd56 // fmul v22 v10 v22
-	WORD $0x6e77dd77 // fmul v23 v11 v23
-	WORD $0x4e74d610 // fadd v16 v16 v20
-	WORD $0x4e75d631 // fadd v17 v17 v21
-	WORD $0x4e76d652 // fadd v18 v18 v22
-	WORD $0x4e77d673 // fadd v19 v19 v23
-	FLDPQ 192(R2), (F20, F21)
-	FMOVQ 224(R2), F22
-	FMOVD 240(R2), F23
-	WORD $0x6e74dd94 // fmul v20 v12 v20
-	WORD $0x6e75ddb5 // fmul v21 v13 v21
-	WORD $0x6e76ddd6 // fmul v22 v14 v22
-	WORD $0x6e77ddf7 // fmul v23 v15 v23
-	WORD $0x4e74d610 // fadd v16 v16 v20
-	WORD $0x4e75d631 // fadd v17 v17 v21
-	WORD $0x4e76d652 // fadd v18 v18 v22
-	WORD $0x4e77d673 // fadd v19 v19 v23
-	FSTPQ (F16, F17), 0(R20)
-	FMOVQ F18, 32(R20)
-	FMOVD F19, 48(R20)
-	ADD $0x00000100, R2
+group650:
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F0, F1)
+	FMOVQ 32(R20), F2
+	FMOVD 48(R20), F3
 	ADD R1, R0
-	CMP R6, R0
-	BLT loop636
-	B end632
-
-narrow635:
-	CMP $0x06, R1
-	BNE narrow637
-	MOVD perRow_base+0(FP), R2
-	FLDPQ 0(R2), (F0, F1)
-	FMOVQ 32(R2), F2
-	ADD R1<<3, R2, R2
-	FLDPQ 0(R2), (F3, F4)
-	FMOVQ 32(R2), F5
-	ADD R1<<3, R2, R2
-	FLDPQ 0(R2), (F6, F7)
-	FMOVQ 32(R2), F8
-	ADD R1<<3, R2, R2
-	FLDPQ 0(R2), (F9, F10)
-	FMOVQ 32(R2), F11
-	ADD R1<<3, R2, R2
-	MOVD entries_base+48(FP), R2
-	MOVD perColumn_base+24(FP), R3
-	MOVD perColumn_len+32(FP), R6
-
-loop638:
-	ADD R0<<3, R3, R20
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F4, F5)
+	FMOVQ 32(R20), F6
+	FMOVD 48(R20), F7
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F8, F9)
+	FMOVQ 32(R20), F10
+	FMOVD 48(R20), F11
+	ADD R1, R0
+	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F12, F13)
 	FMOVQ 32(R20), F14
-	FLDPQ 0(R2), (F15, F16)
-	FMOVQ 32(R2), F17
+	FMOVD 48(R20), F15
+	ADD R1, R0
+	MOVD perColumn_base+24(FP), R6
+	MOVD perColumn_len+32(FP), R7
+	ADD R7<<3, R6, R7
+
+column651:
+	FLDPQ 0(R6), (F16, F17)
+	FMOVQ 32(R6), F18
+	FMOVD 48(R6), F19
+	FLDPQ 0(R3), (F20, F21)
+	FMOVQ 32(R3), F22
+	FMOVD 48(R3), F23
+	WORD $0x6e74dc14 // fmul v20 v0 v20
+	WORD $0x6e75dc35 // fmul v21 v1 v21
+	WORD $0x6e76dc56 // fmul v22 v2 v22
+	WORD $0x6e77dc77 // fmul v23 v3 v23
+	WORD $0x4e74d610 // fadd v16 v16 v20
+	WORD $0x4e75d631 // fadd v17 v17 v21
+	WORD $0x4e76d652 // fadd v18 v18 v22
+	WORD $0x4e77d673 // fadd v19 v19 v23
+	FLDPQ 64(R3), (F20, F21)
+	FMOVQ 96(R3), F22
+	FMOVD 112(R3), F23
+	WORD $0x6e74dc94 // fmul v20 v4 v20
+	WORD $0x6e75dcb5 // fmul v21 v5 v21
+	WORD $0x6e76dcd6 // fmul v22 v6 v22
+	WORD $0x6e77dcf7 // fmul v23 v7 v23
+	WORD $0x4e74d610 // fadd v16 v16 v20
+	WORD $0x4e75d631 // fadd v17 v17 v21
+	WORD $0x4e76d652 // fadd v18 v18 v22
+	WORD $0x4e77d673 // fadd v19 v19 v23
+	FLDPQ 128(R3), (F20, F21)
+	FMOVQ 160(R3), F22
+	FMOVD 176(R3), F23
+	WORD $0x6e74dd14 // fmul v20 v8 v20
+	WORD $0x6e75dd35 // fmul v21 v9 v21
+	WORD $0x6e76dd56 // fmul v22 v10 v22
+	WORD $0x6e77dd77 // fmul v23 v11 v23
+	WORD $0x4e74d610 // fadd v16 v16 v20
+	WORD $0x4e75d631 // fadd v17 v17 v21
+	WORD $0x4e76d652 // fadd v18 v18 v22
+	WORD $0x4e77d673 // fadd v19 v19 v23
+	FLDPQ 192(R3), (F20, F21)
+	FMOVQ 224(R3), F22
+	FMOVD 240(R3), F23
+	WORD $0x6e74dd94 // fmul v20 v12 v20
+	WORD $0x6e75ddb5 // fmul v21 v13 v21
+	WORD $0x6e76ddd6 // fmul v22 v14 v22
+	WORD $0x6e77ddf7 // fmul v23 v15 v23
+	WORD $0x4e74d610 // fadd v16 v16 v20
+	WORD $0x4e75d631 // fadd v17 v17 v21
+	WORD $0x4e76d652 // fadd v18 v18 v22
+	WORD $0x4e77d673 // fadd v19 v19 v23
+	FSTPQ (F16, F17), 0(R6)
+	FMOVQ F18, 32(R6)
+	FMOVD F19, 48(R6)
+	ADD $0x00000100, R3
+	ADD R1<<3, R6, R6
+	CMP R7, R6
+	BLO column651
+	MOVD perRow_len+8(FP), R6
+	CMP R6, R0
+	BLT group650
+	B end645
+
+narrow649:
+	CMP $0x06, R1
+	BNE narrow652
+	MOVD perRow_base+0(FP), R2
+	MOVD entries_base+48(FP), R3
+
+group653:
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F0, F1)
+	FMOVQ 32(R20), F2
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F3, F4)
+	FMOVQ 32(R20), F5
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F6, F7)
+	FMOVQ 32(R20), F8
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F9, F10)
+	FMOVQ 32(R20), F11
+	ADD R1, R0
+	MOVD perColumn_base+24(FP), R6
+	MOVD perColumn_len+32(FP), R7
+	ADD R7<<3, R6, R7
+
+column654:
+	FLDPQ 0(R6), (F12, F13)
+	FMOVQ 32(R6), F14
+	FLDPQ 0(R3), (F15, F16)
+	FMOVQ 32(R3), F17
 	WORD $0x6e6fdc0f // fmul v15 v0 v15
 	WORD $0x6e70dc30 // fmul v16 v1 v16
 	WORD $0x6e71dc51 // fmul v17 v2 v17
 	WORD $0x4e6fd58c // fadd v12 v12 v15
 	WORD $0x4e70d5ad // fadd v13 v13 v16
 	WORD $0x4e71d5ce // fadd v14 v14 v17
-	FLDPQ 64(R2), (F15, F16)
-	FMOVQ 96(R2), F17
+	FLDPQ 64(R3), (F15, F16)
+	FMOVQ 96(R3), F17
 	WORD $0x6e6fdc6f // fmul v15 v3 v15
 	WORD $0x6e70dc90 // fmul v16 v4 v16
 	WORD $0x6e71dcb1 // fmul v17 v5 v17
 	WORD $0x4e6fd58c // fadd v12 v12 v15
 	WORD $0x4e70d5ad // fadd v13 v13 v16
 	WORD $0x4e71d5ce // fadd v14 v14 v17
-	FLDPQ 128(R2), (F15, F16)
-	FMOVQ 160(R2), F17
+	FLDPQ 128(R3), (F15, F16)
+	FMOVQ 160(R3), F17
 	WORD $0x6e6fdccf // fmul v15 v6 v15
 	WORD $0x6e70dcf0 // fmul v16 v7 v16
 	WORD $0x6e71dd11 // fmul v17 v8 v17
 	WORD $0x4e6fd58c // fadd v12 v12 v15
 	WORD $0x4e70d5ad // fadd v13 v13 v16
 	WORD $0x4e71d5ce // fadd v14 v14 v17
-	FLDPQ 192(R2), (F15, F16)
-	FMOVQ 224(R2), F17
+	FLDPQ 192(R3), (F15, F16)
+	FMOVQ 224(R3), F17
 	WORD $0x6e6fdd2f // fmul v15 v9 v15
 	WORD $0x6e70dd50 // fmul v16 v10 v16
 	WORD $0x6e71dd71 // fmul v17 v11 v17
 	WORD $0x4e6fd58c // fadd v12 v12 v15
 	WORD $0x4e70d5ad // fadd v13 v13 v16
 	WORD $0x4e71d5ce // fadd v14 v14 v17
-	FSTPQ (F12, F13), 0(R20)
-	FMOVQ F14, 32(R20)
-	ADD $0x00000100, R2
-	ADD R1, R0
+	FSTPQ (F12, F13), 0(R6)
+	FMOVQ F14, 32(R6)
+	ADD $0x00000100, R3
+	ADD R1<<3, R6, R6
+	CMP R7, R6
+	BLO column654
+	MOVD perRow_len+8(FP), R6
 	CMP R6, R0
-	BLT loop638
-	B end632
+	BLT group653
+	B end645
 
-narrow637:
+narrow652:
 	CMP $0x05, R1
-	BNE narrow639
+	BNE narrow655
 	MOVD perRow_base+0(FP), R2
-	FLDPQ 0(R2), (F0, F1)
-	FMOVD 32(R2), F2
-	ADD R1<<3, R2, R2
-	FLDPQ 0(R2), (F3, F4)
-	FMOVD 32(R2), F5
-	ADD R1<<3, R2, R2
-	FLDPQ 0(R2), (F6, F7)
-	FMOVD 32(R2), F8
-	ADD R1<<3, R2, R2
-	FLDPQ 0(R2), (F9, F10)
-	FMOVD 32(R2), F11
-	ADD R1<<3, R2, R2
-	MOVD entries_base+48(FP), R2
-	MOVD perColumn_base+24(FP), R3
-	MOVD perColumn_len+32(FP), R6
+	MOVD entries_base+48(FP), R3
 
-loop640:
-	ADD R0<<3, R3, R20
-	FLDPQ 0(R20), (F12, F13)
-	FMOVD 32(R20), F14
-	FLDPQ 0(R2), (F15, F16)
-	FMOVD 32(R2), F17
+group656:
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F0, F1)
+	FMOVD 32(R20), F2
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F3, F4)
+	FMOVD 32(R20), F5
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F6, F7)
+	FMOVD 32(R20), F8
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F9, F10)
+	FMOVD 32(R20), F11
+	ADD R1, R0
+	MOVD perColumn_base+24(FP), R6
+	MOVD perColumn_len+32(FP), R7
+	ADD R7<<3, R6, R7
+
+column657:
+	FLDPQ 0(R6), (F12, F13)
+	FMOVD 32(R6), F14
+	FLDPQ 0(R3), (F15, F16)
+	FMOVD 32(R3), F17
 	WORD $0x6e6fdc0f // fmul v15 v0 v15
 	WORD $0x6e70dc30 // fmul v16 v1 v16
 	WORD $0x6e71dc51 // fmul v17 v2 v17
 	WORD $0x4e6fd58c // fadd v12 v12 v15
 	WORD $0x4e70d5ad // fadd v13 v13 v16
 	WORD $0x4e71d5ce // fadd v14 v14 v17
-	FLDPQ 64(R2), (F15, F16)
-	FMOVD 96(R2), F17
+	FLDPQ 64(R3), (F15, F16)
+	FMOVD 96(R3), F17
 	WORD $0x6e6fdc6f // fmul v15 v3 v15
 	WORD $0x6e70dc90 // fmul v16 v4 v16
 	WORD $0x6e71dcb1 // fmul v17 v5 v17
 	WORD $0x4e6fd58c // fadd v12 v12 v15
 	WORD $0x4e70d5ad // fadd v13 v13 v16
 	WORD $0x4e71d5ce // fadd v14 v14 v17
-	FLDPQ 128(R2), (F15, F16)
-	FMOVD 160(R2), F17
+	FLDPQ 128(R3), (F15, F16)
+	FMOVD 160(R3), F17
 	WORD $0x6e6fdccf // fmul v15 v6 v15
 	WORD $0x6e70dcf0 // fmul v16 v7 v16
 	WORD $0x6e71dd11 // fmul v17 v8 v17
 	WORD $0x4e6fd58c // fadd v12 v12 v15
 	WORD $0x4e70d5ad // fadd v13 v13 v16
 	WORD $0x4e71d5ce // fadd v14 v14 v17
-	FLDPQ 192(R2), (F15, F16)
-	FMOVD 224(R2), F17
+	FLDPQ 192(R3), (F15, F16)
+	FMOVD 224(R3), F17
 	WORD $0x6e6fdd2f // fmul v15 v9 v15
 	WORD $0x6e70dd50 // fmul v16 v10 v16
 	WORD $0x6e71dd71 // fmul v17 v11 v17
 	WORD $0x4e6fd58c // fadd v12 v12 v15
 	WORD $0x4e70d5ad // fadd v13 v13 v16
 	WORD $0x4e71d5ce // fadd v14 v14 v17
-	FSTPQ (F12, F13), 0(R20)
-	FMOVD F14, 32(R20)
-	ADD $0x00000100, R2
-	ADD R1, R0
+	FSTPQ (F12, F13), 0(R6)
+	FMOVD F14, 32(R6)
+	ADD $0x00000100, R3
+	ADD R1<<3, R6, R6
+	CMP R7, R6
+	BLO column657
+	MOVD perRow_len+8(FP), R6
 	CMP R6, R0
-	BLT loop640
-	B end632
+	BLT group656
+	B end645
 
-narrow639:
+narrow655:
 	CMP $0x04, R1
-	BNE narrow641
+	BNE narrow658
 	MOVD perRow_base+0(FP), R2
-	FLDPQ 0(R2), (F0, F1)
-	ADD R1<<3, R2, R2
-	FLDPQ 0(R2), (F2, F3)
-	ADD R1<<3, R2, R2
-	FLDPQ 0(R2), (F4, F5)
-	ADD R1<<3, R2, R2
-	FLDPQ 0(R2), (F6, F7)
-	ADD R1<<3, R2, R2
-	MOVD entries_base+48(FP), R2
-	MOVD perColumn_base+24(FP), R3
-	MOVD perColumn_len+32(FP), R6
+	MOVD entries_base+48(FP), R3
 
-loop642:
-	ADD R0<<3, R3, R20
-	FLDPQ 0(R20), (F8, F9)
-	FLDPQ 0(R2), (F10, F11)
+group659:
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F0, F1)
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F2, F3)
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F4, F5)
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F6, F7)
+	ADD R1, R0
+	MOVD perColumn_base+24(FP), R6
+	MOVD perColumn_len+32(FP), R7
+	ADD R7<<3, R6, R7
+
+column660:
+	FLDPQ 0(R6), (F8, F9)
+	FLDPQ 0(R3), (F10, F11)
 	WORD $0x6e6adc0a // fmul v10 v0 v10
 	WORD $0x6e6bdc2b // fmul v11 v1 v11
 	WORD $0x4e6ad508 // fadd v8 v8 v10
 	WORD $0x4e6bd529 // fadd v9 v9 v11
-	FLDPQ 64(R2), (F10, F11)
+	FLDPQ 64(R3), (F10, F11)
 	WORD $0x6e6adc4a // fmul v10 v2 v10
 	WORD $0x6e6bdc6b // fmul v11 v3 v11
 	WORD $0x4e6ad508 // fadd v8 v8 v10
 	WORD $0x4e6bd529 // fadd v9 v9 v11
-	FLDPQ 128(R2), (F10, F11)
+	FLDPQ 128(R3), (F10, F11)
 	WORD $0x6e6adc8a // fmul v10 v4 v10
 	WORD $0x6e6bdcab // fmul v11 v5 v11
 	WORD $0x4e6ad508 // fadd v8 v8 v10
 	WORD $0x4e6bd529 // fadd v9 v9 v11
-	FLDPQ 192(R2), (F10, F11)
+	FLDPQ 192(R3), (F10, F11)
 	WORD $0x6e6adcca // fmul v10 v6 v10
 	WORD $0x6e6bdceb // fmul v11 v7 v11
 	WORD $0x4e6ad508 // fadd v8 v8 v10
 	WORD $0x4e6bd529 // fadd v9 v9 v11
-	FSTPQ (F8, F9), 0(R20)
-	ADD $0x00000100, R2
-	ADD R1, R0
+	FSTPQ (F8, F9), 0(R6)
+	ADD $0x00000100, R3
+	ADD R1<<3, R6, R6
+	CMP R7, R6
+	BLO column660
+	MOVD perRow_len+8(FP), R6
 	CMP R6, R0
-	BLT loop642
-	B end632
+	BLT group659
+	B end645
 
-narrow641:
+narrow658:
 	CMP $0x03, R1
-	BNE narrow643
+	BNE narrow661
 	MOVD perRow_base+0(FP), R2
-	FMOVQ 0(R2), F0
-	FMOVD 16(R2), F1
-	ADD R1<<3, R2, R2
-	FMOVQ 0(R2), F2
-	FMOVD 16(R2), F3
-	ADD R1<<3, R2, R2
-	FMOVQ 0(R2), F4
-	FMOVD 16(R2), F5
-	ADD R1<<3, R2, R2
-	FMOVQ 0(R2), F6
-	FMOVD 16(R2), F7
-	ADD R1<<3, R2, R2
-	MOVD entries_base+48(FP), R2
-	MOVD perColumn_base+24(FP), R3
-	MOVD perColumn_len+32(FP), R6
+	MOVD entries_base+48(FP), R3
 
-loop644:
-	ADD R0<<3, R3, R20
-	FMOVQ 0(R20), F8
-	FMOVD 16(R20), F9
-	FMOVQ 0(R2), F10
-	FMOVD 16(R2), F11
+group662:
+	ADD R0<<3, R2, R20
+	FMOVQ 0(R20), F0
+	FMOVD 16(R20), F1
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FMOVQ 0(R20), F2
+	FMOVD 16(R20), F3
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FMOVQ 0(R20), F4
+	FMOVD 16(R20), F5
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FMOVQ 0(R20), F6
+	FMOVD 16(R20), F7
+	ADD R1, R0
+	MOVD perColumn_base+24(FP), R6
+	MOVD perColumn_len+32(FP), R7
+	ADD R7<<3, R6, R7
+
+column663:
+	FMOVQ 0(R6), F8
+	FMOVD 16(R6), F9
+	FMOVQ 0(R3), F10
+	FMOVD 16(R3), F11
 	WORD $0x6e6adc0a // fmul v10 v0 v10
 	WORD $0x6e6bdc2b // fmul v11 v1 v11
 	WORD $0x4e6ad508 // fadd v8 v8 v10
 	WORD $0x4e6bd529 // fadd v9 v9 v11
-	FMOVQ 64(R2), F10
-	FMOVD 80(R2), F11
+	FMOVQ 64(R3), F10
+	FMOVD 80(R3), F11
 	WORD $0x6e6adc4a // fmul v10 v2 v10
 	WORD $0x6e6bdc6b // fmul v11 v3 v11
 	WORD $0x4e6ad508 // fadd v8 v8 v10
 	WORD $0x4e6bd529 // fadd v9 v9 v11
-	FMOVQ 128(R2), F10
-	FMOVD 144(R2), F11
+	FMOVQ 128(R3), F10
+	FMOVD 144(R3), F11
 	WORD $0x6e6adc8a // fmul v10 v4 v10
 	WORD $0x6e6bdcab // fmul v11 v5 v11
 	WORD $0x4e6ad508 // fadd v8 v8 v10
 	WORD $0x4e6bd529 // fadd v9 v9 v11
-	FMOVQ 192(R2), F10
-	FMOVD 208(R2), F11
+	FMOVQ 192(R3), F10
+	FMOVD 208(R3), F11
 	WORD $0x6e6adcca // fmul v10 v6 v10
 	WORD $0x6e6bdceb // fmul v11 v7 v11
 	WORD $0x4e6ad508 // fadd v8 v8 v10
 	WORD $0x4e6bd529 // fadd v9 v9 v11
-	FMOVQ F8, 0(R20)
-	FMOVD F9, 16(R20)
-	ADD $0x00000100, R2
-	ADD R1, R0
+	FMOVQ F8, 0(R6)
+	FMOVD F9, 16(R6)
+	ADD $0x00000100, R3
+	ADD R1<<3, R6, R6
+	CMP R7, R6
+	BLO column663
+	MOVD perRow_len+8(FP), R6
 	CMP R6, R0
-	BLT loop644
-	B end632
+	BLT group662
+	B end645
 
-narrow643:
+narrow661:
 	CMP $0x02, R1
-	BNE narrow645
+	BNE narrow664
 	MOVD perRow_base+0(FP), R2
-	FMOVQ 0(R2), F0
-	ADD R1<<3, R2, R2
-	FMOVQ 0(R2), F1
-	ADD R1<<3, R2, R2
-	FMOVQ 0(R2), F2
-	ADD R1<<3, R2, R2
-	FMOVQ 0(R2), F3
-	ADD R1<<3, R2, R2
-	MOVD entries_base+48(FP), R2
-	MOVD perColumn_base+24(FP), R3
-	MOVD perColumn_len+32(FP), R6
+	MOVD entries_base+48(FP), R3
 
-loop646:
-	ADD R0<<3, R3, R20
-	FMOVQ 0(R20), F4
-	FMOVQ 0(R2), F5
+group665:
+	ADD R0<<3, R2, R20
+	FMOVQ 0(R20), F0
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FMOVQ 0(R20), F1
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FMOVQ 0(R20), F2
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FMOVQ 0(R20), F3
+	ADD R1, R0
+	MOVD perColumn_base+24(FP), R6
+	MOVD perColumn_len+32(FP), R7
+	ADD R7<<3, R6, R7
+
+column666:
+	FMOVQ 0(R6), F4
+	FMOVQ 0(R3), F5
 	WORD $0x6e65dc05 // fmul v5 v0 v5
 	WORD $0x4e65d484 // fadd v4 v4 v5
-	FMOVQ 64(R2), F5
+	FMOVQ 64(R3), F5
 	WORD $0x6e65dc25 // fmul v5 v1 v5
 	WORD $0x4e65d484 // fadd v4 v4 v5
-	FMOVQ 128(R2), F5
+	FMOVQ 128(R3), F5
 	WORD $0x6e65dc45 // fmul v5 v2 v5
 	WORD $0x4e65d484 // fadd v4 v4 v5
-	FMOVQ 192(R2), F5
+	FMOVQ 192(R3), F5
 	WORD $0x6e65dc65 // fmul v5 v3 v5
 	WORD $0x4e65d484 // fadd v4 v4 v5
-	FMOVQ F4, 0(R20)
-	ADD $0x00000100, R2
-	ADD R1, R0
+	FMOVQ F4, 0(R6)
+	ADD $0x00000100, R3
+	ADD R1<<3, R6, R6
+	CMP R7, R6
+	BLO column666
+	MOVD perRow_len+8(FP), R6
 	CMP R6, R0
-	BLT loop646
-	B end632
+	BLT group665
+	B end645
 
-narrow645:
+narrow664:
 	CMP $0x01, R1
-	BNE narrow647
+	BNE narrow667
 	MOVD perRow_base+0(FP), R2
-	FMOVD 0(R2), F0
-	ADD R1<<3, R2, R2
-	FMOVD 0(R2), F1
-	ADD R1<<3, R2, R2
-	FMOVD 0(R2), F2
-	ADD R1<<3, R2, R2
-	FMOVD 0(R2), F3
-	ADD R1<<3, R2, R2
-	MOVD entries_base+48(FP), R2
-	MOVD perColumn_base+24(FP), R3
-	MOVD perColumn_len+32(FP), R6
+	MOVD entries_base+48(FP), R3
 
-loop648:
-	ADD R0<<3, R3, R20
-	FMOVD 0(R20), F4
-	FMOVD 0(R2), F5
+group668:
+	ADD R0<<3, R2, R20
+	FMOVD 0(R20), F0
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FMOVD 0(R20), F1
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FMOVD 0(R20), F2
+	ADD R1, R0
+	ADD R0<<3, R2, R20
+	FMOVD 0(R20), F3
+	ADD R1, R0
+	MOVD perColumn_base+24(FP), R6
+	MOVD perColumn_len+32(FP), R7
+	ADD R7<<3, R6, R7
+
+column669:
+	FMOVD 0(R6), F4
+	FMOVD 0(R3), F5
 	WORD $0x6e65dc05 // fmul v5 v0 v5
 	WORD $0x4e65d484 // fadd v4 v4 v5
-	FMOVD 64(R2), F5
+	FMOVD 64(R3), F5
 	WORD $0x6e65dc25 // fmul v5 v1 v5
 	WORD $0x4e65d484 // fadd v4 v4 v5
-	FMOVD 128(R2), F5
+	FMOVD 128(R3), F5
 	WORD $0x6e65dc45 // fmul v5 v2 v5
 	WORD $0x4e65d484 // fadd v4 v4 v5
-	FMOVD 192(R2), F5
+	FMOVD 192(R3), F5
 	WORD $0x6e65dc65 // fmul v5 v3 v5
 	WORD $0x4e65d484 // fadd v4 v4 v5
-	FMOVD F4, 0(R20)
-	ADD $0x00000100, R2
-	ADD R1, R0
+	FMOVD F4, 0(R6)
+	ADD $0x00000100, R3
+	ADD R1<<3, R6, R6
+	CMP R7, R6
+	BLO column669
+	MOVD perRow_len+8(FP), R6
 	CMP R6, R0
-	BLT loop648
-	B end632
+	BLT group668
+	B end645
 
-narrow647:
-end632:
-other631:
+narrow667:
+end645:
+other644:
 	RET
 
 // func oneHotDots(perRow []float64, perColumn []float64, rows []int32, places []uint16, rowBytes int)
@@ -15438,16 +15816,16 @@ TEXT ·oneHotDots(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other649
+	BNE other670
 	MOVD rows_len+56(FP), R1
 	ADD $-8, R1, R1
-	B test651
+	B test672
 
-loop650:
+loop671:
 	ADD $8, R0, R2
 	MOVD rows_len+56(FP), R3
 	CMP R3, R2
-	BGE none652
+	BGE none673
 	MOVD rows_base+48(FP), R3
 	MOVD places_base+72(FP), R6
 	MOVD rowBytes+96(FP), R7
@@ -15508,7 +15886,7 @@ loop650:
 	ADD R7<<0, R2, R20
 	PRFM 0(R20), PLDL1KEEP
 
-none652:
+none673:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
@@ -15548,7 +15926,7 @@ none652:
 	MOVD perColumn_base+24(FP), R14
 	EOR R3, R3
 
-loop653:
+loop674:
 	ADD R3<<0, R7, R20
 	MOVHU 0(R20), R15
 	ADD R15<<3, R14, R20
@@ -15591,7 +15969,7 @@ loop653:
 	WORD $0x1e7e28e7 // fadd.scalar v7 v7 v30
 	ADD $0x02, R3
 	CMP R6, R3
-	BLT loop653
+	BLT loop674
 	MOVD perRow_base+0(FP), R2
 	ADD R0<<3, R2, R20
 	FSTPD (F0, F1), 0(R20)
@@ -15600,11 +15978,11 @@ loop653:
 	FSTPD (F6, F7), 48(R20)
 	ADD $0x00000008, R0
 
-test651:
+test672:
 	CMP R1, R0
-	BLE loop650
+	BLE loop671
 
-other649:
+other670:
 	RET
 
 // func oneHotAdds(perRow []float64, perColumn []float64, rows []int32, places []uint16, rowBytes int)
@@ -15613,12 +15991,12 @@ TEXT ·oneHotAdds(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other654
+	BNE other675
 	MOVD rows_len+56(FP), R1
 	ADD $-8, R1, R1
-	B test656
+	B test677
 
-loop655:
+loop676:
 	MOVD perRow_base+0(FP), R2
 	ADD R0<<3, R2, R20
 	FLDPD 0(R20), (F0, F1)
@@ -15656,7 +16034,7 @@ loop655:
 	MOVD perColumn_base+24(FP), R14
 	EOR R3, R3
 
-loop657:
+loop678:
 	ADD R3<<0, R7, R20
 	MOVHU 0(R20), R15
 	ADD R15<<3, R14, R20
@@ -15707,12 +16085,12 @@ loop657:
 	FMOVD F8, 56(R20)
 	ADD $0x02, R3
 	CMP R6, R3
-	BLT loop657
+	BLT loop678
 	ADD $0x00000008, R0
 
-test656:
+test677:
 	CMP R1, R0
-	BLE loop655
+	BLE loop676
 
-other654:
+other675:
 	RET

@@ -105,6 +105,7 @@ var kernels = []kernel{
 		rates.Shorten(&rates, &normsSq, 0, 1)
 		copy(o.sums[:o.x.Width], rates[:])
 	}),
+	direct("LogisticSlopes", func(o *operands) { LogisticSlopes(o.out, o.y, o.x) }),
 	direct("Sin", func(o *operands) { o.out.Sin(o.x) }),
 	direct("SinInPlace", func(o *operands) { o.out.Copy(o.x); o.out.Sin(o.out) }),
 	direct("Tanh", func(o *operands) { o.out.Tanh(o.x) }),

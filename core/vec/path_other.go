@@ -13,6 +13,7 @@ func scaleRows(_, _ []float64, _ *[8]float64, _ int) int             { return 0 
 func addScaledRows(_, _, _ []float64, _ *[8]float64, _ int) int      { return 0 }
 func opRows(_ Op, _, _, _, _ []float64) int                          { return 0 }
 func adamRows(_, _, _, _ []float64, _, _, _, _, _, _, _ float64) int { return 0 }
+func logisticRows(_, _, _ []float64) int                             { return 0 }
 func sinRows(_, _ []float64) int                                     { return 0 }
 func tanhRows(_, _ []float64) int                                    { return 0 }
 func addSinesRows(_, _, _, _ []float64, _ *[8]float64, _ int) int    { return 0 }

@@ -34,7 +34,7 @@ func (d *Rows) Gather(a *Sparse, list []int32, width int) {
 	d.a, d.list, d.width, d.form = a, list, width, sparseForm
 	count, mostlyZeros := len(list)/width, 2*len(a.Column) < (len(a.Start)-1)*a.Cols
 	switch {
-	case active == portable, len(a.Column) == 0:
+	case active == portable, len(a.Column) == 0, count == 0:
 	case !mostlyZeros && width >= leastDenseWidth && count%denseRows == 0 && count*a.Cols <= maxDenseEntries:
 		d.form = denseForm
 		closeGaps(list)
@@ -63,7 +63,7 @@ func (d *Rows) fillIn(count int) {
 		clear(d.entries[:size])
 	}
 	for i := range count {
-		dst, rows := d.from(i - i%denseRows)[i%denseRows*Width:], d.list[i*d.width:][:d.width]
+		dst, rows := d.entries[((i-i%denseRows)*d.a.Cols+i%denseRows)*Width:], d.list[i*d.width:][:d.width]
 		if !hasZeros && d.width == Width {
 			d.a.interleave(dst, (*[Width]int32)(rows))
 			continue
@@ -93,16 +93,11 @@ func scatter(dst []float64, columns []int32, values []float64) { // inlined, it 
 	}
 }
 
-// from returns the dense entries from those of row i on, which must begin a group.
-func (d *Rows) from(i int) []float64 { return d.entries[i*d.a.Cols*Width:] }
-
 // Apply sets z = A x.
 func (d *Rows) Apply(z, x *Block) {
 	switch a, w := d.check(z, x), d.width; d.form {
 	case denseForm:
-		for i := 0; i < z.Dim; i += denseRows {
-			denseDots(z.Data[i*w:], x.Data[:a.Cols*w], d.from(i), w)
-		}
+		denseDots(z.Data, x.Data[:a.Cols*w], d.entries, w)
 	case oneHotForm:
 		oneHotDots(z.Data, x.Data, d.list, a.places, a.placeBytes())
 	default:
@@ -114,9 +109,7 @@ func (d *Rows) Apply(z, x *Block) {
 func (d *Rows) AddTransposed(sum, weights *Block) {
 	switch a, w := d.check(weights, sum), d.width; d.form {
 	case denseForm:
-		for i := 0; i < weights.Dim; i += denseRows {
-			denseAdds(weights.Data[i*w:], sum.Data[:a.Cols*w], d.from(i), w)
-		}
+		denseAdds(weights.Data, sum.Data[:a.Cols*w], d.entries, w)
 	case oneHotForm:
 		oneHotAdds(weights.Data, sum.Data, d.list, a.places, a.placeBytes())
 	default:

@@ -222,7 +222,7 @@ func (e *evaluator) addLoss(loss *formula.LossEvaluator, wantSlopes bool) {
 		return
 	}
 	if loss == nil {
-		logisticSlopes(e.slopes.Data, e.z.Data, e.targets.Data)
+		vec.LogisticSlopes(e.slopes, e.targets, e.z) // with the formula's bits
 	} else {
 		loss.Add(e.slopes, e.z, e.targets, e.counts)
 	}

@@ -7,7 +7,6 @@ import (
 
 	"driftscope/core"
 	"driftscope/core/formula"
-	"driftscope/core/vec"
 )
 
 // Loss is the cost of predicting z = aᵀx where the target is y.
@@ -21,16 +20,6 @@ const (
 )
 
 var lossFormulas = map[Loss]string{LeastSquares: "(z - y)^2/2", Logistic: "softplus(-y*z)"}
-
-var zeros vec.Scalars
-
-// logisticSlopes sets slopes = −y·sigmoid(−y·z), with the bits that the formula's derivative has and
-// in half its passes. A target of 0 gives a slope of 0.
-func logisticSlopes(slopes, z, y []float64) {
-	vec.SubMul.Apply(slopes, y, z, zeros[:])
-	vec.Sigmoid.Apply(slopes, slopes, slopes, slopes)
-	vec.SubMul.Apply(slopes, y, slopes, zeros[:])
-}
 
 func (l Loss) curvature(t float64) float64 {
 	if l == LeastSquares {

@@ -40,6 +40,15 @@ func elementwiseKernels() {
 		out, x := element("out", i), element("x", i)
 		eachRow(s, i, func(g group) { tanh(g.load(x)).store(out) })
 	})
+	kernel("logisticRows", "func(out, y, z []float64) int", "is [LogisticSlopes], until it meets a score beyond expRange.", func(s isa, i reg.Register) {
+		out, y, z, stop := element("out", i), element("y", i), element("z", i), newLabel("stop")
+		s.rowsAtOnce = twoRowsOnX86(s)
+		eachRow(s, i, func(g group) {
+			divisor := exp(g.load(y).withRows(VMULPD, g.operands(z)), stop).add(g.number(1))
+			g.load(y).xor(g.bits(1 << 63)).div(divisor).store(out)
+		})
+		Label(string(stop))
+	})
 	kernel("sinRows", "func(out, x []float64) int", "sets out = sin x, until it meets an argument beyond sinRange.", func(s isa, i reg.Register) {
 		out, x, stop := element("out", i), element("x", i), newLabel("stop")
 		eachRow(s, i, func(g group) { sinOrJump(g.load(x), stop).store(out) })

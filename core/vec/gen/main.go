@@ -7,9 +7,11 @@ package main
 
 import (
 	"flag"
+	"fmt"
 	"strings"
 
 	. "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/ir"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/pass"
 	"github.com/mmcloughlin/avo/reg"
@@ -27,6 +29,8 @@ func main() {
 		targets = []isa{neon}
 		pass.Compile = pass.Concat(pass.Compile, pass.FunctionPass(translate))
 		constantTable()
+	} else {
+		pass.Compile = pass.Concat(pass.Compile, pass.InstructionPass(fitsAVX2))
 	}
 	ConstraintExpr("amd64,!purego arm64,!purego")
 	elementwiseKernels()
@@ -61,4 +65,16 @@ func kernel(name, signature, doc string, body func(s isa, done reg.Register)) {
 		Store(done, ReturnIndex(0))
 	}
 	RET()
+}
+
+// fitsAVX2 refuses the registers from 16 on below their full size. avo hands them out when the others
+// run short, and a test on a processor with AVX-512 would not notice.
+func fitsAVX2(in *ir.Instruction) error {
+	const registers = 16
+	for _, o := range in.Operands {
+		if (IsYMM(o) || IsXMM(o)) && number(o) >= registers {
+			return fmt.Errorf("%s takes %s, which AVX2 lacks", in.Opcode, o.Asm())
+		}
+	}
+	return nil
 }

@@ -69,13 +69,14 @@ func elementary(name string, f func(a value, stop LabelRef) value) {
 
 // short is elementary for a function that needs so few registers that AVX2 too can take two rows.
 func short(name string, f func(a value, stop LabelRef) value) {
-	rows := func(s isa) int {
-		if s.isNEON() {
-			return 1
-		}
-		return 2
+	op(name, 1, twoRowsOnX86, func(v []value, stop LabelRef) value { return f(v[0], stop) })
+}
+
+func twoRowsOnX86(s isa) int {
+	if s.isNEON() {
+		return 1
 	}
-	op(name, 1, rows, func(v []value, stop LabelRef) value { return f(v[0], stop) })
+	return 2
 }
 
 func oneRow(isa) int { return 1 }

@@ -39,6 +39,8 @@ type Runner struct {
 	Workers int      // the most of the pool's workers to use at once; 0 means all
 	Cache   *Cache   // may be nil
 	Reads   []string // unless nil, the only metrics that the study reads; see core.Options
+	// Prompt says that cells are shown as they end, so that few should run together.
+	Prompt bool
 	// Shard, unless nil, leaves most cells to other processes. A study then fills the cache, and has no result.
 	Shard *Shard
 	// Progress, if given, is told some ten times a second what share of a call to Run is done.
@@ -98,8 +100,11 @@ func (r Runner) Run(ctx context.Context, s *presets.Scenario, cells []Cell, done
 		Runner: r, done: done, cells: len(own), runs: runs,
 		mostLanes: min(core.MaxCells, lanesAtOnce/runs, max(1, max(planReplicas, planCoordinates/dim)/s.Trials())),
 	}
-	if r.Cache != nil { // a study that is cut short then loses little, and its cells serve any metric
-		p.mostLanes, p.Reads = min(p.mostLanes, core.MaxLanes), nil
+	if r.Prompt || r.Cache != nil { // a study that is cut short then loses little
+		p.mostLanes = min(p.mostLanes, core.MaxLanes, max(1, planReplicas/s.Trials()))
+	}
+	if r.Cache != nil { // its cells serve any metric
+		p.Reads = nil
 	}
 	p.Workers = workers
 	p.group, p.ctx = errgroup.WithContext(ctx)

@@ -205,6 +205,10 @@ func (s *Sweep) Run(ctx context.Context, runner grid.Runner, partial func(*Resul
 	if partial == nil {
 		partial = func(*Result) {}
 	}
+	runner.Reads = []string{}
+	for _, series := range result.Series {
+		runner.Reads = append(runner.Reads, series.Metric.Name)
+	}
 	partial(result)
 	for _, n := range result.Horizons {
 		var cells []grid.Cell

@@ -147,6 +147,7 @@ func (p *Panel) follow() tea.Cmd {
 	if m, lanes := p.m, p.shown(); m != nil && (opened || !slices.Equal(lanes, p.lanes)) {
 		p.lanes = lanes
 		return p.job.Start(p.ctx, p.worker, func(ctx context.Context, runner grid.Runner, _ func(*maps.Map)) error {
+			runner.Prompt = true
 			return m.Run(ctx, runner, lanes)
 		})
 	}
@@ -195,6 +196,7 @@ func (p *Panel) start() tea.Cmd {
 			return err
 		}
 		post(m)
+		runner.Prompt = true
 		return m.Run(ctx, runner, lanes)
 	})
 }

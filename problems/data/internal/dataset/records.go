@@ -117,6 +117,9 @@ func chooseSeparator(text string) rune {
 			// Spaces also stand beside other separators and within cells.
 			most *= 2
 		}
+		if !strings.ContainsRune(text, separator) && (separator != ' ' || !strings.Contains(text, "\t")) {
+			continue
+		}
 		explained := 0.0
 		for _, rec := range split(text, separator) {
 			for _, cell := range rec.cells {
