@@ -12,6 +12,8 @@ import (
 	"slices"
 	"syscall"
 	"time"
+
+	"golang.org/x/sys/cpu"
 )
 
 // entry is one program on one workload: a row of the table.
@@ -51,7 +53,7 @@ func workloads(mushrooms, wdbc string) []workload {
 }
 
 // programs are the executables to be timed.
-type programs struct{ native, portable, python string }
+type programs struct{ native, python string }
 
 // entries are our builds and then the peers.
 func (w workload) entries(p programs) []*entry {
@@ -64,18 +66,17 @@ func (w workload) entries(p programs) []*entry {
 		command := append([]string{p.python, "bench/peers/" + w.name + ".py", library}, files...)
 		rivals = append(rivals, &entry{workload: w.name, program: library, peer: true, command: command})
 	}
-	ours := func(program, binary string, env ...string) *entry {
-		return &entry{workload: w.name, program: program, command: append(w.command(binary), settings...), env: env, check: w.check, rivals: rivals}
+	ours := func(program string, env ...string) *entry {
+		return &entry{workload: w.name, program: program, command: append(w.command(p.native), settings...), env: env, check: w.check, rivals: rivals}
 	}
 	if w.python {
 		settings = []string{"--python", p.python}
-		return append([]*entry{ours("driftscope", p.native)}, rivals...)
 	}
-	return append([]*entry{
-		ours("driftscope", p.native),
-		ours("driftscope, AVX2", p.native, "GODEBUG=cpu.avx512f=off"),
-		ours("driftscope, portable", p.portable),
-	}, rivals...)
+	builds := []*entry{ours("driftscope")}
+	if cpu.X86.HasAVX512F && !w.python {
+		builds = append(builds, ours("driftscope, AVX2", "GODEBUG=cpu.avx512f=off"))
+	}
+	return append(builds, rivals...)
 }
 
 // scaling has no peers: it makes one size of rough ten times larger, and times reproduce.
@@ -103,8 +104,8 @@ func run(binary, workload string) []string {
 	return []string{binary, "run", "bench/" + workload + ".toml", "--json"}
 }
 
-func build(binary, tags string) error {
-	if out, err := exec.Command("go", "build", "-tags", tags, "-o", binary, ".").CombinedOutput(); err != nil {
+func build(binary string) error {
+	if out, err := exec.Command("go", "build", "-o", binary, ".").CombinedOutput(); err != nil {
 		return fmt.Errorf("go build: %w\n%s", err, out)
 	}
 	return nil

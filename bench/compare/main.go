@@ -1,13 +1,12 @@
 //go:build unix
 
-// Compare times driftscope's builds and the Python scripts in bench/peers on the same workloads,
+// Compare times driftscope and the Python scripts in bench/peers on the same workloads,
 // and prints a Markdown table. Run it from the root of the repository:
 //
 //	go run ./bench/compare [-python PATH] [-mushrooms FILE] [-wdbc FILE] [-repeats N] [-update FILE] [WORKLOAD…]
 package main
 
 import (
-	"errors"
 	"flag"
 	"fmt"
 	"log"
@@ -66,13 +65,13 @@ func compare(chosen []workload, python string, repeats int, withScaling bool) (s
 		return "", err
 	}
 	defer os.RemoveAll(dir) //nolint:errcheck // a temporary directory
-	native, portable := filepath.Join(dir, "native"), filepath.Join(dir, "portable")
-	if err := errors.Join(build(native, ""), build(portable, "purego")); err != nil {
+	native := filepath.Join(dir, "native")
+	if err := build(native); err != nil {
 		return "", err
 	}
 	var all []*entry
 	for _, w := range chosen {
-		all = append(all, w.entries(programs{native, portable, python})...)
+		all = append(all, w.entries(programs{native, python})...)
 	}
 	if withScaling {
 		all = scaling(native, all)
