@@ -1,11 +1,20 @@
 package core
 
 import (
+	"context"
 	"fmt"
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
 )
+
+// Each calls work(i) for i = 0 … n − 1, on this goroutine and on those of up to workers − 1 that are free.
+// It is for short pieces of work.
+func (p *Pool) Each(ctx context.Context, n, workers int, work func(i int)) {
+	t := p.turn(ctx)
+	defer t.release()
+	t.each(n, workers, func(_ *turn, i int) { work(i) })
+}
 
 // each calls work(t, i) for i = 0 … n − 1, on this goroutine and on as many helpers, up to
 // workers − 1, as the pool has room for. A helper's panic is raised again on this goroutine, where

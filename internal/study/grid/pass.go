@@ -41,40 +41,37 @@ type task struct {
 func (p *pass) deal(s *presets.Scenario, cells []Cell, indices []int) error {
 	var (
 		batch            []task
-		built            *presets.Built
-		set              []presets.Assignment
+		last             *presets.Built
 		identity, shared presets.Identity
 	)
+	sets := make([][]presets.Assignment, len(indices))
 	for dealt, i := range indices {
-		if err := p.ctx.Err(); err != nil {
-			return err
+		sets[dealt] = cells[i].Set
+	}
+	err := p.BuildEach(p.ctx, s, sets, nil, func(dealt int, built *presets.Built) error {
+		if built != last {
+			last, identity = built, built.Identity()
 		}
-		cell := cells[i]
-		if built == nil || !equal(cell.Set, set) {
-			var err error
-			if built, err = p.Build(p.ctx, s, cell.Set, nil); err != nil {
-				return err
-			}
-			set, identity = cell.Set, built.Identity()
+		i := indices[dealt]
+		t := task{Result: Result{Built: built, Lane: cells[i].Lane}, index: i}
+		if p.Cache != nil {
+			t.fingerprint = identity.OfLane(t.Lane).Fingerprint()
 		}
-		t := task{Result: Result{Built: built, Lane: cell.Lane}, index: i, fingerprint: identity.OfLane(cell.Lane).Fingerprint()}
 		if p.Cache.load(t.fingerprint, &t.Report) {
 			p.advance(1)
-			if err := p.deliver(t); err != nil {
-				return err
-			}
-			continue
+			return p.deliver(t)
 		}
 		if len(batch) == p.mostLanes || len(batch) > 0 && !slices.Equal(shared, identity.Shared()) {
 			p.start(batch, len(indices)-dealt)
 			batch = nil
 		}
 		batch, shared = append(batch, t), identity.Shared()
-	}
-	if len(batch) > 0 {
+		return nil
+	})
+	if err == nil && len(batch) > 0 {
 		p.start(batch, 0)
 	}
-	return nil
+	return err
 }
 
 // workersFor is how many workers a batch takes when so many cells are still to come. One worker

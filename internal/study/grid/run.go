@@ -55,6 +55,8 @@ func (r Runner) Part(from, to float64) Runner {
 	return r
 }
 
+func (r Runner) workers() int { return min(r.Pool.Size(), cmp.Or(r.Workers, r.Pool.Size())) }
+
 // A Result is a cell that has run.
 type Result struct {
 	core.Report
@@ -66,15 +68,6 @@ type Result struct {
 func (r Result) Outcome(metric string) judge.Outcome {
 	m, _ := r.Built.Plan.Metrics.Named(metric) // a build refuses a name that it lacks
 	return judge.New(r.Built).By(m).Outcome(r.Report)
-}
-
-// Build makes the scenario with these settings. progress may be nil.
-func (r Runner) Build(ctx context.Context, s *presets.Scenario, set []presets.Assignment, progress presets.Progress) (*presets.Built, error) {
-	changed, err := s.With(set...)
-	if err != nil {
-		return nil, err
-	}
-	return r.Builder.Build(ctx, changed, progress)
 }
 
 // Run runs the cells side by side, starting them in order, and hands each to done with its index.
@@ -94,7 +87,7 @@ func (r Runner) Run(ctx context.Context, s *presets.Scenario, cells []Cell, done
 	if err != nil {
 		return err
 	}
-	workers := min(r.Pool.Size(), cmp.Or(r.Workers, r.Pool.Size()))
+	workers := r.workers()
 	runs := min(workers, lanesAtOnce)
 	p := &pass{
 		Runner: r, done: done, cells: len(own), runs: runs,

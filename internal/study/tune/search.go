@@ -88,10 +88,12 @@ func New(ctx context.Context, runner grid.Runner, scenario *presets.Scenario, op
 		return nil, err
 	}
 	for _, r := range s.Rankings {
-		for _, c := range r.Cells {
-			if _, err := runner.Build(ctx, s.choosing, c.Set, progress); err != nil {
-				return nil, err
-			}
+		sets := make([][]presets.Assignment, len(r.Cells))
+		for i, c := range r.Cells {
+			sets[i] = c.Set
+		}
+		if err := runner.BuildEach(ctx, s.choosing, sets, progress, func(int, *presets.Built) error { return nil }); err != nil {
+			return nil, err
 		}
 	}
 	return s, nil
