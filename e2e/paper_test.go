@@ -29,7 +29,7 @@ func TestTheWorkedExample(t *testing.T) {
 			script += "stdout '" + strings.NewReplacer("\n", `\n`, "'", "''").Replace(regexp.QuoteMeta(content)) + "'\n"
 		}
 	}
-	script += "grep '^%PDF' fig.pdf\ngrep '^%PDF' map.pdf\ngrep '^.NSTORM. & ' results.tex\ngrep '^5,NSTORM,128,0,' trials.csv\n"
+	script += "grep '^%PDF' profile.pdf\ngrep '^%PDF' steps.pdf\ngrep '^%PDF' curves.pdf\ngrep '^.NSTORM. & ' results.tex\ngrep '^3,NSTORM,128,0,' trials.csv\n"
 	path := filepath.Join(t.TempDir(), "paper.txtar")
 	if err := os.WriteFile(path, []byte(script+"-- mine.toml --\n"+scenario), 0o600); err != nil {
 		t.Fatal(err)

@@ -16,6 +16,14 @@ const (
 	// The deviation of a perturbation shrinks as the effort is spent.
 	firstRadius, lastRadius = 1.5, 0.3
 	perturbedShare          = 0.7 // of the keys
+	// A move is often as long as step·x or step/x for some key x, such as 1 − momentum. So this share
+	// of the perturbations change one key and the step by the same factor.
+	diagonalShare = 0.5
+
+	// For this share of the effort, several valleys are searched.
+	valleyShare = 0.7
+	mostValleys = 3
+	valleyWidth = 1
 
 	leastCandidates, candidatesForCell = 200, 4
 
@@ -32,15 +40,21 @@ const (
 // greed is the weight of the surrogate against the distance, for a round's cells in turn.
 var greed = []float64{0.95, 0.8, 0.95, 0.5}
 
-// refine adds up to count cells near the best.
+// refine adds up to count cells near the best, or at first near the best of each valley in turn.
 func (s *seeker) refine(ranked []Cell, count int) {
-	model := s.fit(ranked)
 	spent := float64(len(s.tried)) / float64(s.effort)
+	from := ranked[0].point
+	if spent < valleyShare {
+		floors := s.valleys(ranked)
+		from = floors[s.turn%len(floors)]
+		s.turn++
+	}
+	model := s.fit(ranked, from)
 	radius := firstRadius * math.Pow(lastRadius/firstRadius, spent)
 	n := leastCandidates + candidatesForCell*count
 	points, forecasts, gaps := make([]point, n), make([]float64, n), make([]float64, n)
 	for i := range points {
-		points[i] = s.perturb(ranked[0].point, radius)
+		points[i] = s.perturb(from, radius)
 		forecasts[i], gaps[i] = model.at(points[i])
 	}
 	normalize(forecasts)
@@ -64,8 +78,26 @@ func (s *seeker) refine(ranked []Cell, count int) {
 	}
 }
 
+// valleys are the best cells that differ from each other in more than their step.
+func (s *seeker) valleys(ranked []Cell) (floors []point) {
+	for _, c := range ranked {
+		isNear := func(floor point) bool {
+			return s.distance(floor, append(point{floor[0]}, c.point[1:]...)) < valleyWidth
+		}
+		if len(floors) < mostValleys && !slices.ContainsFunc(floors, isNear) {
+			floors = append(floors, c.point)
+		}
+	}
+	return floors
+}
+
 func (s *seeker) perturb(from point, radius float64) point {
 	p, surely := slices.Clone(from), s.random.IntN(len(from))
+	if surely > 0 && s.scans() && s.scales[surely].spacing != listed && s.random.Float64() < diagonalShare {
+		move, sign := radius*s.random.NormFloat64(), float64(2*s.random.IntN(2)-1)
+		p[0], p[surely] = s.scales[0].nearest(p[0]+sign*move), s.scales[surely].nearest(p[surely]+move)
+		return p
+	}
 	for i, c := range s.scales {
 		switch {
 		case i != surely && s.random.Float64() > perturbedShare:
@@ -116,11 +148,11 @@ func matern(distance float64) float64 {
 	return (1 + r) * math.Exp(-r)
 }
 
-// fit passes a surrogate near the ranks of the cells that are nearest to the best.
-func (s *seeker) fit(ranked []Cell) *surrogate {
+// fit passes a surrogate near the ranks of the cells that are nearest to a point.
+func (s *seeker) fit(ranked []Cell, near point) *surrogate {
 	gaps, ranks := make([]float64, len(ranked)), make([]int, len(ranked))
 	for i, c := range ranked {
-		gaps[i] = s.distance(c.point, ranked[0].point)
+		gaps[i] = s.distance(c.point, near)
 	}
 	floats.ArgsortStable(gaps, ranks)
 	ranks = ranks[:min(len(ranks), neighbours)]

@@ -20,13 +20,14 @@ const (
 )
 
 const (
-	scanDecades = 6
-	scanShare   = 1.0 / 9 // of the effort
-	spreadShare = 1.0 / 4
+	scanDecades   = 6
+	spreadDecades = 4       // of the step
+	scanShare     = 1.0 / 9 // of the effort
+	spreadShare   = 1.0 / 4
 
 	// A round's cells are chosen together, and run side by side. There are about so many rounds at
 	// any effort, which keeps the cost of choosing in proportion to it.
-	rounds     = 16
+	rounds     = 32
 	leastRound = 3
 )
 
@@ -42,6 +43,7 @@ type seeker struct {
 
 	tried  map[string]bool // the values of each cell
 	spread bool            // the quasi-random round is over
+	turn   int             // of the local search
 	round  []Cell          // the next, while it is chosen
 }
 
@@ -137,7 +139,7 @@ func edge(ranked []Cell, i int, c scale) float64 {
 func (s *seeker) spreadAround(best point) {
 	s.spread = true
 	if s.scans() {
-		s.scales[0].usual = s.scales[0].allowed.around(best[0], usualWidth)
+		s.scales[0].usual = s.scales[0].allowed.around(best[0], spreadDecades)
 	}
 	keys := len(s.scales)
 	shares := mat.NewDense(int(spreadShare*float64(s.effort)), keys, nil)
