@@ -158,14 +158,16 @@ def check_batch(objective: Objective, size: int) -> bool:
             f"the loss is a sum over its rows, so a batch of {size} estimates {size}/{objective.rows} of the full "
             f"gradient that is charted; take the mean. {UNLESS_MEANT}"
         )
-    if drew or objective.model.has_batch_norm:  # their batches differ from the whole by design
-        return False
-    if any(crosses_rows(objective, objective.near_start(distance, 0)) for distance in PROBES[1:]):
+    with objective.model.without_batch_norm():
+        crossed = any(crosses_rows(objective, objective.near_start(distance, 0)) for distance in PROBES[1:])
+    if crossed and not drew:
         raise ModelError(
             "a batch's loss is not the mean of its rows', so the batches' gradients do not average to the full one. "
             "Look for shapes that broadcast, as (n, 1) − (n,) does, and for a penalty that is divided by len(batch). "
             + UNLESS_MEANT
         )
+    if drew or objective.model.has_batch_norm:  # their batches differ from the whole by design
+        return False
     batches = partition(objective.rows, size)[: max(LEAST_BATCHES, len(batches))]
     for point in x, descend(objective, x, batches.ravel()):
         if is_biased(objective, point, batches):

@@ -88,6 +88,10 @@ class Model:
     def find_generators(self, effects: Effects, call: Callable[[], object]) -> None:
         """Adds to effects those of the library's generators that only a call can reveal."""
 
+    def without_batch_norm(self) -> contextlib.AbstractContextManager[Any]:
+        """Has plain calls skip BatchNorm, where the library allows, to show what else couples the rows."""
+        return contextlib.nullcontext()
+
     def reads_past_the_end(self, rows: int) -> bool:
         """For a library that raises no IndexError."""
         return False

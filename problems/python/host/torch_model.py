@@ -37,6 +37,11 @@ class DropoutOff(TorchFunctionMode):
         return function(*args, **({**kwargs, "dropout_p": 0.0} if "dropout_p" in kwargs else kwargs))
 
 
+class BatchNormOff(TorchFunctionMode):
+    def __torch_function__(self, function: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        return args[0] if function is torch.nn.functional.batch_norm else function(*args, **(kwargs or {}))
+
+
 def trainable(model: Any) -> dict[str, Any]:
     return {name: p for name, p in model.named_parameters() if p.requires_grad}
 
@@ -105,6 +110,9 @@ class TorchModel(Model):
             elif layer.training != training:
                 layer.training = training
         return contextlib.nullcontext() if training else DropoutOff()
+
+    def without_batch_norm(self) -> contextlib.AbstractContextManager[Any]:
+        return BatchNormOff() if self.has_batch_norm else contextlib.nullcontext()
 
     def rows(self, batch: Batch) -> Any:
         if batch is None:
