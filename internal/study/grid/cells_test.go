@@ -22,7 +22,10 @@ lane = [
 	{ method = "sgdm", schedule = "constant", step = 0.01, batch = 4, anneal = "cosine" },
 	{ method = "nstorm", schedule = "constant", step = 0.01, batch = 4 },
 	{ method = "page", schedule = "constant", step = 0.01, batch = 2 },
+	{ method = "heavy", schedule = "constant", step = 0.01, warmup = 20 },
 ]
+[method.heavy]
+estimate = "v = grad(x) + (x - x_prev)/100"
 `
 
 func parse(t *testing.T, text string) *presets.Scenario {
@@ -82,7 +85,7 @@ func TestACellHasTheBitsOfItsLaneRunAlone(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := parse(t, "iterations = 90\ntrials = 11\n"+text+mixedLanes)
-			cells := stepCells(4, LogSpaced(0.01, 1000, 3)) // the longest steps lose trials on the way
+			cells := stepCells(5, LogSpaced(0.01, 1000, 2)) // the long steps lose trials on the way
 			alone := map[int]core.Report{}
 			for _, reads := range [][]string{nil, {"grad_norm"}, {"tail_gap"}, {"tail_grad_norm"}, {"mean_grad_norm", "gap_step_mean"}} {
 				runner, ran := Runner{Builder: new(presets.Builder), Pool: core.NewPool(2), Reads: reads}, 0

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/csv"
 	"io"
@@ -19,12 +20,13 @@ type record struct {
 	quoted       bool // its first cell is
 }
 
-func newReader(text string, separator rune) *csv.Reader {
+func newReader(buffer *bufio.Reader, text string, separator rune) *csv.Reader {
 	var source io.Reader = strings.NewReader(text)
 	if separator == ' ' {
 		source = tabsAsSpaces{source}
 	}
-	r := csv.NewReader(source)
+	buffer.Reset(source)
+	r := csv.NewReader(buffer)
 	r.Comma, r.FieldsPerRecord, r.ReuseRecord = separator, -1, true
 	r.TrimLeadingSpace = separator != '\t' // It would swallow the tab after an empty cell.
 	return r
@@ -61,6 +63,7 @@ func isRemark(cells []string) bool {
 // as a title may have, is split at every separator.
 func split(text string, separator rune) []record {
 	var records []record
+	buffer := bufio.NewReader(nil)
 	for offset, line := 0, 1; offset < len(text); {
 		first, _, _ := strings.Cut(text[offset:], "\n")
 		size := min(len(first)+1, len(text)-offset)
@@ -72,7 +75,7 @@ func split(text string, separator rune) []record {
 		if !strings.Contains(first, `"`) { // the row ends with its line, and reading on would be wasted
 			ahead = ahead[:size]
 		}
-		r := newReader(ahead, separator)
+		r := newReader(buffer, ahead, separator)
 		cells, err := r.Read()
 		if err == nil {
 			size = int(r.InputOffset())

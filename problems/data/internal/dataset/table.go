@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"encoding/csv"
@@ -54,7 +55,7 @@ func readTable(ctx context.Context, text string, b *builder) error {
 		return errTooManyEntries
 	}
 	b.reserve(lines, min(cells, lines*max(0, len(t.cols)-1-len(b.options.Drop))))
-	err = t.readRows(ctx, newReader(text, t.separator), len(text))
+	err = t.readRows(ctx, newReader(bufio.NewReader(nil), text, t.separator), len(text))
 	if err != nil {
 		return err
 	}
