@@ -66,8 +66,10 @@ type Outcome struct {
 	// Uphill says that the lane ends above f(x0). Its gradient may still be small, on a plateau.
 	Uphill bool
 	Calls  float64 // the mean of the oracle calls
+	Gap    float64 // the judge's statistic of f − f* at the end
 
 	metric core.Metric
+	by     Statistic
 	gaps   []float64
 }
 
@@ -75,9 +77,10 @@ type Outcome struct {
 func (j Judge) Outcome(r core.Report) Outcome {
 	o := Outcome{
 		Values: slices.Clone(r.Values(j.Metric)), Diverged: len(r.Losses), Calls: r.Now.Stat(core.Calls).Mean,
-		Uphill: j.Statistic.Of(r.Now.Stat(core.Gap)) > j.atStart(r)+j.rounding,
-		metric: j.Metric, gaps: r.Values(core.Gap),
+		Gap:    j.Statistic.Of(r.Now.Stat(core.Gap)),
+		metric: j.Metric, by: j.Statistic, gaps: r.Values(core.Gap),
 	}
+	o.Uphill = o.Gap > j.atStart(r)+j.rounding
 	for i, v := range o.Values {
 		if math.IsInf(v, 0) {
 			o.Values[i] = math.NaN()
@@ -172,7 +175,7 @@ func (o Outcome) Caveat() string {
 
 // String writes the statistic, the standard error if that is the mean, and any caveat.
 func (o Outcome) String() string {
-	if stderr := o.Stderr(); stderr > 0 && o.Centre == o.Mean {
+	if stderr := o.Stderr(); stderr > 0 && o.by == Mean {
 		return o.qualify(text.Digits(o.Centre, 3) + " ± " + text.Digits(stderr, 2))
 	}
 	return o.Brief()

@@ -36,7 +36,7 @@ type Suite struct {
 type Problem struct {
 	Name     string
 	scenario *presets.Scenario
-	labels   []string // of its lanes, before the grid or tuning can change them
+	labels   []string // of its lanes, before tuning can change them
 
 	// The results keep nothing of the built problem, whose data may be large.
 	race    judge.Race
@@ -71,7 +71,7 @@ func New(ctx context.Context, runner grid.Runner, scenarios []*presets.Scenario,
 			if err != nil {
 				return nil, err
 			}
-			s.add(nameOf(scenario, sets[i], len(scenarios)), built.Scenario, start.Built.Labels)
+			s.add(nameOf(scenario, sets[i], len(scenarios)), built.Scenario, labelsOf(built, start.Built))
 		}
 	}
 	return s, nil
@@ -92,6 +92,15 @@ func nameOf(scenario *presets.Scenario, set []presets.Assignment, scenarios int)
 		}
 	}
 	return strings.Join(parts, " ")
+}
+
+// labelsOf keeps the labels that the lanes had before the grid, which may add a step to one, unless
+// the grid changes a method.
+func labelsOf(built, before *presets.Built) []string {
+	if slices.EqualFunc(built.Scenario.Lanes(), before.Scenario.Lanes(), func(a, b presets.Lane) bool { return a.Method == b.Method }) {
+		return before.Labels
+	}
+	return built.Labels
 }
 
 func (s *Suite) add(name string, scenario *presets.Scenario, labels []string) {

@@ -214,3 +214,16 @@ lane = [{ method = "sgd" }]
 		t.Errorf("%v; %q", r.Cells[0].Outcome, r.Warnings)
 	}
 }
+
+func TestASearchIsLedToATargetThatItsScanMisses(t *testing.T) {
+	// Only a step within 10% of 1/4.2 leaves a thousandth of the gradient after three updates.
+	const toml = `format = 1
+iterations = 3
+rank_by = "calls_to_target"
+target = { grad_norm = 0.0042 }
+problem = { name = "formula", f = "2.1*x^2", start = 1 }
+lane = [{ method = "sgd", step = 1e-3 }]`
+	if r := auto(t, toml, 2*LeastEffort).Rankings[0]; r.Result().Failed() {
+		t.Errorf("%s gives %v", r.Settings(), r.Result())
+	}
+}

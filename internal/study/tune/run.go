@@ -3,6 +3,7 @@ package tune
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"driftscope/internal/study/grid"
@@ -92,30 +93,38 @@ func (s *Search) run(ctx context.Context, scenario *presets.Scenario, b batch) e
 	})
 }
 
-// rank puts the best cell first, as a race would. An automatic search differs in two ways. Of cells
-// that fail, the smallest step is the most promising. And with no budget it may not win by spending
-// more than the lane's own settings do, unless the user chose the keys.
+// rank puts the best cell first, as a race would. An automatic search also has to order the cells that
+// fail. And with no budget it may not win by spending more than the lane's own settings do, unless
+// the user chose the keys.
 func (s *Search) rank(r *Ranking) {
 	declared, _ := s.holdout().Search(r.Lane)
-	if s.automatic() && r.mostCalls == 0 && s.holdout().Budget() == 0 && declared == nil && r.axes == nil {
+	isCapped := s.holdout().Budget() == 0 && declared == nil && r.axes == nil && !s.start.Built.RankBy.Partial
+	if s.automatic() && isCapped && r.mostCalls == 0 {
 		for _, c := range r.Cells { // the first round varies only the step, and a lost trial spends less
 			r.mostCalls = max(r.mostCalls, judge.FairCost*c.Calls)
 		}
 	}
-	overspent := func(c Cell) float64 {
-		if r.mostCalls == 0 || s.start.Built.RankBy.Partial {
-			return 0
-		}
-		return max(0, c.Calls-r.mostCalls)
-	}
 	slices.SortStableFunc(r.Cells, func(a, b Cell) int {
 		switch {
-		case !s.automatic():
-		case a.Failed() && b.Failed():
-			return slices.Compare(a.point, b.point)
-		case !a.Failed() && !b.Failed():
-			return cmp.Or(cmp.Compare(overspent(a), overspent(b)), a.Compare(b.Outcome))
+		case !s.automatic(), a.Failed() != b.Failed():
+			return a.Compare(b.Outcome)
+		case a.Failed():
+			return morePromising(a, b)
+		case isCapped:
+			return cmp.Or(cmp.Compare(max(a.Calls, r.mostCalls), max(b.Calls, r.mostCalls)), a.Compare(b.Outcome))
 		}
 		return a.Compare(b.Outcome)
 	})
+}
+
+// morePromising orders two cells that failed. One that only missed its target goes by how far it got,
+// and of those that blew up or went uphill, the smallest step is the nearest to working.
+func morePromising(a, b Cell) int {
+	shortfall := func(c Cell) float64 {
+		if c.Diverged > 0 || c.Uphill {
+			return math.Inf(1)
+		}
+		return c.Gap
+	}
+	return cmp.Or(cmp.Compare(shortfall(a), shortfall(b)), slices.Compare(a.point, b.point))
 }

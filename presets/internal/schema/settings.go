@@ -134,6 +134,9 @@ func (s *Settings) route(a Assignment) (prefix, short string, err error) {
 		if index < 0 || index >= len(s.Lanes) {
 			return "", "", Faultf(a.Value.Line(), a.Key, "there is no lane %d; lanes count from 1, and the last is %d", index+1, len(s.Lanes))
 		}
+		if short == SearchFlag.Name && strings.HasPrefix(a.Value.String(), "{") {
+			return "", "", Faultf(a.Value.Line(), a.Key, "is a table; set one of its keys, as in %s.step=[1e-4,1]", a.Key)
+		}
 		return s.Lane(index).Prefix, short, nil
 	}
 	for _, p := range s.Parts() {
