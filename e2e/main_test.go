@@ -26,7 +26,7 @@ func check(t testing.TB, err error) {
 }
 
 var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
-	"refused": refused, "status": status, "json": jsonField, "between": between,
+	"refused": refused, "status": status, "json": jsonField, "between": between, "fingerprint": fingerprint,
 }
 
 // TestScripts drives the real program by the scripts in testdata/scripts.
@@ -70,6 +70,11 @@ func between(ts *testscript.TestScript, _ bool, args []string) {
 	if x := number(valueAt(ts, args[0])); x < number(args[1]) || x > number(args[2]) {
 		ts.Fatalf("%s is %g", args[0], x)
 	}
+}
+
+// fingerprint FILE saves that of the last output.
+func fingerprint(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(valueAt(ts, "fingerprint")), 0o600))
 }
 
 // valueAt takes a path such as "lanes.0.step" into the last output's JSON.

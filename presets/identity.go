@@ -68,6 +68,15 @@ func ruleFacts(lane string, table rule.Table) (facts []fact) {
 	return facts
 }
 
+// And adds what else decides a study's result, such as its grid.
+func (id Identity) And(values ...string) Identity {
+	id = slices.Clip(id)
+	for _, v := range values {
+		id = append(id, fact{"study", v})
+	}
+	return id
+}
+
 // Without leaves out the settings with some keys.
 func (id Identity) Without(ignored func(key string) bool) Identity {
 	return slices.DeleteFunc(slices.Clone(id), func(f fact) bool { return ignored(f.key) })

@@ -41,6 +41,7 @@ type Map struct {
 	cells []atomic.Pointer[Cell] // by lane, then as the sets; nil until it has run
 
 	xPasses, yPasses []int
+	fingerprints     []string // of the first row and the first column
 }
 
 // A Cell is one lane's run at one place.
@@ -82,9 +83,11 @@ func New(ctx context.Context, runner grid.Runner, start grid.Settings, x, y grid
 			m.sets[i] = sets[column*len(y.Values)+row]
 		}
 		if column == 0 || row == 0 {
-			if _, err := runner.Build(ctx, m.scenario(), m.sets[i], nil); err != nil {
+			built, err := runner.Build(ctx, m.scenario(), m.sets[i], nil)
+			if err != nil {
 				return nil, err
 			}
+			m.fingerprints = append(m.fingerprints, built.Fingerprint())
 		}
 	}
 	return m, nil

@@ -69,7 +69,7 @@ func (m *Map) stderr(c *Cell) float64 {
 
 // WriteJSON writes each lane's cells, with a row for each y.
 func (m *Map) WriteJSON(w io.Writer) error {
-	document := mapJSON{Provenance: report.ProvenanceOf(m.start.Built), Metric: m.Quantities[0].String(), X: asJSON(m.X), Y: asJSON(m.Y), Notes: m.notes(), Warnings: m.warnings()}
+	document := mapJSON{Provenance: report.ProvenanceOf(m.start.Built, m.fingerprints...), Metric: m.Quantities[0].String(), X: asJSON(m.X), Y: asJSON(m.Y), Notes: m.notes(), Warnings: m.warnings()}
 	for _, lane := range m.Lanes() {
 		document.Lanes = append(document.Lanes, laneJSON{
 			Label:    m.Label(lane),

@@ -43,7 +43,7 @@ type seriesJSON struct {
 
 // WriteJSON writes a series for each lane and metric.
 func (r *Result) WriteJSON(w io.Writer) error {
-	document := resultJSON{Provenance: report.ProvenanceOf(r.Built), Notes: r.Notes(), Trials: r.Trials, Axis: r.Axis.String(), Warnings: r.Warnings()}
+	document := resultJSON{Provenance: report.ProvenanceOf(r.Built, r.fingerprints...), Notes: r.Notes(), Trials: r.Trials, Axis: r.Axis.String(), Warnings: r.Warnings()}
 	for _, s := range r.Series {
 		out := seriesJSON{
 			Label: s.Label, Metric: s.Metric.String(), Slope: report.Float(s.Slope), TheorySlope: report.Float(s.TheorySlope), NoSlope: s.NoSlope,

@@ -25,6 +25,8 @@ type Result struct {
 	Metrics  core.Metrics
 	Trials   int
 	Series   []Series // by lane, then metric
+
+	fingerprints []string // of each of its runs
 }
 
 // Axis is what a horizon counts.

@@ -43,6 +43,7 @@ func New(ctx context.Context, runner grid.Runner, scenario *presets.Scenario, va
 			if longest, err = runner.Build(ctx, scenario, s.setAt(value, n), progress); err != nil {
 				return nil, err
 			}
+			s.start.fingerprints = append(s.start.fingerprints, longest.Fingerprint())
 		}
 		if err := s.addSeries(value, longest); err != nil {
 			return nil, err

@@ -21,9 +21,9 @@ type Provenance struct {
 	SHA256      string `json:"sha256,omitempty"` // of the problem's file
 }
 
-// ProvenanceOf describes a result that comes from this scenario.
-func ProvenanceOf(built *presets.Built) Provenance {
-	return Provenance{JSONFormat, version.String(), built.Fingerprint(), built.SHA256()}
+// ProvenanceOf describes a result that comes from this scenario, and from what a study has added to it.
+func ProvenanceOf(built *presets.Built, study ...string) Provenance {
+	return Provenance{JSONFormat, version.String(), built.Identity().And(study...).Fingerprint(), built.SHA256()}
 }
 
 // RunJSON is the document of one run.

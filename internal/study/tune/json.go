@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"fmt"
 	"io"
 
 	"driftscope/internal/study/judge"
@@ -53,7 +54,7 @@ func asJSON(o judge.Outcome) outcomeJSON {
 // JSON lists each lane's cells, the best first.
 func (s *Search) JSON() JSON {
 	document := JSON{
-		Provenance: report.ProvenanceOf(s.start.Built), Metric: s.start.Built.RankBy.Name, Statistic: s.Statistic.String(),
+		Provenance: report.ProvenanceOf(s.start.Built, fmt.Sprint(s.Axes, s.Effort, s.Lanes, s.Statistic), s.start.Built.RankBy.Name), Metric: s.start.Built.RankBy.Name, Statistic: s.Statistic.String(),
 		Seed: s.choosing.Seed(), HoldoutSeed: s.holdout().Seed(),
 	}
 	for _, r := range s.Rankings {
