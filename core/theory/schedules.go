@@ -19,7 +19,7 @@ func (c Condition) ifChecked(whole bool) Condition {
 // constant is the condition that the step or the mix keeps one positive value.
 func constant(name, symbol string, e valueRange) Condition {
 	need := "a constant " + name
-	if !(e.least > 0) || !finite(e.most) {
+	if !(e.least >= 0 && e.most > 0) || !finite(e.most) { // an annealed step ends at 0, and is told that it varies
 		return decided(false, need, "", "the "+name+" is not always a positive number")
 	}
 	return decided(e.least == e.most, need, "the "+name+" is constant, "+symbol+" = "+number(e.most), "the "+name+" varies with k").ifChecked(e.whole)
