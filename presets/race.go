@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"driftscope/core"
 	"driftscope/core/formula"
 	"driftscope/core/ladder"
 	"driftscope/presets/catalogue"
@@ -220,7 +221,8 @@ func (r *race) finish(proposed []Assignment, e extent) (*Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	if built.Plan.Problem.Dim() <= 2 && len(built.Plan.Metrics.Own()) == 0 {
+	asked := func(m core.Metric) bool { return m != built.Stationarity && m.Of != built.Stationarity }
+	if built.Plan.Problem.Dim() <= 2 && !slices.ContainsFunc(built.Plan.Metrics.Own(), asked) {
 		proposed = append(proposed, Assignment{Key: "view.charts", Value: catalogue.List(Text("gap"), Text("landscape"))})
 	}
 	s, err := r.scenario.With(append(proposed, numberAt("trials", e.trials), textAt("rates.axis", "budget"))...)

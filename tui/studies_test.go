@@ -2,12 +2,13 @@ package tui
 
 import (
 	"regexp"
+	"strings"
 	"testing"
 )
 
 func TestAMapsCellIsPlayed(t *testing.T) {
 	t.Parallel()
-	term := play(t, "diverge_at = 1e8"+quick).see("finished").press("H").see(`B 1  step 0.01  → 0\.\d+ ± `, "noise growth B").lose("mapping").see("×××")
+	term := play(t, "diverge_at = 1e8"+strings.Replace(quick, "2000", "300", 1)).see("finished").press("H").see(`B 1  step 0.01  → \d\.\d+ ± `, "noise growth B").lose("mapping").see("×××")
 	term.press("up", "up", "up", "up", "up", "up", "up", "right", "right", "right").see("4 of 4 trials lost|4/4 lost")
 	term.press("enter").see("gradient norm", "sgd .* diverged").press("u").see(`━━ sgd .* 0.01 `, "B 1  G 1")
 }

@@ -125,7 +125,10 @@ func (d *Deck) addTime(c *chart.Chart, width int) {
 		c.X = c.X.Between(1, float64(s.Frame.Last))
 	case !s.ByCalls:
 		c.X = c.X.Between(0, float64(s.Frame.Last))
-	case width < roomForCalls && s.EpochSize() == 0:
+	case !d.LogX && s.Frame.Built.Plan.Budget > 0:
+		c.X = c.X.Between(0, s.Frame.Built.Plan.Budget/max(1, s.EpochSize()))
+	}
+	if s.ByCalls && width < roomForCalls && s.EpochSize() == 0 {
 		c.X.Label = "calls"
 	}
 	c.Events = nil
