@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/sync/errgroup"
+
 	"driftscope/core/formula"
 	"driftscope/core/method/typed"
 	"driftscope/core/spelling"
@@ -187,8 +189,8 @@ func readRules(source string, compiled bool) ([]Rule, error) {
 	return rules, err
 }
 
-func embeddedRules(source string, compiled bool) []Rule {
-	rules, err := readRules(source, compiled)
+func embeddedRules(source string) []Rule {
+	rules, err := readRules(source, false)
 	if err != nil {
 		panic(err)
 	}
@@ -196,11 +198,18 @@ func embeddedRules(source string, compiled bool) []Rule {
 }
 
 var (
-	shippedRules = embeddedRules(rule.Shipped, true)
-	twinRules    = sync.OnceValue(func() []Rule { return embeddedRules(typed.Twins, false) })
+	shippedRules = embeddedRules(rule.Shipped)
+	twinRules    = sync.OnceValue(func() []Rule { return embeddedRules(typed.Twins) })
 )
 
 func init() {
+	var compiling errgroup.Group // every command waits for this
+	for i := range shippedRules {
+		compiling.Go(shippedRules[i].compile)
+	}
+	if err := compiling.Wait(); err != nil {
+		panic(err)
+	}
 	for _, r := range shippedRules {
 		catalogue.RegisterMethod(rule.Describe(r.method))
 	}
