@@ -31,6 +31,9 @@ var environment = []string{
 	"PJRT_NPROC=1", "XLA_PYTHON_CLIENT_PREALLOCATE=false", "MPLBACKEND=Agg", "PYTHONIOENCODING=utf-8", "PYTHONUNBUFFERED=1",
 }
 
+// keepingMemory has glibc keep what a gradient frees for the next one, which would else fault in every page anew.
+var keepingMemory = []string{"MALLOC_MMAP_THRESHOLD_=33554432", "MALLOC_TRIM_THRESHOLD_=268435456"}
+
 // withoutDevices hides the GPUs from PyTorch and JAX.
 var withoutDevices = []string{"CUDA_VISIBLE_DEVICES=", "JAX_PLATFORMS=cpu"}
 
@@ -55,7 +58,7 @@ func startProcess(options Options, folder string, variables []string) (*process,
 	p := &process{output: &tail{copy: options.Output}, exited: make(chan struct{})}
 	p.cmd = exec.Command(options.Interpreter, "-c", bootstrap)
 	p.cmd.Dir, p.cmd.Stderr, p.cmd.WaitDelay = folder, p.output, lastWords/10
-	p.cmd.Env = slices.Concat(os.Environ(), environment, variables, []string{fmt.Sprint("PYTHONHASHSEED=", uint32(options.Seed))})
+	p.cmd.Env = slices.Concat(keepingMemory, os.Environ(), environment, variables, []string{fmt.Sprint("PYTHONHASHSEED=", uint32(options.Seed))})
 	// Unlike StdoutPipe's, this pipe keeps a reply that was written just before the exit.
 	replies, written, err := os.Pipe()
 	if err != nil {

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import gc
 import importlib.abc
 import importlib.machinery
 import importlib.util
@@ -9,7 +11,7 @@ import linecache
 import os
 import random
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any
 
@@ -20,6 +22,18 @@ from .effects import ENTROPY
 SYSTEM_FOLDERS = ("/proc/", "/sys/", "/dev/", "/etc/", "/usr/lib/", "/usr/share/", "/usr/local/lib/")
 LIBRARIES = (__package__, "numpy", "torch", "jax", "jaxlib")  # not the user's, even if built from source
 LIBRARY_FOLDERS = ("site-packages", "dist-packages", "__pycache__")
+
+
+@contextlib.contextmanager
+def without_collections() -> Iterator[None]:
+    """A large import makes no garbage, and looking for some takes a tenth of its time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 class TorchSeeder(importlib.abc.MetaPathFinder):
@@ -35,7 +49,8 @@ class TorchSeeder(importlib.abc.MetaPathFinder):
         execute = spec.loader.exec_module
 
         def execute_and_seed(module: ModuleType) -> None:
-            execute(module)
+            with without_collections():
+                execute(module)
             module.manual_seed(self.seed)  # on every device
 
         spec.loader.exec_module = execute_and_seed  # type: ignore[method-assign]

@@ -88,6 +88,10 @@ class Model:
     def find_generators(self, effects: Effects, call: Callable[[], object]) -> None:
         """Adds to effects those of the library's generators that only a call can reveal."""
 
+    def use_quick_layout(self, wanted: bool) -> bool:
+        """Has plain calls lay their arrays out for speed, or not. False says that there is no such layout."""
+        return False
+
     def without_batch_norm(self) -> contextlib.AbstractContextManager[Any]:
         """Has plain calls skip BatchNorm, where the library allows, to show what else couples the rows."""
         return contextlib.nullcontext()

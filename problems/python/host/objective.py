@@ -28,6 +28,7 @@ LEAST_CHUNK_ROWS = 64
 
 DRAWS = 16  # the full objective of a file that draws even there is the mean of so many
 SMALL_BATCH = 4
+USUAL_BATCH = 64
 MOST_COMPILED = 64
 
 DRAWS_NUMBERS = "it draws random numbers"
@@ -99,6 +100,8 @@ class Objective:
         self.random = first.drew or self.model.has_dropout
         self.repeats = self.agree(first.result, second.result)
         self.stateful = second.changed or not self.repeats
+        if not self.stateful and not self.fits(1, USUAL_BATCH):
+            self.try_quick_layout(batch)
         full = functools.partial(self.whole, self.start, True)
         if self.stateful or not self.try_chunks():
             self.first, drew, changed = self.watch(full)
@@ -122,6 +125,18 @@ class Objective:
             self.first = self.whole(self.start, True)
         draws = "one fixed draw" if self.draws == 1 else f"the mean of {self.draws} fixed draws"
         self.notes.append(f"the file draws random numbers in evaluation mode too, so f and its gradient are {draws}")
+
+    def try_quick_layout(self, batch: Batch) -> None:
+        """Keeps it if the file does not notice, as one that flattens with view() does."""
+        if not self.model.use_quick_layout(False):
+            return
+        unnoticed = False
+        with contextlib.suppress(Exception):
+            usual = self.plain(self.start, batch, True, None)
+            self.model.use_quick_layout(True)
+            self.plain(self.start, batch, True, 0)  # in training mode too, where the masks differ
+            unnoticed = self.agree(usual, self.plain(self.start, batch, True, None))
+        self.model.use_quick_layout(unnoticed)
 
     def try_chunks(self) -> bool:
         """Takes the full objective in pieces, if two ways of cutting it show that it is the mean of its rows."""

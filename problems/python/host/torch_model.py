@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -40,6 +40,15 @@ class DropoutOff(TorchFunctionMode):
 class BatchNormOff(TorchFunctionMode):
     def __torch_function__(self, function: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         return args[0] if function is torch.nn.functional.batch_norm else function(*args, **(kwargs or {}))
+
+
+class ChannelsLast(TorchFunctionMode):
+    """Convolutions and pooling on a CPU are quickest with a pixel's channels side by side. Parameters stay as they are."""
+
+    def __torch_function__(self, function: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if function is torch.conv2d and args and args[0].ndim == 4:
+            args = args[0].to(memory_format=torch.channels_last), *args[1:]
+        return function(*args, **(kwargs or {}))
 
 
 def trainable(model: Any) -> dict[str, Any]:
@@ -88,6 +97,7 @@ class TorchModel(Model):
         tracking = [m for m in self.training if isinstance(m, _NormBase) and m.track_running_stats]
         self.statistics = {m: [getattr(m, name) for name in STATISTICS] for m in tracking}
         self.track(False)
+        self.layout: Callable[[], contextlib.AbstractContextManager[Any]] = contextlib.nullcontext
 
     @property
     def wire(self) -> type:
@@ -110,6 +120,12 @@ class TorchModel(Model):
             elif layer.training != training:
                 layer.training = training
         return contextlib.nullcontext() if training else DropoutOff()
+
+    def use_quick_layout(self, wanted: bool) -> bool:
+        convolves = any(isinstance(layer, torch.nn.Conv2d) for layer in self.module.modules())
+        gains = convolves and self.device == "cpu" and self.precision == "float32"
+        self.layout = ChannelsLast if gains and wanted else contextlib.nullcontext
+        return gains
 
     def without_batch_norm(self) -> contextlib.AbstractContextManager[Any]:
         return BatchNormOff() if self.has_batch_norm else contextlib.nullcontext()
@@ -137,7 +153,7 @@ class TorchModel(Model):
 
     def one(self, x: Floats, batch: Batch, gradient: bool, seed: int | None) -> Answer:
         assign(self.parameters, x)
-        with self.mode(training=seed is not None):
+        with self.mode(training=seed is not None), self.layout():
             value, *gradients = self.call(self.rows(batch), gradient)
         return value.item(), flatten(gradients) if gradient else None
 
