@@ -160,7 +160,7 @@ func (s *Suite) solve(ctx context.Context, runner grid.Runner, p *Problem, scena
 
 func (p *Problem) keep(built *presets.Built, reports []core.Report, by judge.Statistic) {
 	run := report.OfLanes(built, reports, by)
-	p.run, p.race = run.JSON(), run.Race.Judge.Race(p.labels, reports)
+	p.run, p.race = run.JSON(), run.Race.Race(p.labels, reports)
 	p.setting = report.Setting(built) + " · " + report.Extent(built.Scenario)
 	_, p.title = built.RankBy.Titles(built.Plan.Problem.Constants)
 	if calls, hasTarget := built.Plan.Metrics.Named(core.CallsToTarget); hasTarget {
