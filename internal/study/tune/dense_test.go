@@ -12,7 +12,7 @@ import (
 	"driftscope/presets"
 )
 
-// The search's constants were chosen on the first dozen pairs, and the second dozen played no part in that.
+// The search's constants were chosen on the first dozen pairs, and its usual effort on both.
 var pairs = [][]string{{
 	"nonconvex bg0 sgd", "nonconvex bg0 adam", "nonconvex bg0 nstorm", "pl bg0 nsgdm",
 	"strongly-convex student adam", "strongly-convex gaussian storm", "convex gaussian nesterov", "pl gaussian rmsprop",

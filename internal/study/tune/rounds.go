@@ -15,7 +15,7 @@ import (
 
 // The efforts of an automatic search, in cells for each lane.
 const (
-	UsualEffort = 96
+	UsualEffort = 128
 	LeastEffort = 16
 )
 
