@@ -100,6 +100,9 @@ type State struct {
 // Running is the set of replicas that have neither finished nor been lost.
 func (s *State) Running() Mask { return s.group.running &^ s.group.spent }
 
+// OneWay reports whether the run will never be rewound. Opaque may then just name a state that changes in place.
+func (s *State) OneWay() bool { return s.group.plan.oneWay }
+
 // Fail ends the advance under way with this error, as a [Fallible] does.
 func (s *State) Fail(err error) { s.group.pack.fail(err) }
 

@@ -43,7 +43,8 @@ type Plan struct {
 	// Metrics are those to measure; nil means [BuiltIn].
 	Metrics Metrics
 
-	workload // which a run sets
+	workload      // which a run sets
+	oneWay   bool // the run is never restored
 }
 
 func (p *Plan) limit() float64 {

@@ -67,6 +67,7 @@ func Simulate(ctx context.Context, plan Plan, options Options) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
+	run.plan.oneWay = true
 	for !run.Done() {
 		if err := run.AdvanceFor(ctx, run.last, 100*time.Millisecond); err != nil {
 			return nil, err

@@ -62,6 +62,8 @@ type Model struct {
 	batches  checkedBatches
 
 	optimizers sync.Map // of *Optimizer, by a hash of what Optimizer was given
+	oneProcess bool     // there will never be two at once
+	dropped    droppedTickets
 }
 
 // Load runs the file. Close ends the processes, as does the end of this program.

@@ -39,6 +39,15 @@ type move struct {
 	settings string
 }
 
+type stepRequest struct {
+	Do       string          `json:"do"`
+	Spec     *OptimizerSpec  `json:"spec"`
+	Settings json.RawMessage `json:"settings"`
+	Updates  []update        `json:"updates"`
+	Keep     bool            `json:"keep"` // the states, and give a ticket for each
+	Drop     []string        `json:"drop"` // the states of these tickets
+}
+
 // An update is one replica's share of a request. Its parts are x, the gradients, the losses and the state.
 type update struct {
 	Step float64 `json:"step"`
@@ -84,6 +93,9 @@ func (m move) Apply(s *core.State) {
 				m.host.setColumn(s.Scratch, r, x, 0)
 				continue
 			}
+			if m.keeps(s) {
+				state = m.host.dropped.watch(state, s.Opaque[r])
+			}
 			moved[r], s.Opaque[r] = x, state
 			waiting &^= 1 << r
 		}
@@ -100,7 +112,7 @@ func (m move) Apply(s *core.State) {
 func (m move) try(s *core.State, replicas core.Mask, given *answerSheet) ([][]byte, error) {
 	var (
 		oracle  = s.Oracle()
-		request = optimizerRequest{Do: "step", Spec: &m.spec, Settings: json.RawMessage(m.settings)}
+		request = stepRequest{Do: "step", Spec: &m.spec, Settings: json.RawMessage(m.settings), Keep: m.keeps(s), Drop: m.host.dropped.take()}
 		parts   = [][]byte{m.spec.Source}
 		seeds   core.Streams
 		peak    float64

@@ -55,6 +55,7 @@ func WithoutFile(options Options) (*Model, error) {
 	m.pool.init(cmp.Or(options.Processes, runtime.NumCPU()), options.Timeout, func(ctx context.Context) (*process, error) {
 		return startWith(ctx, options, folder, withoutDevices, newCall(optimizerRequest{Do: "ready"}))
 	})
+	m.oneProcess = m.pool.most == 1
 	return m, nil
 }
 
@@ -62,7 +63,6 @@ type optimizerRequest struct {
 	Do       string          `json:"do"`
 	Spec     *OptimizerSpec  `json:"spec,omitempty"`
 	Settings json.RawMessage `json:"settings,omitempty"`
-	Updates  []update        `json:"updates,omitempty"`
 }
 
 // Optimizer loads an optimizer, and tries it from a start. The settings are its keyword arguments, as a

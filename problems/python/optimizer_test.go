@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -86,6 +87,13 @@ func (b bench) wantPlainLoop(t *testing.T, loop int, plan core.Plan) {
 	if got == nil || !(floats.Distance(got, want, math.Inf(1)) < 1e-6) || floats.Distance(want, b.Start, 2) < 1e-2 {
 		t.Errorf("%s ends at\n%.7f, and the plain loop at\n%.7f", plan.Lanes[0].Method.Name, got, want)
 	}
+	rewindable, _ := core.NewRun(plan, core.Options{Workers: 1}) // so its state is saved at every update
+	if err := rewindable.Advance(t.Context(), updates); err != nil {
+		t.Fatal(err)
+	}
+	if saved, _ := rewindable.Iterate(0, 1); !slices.Equal(saved, got) {
+		t.Errorf("%s ends at\n%v with its state saved, and at\n%v with it kept", plan.Lanes[0].Method.Name, saved, got)
+	}
 }
 
 func TestOptimizersOfOptax(t *testing.T) {
@@ -120,6 +128,7 @@ func TestOptimizersOfPyTorch(t *testing.T) {
 	})
 	t.Run("billing", func(t *testing.T) { b.testBilling(t) })
 	t.Run("swap and rewind", func(t *testing.T) { b.testRewind(t) })
+	t.Run("kept states are freed", func(t *testing.T) { b.testFreeing(t) })
 	t.Run("failures", func(t *testing.T) { b.testFailures(t) })
 }
 
@@ -156,6 +165,25 @@ func (b bench) testRewind(t *testing.T) {
 	if drifts := whole.Final(1, core.Drift); drifts[0] == drifts[1] {
 		t.Error("the trials share the optimizer's random numbers")
 	}
+}
+
+func (b bench) testFreeing(t *testing.T) {
+	const alive, tries = 3, 50 // one for each trial, and the one that was tried out
+	plan := b.plan(b.lane(t, "Census", "{}"))
+	census := func() float64 {
+		runtime.GC()
+		x, _ := simulate(t, plan).Iterate(0, 0)
+		return x[0]
+	}
+	if first := census(); first != alive {
+		t.Fatalf("%g optimizers are alive in a first run", first)
+	}
+	for range tries { // cleanups take their time
+		if census() == alive {
+			return
+		}
+	}
+	t.Error("the optimizers of finished runs stay alive")
 }
 
 func (b bench) testFailures(t *testing.T) {

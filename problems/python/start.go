@@ -49,7 +49,7 @@ func (m *Model) startFirst(ctx context.Context) error {
 		second.exit()
 	}
 	if err == nil {
-		m.pool.most = 1
+		m.pool.most, m.oneProcess = 1, true
 		m.pool.adopt(first)
 	}
 	return err

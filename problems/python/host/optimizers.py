@@ -3,6 +3,8 @@
 driftscope keeps each replica's state, as bytes that go with every request. So any process can make any
 update, and a snapshot is a copy. An optimizer that asks for a gradient beyond those that it was sent is
 unwound, and runs again from the same state once driftscope has drawn and billed that gradient.
+
+Where none of that can happen, a state stays here as it is, on its device, and driftscope keeps a ticket for it.
 """
 
 from __future__ import annotations
@@ -11,6 +13,7 @@ import contextlib
 import inspect
 import math
 import pkgutil
+import uuid
 from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -32,12 +35,13 @@ PROBE_STEP = 1e-3
 PROBE_UPDATES = 5  # enough for momentum to show
 PROBE_RATIO = 4  # of the two gradients that show how the move grows with them
 LEAST_OWN_STEP = 0.1  # a default rate this large says that the optimizer finds its own scale
+TICKET = b"ticket "  # no pickle begins so
 
 
 class Update(NamedTuple):
     x: Floats
     v: Floats
-    state: bytes | bytearray  # empty when the lane has just taken the optimizer up
+    state: Any  # as `update` gave it, or its bytes; they are empty when the lane has just taken the optimizer up
     step: float
     peak: float  # the schedule's largest step; it counts only with an empty state
     settings: Settings
@@ -62,8 +66,12 @@ class Optimizer:
         with contextlib.suppress(TypeError, ValueError):  # it has no signature
             self.defaults = {name: p.default for name, p in inspect.signature(factory).parameters.items()}
 
-    def update(self, update: Update, closure: Closure | None) -> tuple[Floats, bytes]:
-        """The next point and state."""
+    def update(self, update: Update, closure: Closure | None) -> tuple[Floats, Any]:
+        """The next point and state. It may change a state that was not given as bytes."""
+        raise NotImplementedError
+
+    def save(self, state: Any) -> bytes:
+        """The state itself is of no use afterwards."""
         raise NotImplementedError
 
     def takes_closure(self) -> bool:
@@ -103,12 +111,19 @@ def answering(x: Floats, losses: Floats, gradients: Floats) -> Closure:
     return closure
 
 
-def step(optimizer: Optimizer, update: Update, closure: Closure | None, seed: int) -> tuple[Floats, bytes]:
-    """The next point and state, or else the point whose gradient is wanted and no state."""
+def is_saved(state: Any) -> bool:
+    return isinstance(state, (bytes, bytearray))
+
+
+def step(
+    optimizer: Optimizer, update: Update, closure: Closure | None, seed: int, keep: bool = False
+) -> tuple[Floats, Any]:
+    """The next point and state, saved unless it is kept; or else the point whose gradient is wanted and no state."""
     seed_all(library_generators(optimizer.model.device), seed)
     diverged = np.full_like(update.x, np.nan), b"diverged"
     try:
-        return optimizer.update(update, closure)
+        x, state = optimizer.update(update, closure)
+        return x, state if keep else optimizer.save(state)
     except Wanted as wanted:
         return wanted.x, b""
     except OverflowError:
@@ -172,6 +187,25 @@ class Optimizers:
         self.wire = objective.model.wire if objective else np.float64
         self.modules: dict[tuple[str, bytes], ModuleType] = {}
         self.loaded: dict[tuple[object, ...], Optimizer] = {}
+        self.kept: dict[bytes, Any] = {}  # states, by their tickets
+
+    def advance(
+        self, optimizer: Optimizer, update: Update, closure: Closure | None, seed: int, keep: bool
+    ) -> tuple[Floats, bytes]:
+        """`step`, with a ticket in place of a state that is kept."""
+        ticket = bytes(update.state) if update.state.startswith(TICKET) else b""
+        if ticket:
+            if ticket not in self.kept:
+                raise ModelError("its state was lost when Python ended")
+            if not keep and not is_saved(self.kept[ticket]):  # a new setting has brought a closure
+                self.kept[ticket] = optimizer.save(self.kept[ticket])
+            update = update._replace(state=self.kept[ticket])
+        x, state = step(optimizer, update, closure, seed, keep)
+        if not keep:
+            return x, state
+        ticket = ticket or TICKET + uuid.uuid4().hex.encode()
+        self.kept[ticket] = state
+        return x, ticket
 
     @contextlib.contextmanager
     def using(self, source: bytes, dim: int, library: str, path: str, name: str) -> Iterator[Optimizer]:

@@ -20,7 +20,7 @@ import optax
 from .errors import ModelError
 from .jax_model import JaxModel
 from .model import Floats, Model
-from .optimizers import Closure, Optimizer, Settings, Update
+from .optimizers import Closure, Optimizer, Settings, Update, is_saved
 
 Fixed = tuple[tuple[str, Any], ...]  # the settings that compiled code holds as constants
 
@@ -99,14 +99,16 @@ class OptaxOptimizer(Optimizer):
         settings = self.typed(update.settings)
         traced = {name: value for name, value in settings.items() if type(value) is float and way == TRACING_ALL}
         fixed = tuple((name, value) for name, value in settings.items() if name not in traced)
-        leaves = pickle.loads(update.state) if update.state else None
+        leaves = update.state
+        if is_saved(leaves):
+            leaves = pickle.loads(leaves) if leaves else None
         traced[self.rate] = float(update.step)
         if way != PLAINLY:
             return self.compiled(fixed, traced, update.x, update.v, leaves, extra)
         x, v, leaves = jax.tree.map(jnp.asarray, (update.x, update.v, leaves))
         return self.apply(fixed, traced, x, v, leaves, extra)
 
-    def update(self, update: Update, closure: Closure | None) -> tuple[Floats, bytes]:
+    def update(self, update: Update, closure: Closure | None) -> tuple[Floats, Any]:
         extra = {} if closure is None else {"value": closure(update.x)[0]}
         with self.precise():
             for way in range(self.way, PLAINLY + 1):
@@ -120,4 +122,9 @@ class OptaxOptimizer(Optimizer):
                     raise
                 self.way = way
                 break
-            return np.asarray(x, self.model.wire), pickle.dumps([np.asarray(leaf) for leaf in leaves], protocol=5)
+            # A saved leaf loses its weak type, so a kept one must too.
+            leaves = [np.asarray(leaf) if getattr(leaf, "weak_type", True) else leaf for leaf in leaves]
+            return np.asarray(x, self.model.wire), leaves
+
+    def save(self, state: list[Any]) -> bytes:
+        return pickle.dumps([np.asarray(leaf) for leaf in state], protocol=5)

@@ -13,7 +13,7 @@ import torch
 
 from .errors import ModelError, headline
 from .model import Floats, Model
-from .optimizers import Closure, Optimizer, Settings, Update
+from .optimizers import Closure, Optimizer, Settings, Update, is_saved
 from .torch_model import TorchModel, assign, flatten
 
 PLAIN = (bool, int, float, str, type(None))
@@ -94,6 +94,15 @@ class Header(NamedTuple):
     options: list[dict[str, Any]]  # as Made has them for these settings
 
 
+class State(NamedTuple):
+    """A replica's own optimizers."""
+
+    made: Made
+    peak: float  # with which they were made
+    settings: Settings
+    rates: list[Any]  # of each group, at that peak
+
+
 def stand_in(model: Model) -> Any:
     """A module with the shapes and names of a model that is not PyTorch's."""
     root = torch.nn.Module()
@@ -117,7 +126,7 @@ class TorchOptimizer(Optimizer):
         self.network = model.module if isinstance(model, TorchModel) else stand_in(model)
         named = dict(self.network.named_parameters())
         self.parameters = [named[name] for name, _ in model.tensors]
-        self.made: dict[str, Made] = {}
+        self.made: dict[str, Made] = {}  # those that hold no replica's state, by their peak and settings
         self.signatures: list[inspect.Signature] = []
 
     def takes_closure(self) -> bool:
@@ -139,10 +148,13 @@ class TorchOptimizer(Optimizer):
         every = [o for o in objects if isinstance(o, torch.optim.Optimizer) or any(o is other for other in stepped)]
         made = Made(stepped, every, objects, [])
         made.options.extend({k: v for k, v in t.items() if is_plain(v) and k != "lr"} for t in made.tables())
+        self.offer(made, peak, settings)
+        return made
+
+    def offer(self, made: Made, peak: float, settings: Settings) -> None:
         if len(self.made) >= MOST_MADE:
             self.made.clear()
         self.made[repr((peak, settings))] = made
-        return made
 
     def dump(self, file: io.BytesIO, value: Any, objects: list[Any], collecting: bool = False) -> None:
         try:
@@ -152,10 +164,15 @@ class TorchOptimizer(Optimizer):
 
     def restore(self, update: Update) -> tuple[Made, float, list[Any]]:
         """Gives the optimizers, the peak with which they were made, and each group's rate at that peak."""
-        if not update.state:
+        state = update.state
+        if not is_saved(state):
+            if state.settings == update.settings:
+                return state.made, state.peak, state.rates
+            state = self.save(state)
+        if not state:
             made = self.make(update.peak, update.settings)
             return made, update.peak, [group["lr"] for group in made.groups()]
-        file = io.BytesIO(update.state)
+        file = io.BytesIO(state)
         before = Header(*pickle.load(file))
         made = self.made.get(repr((before.peak, update.settings))) or self.make(before.peak, update.settings)
         rates, attributes = Loader(file, made.objects, self.module).load()
@@ -180,7 +197,7 @@ class TorchOptimizer(Optimizer):
     def point(self) -> Floats:
         return flatten(self.parameters).astype(self.model.wire, copy=False)
 
-    def update(self, update: Update, closure: Closure | None) -> tuple[Floats, bytes]:
+    def update(self, update: Update, closure: Closure | None) -> tuple[Floats, State]:
         def evaluate() -> Any:
             assert closure is not None
             loss, gradient = closure(self.point())
@@ -200,12 +217,19 @@ class TorchOptimizer(Optimizer):
                 optimizer.step()
         # An optimizer may tune its own rate, which the schedule then goes on scaling.
         rates = [r if g["lr"] == r * share or not share else g["lr"] / share for g, r in zip(made.groups(), rates)]
-        state = io.BytesIO()
-        pickle.dump(tuple(Header(peak, update.settings, made.options)), state)
-        self.dump(state, (rates, [vars(optimizer) for optimizer in made.all]), made.objects)
+        key = repr((peak, update.settings))
+        if self.made.get(key) is made:
+            del self.made[key]
+        return self.point(), State(made, peak, update.settings, rates)
+
+    def save(self, state: State) -> bytes:
+        made, file = state.made, io.BytesIO()
+        pickle.dump(tuple(Header(state.peak, state.settings, made.options)), file)
+        self.dump(file, (state.rates, [vars(optimizer) for optimizer in made.all]), made.objects)
         for optimizer in made.all:
-            optimizer.__dict__ = {}  # the process keeps no replica's tensors
-        return self.point(), state.getvalue()
+            optimizer.__dict__ = {}  # frees the replica's tensors
+        self.offer(made, state.peak, state.settings)
+        return file.getvalue()
 
 
 def is_plain(value: Any) -> bool:

@@ -89,8 +89,19 @@ class Session:
         with self.optimizers.using(bytes(source), len(start), **spec) as optimizer:
             return [json.dumps(optimizers.describe(optimizer, start.astype(optimizer.model.wire), settings)).encode()]
 
-    def step(self, source: bytearray, *parts: bytearray, spec: dict[str, str], settings: Any, updates: Any) -> Parts:
-        """Each update has four parts: x, the gradients, their losses and the state. Gives optimizers.step of each."""
+    def step(
+        self,
+        source: bytearray,
+        *parts: bytearray,
+        spec: dict[str, str],
+        settings: Any,
+        updates: Any,
+        keep: bool,
+        drop: list[str] | None,
+    ) -> Parts:
+        """Each update has four parts: x, the gradients, their losses and the state. Gives each next x and state."""
+        for ticket in drop or ():
+            self.optimizers.kept.pop(ticket.encode(), None)
         wire = self.optimizers.wire
         replies: Parts = []
         for update, x, gradients, losses, state in zip(updates, *(parts[i::4] for i in range(4))):
@@ -99,5 +110,5 @@ class Session:
             closure = optimizers.answering(point, np.frombuffer(losses), drawn.copy()) if losses else None
             with self.optimizers.using(bytes(source), len(point), **spec) as optimizer:
                 asked = optimizers.Update(point, drawn[0], state, update["step"], update["peak"], settings)
-                replies += optimizers.step(optimizer, asked, closure, update["seed"])
+                replies += self.optimizers.advance(optimizer, asked, closure, update["seed"], keep)
         return replies

@@ -43,7 +43,7 @@ class BatchNormOff(TorchFunctionMode):
 
 
 class ChannelsLast(TorchFunctionMode):
-    """Convolutions and pooling on a CPU are quickest with a pixel's channels side by side. Parameters stay as they are."""
+    """On a CPU, convolutions and pooling are quickest with a pixel's channels side by side. No parameter changes."""
 
     def __torch_function__(self, function: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         if function is torch.conv2d and args and args[0].ndim == 4:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import weakref
 from collections.abc import Callable
 from typing import Any
 
@@ -54,6 +55,17 @@ class Langevin(torch.optim.SGD):
         super().step()
         for p in self.param_groups[0]["params"]:
             p.add_(torch.randn_like(p) / 100)
+
+
+alive: weakref.WeakSet[Any] = weakref.WeakSet()
+
+
+class Census(torch.optim.SGD):
+    """Moves x to the number of its kind."""
+
+    def step(self) -> None:
+        alive.add(self)
+        self.param_groups[0]["params"][0].data.fill_(len(alive))
 
 
 class Brittle(torch.optim.SGD):
