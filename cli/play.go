@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/term"
@@ -118,7 +119,10 @@ func (f *explorerFlags) exploreWith(cmd *cobra.Command, names []string, adjust f
 	stopKeeping := work.start(ctx)
 	// A signal ends ctx, and the model then quits as it would for q.
 	_, err = tea.NewProgram(model, tea.WithoutSignalHandler()).Run()
+	const patience = 500 * time.Millisecond // with a slow model's check of a new batch size, which heeds no context
+	endModels := time.AfterFunc(patience, func() { _ = builder.Close() })
 	w.Close()
+	endModels.Stop()
 	stopKeeping()
 	return errors.Join(cmp.Or(ctx.Err(), w.Err(), err), work.finish(cmd, f.resumeCommand()))
 }

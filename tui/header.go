@@ -91,6 +91,9 @@ func (m *Model) state() (sign string, ink text.Ink, words string) {
 	if m.lookingBack() || m.scene.InPast() && f.Status == worker.Running { // a caption's cursor does not hide that the run has stopped
 		return "◀", th.Warn, "looking back"
 	}
+	if late := len(m.unapplied()); late > 0 && f.Status != worker.Building {
+		return "·", th.Warn, "applying" + strings.Repeat(".", min(late, mostDots))
+	}
 	switch f.Status {
 	case worker.Building:
 		return "·", th.Muted, text.Truncate(m.scene.Say("setting up "+f.Building), 30)

@@ -83,10 +83,11 @@ type Model struct {
 	follower  follower
 	file      file
 	queue     queue
-	panel     panel.Panel  // or nil
-	behind    panel.Panel  // a view over which a list has opened, or nil
-	opener    *binding     // the key that opened the panel
-	rule      *editor.Rule // the last one opened, which may hold a draft
+	overdue   []worker.Ticket // commands that have had time to be carried out
+	panel     panel.Panel     // or nil
+	behind    panel.Panel     // a view over which a list has opened, or nil
+	opener    *binding        // the key that opened the panel
+	rule      *editor.Rule    // the last one opened, which may hold a draft
 
 	width, height int
 	layout        layout
@@ -173,10 +174,12 @@ func (m *Model) update(msg tea.Msg) tea.Cmd {
 			defer m.recordView(m.lasting())
 		}
 	}
+	sent := m.worker.Sent()
 	cmd := m.route(msg)
 	if m.arrange(); m.Following() {
 		return cmd
 	}
+	cmd = tea.Batch(cmd, m.expect(sent))
 	m.followCompanion()
 	return tea.Batch(cmd, m.tuner.Update(msg), m.followLandscape(), m.followFile(), m.awaitNextScenario())
 }
@@ -207,6 +210,8 @@ func (m *Model) route(msg tea.Msg) tea.Cmd {
 		return m.restyle(func(mode *theme.Mode) { mode.Light = !msg.IsDark() })
 	case tea.ColorProfileMsg:
 		return m.restyle(func(mode *theme.Mode) { mode.Mono = mode.Mono || msg.Profile <= colorprofile.ASCII })
+	case overdue:
+		m.overdue = append(m.unapplied(), worker.Ticket(msg))
 	case waitOver:
 		m.moveOn(msg)
 	case panel.Notice:
