@@ -139,23 +139,35 @@ class Objective:
         self.model.use_quick_layout(unnoticed)
 
     def try_chunks(self) -> bool:
-        """Takes the full objective in pieces, if two ways of cutting it show that it is the mean of its rows."""
+        """Takes the full objective in pieces, if cutting one of them further shows that it is the mean of its rows."""
         chunk = max(LEAST_CHUNK_ROWS, CHUNK // self.dim)
         if self.dim * self.rows <= MOST_UNCHUNKED or self.rows < 2 * chunk or self.model.has_batch_norm:
             return False
         shuffled = np.random.default_rng(0).permutation(self.rows)
         with contextlib.suppress(Exception):  # the whole will raise it again
             self.at(self.start, shuffled[:SMALL_BATCH])  # so that turning dropout off is not seen as a change
-            self.first, drew, changed = self.watch(
-                lambda: self.in_chunks(self.start, np.arange(self.rows), chunk, True)
-            )
-            if (
-                not drew
-                and not changed
-                and self.agree(self.first, self.in_chunks(self.start, shuffled, chunk // 2, True))
+            (self.first, piece, of_piece), drew, changed = self.watch(lambda: self.survey(shuffled, chunk))
+            if drew or changed:
+                return False
+            cut = np.split(piece, [len(piece) // 4 + 1])  # unevenly, so that the classes' shares differ
+            # Rounding can flip a kink, which shows in one piece. Then all the rows have the last word.
+            if self.agree(of_piece, self.mean_of(self.start, cut, True)) or self.agree(
+                self.first, self.mean_of(self.start, pieces(np.arange(self.rows), chunk // 2), True)
             ):
                 self.chunk = chunk
         return self.chunk > 0
+
+    def survey(self, rows: Any, chunk: int) -> tuple[Answer, Any, Answer]:
+        """The mean of the pieces at the start, and the steepest with its answer. A rare, heavy row is in that one."""
+        steepest: tuple[float, Any, Any] = -1.0, None, None
+
+        def weighted(piece: Any) -> tuple[float, Answer]:
+            nonlocal steepest
+            answer = self.at(self.start, piece)
+            steepest = max(steepest, (float(answer[1] @ answer[1]), piece, answer), key=operator.itemgetter(0))
+            return len(piece) / len(rows), answer
+
+        return mean(map(weighted, pieces(rows, chunk))), steepest[1], steepest[2]
 
     def agree(self, a: Answer, b: Answer) -> bool:
         """Whether two answers differ by rounding alone. Each tensor is held to its own size."""
@@ -185,14 +197,14 @@ class Objective:
 
     def whole(self, x: Floats, gradient: bool) -> Answer:
         if self.chunk:
-            return self.in_chunks(x, np.arange(self.rows), self.chunk, gradient)
+            return self.mean_of(x, pieces(np.arange(self.rows), self.chunk), gradient)
         if self.draws == 1:
             return self.at(x, self.all_rows(), gradient)
         return mean((1 / self.draws, self.plain(x, self.all_rows(), gradient, None, i)) for i in range(self.draws))
 
-    def in_chunks(self, x: Floats, rows: Any, chunk: int, gradient: bool) -> Answer:
-        pieces = np.array_split(rows, math.ceil(len(rows) / chunk))
-        return mean((len(piece) / len(rows), self.at(x, piece, gradient)) for piece in pieces)
+    def mean_of(self, x: Floats, batches: Sequence[Any], gradient: bool) -> Answer:
+        rows = sum(map(len, batches))
+        return mean((len(batch) / rows, self.at(x, batch, gradient)) for batch in batches)
 
     def at(self, x: Floats, batch: Batch, gradient: bool = True) -> Answer:
         """The loss of some rows, with dropout off."""
@@ -291,6 +303,10 @@ def count_rows(rows: Any) -> int:
         if 1 <= operator.index(rows) < 2**31:
             return operator.index(rows)
     raise ModelError(f"rows must be the number of rows, from 1 to 2³¹ − 1, not {rows!r:.40}")
+
+
+def pieces(rows: Any, chunk: int) -> list[Any]:
+    return np.array_split(rows, math.ceil(len(rows) / chunk))
 
 
 def largest(numbers: Floats) -> float:
