@@ -15,7 +15,8 @@ type Stage struct {
 	Model NoiseModel
 	Lanes []*Course // a lane that the change did not touch keeps the previous stage's pointer
 
-	loudest float64 // the largest finite G so far
+	loudest   float64   // the largest finite G so far
+	constants Constants // the problem's, kept because they cost an evaluation of it
 }
 
 // Course is a lane with its defaults filled in and its schedule evaluated.
@@ -47,18 +48,15 @@ func (p *Plan) StagesAfter(known []*Stage) ([]*Stage, error) {
 	if err := p.check(); err != nil {
 		return nil, err
 	}
-	constants, err := p.Problem.allConstants()
-	if err != nil {
-		return nil, err
-	}
 	start := Change{Noise: p.Noise, Lanes: map[int]Lane{}}
 	for i, lane := range p.Lanes {
 		start.Lanes[i] = lane
 	}
-	stages, last := slices.Clip(known), &Stage{Lanes: make([]*Course, len(p.Lanes))}
-	if len(known) > 0 {
-		last = known[len(known)-1]
+	last, err := p.lastOf(known)
+	if err != nil {
+		return nil, err
 	}
+	stages := slices.Clip(known)
 	for i := len(known); i <= len(p.Changes); i++ {
 		change := start
 		if i > 0 {
@@ -67,7 +65,7 @@ func (p *Plan) StagesAfter(known []*Stage) ([]*Stage, error) {
 		if change.At > p.Iterations {
 			break
 		}
-		next, fault := p.after(last, change, constants)
+		next, fault := p.after(last, change)
 		if fault != nil {
 			fault.Change = i - 1
 			return nil, fault
@@ -77,9 +75,19 @@ func (p *Plan) StagesAfter(known []*Stage) ([]*Stage, error) {
 	return stages, nil
 }
 
+// lastOf is the last known stage or, with none, the blank one that the start is applied to.
+func (p *Plan) lastOf(known []*Stage) (*Stage, error) {
+	if len(known) > 0 {
+		return known[len(known)-1], nil
+	}
+	constants, err := p.Problem.allConstants()
+	return &Stage{Lanes: make([]*Course, len(p.Lanes)), constants: constants}, err
+}
+
 // after applies one change to a stage.
-func (p *Plan) after(last *Stage, change Change, constants Constants) (*Stage, *SettingError) {
-	next := &Stage{At: change.At, Noise: last.Noise, Model: last.Model, Lanes: slices.Clone(last.Lanes), loudest: last.loudest}
+func (p *Plan) after(last *Stage, change Change) (*Stage, *SettingError) {
+	constants := last.constants
+	next := &Stage{At: change.At, Noise: last.Noise, Model: last.Model, Lanes: slices.Clone(last.Lanes), loudest: last.loudest, constants: constants}
 	if change.Noise != nil {
 		model, err := change.Noise.Model(p.Problem)
 		if err != nil {

@@ -90,11 +90,7 @@ func (b *Built) Choices(menu Menu, lane, k int, names ...string) (choices []Choi
 		options = swapper.Noises(names)
 	}
 	for _, o := range options {
-		choice := Choice{Entry: cloneEntry(o.Entry), Present: o.Present, Refusal: o.Refusal}
-		if o.Settings != nil {
-			choice.Set = now.Diff(o.Settings)
-		}
-		choices = append(choices, choice)
+		choices = append(choices, Choice{Entry: cloneEntry(o.Entry), Present: o.Present, Set: o.Set, Refusal: o.Refusal})
 	}
 	return choices, remark
 }
@@ -128,7 +124,7 @@ func (b swapTarget) Try(next *schema.Settings) error {
 	}
 	plan := b.Plan
 	plan.Changes = []core.Change{change}
-	_, err = plan.Stages()
+	_, err = plan.StagesAfter(b.stages[:1])
 	return err
 }
 

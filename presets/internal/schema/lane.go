@@ -45,9 +45,10 @@ func (s *Settings) Lane(index int) Section {
 }
 
 func (s *Settings) parametersOfLane(t Table) []Parameter {
-	const usualLaneKeys = 24
-	m := s.MethodOf(t)
-	parameters := append(make([]Parameter, 0, usualLaneKeys),
+	const namesAndSearch = 3
+	m, schedule := s.MethodOf(t), s.ScheduleOf(t)
+	shared := catalogue.LaneParameters(m.Schedule != "")
+	parameters := append(make([]Parameter, 0, namesAndSearch+len(m.Parameters)+len(schedule.Parameters)+len(shared)),
 		Parameter{Name: "method", Kind: catalogue.KindName, Choices: s.Methods().Names(), Required: true, Help: "the optimizer"})
 	for _, p := range m.Parameters {
 		isNumber := p.Kind == catalogue.KindNumber || p.Kind == catalogue.KindWhole
@@ -59,9 +60,9 @@ func (s *Settings) parametersOfLane(t Table) []Parameter {
 			Name: "schedule", Kind: catalogue.KindName, Choices: catalogue.Schedules().Names(), Derived: "the method's usual one",
 			Help: "the rule for step, mix and first batch",
 		})
-		parameters = append(parameters, s.ScheduleOf(t).Parameters...)
+		parameters = append(parameters, schedule.Parameters...)
 	}
-	for _, p := range catalogue.LaneParameters(m.Schedule != "") {
+	for _, p := range shared {
 		if _, own := Find(parameters, p.Name); !own {
 			parameters = append(parameters, p)
 		}

@@ -144,6 +144,9 @@ func (sec Section) Complete(t Table, line int) error {
 
 // changes lists the fewest assignments that turn old into next, with full keys.
 func (sec Section) changes(old, next Table) []Assignment {
+	if len(old.ChangesTo(next)) == 0 {
+		return nil
+	}
 	var names []Assignment
 	renamed := old
 	for _, name := range sec.names {

@@ -29,8 +29,10 @@ func (s Swapper) recall(matches func(schema.Table) bool) schema.Table {
 // toMethod gives the lane another method, with its own schedule and a fitted
 // step. A label goes, since it would describe the old method.
 func (s Swapper) toMethod(name string) (*schema.Settings, error) {
-	if lane := s.recall(func(old schema.Table) bool { return s.now.MethodOf(old).Name == name }); lane != nil && s.try(s.withLane(lane)) == nil {
-		return s.withLane(lane), nil
+	if lane := s.recall(func(old schema.Table) bool { return s.now.MethodOf(old).Name == name }); lane != nil {
+		if _, err := s.try(s.withLane(lane)); err == nil {
+			return s.withLane(lane), nil
+		}
 	}
 	m, section := s.now.Methods().Find(name), s.now.Lane(s.index)
 	lane := s.lane().Keep(isBatching).With("method", catalogue.Text(name))

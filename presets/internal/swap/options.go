@@ -7,12 +7,12 @@ import (
 	"driftscope/presets/internal/schema"
 )
 
-// An Option is an entry with the settings that it would bring, or the reason that it cannot run.
+// An Option is an entry with the assignments that would bring it, or the reason that it cannot run.
 type Option struct {
 	catalogue.Entry
-	Settings *schema.Settings
-	Refusal  string
-	Present  bool
+	Set     []schema.Assignment
+	Refusal string
+	Present bool
 }
 
 // Methods lists the lane's methods.
@@ -42,18 +42,19 @@ func (s Swapper) options(names []string, entries []catalogue.Entry, present stri
 			continue
 		}
 		if e.Name == present {
-			options = append(options, Option{Entry: e, Settings: s.now, Present: true})
+			options = append(options, Option{Entry: e, Present: true})
 			continue
 		}
 		next, err := to(e.Name)
+		var set []schema.Assignment
 		if err == nil && next != nil {
-			err = s.try(next)
+			set, err = s.try(next)
 		}
 		switch {
 		case err != nil:
 			options = append(options, Option{Entry: e, Refusal: cause(err)})
 		case next != nil:
-			options = append(options, Option{Entry: e, Settings: next})
+			options = append(options, Option{Entry: e, Set: set})
 		}
 	}
 	return options

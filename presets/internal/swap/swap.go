@@ -61,19 +61,20 @@ func nextRound(x float64, direction int) float64 {
 // checked passes settings on if they can run.
 func (s Swapper) checked(next *schema.Settings, remark string) (*schema.Settings, string) {
 	if next != nil {
-		if err := s.try(next); err != nil {
+		if _, err := s.try(next); err != nil {
 			return nil, cause(err)
 		}
 	}
 	return next, remark
 }
 
-// try says why a run could not go on with these settings.
-func (s Swapper) try(next *schema.Settings) error {
-	if _, err := s.now.After(s.now.Diff(next)); err != nil {
-		return err
+// try gives the assignments that lead to these settings, or says why a run could not go on with them.
+func (s Swapper) try(next *schema.Settings) ([]schema.Assignment, error) {
+	set := s.now.Diff(next)
+	if _, err := s.now.After(set); err != nil {
+		return nil, err
 	}
-	return s.run.Try(next)
+	return set, s.run.Try(next)
 }
 
 // cause is the short form of an error.
