@@ -30,15 +30,16 @@ var (
 		{Name: "bound_metric", Kind: KindName, Choices: core.BuiltIn().Summary().Names(), Open: true, Help: "the metric that bound is on"},
 		textParameter("label", KindText, "", "the lane's name in tables and legends").derivedFrom("the method, and what tells it from its twins"),
 	}
+	scheduledLaneParameters = slices.Concat(scheduledParameters, laneParameters)
 )
 
 // LaneParameters lists what a lane takes beside the parameters of its method and its schedule. One
-// whose method sets its own step and mix takes fewer.
+// whose method sets its own step and mix takes fewer. The list is read-only.
 func LaneParameters(scheduled bool) []Parameter {
 	if scheduled {
-		return slices.Concat(scheduledParameters, laneParameters)
+		return slices.Clip(scheduledLaneParameters)
 	}
-	return slices.Clone(laneParameters)
+	return slices.Clip(laneParameters)
 }
 
 // YieldingKeys are the keys of a lane that give way to a parameter of the same name.
