@@ -43,6 +43,8 @@ type Method struct {
 
 	// Normalized says that the step is a length, not a multiple of the gradient.
 	Normalized bool
+	// FindNormalized, if given, measures that when it is first needed, which spares every command the wait.
+	FindNormalized func() bool
 	// UsesMix says that the method reads the mix.
 	UsesMix bool
 	// IgnoresStep says that the method takes a schedule and does not read its step.
@@ -123,3 +125,8 @@ const (
 	paperA = "Upadhyay et al."
 	paperB = "Jiang et al."
 )
+
+// IsNormalized is the method's Normalized, whether declared or measured.
+func (m Method) IsNormalized() bool {
+	return m.Normalized || m.FindNormalized != nil && m.FindNormalized()
+}

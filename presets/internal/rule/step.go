@@ -57,13 +57,15 @@ func (s slope) normalization(distance float64) float64 {
 	return 1 - max(0, min(1, s.exponent(distance, func(s *slope) { s.gradient /= 4 })))
 }
 
-// fitStep gives an entry its Step and its Normalized.
+// fitStep gives an entry its Step and its FindNormalized.
 func fitStep(m *catalogue.Method) {
 	entry := *m
-	quick := slope{entry.Build(func(name string) catalogue.Value {
-		return entry.Parameters[slices.IndexFunc(entry.Parameters, func(p catalogue.Parameter) bool { return p.Name == name })].Default
-	}), 1, 4, 1, tinyStep}
-	m.Normalized = quick.normalization(quick.distance()) > 0.5
+	m.FindNormalized = sync.OnceValue(func() bool {
+		quick := slope{entry.Build(func(name string) catalogue.Value {
+			return entry.Parameters[slices.IndexFunc(entry.Parameters, func(p catalogue.Parameter) bool { return p.Name == name })].Default
+		}), 1, 4, 1, tinyStep}
+		return quick.normalization(quick.distance()) > 0.5
+	})
 
 	var (
 		mu    sync.Mutex

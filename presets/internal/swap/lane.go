@@ -89,12 +89,12 @@ func (s Swapper) toSchedule(name string) (*schema.Settings, error) {
 	if err != nil {
 		return nil, err
 	}
-	if entry.SelfScaled && !m.Normalized && s.fit.Noise.B == 0 {
+	if entry.SelfScaled && !m.IsNormalized() && s.fit.Noise.B == 0 {
 		return s.withLane(a.Given), nil
 	}
 	suited := s.fit.Step(a)
 	low, high := suited/4, suited*4
-	if !m.Normalized {
+	if !m.IsNormalized() {
 		high = min(high, max(suited, s.fit.Scales(a).StableStep()))
 	}
 	switch {
