@@ -7,6 +7,7 @@ import (
 
 	"driftscope/internal/render/text"
 	"driftscope/internal/study/judge"
+	"driftscope/internal/study/report"
 )
 
 // A Standing is how one method does over the problems that have it.
@@ -94,20 +95,9 @@ func (s *Suite) legend() (lines []string) {
 	return lines
 }
 
-// remarks gathers the problems' notes or warnings. One that all have stands once, and any other after its problem's name.
+// remarks gathers the problems' notes or warnings.
 func (s *Suite) remarks(of func(*Problem) []string) []string {
-	all := []string{}
-	for _, p := range s.Problems {
-		for _, remark := range of(p) {
-			if slices.ContainsFunc(s.Problems, func(other *Problem) bool { return !slices.Contains(of(other), remark) }) {
-				remark = p.Name + ": " + remark
-			}
-			if !slices.Contains(all, remark) {
-				all = append(all, remark)
-			}
-		}
-	}
-	return all
+	return report.MergeRemarks(s.Problems, func(p *Problem) string { return p.Name }, of)
 }
 
 func (s *Suite) warnings() []string {

@@ -24,7 +24,6 @@ type Report struct {
 // Report sums up an automatic search.
 func (s *Search) Report() Report {
 	var searched, held, tuned [][]string
-	var warnings []string
 	for _, r := range s.Rankings {
 		label, settings := report.Label(r.Label), "kept as it was"
 		if r.Improves() {
@@ -33,15 +32,10 @@ func (s *Search) Report() Report {
 		searched = append(searched, []string{label, strconv.Itoa(len(r.Cells)), cmp.Or(r.ranges(), "nothing")})
 		held = append(held, []string{label, cmp.Or(r.describe(s.held(r)), "nothing")})
 		tuned = append(tuned, []string{label, r.Before.String(), r.Result().String(), settings})
-		for _, warning := range r.Warnings {
-			if slices.ContainsFunc(s.Rankings, func(r *Ranking) bool { return !slices.Contains(r.Warnings, warning) }) {
-				warning = label + ": " + warning
-			}
-			if !slices.Contains(warnings, warning) {
-				warnings = append(warnings, warning)
-			}
-		}
 	}
+	warnings := report.MergeRemarks(s.Rankings,
+		func(r *Ranking) string { return report.Label(r.Label) },
+		func(r *Ranking) []string { return r.Warnings })
 	return Report{
 		JSON: s.JSON(), searched: searched, held: held, tuned: tuned, warnings: warnings,
 		choice:  fmt.Sprintf("%s a cell, on the noise of seed %d", text.Plural(s.choosing.Trials(), "trial"), s.choosing.Seed()),

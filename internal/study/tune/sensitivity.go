@@ -113,15 +113,14 @@ func (s *Search) Figure() figure.Figure {
 		line := plot.Series{Label: r.Label, Role: plot.Measured, Style: r.Lane}
 		band := plot.Series{Role: plot.Band, Style: r.Lane}
 		for _, at := range r.sensitivity {
-			y, spread := at.Centre, at.Stderr()
-			if at.Caveat() != "" { // a mean of the survivors would flatter, and a blow-up would flatten the rest
-				y = math.NaN()
-			}
-			point := plot.Around(at.step, y, spread, p.Y.Log)
-			if s.Statistic == judge.Median {
-				point.Low, point.High = at.Q1+y-y, at.Q3+y-y // unknown where y is
-			} else if !p.Y.Log {
-				point.Low = y - spread
+			point := plot.Around(at.step, at.Centre, at.Stderr(), p.Y.Log)
+			switch {
+			case at.Caveat() != "": // a mean of the survivors would flatter, and a blow-up would flatten the rest
+				point.Y, point.Low, point.High = math.NaN(), math.NaN(), math.NaN()
+			case s.Statistic == judge.Median:
+				point.Low, point.High = at.Q1, at.Q3
+			case !p.Y.Log:
+				point.Low = at.Centre - at.Stderr()
 			}
 			line.Points, band.Points = append(line.Points, point), append(band.Points, point)
 		}
