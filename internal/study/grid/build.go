@@ -18,32 +18,43 @@ func (r Runner) Build(ctx context.Context, s *presets.Scenario, set []presets.As
 	return r.Builder.Build(ctx, changed, progress)
 }
 
-// BuildEach makes the scenario with each set in turn, and stops at the first error, which may be
-// that of use. Equal neighbours share a result, and sets that leave the problem alone are built side by side.
-func (r Runner) BuildEach(ctx context.Context, s *presets.Scenario, sets [][]presets.Assignment, progress presets.Progress,
-	use func(i int, built *presets.Built) error,
-) error {
-	var (
-		built [core.MaxCells]*presets.Built
-		errs  [core.MaxCells]error
-	)
-	for from := 0; from < len(sets); {
-		starts, to := nextDistinct(sets, from, len(built))
+// Check finds a fault in any cell's settings now, if Run would start other cells before it came to that one.
+func (r Runner) Check(ctx context.Context, s *presets.Scenario, cells []Cell, progress presets.Progress) error {
+	if _, to := nextDistinct(cells, 0); to >= len(cells) {
+		return nil
+	}
+	return r.buildEach(ctx, s, cells, progress, func(int, builtCell) error { return nil })
+}
+
+type builtCell struct {
+	*presets.Built
+	identity presets.Identity
+}
+
+// buildEach makes the scenario of each cell in turn, and stops at the first error, which may be that of use.
+// Equal neighbours share a result. Cells that leave the problem alone are built side by side, before any is used.
+func (r Runner) buildEach(ctx context.Context, s *presets.Scenario, cells []Cell, progress presets.Progress, use func(i int, c builtCell) error) error {
+	for from := 0; from < len(cells); {
+		starts, to := nextDistinct(cells, from)
+		built, errs := make([]builtCell, len(starts)), make([]error, len(starts))
+		told := progress
+		if len(starts) > 1 { // these are quick, and progress is for one goroutine
+			told = nil
+		}
 		r.Pool.Each(ctx, len(starts), r.workers(), func(j int) {
-			if len(starts) > 1 { // these are quick, and progress is for one goroutine
-				built[j], errs[j] = r.Build(ctx, s, sets[starts[j]], nil)
-				return
+			built[j].Built, errs[j] = r.Build(ctx, s, cells[starts[j]].Set, told)
+			if errs[j] == nil {
+				built[j].identity = built[j].Identity()
 			}
-			built[j], errs[j] = r.Build(ctx, s, sets[starts[j]], progress)
 		})
+		if err := cmp.Or(ctx.Err(), cmp.Or(errs...)); err != nil {
+			return err
+		}
 		for j := -1; from < to; from++ {
 			if slices.Contains(starts, from) {
 				j++
 			}
-			if err := cmp.Or(ctx.Err(), errs[j]); err != nil {
-				return err
-			}
-			if err := use(from, built[j]); err != nil {
+			if err := cmp.Or(ctx.Err(), use(from, built[j])); err != nil {
 				return err
 			}
 		}
@@ -51,18 +62,18 @@ func (r Runner) BuildEach(ctx context.Context, s *presets.Scenario, sets [][]pre
 	return nil
 }
 
-// nextDistinct takes one set, or up to so many distinct ones in a row that concern lanes
+// nextDistinct takes one cell, or a plan's worth of distinct ones in a row whose sets concern lanes
 // alone. It returns where each distinct one first stands, and where they end.
-func nextDistinct(sets [][]presets.Assignment, from, most int) (starts []int, to int) {
-	besideLanes := func(set []presets.Assignment) bool {
-		return slices.ContainsFunc(set, func(a presets.Assignment) bool { return !OfLanes(a.Key) })
+func nextDistinct(cells []Cell, from int) (starts []int, to int) {
+	besideLanes := func(c Cell) bool {
+		return slices.ContainsFunc(c.Set, func(a presets.Assignment) bool { return !OfLanes(a.Key) })
 	}
 	starts = []int{from}
-	for to = from + 1; to < len(sets); to++ {
-		if equal(sets[to], sets[to-1]) {
+	for to = from + 1; to < len(cells); to++ {
+		if equal(cells[to].Set, cells[to-1].Set) {
 			continue
 		}
-		if len(starts) == most || besideLanes(sets[to]) || besideLanes(sets[from]) {
+		if len(starts) == core.MaxCells || besideLanes(cells[to]) || besideLanes(cells[from]) {
 			break
 		}
 		starts = append(starts, to)

@@ -40,32 +40,28 @@ type task struct {
 // starts the others in batches that can be the lanes of one plan.
 func (p *pass) deal(s *presets.Scenario, cells []Cell, indices []int) error {
 	var (
-		batch            []task
-		last             *presets.Built
-		identity, shared presets.Identity
+		batch  []task
+		shared presets.Identity // of the batch
 	)
-	sets := make([][]presets.Assignment, len(indices))
+	own := make([]Cell, len(indices))
 	for dealt, i := range indices {
-		sets[dealt] = cells[i].Set
+		own[dealt] = cells[i]
 	}
-	err := p.BuildEach(p.ctx, s, sets, nil, func(dealt int, built *presets.Built) error {
-		if built != last {
-			last, identity = built, built.Identity()
-		}
-		i := indices[dealt]
-		t := task{Result: Result{Built: built, Lane: cells[i].Lane}, index: i}
+	err := p.buildEach(p.ctx, s, own, nil, func(dealt int, c builtCell) error {
+		t := task{Result: Result{Built: c.Built, Lane: own[dealt].Lane}, index: indices[dealt]}
 		if p.Cache != nil {
-			t.fingerprint = identity.OfLane(t.Lane).Fingerprint()
+			t.fingerprint = c.identity.OfLane(t.Lane).Fingerprint()
 		}
 		if p.Cache.load(t.fingerprint, &t.Report) {
 			p.advance(1)
 			return p.deliver(t)
 		}
-		if len(batch) == p.mostLanes || len(batch) > 0 && !slices.Equal(shared, identity.Shared()) {
+		wanted := c.identity.Shared()
+		if len(batch) == p.mostLanes || len(batch) > 0 && !slices.Equal(shared, wanted) {
 			p.start(batch, len(indices)-dealt)
 			batch = nil
 		}
-		batch, shared = append(batch, t), identity.Shared()
+		batch, shared = append(batch, t), wanted
 		return nil
 	})
 	if err == nil && len(batch) > 0 {

@@ -87,7 +87,7 @@ func (c comparison) nstormLower(claim Claim, other int, m core.Metric) Claim {
 // from is the plan of NSGDM and NSTORM from another start of a problem in one dimension.
 func (c comparison) from(start float64) core.Plan {
 	plan, problem := c.plan, *c.plan.Problem
-	problem.Start = []float64{start}
+	problem.Start, problem.Constants.Delta = []float64{start}, core.Constant{}
 	plan.Problem, plan.Lanes = &problem, plan.Lanes[:equalStep]
 	return plan
 }

@@ -55,17 +55,22 @@ func (s *Search) Run(ctx context.Context) error {
 	return nil
 }
 
+// nextRound is the cells that have yet to run.
+func (s *Search) nextRound() (round batch) {
+	for _, r := range s.Rankings {
+		for i, c := range r.Cells {
+			if c.Trials == 0 {
+				round.add(r.Lane, c.Set, &r.Cells[i].Outcome)
+			}
+		}
+	}
+	return round
+}
+
 // choose runs round after round, until no lane has a cell left.
 func (s *Search) choose(ctx context.Context) error {
 	for {
-		var round batch
-		for _, r := range s.Rankings {
-			for i, c := range r.Cells {
-				if c.Trials == 0 {
-					round.add(r.Lane, c.Set, &r.Cells[i].Outcome)
-				}
-			}
-		}
+		round := s.nextRound()
 		if err := s.run(ctx, s.choosing, round); err != nil || round.cells == nil || s.runner.Shard != nil {
 			return err
 		}

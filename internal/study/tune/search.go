@@ -69,7 +69,7 @@ type Cell struct {
 	point point // in an automatic search
 }
 
-// New prepares a search. It builds each cell of the first round, so that no fault waits for its turn.
+// New prepares a search. A fault in the first round shows here, or before Run has started any cell.
 // Unless ctx has ended, an error is a *presets.Error.
 func New(ctx context.Context, runner grid.Runner, scenario *presets.Scenario, options Options, progress presets.Progress) (*Search, error) {
 	start, err := runner.Start(ctx, scenario, options.Axes, progress)
@@ -87,14 +87,8 @@ func New(ctx context.Context, runner grid.Runner, scenario *presets.Scenario, op
 	if err := first(ctx); err != nil {
 		return nil, err
 	}
-	for _, r := range s.Rankings {
-		sets := make([][]presets.Assignment, len(r.Cells))
-		for i, c := range r.Cells {
-			sets[i] = c.Set
-		}
-		if err := runner.BuildEach(ctx, s.choosing, sets, progress, func(int, *presets.Built) error { return nil }); err != nil {
-			return nil, err
-		}
+	if err := runner.Check(ctx, s.choosing, s.nextRound().cells, progress); err != nil {
+		return nil, err
 	}
 	return s, nil
 }

@@ -158,7 +158,10 @@ func identify(problem schema.Table) identity {
 		fmt.Fprintln(&inputs, a.Text("name"), a.Value(p.Name).TOML())
 	}
 	for _, p := range a.Parameters {
-		fmt.Fprintln(&settings, a.Has(p.Name), a.Value(p.Name).TOML())
+		if !problem.Has(p.Name) {
+			continue
+		}
+		fmt.Fprintln(&settings, p.Name, a.Value(p.Name).TOML())
 		if p.Kind != catalogue.KindPath {
 			continue
 		}

@@ -120,6 +120,7 @@ func (made *Instance) complete(ctx context.Context, a schema.Args, host catalogu
 		}
 	}
 	made.Constants = stage.Lanes[0].Conditions.Constants
+	p.Constants.Delta = made.Constants.Delta // or else every plan would evaluate f(x_0) again
 	made.Bytes = cmp.Or(made.Bytes, Estimate(a.Given)) + 16*int64(p.Dim())
 	made.noises, _ = lru.New[string, core.NoiseModel](64) // fails only for a size of 0
 	made.Scales = sync.OnceValue(func() catalogue.Scales {

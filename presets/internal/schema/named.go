@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"driftscope/presets/catalogue"
 )
@@ -23,12 +24,9 @@ var StartFile = Parameter{Name: "start_file", Kind: catalogue.KindPath, Help: "a
 
 // Problem is the section of [problem].
 var Problem = Section{
-	Prefix: "problem.",
-	names:  []string{"name"},
-	Parameters: func(t Table) []Parameter {
-		name := Parameter{Name: "name", Kind: catalogue.KindName, Choices: catalogue.Problems().Names(), Required: true, Help: "the objective"}
-		return slices.Concat([]Parameter{name}, ProblemOf(t).Parameters, []Parameter{StartFile}, constraintParametersOf(t), ConstantParameters)
-	},
+	Prefix:     "problem.",
+	names:      []string{"name"},
+	Parameters: problemParameters,
 	// Constants describe one objective, and would be false of the next.
 	renamed: func(_, next Table, _ []Assignment) (Table, error) {
 		return next.Keep(func(a Assignment) bool { return !strings.HasPrefix(a.Key, ConstantsPrefix) }), nil
@@ -40,6 +38,24 @@ var Problem = Section{
 		}
 		return why
 	},
+}
+
+// problemLists keeps what problemParameters has made, since a study asks some twenty times for each cell.
+var problemLists sync.Map
+
+func problemParameters(t Table) []Parameter {
+	type key struct {
+		name     string
+		problems int // a program may register more
+	}
+	k := key{ProblemOf(t).Name, len(catalogue.Problems())}
+	list, made := problemLists.Load(k)
+	if !made {
+		name := Parameter{Name: "name", Kind: catalogue.KindName, Choices: catalogue.Problems().Names(), Required: true, Help: "the objective"}
+		all := slices.Concat([]Parameter{name}, ProblemOf(t).Parameters, []Parameter{StartFile}, constraintParametersOf(t), ConstantParameters)
+		list, _ = problemLists.LoadOrStore(k, slices.Clip(all))
+	}
+	return list.([]Parameter)
 }
 
 // Noise is the section of [noise].

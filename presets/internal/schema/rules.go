@@ -61,9 +61,8 @@ func assignRules(rules []Rule, set []Assignment) ([]Rule, error) {
 		case i < 0:
 			i, rules = len(rules), append(rules, Rule{Name: name})
 		}
-		namesLibrary := func(other Assignment) bool {
-			return other.Key == RulePrefix+written+"."+rule.Torch || other.Key == RulePrefix+written+"."+rule.Optax
-		}
+		torch, optax := RulePrefix+written+"."+rule.Torch, RulePrefix+written+"."+rule.Optax
+		namesLibrary := func(other Assignment) bool { return other.Key == torch || other.Key == optax }
 		v, err := acceptInRule(key, a.Value, rules[i].Library() != "" || slices.ContainsFunc(set, namesLibrary))
 		if err != nil {
 			return nil, Blame(a.Value.Line(), a.Key, err)

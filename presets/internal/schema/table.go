@@ -83,8 +83,12 @@ func newArgs(prefix string, given Table, parameters []Parameter) Args {
 		if v := given.Get(name); !v.IsZero() {
 			return v
 		}
-		p, _ := Find(parameters, name)
-		return p.Default
+		for i := range parameters { // Find would copy the whole parameter
+			if parameters[i].Name == name {
+				return parameters[i].Default
+			}
+		}
+		return Value{}
 	}}
 }
 

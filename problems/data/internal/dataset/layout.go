@@ -27,8 +27,8 @@ type layout struct {
 
 // findLayout reads the first lines of a table.
 func findLayout(text string, b *builder) (layout, error) {
-	l := layout{separator: chooseSeparator(text), whyUnused: "an index with no name"}
-	records := split(text, l.separator)
+	separator, records := chooseSeparator(text)
+	l := layout{separator: separator, whyUnused: "an index with no name"}
 	width := usualWidth(records)
 	err := b.options.checkWidth(width - 1) // One column may be an index.
 	if err != nil {
@@ -56,7 +56,8 @@ func findLayout(text string, b *builder) (layout, error) {
 		l.description = fmt.Sprintf("from a table with its header on line %d", names.line)
 	}
 	skipped := slices.DeleteFunc(records[:start], func(r record) bool {
-		isCommentedRow := len(r.cells) == width && countNumbers(r.cells[1:]) > 0
+		numbers, _ := countNumbers(r.cells[1:])
+		isCommentedRow := len(r.cells) == width && numbers > 0
 		return r.line == names.line || isRemark(r.cells) && !isCommentedRow
 	})
 	if len(skipped) == 0 {
@@ -80,7 +81,7 @@ func (l *layout) findHashedRows(records []record, width int) {
 	}
 	for i, r := range records {
 		if len(r.cells) == width && isRemark(r.cells) && (l.separator != ' ' || r.cells[0] != "#") {
-			records[i].numbers = countNumbers(r.cells[1:])
+			records[i].numbers, _ = countNumbers(r.cells[1:])
 		}
 	}
 }

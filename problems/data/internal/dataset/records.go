@@ -17,6 +17,7 @@ type record struct {
 	cells        []string
 	line, offset int  // where it starts
 	numbers      int  // how many cells are numbers
+	numberBytes  int  // and their length
 	quoted       bool // its first cell is
 }
 
@@ -84,7 +85,8 @@ func split(text string, separator rune) []record {
 		}
 		cells = trim(cells)
 		if len(cells) > 0 {
-			records = append(records, record{cells, line, offset, countNumbers(cells), strings.HasPrefix(first, `"`)})
+			numbers, numberBytes := countNumbers(cells)
+			records = append(records, record{cells, line, offset, numbers, numberBytes, strings.HasPrefix(first, `"`)})
 		}
 		line += strings.Count(text[offset:offset+size], "\n")
 		offset += size
@@ -92,29 +94,29 @@ func split(text string, separator rune) []record {
 	return records
 }
 
-func countNumbers(cells []string) int {
-	numbers, missing := 0, 0
+func countNumbers(cells []string) (numbers, bytes int) {
+	missing := 0
 	for _, text := range cells {
 		if isNumber(text) {
-			numbers++
+			numbers, bytes = numbers+1, bytes+len(text)
 		} else if isMissing(text) {
 			missing++
 		}
 	}
 	switch {
-	case isRemark(cells):
-		return 0
+	case len(cells) == 0, isRemark(cells):
+		return 0, 0
 	case missing == len(cells): // a row of n/a is faulty data, not a header
-		return missing
+		return missing, 0
 	}
-	return numbers
+	return numbers, bytes
 }
 
 // chooseSeparator returns the separator that turns the most of text into
 // numbers: in "1,5;2,5" a semicolon explains six characters and a comma two.
-// In a table of words, it is the one that makes the most cells.
-func chooseSeparator(text string) rune {
-	best, most := ',', 0.0
+// In a table of words, it is the one that makes the most cells. The rows come with it.
+func chooseSeparator(text string) (best rune, rows []record) {
+	most := 0.0
 	for _, separator := range separators {
 		if separator == ' ' {
 			// Spaces also stand beside other separators and within cells.
@@ -123,20 +125,21 @@ func chooseSeparator(text string) rune {
 		if !strings.ContainsRune(text, separator) && (separator != ' ' || !strings.Contains(text, "\t")) {
 			continue
 		}
-		explained := 0.0
-		for _, rec := range split(text, separator) {
-			for _, cell := range rec.cells {
-				if len(rec.cells) > 1 && rec.numbers > 0 && isNumber(cell) {
-					explained += float64(len(cell))
-				}
+		explained, records := 0.0, split(text, separator)
+		for _, rec := range records {
+			if len(rec.cells) > 1 {
+				explained += float64(rec.numberBytes)
 			}
 			if separator != ' ' {
 				explained += 1e-9 * float64(len(rec.cells)-1)
 			}
 		}
 		if explained > most {
-			best, most = separator, explained
+			best, rows, most = separator, records, explained
 		}
 	}
-	return best
+	if rows == nil {
+		return ',', split(text, ',')
+	}
+	return best, rows
 }
