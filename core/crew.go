@@ -12,6 +12,7 @@ import (
 type crew struct {
 	packs   []*pack
 	sources map[trials]*source
+	stint   int // under the latest noise
 }
 
 // trials are consecutive.
@@ -42,7 +43,7 @@ func splitAmong(packs []*pack, sets, workers int) []*crew {
 	}
 	crews := make([]*crew, count)
 	for i := range crews {
-		crews[i] = &crew{sources: map[trials]*source{}}
+		crews[i] = &crew{sources: map[trials]*source{}, stint: 1}
 	}
 	for i, p := range packs {
 		p.crew = crews[i%count]
@@ -55,16 +56,22 @@ func splitAmong(packs []*pack, sets, workers int) []*crew {
 func (c *crew) source(g *group) *source {
 	key := trials{g.firstTrial, g.X.Width}
 	if s := c.sources[key]; s == nil || s.stage != g.stage {
-		c.sources[key] = newSource(g.stage, g.plan.Problem, g.X.Width, c.stint())
+		c.stint = stintOf(len(c.packs), &g.stage.Model)
+		c.sources[key] = newSource(g.stage, g.plan.Problem, g.X.Width, c.stint)
 	}
 	return c.sources[key]
 }
 
-// stint is how many updates a pack makes before the next takes its turn, and so how many batches a
-// source keeps. Its vectors then stay in the nearest cache, and there are no more samplers than packs.
-func (c *crew) stint() int {
-	const longest = 16
-	return min(longest, 1<<(bits.Len(uint(len(c.packs)))-1))
+// stintOf is how many updates a pack makes before the next takes its turn, and so how many batches a source
+// keeps. A long stint keeps the pack's vectors in the nearest cache, and a short one a batch's rows, which
+// are larger. There are no more samplers than packs.
+func stintOf(packs int, noise *NoiseModel) int {
+	const long, short = 16, 2
+	most := 1 << (bits.Len(uint(packs)) - 1)
+	if noise.Standalone {
+		return min(most, short)
+	}
+	return min(most, long)
 }
 
 func (c *crew) advance(l *leg) {
@@ -72,7 +79,7 @@ func (c *crew) advance(l *leg) {
 	changes = changes[sort.Search(len(changes), func(i int) bool { return changes[i].At >= l.from }):]
 	for from := l.from; from < l.to; {
 		due := sort.Search(len(changes), func(i int) bool { return changes[i].At > from })
-		to, busy := min(l.to, from+c.stint()), l.options.History
+		to, busy := min(l.to, from+c.stint), l.options.History
 		if due < len(changes) {
 			to = min(to, changes[due].At)
 		}

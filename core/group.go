@@ -129,7 +129,9 @@ func (g *group) ratesOf(c *Course, s *State) {
 
 // move turns x_k into x_{k+1}.
 func (g *group) move() {
-	g.lastX.Copy(g.X)
+	if !g.course.onePoint || g.plan.Budget > 0 { // under which an update may be taken back
+		g.lastX.Copy(g.X)
+	}
 	if !g.stage.Model.Standalone {
 		g.gradient, g.lastGradient = g.lastGradient, g.gradient
 	}

@@ -41,6 +41,8 @@ type Traits struct {
 	// Calls is the number of oracle calls that an update spends on each sample of the lane's
 	// batch, or 0 when updates differ in cost.
 	Calls int
+	// OnePoint promises that the estimator never calls [Oracle.Gradients], which spares keeping x_k.
+	OnePoint bool
 	// FirstBatch, when positive, replaces the lane's batch size for v_0.
 	FirstBatch float64
 }

@@ -1,5 +1,7 @@
 package core
 
+import "errors"
+
 // The purposes for which a replica draws random numbers at one iteration. Saved scenarios depend
 // on these values.
 const (
@@ -34,6 +36,9 @@ func (o *Oracle) GradientInto(dst *Block) {
 
 // Gradients draws one batch ξ of the lane's size and returns g(x_{k+1}, ξ) and g(x_k, ξ).
 func (o *Oracle) Gradients() (now, before *Block) {
+	if o.g.course.onePoint {
+		o.g.pack.fail(errors.New("an estimator whose traits say OnePoint asked for the gradient at the previous point"))
+	}
 	o.next(0, 2)
 	return o.queries[0].Mean, o.queries[1].Mean
 }

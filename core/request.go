@@ -31,7 +31,7 @@ func (s *State) Oracle() *Oracle { return s.group.oracle.Among(^Mask(0)) }
 // Start is x_0, which must not be changed.
 func (o *Oracle) Start() *Block { return o.g.start }
 
-// Previous is x_k during update k, and must not be changed.
+// Previous is x_k during update k, unless the estimator has [Traits.OnePoint]. It must not be changed.
 func (o *Oracle) Previous() *Block { return o.g.lastX }
 
 // Updates is the N of the lane's schedule.

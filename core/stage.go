@@ -36,6 +36,7 @@ type Course struct {
 	firstSize float64             // as it is asked for
 	end       int                 // the iteration at which the lane stops at the latest
 	steady    bool                // its method, step and mix are the same at every k
+	onePoint  bool                // nothing reads x_k once it has moved
 	changed   bool                // a change has set it
 }
 
@@ -167,6 +168,7 @@ func newCourse(lane Lane, conditions Conditions) (*Course, error) {
 		c.Rates = rates.scaled(lane.StepScale, lane.MixScale)
 	}
 	c.Rates.FirstBatch, c.Rates.Shift = cmp.Or(c.Rates.FirstBatch, 1), cmp.Or(c.Rates.Shift, 1)
+	c.onePoint = lane.Method.Estimator.Traits().OnePoint
 	c.steady = c.Rates.Steady && c.methodOf == nil
 	c.firstSize = max(c.sizeAt(0, 0, refresh), cmp.Or(lane.FirstBatch, c.Rates.FirstBatch))
 	c.FirstBatch = conditions.Noise.Billed(c.firstSize)

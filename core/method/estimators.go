@@ -12,7 +12,7 @@ var (
 type Plain struct{}
 
 // Traits implements [core.Estimator].
-func (Plain) Traits() core.Traits { return core.Traits{Name: "plain", Calls: 1} }
+func (Plain) Traits() core.Traits { return core.Traits{Name: "plain", Calls: 1, OnePoint: true} }
 
 // Update implements [core.Estimator].
 func (Plain) Update(s *core.State, o *core.Oracle) { o.GradientInto(s.V) }
@@ -21,7 +21,9 @@ func (Plain) Update(s *core.State, o *core.Oracle) { o.GradientInto(s.V) }
 type Momentum struct{}
 
 // Traits implements [core.Estimator].
-func (Momentum) Traits() core.Traits { return core.Traits{Name: "momentum", Memory: true, Calls: 1} }
+func (Momentum) Traits() core.Traits {
+	return core.Traits{Name: "momentum", Memory: true, Calls: 1, OnePoint: true}
+}
 
 // Update implements [core.Estimator].
 func (Momentum) Update(s *core.State, o *core.Oracle) {

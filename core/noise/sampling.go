@@ -105,9 +105,7 @@ func (s *rowSampler) withRows(b *core.Batch, evaluate func()) {
 		case s.distinct:
 			s.drawDistinct(rows, stream)
 		default:
-			for i := range rows {
-				rows[i] = int32(below(s.rows, stream.Uint64()))
-			}
+			*stream = drawIndependent(rows, s.rows, *stream)
 		}
 		s.batch.Rows[r], free = rows, free[len(rows):]
 	}
@@ -116,6 +114,16 @@ func (s *rowSampler) withRows(b *core.Batch, evaluate func()) {
 	if !s.kept {
 		s.batch = core.RowBatch{}
 	}
+}
+
+// drawIndependent fills rows with numbers below n, and returns the stream as that leaves it.
+//
+//go:noinline
+func drawIndependent(rows []int32, n uint64, stream vec.Stream) vec.Stream { // inlined, it would spill its registers
+	for i := range rows {
+		rows[i] = int32(below(n, stream.Uint64()))
+	}
+	return stream
 }
 
 // below scales 64 random bits to a number from 0 to n − 1.

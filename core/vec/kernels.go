@@ -294,6 +294,16 @@ func denseDots(perRow []float64, perColumn []float64, entries []float64, width i
 //go:noescape
 func denseAdds(perRow []float64, perColumn []float64, entries []float64, width int)
 
+// denseBlend sets out = a·Aᵀ·perRow + b·x, for a full block.
+//
+//go:noescape
+func denseBlend(out []float64, perRow []float64, entries []float64, x []float64, a *[8]float64, b *[8]float64)
+
+// interleaveRows copies a row of the table for each replica. It has two columns or more.
+//
+//go:noescape
+func interleaveRows(entries []float64, table []float64, rows *[8]int32, cols int)
+
 // oneHotDots sets perRow = A·perColumn.
 //
 //go:noescape

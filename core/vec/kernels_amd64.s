@@ -943,23 +943,44 @@ TEXT ·subScaledRows(SB), NOSPLIT, $0-80
 	VBROADCASTSD c8000000000000000<>+0(SB), Z1
 	VXORPD       Z1, Z0, Z0
 	MOVQ         out_len+8(FP), SI
-	LEAQ         -8(SI), SI
+	LEAQ         -32(SI), DI
 	JMP          test91
 
 loop90:
 	VMOVUPD     (DX)(AX*8), Z1
 	VFMADD231PD (BX)(AX*8), Z0, Z1
 	VMOVUPD     Z1, (CX)(AX*8)
-	ADDQ        $0x00000008, AX
+	VMOVUPD     64(DX)(AX*8), Z1
+	VFMADD231PD 64(BX)(AX*8), Z0, Z1
+	VMOVUPD     Z1, 64(CX)(AX*8)
+	VMOVUPD     128(DX)(AX*8), Z1
+	VFMADD231PD 128(BX)(AX*8), Z0, Z1
+	VMOVUPD     Z1, 128(CX)(AX*8)
+	VMOVUPD     192(DX)(AX*8), Z1
+	VFMADD231PD 192(BX)(AX*8), Z0, Z1
+	VMOVUPD     Z1, 192(CX)(AX*8)
+	ADDQ        $0x00000020, AX
 
 test91:
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JLE  loop90
+	LEAQ -8(SI), SI
+	JMP  test93
+
+loop92:
+	VMOVUPD     (DX)(AX*8), Z1
+	VFMADD231PD (BX)(AX*8), Z0, Z1
+	VMOVUPD     Z1, (CX)(AX*8)
+	ADDQ        $0x00000008, AX
+
+test93:
+	CMPQ AX, SI
+	JLE  loop92
 	VZEROUPPER
 
 other89:
 	CMPB         ·active+0(SB), $0x01
-	JNE          other92
+	JNE          other94
 	MOVQ         out_base+0(FP), CX
 	MOVQ         x_base+24(FP), DX
 	MOVQ         y_base+48(FP), BX
@@ -970,10 +991,43 @@ other89:
 	VXORPD       Y2, Y0, Y0
 	VXORPD       Y2, Y1, Y1
 	MOVQ         out_len+8(FP), SI
-	LEAQ         -8(SI), SI
-	JMP          test94
+	LEAQ         -32(SI), DI
+	JMP          test96
 
-loop93:
+loop95:
+	VMOVUPD     (DX)(AX*8), Y2
+	VMOVUPD     32(DX)(AX*8), Y3
+	VFMADD231PD (BX)(AX*8), Y0, Y2
+	VFMADD231PD 32(BX)(AX*8), Y1, Y3
+	VMOVUPD     Y2, (CX)(AX*8)
+	VMOVUPD     Y3, 32(CX)(AX*8)
+	VMOVUPD     64(DX)(AX*8), Y2
+	VMOVUPD     96(DX)(AX*8), Y3
+	VFMADD231PD 64(BX)(AX*8), Y0, Y2
+	VFMADD231PD 96(BX)(AX*8), Y1, Y3
+	VMOVUPD     Y2, 64(CX)(AX*8)
+	VMOVUPD     Y3, 96(CX)(AX*8)
+	VMOVUPD     128(DX)(AX*8), Y2
+	VMOVUPD     160(DX)(AX*8), Y3
+	VFMADD231PD 128(BX)(AX*8), Y0, Y2
+	VFMADD231PD 160(BX)(AX*8), Y1, Y3
+	VMOVUPD     Y2, 128(CX)(AX*8)
+	VMOVUPD     Y3, 160(CX)(AX*8)
+	VMOVUPD     192(DX)(AX*8), Y2
+	VMOVUPD     224(DX)(AX*8), Y3
+	VFMADD231PD 192(BX)(AX*8), Y0, Y2
+	VFMADD231PD 224(BX)(AX*8), Y1, Y3
+	VMOVUPD     Y2, 192(CX)(AX*8)
+	VMOVUPD     Y3, 224(CX)(AX*8)
+	ADDQ        $0x00000020, AX
+
+test96:
+	CMPQ AX, DI
+	JLE  loop95
+	LEAQ -8(SI), SI
+	JMP  test98
+
+loop97:
 	VMOVUPD     (DX)(AX*8), Y2
 	VMOVUPD     32(DX)(AX*8), Y3
 	VFMADD231PD (BX)(AX*8), Y0, Y2
@@ -982,12 +1036,12 @@ loop93:
 	VMOVUPD     Y3, 32(CX)(AX*8)
 	ADDQ        $0x00000008, AX
 
-test94:
+test98:
 	CMPQ AX, SI
-	JLE  loop93
+	JLE  loop97
 	VZEROUPPER
 
-other92:
+other94:
 	RET
 
 DATA c8000000000000000<>+0(SB)/8, $0x8000000000000000
@@ -998,7 +1052,7 @@ GLOBL c8000000000000000<>(SB), RODATA|NOPTR, $8
 TEXT ·blendRows(SB), NOSPLIT, $0-88
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other95
+	JNE     other99
 	MOVQ    out_base+0(FP), CX
 	MOVQ    x_base+24(FP), DX
 	MOVQ    y_base+48(FP), BX
@@ -1007,23 +1061,44 @@ TEXT ·blendRows(SB), NOSPLIT, $0-88
 	MOVQ    b+80(FP), SI
 	VMOVUPD (SI), Z1
 	MOVQ    out_len+8(FP), SI
-	LEAQ    -8(SI), SI
-	JMP     test97
+	LEAQ    -32(SI), DI
+	JMP     test101
 
-loop96:
+loop100:
+	VMULPD      (DX)(AX*8), Z0, Z2
+	VFMADD231PD (BX)(AX*8), Z1, Z2
+	VMOVUPD     Z2, (CX)(AX*8)
+	VMULPD      64(DX)(AX*8), Z0, Z2
+	VFMADD231PD 64(BX)(AX*8), Z1, Z2
+	VMOVUPD     Z2, 64(CX)(AX*8)
+	VMULPD      128(DX)(AX*8), Z0, Z2
+	VFMADD231PD 128(BX)(AX*8), Z1, Z2
+	VMOVUPD     Z2, 128(CX)(AX*8)
+	VMULPD      192(DX)(AX*8), Z0, Z2
+	VFMADD231PD 192(BX)(AX*8), Z1, Z2
+	VMOVUPD     Z2, 192(CX)(AX*8)
+	ADDQ        $0x00000020, AX
+
+test101:
+	CMPQ AX, DI
+	JLE  loop100
+	LEAQ -8(SI), SI
+	JMP  test103
+
+loop102:
 	VMULPD      (DX)(AX*8), Z0, Z2
 	VFMADD231PD (BX)(AX*8), Z1, Z2
 	VMOVUPD     Z2, (CX)(AX*8)
 	ADDQ        $0x00000008, AX
 
-test97:
+test103:
 	CMPQ AX, SI
-	JLE  loop96
+	JLE  loop102
 	VZEROUPPER
 
-other95:
+other99:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other98
+	JNE     other104
 	MOVQ    out_base+0(FP), CX
 	MOVQ    x_base+24(FP), DX
 	MOVQ    y_base+48(FP), BX
@@ -1034,10 +1109,43 @@ other95:
 	VMOVUPD (SI), Y2
 	VMOVUPD 32(SI), Y3
 	MOVQ    out_len+8(FP), SI
-	LEAQ    -8(SI), SI
-	JMP     test100
+	LEAQ    -32(SI), DI
+	JMP     test106
 
-loop99:
+loop105:
+	VMULPD      (DX)(AX*8), Y0, Y4
+	VMULPD      32(DX)(AX*8), Y1, Y5
+	VFMADD231PD (BX)(AX*8), Y2, Y4
+	VFMADD231PD 32(BX)(AX*8), Y3, Y5
+	VMOVUPD     Y4, (CX)(AX*8)
+	VMOVUPD     Y5, 32(CX)(AX*8)
+	VMULPD      64(DX)(AX*8), Y0, Y4
+	VMULPD      96(DX)(AX*8), Y1, Y5
+	VFMADD231PD 64(BX)(AX*8), Y2, Y4
+	VFMADD231PD 96(BX)(AX*8), Y3, Y5
+	VMOVUPD     Y4, 64(CX)(AX*8)
+	VMOVUPD     Y5, 96(CX)(AX*8)
+	VMULPD      128(DX)(AX*8), Y0, Y4
+	VMULPD      160(DX)(AX*8), Y1, Y5
+	VFMADD231PD 128(BX)(AX*8), Y2, Y4
+	VFMADD231PD 160(BX)(AX*8), Y3, Y5
+	VMOVUPD     Y4, 128(CX)(AX*8)
+	VMOVUPD     Y5, 160(CX)(AX*8)
+	VMULPD      192(DX)(AX*8), Y0, Y4
+	VMULPD      224(DX)(AX*8), Y1, Y5
+	VFMADD231PD 192(BX)(AX*8), Y2, Y4
+	VFMADD231PD 224(BX)(AX*8), Y3, Y5
+	VMOVUPD     Y4, 192(CX)(AX*8)
+	VMOVUPD     Y5, 224(CX)(AX*8)
+	ADDQ        $0x00000020, AX
+
+test106:
+	CMPQ AX, DI
+	JLE  loop105
+	LEAQ -8(SI), SI
+	JMP  test108
+
+loop107:
 	VMULPD      (DX)(AX*8), Y0, Y4
 	VMULPD      32(DX)(AX*8), Y1, Y5
 	VFMADD231PD (BX)(AX*8), Y2, Y4
@@ -1046,12 +1154,12 @@ loop99:
 	VMOVUPD     Y5, 32(CX)(AX*8)
 	ADDQ        $0x00000008, AX
 
-test100:
+test108:
 	CMPQ AX, SI
-	JLE  loop99
+	JLE  loop107
 	VZEROUPPER
 
-other98:
+other104:
 	RET
 
 // func shortenRow(out *[8]float64, steps *[8]float64, normsSq *[8]float64, least float64, length float64)
@@ -1059,7 +1167,7 @@ other98:
 TEXT ·shortenRow(SB), NOSPLIT, $0-40
 	XORQ         AX, AX
 	CMPB         ·active+0(SB), $0x02
-	JNE          other101
+	JNE          other109
 	MOVQ         normsSq+16(FP), AX
 	VMOVUPD      (AX), Z0
 	MOVQ         steps+8(FP), AX
@@ -1080,9 +1188,9 @@ TEXT ·shortenRow(SB), NOSPLIT, $0-40
 	VMOVUPD      Z0, (AX)
 	VZEROUPPER
 
-other101:
+other109:
 	CMPB         ·active+0(SB), $0x01
-	JNE          other102
+	JNE          other110
 	MOVQ         normsSq+16(FP), AX
 	VMOVUPD      (AX), Y0
 	VMOVUPD      32(AX), Y1
@@ -1113,7 +1221,7 @@ other101:
 	VMOVUPD      Y1, 32(AX)
 	VZEROUPPER
 
-other102:
+other110:
 	RET
 
 DATA c0000000000000000<>+0(SB)/8, $0x0000000000000000
@@ -1124,14 +1232,14 @@ GLOBL c0000000000000000<>(SB), RODATA|NOPTR, $8
 TEXT ·tanhRows(SB), NOSPLIT, $0-56
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other103
+	JNE  other111
 	MOVQ out_base+0(FP), CX
 	MOVQ x_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
 	LEAQ -32(BX), SI
-	JMP  test106
+	JMP  test114
 
-loop105:
+loop113:
 	VMOVUPD      (DX)(AX*8), Z0
 	VMOVUPD      64(DX)(AX*8), Z1
 	VMOVUPD      128(DX)(AX*8), Z2
@@ -1284,13 +1392,13 @@ loop105:
 	VMOVUPD      Z3, 192(CX)(AX*8)
 	ADDQ         $0x00000020, AX
 
-test106:
+test114:
 	CMPQ AX, SI
-	JLE  loop105
+	JLE  loop113
 	LEAQ -16(BX), SI
-	JMP  test108
+	JMP  test116
 
-loop107:
+loop115:
 	VMOVUPD      (DX)(AX*8), Z0
 	VMOVUPD      64(DX)(AX*8), Z1
 	VBROADCASTSD c4034000000000000<>+0(SB), Z2
@@ -1379,13 +1487,13 @@ loop107:
 	VMOVUPD      Z1, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test108:
+test116:
 	CMPQ AX, SI
-	JLE  loop107
+	JLE  loop115
 	LEAQ -8(BX), SI
-	JMP  test110
+	JMP  test118
 
-loop109:
+loop117:
 	VMOVUPD      (DX)(AX*8), Z0
 	VBROADCASTSD c4034000000000000<>+0(SB), Z1
 	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z2
@@ -1442,12 +1550,12 @@ loop109:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test110:
+test118:
 	CMPQ         AX, SI
-	JLE          loop109
+	JLE          loop117
 	MOVQ         BX, SI
 	SUBQ         AX, SI
-	JEQ          end104
+	JEQ          end112
 	LEAQ         masks<>+64(SB), DI
 	IMUL3Q       $0x08, SI, SI
 	SUBQ         SI, DI
@@ -1509,19 +1617,19 @@ test110:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         BX, AX
 
-end104:
+end112:
 	VZEROUPPER
 
-other103:
+other111:
 	CMPB ·active+0(SB), $0x01
-	JNE  other111
+	JNE  other119
 	MOVQ out_base+0(FP), CX
 	MOVQ x_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
 	LEAQ -8(BX), SI
-	JMP  test114
+	JMP  test122
 
-loop113:
+loop121:
 	VMOVUPD      (DX)(AX*8), Y0
 	VMOVUPD      32(DX)(AX*8), Y1
 	VBROADCASTSD c4034000000000000<>+0(SB), Y2
@@ -1610,12 +1718,12 @@ loop113:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test114:
+test122:
 	CMPQ         AX, SI
-	JLE          loop113
+	JLE          loop121
 	MOVQ         BX, SI
 	SUBQ         AX, SI
-	JEQ          end112
+	JEQ          end120
 	LEAQ         masks<>+64(SB), DI
 	IMUL3Q       $0x08, SI, SI
 	SUBQ         SI, DI
@@ -1711,10 +1819,10 @@ test114:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         BX, AX
 
-end112:
+end120:
 	VZEROUPPER
 
-other111:
+other119:
 	MOVQ AX, ret+48(FP)
 	RET
 
@@ -1783,15 +1891,15 @@ GLOBL c4000000000000000<>(SB), RODATA|NOPTR, $8
 TEXT ·logisticRows(SB), NOSPLIT, $0-80
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other115
+	JNE  other123
 	MOVQ out_base+0(FP), CX
 	MOVQ y_base+24(FP), DX
 	MOVQ z_base+48(FP), BX
 	MOVQ out_len+8(FP), SI
 	LEAQ -16(SI), DI
-	JMP  test119
+	JMP  test127
 
-loop118:
+loop126:
 	VMOVUPD      (DX)(AX*8), Z0
 	VMOVUPD      64(DX)(AX*8), Z1
 	VMULPD       (BX)(AX*8), Z0, Z0
@@ -1802,10 +1910,10 @@ loop118:
 	VBROADCASTSD c4086200000000000<>+0(SB), Z4
 	VCMPPD       $0x1e, Z4, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop116
+	JNE          stop124
 	VCMPPD       $0x1e, Z4, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop116
+	JNE          stop124
 	VBROADCASTSD c4338000000000000<>+0(SB), Z2
 	VMOVAPD      Z0, Z3
 	VMOVAPD      Z1, Z4
@@ -1881,13 +1989,13 @@ loop118:
 	VMOVUPD      Z0, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test119:
+test127:
 	CMPQ AX, DI
-	JLE  loop118
+	JLE  loop126
 	LEAQ -8(SI), DI
-	JMP  test121
+	JMP  test129
 
-loop120:
+loop128:
 	VMOVUPD      (DX)(AX*8), Z0
 	VMULPD       (BX)(AX*8), Z0, Z0
 	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z1
@@ -1895,7 +2003,7 @@ loop120:
 	VBROADCASTSD c4086200000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop116
+	JNE          stop124
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z3
@@ -1944,12 +2052,12 @@ loop120:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test121:
+test129:
 	CMPQ         AX, DI
-	JLE          loop120
+	JLE          loop128
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end117
+	JEQ          end125
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -1963,7 +2071,7 @@ test121:
 	VBROADCASTSD c4086200000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop116
+	JNE          stop124
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z3
@@ -2012,21 +2120,21 @@ test121:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end117:
-stop116:
+end125:
+stop124:
 	VZEROUPPER
 
-other115:
+other123:
 	CMPB ·active+0(SB), $0x01
-	JNE  other122
+	JNE  other130
 	MOVQ out_base+0(FP), CX
 	MOVQ y_base+24(FP), DX
 	MOVQ z_base+48(FP), BX
 	MOVQ out_len+8(FP), SI
 	LEAQ -16(SI), DI
-	JMP  test126
+	JMP  test134
 
-loop125:
+loop133:
 	VMOVUPD      (DX)(AX*8), Y0
 	VMOVUPD      32(DX)(AX*8), Y1
 	VMOVUPD      64(DX)(AX*8), Y2
@@ -2049,7 +2157,7 @@ loop125:
 	VORPD        Y7, Y5, Y5
 	VORPD        Y4, Y5, Y5
 	VTESTPD      Y5, Y5
-	JNE          stop123
+	JNE          stop131
 	VBROADCASTSD c4338000000000000<>+0(SB), Y4
 	VMOVAPD      Y0, Y5
 	VMOVAPD      Y1, Y6
@@ -2179,13 +2287,13 @@ loop125:
 	VMOVUPD      Y0, 96(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test126:
+test134:
 	CMPQ AX, DI
-	JLE  loop125
+	JLE  loop133
 	LEAQ -8(SI), DI
-	JMP  test128
+	JMP  test136
 
-loop127:
+loop135:
 	VMOVUPD      (DX)(AX*8), Y0
 	VMOVUPD      32(DX)(AX*8), Y1
 	VMULPD       (BX)(AX*8), Y0, Y0
@@ -2198,7 +2306,7 @@ loop127:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop123
+	JNE          stop131
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -2274,12 +2382,12 @@ loop127:
 	VMOVUPD      Y0, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test128:
+test136:
 	CMPQ         AX, DI
-	JLE          loop127
+	JLE          loop135
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end124
+	JEQ          end132
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -2301,7 +2409,7 @@ test128:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop123
+	JNE          stop131
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -2381,11 +2489,11 @@ test128:
 	VMASKMOVPD   Y0, Y1, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end124:
-stop123:
+end132:
+stop131:
 	VZEROUPPER
 
-other122:
+other130:
 	MOVQ AX, ret+72(FP)
 	RET
 
@@ -2397,14 +2505,14 @@ GLOBL c4086200000000000<>(SB), RODATA|NOPTR, $8
 TEXT ·sinRows(SB), NOSPLIT, $0-56
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other129
+	JNE  other137
 	MOVQ out_base+0(FP), CX
 	MOVQ x_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
 	LEAQ -32(BX), SI
-	JMP  test133
+	JMP  test141
 
-loop132:
+loop140:
 	VMOVUPD      (DX)(AX*8), Z0
 	VMOVUPD      64(DX)(AX*8), Z1
 	VMOVUPD      128(DX)(AX*8), Z2
@@ -2417,16 +2525,16 @@ loop132:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z8
 	VCMPPD       $0x1e, Z8, Z5, K1
 	KORTESTB     K1, K1
-	JNE          stop130
+	JNE          stop138
 	VCMPPD       $0x1e, Z8, Z6, K1
 	KORTESTB     K1, K1
-	JNE          stop130
+	JNE          stop138
 	VCMPPD       $0x1e, Z8, Z7, K1
 	KORTESTB     K1, K1
-	JNE          stop130
+	JNE          stop138
 	VCMPPD       $0x1e, Z8, Z4, K1
 	KORTESTB     K1, K1
-	JNE          stop130
+	JNE          stop138
 	VBROADCASTSD c4338000000000000<>+0(SB), Z4
 	VMOVAPD      Z0, Z5
 	VMOVAPD      Z1, Z6
@@ -2527,13 +2635,13 @@ loop132:
 	VMOVUPD      Z3, 192(CX)(AX*8)
 	ADDQ         $0x00000020, AX
 
-test133:
+test141:
 	CMPQ AX, SI
-	JLE  loop132
+	JLE  loop140
 	LEAQ -16(BX), SI
-	JMP  test135
+	JMP  test143
 
-loop134:
+loop142:
 	VMOVUPD      (DX)(AX*8), Z0
 	VMOVUPD      64(DX)(AX*8), Z1
 	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z2
@@ -2542,10 +2650,10 @@ loop134:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z4
 	VCMPPD       $0x1e, Z4, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop130
+	JNE          stop138
 	VCMPPD       $0x1e, Z4, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop130
+	JNE          stop138
 	VBROADCASTSD c4338000000000000<>+0(SB), Z2
 	VMOVAPD      Z0, Z3
 	VMOVAPD      Z1, Z4
@@ -2604,20 +2712,20 @@ loop134:
 	VMOVUPD      Z1, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test135:
+test143:
 	CMPQ AX, SI
-	JLE  loop134
+	JLE  loop142
 	LEAQ -8(BX), SI
-	JMP  test137
+	JMP  test145
 
-loop136:
+loop144:
 	VMOVUPD      (DX)(AX*8), Z0
 	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z1
 	VANDPD       Z1, Z0, Z1
 	VBROADCASTSD c4270000000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop130
+	JNE          stop138
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3fd45f306dc9c883<>+0(SB), Z3
@@ -2655,12 +2763,12 @@ loop136:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test137:
+test145:
 	CMPQ         AX, SI
-	JLE          loop136
+	JLE          loop144
 	MOVQ         BX, SI
 	SUBQ         AX, SI
-	JEQ          end131
+	JEQ          end139
 	LEAQ         masks<>+64(SB), DI
 	IMUL3Q       $0x08, SI, SI
 	SUBQ         SI, DI
@@ -2672,7 +2780,7 @@ test137:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop130
+	JNE          stop138
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3fd45f306dc9c883<>+0(SB), Z3
@@ -2710,20 +2818,20 @@ test137:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         BX, AX
 
-end131:
-stop130:
+end139:
+stop138:
 	VZEROUPPER
 
-other129:
+other137:
 	CMPB ·active+0(SB), $0x01
-	JNE  other138
+	JNE  other146
 	MOVQ out_base+0(FP), CX
 	MOVQ x_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
 	LEAQ -8(BX), SI
-	JMP  test142
+	JMP  test150
 
-loop141:
+loop149:
 	VMOVUPD      (DX)(AX*8), Y0
 	VMOVUPD      32(DX)(AX*8), Y1
 	VBROADCASTSD c7fffffffffffffff<>+0(SB), Y2
@@ -2734,7 +2842,7 @@ loop141:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop139
+	JNE          stop147
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -2793,12 +2901,12 @@ loop141:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test142:
+test150:
 	CMPQ         AX, SI
-	JLE          loop141
+	JLE          loop149
 	MOVQ         BX, SI
 	SUBQ         AX, SI
-	JEQ          end140
+	JEQ          end148
 	LEAQ         masks<>+64(SB), DI
 	IMUL3Q       $0x08, SI, SI
 	SUBQ         SI, DI
@@ -2814,7 +2922,7 @@ test142:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop139
+	JNE          stop147
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -2875,11 +2983,11 @@ test142:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         BX, AX
 
-end140:
-stop139:
+end148:
+stop147:
 	VZEROUPPER
 
-other138:
+other146:
 	MOVQ AX, ret+48(FP)
 	RET
 
@@ -2921,7 +3029,7 @@ GLOBL cbfc5555555555555<>(SB), RODATA|NOPTR, $8
 TEXT ·addSinesRows(SB), NOSPLIT, $384-120
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other143
+	JNE     other151
 	MOVQ    out_base+0(FP), CX
 	MOVQ    frequency_base+24(FP), DX
 	MOVQ    x_base+48(FP), BX
@@ -2930,30 +3038,30 @@ TEXT ·addSinesRows(SB), NOSPLIT, $384-120
 	MOVQ    width+104(FP), R10
 	XORQ    R9, R9
 	CMPQ    R10, $0x08
-	JEQ     ready144
+	JEQ     ready152
 	VMOVUPD (DI), Z0
 	LEAQ    (SP), DI
 	XORQ    R8, R8
 
-repeat145:
+repeat153:
 	VMOVUPD Z0, (DI)(R8*8)
 	ADDQ    R10, R8
 	CMPQ    R8, $0x10
-	JLT     repeat145
+	JLT     repeat153
 	MOVQ    $0x00000008, R9
 
-remainder146:
+remainder154:
 	SUBQ R10, R9
 	CMPQ R9, R10
-	JGE  remainder146
+	JGE  remainder154
 
-ready144:
+ready152:
 	XORQ R8, R8
 	MOVQ out_len+8(FP), R11
 	LEAQ -32(R11), R12
-	JMP  test150
+	JMP  test158
 
-loop149:
+loop157:
 	VMOVUPD      (SI)(AX*8), Z0
 	VMOVUPD      64(SI)(AX*8), Z1
 	VMOVUPD      128(SI)(AX*8), Z2
@@ -2978,16 +3086,16 @@ loop149:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z8
 	VCMPPD       $0x1e, Z8, Z5, K1
 	KORTESTB     K1, K1
-	JNE          stop147
+	JNE          stop155
 	VCMPPD       $0x1e, Z8, Z6, K1
 	KORTESTB     K1, K1
-	JNE          stop147
+	JNE          stop155
 	VCMPPD       $0x1e, Z8, Z7, K1
 	KORTESTB     K1, K1
-	JNE          stop147
+	JNE          stop155
 	VCMPPD       $0x1e, Z8, Z4, K1
 	KORTESTB     K1, K1
-	JNE          stop147
+	JNE          stop155
 	VBROADCASTSD c4338000000000000<>+0(SB), Z4
 	VMOVAPD      Z0, Z5
 	VMOVAPD      Z1, Z6
@@ -3116,13 +3224,13 @@ loop149:
 	VMOVUPD      Z3, 192(CX)(AX*8)
 	ADDQ         $0x00000020, AX
 
-test150:
+test158:
 	CMPQ AX, R12
-	JLE  loop149
+	JLE  loop157
 	LEAQ -16(R11), R12
-	JMP  test152
+	JMP  test160
 
-loop151:
+loop159:
 	VMOVUPD      (SI)(AX*8), Z0
 	VMOVUPD      64(SI)(AX*8), Z1
 	VMOVUPD      (DX)(AX*8), Z2
@@ -3137,10 +3245,10 @@ loop151:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z4
 	VCMPPD       $0x1e, Z4, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop147
+	JNE          stop155
 	VCMPPD       $0x1e, Z4, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop147
+	JNE          stop155
 	VBROADCASTSD c4338000000000000<>+0(SB), Z2
 	VMOVAPD      Z0, Z3
 	VMOVAPD      Z1, Z4
@@ -3213,13 +3321,13 @@ loop151:
 	VMOVUPD      Z1, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test152:
+test160:
 	CMPQ AX, R12
-	JLE  loop151
+	JLE  loop159
 	LEAQ -8(R11), R12
-	JMP  test154
+	JMP  test162
 
-loop153:
+loop161:
 	VMOVUPD      (SI)(AX*8), Z0
 	VMOVUPD      (DX)(AX*8), Z1
 	VMOVUPD      (BX)(AX*8), Z2
@@ -3229,7 +3337,7 @@ loop153:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop147
+	JNE          stop155
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3fd45f306dc9c883<>+0(SB), Z3
@@ -3274,12 +3382,12 @@ loop153:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test154:
+test162:
 	CMPQ         AX, R12
-	JLE          loop153
+	JLE          loop161
 	MOVQ         R11, R12
 	SUBQ         AX, R12
-	JEQ          end148
+	JEQ          end156
 	LEAQ         masks<>+64(SB), R13
 	IMUL3Q       $0x08, R12, R12
 	SUBQ         R12, R13
@@ -3294,7 +3402,7 @@ test154:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop147
+	JNE          stop155
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3fd45f306dc9c883<>+0(SB), Z3
@@ -3339,13 +3447,13 @@ test154:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         R11, AX
 
-end148:
-stop147:
+end156:
+stop155:
 	VZEROUPPER
 
-other143:
+other151:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other155
+	JNE     other163
 	MOVQ    out_base+0(FP), CX
 	MOVQ    frequency_base+24(FP), DX
 	MOVQ    x_base+48(FP), BX
@@ -3354,32 +3462,32 @@ other143:
 	MOVQ    width+104(FP), R10
 	XORQ    R9, R9
 	CMPQ    R10, $0x08
-	JEQ     ready156
+	JEQ     ready164
 	VMOVUPD (DI), Y0
 	VMOVUPD 32(DI), Y1
 	LEAQ    192(SP), DI
 	XORQ    R8, R8
 
-repeat157:
+repeat165:
 	VMOVUPD Y0, (DI)(R8*8)
 	VMOVUPD Y1, 32(DI)(R8*8)
 	ADDQ    R10, R8
 	CMPQ    R8, $0x10
-	JLT     repeat157
+	JLT     repeat165
 	MOVQ    $0x00000008, R9
 
-remainder158:
+remainder166:
 	SUBQ R10, R9
 	CMPQ R9, R10
-	JGE  remainder158
+	JGE  remainder166
 
-ready156:
+ready164:
 	XORQ R8, R8
 	MOVQ out_len+8(FP), R11
 	LEAQ -8(R11), R12
-	JMP  test162
+	JMP  test170
 
-loop161:
+loop169:
 	VMOVUPD      (SI)(AX*8), Y0
 	VMOVUPD      32(SI)(AX*8), Y1
 	VMOVUPD      (DX)(AX*8), Y2
@@ -3396,7 +3504,7 @@ loop161:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop159
+	JNE          stop167
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -3465,12 +3573,12 @@ loop161:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test162:
+test170:
 	CMPQ         AX, R12
-	JLE          loop161
+	JLE          loop169
 	MOVQ         R11, R12
 	SUBQ         AX, R12
-	JEQ          end160
+	JEQ          end168
 	LEAQ         masks<>+64(SB), R13
 	IMUL3Q       $0x08, R12, R12
 	SUBQ         R12, R13
@@ -3496,7 +3604,7 @@ test162:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop159
+	JNE          stop167
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -3569,11 +3677,11 @@ test162:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         R11, AX
 
-end160:
-stop159:
+end168:
+stop167:
 	VZEROUPPER
 
-other155:
+other163:
 	MOVQ AX, ret+112(FP)
 	RET
 
@@ -3582,7 +3690,7 @@ other155:
 TEXT ·opCopy(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other163
+	JNE     other171
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3592,20 +3700,20 @@ TEXT ·opCopy(SB), NOSPLIT, $0-104
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -8(SI), DI
-	JMP     test167
+	JMP     test175
 
-loop166:
+loop174:
 	VMOVUPD (DX), Z0
 	ADDQ    BX, DX
 	VMOVUPD Z0, (CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test167:
+test175:
 	CMPQ      AX, DI
-	JLE       loop166
+	JLE       loop174
 	MOVQ      SI, DI
 	SUBQ      AX, DI
-	JEQ       end165
+	JEQ       end173
 	LEAQ      masks<>+64(SB), R8
 	IMUL3Q    $0x08, DI, DI
 	SUBQ      DI, R8
@@ -3616,12 +3724,12 @@ test167:
 	VMOVUPD   Z0, K1, (CX)(AX*8)
 	MOVQ      SI, AX
 
-end165:
+end173:
 	VZEROUPPER
 
-other163:
+other171:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other168
+	JNE     other176
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3631,9 +3739,9 @@ other163:
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -8(SI), DI
-	JMP     test172
+	JMP     test180
 
-loop171:
+loop179:
 	VMOVUPD (DX), Y0
 	VMOVUPD 32(DX), Y1
 	ADDQ    BX, DX
@@ -3641,12 +3749,12 @@ loop171:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test172:
+test180:
 	CMPQ       AX, DI
-	JLE        loop171
+	JLE        loop179
 	MOVQ       SI, DI
 	SUBQ       AX, DI
-	JEQ        end170
+	JEQ        end178
 	LEAQ       masks<>+64(SB), R8
 	IMUL3Q     $0x08, DI, DI
 	SUBQ       DI, R8
@@ -3661,10 +3769,10 @@ test172:
 	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
 	MOVQ       SI, AX
 
-end170:
+end178:
 	VZEROUPPER
 
-other168:
+other176:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -3673,7 +3781,7 @@ other168:
 TEXT ·opAdd(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other173
+	JNE     other181
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3689,9 +3797,9 @@ TEXT ·opAdd(SB), NOSPLIT, $0-104
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test177
+	JMP     test185
 
-loop176:
+loop184:
 	VMOVUPD (DX), Z0
 	ADDQ    BX, DX
 	VMOVUPD (SI), Z1
@@ -3700,12 +3808,12 @@ loop176:
 	VMOVUPD Z0, (CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test177:
+test185:
 	CMPQ      AX, R9
-	JLE       loop176
+	JLE       loop184
 	MOVQ      R8, R9
 	SUBQ      AX, R9
-	JEQ       end175
+	JEQ       end183
 	LEAQ      masks<>+64(SB), R10
 	IMUL3Q    $0x08, R9, R9
 	SUBQ      R9, R10
@@ -3719,12 +3827,12 @@ test177:
 	VMOVUPD   Z0, K1, (CX)(AX*8)
 	MOVQ      R8, AX
 
-end175:
+end183:
 	VZEROUPPER
 
-other173:
+other181:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other178
+	JNE     other186
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3740,9 +3848,9 @@ other173:
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test182
+	JMP     test190
 
-loop181:
+loop189:
 	VMOVUPD (DX), Y0
 	VMOVUPD 32(DX), Y1
 	ADDQ    BX, DX
@@ -3755,12 +3863,12 @@ loop181:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test182:
+test190:
 	CMPQ       AX, R9
-	JLE        loop181
+	JLE        loop189
 	MOVQ       R8, R9
 	SUBQ       AX, R9
-	JEQ        end180
+	JEQ        end188
 	LEAQ       masks<>+64(SB), R10
 	IMUL3Q     $0x08, R9, R9
 	SUBQ       R9, R10
@@ -3782,10 +3890,10 @@ test182:
 	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
 	MOVQ       R8, AX
 
-end180:
+end188:
 	VZEROUPPER
 
-other178:
+other186:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -3794,7 +3902,7 @@ other178:
 TEXT ·opSub(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other183
+	JNE     other191
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3810,9 +3918,9 @@ TEXT ·opSub(SB), NOSPLIT, $0-104
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test187
+	JMP     test195
 
-loop186:
+loop194:
 	VMOVUPD (DX), Z0
 	ADDQ    BX, DX
 	VMOVUPD (SI), Z1
@@ -3821,12 +3929,12 @@ loop186:
 	VMOVUPD Z0, (CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test187:
+test195:
 	CMPQ      AX, R9
-	JLE       loop186
+	JLE       loop194
 	MOVQ      R8, R9
 	SUBQ      AX, R9
-	JEQ       end185
+	JEQ       end193
 	LEAQ      masks<>+64(SB), R10
 	IMUL3Q    $0x08, R9, R9
 	SUBQ      R9, R10
@@ -3840,12 +3948,12 @@ test187:
 	VMOVUPD   Z0, K1, (CX)(AX*8)
 	MOVQ      R8, AX
 
-end185:
+end193:
 	VZEROUPPER
 
-other183:
+other191:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other188
+	JNE     other196
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3861,9 +3969,9 @@ other183:
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test192
+	JMP     test200
 
-loop191:
+loop199:
 	VMOVUPD (DX), Y0
 	VMOVUPD 32(DX), Y1
 	ADDQ    BX, DX
@@ -3876,12 +3984,12 @@ loop191:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test192:
+test200:
 	CMPQ       AX, R9
-	JLE        loop191
+	JLE        loop199
 	MOVQ       R8, R9
 	SUBQ       AX, R9
-	JEQ        end190
+	JEQ        end198
 	LEAQ       masks<>+64(SB), R10
 	IMUL3Q     $0x08, R9, R9
 	SUBQ       R9, R10
@@ -3903,10 +4011,10 @@ test192:
 	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
 	MOVQ       R8, AX
 
-end190:
+end198:
 	VZEROUPPER
 
-other188:
+other196:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -3915,7 +4023,7 @@ other188:
 TEXT ·opMul(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other193
+	JNE     other201
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3931,9 +4039,9 @@ TEXT ·opMul(SB), NOSPLIT, $0-104
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test197
+	JMP     test205
 
-loop196:
+loop204:
 	VMOVUPD (DX), Z0
 	ADDQ    BX, DX
 	VMOVUPD (SI), Z1
@@ -3942,12 +4050,12 @@ loop196:
 	VMOVUPD Z0, (CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test197:
+test205:
 	CMPQ      AX, R9
-	JLE       loop196
+	JLE       loop204
 	MOVQ      R8, R9
 	SUBQ      AX, R9
-	JEQ       end195
+	JEQ       end203
 	LEAQ      masks<>+64(SB), R10
 	IMUL3Q    $0x08, R9, R9
 	SUBQ      R9, R10
@@ -3961,12 +4069,12 @@ test197:
 	VMOVUPD   Z0, K1, (CX)(AX*8)
 	MOVQ      R8, AX
 
-end195:
+end203:
 	VZEROUPPER
 
-other193:
+other201:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other198
+	JNE     other206
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -3982,9 +4090,9 @@ other193:
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test202
+	JMP     test210
 
-loop201:
+loop209:
 	VMOVUPD (DX), Y0
 	VMOVUPD 32(DX), Y1
 	ADDQ    BX, DX
@@ -3997,12 +4105,12 @@ loop201:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test202:
+test210:
 	CMPQ       AX, R9
-	JLE        loop201
+	JLE        loop209
 	MOVQ       R8, R9
 	SUBQ       AX, R9
-	JEQ        end200
+	JEQ        end208
 	LEAQ       masks<>+64(SB), R10
 	IMUL3Q     $0x08, R9, R9
 	SUBQ       R9, R10
@@ -4024,10 +4132,10 @@ test202:
 	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
 	MOVQ       R8, AX
 
-end200:
+end208:
 	VZEROUPPER
 
-other198:
+other206:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -4036,7 +4144,7 @@ other198:
 TEXT ·opDiv(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other203
+	JNE     other211
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4052,9 +4160,9 @@ TEXT ·opDiv(SB), NOSPLIT, $0-104
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test207
+	JMP     test215
 
-loop206:
+loop214:
 	VMOVUPD (DX), Z0
 	ADDQ    BX, DX
 	VMOVUPD (SI), Z1
@@ -4063,12 +4171,12 @@ loop206:
 	VMOVUPD Z0, (CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test207:
+test215:
 	CMPQ      AX, R9
-	JLE       loop206
+	JLE       loop214
 	MOVQ      R8, R9
 	SUBQ      AX, R9
-	JEQ       end205
+	JEQ       end213
 	LEAQ      masks<>+64(SB), R10
 	IMUL3Q    $0x08, R9, R9
 	SUBQ      R9, R10
@@ -4082,12 +4190,12 @@ test207:
 	VMOVUPD   Z0, K1, (CX)(AX*8)
 	MOVQ      R8, AX
 
-end205:
+end213:
 	VZEROUPPER
 
-other203:
+other211:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other208
+	JNE     other216
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4103,9 +4211,9 @@ other203:
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test212
+	JMP     test220
 
-loop211:
+loop219:
 	VMOVUPD (DX), Y0
 	VMOVUPD 32(DX), Y1
 	ADDQ    BX, DX
@@ -4118,12 +4226,12 @@ loop211:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test212:
+test220:
 	CMPQ       AX, R9
-	JLE        loop211
+	JLE        loop219
 	MOVQ       R8, R9
 	SUBQ       AX, R9
-	JEQ        end210
+	JEQ        end218
 	LEAQ       masks<>+64(SB), R10
 	IMUL3Q     $0x08, R9, R9
 	SUBQ       R9, R10
@@ -4145,10 +4253,10 @@ test212:
 	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
 	MOVQ       R8, AX
 
-end210:
+end218:
 	VZEROUPPER
 
-other208:
+other216:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -4157,7 +4265,7 @@ other208:
 TEXT ·opMulAdd(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other213
+	JNE     other221
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4179,9 +4287,9 @@ TEXT ·opMulAdd(SB), NOSPLIT, $0-104
 	CMOVQEQ R10, R9
 	MOVQ    out_len+8(FP), R10
 	LEAQ    -8(R10), R11
-	JMP     test217
+	JMP     test225
 
-loop216:
+loop224:
 	VMOVUPD (DX), Z0
 	ADDQ    BX, DX
 	VMOVUPD (SI), Z1
@@ -4193,12 +4301,12 @@ loop216:
 	VMOVUPD Z0, (CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test217:
+test225:
 	CMPQ      AX, R11
-	JLE       loop216
+	JLE       loop224
 	MOVQ      R10, R11
 	SUBQ      AX, R11
-	JEQ       end215
+	JEQ       end223
 	LEAQ      masks<>+64(SB), R12
 	IMUL3Q    $0x08, R11, R11
 	SUBQ      R11, R12
@@ -4215,12 +4323,12 @@ test217:
 	VMOVUPD   Z0, K1, (CX)(AX*8)
 	MOVQ      R10, AX
 
-end215:
+end223:
 	VZEROUPPER
 
-other213:
+other221:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other218
+	JNE     other226
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4242,9 +4350,9 @@ other213:
 	CMOVQEQ R10, R9
 	MOVQ    out_len+8(FP), R10
 	LEAQ    -8(R10), R11
-	JMP     test222
+	JMP     test230
 
-loop221:
+loop229:
 	VMOVUPD (DX), Y0
 	VMOVUPD 32(DX), Y1
 	ADDQ    BX, DX
@@ -4262,12 +4370,12 @@ loop221:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test222:
+test230:
 	CMPQ       AX, R11
-	JLE        loop221
+	JLE        loop229
 	MOVQ       R10, R11
 	SUBQ       AX, R11
-	JEQ        end220
+	JEQ        end228
 	LEAQ       masks<>+64(SB), R12
 	IMUL3Q     $0x08, R11, R11
 	SUBQ       R11, R12
@@ -4296,10 +4404,10 @@ test222:
 	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
 	MOVQ       R10, AX
 
-end220:
+end228:
 	VZEROUPPER
 
-other218:
+other226:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -4308,7 +4416,7 @@ other218:
 TEXT ·opMulSub(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other223
+	JNE     other231
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4330,9 +4438,9 @@ TEXT ·opMulSub(SB), NOSPLIT, $0-104
 	CMOVQEQ R10, R9
 	MOVQ    out_len+8(FP), R10
 	LEAQ    -8(R10), R11
-	JMP     test227
+	JMP     test235
 
-loop226:
+loop234:
 	VMOVUPD (DX), Z0
 	ADDQ    BX, DX
 	VMOVUPD (SI), Z1
@@ -4344,12 +4452,12 @@ loop226:
 	VMOVUPD Z0, (CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test227:
+test235:
 	CMPQ      AX, R11
-	JLE       loop226
+	JLE       loop234
 	MOVQ      R10, R11
 	SUBQ      AX, R11
-	JEQ       end225
+	JEQ       end233
 	LEAQ      masks<>+64(SB), R12
 	IMUL3Q    $0x08, R11, R11
 	SUBQ      R11, R12
@@ -4366,12 +4474,12 @@ test227:
 	VMOVUPD   Z0, K1, (CX)(AX*8)
 	MOVQ      R10, AX
 
-end225:
+end233:
 	VZEROUPPER
 
-other223:
+other231:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other228
+	JNE     other236
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4393,9 +4501,9 @@ other223:
 	CMOVQEQ R10, R9
 	MOVQ    out_len+8(FP), R10
 	LEAQ    -8(R10), R11
-	JMP     test232
+	JMP     test240
 
-loop231:
+loop239:
 	VMOVUPD (DX), Y0
 	VMOVUPD 32(DX), Y1
 	ADDQ    BX, DX
@@ -4413,12 +4521,12 @@ loop231:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test232:
+test240:
 	CMPQ       AX, R11
-	JLE        loop231
+	JLE        loop239
 	MOVQ       R10, R11
 	SUBQ       AX, R11
-	JEQ        end230
+	JEQ        end238
 	LEAQ       masks<>+64(SB), R12
 	IMUL3Q     $0x08, R11, R11
 	SUBQ       R11, R12
@@ -4447,10 +4555,10 @@ test232:
 	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
 	MOVQ       R10, AX
 
-end230:
+end238:
 	VZEROUPPER
 
-other228:
+other236:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -4459,7 +4567,7 @@ other228:
 TEXT ·opSubMul(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other233
+	JNE     other241
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4481,9 +4589,9 @@ TEXT ·opSubMul(SB), NOSPLIT, $0-104
 	CMOVQEQ R10, R9
 	MOVQ    out_len+8(FP), R10
 	LEAQ    -8(R10), R11
-	JMP     test237
+	JMP     test245
 
-loop236:
+loop244:
 	VMOVUPD (DX), Z0
 	ADDQ    BX, DX
 	VMOVUPD (SI), Z1
@@ -4495,12 +4603,12 @@ loop236:
 	VMOVUPD Z0, (CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test237:
+test245:
 	CMPQ      AX, R11
-	JLE       loop236
+	JLE       loop244
 	MOVQ      R10, R11
 	SUBQ      AX, R11
-	JEQ       end235
+	JEQ       end243
 	LEAQ      masks<>+64(SB), R12
 	IMUL3Q    $0x08, R11, R11
 	SUBQ      R11, R12
@@ -4517,12 +4625,12 @@ test237:
 	VMOVUPD   Z0, K1, (CX)(AX*8)
 	MOVQ      R10, AX
 
-end235:
+end243:
 	VZEROUPPER
 
-other233:
+other241:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other238
+	JNE     other246
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4544,9 +4652,9 @@ other233:
 	CMOVQEQ R10, R9
 	MOVQ    out_len+8(FP), R10
 	LEAQ    -8(R10), R11
-	JMP     test242
+	JMP     test250
 
-loop241:
+loop249:
 	VMOVUPD (DX), Y0
 	VMOVUPD 32(DX), Y1
 	ADDQ    BX, DX
@@ -4564,12 +4672,12 @@ loop241:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test242:
+test250:
 	CMPQ       AX, R11
-	JLE        loop241
+	JLE        loop249
 	MOVQ       R10, R11
 	SUBQ       AX, R11
-	JEQ        end240
+	JEQ        end248
 	LEAQ       masks<>+64(SB), R12
 	IMUL3Q     $0x08, R11, R11
 	SUBQ       R11, R12
@@ -4598,10 +4706,10 @@ test242:
 	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
 	MOVQ       R10, AX
 
-end240:
+end248:
 	VZEROUPPER
 
-other238:
+other246:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -4610,7 +4718,7 @@ other238:
 TEXT ·opMulOrZero(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other243
+	JNE     other251
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4626,9 +4734,9 @@ TEXT ·opMulOrZero(SB), NOSPLIT, $0-104
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test247
+	JMP     test255
 
-loop246:
+loop254:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (SI), Z1
@@ -4645,12 +4753,12 @@ loop246:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test247:
+test255:
 	CMPQ         AX, R9
-	JLE          loop246
+	JLE          loop254
 	MOVQ         R8, R9
 	SUBQ         AX, R9
-	JEQ          end245
+	JEQ          end253
 	LEAQ         masks<>+64(SB), R10
 	IMUL3Q       $0x08, R9, R9
 	SUBQ         R9, R10
@@ -4672,12 +4780,12 @@ test247:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         R8, AX
 
-end245:
+end253:
 	VZEROUPPER
 
-other243:
+other251:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other248
+	JNE     other256
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4693,9 +4801,9 @@ other243:
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test252
+	JMP     test260
 
-loop251:
+loop259:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -4718,12 +4826,12 @@ loop251:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test252:
+test260:
 	CMPQ         AX, R9
-	JLE          loop251
+	JLE          loop259
 	MOVQ         R8, R9
 	SUBQ         AX, R9
-	JEQ          end250
+	JEQ          end258
 	LEAQ         masks<>+64(SB), R10
 	IMUL3Q       $0x08, R9, R9
 	SUBQ         R9, R10
@@ -4755,10 +4863,10 @@ test252:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         R8, AX
 
-end250:
+end258:
 	VZEROUPPER
 
-other248:
+other256:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -4767,7 +4875,7 @@ other248:
 TEXT ·opSelect(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other253
+	JNE     other261
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4789,9 +4897,9 @@ TEXT ·opSelect(SB), NOSPLIT, $0-104
 	CMOVQEQ R10, R9
 	MOVQ    out_len+8(FP), R10
 	LEAQ    -8(R10), R11
-	JMP     test257
+	JMP     test265
 
-loop256:
+loop264:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (SI), Z1
@@ -4807,12 +4915,12 @@ loop256:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test257:
+test265:
 	CMPQ         AX, R11
-	JLE          loop256
+	JLE          loop264
 	MOVQ         R10, R11
 	SUBQ         AX, R11
-	JEQ          end255
+	JEQ          end263
 	LEAQ         masks<>+64(SB), R12
 	IMUL3Q       $0x08, R11, R11
 	SUBQ         R11, R12
@@ -4833,12 +4941,12 @@ test257:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         R10, AX
 
-end255:
+end263:
 	VZEROUPPER
 
-other253:
+other261:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other258
+	JNE     other266
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4860,9 +4968,9 @@ other253:
 	CMOVQEQ R10, R9
 	MOVQ    out_len+8(FP), R10
 	LEAQ    -8(R10), R11
-	JMP     test262
+	JMP     test270
 
-loop261:
+loop269:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -4885,12 +4993,12 @@ loop261:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test262:
+test270:
 	CMPQ         AX, R11
-	JLE          loop261
+	JLE          loop269
 	MOVQ         R10, R11
 	SUBQ         AX, R11
-	JEQ          end260
+	JEQ          end268
 	LEAQ         masks<>+64(SB), R12
 	IMUL3Q       $0x08, R11, R11
 	SUBQ         R11, R12
@@ -4924,10 +5032,10 @@ test262:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         R10, AX
 
-end260:
+end268:
 	VZEROUPPER
 
-other258:
+other266:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -4936,7 +5044,7 @@ other258:
 TEXT ·opLess(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other263
+	JNE     other271
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -4952,9 +5060,9 @@ TEXT ·opLess(SB), NOSPLIT, $0-104
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test267
+	JMP     test275
 
-loop266:
+loop274:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (SI), Z1
@@ -4966,12 +5074,12 @@ loop266:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test267:
+test275:
 	CMPQ         AX, R9
-	JLE          loop266
+	JLE          loop274
 	MOVQ         R8, R9
 	SUBQ         AX, R9
-	JEQ          end265
+	JEQ          end273
 	LEAQ         masks<>+64(SB), R10
 	IMUL3Q       $0x08, R9, R9
 	SUBQ         R9, R10
@@ -4988,12 +5096,12 @@ test267:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         R8, AX
 
-end265:
+end273:
 	VZEROUPPER
 
-other263:
+other271:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other268
+	JNE     other276
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5009,9 +5117,9 @@ other263:
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test272
+	JMP     test280
 
-loop271:
+loop279:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -5027,12 +5135,12 @@ loop271:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test272:
+test280:
 	CMPQ         AX, R9
-	JLE          loop271
+	JLE          loop279
 	MOVQ         R8, R9
 	SUBQ         AX, R9
-	JEQ          end270
+	JEQ          end278
 	LEAQ         masks<>+64(SB), R10
 	IMUL3Q       $0x08, R9, R9
 	SUBQ         R9, R10
@@ -5057,10 +5165,10 @@ test272:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         R8, AX
 
-end270:
+end278:
 	VZEROUPPER
 
-other268:
+other276:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -5069,7 +5177,7 @@ other268:
 TEXT ·opLessOrEqual(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other273
+	JNE     other281
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5085,9 +5193,9 @@ TEXT ·opLessOrEqual(SB), NOSPLIT, $0-104
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test277
+	JMP     test285
 
-loop276:
+loop284:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (SI), Z1
@@ -5099,12 +5207,12 @@ loop276:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test277:
+test285:
 	CMPQ         AX, R9
-	JLE          loop276
+	JLE          loop284
 	MOVQ         R8, R9
 	SUBQ         AX, R9
-	JEQ          end275
+	JEQ          end283
 	LEAQ         masks<>+64(SB), R10
 	IMUL3Q       $0x08, R9, R9
 	SUBQ         R9, R10
@@ -5121,12 +5229,12 @@ test277:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         R8, AX
 
-end275:
+end283:
 	VZEROUPPER
 
-other273:
+other281:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other278
+	JNE     other286
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5142,9 +5250,9 @@ other273:
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test282
+	JMP     test290
 
-loop281:
+loop289:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -5160,12 +5268,12 @@ loop281:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test282:
+test290:
 	CMPQ         AX, R9
-	JLE          loop281
+	JLE          loop289
 	MOVQ         R8, R9
 	SUBQ         AX, R9
-	JEQ          end280
+	JEQ          end288
 	LEAQ         masks<>+64(SB), R10
 	IMUL3Q       $0x08, R9, R9
 	SUBQ         R9, R10
@@ -5190,10 +5298,10 @@ test282:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         R8, AX
 
-end280:
+end288:
 	VZEROUPPER
 
-other278:
+other286:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -5202,7 +5310,7 @@ other278:
 TEXT ·opEqual(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other283
+	JNE     other291
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5218,9 +5326,9 @@ TEXT ·opEqual(SB), NOSPLIT, $0-104
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test287
+	JMP     test295
 
-loop286:
+loop294:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (SI), Z1
@@ -5232,12 +5340,12 @@ loop286:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test287:
+test295:
 	CMPQ         AX, R9
-	JLE          loop286
+	JLE          loop294
 	MOVQ         R8, R9
 	SUBQ         AX, R9
-	JEQ          end285
+	JEQ          end293
 	LEAQ         masks<>+64(SB), R10
 	IMUL3Q       $0x08, R9, R9
 	SUBQ         R9, R10
@@ -5254,12 +5362,12 @@ test287:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         R8, AX
 
-end285:
+end293:
 	VZEROUPPER
 
-other283:
+other291:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other288
+	JNE     other296
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5275,9 +5383,9 @@ other283:
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test292
+	JMP     test300
 
-loop291:
+loop299:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -5293,12 +5401,12 @@ loop291:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test292:
+test300:
 	CMPQ         AX, R9
-	JLE          loop291
+	JLE          loop299
 	MOVQ         R8, R9
 	SUBQ         AX, R9
-	JEQ          end290
+	JEQ          end298
 	LEAQ         masks<>+64(SB), R10
 	IMUL3Q       $0x08, R9, R9
 	SUBQ         R9, R10
@@ -5323,10 +5431,10 @@ test292:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         R8, AX
 
-end290:
+end298:
 	VZEROUPPER
 
-other288:
+other296:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -5335,7 +5443,7 @@ other288:
 TEXT ·opNotEqual(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other293
+	JNE     other301
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5351,9 +5459,9 @@ TEXT ·opNotEqual(SB), NOSPLIT, $0-104
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test297
+	JMP     test305
 
-loop296:
+loop304:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (SI), Z1
@@ -5365,12 +5473,12 @@ loop296:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test297:
+test305:
 	CMPQ         AX, R9
-	JLE          loop296
+	JLE          loop304
 	MOVQ         R8, R9
 	SUBQ         AX, R9
-	JEQ          end295
+	JEQ          end303
 	LEAQ         masks<>+64(SB), R10
 	IMUL3Q       $0x08, R9, R9
 	SUBQ         R9, R10
@@ -5387,12 +5495,12 @@ test297:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         R8, AX
 
-end295:
+end303:
 	VZEROUPPER
 
-other293:
+other301:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other298
+	JNE     other306
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5408,9 +5516,9 @@ other293:
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test302
+	JMP     test310
 
-loop301:
+loop309:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -5426,12 +5534,12 @@ loop301:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test302:
+test310:
 	CMPQ         AX, R9
-	JLE          loop301
+	JLE          loop309
 	MOVQ         R8, R9
 	SUBQ         AX, R9
-	JEQ          end300
+	JEQ          end308
 	LEAQ         masks<>+64(SB), R10
 	IMUL3Q       $0x08, R9, R9
 	SUBQ         R9, R10
@@ -5456,10 +5564,10 @@ test302:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         R8, AX
 
-end300:
+end308:
 	VZEROUPPER
 
-other298:
+other306:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -5468,7 +5576,7 @@ other298:
 TEXT ·opMin(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other303
+	JNE     other311
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5484,9 +5592,9 @@ TEXT ·opMin(SB), NOSPLIT, $0-104
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test307
+	JMP     test315
 
-loop306:
+loop314:
 	VMOVUPD  (DX), Z0
 	ADDQ     BX, DX
 	VMOVUPD  (SI), Z1
@@ -5498,12 +5606,12 @@ loop306:
 	VMOVUPD  Z0, (CX)(AX*8)
 	ADDQ     $0x00000008, AX
 
-test307:
+test315:
 	CMPQ      AX, R9
-	JLE       loop306
+	JLE       loop314
 	MOVQ      R8, R9
 	SUBQ      AX, R9
-	JEQ       end305
+	JEQ       end313
 	LEAQ      masks<>+64(SB), R10
 	IMUL3Q    $0x08, R9, R9
 	SUBQ      R9, R10
@@ -5520,12 +5628,12 @@ test307:
 	VMOVUPD   Z0, K1, (CX)(AX*8)
 	MOVQ      R8, AX
 
-end305:
+end313:
 	VZEROUPPER
 
-other303:
+other311:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other308
+	JNE     other316
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5541,9 +5649,9 @@ other303:
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test312
+	JMP     test320
 
-loop311:
+loop319:
 	VMOVUPD (DX), Y0
 	VMOVUPD 32(DX), Y1
 	ADDQ    BX, DX
@@ -5560,12 +5668,12 @@ loop311:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test312:
+test320:
 	CMPQ       AX, R9
-	JLE        loop311
+	JLE        loop319
 	MOVQ       R8, R9
 	SUBQ       AX, R9
-	JEQ        end310
+	JEQ        end318
 	LEAQ       masks<>+64(SB), R10
 	IMUL3Q     $0x08, R9, R9
 	SUBQ       R9, R10
@@ -5591,10 +5699,10 @@ test312:
 	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
 	MOVQ       R8, AX
 
-end310:
+end318:
 	VZEROUPPER
 
-other308:
+other316:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -5603,7 +5711,7 @@ other308:
 TEXT ·opMax(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other313
+	JNE     other321
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5619,9 +5727,9 @@ TEXT ·opMax(SB), NOSPLIT, $0-104
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test317
+	JMP     test325
 
-loop316:
+loop324:
 	VMOVUPD  (DX), Z0
 	ADDQ     BX, DX
 	VMOVUPD  (SI), Z1
@@ -5633,12 +5741,12 @@ loop316:
 	VMOVUPD  Z0, (CX)(AX*8)
 	ADDQ     $0x00000008, AX
 
-test317:
+test325:
 	CMPQ      AX, R9
-	JLE       loop316
+	JLE       loop324
 	MOVQ      R8, R9
 	SUBQ      AX, R9
-	JEQ       end315
+	JEQ       end323
 	LEAQ      masks<>+64(SB), R10
 	IMUL3Q    $0x08, R9, R9
 	SUBQ      R9, R10
@@ -5655,12 +5763,12 @@ test317:
 	VMOVUPD   Z0, K1, (CX)(AX*8)
 	MOVQ      R8, AX
 
-end315:
+end323:
 	VZEROUPPER
 
-other313:
+other321:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other318
+	JNE     other326
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5676,9 +5784,9 @@ other313:
 	CMOVQEQ R8, DI
 	MOVQ    out_len+8(FP), R8
 	LEAQ    -8(R8), R9
-	JMP     test322
+	JMP     test330
 
-loop321:
+loop329:
 	VMOVUPD (DX), Y0
 	VMOVUPD 32(DX), Y1
 	ADDQ    BX, DX
@@ -5695,12 +5803,12 @@ loop321:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test322:
+test330:
 	CMPQ       AX, R9
-	JLE        loop321
+	JLE        loop329
 	MOVQ       R8, R9
 	SUBQ       AX, R9
-	JEQ        end320
+	JEQ        end328
 	LEAQ       masks<>+64(SB), R10
 	IMUL3Q     $0x08, R9, R9
 	SUBQ       R9, R10
@@ -5726,10 +5834,10 @@ test322:
 	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
 	MOVQ       R8, AX
 
-end320:
+end328:
 	VZEROUPPER
 
-other318:
+other326:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -5738,7 +5846,7 @@ other318:
 TEXT ·opAbs(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other323
+	JNE     other331
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5748,9 +5856,9 @@ TEXT ·opAbs(SB), NOSPLIT, $0-104
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -8(SI), DI
-	JMP     test327
+	JMP     test335
 
-loop326:
+loop334:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z1
@@ -5758,12 +5866,12 @@ loop326:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test327:
+test335:
 	CMPQ         AX, DI
-	JLE          loop326
+	JLE          loop334
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end325
+	JEQ          end333
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -5776,12 +5884,12 @@ test327:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end325:
+end333:
 	VZEROUPPER
 
-other323:
+other331:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other328
+	JNE     other336
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5791,9 +5899,9 @@ other323:
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -8(SI), DI
-	JMP     test332
+	JMP     test340
 
-loop331:
+loop339:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -5804,12 +5912,12 @@ loop331:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test332:
+test340:
 	CMPQ         AX, DI
-	JLE          loop331
+	JLE          loop339
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end330
+	JEQ          end338
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -5827,10 +5935,10 @@ test332:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end330:
+end338:
 	VZEROUPPER
 
-other328:
+other336:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -5839,7 +5947,7 @@ other328:
 TEXT ·opSign(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other333
+	JNE     other341
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5849,9 +5957,9 @@ TEXT ·opSign(SB), NOSPLIT, $0-104
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -8(SI), DI
-	JMP     test337
+	JMP     test345
 
-loop336:
+loop344:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c0000000000000000<>+0(SB), Z1
@@ -5868,12 +5976,12 @@ loop336:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test337:
+test345:
 	CMPQ         AX, DI
-	JLE          loop336
+	JLE          loop344
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end335
+	JEQ          end343
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -5895,12 +6003,12 @@ test337:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end335:
+end343:
 	VZEROUPPER
 
-other333:
+other341:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other338
+	JNE     other346
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5910,9 +6018,9 @@ other333:
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -8(SI), DI
-	JMP     test342
+	JMP     test350
 
-loop341:
+loop349:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -5934,12 +6042,12 @@ loop341:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test342:
+test350:
 	CMPQ         AX, DI
-	JLE          loop341
+	JLE          loop349
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end340
+	JEQ          end348
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -5968,10 +6076,10 @@ test342:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end340:
+end348:
 	VZEROUPPER
 
-other338:
+other346:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -5980,7 +6088,7 @@ other338:
 TEXT ·opSqrt(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other343
+	JNE     other351
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -5990,21 +6098,21 @@ TEXT ·opSqrt(SB), NOSPLIT, $0-104
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -8(SI), DI
-	JMP     test347
+	JMP     test355
 
-loop346:
+loop354:
 	VMOVUPD (DX), Z0
 	ADDQ    BX, DX
 	VSQRTPD Z0, Z0
 	VMOVUPD Z0, (CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test347:
+test355:
 	CMPQ      AX, DI
-	JLE       loop346
+	JLE       loop354
 	MOVQ      SI, DI
 	SUBQ      AX, DI
-	JEQ       end345
+	JEQ       end353
 	LEAQ      masks<>+64(SB), R8
 	IMUL3Q    $0x08, DI, DI
 	SUBQ      DI, R8
@@ -6016,12 +6124,12 @@ test347:
 	VMOVUPD   Z0, K1, (CX)(AX*8)
 	MOVQ      SI, AX
 
-end345:
+end353:
 	VZEROUPPER
 
-other343:
+other351:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other348
+	JNE     other356
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -6031,9 +6139,9 @@ other343:
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -8(SI), DI
-	JMP     test352
+	JMP     test360
 
-loop351:
+loop359:
 	VMOVUPD (DX), Y0
 	VMOVUPD 32(DX), Y1
 	ADDQ    BX, DX
@@ -6043,12 +6151,12 @@ loop351:
 	VMOVUPD Y1, 32(CX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test352:
+test360:
 	CMPQ       AX, DI
-	JLE        loop351
+	JLE        loop359
 	MOVQ       SI, DI
 	SUBQ       AX, DI
-	JEQ        end350
+	JEQ        end358
 	LEAQ       masks<>+64(SB), R8
 	IMUL3Q     $0x08, DI, DI
 	SUBQ       DI, R8
@@ -6065,10 +6173,10 @@ test352:
 	VMASKMOVPD Y1, Y0, 32(CX)(AX*8)
 	MOVQ       SI, AX
 
-end350:
+end358:
 	VZEROUPPER
 
-other348:
+other356:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -6077,7 +6185,7 @@ other348:
 TEXT ·opExp(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other353
+	JNE     other361
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -6087,9 +6195,9 @@ TEXT ·opExp(SB), NOSPLIT, $0-104
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -16(SI), DI
-	JMP     test357
+	JMP     test365
 
-loop356:
+loop364:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (DX), Z1
@@ -6100,10 +6208,10 @@ loop356:
 	VBROADCASTSD c4086200000000000<>+0(SB), Z4
 	VCMPPD       $0x1e, Z4, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop354
+	JNE          stop362
 	VCMPPD       $0x1e, Z4, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop354
+	JNE          stop362
 	VBROADCASTSD c4338000000000000<>+0(SB), Z2
 	VMOVAPD      Z0, Z3
 	VMOVAPD      Z1, Z4
@@ -6169,13 +6277,13 @@ loop356:
 	VMOVUPD      Z2, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test357:
+test365:
 	CMPQ AX, DI
-	JLE  loop356
+	JLE  loop364
 	LEAQ -8(SI), DI
-	JMP  test359
+	JMP  test367
 
-loop358:
+loop366:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z1
@@ -6183,7 +6291,7 @@ loop358:
 	VBROADCASTSD c4086200000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop354
+	JNE          stop362
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z3
@@ -6226,12 +6334,12 @@ loop358:
 	VMOVUPD      Z1, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test359:
+test367:
 	CMPQ         AX, DI
-	JLE          loop358
+	JLE          loop366
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end355
+	JEQ          end363
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -6244,7 +6352,7 @@ test359:
 	VBROADCASTSD c4086200000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop354
+	JNE          stop362
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z3
@@ -6287,13 +6395,13 @@ test359:
 	VMOVUPD      Z1, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end355:
-stop354:
+end363:
+stop362:
 	VZEROUPPER
 
-other353:
+other361:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other360
+	JNE     other368
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -6303,9 +6411,9 @@ other353:
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -16(SI), DI
-	JMP     test364
+	JMP     test372
 
-loop363:
+loop371:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -6326,7 +6434,7 @@ loop363:
 	VORPD        Y7, Y5, Y5
 	VORPD        Y4, Y5, Y5
 	VTESTPD      Y5, Y5
-	JNE          stop361
+	JNE          stop369
 	VBROADCASTSD c4338000000000000<>+0(SB), Y4
 	VMOVAPD      Y0, Y5
 	VMOVAPD      Y1, Y6
@@ -6438,13 +6546,13 @@ loop363:
 	VMOVUPD      Y4, 96(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test364:
+test372:
 	CMPQ AX, DI
-	JLE  loop363
+	JLE  loop371
 	LEAQ -8(SI), DI
-	JMP  test366
+	JMP  test374
 
-loop365:
+loop373:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -6456,7 +6564,7 @@ loop365:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop361
+	JNE          stop369
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -6522,12 +6630,12 @@ loop365:
 	VMOVUPD      Y2, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test366:
+test374:
 	CMPQ         AX, DI
-	JLE          loop365
+	JLE          loop373
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end362
+	JEQ          end370
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -6544,7 +6652,7 @@ test366:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop361
+	JNE          stop369
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -6612,11 +6720,11 @@ test366:
 	VMASKMOVPD   Y2, Y0, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end362:
-stop361:
+end370:
+stop369:
 	VZEROUPPER
 
-other360:
+other368:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -6625,7 +6733,7 @@ other360:
 TEXT ·opLog(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other367
+	JNE     other375
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -6635,9 +6743,9 @@ TEXT ·opLog(SB), NOSPLIT, $0-104
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -16(SI), DI
-	JMP     test371
+	JMP     test379
 
-loop370:
+loop378:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (DX), Z1
@@ -6645,17 +6753,17 @@ loop370:
 	VBROADCASTSD c0010000000000000<>+0(SB), Z2
 	VCMPPD       $0x19, Z2, Z0, K1
 	KORTESTB     K1, K1
-	JNE          stop368
+	JNE          stop376
 	VCMPPD       $0x19, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop368
+	JNE          stop376
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z0, K1
 	KORTESTB     K1, K1
-	JNE          stop368
+	JNE          stop376
 	VCMPPD       $0x1e, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop368
+	JNE          stop376
 	VBROADCASTSD c00095f619980c433<>+0(SB), Z2
 	VPADDQ       Z2, Z0, Z3
 	VPADDQ       Z2, Z1, Z2
@@ -6723,23 +6831,23 @@ loop370:
 	VMOVUPD      Z1, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test371:
+test379:
 	CMPQ AX, DI
-	JLE  loop370
+	JLE  loop378
 	LEAQ -8(SI), DI
-	JMP  test373
+	JMP  test381
 
-loop372:
+loop380:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c0010000000000000<>+0(SB), Z1
 	VCMPPD       $0x19, Z1, Z0, K1
 	KORTESTB     K1, K1
-	JNE          stop368
+	JNE          stop376
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Z1
 	VCMPPD       $0x1e, Z1, Z0, K1
 	KORTESTB     K1, K1
-	JNE          stop368
+	JNE          stop376
 	VBROADCASTSD c00095f619980c433<>+0(SB), Z1
 	VPADDQ       Z1, Z0, Z1
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z2
@@ -6783,12 +6891,12 @@ loop372:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test373:
+test381:
 	CMPQ         AX, DI
-	JLE          loop372
+	JLE          loop380
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end369
+	JEQ          end377
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -6799,11 +6907,11 @@ test373:
 	VBROADCASTSD c0010000000000000<>+0(SB), Z1
 	VCMPPD       $0x19, Z1, Z0, K2
 	KORTESTB     K2, K2
-	JNE          stop368
+	JNE          stop376
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Z1
 	VCMPPD       $0x1e, Z1, Z0, K2
 	KORTESTB     K2, K2
-	JNE          stop368
+	JNE          stop376
 	VBROADCASTSD c00095f619980c433<>+0(SB), Z1
 	VPADDQ       Z1, Z0, Z1
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z2
@@ -6847,13 +6955,13 @@ test373:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end369:
-stop368:
+end377:
+stop376:
 	VZEROUPPER
 
-other367:
+other375:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other374
+	JNE     other382
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -6863,9 +6971,9 @@ other367:
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -8(SI), DI
-	JMP     test378
+	JMP     test386
 
-loop377:
+loop385:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -6874,13 +6982,13 @@ loop377:
 	VCMPPD       $0x19, Y2, Y1, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop375
+	JNE          stop383
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Y2
 	VCMPPD       $0x1e, Y2, Y0, Y3
 	VCMPPD       $0x1e, Y2, Y1, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop375
+	JNE          stop383
 	VBROADCASTSD c00095f619980c433<>+0(SB), Y2
 	VPADDQ       Y2, Y0, Y3
 	VPADDQ       Y2, Y1, Y2
@@ -6948,12 +7056,12 @@ loop377:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test378:
+test386:
 	CMPQ         AX, DI
-	JLE          loop377
+	JLE          loop385
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end376
+	JEQ          end384
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -6967,13 +7075,13 @@ test378:
 	VCMPPD       $0x19, Y2, Y1, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop375
+	JNE          stop383
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Y2
 	VCMPPD       $0x1e, Y2, Y0, Y3
 	VCMPPD       $0x1e, Y2, Y1, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop375
+	JNE          stop383
 	VBROADCASTSD c00095f619980c433<>+0(SB), Y2
 	VPADDQ       Y2, Y0, Y3
 	VPADDQ       Y2, Y1, Y2
@@ -7043,11 +7151,11 @@ test378:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end376:
-stop375:
+end384:
+stop383:
 	VZEROUPPER
 
-other374:
+other382:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -7104,7 +7212,7 @@ GLOBL c3fe62e42fefa39ef<>(SB), RODATA|NOPTR, $8
 TEXT ·opLog1p(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other379
+	JNE     other387
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -7114,9 +7222,9 @@ TEXT ·opLog1p(SB), NOSPLIT, $0-104
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -16(SI), DI
-	JMP     test383
+	JMP     test391
 
-loop382:
+loop390:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (DX), Z1
@@ -7134,17 +7242,17 @@ loop382:
 	VBROADCASTSD c0010000000000000<>+0(SB), Z4
 	VCMPPD       $0x19, Z4, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop380
+	JNE          stop388
 	VCMPPD       $0x19, Z4, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop380
+	JNE          stop388
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Z4
 	VCMPPD       $0x1e, Z4, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop380
+	JNE          stop388
 	VCMPPD       $0x1e, Z4, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop380
+	JNE          stop388
 	VBROADCASTSD c00095f619980c433<>+0(SB), Z4
 	VPADDQ       Z4, Z3, Z5
 	VPADDQ       Z4, Z2, Z4
@@ -7214,13 +7322,13 @@ loop382:
 	VMOVUPD      Z1, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test383:
+test391:
 	CMPQ AX, DI
-	JLE  loop382
+	JLE  loop390
 	LEAQ -8(SI), DI
-	JMP  test385
+	JMP  test393
 
-loop384:
+loop392:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c3ff0000000000000<>+0(SB), Z1
@@ -7232,11 +7340,11 @@ loop384:
 	VBROADCASTSD c0010000000000000<>+0(SB), Z2
 	VCMPPD       $0x19, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop380
+	JNE          stop388
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop380
+	JNE          stop388
 	VBROADCASTSD c00095f619980c433<>+0(SB), Z2
 	VPADDQ       Z2, Z1, Z2
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z3
@@ -7281,12 +7389,12 @@ loop384:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test385:
+test393:
 	CMPQ         AX, DI
-	JLE          loop384
+	JLE          loop392
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end381
+	JEQ          end389
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -7303,11 +7411,11 @@ test385:
 	VBROADCASTSD c0010000000000000<>+0(SB), Z2
 	VCMPPD       $0x19, Z2, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop380
+	JNE          stop388
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop380
+	JNE          stop388
 	VBROADCASTSD c00095f619980c433<>+0(SB), Z2
 	VPADDQ       Z2, Z1, Z2
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z3
@@ -7352,13 +7460,13 @@ test385:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end381:
-stop380:
+end389:
+stop388:
 	VZEROUPPER
 
-other379:
+other387:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other386
+	JNE     other394
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -7368,9 +7476,9 @@ other379:
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -8(SI), DI
-	JMP     test390
+	JMP     test398
 
-loop389:
+loop397:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -7389,13 +7497,13 @@ loop389:
 	VCMPPD       $0x19, Y4, Y2, Y4
 	VORPD        Y4, Y5, Y5
 	VTESTPD      Y5, Y5
-	JNE          stop387
+	JNE          stop395
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Y4
 	VCMPPD       $0x1e, Y4, Y3, Y5
 	VCMPPD       $0x1e, Y4, Y2, Y4
 	VORPD        Y4, Y5, Y5
 	VTESTPD      Y5, Y5
-	JNE          stop387
+	JNE          stop395
 	VBROADCASTSD c00095f619980c433<>+0(SB), Y4
 	VPADDQ       Y4, Y3, Y5
 	VPADDQ       Y4, Y2, Y4
@@ -7465,12 +7573,12 @@ loop389:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test390:
+test398:
 	CMPQ         AX, DI
-	JLE          loop389
+	JLE          loop397
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end388
+	JEQ          end396
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -7494,13 +7602,13 @@ test390:
 	VCMPPD       $0x19, Y4, Y2, Y4
 	VORPD        Y4, Y5, Y5
 	VTESTPD      Y5, Y5
-	JNE          stop387
+	JNE          stop395
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Y4
 	VCMPPD       $0x1e, Y4, Y3, Y5
 	VCMPPD       $0x1e, Y4, Y2, Y4
 	VORPD        Y4, Y5, Y5
 	VTESTPD      Y5, Y5
-	JNE          stop387
+	JNE          stop395
 	VBROADCASTSD c00095f619980c433<>+0(SB), Y4
 	VPADDQ       Y4, Y3, Y5
 	VPADDQ       Y4, Y2, Y4
@@ -7572,11 +7680,11 @@ test390:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end388:
-stop387:
+end396:
+stop395:
 	VZEROUPPER
 
-other386:
+other394:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -7585,7 +7693,7 @@ other386:
 TEXT ·opSigmoid(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other391
+	JNE     other399
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -7595,9 +7703,9 @@ TEXT ·opSigmoid(SB), NOSPLIT, $0-104
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -16(SI), DI
-	JMP     test395
+	JMP     test403
 
-loop394:
+loop402:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (DX), Z1
@@ -7611,10 +7719,10 @@ loop394:
 	VBROADCASTSD c4086200000000000<>+0(SB), Z4
 	VCMPPD       $0x1e, Z4, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop392
+	JNE          stop400
 	VCMPPD       $0x1e, Z4, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop392
+	JNE          stop400
 	VBROADCASTSD c4338000000000000<>+0(SB), Z2
 	VMOVAPD      Z0, Z3
 	VMOVAPD      Z1, Z4
@@ -7686,13 +7794,13 @@ loop394:
 	VMOVUPD      Z0, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test395:
+test403:
 	CMPQ AX, DI
-	JLE  loop394
+	JLE  loop402
 	LEAQ -8(SI), DI
-	JMP  test397
+	JMP  test405
 
-loop396:
+loop404:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c8000000000000000<>+0(SB), Z1
@@ -7702,7 +7810,7 @@ loop396:
 	VBROADCASTSD c4086200000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop392
+	JNE          stop400
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z3
@@ -7749,12 +7857,12 @@ loop396:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test397:
+test405:
 	CMPQ         AX, DI
-	JLE          loop396
+	JLE          loop404
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end393
+	JEQ          end401
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -7769,7 +7877,7 @@ test397:
 	VBROADCASTSD c4086200000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop392
+	JNE          stop400
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z3
@@ -7816,13 +7924,13 @@ test397:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end393:
-stop392:
+end401:
+stop400:
 	VZEROUPPER
 
-other391:
+other399:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other398
+	JNE     other406
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -7832,9 +7940,9 @@ other391:
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -16(SI), DI
-	JMP     test402
+	JMP     test410
 
-loop401:
+loop409:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -7860,7 +7968,7 @@ loop401:
 	VORPD        Y7, Y5, Y5
 	VORPD        Y4, Y5, Y5
 	VTESTPD      Y5, Y5
-	JNE          stop399
+	JNE          stop407
 	VBROADCASTSD c4338000000000000<>+0(SB), Y4
 	VMOVAPD      Y0, Y5
 	VMOVAPD      Y1, Y6
@@ -7982,13 +8090,13 @@ loop401:
 	VMOVUPD      Y0, 96(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test402:
+test410:
 	CMPQ AX, DI
-	JLE  loop401
+	JLE  loop409
 	LEAQ -8(SI), DI
-	JMP  test404
+	JMP  test412
 
-loop403:
+loop411:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -8003,7 +8111,7 @@ loop403:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop399
+	JNE          stop407
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -8075,12 +8183,12 @@ loop403:
 	VMOVUPD      Y0, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test404:
+test412:
 	CMPQ         AX, DI
-	JLE          loop403
+	JLE          loop411
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end400
+	JEQ          end408
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -8100,7 +8208,7 @@ test404:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop399
+	JNE          stop407
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -8174,11 +8282,11 @@ test404:
 	VMASKMOVPD   Y0, Y1, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end400:
-stop399:
+end408:
+stop407:
 	VZEROUPPER
 
-other398:
+other406:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -8187,7 +8295,7 @@ other398:
 TEXT ·opSoftplus(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other405
+	JNE     other413
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -8197,9 +8305,9 @@ TEXT ·opSoftplus(SB), NOSPLIT, $0-104
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -16(SI), DI
-	JMP     test409
+	JMP     test417
 
-loop408:
+loop416:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (DX), Z1
@@ -8213,10 +8321,10 @@ loop408:
 	VBROADCASTSD c4086200000000000<>+0(SB), Z6
 	VCMPPD       $0x1e, Z6, Z5, K1
 	KORTESTB     K1, K1
-	JNE          stop406
+	JNE          stop414
 	VCMPPD       $0x1e, Z6, Z4, K1
 	KORTESTB     K1, K1
-	JNE          stop406
+	JNE          stop414
 	VBROADCASTSD c4338000000000000<>+0(SB), Z4
 	VMOVAPD      Z3, Z5
 	VMOVAPD      Z2, Z6
@@ -8291,17 +8399,17 @@ loop408:
 	VBROADCASTSD c0010000000000000<>+0(SB), Z6
 	VCMPPD       $0x19, Z6, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop406
+	JNE          stop414
 	VCMPPD       $0x19, Z6, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop406
+	JNE          stop414
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Z6
 	VCMPPD       $0x1e, Z6, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop406
+	JNE          stop414
 	VCMPPD       $0x1e, Z6, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop406
+	JNE          stop414
 	VBROADCASTSD c00095f619980c433<>+0(SB), Z6
 	VPADDQ       Z6, Z3, Z7
 	VPADDQ       Z6, Z2, Z6
@@ -8376,13 +8484,13 @@ loop408:
 	VMOVUPD      Z1, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test409:
+test417:
 	CMPQ AX, DI
-	JLE  loop408
+	JLE  loop416
 	LEAQ -8(SI), DI
-	JMP  test411
+	JMP  test419
 
-loop410:
+loop418:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c8000000000000000<>+0(SB), Z1
@@ -8392,7 +8500,7 @@ loop410:
 	VBROADCASTSD c4086200000000000<>+0(SB), Z3
 	VCMPPD       $0x1e, Z3, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop406
+	JNE          stop414
 	VBROADCASTSD c4338000000000000<>+0(SB), Z2
 	VMOVAPD      Z1, Z3
 	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z4
@@ -8441,11 +8549,11 @@ loop410:
 	VBROADCASTSD c0010000000000000<>+0(SB), Z3
 	VCMPPD       $0x19, Z3, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop406
+	JNE          stop414
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Z3
 	VCMPPD       $0x1e, Z3, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop406
+	JNE          stop414
 	VBROADCASTSD c00095f619980c433<>+0(SB), Z3
 	VPADDQ       Z3, Z1, Z3
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z4
@@ -8493,12 +8601,12 @@ loop410:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test411:
+test419:
 	CMPQ         AX, DI
-	JLE          loop410
+	JLE          loop418
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end407
+	JEQ          end415
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -8513,7 +8621,7 @@ test411:
 	VBROADCASTSD c4086200000000000<>+0(SB), Z3
 	VCMPPD       $0x1e, Z3, Z2, K2
 	KORTESTB     K2, K2
-	JNE          stop406
+	JNE          stop414
 	VBROADCASTSD c4338000000000000<>+0(SB), Z2
 	VMOVAPD      Z1, Z3
 	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z4
@@ -8562,11 +8670,11 @@ test411:
 	VBROADCASTSD c0010000000000000<>+0(SB), Z3
 	VCMPPD       $0x19, Z3, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop406
+	JNE          stop414
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Z3
 	VCMPPD       $0x1e, Z3, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop406
+	JNE          stop414
 	VBROADCASTSD c00095f619980c433<>+0(SB), Z3
 	VPADDQ       Z3, Z1, Z3
 	VBROADCASTSD c7ff0000000000000<>+0(SB), Z4
@@ -8614,13 +8722,13 @@ test411:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end407:
-stop406:
+end415:
+stop414:
 	VZEROUPPER
 
-other405:
+other413:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other412
+	JNE     other420
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -8630,9 +8738,9 @@ other405:
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -8(SI), DI
-	JMP     test416
+	JMP     test424
 
-loop415:
+loop423:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -8647,7 +8755,7 @@ loop415:
 	VCMPPD       $0x1e, Y6, Y4, Y4
 	VORPD        Y4, Y5, Y5
 	VTESTPD      Y5, Y5
-	JNE          stop413
+	JNE          stop421
 	VBROADCASTSD c4338000000000000<>+0(SB), Y4
 	VMOVAPD      Y3, Y5
 	VMOVAPD      Y2, Y6
@@ -8724,13 +8832,13 @@ loop415:
 	VCMPPD       $0x19, Y6, Y2, Y6
 	VORPD        Y6, Y7, Y7
 	VTESTPD      Y7, Y7
-	JNE          stop413
+	JNE          stop421
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Y6
 	VCMPPD       $0x1e, Y6, Y3, Y7
 	VCMPPD       $0x1e, Y6, Y2, Y6
 	VORPD        Y6, Y7, Y7
 	VTESTPD      Y7, Y7
-	JNE          stop413
+	JNE          stop421
 	VBROADCASTSD c00095f619980c433<>+0(SB), Y6
 	VPADDQ       Y6, Y3, Y7
 	VPADDQ       Y6, Y2, Y6
@@ -8805,12 +8913,12 @@ loop415:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test416:
+test424:
 	CMPQ         AX, DI
-	JLE          loop415
+	JLE          loop423
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end414
+	JEQ          end422
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -8830,7 +8938,7 @@ test416:
 	VCMPPD       $0x1e, Y6, Y4, Y4
 	VORPD        Y4, Y5, Y5
 	VTESTPD      Y5, Y5
-	JNE          stop413
+	JNE          stop421
 	VBROADCASTSD c4338000000000000<>+0(SB), Y4
 	VMOVAPD      Y3, Y5
 	VMOVAPD      Y2, Y6
@@ -8907,13 +9015,13 @@ test416:
 	VCMPPD       $0x19, Y6, Y2, Y6
 	VORPD        Y6, Y7, Y7
 	VTESTPD      Y7, Y7
-	JNE          stop413
+	JNE          stop421
 	VBROADCASTSD c7fefffffffffffff<>+0(SB), Y6
 	VCMPPD       $0x1e, Y6, Y3, Y7
 	VCMPPD       $0x1e, Y6, Y2, Y6
 	VORPD        Y6, Y7, Y7
 	VTESTPD      Y7, Y7
-	JNE          stop413
+	JNE          stop421
 	VBROADCASTSD c00095f619980c433<>+0(SB), Y6
 	VPADDQ       Y6, Y3, Y7
 	VPADDQ       Y6, Y2, Y6
@@ -8990,11 +9098,11 @@ test416:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end414:
-stop413:
+end422:
+stop421:
 	VZEROUPPER
 
-other412:
+other420:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -9003,7 +9111,7 @@ other412:
 TEXT ·opSin(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other417
+	JNE     other425
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -9013,9 +9121,9 @@ TEXT ·opSin(SB), NOSPLIT, $0-104
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -16(SI), DI
-	JMP     test421
+	JMP     test429
 
-loop420:
+loop428:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (DX), Z1
@@ -9026,10 +9134,10 @@ loop420:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z4
 	VCMPPD       $0x1e, Z4, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop418
+	JNE          stop426
 	VCMPPD       $0x1e, Z4, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop418
+	JNE          stop426
 	VBROADCASTSD c4338000000000000<>+0(SB), Z2
 	VMOVAPD      Z0, Z3
 	VMOVAPD      Z1, Z4
@@ -9134,13 +9242,13 @@ loop420:
 	VMOVUPD      Z0, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test421:
+test429:
 	CMPQ AX, DI
-	JLE  loop420
+	JLE  loop428
 	LEAQ -8(SI), DI
-	JMP  test423
+	JMP  test431
 
-loop422:
+loop430:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z1
@@ -9148,7 +9256,7 @@ loop422:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop418
+	JNE          stop426
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3fe45f306dc9c883<>+0(SB), Z3
@@ -9215,12 +9323,12 @@ loop422:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test423:
+test431:
 	CMPQ         AX, DI
-	JLE          loop422
+	JLE          loop430
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end419
+	JEQ          end427
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -9233,7 +9341,7 @@ test423:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop418
+	JNE          stop426
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3fe45f306dc9c883<>+0(SB), Z3
@@ -9300,13 +9408,13 @@ test423:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end419:
-stop418:
+end427:
+stop426:
 	VZEROUPPER
 
-other417:
+other425:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other424
+	JNE     other432
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -9316,9 +9424,9 @@ other417:
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -8(SI), DI
-	JMP     test428
+	JMP     test436
 
-loop427:
+loop435:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -9330,7 +9438,7 @@ loop427:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop425
+	JNE          stop433
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -9435,12 +9543,12 @@ loop427:
 	VMOVUPD      Y0, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test428:
+test436:
 	CMPQ         AX, DI
-	JLE          loop427
+	JLE          loop435
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end426
+	JEQ          end434
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -9457,7 +9565,7 @@ test428:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop425
+	JNE          stop433
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -9564,11 +9672,11 @@ test428:
 	VMASKMOVPD   Y0, Y1, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end426:
-stop425:
+end434:
+stop433:
 	VZEROUPPER
 
-other424:
+other432:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -9604,7 +9712,7 @@ GLOBL c0000000000000001<>(SB), RODATA|NOPTR, $8
 TEXT ·opCos(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other429
+	JNE     other437
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -9614,9 +9722,9 @@ TEXT ·opCos(SB), NOSPLIT, $0-104
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -16(SI), DI
-	JMP     test433
+	JMP     test441
 
-loop432:
+loop440:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (DX), Z1
@@ -9627,10 +9735,10 @@ loop432:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z4
 	VCMPPD       $0x1e, Z4, Z3, K1
 	KORTESTB     K1, K1
-	JNE          stop430
+	JNE          stop438
 	VCMPPD       $0x1e, Z4, Z2, K1
 	KORTESTB     K1, K1
-	JNE          stop430
+	JNE          stop438
 	VBROADCASTSD c4338000000000000<>+0(SB), Z2
 	VMOVAPD      Z0, Z3
 	VMOVAPD      Z1, Z4
@@ -9735,13 +9843,13 @@ loop432:
 	VMOVUPD      Z0, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test433:
+test441:
 	CMPQ AX, DI
-	JLE  loop432
+	JLE  loop440
 	LEAQ -8(SI), DI
-	JMP  test435
+	JMP  test443
 
-loop434:
+loop442:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z1
@@ -9749,7 +9857,7 @@ loop434:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K1
 	KORTESTB     K1, K1
-	JNE          stop430
+	JNE          stop438
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3fe45f306dc9c883<>+0(SB), Z3
@@ -9816,12 +9924,12 @@ loop434:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test435:
+test443:
 	CMPQ         AX, DI
-	JLE          loop434
+	JLE          loop442
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end431
+	JEQ          end439
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -9834,7 +9942,7 @@ test435:
 	VBROADCASTSD c4270000000000000<>+0(SB), Z2
 	VCMPPD       $0x1e, Z2, Z1, K2
 	KORTESTB     K2, K2
-	JNE          stop430
+	JNE          stop438
 	VBROADCASTSD c4338000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z2
 	VBROADCASTSD c3fe45f306dc9c883<>+0(SB), Z3
@@ -9901,13 +10009,13 @@ test435:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end431:
-stop430:
+end439:
+stop438:
 	VZEROUPPER
 
-other429:
+other437:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other436
+	JNE     other444
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -9917,9 +10025,9 @@ other429:
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -8(SI), DI
-	JMP     test440
+	JMP     test448
 
-loop439:
+loop447:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -9931,7 +10039,7 @@ loop439:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop437
+	JNE          stop445
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -10036,12 +10144,12 @@ loop439:
 	VMOVUPD      Y0, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test440:
+test448:
 	CMPQ         AX, DI
-	JLE          loop439
+	JLE          loop447
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end438
+	JEQ          end446
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -10058,7 +10166,7 @@ test440:
 	VCMPPD       $0x1e, Y4, Y2, Y2
 	VORPD        Y2, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNE          stop437
+	JNE          stop445
 	VBROADCASTSD c4338000000000000<>+0(SB), Y2
 	VMOVAPD      Y0, Y3
 	VMOVAPD      Y1, Y4
@@ -10165,11 +10273,11 @@ test440:
 	VMASKMOVPD   Y0, Y1, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end438:
-stop437:
+end446:
+stop445:
 	VZEROUPPER
 
-other436:
+other444:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -10178,7 +10286,7 @@ other436:
 TEXT ·opTanh(SB), NOSPLIT, $0-104
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other441
+	JNE     other449
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -10188,9 +10296,9 @@ TEXT ·opTanh(SB), NOSPLIT, $0-104
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -16(SI), DI
-	JMP     test445
+	JMP     test453
 
-loop444:
+loop452:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VMOVUPD      (DX), Z1
@@ -10281,13 +10389,13 @@ loop444:
 	VMOVUPD      Z1, 64(CX)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test445:
+test453:
 	CMPQ AX, DI
-	JLE  loop444
+	JLE  loop452
 	LEAQ -8(SI), DI
-	JMP  test447
+	JMP  test455
 
-loop446:
+loop454:
 	VMOVUPD      (DX), Z0
 	ADDQ         BX, DX
 	VBROADCASTSD c4034000000000000<>+0(SB), Z1
@@ -10345,12 +10453,12 @@ loop446:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test447:
+test455:
 	CMPQ         AX, DI
-	JLE          loop446
+	JLE          loop454
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end443
+	JEQ          end451
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -10413,12 +10521,12 @@ test447:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         SI, AX
 
-end443:
+end451:
 	VZEROUPPER
 
-other441:
+other449:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other448
+	JNE     other456
 	MOVQ    out_base+0(FP), CX
 	MOVQ    a_base+24(FP), DX
 	XORQ    SI, SI
@@ -10428,9 +10536,9 @@ other441:
 	CMOVQEQ SI, BX
 	MOVQ    out_len+8(FP), SI
 	LEAQ    -8(SI), DI
-	JMP     test452
+	JMP     test460
 
-loop451:
+loop459:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	ADDQ         BX, DX
@@ -10520,12 +10628,12 @@ loop451:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test452:
+test460:
 	CMPQ         AX, DI
-	JLE          loop451
+	JLE          loop459
 	MOVQ         SI, DI
 	SUBQ         AX, DI
-	JEQ          end450
+	JEQ          end458
 	LEAQ         masks<>+64(SB), R8
 	IMUL3Q       $0x08, DI, DI
 	SUBQ         DI, R8
@@ -10622,10 +10730,10 @@ test452:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         SI, AX
 
-end450:
+end458:
 	VZEROUPPER
 
-other448:
+other456:
 	MOVQ AX, ret+96(FP)
 	RET
 
@@ -10634,16 +10742,16 @@ other448:
 TEXT ·adamRows(SB), NOSPLIT, $0-160
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other453
+	JNE  other461
 	MOVQ out_base+0(FP), CX
 	MOVQ first_base+24(FP), DX
 	MOVQ second_base+48(FP), BX
 	MOVQ fresh_base+72(FP), SI
 	MOVQ out_len+8(FP), DI
 	LEAQ -8(DI), R8
-	JMP  test456
+	JMP  test464
 
-loop455:
+loop463:
 	VMOVUPD      (SI)(AX*8), Z0
 	VBROADCASTSD beta1+96(FP), Z1
 	VMOVUPD      (DX)(AX*8), Z2
@@ -10671,12 +10779,12 @@ loop455:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test456:
+test464:
 	CMPQ         AX, R8
-	JLE          loop455
+	JLE          loop463
 	MOVQ         DI, R8
 	SUBQ         AX, R8
-	JEQ          end454
+	JEQ          end462
 	LEAQ         masks<>+64(SB), R9
 	IMUL3Q       $0x08, R8, R8
 	SUBQ         R8, R9
@@ -10709,21 +10817,21 @@ test456:
 	VMOVUPD      Z0, K1, (CX)(AX*8)
 	MOVQ         DI, AX
 
-end454:
+end462:
 	VZEROUPPER
 
-other453:
+other461:
 	CMPB ·active+0(SB), $0x01
-	JNE  other457
+	JNE  other465
 	MOVQ out_base+0(FP), CX
 	MOVQ first_base+24(FP), DX
 	MOVQ second_base+48(FP), BX
 	MOVQ fresh_base+72(FP), SI
 	MOVQ out_len+8(FP), DI
 	LEAQ -8(DI), R8
-	JMP  test460
+	JMP  test468
 
-loop459:
+loop467:
 	VMOVUPD      (SI)(AX*8), Y0
 	VMOVUPD      32(SI)(AX*8), Y1
 	VBROADCASTSD beta1+96(FP), Y2
@@ -10769,12 +10877,12 @@ loop459:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test460:
+test468:
 	CMPQ         AX, R8
-	JLE          loop459
+	JLE          loop467
 	MOVQ         DI, R8
 	SUBQ         AX, R8
-	JEQ          end458
+	JEQ          end466
 	LEAQ         masks<>+64(SB), R9
 	IMUL3Q       $0x08, R8, R8
 	SUBQ         R8, R9
@@ -10835,10 +10943,10 @@ test460:
 	VMASKMOVPD   Y1, Y0, 32(CX)(AX*8)
 	MOVQ         DI, AX
 
-end458:
+end466:
 	VZEROUPPER
 
-other457:
+other465:
 	MOVQ AX, ret+152(FP)
 	RET
 
@@ -10847,19 +10955,19 @@ other457:
 TEXT ·sumsRows(SB), NOSPLIT, $0-40
 	XORQ   AX, AX
 	CMPB   ·active+0(SB), $0x02
-	JNE    other461
+	JNE    other469
 	MOVQ   width+32(FP), CX
 	CMPQ   CX, $0x08
-	JNE    narrow463
+	JNE    narrow471
 	MOVQ   x_base+0(FP), DX
 	MOVQ   x_len+8(FP), BX
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
-	JMP    test465
+	JMP    test473
 
-loop464:
+loop472:
 	VMOVUPD (DX)(AX*8), Z4
 	VADDPD  Z4, Z0, Z0
 	ADDQ    CX, AX
@@ -10873,29 +10981,29 @@ loop464:
 	VADDPD  Z4, Z3, Z3
 	ADDQ    CX, AX
 
-test465:
+test473:
 	LEAQ (AX)(CX*4), SI
 	CMPQ SI, BX
-	JLE  loop464
-	JMP  test467
+	JLE  loop472
+	JMP  test475
 
-loop466:
+loop474:
 	VMOVUPD (DX)(AX*8), Z4
 	VADDPD  Z4, Z0, Z0
 	ADDQ    CX, AX
 
-test467:
+test475:
 	LEAQ    (AX)(CX*1), SI
 	CMPQ    SI, BX
-	JLE     loop466
+	JLE     loop474
 	VADDPD  Z1, Z0, Z0
 	VADDPD  Z3, Z2, Z1
 	VADDPD  Z1, Z0, Z0
 	MOVQ    dst+24(FP), CX
 	VMOVUPD Z0, (CX)
-	JMP     end462
+	JMP     end470
 
-narrow463:
+narrow471:
 	LEAQ     masks<>+64(SB), DX
 	IMUL3Q   $0x08, CX, BX
 	SUBQ     BX, DX
@@ -10907,9 +11015,9 @@ narrow463:
 	VXORPD   Z1, Z1, Z1
 	VXORPD   Z2, Z2, Z2
 	VXORPD   Z3, Z3, Z3
-	JMP      test469
+	JMP      test477
 
-loop468:
+loop476:
 	VMOVUPD.Z (DX)(AX*8), K1, Z4
 	VADDPD    Z4, Z0, Z0
 	ADDQ      CX, AX
@@ -10923,36 +11031,36 @@ loop468:
 	VADDPD    Z4, Z3, Z3
 	ADDQ      CX, AX
 
-test469:
+test477:
 	LEAQ (AX)(CX*4), SI
 	CMPQ SI, BX
-	JLE  loop468
-	JMP  test471
+	JLE  loop476
+	JMP  test479
 
-loop470:
+loop478:
 	VMOVUPD.Z (DX)(AX*8), K1, Z4
 	VADDPD    Z4, Z0, Z0
 	ADDQ      CX, AX
 
-test471:
+test479:
 	LEAQ    (AX)(CX*1), SI
 	CMPQ    SI, BX
-	JLE     loop470
+	JLE     loop478
 	VADDPD  Z1, Z0, Z0
 	VADDPD  Z3, Z2, Z1
 	VADDPD  Z1, Z0, Z0
 	MOVQ    dst+24(FP), CX
 	VMOVUPD Z0, K1, (CX)
 
-end462:
+end470:
 	VZEROUPPER
 
-other461:
+other469:
 	CMPB   ·active+0(SB), $0x01
-	JNE    other472
+	JNE    other480
 	MOVQ   width+32(FP), CX
 	CMPQ   CX, $0x08
-	JNE    narrow474
+	JNE    narrow482
 	MOVQ   x_base+0(FP), DX
 	MOVQ   x_len+8(FP), BX
 	VXORPD Y0, Y0, Y0
@@ -10963,9 +11071,9 @@ other461:
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	JMP    test476
+	JMP    test484
 
-loop475:
+loop483:
 	VMOVUPD (DX)(AX*8), Y8
 	VMOVUPD 32(DX)(AX*8), Y9
 	VADDPD  Y8, Y0, Y0
@@ -10987,23 +11095,23 @@ loop475:
 	VADDPD  Y9, Y7, Y7
 	ADDQ    CX, AX
 
-test476:
+test484:
 	LEAQ (AX)(CX*4), SI
 	CMPQ SI, BX
-	JLE  loop475
-	JMP  test478
+	JLE  loop483
+	JMP  test486
 
-loop477:
+loop485:
 	VMOVUPD (DX)(AX*8), Y8
 	VMOVUPD 32(DX)(AX*8), Y9
 	VADDPD  Y8, Y0, Y0
 	VADDPD  Y9, Y1, Y1
 	ADDQ    CX, AX
 
-test478:
+test486:
 	LEAQ    (AX)(CX*1), SI
 	CMPQ    SI, BX
-	JLE     loop477
+	JLE     loop485
 	VADDPD  Y2, Y0, Y0
 	VADDPD  Y3, Y1, Y1
 	VADDPD  Y6, Y4, Y2
@@ -11013,9 +11121,9 @@ test478:
 	MOVQ    dst+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
-	JMP     end473
+	JMP     end481
 
-narrow474:
+narrow482:
 	LEAQ   masks<>+64(SB), DX
 	IMUL3Q $0x08, CX, BX
 	SUBQ   BX, DX
@@ -11029,9 +11137,9 @@ narrow474:
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	JMP    test480
+	JMP    test488
 
-loop479:
+loop487:
 	VMOVUPD    (DX), Y8
 	VMASKMOVPD (BX)(AX*8), Y8, Y8
 	VMOVUPD    32(DX), Y9
@@ -11061,13 +11169,13 @@ loop479:
 	VADDPD     Y9, Y7, Y7
 	ADDQ       CX, AX
 
-test480:
+test488:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, SI
-	JLE  loop479
-	JMP  test482
+	JLE  loop487
+	JMP  test490
 
-loop481:
+loop489:
 	VMOVUPD    (DX), Y8
 	VMASKMOVPD (BX)(AX*8), Y8, Y8
 	VMOVUPD    32(DX), Y9
@@ -11076,10 +11184,10 @@ loop481:
 	VADDPD     Y9, Y1, Y1
 	ADDQ       CX, AX
 
-test482:
+test490:
 	LEAQ       (AX)(CX*1), DI
 	CMPQ       DI, SI
-	JLE        loop481
+	JLE        loop489
 	VADDPD     Y2, Y0, Y0
 	VADDPD     Y3, Y1, Y1
 	VADDPD     Y6, Y4, Y2
@@ -11092,10 +11200,10 @@ test482:
 	VMOVUPD    32(DX), Y0
 	VMASKMOVPD Y1, Y0, 32(AX)
 
-end473:
+end481:
 	VZEROUPPER
 
-other472:
+other480:
 	RET
 
 // func squaredNormsRows(x []float64, dst *[8]float64, width int)
@@ -11103,19 +11211,19 @@ other472:
 TEXT ·squaredNormsRows(SB), NOSPLIT, $0-40
 	XORQ   AX, AX
 	CMPB   ·active+0(SB), $0x02
-	JNE    other483
+	JNE    other491
 	MOVQ   width+32(FP), CX
 	CMPQ   CX, $0x08
-	JNE    narrow485
+	JNE    narrow493
 	MOVQ   x_base+0(FP), DX
 	MOVQ   x_len+8(FP), BX
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
-	JMP    test487
+	JMP    test495
 
-loop486:
+loop494:
 	VMOVUPD     (DX)(AX*8), Z4
 	VFMADD231PD Z4, Z4, Z0
 	ADDQ        CX, AX
@@ -11129,29 +11237,29 @@ loop486:
 	VFMADD231PD Z4, Z4, Z3
 	ADDQ        CX, AX
 
-test487:
+test495:
 	LEAQ (AX)(CX*4), SI
 	CMPQ SI, BX
-	JLE  loop486
-	JMP  test489
+	JLE  loop494
+	JMP  test497
 
-loop488:
+loop496:
 	VMOVUPD     (DX)(AX*8), Z4
 	VFMADD231PD Z4, Z4, Z0
 	ADDQ        CX, AX
 
-test489:
+test497:
 	LEAQ    (AX)(CX*1), SI
 	CMPQ    SI, BX
-	JLE     loop488
+	JLE     loop496
 	VADDPD  Z1, Z0, Z0
 	VADDPD  Z3, Z2, Z1
 	VADDPD  Z1, Z0, Z0
 	MOVQ    dst+24(FP), CX
 	VMOVUPD Z0, (CX)
-	JMP     end484
+	JMP     end492
 
-narrow485:
+narrow493:
 	LEAQ     masks<>+64(SB), DX
 	IMUL3Q   $0x08, CX, BX
 	SUBQ     BX, DX
@@ -11163,9 +11271,9 @@ narrow485:
 	VXORPD   Z1, Z1, Z1
 	VXORPD   Z2, Z2, Z2
 	VXORPD   Z3, Z3, Z3
-	JMP      test491
+	JMP      test499
 
-loop490:
+loop498:
 	VMOVUPD.Z   (DX)(AX*8), K1, Z4
 	VFMADD231PD Z4, Z4, Z0
 	ADDQ        CX, AX
@@ -11179,36 +11287,36 @@ loop490:
 	VFMADD231PD Z4, Z4, Z3
 	ADDQ        CX, AX
 
-test491:
+test499:
 	LEAQ (AX)(CX*4), SI
 	CMPQ SI, BX
-	JLE  loop490
-	JMP  test493
+	JLE  loop498
+	JMP  test501
 
-loop492:
+loop500:
 	VMOVUPD.Z   (DX)(AX*8), K1, Z4
 	VFMADD231PD Z4, Z4, Z0
 	ADDQ        CX, AX
 
-test493:
+test501:
 	LEAQ    (AX)(CX*1), SI
 	CMPQ    SI, BX
-	JLE     loop492
+	JLE     loop500
 	VADDPD  Z1, Z0, Z0
 	VADDPD  Z3, Z2, Z1
 	VADDPD  Z1, Z0, Z0
 	MOVQ    dst+24(FP), CX
 	VMOVUPD Z0, K1, (CX)
 
-end484:
+end492:
 	VZEROUPPER
 
-other483:
+other491:
 	CMPB   ·active+0(SB), $0x01
-	JNE    other494
+	JNE    other502
 	MOVQ   width+32(FP), CX
 	CMPQ   CX, $0x08
-	JNE    narrow496
+	JNE    narrow504
 	MOVQ   x_base+0(FP), DX
 	MOVQ   x_len+8(FP), BX
 	VXORPD Y0, Y0, Y0
@@ -11219,9 +11327,9 @@ other483:
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	JMP    test498
+	JMP    test506
 
-loop497:
+loop505:
 	VMOVUPD     (DX)(AX*8), Y8
 	VMOVUPD     32(DX)(AX*8), Y9
 	VFMADD231PD Y8, Y8, Y0
@@ -11243,23 +11351,23 @@ loop497:
 	VFMADD231PD Y9, Y9, Y7
 	ADDQ        CX, AX
 
-test498:
+test506:
 	LEAQ (AX)(CX*4), SI
 	CMPQ SI, BX
-	JLE  loop497
-	JMP  test500
+	JLE  loop505
+	JMP  test508
 
-loop499:
+loop507:
 	VMOVUPD     (DX)(AX*8), Y8
 	VMOVUPD     32(DX)(AX*8), Y9
 	VFMADD231PD Y8, Y8, Y0
 	VFMADD231PD Y9, Y9, Y1
 	ADDQ        CX, AX
 
-test500:
+test508:
 	LEAQ    (AX)(CX*1), SI
 	CMPQ    SI, BX
-	JLE     loop499
+	JLE     loop507
 	VADDPD  Y2, Y0, Y0
 	VADDPD  Y3, Y1, Y1
 	VADDPD  Y6, Y4, Y2
@@ -11269,9 +11377,9 @@ test500:
 	MOVQ    dst+24(FP), AX
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
-	JMP     end495
+	JMP     end503
 
-narrow496:
+narrow504:
 	LEAQ   masks<>+64(SB), DX
 	IMUL3Q $0x08, CX, BX
 	SUBQ   BX, DX
@@ -11285,9 +11393,9 @@ narrow496:
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	JMP    test502
+	JMP    test510
 
-loop501:
+loop509:
 	VMOVUPD     (DX), Y8
 	VMASKMOVPD  (BX)(AX*8), Y8, Y8
 	VMOVUPD     32(DX), Y9
@@ -11317,13 +11425,13 @@ loop501:
 	VFMADD231PD Y9, Y9, Y7
 	ADDQ        CX, AX
 
-test502:
+test510:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, SI
-	JLE  loop501
-	JMP  test504
+	JLE  loop509
+	JMP  test512
 
-loop503:
+loop511:
 	VMOVUPD     (DX), Y8
 	VMASKMOVPD  (BX)(AX*8), Y8, Y8
 	VMOVUPD     32(DX), Y9
@@ -11332,10 +11440,10 @@ loop503:
 	VFMADD231PD Y9, Y9, Y1
 	ADDQ        CX, AX
 
-test504:
+test512:
 	LEAQ       (AX)(CX*1), DI
 	CMPQ       DI, SI
-	JLE        loop503
+	JLE        loop511
 	VADDPD     Y2, Y0, Y0
 	VADDPD     Y3, Y1, Y1
 	VADDPD     Y6, Y4, Y2
@@ -11348,10 +11456,10 @@ test504:
 	VMOVUPD    32(DX), Y0
 	VMASKMOVPD Y1, Y0, 32(AX)
 
-end495:
+end503:
 	VZEROUPPER
 
-other494:
+other502:
 	RET
 
 // func squaredDistancesRows(x []float64, y []float64, dst *[8]float64, width int)
@@ -11359,10 +11467,10 @@ other494:
 TEXT ·squaredDistancesRows(SB), NOSPLIT, $0-64
 	XORQ   AX, AX
 	CMPB   ·active+0(SB), $0x02
-	JNE    other505
+	JNE    other513
 	MOVQ   width+56(FP), CX
 	CMPQ   CX, $0x08
-	JNE    narrow507
+	JNE    narrow515
 	MOVQ   x_base+0(FP), DX
 	MOVQ   y_base+24(FP), BX
 	MOVQ   x_len+8(FP), SI
@@ -11370,9 +11478,9 @@ TEXT ·squaredDistancesRows(SB), NOSPLIT, $0-64
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
-	JMP    test509
+	JMP    test517
 
-loop508:
+loop516:
 	VMOVUPD     (DX)(AX*8), Z4
 	VSUBPD      (BX)(AX*8), Z4, Z4
 	VFMADD231PD Z4, Z4, Z0
@@ -11390,30 +11498,30 @@ loop508:
 	VFMADD231PD Z4, Z4, Z3
 	ADDQ        CX, AX
 
-test509:
+test517:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, SI
-	JLE  loop508
-	JMP  test511
+	JLE  loop516
+	JMP  test519
 
-loop510:
+loop518:
 	VMOVUPD     (DX)(AX*8), Z4
 	VSUBPD      (BX)(AX*8), Z4, Z4
 	VFMADD231PD Z4, Z4, Z0
 	ADDQ        CX, AX
 
-test511:
+test519:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, SI
-	JLE     loop510
+	JLE     loop518
 	VADDPD  Z1, Z0, Z0
 	VADDPD  Z3, Z2, Z1
 	VADDPD  Z1, Z0, Z0
 	MOVQ    dst+48(FP), CX
 	VMOVUPD Z0, (CX)
-	JMP     end506
+	JMP     end514
 
-narrow507:
+narrow515:
 	LEAQ     masks<>+64(SB), DX
 	IMUL3Q   $0x08, CX, BX
 	SUBQ     BX, DX
@@ -11426,9 +11534,9 @@ narrow507:
 	VXORPD   Z1, Z1, Z1
 	VXORPD   Z2, Z2, Z2
 	VXORPD   Z3, Z3, Z3
-	JMP      test513
+	JMP      test521
 
-loop512:
+loop520:
 	VMOVUPD.Z   (DX)(AX*8), K1, Z4
 	VMOVUPD.Z   (BX)(AX*8), K1, Z5
 	VSUBPD      Z5, Z4, Z4
@@ -11450,38 +11558,38 @@ loop512:
 	VFMADD231PD Z4, Z4, Z3
 	ADDQ        CX, AX
 
-test513:
+test521:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, SI
-	JLE  loop512
-	JMP  test515
+	JLE  loop520
+	JMP  test523
 
-loop514:
+loop522:
 	VMOVUPD.Z   (DX)(AX*8), K1, Z4
 	VMOVUPD.Z   (BX)(AX*8), K1, Z5
 	VSUBPD      Z5, Z4, Z4
 	VFMADD231PD Z4, Z4, Z0
 	ADDQ        CX, AX
 
-test515:
+test523:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, SI
-	JLE     loop514
+	JLE     loop522
 	VADDPD  Z1, Z0, Z0
 	VADDPD  Z3, Z2, Z1
 	VADDPD  Z1, Z0, Z0
 	MOVQ    dst+48(FP), CX
 	VMOVUPD Z0, K1, (CX)
 
-end506:
+end514:
 	VZEROUPPER
 
-other505:
+other513:
 	CMPB   ·active+0(SB), $0x01
-	JNE    other516
+	JNE    other524
 	MOVQ   width+56(FP), CX
 	CMPQ   CX, $0x08
-	JNE    narrow518
+	JNE    narrow526
 	MOVQ   x_base+0(FP), DX
 	MOVQ   y_base+24(FP), BX
 	MOVQ   x_len+8(FP), SI
@@ -11493,9 +11601,9 @@ other505:
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	JMP    test520
+	JMP    test528
 
-loop519:
+loop527:
 	VMOVUPD     (DX)(AX*8), Y8
 	VMOVUPD     32(DX)(AX*8), Y9
 	VSUBPD      (BX)(AX*8), Y8, Y8
@@ -11525,13 +11633,13 @@ loop519:
 	VFMADD231PD Y9, Y9, Y7
 	ADDQ        CX, AX
 
-test520:
+test528:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, SI
-	JLE  loop519
-	JMP  test522
+	JLE  loop527
+	JMP  test530
 
-loop521:
+loop529:
 	VMOVUPD     (DX)(AX*8), Y8
 	VMOVUPD     32(DX)(AX*8), Y9
 	VSUBPD      (BX)(AX*8), Y8, Y8
@@ -11540,10 +11648,10 @@ loop521:
 	VFMADD231PD Y9, Y9, Y1
 	ADDQ        CX, AX
 
-test522:
+test530:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, SI
-	JLE     loop521
+	JLE     loop529
 	VADDPD  Y2, Y0, Y0
 	VADDPD  Y3, Y1, Y1
 	VADDPD  Y6, Y4, Y2
@@ -11553,9 +11661,9 @@ test522:
 	MOVQ    dst+48(FP), AX
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
-	JMP     end517
+	JMP     end525
 
-narrow518:
+narrow526:
 	LEAQ   masks<>+64(SB), DX
 	IMUL3Q $0x08, CX, BX
 	SUBQ   BX, DX
@@ -11570,9 +11678,9 @@ narrow518:
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	JMP    test524
+	JMP    test532
 
-loop523:
+loop531:
 	VMOVUPD     (DX), Y8
 	VMASKMOVPD  (BX)(AX*8), Y8, Y8
 	VMOVUPD     32(DX), Y9
@@ -11626,13 +11734,13 @@ loop523:
 	VFMADD231PD Y9, Y9, Y7
 	ADDQ        CX, AX
 
-test524:
+test532:
 	LEAQ (AX)(CX*4), R8
 	CMPQ R8, DI
-	JLE  loop523
-	JMP  test526
+	JLE  loop531
+	JMP  test534
 
-loop525:
+loop533:
 	VMOVUPD     (DX), Y8
 	VMASKMOVPD  (BX)(AX*8), Y8, Y8
 	VMOVUPD     32(DX), Y9
@@ -11647,10 +11755,10 @@ loop525:
 	VFMADD231PD Y9, Y9, Y1
 	ADDQ        CX, AX
 
-test526:
+test534:
 	LEAQ       (AX)(CX*1), R8
 	CMPQ       R8, DI
-	JLE        loop525
+	JLE        loop533
 	VADDPD     Y2, Y0, Y0
 	VADDPD     Y3, Y1, Y1
 	VADDPD     Y6, Y4, Y2
@@ -11663,10 +11771,10 @@ test526:
 	VMOVUPD    32(DX), Y0
 	VMASKMOVPD Y1, Y0, 32(AX)
 
-end517:
+end525:
 	VZEROUPPER
 
-other516:
+other524:
 	RET
 
 // func uniformsRows(out []float64, width int, lanes *uint64, step uint64, scale float64)
@@ -11674,17 +11782,17 @@ other516:
 TEXT ·uniformsRows(SB), NOSPLIT, $0-56
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other527
+	JNE     other535
 	MOVQ    width+24(FP), CX
 	CMPQ    CX, $0x08
-	JNE     narrow529
+	JNE     narrow537
 	MOVQ    out_len+8(FP), DX
 	MOVQ    out_base+0(FP), BX
 	MOVQ    lanes+32(FP), SI
 	VMOVUPD (SI), Z0
-	JMP     test531
+	JMP     test539
 
-loop530:
+loop538:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -11763,13 +11871,13 @@ loop530:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test531:
+test539:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, DX
-	JLE  loop530
-	JMP  test533
+	JLE  loop538
+	JMP  test541
 
-loop532:
+loop540:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -11812,13 +11920,13 @@ loop532:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test533:
+test541:
 	LEAQ (AX)(CX*2), DI
 	CMPQ DI, DX
-	JLE  loop532
-	JMP  test535
+	JLE  loop540
+	JMP  test543
 
-loop534:
+loop542:
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Z1
 	VPADDQ       Z1, Z0, Z1
 	VPSRLQ       $0x1e, Z1, Z2
@@ -11843,14 +11951,14 @@ loop534:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test535:
+test543:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop534
+	JLE     loop542
 	VMOVUPD Z0, (SI)
-	JMP     end528
+	JMP     end536
 
-narrow529:
+narrow537:
 	LEAQ      masks<>+64(SB), DX
 	IMUL3Q    $0x08, CX, BX
 	SUBQ      BX, DX
@@ -11860,9 +11968,9 @@ narrow529:
 	MOVQ      out_base+0(FP), BX
 	MOVQ      lanes+32(FP), SI
 	VMOVUPD.Z (SI), K1, Z0
-	JMP       test537
+	JMP       test545
 
-loop536:
+loop544:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -11941,13 +12049,13 @@ loop536:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test537:
+test545:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, DX
-	JLE  loop536
-	JMP  test539
+	JLE  loop544
+	JMP  test547
 
-loop538:
+loop546:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -11990,13 +12098,13 @@ loop538:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test539:
+test547:
 	LEAQ (AX)(CX*2), DI
 	CMPQ DI, DX
-	JLE  loop538
-	JMP  test541
+	JLE  loop546
+	JMP  test549
 
-loop540:
+loop548:
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Z1
 	VPADDQ       Z1, Z0, Z1
 	VPSRLQ       $0x1e, Z1, Z2
@@ -12021,29 +12129,29 @@ loop540:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test541:
+test549:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop540
+	JLE     loop548
 	VMOVUPD Z0, K1, (SI)
 
-end528:
+end536:
 	VZEROUPPER
 
-other527:
+other535:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other542
+	JNE     other550
 	MOVQ    width+24(FP), CX
 	CMPQ    CX, $0x08
-	JNE     narrow544
+	JNE     narrow552
 	MOVQ    out_len+8(FP), DX
 	MOVQ    out_base+0(FP), BX
 	MOVQ    lanes+32(FP), SI
 	VMOVUPD (SI), Y0
 	VMOVUPD 32(SI), Y1
-	JMP     test546
+	JMP     test554
 
-loop545:
+loop553:
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Y2
 	VPADDQ       Y2, Y0, Y3
 	VPADDQ       Y2, Y1, Y2
@@ -12109,15 +12217,15 @@ loop545:
 	VPADDQ       Y2, Y0, Y0
 	VPADDQ       Y2, Y1, Y1
 
-test546:
+test554:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop545
+	JLE     loop553
 	VMOVUPD Y0, (SI)
 	VMOVUPD Y1, 32(SI)
-	JMP     end543
+	JMP     end551
 
-narrow544:
+narrow552:
 	LEAQ       masks<>+64(SB), DX
 	IMUL3Q     $0x08, CX, BX
 	SUBQ       BX, DX
@@ -12128,9 +12236,9 @@ narrow544:
 	VMASKMOVPD (DI), Y0, Y0
 	VMOVUPD    32(DX), Y1
 	VMASKMOVPD 32(DI), Y1, Y1
-	JMP        test548
+	JMP        test556
 
-loop547:
+loop555:
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Y2
 	VPADDQ       Y2, Y0, Y3
 	VPADDQ       Y2, Y1, Y2
@@ -12198,19 +12306,19 @@ loop547:
 	VPADDQ       Y2, Y0, Y0
 	VPADDQ       Y2, Y1, Y1
 
-test548:
+test556:
 	LEAQ       (AX)(CX*1), R8
 	CMPQ       R8, BX
-	JLE        loop547
+	JLE        loop555
 	VMOVUPD    (DX), Y2
 	VMASKMOVPD Y0, Y2, (DI)
 	VMOVUPD    32(DX), Y0
 	VMASKMOVPD Y1, Y0, 32(DI)
 
-end543:
+end551:
 	VZEROUPPER
 
-other542:
+other550:
 	RET
 
 DATA c9e3779b97f4a7c15<>+0(SB)/8, $0x9e3779b97f4a7c15
@@ -12233,17 +12341,17 @@ GLOBL c0000000094d049bb<>(SB), RODATA|NOPTR, $8
 TEXT ·powersOfTwoRows(SB), NOSPLIT, $0-48
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other549
+	JNE     other557
 	MOVQ    width+24(FP), CX
 	CMPQ    CX, $0x08
-	JNE     narrow551
+	JNE     narrow559
 	MOVQ    out_len+8(FP), DX
 	MOVQ    out_base+0(FP), BX
 	MOVQ    lanes+32(FP), SI
 	VMOVUPD (SI), Z0
-	JMP     test553
+	JMP     test561
 
-loop552:
+loop560:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -12327,13 +12435,13 @@ loop552:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test553:
+test561:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, DX
-	JLE  loop552
-	JMP  test555
+	JLE  loop560
+	JMP  test563
 
-loop554:
+loop562:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -12379,13 +12487,13 @@ loop554:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test555:
+test563:
 	LEAQ (AX)(CX*2), DI
 	CMPQ DI, DX
-	JLE  loop554
-	JMP  test557
+	JLE  loop562
+	JMP  test565
 
-loop556:
+loop564:
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Z1
 	VPADDQ       Z1, Z0, Z1
 	VPSRLQ       $0x1e, Z1, Z2
@@ -12412,14 +12520,14 @@ loop556:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test557:
+test565:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop556
+	JLE     loop564
 	VMOVUPD Z0, (SI)
-	JMP     end550
+	JMP     end558
 
-narrow551:
+narrow559:
 	LEAQ      masks<>+64(SB), DX
 	IMUL3Q    $0x08, CX, BX
 	SUBQ      BX, DX
@@ -12429,9 +12537,9 @@ narrow551:
 	MOVQ      out_base+0(FP), BX
 	MOVQ      lanes+32(FP), SI
 	VMOVUPD.Z (SI), K1, Z0
-	JMP       test559
+	JMP       test567
 
-loop558:
+loop566:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -12515,13 +12623,13 @@ loop558:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test559:
+test567:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, DX
-	JLE  loop558
-	JMP  test561
+	JLE  loop566
+	JMP  test569
 
-loop560:
+loop568:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -12567,13 +12675,13 @@ loop560:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test561:
+test569:
 	LEAQ (AX)(CX*2), DI
 	CMPQ DI, DX
-	JLE  loop560
-	JMP  test563
+	JLE  loop568
+	JMP  test571
 
-loop562:
+loop570:
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Z1
 	VPADDQ       Z1, Z0, Z1
 	VPSRLQ       $0x1e, Z1, Z2
@@ -12600,29 +12708,29 @@ loop562:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test563:
+test571:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop562
+	JLE     loop570
 	VMOVUPD Z0, K1, (SI)
 
-end550:
+end558:
 	VZEROUPPER
 
-other549:
+other557:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other564
+	JNE     other572
 	MOVQ    width+24(FP), CX
 	CMPQ    CX, $0x08
-	JNE     narrow566
+	JNE     narrow574
 	MOVQ    out_len+8(FP), DX
 	MOVQ    out_base+0(FP), BX
 	MOVQ    lanes+32(FP), SI
 	VMOVUPD (SI), Y0
 	VMOVUPD 32(SI), Y1
-	JMP     test568
+	JMP     test576
 
-loop567:
+loop575:
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Y2
 	VPADDQ       Y2, Y0, Y3
 	VPADDQ       Y2, Y1, Y2
@@ -12691,15 +12799,15 @@ loop567:
 	VPADDQ       Y2, Y0, Y0
 	VPADDQ       Y2, Y1, Y1
 
-test568:
+test576:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop567
+	JLE     loop575
 	VMOVUPD Y0, (SI)
 	VMOVUPD Y1, 32(SI)
-	JMP     end565
+	JMP     end573
 
-narrow566:
+narrow574:
 	LEAQ       masks<>+64(SB), DX
 	IMUL3Q     $0x08, CX, BX
 	SUBQ       BX, DX
@@ -12710,9 +12818,9 @@ narrow566:
 	VMASKMOVPD (DI), Y0, Y0
 	VMOVUPD    32(DX), Y1
 	VMASKMOVPD 32(DI), Y1, Y1
-	JMP        test570
+	JMP        test578
 
-loop569:
+loop577:
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Y2
 	VPADDQ       Y2, Y0, Y3
 	VPADDQ       Y2, Y1, Y2
@@ -12783,19 +12891,19 @@ loop569:
 	VPADDQ       Y2, Y0, Y0
 	VPADDQ       Y2, Y1, Y1
 
-test570:
+test578:
 	LEAQ       (AX)(CX*1), R8
 	CMPQ       R8, BX
-	JLE        loop569
+	JLE        loop577
 	VMOVUPD    (DX), Y2
 	VMASKMOVPD Y0, Y2, (DI)
 	VMOVUPD    32(DX), Y0
 	VMASKMOVPD Y1, Y0, 32(DI)
 
-end565:
+end573:
 	VZEROUPPER
 
-other564:
+other572:
 	RET
 
 DATA c3ff0000000000001<>+0(SB)/8, $0x3ff0000000000001
@@ -12809,17 +12917,17 @@ GLOBL c7fd0000000000000<>(SB), RODATA|NOPTR, $8
 TEXT ·normalsRows(SB), NOSPLIT, $0-48
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other571
+	JNE     other579
 	MOVQ    width+24(FP), CX
 	CMPQ    CX, $0x08
-	JNE     narrow573
+	JNE     narrow581
 	MOVQ    out_len+8(FP), DX
 	MOVQ    out_base+0(FP), BX
 	MOVQ    lanes+32(FP), SI
 	VMOVUPD (SI), Z0
-	JMP     test575
+	JMP     test583
 
-loop574:
+loop582:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -13135,13 +13243,13 @@ loop574:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test575:
+test583:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, DX
-	JLE  loop574
-	JMP  test577
+	JLE  loop582
+	JMP  test585
 
-loop576:
+loop584:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -13319,13 +13427,13 @@ loop576:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test577:
+test585:
 	LEAQ (AX)(CX*2), DI
 	CMPQ DI, DX
-	JLE  loop576
-	JMP  test579
+	JLE  loop584
+	JMP  test587
 
-loop578:
+loop586:
 	VBROADCASTSD c3c6ef372fe94f82a<>+0(SB), Z1
 	VPADDQ       Z1, Z0, Z1
 	VPSRLQ       $0x1e, Z1, Z2
@@ -13434,14 +13542,14 @@ loop578:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test579:
+test587:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop578
+	JLE     loop586
 	VMOVUPD Z0, (SI)
-	JMP     end572
+	JMP     end580
 
-narrow573:
+narrow581:
 	LEAQ      masks<>+64(SB), DX
 	IMUL3Q    $0x08, CX, BX
 	SUBQ      BX, DX
@@ -13451,9 +13559,9 @@ narrow573:
 	MOVQ      out_base+0(FP), BX
 	MOVQ      lanes+32(FP), SI
 	VMOVUPD.Z (SI), K1, Z0
-	JMP       test581
+	JMP       test589
 
-loop580:
+loop588:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -13769,13 +13877,13 @@ loop580:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test581:
+test589:
 	LEAQ (AX)(CX*4), DI
 	CMPQ DI, DX
-	JLE  loop580
-	JMP  test583
+	JLE  loop588
+	JMP  test591
 
-loop582:
+loop590:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -13953,13 +14061,13 @@ loop582:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test583:
+test591:
 	LEAQ (AX)(CX*2), DI
 	CMPQ DI, DX
-	JLE  loop582
-	JMP  test585
+	JLE  loop590
+	JMP  test593
 
-loop584:
+loop592:
 	VBROADCASTSD c3c6ef372fe94f82a<>+0(SB), Z1
 	VPADDQ       Z1, Z0, Z1
 	VPSRLQ       $0x1e, Z1, Z2
@@ -14068,29 +14176,29 @@ loop584:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test585:
+test593:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop584
+	JLE     loop592
 	VMOVUPD Z0, K1, (SI)
 
-end572:
+end580:
 	VZEROUPPER
 
-other571:
+other579:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other586
+	JNE     other594
 	MOVQ    width+24(FP), CX
 	CMPQ    CX, $0x08
-	JNE     narrow588
+	JNE     narrow596
 	MOVQ    out_len+8(FP), DX
 	MOVQ    out_base+0(FP), BX
 	MOVQ    lanes+32(FP), SI
 	VMOVUPD (SI), Y0
 	VMOVUPD 32(SI), Y1
-	JMP     test590
+	JMP     test598
 
-loop589:
+loop597:
 	VBROADCASTSD c3c6ef372fe94f82a<>+0(SB), Y2
 	VPADDQ       Y2, Y0, Y3
 	VPADDQ       Y2, Y1, Y2
@@ -14317,15 +14425,15 @@ loop589:
 	VPADDQ       Y2, Y0, Y0
 	VPADDQ       Y2, Y1, Y1
 
-test590:
+test598:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop589
+	JLE     loop597
 	VMOVUPD Y0, (SI)
 	VMOVUPD Y1, 32(SI)
-	JMP     end587
+	JMP     end595
 
-narrow588:
+narrow596:
 	LEAQ       masks<>+64(SB), DX
 	IMUL3Q     $0x08, CX, BX
 	SUBQ       BX, DX
@@ -14336,9 +14444,9 @@ narrow588:
 	VMASKMOVPD (DI), Y0, Y0
 	VMOVUPD    32(DX), Y1
 	VMASKMOVPD 32(DI), Y1, Y1
-	JMP        test592
+	JMP        test600
 
-loop591:
+loop599:
 	VBROADCASTSD c3c6ef372fe94f82a<>+0(SB), Y2
 	VPADDQ       Y2, Y0, Y3
 	VPADDQ       Y2, Y1, Y2
@@ -14567,19 +14675,19 @@ loop591:
 	VPADDQ       Y2, Y0, Y0
 	VPADDQ       Y2, Y1, Y1
 
-test592:
+test600:
 	LEAQ       (AX)(CX*1), R8
 	CMPQ       R8, BX
-	JLE        loop591
+	JLE        loop599
 	VMOVUPD    (DX), Y2
 	VMASKMOVPD Y0, Y2, (DI)
 	VMOVUPD    32(DX), Y0
 	VMASKMOVPD Y1, Y0, 32(DI)
 
-end587:
+end595:
 	VZEROUPPER
 
-other586:
+other594:
 	RET
 
 DATA c3c6ef372fe94f82a<>+0(SB)/8, $0x3c6ef372fe94f82a
@@ -14599,17 +14707,17 @@ GLOBL c400921fb54442d18<>(SB), RODATA|NOPTR, $8
 TEXT ·studentsRows(SB), NOSPLIT, $0-64
 	XORQ    AX, AX
 	CMPB    ·active+0(SB), $0x02
-	JNE     other593
+	JNE     other601
 	MOVQ    width+24(FP), CX
 	CMPQ    CX, $0x08
-	JNE     narrow595
+	JNE     narrow603
 	MOVQ    out_len+8(FP), DX
 	MOVQ    out_base+0(FP), BX
 	MOVQ    lanes+32(FP), SI
 	VMOVUPD (SI), Z0
-	JMP     test597
+	JMP     test605
 
-loop596:
+loop604:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -15125,13 +15233,13 @@ loop596:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test597:
+test605:
 	LEAQ (AX)(CX*2), DI
 	CMPQ DI, DX
-	JLE  loop596
-	JMP  test599
+	JLE  loop604
+	JMP  test607
 
-loop598:
+loop606:
 	VBROADCASTSD c4000000000000000<>+0(SB), Z1
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Z2
 	VPADDQ       Z2, Z0, Z2
@@ -15434,14 +15542,14 @@ loop598:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test599:
+test607:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop598
+	JLE     loop606
 	VMOVUPD Z0, (SI)
-	JMP     end594
+	JMP     end602
 
-narrow595:
+narrow603:
 	LEAQ      masks<>+64(SB), DX
 	IMUL3Q    $0x08, CX, BX
 	SUBQ      BX, DX
@@ -15451,9 +15559,9 @@ narrow595:
 	MOVQ      out_base+0(FP), BX
 	MOVQ      lanes+32(FP), SI
 	VMOVUPD.Z (SI), K1, Z0
-	JMP       test601
+	JMP       test609
 
-loop600:
+loop608:
 	VMOVAPD      Z0, Z1
 	VBROADCASTSD step+40(FP), Z2
 	VPADDQ       Z2, Z0, Z0
@@ -15969,13 +16077,13 @@ loop600:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test601:
+test609:
 	LEAQ (AX)(CX*2), DI
 	CMPQ DI, DX
-	JLE  loop600
-	JMP  test603
+	JLE  loop608
+	JMP  test611
 
-loop602:
+loop610:
 	VBROADCASTSD c4000000000000000<>+0(SB), Z1
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Z2
 	VPADDQ       Z2, Z0, Z2
@@ -16278,29 +16386,29 @@ loop602:
 	VBROADCASTSD step+40(FP), Z1
 	VPADDQ       Z1, Z0, Z0
 
-test603:
+test611:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop602
+	JLE     loop610
 	VMOVUPD Z0, K1, (SI)
 
-end594:
+end602:
 	VZEROUPPER
 
-other593:
+other601:
 	CMPB    ·active+0(SB), $0x01
-	JNE     other604
+	JNE     other612
 	MOVQ    width+24(FP), CX
 	CMPQ    CX, $0x08
-	JNE     narrow606
+	JNE     narrow614
 	MOVQ    out_len+8(FP), DX
 	MOVQ    out_base+0(FP), BX
 	MOVQ    lanes+32(FP), SI
 	VMOVUPD (SI), Y0
 	VMOVUPD 32(SI), Y1
-	JMP     test608
+	JMP     test616
 
-loop607:
+loop615:
 	VBROADCASTSD c4000000000000000<>+0(SB), Y2
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Y3
 	VPADDQ       Y3, Y0, Y4
@@ -16847,15 +16955,15 @@ loop607:
 	VPADDQ       Y2, Y0, Y0
 	VPADDQ       Y2, Y1, Y1
 
-test608:
+test616:
 	LEAQ    (AX)(CX*1), DI
 	CMPQ    DI, DX
-	JLE     loop607
+	JLE     loop615
 	VMOVUPD Y0, (SI)
 	VMOVUPD Y1, 32(SI)
-	JMP     end605
+	JMP     end613
 
-narrow606:
+narrow614:
 	LEAQ       masks<>+64(SB), DX
 	IMUL3Q     $0x08, CX, BX
 	SUBQ       BX, DX
@@ -16866,9 +16974,9 @@ narrow606:
 	VMASKMOVPD (DI), Y0, Y0
 	VMOVUPD    32(DX), Y1
 	VMASKMOVPD 32(DI), Y1, Y1
-	JMP        test610
+	JMP        test618
 
-loop609:
+loop617:
 	VBROADCASTSD c4000000000000000<>+0(SB), Y2
 	VBROADCASTSD c9e3779b97f4a7c15<>+0(SB), Y3
 	VPADDQ       Y3, Y0, Y4
@@ -17417,19 +17525,19 @@ loop609:
 	VPADDQ       Y2, Y0, Y0
 	VPADDQ       Y2, Y1, Y1
 
-test610:
+test618:
 	LEAQ       (AX)(CX*1), R8
 	CMPQ       R8, BX
-	JLE        loop609
+	JLE        loop617
 	VMOVUPD    (DX), Y2
 	VMASKMOVPD Y0, Y2, (DI)
 	VMOVUPD    32(DX), Y0
 	VMASKMOVPD Y1, Y0, 32(DI)
 
-end605:
+end613:
 	VZEROUPPER
 
-other604:
+other612:
 	RET
 
 DATA c00095f619980c432<>+0(SB)/8, $0x00095f619980c432
@@ -17548,21 +17656,21 @@ GLOBL c3fa555555555554b<>(SB), RODATA|NOPTR, $8
 TEXT ·productRows(SB), NOSPLIT, $0-88
 	XORQ   AX, AX
 	CMPB   ·active+0(SB), $0x02
-	JNE    other611
+	JNE    other619
 	MOVQ   width+80(FP), CX
 	CMPQ   CX, $0x08
-	JNE    narrow613
+	JNE    narrow621
 	MOVQ   out_len+8(FP), DX
 	MOVQ   tiles_base+24(FP), BX
 	MOVQ   cols+72(FP), SI
 	IMUL3Q $0x40, SI, SI
 	CMPQ   AX, DX
-	JGE    end616
+	JGE    end624
 
-tile614:
+tile622:
 	LEAQ   (AX)(CX*4), DI
 	CMPQ   DI, DX
-	JGE    last615
+	JGE    last623
 	MOVQ   out_base+0(FP), DI
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
@@ -17576,7 +17684,7 @@ tile614:
 	LEAQ   (BX), R8
 	LEAQ   (R8)(SI*1), R10
 
-column617:
+column625:
 	VMOVUPD          (R9), Z8
 	PREFETCHT0       1024(R8)
 	VFMADD231PD.BCST (R8), Z8, Z0
@@ -17590,7 +17698,7 @@ column617:
 	ADDQ             $0x40, R8
 	LEAQ             (R9)(CX*8), R9
 	CMPQ             R8, R10
-	JCS              column617
+	JCS              column625
 	VMOVUPD          Z0, (DI)(AX*8)
 	ADDQ             CX, AX
 	VMOVUPD          Z1, (DI)(AX*8)
@@ -17602,23 +17710,23 @@ column617:
 	VMOVUPD          Z4, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end616
+	JGE              end624
 	VMOVUPD          Z5, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end616
+	JGE              end624
 	VMOVUPD          Z6, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end616
+	JGE              end624
 	VMOVUPD          Z7, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end616
+	JGE              end624
 	ADDQ             SI, BX
-	JMP              tile614
+	JMP              tile622
 
-last615:
+last623:
 	MOVQ   out_base+0(FP), DI
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
@@ -17628,7 +17736,7 @@ last615:
 	LEAQ   (BX), BX
 	LEAQ   (BX)(SI*1), SI
 
-column618:
+column626:
 	VMOVUPD          (R8), Z4
 	PREFETCHT0       1024(BX)
 	VFMADD231PD.BCST (BX), Z4, Z0
@@ -17638,28 +17746,28 @@ column618:
 	ADDQ             $0x40, BX
 	LEAQ             (R8)(CX*8), R8
 	CMPQ             BX, SI
-	JCS              column618
+	JCS              column626
 	VMOVUPD          Z0, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end616
+	JGE              end624
 	VMOVUPD          Z1, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end616
+	JGE              end624
 	VMOVUPD          Z2, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end616
+	JGE              end624
 	VMOVUPD          Z3, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end616
+	JGE              end624
 
-end616:
-	JMP end612
+end624:
+	JMP end620
 
-narrow613:
+narrow621:
 	LEAQ     masks<>+64(SB), DX
 	IMUL3Q   $0x08, CX, BX
 	SUBQ     BX, DX
@@ -17670,12 +17778,12 @@ narrow613:
 	MOVQ     cols+72(FP), SI
 	IMUL3Q   $0x40, SI, SI
 	CMPQ     AX, DX
-	JGE      end621
+	JGE      end629
 
-tile619:
+tile627:
 	LEAQ   (AX)(CX*4), DI
 	CMPQ   DI, DX
-	JGE    last620
+	JGE    last628
 	MOVQ   out_base+0(FP), DI
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
@@ -17689,7 +17797,7 @@ tile619:
 	LEAQ   (BX), R8
 	LEAQ   (R8)(SI*1), R10
 
-column622:
+column630:
 	VMOVUPD.Z        (R9), K1, Z8
 	PREFETCHT0       1024(R8)
 	VFMADD231PD.BCST (R8), Z8, Z0
@@ -17703,7 +17811,7 @@ column622:
 	ADDQ             $0x40, R8
 	LEAQ             (R9)(CX*8), R9
 	CMPQ             R8, R10
-	JCS              column622
+	JCS              column630
 	VMOVUPD          Z0, K1, (DI)(AX*8)
 	ADDQ             CX, AX
 	VMOVUPD          Z1, K1, (DI)(AX*8)
@@ -17715,23 +17823,23 @@ column622:
 	VMOVUPD          Z4, K1, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end621
+	JGE              end629
 	VMOVUPD          Z5, K1, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end621
+	JGE              end629
 	VMOVUPD          Z6, K1, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end621
+	JGE              end629
 	VMOVUPD          Z7, K1, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end621
+	JGE              end629
 	ADDQ             SI, BX
-	JMP              tile619
+	JMP              tile627
 
-last620:
+last628:
 	MOVQ   out_base+0(FP), DI
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
@@ -17741,7 +17849,7 @@ last620:
 	LEAQ   (BX), BX
 	LEAQ   (BX)(SI*1), SI
 
-column623:
+column631:
 	VMOVUPD.Z        (R8), K1, Z4
 	PREFETCHT0       1024(BX)
 	VFMADD231PD.BCST (BX), Z4, Z0
@@ -17751,42 +17859,42 @@ column623:
 	ADDQ             $0x40, BX
 	LEAQ             (R8)(CX*8), R8
 	CMPQ             BX, SI
-	JCS              column623
+	JCS              column631
 	VMOVUPD          Z0, K1, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end621
+	JGE              end629
 	VMOVUPD          Z1, K1, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end621
+	JGE              end629
 	VMOVUPD          Z2, K1, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end621
+	JGE              end629
 	VMOVUPD          Z3, K1, (DI)(AX*8)
 	ADDQ             CX, AX
 	CMPQ             AX, DX
-	JGE              end621
+	JGE              end629
 
-end621:
-end612:
+end629:
+end620:
 	VZEROUPPER
 
-other611:
+other619:
 	CMPB   ·active+0(SB), $0x01
-	JNE    other624
+	JNE    other632
 	MOVQ   width+80(FP), CX
 	CMPQ   CX, $0x08
-	JNE    narrow626
+	JNE    narrow634
 	MOVQ   out_len+8(FP), DX
 	MOVQ   tiles_base+24(FP), BX
 	MOVQ   cols+72(FP), SI
 	IMUL3Q $0x40, SI, SI
 	CMPQ   AX, DX
-	JGE    end629
+	JGE    end637
 
-tile627:
+tile635:
 	MOVQ   out_base+0(FP), DI
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
@@ -17800,7 +17908,7 @@ tile627:
 	LEAQ   (BX), R8
 	LEAQ   (R8)(SI*1), R10
 
-column630:
+column638:
 	VMOVUPD      (R9), Y8
 	VMOVUPD      32(R9), Y9
 	PREFETCHT0   1024(R8)
@@ -17819,27 +17927,27 @@ column630:
 	ADDQ         $0x40, R8
 	LEAQ         (R9)(CX*8), R9
 	CMPQ         R8, R10
-	JCS          column630
+	JCS          column638
 	VMOVUPD      Y0, (DI)(AX*8)
 	VMOVUPD      Y1, 32(DI)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, DX
-	JGE          end629
+	JGE          end637
 	VMOVUPD      Y2, (DI)(AX*8)
 	VMOVUPD      Y3, 32(DI)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, DX
-	JGE          end629
+	JGE          end637
 	VMOVUPD      Y4, (DI)(AX*8)
 	VMOVUPD      Y5, 32(DI)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, DX
-	JGE          end629
+	JGE          end637
 	VMOVUPD      Y6, (DI)(AX*8)
 	VMOVUPD      Y7, 32(DI)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, DX
-	JGE          end629
+	JGE          end637
 	MOVQ         out_base+0(FP), DI
 	VXORPD       Y0, Y0, Y0
 	VXORPD       Y1, Y1, Y1
@@ -17853,7 +17961,7 @@ column630:
 	LEAQ         32(BX), R8
 	LEAQ         (R8)(SI*1), R10
 
-column631:
+column639:
 	VMOVUPD      (R9), Y8
 	VMOVUPD      32(R9), Y9
 	PREFETCHT0   1024(R8)
@@ -17872,34 +17980,34 @@ column631:
 	ADDQ         $0x40, R8
 	LEAQ         (R9)(CX*8), R9
 	CMPQ         R8, R10
-	JCS          column631
+	JCS          column639
 	VMOVUPD      Y0, (DI)(AX*8)
 	VMOVUPD      Y1, 32(DI)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, DX
-	JGE          end629
+	JGE          end637
 	VMOVUPD      Y2, (DI)(AX*8)
 	VMOVUPD      Y3, 32(DI)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, DX
-	JGE          end629
+	JGE          end637
 	VMOVUPD      Y4, (DI)(AX*8)
 	VMOVUPD      Y5, 32(DI)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, DX
-	JGE          end629
+	JGE          end637
 	VMOVUPD      Y6, (DI)(AX*8)
 	VMOVUPD      Y7, 32(DI)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, DX
-	JGE          end629
+	JGE          end637
 	ADDQ         SI, BX
-	JMP          tile627
+	JMP          tile635
 
-end629:
-	JMP end625
+end637:
+	JMP end633
 
-narrow626:
+narrow634:
 	LEAQ   masks<>+64(SB), DX
 	IMUL3Q $0x08, CX, BX
 	SUBQ   BX, DX
@@ -17908,9 +18016,9 @@ narrow626:
 	MOVQ   cols+72(FP), DI
 	IMUL3Q $0x40, DI, DI
 	CMPQ   AX, BX
-	JGE    end634
+	JGE    end642
 
-tile632:
+tile640:
 	MOVQ   out_base+0(FP), R8
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
@@ -17924,7 +18032,7 @@ tile632:
 	LEAQ   (SI), R9
 	LEAQ   (R9)(DI*1), R11
 
-column635:
+column643:
 	VMOVUPD      (DX), Y8
 	VMASKMOVPD   (R10), Y8, Y8
 	VMOVUPD      32(DX), Y9
@@ -17945,35 +18053,35 @@ column635:
 	ADDQ         $0x40, R9
 	LEAQ         (R10)(CX*8), R10
 	CMPQ         R9, R11
-	JCS          column635
+	JCS          column643
 	VMOVUPD      (DX), Y8
 	VMASKMOVPD   Y0, Y8, (R8)(AX*8)
 	VMOVUPD      32(DX), Y0
 	VMASKMOVPD   Y1, Y0, 32(R8)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, BX
-	JGE          end634
+	JGE          end642
 	VMOVUPD      (DX), Y0
 	VMASKMOVPD   Y2, Y0, (R8)(AX*8)
 	VMOVUPD      32(DX), Y0
 	VMASKMOVPD   Y3, Y0, 32(R8)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, BX
-	JGE          end634
+	JGE          end642
 	VMOVUPD      (DX), Y0
 	VMASKMOVPD   Y4, Y0, (R8)(AX*8)
 	VMOVUPD      32(DX), Y0
 	VMASKMOVPD   Y5, Y0, 32(R8)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, BX
-	JGE          end634
+	JGE          end642
 	VMOVUPD      (DX), Y0
 	VMASKMOVPD   Y6, Y0, (R8)(AX*8)
 	VMOVUPD      32(DX), Y0
 	VMASKMOVPD   Y7, Y0, 32(R8)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, BX
-	JGE          end634
+	JGE          end642
 	MOVQ         out_base+0(FP), R8
 	VXORPD       Y0, Y0, Y0
 	VXORPD       Y1, Y1, Y1
@@ -17987,7 +18095,7 @@ column635:
 	LEAQ         32(SI), R9
 	LEAQ         (R9)(DI*1), R11
 
-column636:
+column644:
 	VMOVUPD      (DX), Y8
 	VMASKMOVPD   (R10), Y8, Y8
 	VMOVUPD      32(DX), Y9
@@ -18008,43 +18116,43 @@ column636:
 	ADDQ         $0x40, R9
 	LEAQ         (R10)(CX*8), R10
 	CMPQ         R9, R11
-	JCS          column636
+	JCS          column644
 	VMOVUPD      (DX), Y8
 	VMASKMOVPD   Y0, Y8, (R8)(AX*8)
 	VMOVUPD      32(DX), Y0
 	VMASKMOVPD   Y1, Y0, 32(R8)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, BX
-	JGE          end634
+	JGE          end642
 	VMOVUPD      (DX), Y0
 	VMASKMOVPD   Y2, Y0, (R8)(AX*8)
 	VMOVUPD      32(DX), Y0
 	VMASKMOVPD   Y3, Y0, 32(R8)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, BX
-	JGE          end634
+	JGE          end642
 	VMOVUPD      (DX), Y0
 	VMASKMOVPD   Y4, Y0, (R8)(AX*8)
 	VMOVUPD      32(DX), Y0
 	VMASKMOVPD   Y5, Y0, 32(R8)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, BX
-	JGE          end634
+	JGE          end642
 	VMOVUPD      (DX), Y0
 	VMASKMOVPD   Y6, Y0, (R8)(AX*8)
 	VMOVUPD      32(DX), Y0
 	VMASKMOVPD   Y7, Y0, 32(R8)(AX*8)
 	ADDQ         CX, AX
 	CMPQ         AX, BX
-	JGE          end634
+	JGE          end642
 	ADDQ         DI, SI
-	JMP          tile632
+	JMP          tile640
 
-end634:
-end625:
+end642:
+end633:
 	VZEROUPPER
 
-other624:
+other632:
 	RET
 
 // func stripProduct(out []float64, tiles []float64, x []float64, cols int, stride int)
@@ -18052,16 +18160,16 @@ other624:
 TEXT ·stripProduct(SB), NOSPLIT, $0-88
 	XORQ   AX, AX
 	CMPB   ·active+0(SB), $0x02
-	JNE    other637
+	JNE    other645
 	MOVQ   out_len+8(FP), CX
 	MOVQ   tiles_base+24(FP), DX
 	MOVQ   cols+72(FP), BX
 	IMUL3Q $0x40, BX, BX
 	MOVQ   stride+80(FP), SI
 	LEAQ   -32(CX), DI
-	JMP    test639
+	JMP    test647
 
-loop638:
+loop646:
 	MOVQ   x_base+48(FP), R8
 	VXORPD Z0, Z0, Z0
 	MOVQ   DX, R10
@@ -18077,7 +18185,7 @@ loop638:
 	ADDQ   BX, DX
 	XORQ   R9, R9
 
-column640:
+column648:
 	VBROADCASTSD (R8), Z4
 	VMOVUPD      (R10)(R9*1), Z5
 	VFMADD231PD  Z5, Z4, Z0
@@ -18090,7 +18198,7 @@ column640:
 	LEAQ         (R8)(SI*8), R8
 	ADDQ         $0x40, R9
 	CMPQ         R9, BX
-	JLT          column640
+	JLT          column648
 	MOVQ         out_base+0(FP), R8
 	VMOVUPD      Z0, (R8)(AX*8)
 	VMOVUPD      Z1, 64(R8)(AX*8)
@@ -18098,13 +18206,13 @@ column640:
 	VMOVUPD      Z3, 192(R8)(AX*8)
 	ADDQ         $0x00000020, AX
 
-test639:
+test647:
 	CMPQ AX, DI
-	JLE  loop638
+	JLE  loop646
 	LEAQ -16(CX), DI
-	JMP  test642
+	JMP  test650
 
-loop641:
+loop649:
 	MOVQ   x_base+48(FP), R8
 	VXORPD Z0, Z0, Z0
 	MOVQ   DX, R10
@@ -18114,7 +18222,7 @@ loop641:
 	ADDQ   BX, DX
 	XORQ   R9, R9
 
-column643:
+column651:
 	VBROADCASTSD (R8), Z2
 	VMOVUPD      (R10)(R9*1), Z3
 	VFMADD231PD  Z3, Z2, Z0
@@ -18123,54 +18231,54 @@ column643:
 	LEAQ         (R8)(SI*8), R8
 	ADDQ         $0x40, R9
 	CMPQ         R9, BX
-	JLT          column643
+	JLT          column651
 	MOVQ         out_base+0(FP), R8
 	VMOVUPD      Z0, (R8)(AX*8)
 	VMOVUPD      Z1, 64(R8)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test642:
+test650:
 	CMPQ AX, DI
-	JLE  loop641
+	JLE  loop649
 	LEAQ -8(CX), CX
-	JMP  test645
+	JMP  test653
 
-loop644:
+loop652:
 	MOVQ   x_base+48(FP), DI
 	VXORPD Z0, Z0, Z0
 	MOVQ   DX, R9
 	ADDQ   BX, DX
 	XORQ   R8, R8
 
-column646:
+column654:
 	VBROADCASTSD (DI), Z1
 	VMOVUPD      (R9)(R8*1), Z2
 	VFMADD231PD  Z2, Z1, Z0
 	LEAQ         (DI)(SI*8), DI
 	ADDQ         $0x40, R8
 	CMPQ         R8, BX
-	JLT          column646
+	JLT          column654
 	MOVQ         out_base+0(FP), DI
 	VMOVUPD      Z0, (DI)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test645:
+test653:
 	CMPQ AX, CX
-	JLE  loop644
+	JLE  loop652
 	VZEROUPPER
 
-other637:
+other645:
 	CMPB   ·active+0(SB), $0x01
-	JNE    other647
+	JNE    other655
 	MOVQ   out_len+8(FP), CX
 	MOVQ   tiles_base+24(FP), DX
 	MOVQ   cols+72(FP), BX
 	IMUL3Q $0x40, BX, BX
 	MOVQ   stride+80(FP), SI
 	LEAQ   -32(CX), DI
-	JMP    test649
+	JMP    test657
 
-loop648:
+loop656:
 	MOVQ   x_base+48(FP), R8
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
@@ -18190,7 +18298,7 @@ loop648:
 	ADDQ   BX, DX
 	XORQ   R9, R9
 
-column650:
+column658:
 	VBROADCASTSD (R8), Y8
 	VMOVUPD      (R10)(R9*1), Y9
 	VMOVUPD      32(R10)(R9*1), Y10
@@ -18211,7 +18319,7 @@ column650:
 	LEAQ         (R8)(SI*8), R8
 	ADDQ         $0x40, R9
 	CMPQ         R9, BX
-	JLT          column650
+	JLT          column658
 	MOVQ         out_base+0(FP), R8
 	VMOVUPD      Y0, (R8)(AX*8)
 	VMOVUPD      Y1, 32(R8)(AX*8)
@@ -18223,13 +18331,13 @@ column650:
 	VMOVUPD      Y7, 224(R8)(AX*8)
 	ADDQ         $0x00000020, AX
 
-test649:
+test657:
 	CMPQ AX, DI
-	JLE  loop648
+	JLE  loop656
 	LEAQ -16(CX), DI
-	JMP  test652
+	JMP  test660
 
-loop651:
+loop659:
 	MOVQ   x_base+48(FP), R8
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
@@ -18241,7 +18349,7 @@ loop651:
 	ADDQ   BX, DX
 	XORQ   R9, R9
 
-column653:
+column661:
 	VBROADCASTSD (R8), Y4
 	VMOVUPD      (R10)(R9*1), Y5
 	VMOVUPD      32(R10)(R9*1), Y6
@@ -18254,7 +18362,7 @@ column653:
 	LEAQ         (R8)(SI*8), R8
 	ADDQ         $0x40, R9
 	CMPQ         R9, BX
-	JLT          column653
+	JLT          column661
 	MOVQ         out_base+0(FP), R8
 	VMOVUPD      Y0, (R8)(AX*8)
 	VMOVUPD      Y1, 32(R8)(AX*8)
@@ -18262,13 +18370,13 @@ column653:
 	VMOVUPD      Y3, 96(R8)(AX*8)
 	ADDQ         $0x00000010, AX
 
-test652:
+test660:
 	CMPQ AX, DI
-	JLE  loop651
+	JLE  loop659
 	LEAQ -8(CX), CX
-	JMP  test655
+	JMP  test663
 
-loop654:
+loop662:
 	MOVQ   x_base+48(FP), DI
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
@@ -18276,7 +18384,7 @@ loop654:
 	ADDQ   BX, DX
 	XORQ   R8, R8
 
-column656:
+column664:
 	VBROADCASTSD (DI), Y2
 	VMOVUPD      (R9)(R8*1), Y3
 	VMOVUPD      32(R9)(R8*1), Y4
@@ -18285,18 +18393,18 @@ column656:
 	LEAQ         (DI)(SI*8), DI
 	ADDQ         $0x40, R8
 	CMPQ         R8, BX
-	JLT          column656
+	JLT          column664
 	MOVQ         out_base+0(FP), DI
 	VMOVUPD      Y0, (DI)(AX*8)
 	VMOVUPD      Y1, 32(DI)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test655:
+test663:
 	CMPQ AX, CX
-	JLE  loop654
+	JLE  loop662
 	VZEROUPPER
 
-other647:
+other655:
 	RET
 
 // func backProductRows(out []float64, tiles []float64, x []float64)
@@ -18304,16 +18412,16 @@ other647:
 TEXT ·backProductRows(SB), NOSPLIT, $0-72
 	XORQ   AX, AX
 	CMPB   ·active+0(SB), $0x02
-	JNE    other657
+	JNE    other665
 	MOVQ   out_len+8(FP), CX
 	IMUL3Q $0x08, CX, DX
 	MOVQ   x_len+56(FP), BX
 	MOVQ   x_base+48(FP), SI
 	LEAQ   (SI)(BX*8), BX
 	LEAQ   -160(CX), SI
-	JMP    test659
+	JMP    test667
 
-loop658:
+loop666:
 	MOVQ   tiles_base+24(FP), DI
 	MOVQ   x_base+48(FP), R8
 	VXORPD Z0, Z0, Z0
@@ -18338,7 +18446,7 @@ loop658:
 	VXORPD Z19, Z19, Z19
 	LEAQ   (DI)(AX*8), DI
 
-tile660:
+tile668:
 	VMOVUPD          (R8), Z20
 	VFMADD231PD.BCST (DI), Z20, Z0
 	VFMADD231PD.BCST 64(DI), Z20, Z1
@@ -18510,7 +18618,7 @@ tile660:
 	ADDQ             DX, DI
 	ADDQ             $0x00000200, R8
 	CMPQ             R8, BX
-	JCS              tile660
+	JCS              tile668
 	MOVQ             out_base+0(FP), DI
 	VMOVUPD          Z0, (DI)(AX*8)
 	VMOVUPD          Z1, 64(DI)(AX*8)
@@ -18534,13 +18642,13 @@ tile660:
 	VMOVUPD          Z19, 1216(DI)(AX*8)
 	ADDQ             $0x000000a0, AX
 
-test659:
+test667:
 	CMPQ AX, SI
-	JLE  loop658
+	JLE  loop666
 	LEAQ -40(CX), SI
-	JMP  test662
+	JMP  test670
 
-loop661:
+loop669:
 	MOVQ   tiles_base+24(FP), DI
 	MOVQ   x_base+48(FP), R8
 	VXORPD Z0, Z0, Z0
@@ -18550,7 +18658,7 @@ loop661:
 	VXORPD Z4, Z4, Z4
 	LEAQ   (DI)(AX*8), DI
 
-tile663:
+tile671:
 	VMOVUPD          (R8), Z5
 	VFMADD231PD.BCST (DI), Z5, Z0
 	VFMADD231PD.BCST 64(DI), Z5, Z1
@@ -18602,7 +18710,7 @@ tile663:
 	ADDQ             DX, DI
 	ADDQ             $0x00000200, R8
 	CMPQ             R8, BX
-	JCS              tile663
+	JCS              tile671
 	MOVQ             out_base+0(FP), DI
 	VMOVUPD          Z0, (DI)(AX*8)
 	VMOVUPD          Z1, 64(DI)(AX*8)
@@ -18611,19 +18719,19 @@ tile663:
 	VMOVUPD          Z4, 256(DI)(AX*8)
 	ADDQ             $0x00000028, AX
 
-test662:
+test670:
 	CMPQ AX, SI
-	JLE  loop661
+	JLE  loop669
 	LEAQ -8(CX), CX
-	JMP  test665
+	JMP  test673
 
-loop664:
+loop672:
 	MOVQ   tiles_base+24(FP), SI
 	MOVQ   x_base+48(FP), DI
 	VXORPD Z0, Z0, Z0
 	LEAQ   (SI)(AX*8), SI
 
-tile666:
+tile674:
 	VMOVUPD          (DI), Z1
 	VFMADD231PD.BCST (SI), Z1, Z0
 	VMOVUPD          64(DI), Z1
@@ -18643,28 +18751,28 @@ tile666:
 	ADDQ             DX, SI
 	ADDQ             $0x00000200, DI
 	CMPQ             DI, BX
-	JCS              tile666
+	JCS              tile674
 	MOVQ             out_base+0(FP), SI
 	VMOVUPD          Z0, (SI)(AX*8)
 	ADDQ             $0x00000008, AX
 
-test665:
+test673:
 	CMPQ AX, CX
-	JLE  loop664
+	JLE  loop672
 	VZEROUPPER
 
-other657:
+other665:
 	CMPB   ·active+0(SB), $0x01
-	JNE    other667
+	JNE    other675
 	MOVQ   out_len+8(FP), CX
 	IMUL3Q $0x08, CX, DX
 	MOVQ   x_len+56(FP), BX
 	MOVQ   x_base+48(FP), SI
 	LEAQ   (SI)(BX*8), BX
 	LEAQ   -40(CX), SI
-	JMP    test669
+	JMP    test677
 
-loop668:
+loop676:
 	MOVQ   tiles_base+24(FP), DI
 	MOVQ   x_base+48(FP), R8
 	VXORPD Y0, Y0, Y0
@@ -18679,7 +18787,7 @@ loop668:
 	VXORPD Y9, Y9, Y9
 	LEAQ   (DI)(AX*8), DI
 
-tile670:
+tile678:
 	VMOVUPD      (R8), Y10
 	VMOVUPD      32(R8), Y11
 	VBROADCASTSD (DI), Y12
@@ -18819,7 +18927,7 @@ tile670:
 	ADDQ         DX, DI
 	ADDQ         $0x00000200, R8
 	CMPQ         R8, BX
-	JCS          tile670
+	JCS          tile678
 	MOVQ         out_base+0(FP), DI
 	VMOVUPD      Y0, (DI)(AX*8)
 	VMOVUPD      Y1, 32(DI)(AX*8)
@@ -18833,20 +18941,20 @@ tile670:
 	VMOVUPD      Y9, 288(DI)(AX*8)
 	ADDQ         $0x00000028, AX
 
-test669:
+test677:
 	CMPQ AX, SI
-	JLE  loop668
+	JLE  loop676
 	LEAQ -8(CX), CX
-	JMP  test672
+	JMP  test680
 
-loop671:
+loop679:
 	MOVQ   tiles_base+24(FP), SI
 	MOVQ   x_base+48(FP), DI
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	LEAQ   (SI)(AX*8), SI
 
-tile673:
+tile681:
 	VMOVUPD      (DI), Y2
 	VMOVUPD      32(DI), Y3
 	VBROADCASTSD (SI), Y4
@@ -18890,18 +18998,18 @@ tile673:
 	ADDQ         DX, SI
 	ADDQ         $0x00000200, DI
 	CMPQ         DI, BX
-	JCS          tile673
+	JCS          tile681
 	MOVQ         out_base+0(FP), SI
 	VMOVUPD      Y0, (SI)(AX*8)
 	VMOVUPD      Y1, 32(SI)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test672:
+test680:
 	CMPQ AX, CX
-	JLE  loop671
+	JLE  loop679
 	VZEROUPPER
 
-other667:
+other675:
 	RET
 
 // func residualsRows(out []float64, y []float64)
@@ -18909,14 +19017,14 @@ other667:
 TEXT ·residualsRows(SB), NOSPLIT, $0-48
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other674
+	JNE  other682
 	MOVQ out_base+0(FP), CX
 	MOVQ y_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
 	LEAQ -8(BX), BX
-	JMP  test676
+	JMP  test684
 
-loop675:
+loop683:
 	VMOVUPD      (CX)(AX*8), Z0
 	VBROADCASTSD (DX)(AX*1), Z1
 	VBROADCASTSD c8000000000000000<>+0(SB), Z2
@@ -18925,21 +19033,21 @@ loop675:
 	VMOVUPD      Z1, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test676:
+test684:
 	CMPQ AX, BX
-	JLE  loop675
+	JLE  loop683
 	VZEROUPPER
 
-other674:
+other682:
 	CMPB ·active+0(SB), $0x01
-	JNE  other677
+	JNE  other685
 	MOVQ out_base+0(FP), CX
 	MOVQ y_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
 	LEAQ -8(BX), BX
-	JMP  test679
+	JMP  test687
 
-loop678:
+loop686:
 	VMOVUPD      (CX)(AX*8), Y0
 	VMOVUPD      32(CX)(AX*8), Y1
 	VBROADCASTSD (DX)(AX*1), Y2
@@ -18952,12 +19060,12 @@ loop678:
 	VMOVUPD      Y2, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test679:
+test687:
 	CMPQ AX, BX
-	JLE  loop678
+	JLE  loop686
 	VZEROUPPER
 
-other677:
+other685:
 	RET
 
 // func slopesRows(out []float64, y []float64)
@@ -18965,14 +19073,14 @@ other677:
 TEXT ·slopesRows(SB), NOSPLIT, $0-48
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other680
+	JNE  other688
 	MOVQ out_base+0(FP), CX
 	MOVQ y_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
 	LEAQ -8(BX), BX
-	JMP  test682
+	JMP  test690
 
-loop681:
+loop689:
 	VMOVUPD      (CX)(AX*8), Z0
 	VBROADCASTSD (DX)(AX*1), Z1
 	VBROADCASTSD c8000000000000000<>+0(SB), Z2
@@ -18982,21 +19090,21 @@ loop681:
 	VMOVUPD      Z0, (CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test682:
+test690:
 	CMPQ AX, BX
-	JLE  loop681
+	JLE  loop689
 	VZEROUPPER
 
-other680:
+other688:
 	CMPB ·active+0(SB), $0x01
-	JNE  other683
+	JNE  other691
 	MOVQ out_base+0(FP), CX
 	MOVQ y_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
 	LEAQ -8(BX), BX
-	JMP  test685
+	JMP  test693
 
-loop684:
+loop692:
 	VMOVUPD      (CX)(AX*8), Y0
 	VMOVUPD      32(CX)(AX*8), Y1
 	VBROADCASTSD (DX)(AX*1), Y2
@@ -19011,12 +19119,12 @@ loop684:
 	VMOVUPD      Y1, 32(CX)(AX*8)
 	ADDQ         $0x00000008, AX
 
-test685:
+test693:
 	CMPQ AX, BX
-	JLE  loop684
+	JLE  loop692
 	VZEROUPPER
 
-other683:
+other691:
 	RET
 
 // func sparseDotsRows(perRow []float64, perColumn []float64, rows []int32, start []int, column []int32, entries []float64, width int)
@@ -19024,7 +19132,7 @@ other683:
 TEXT ·sparseDotsRows(SB), NOSPLIT, $0-152
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other686
+	JNE  other694
 	MOVQ perColumn_base+24(FP), CX
 	MOVQ rows_base+48(FP), DX
 	MOVQ column_base+96(FP), BX
@@ -19034,23 +19142,23 @@ TEXT ·sparseDotsRows(SB), NOSPLIT, $0-152
 	DECQ DI
 	MOVQ entries_len+128(FP), R8
 	CMPQ R8, $0x00
-	JEQ  ones687
+	JEQ  ones695
 	MOVQ perRow_base+0(FP), R8
 	MOVQ rows_len+56(FP), R9
 	LEAQ -1(R9), R9
-	JMP  test690
+	JMP  test698
 
-loop689:
+loop697:
 	VXORPD  Z0, Z0, Z0
 	MOVLQSX (DX)(AX*4), R11
 	CMPQ    R11, DI
-	JCC     none691
+	JCC     none699
 	MOVQ    start_base+72(FP), R12
 	MOVQ    (R12)(R11*8), R10
 	MOVQ    8(R12)(R11*8), R11
-	JMP     test693
+	JMP     test701
 
-loop692:
+loop700:
 	IMUL3L       $0x08, (BX)(R10*4), R12
 	IMUL3L       $0x08, 4(BX)(R10*4), R13
 	IMUL3L       $0x08, 8(BX)(R10*4), R14
@@ -19073,13 +19181,13 @@ loop692:
 	VADDPD       Z1, Z0, Z0
 	ADDQ         $0x04, R10
 
-test693:
+test701:
 	LEAQ 4(R10), R12
 	CMPQ R12, R11
-	JLE  loop692
-	JMP  test695
+	JLE  loop700
+	JMP  test703
 
-loop694:
+loop702:
 	IMUL3L       $0x08, (BX)(R10*4), R12
 	VMOVUPD      (CX)(R12*8), Z1
 	VBROADCASTSD (SI)(R10*8), Z2
@@ -19087,38 +19195,38 @@ loop694:
 	VADDPD       Z1, Z0, Z0
 	ADDQ         $0x01, R10
 
-test695:
+test703:
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JLE  loop694
+	JLE  loop702
 
-none691:
+none699:
 	VMOVUPD Z0, (R8)
 	ADDQ    $0x40, R8
 	ADDQ    $0x00000001, AX
 
-test690:
+test698:
 	CMPQ AX, R9
-	JLE  loop689
-	JMP  end688
+	JLE  loop697
+	JMP  end696
 
-ones687:
+ones695:
 	MOVQ perRow_base+0(FP), SI
 	MOVQ rows_len+56(FP), R8
 	LEAQ -1(R8), R8
-	JMP  test697
+	JMP  test705
 
-loop696:
+loop704:
 	VXORPD  Z0, Z0, Z0
 	MOVLQSX (DX)(AX*4), R10
 	CMPQ    R10, DI
-	JCC     none698
+	JCC     none706
 	MOVQ    start_base+72(FP), R11
 	MOVQ    (R11)(R10*8), R9
 	MOVQ    8(R11)(R10*8), R10
-	JMP     test700
+	JMP     test708
 
-loop699:
+loop707:
 	IMUL3L  $0x08, (BX)(R9*4), R11
 	IMUL3L  $0x08, 4(BX)(R9*4), R12
 	IMUL3L  $0x08, 8(BX)(R9*4), R13
@@ -19133,38 +19241,38 @@ loop699:
 	VADDPD  Z1, Z0, Z0
 	ADDQ    $0x04, R9
 
-test700:
+test708:
 	LEAQ 4(R9), R11
 	CMPQ R11, R10
-	JLE  loop699
-	JMP  test702
+	JLE  loop707
+	JMP  test710
 
-loop701:
+loop709:
 	IMUL3L  $0x08, (BX)(R9*4), R11
 	VMOVUPD (CX)(R11*8), Z1
 	VADDPD  Z1, Z0, Z0
 	ADDQ    $0x01, R9
 
-test702:
+test710:
 	LEAQ 1(R9), R11
 	CMPQ R11, R10
-	JLE  loop701
+	JLE  loop709
 
-none698:
+none706:
 	VMOVUPD Z0, (SI)
 	ADDQ    $0x40, SI
 	ADDQ    $0x00000001, AX
 
-test697:
+test705:
 	CMPQ AX, R8
-	JLE  loop696
+	JLE  loop704
 
-end688:
+end696:
 	VZEROUPPER
 
-other686:
+other694:
 	CMPB ·active+0(SB), $0x01
-	JNE  other703
+	JNE  other711
 	MOVQ perColumn_base+24(FP), CX
 	MOVQ rows_base+48(FP), DX
 	MOVQ column_base+96(FP), BX
@@ -19174,24 +19282,24 @@ other686:
 	DECQ DI
 	MOVQ entries_len+128(FP), R8
 	CMPQ R8, $0x00
-	JEQ  ones704
+	JEQ  ones712
 	MOVQ perRow_base+0(FP), R8
 	MOVQ rows_len+56(FP), R9
 	LEAQ -1(R9), R9
-	JMP  test707
+	JMP  test715
 
-loop706:
+loop714:
 	VXORPD  Y0, Y0, Y0
 	VXORPD  Y1, Y1, Y1
 	MOVLQSX (DX)(AX*4), R11
 	CMPQ    R11, DI
-	JCC     none708
+	JCC     none716
 	MOVQ    start_base+72(FP), R12
 	MOVQ    (R12)(R11*8), R10
 	MOVQ    8(R12)(R11*8), R11
-	JMP     test710
+	JMP     test718
 
-loop709:
+loop717:
 	IMUL3L       $0x08, (BX)(R10*4), R12
 	IMUL3L       $0x08, 4(BX)(R10*4), R13
 	IMUL3L       $0x08, 8(BX)(R10*4), R14
@@ -19226,13 +19334,13 @@ loop709:
 	VADDPD       Y3, Y1, Y1
 	ADDQ         $0x04, R10
 
-test710:
+test718:
 	LEAQ 4(R10), R12
 	CMPQ R12, R11
-	JLE  loop709
-	JMP  test712
+	JLE  loop717
+	JMP  test720
 
-loop711:
+loop719:
 	IMUL3L       $0x08, (BX)(R10*4), R12
 	VMOVUPD      (CX)(R12*8), Y2
 	VMOVUPD      32(CX)(R12*8), Y3
@@ -19243,40 +19351,40 @@ loop711:
 	VADDPD       Y3, Y1, Y1
 	ADDQ         $0x01, R10
 
-test712:
+test720:
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JLE  loop711
+	JLE  loop719
 
-none708:
+none716:
 	VMOVUPD Y0, (R8)
 	VMOVUPD Y1, 32(R8)
 	ADDQ    $0x40, R8
 	ADDQ    $0x00000001, AX
 
-test707:
+test715:
 	CMPQ AX, R9
-	JLE  loop706
-	JMP  end705
+	JLE  loop714
+	JMP  end713
 
-ones704:
+ones712:
 	MOVQ perRow_base+0(FP), SI
 	MOVQ rows_len+56(FP), R8
 	LEAQ -1(R8), R8
-	JMP  test714
+	JMP  test722
 
-loop713:
+loop721:
 	VXORPD  Y0, Y0, Y0
 	VXORPD  Y1, Y1, Y1
 	MOVLQSX (DX)(AX*4), R10
 	CMPQ    R10, DI
-	JCC     none715
+	JCC     none723
 	MOVQ    start_base+72(FP), R11
 	MOVQ    (R11)(R10*8), R9
 	MOVQ    8(R11)(R10*8), R10
-	JMP     test717
+	JMP     test725
 
-loop716:
+loop724:
 	IMUL3L  $0x08, (BX)(R9*4), R11
 	IMUL3L  $0x08, 4(BX)(R9*4), R12
 	IMUL3L  $0x08, 8(BX)(R9*4), R13
@@ -19299,13 +19407,13 @@ loop716:
 	VADDPD  Y3, Y1, Y1
 	ADDQ    $0x04, R9
 
-test717:
+test725:
 	LEAQ 4(R9), R11
 	CMPQ R11, R10
-	JLE  loop716
-	JMP  test719
+	JLE  loop724
+	JMP  test727
 
-loop718:
+loop726:
 	IMUL3L  $0x08, (BX)(R9*4), R11
 	VMOVUPD (CX)(R11*8), Y2
 	VMOVUPD 32(CX)(R11*8), Y3
@@ -19313,25 +19421,25 @@ loop718:
 	VADDPD  Y3, Y1, Y1
 	ADDQ    $0x01, R9
 
-test719:
+test727:
 	LEAQ 1(R9), R11
 	CMPQ R11, R10
-	JLE  loop718
+	JLE  loop726
 
-none715:
+none723:
 	VMOVUPD Y0, (SI)
 	VMOVUPD Y1, 32(SI)
 	ADDQ    $0x40, SI
 	ADDQ    $0x00000001, AX
 
-test714:
+test722:
 	CMPQ AX, R8
-	JLE  loop713
+	JLE  loop721
 
-end705:
+end713:
 	VZEROUPPER
 
-other703:
+other711:
 	RET
 
 // func sparseAddsRows(perRow []float64, perColumn []float64, rows []int32, start []int, column []int32, entries []float64, width int)
@@ -19339,7 +19447,7 @@ other703:
 TEXT ·sparseAddsRows(SB), NOSPLIT, $0-152
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other720
+	JNE  other728
 	MOVQ perColumn_base+24(FP), CX
 	MOVQ rows_base+48(FP), DX
 	MOVQ column_base+96(FP), BX
@@ -19349,23 +19457,23 @@ TEXT ·sparseAddsRows(SB), NOSPLIT, $0-152
 	DECQ DI
 	MOVQ entries_len+128(FP), R8
 	CMPQ R8, $0x00
-	JEQ  ones721
+	JEQ  ones729
 	MOVQ perRow_base+0(FP), R8
 	MOVQ rows_len+56(FP), R9
 	LEAQ -1(R9), R9
-	JMP  test724
+	JMP  test732
 
-loop723:
+loop731:
 	VMOVUPD (R8), Z0
 	MOVLQSX (DX)(AX*4), R11
 	CMPQ    R11, DI
-	JCC     none725
+	JCC     none733
 	MOVQ    start_base+72(FP), R12
 	MOVQ    (R12)(R11*8), R10
 	MOVQ    8(R12)(R11*8), R11
-	JMP     test727
+	JMP     test735
 
-loop726:
+loop734:
 	IMUL3L       $0x08, (BX)(R10*4), R12
 	IMUL3L       $0x08, 4(BX)(R10*4), R13
 	IMUL3L       $0x08, 8(BX)(R10*4), R14
@@ -19392,13 +19500,13 @@ loop726:
 	VMOVUPD      Z1, (CX)(R15*8)
 	ADDQ         $0x04, R10
 
-test727:
+test735:
 	LEAQ 4(R10), R12
 	CMPQ R12, R11
-	JLE  loop726
-	JMP  test729
+	JLE  loop734
+	JMP  test737
 
-loop728:
+loop736:
 	IMUL3L       $0x08, (BX)(R10*4), R12
 	VMOVUPD      (CX)(R12*8), Z1
 	VBROADCASTSD (SI)(R10*8), Z2
@@ -19407,37 +19515,37 @@ loop728:
 	VMOVUPD      Z1, (CX)(R12*8)
 	ADDQ         $0x01, R10
 
-test729:
+test737:
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JLE  loop728
+	JLE  loop736
 
-none725:
+none733:
 	ADDQ $0x40, R8
 	ADDQ $0x00000001, AX
 
-test724:
+test732:
 	CMPQ AX, R9
-	JLE  loop723
-	JMP  end722
+	JLE  loop731
+	JMP  end730
 
-ones721:
+ones729:
 	MOVQ perRow_base+0(FP), SI
 	MOVQ rows_len+56(FP), R8
 	LEAQ -1(R8), R8
-	JMP  test731
+	JMP  test739
 
-loop730:
+loop738:
 	VMOVUPD (SI), Z0
 	MOVLQSX (DX)(AX*4), R10
 	CMPQ    R10, DI
-	JCC     none732
+	JCC     none740
 	MOVQ    start_base+72(FP), R11
 	MOVQ    (R11)(R10*8), R9
 	MOVQ    8(R11)(R10*8), R10
-	JMP     test734
+	JMP     test742
 
-loop733:
+loop741:
 	IMUL3L  $0x08, (BX)(R9*4), R11
 	IMUL3L  $0x08, 4(BX)(R9*4), R12
 	IMUL3L  $0x08, 8(BX)(R9*4), R13
@@ -19456,38 +19564,38 @@ loop733:
 	VMOVUPD Z1, (CX)(R14*8)
 	ADDQ    $0x04, R9
 
-test734:
+test742:
 	LEAQ 4(R9), R11
 	CMPQ R11, R10
-	JLE  loop733
-	JMP  test736
+	JLE  loop741
+	JMP  test744
 
-loop735:
+loop743:
 	IMUL3L  $0x08, (BX)(R9*4), R11
 	VMOVUPD (CX)(R11*8), Z1
 	VADDPD  Z0, Z1, Z1
 	VMOVUPD Z1, (CX)(R11*8)
 	ADDQ    $0x01, R9
 
-test736:
+test744:
 	LEAQ 1(R9), R11
 	CMPQ R11, R10
-	JLE  loop735
+	JLE  loop743
 
-none732:
+none740:
 	ADDQ $0x40, SI
 	ADDQ $0x00000001, AX
 
-test731:
+test739:
 	CMPQ AX, R8
-	JLE  loop730
+	JLE  loop738
 
-end722:
+end730:
 	VZEROUPPER
 
-other720:
+other728:
 	CMPB ·active+0(SB), $0x01
-	JNE  other737
+	JNE  other745
 	MOVQ perColumn_base+24(FP), CX
 	MOVQ rows_base+48(FP), DX
 	MOVQ column_base+96(FP), BX
@@ -19497,24 +19605,24 @@ other720:
 	DECQ DI
 	MOVQ entries_len+128(FP), R8
 	CMPQ R8, $0x00
-	JEQ  ones738
+	JEQ  ones746
 	MOVQ perRow_base+0(FP), R8
 	MOVQ rows_len+56(FP), R9
 	LEAQ -1(R9), R9
-	JMP  test741
+	JMP  test749
 
-loop740:
+loop748:
 	VMOVUPD (R8), Y0
 	VMOVUPD 32(R8), Y1
 	MOVLQSX (DX)(AX*4), R11
 	CMPQ    R11, DI
-	JCC     none742
+	JCC     none750
 	MOVQ    start_base+72(FP), R12
 	MOVQ    (R12)(R11*8), R10
 	MOVQ    8(R12)(R11*8), R11
-	JMP     test744
+	JMP     test752
 
-loop743:
+loop751:
 	IMUL3L       $0x08, (BX)(R10*4), R12
 	IMUL3L       $0x08, 4(BX)(R10*4), R13
 	IMUL3L       $0x08, 8(BX)(R10*4), R14
@@ -19557,13 +19665,13 @@ loop743:
 	VMOVUPD      Y3, 32(CX)(R15*8)
 	ADDQ         $0x04, R10
 
-test744:
+test752:
 	LEAQ 4(R10), R12
 	CMPQ R12, R11
-	JLE  loop743
-	JMP  test746
+	JLE  loop751
+	JMP  test754
 
-loop745:
+loop753:
 	IMUL3L       $0x08, (BX)(R10*4), R12
 	VMOVUPD      (CX)(R12*8), Y2
 	VMOVUPD      32(CX)(R12*8), Y3
@@ -19576,38 +19684,38 @@ loop745:
 	VMOVUPD      Y3, 32(CX)(R12*8)
 	ADDQ         $0x01, R10
 
-test746:
+test754:
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JLE  loop745
+	JLE  loop753
 
-none742:
+none750:
 	ADDQ $0x40, R8
 	ADDQ $0x00000001, AX
 
-test741:
+test749:
 	CMPQ AX, R9
-	JLE  loop740
-	JMP  end739
+	JLE  loop748
+	JMP  end747
 
-ones738:
+ones746:
 	MOVQ perRow_base+0(FP), SI
 	MOVQ rows_len+56(FP), R8
 	LEAQ -1(R8), R8
-	JMP  test748
+	JMP  test756
 
-loop747:
+loop755:
 	VMOVUPD (SI), Y0
 	VMOVUPD 32(SI), Y1
 	MOVLQSX (DX)(AX*4), R10
 	CMPQ    R10, DI
-	JCC     none749
+	JCC     none757
 	MOVQ    start_base+72(FP), R11
 	MOVQ    (R11)(R10*8), R9
 	MOVQ    8(R11)(R10*8), R10
-	JMP     test751
+	JMP     test759
 
-loop750:
+loop758:
 	IMUL3L  $0x08, (BX)(R9*4), R11
 	IMUL3L  $0x08, 4(BX)(R9*4), R12
 	IMUL3L  $0x08, 8(BX)(R9*4), R13
@@ -19638,13 +19746,13 @@ loop750:
 	VMOVUPD Y3, 32(CX)(R14*8)
 	ADDQ    $0x04, R9
 
-test751:
+test759:
 	LEAQ 4(R9), R11
 	CMPQ R11, R10
-	JLE  loop750
-	JMP  test753
+	JLE  loop758
+	JMP  test761
 
-loop752:
+loop760:
 	IMUL3L  $0x08, (BX)(R9*4), R11
 	VMOVUPD (CX)(R11*8), Y2
 	VMOVUPD 32(CX)(R11*8), Y3
@@ -19654,23 +19762,23 @@ loop752:
 	VMOVUPD Y3, 32(CX)(R11*8)
 	ADDQ    $0x01, R9
 
-test753:
+test761:
 	LEAQ 1(R9), R11
 	CMPQ R11, R10
-	JLE  loop752
+	JLE  loop760
 
-none749:
+none757:
 	ADDQ $0x40, SI
 	ADDQ $0x00000001, AX
 
-test748:
+test756:
 	CMPQ AX, R8
-	JLE  loop747
+	JLE  loop755
 
-end739:
+end747:
 	VZEROUPPER
 
-other737:
+other745:
 	RET
 
 // func sparseDots(perRow []float64, perColumn []float64, rows []int32, start []int, column []int32, entries []float64, width int)
@@ -19678,7 +19786,7 @@ other737:
 TEXT ·sparseDots(SB), NOSPLIT, $8-152
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other754
+	JNE  other762
 	MOVQ perColumn_base+24(FP), CX
 	MOVQ rows_base+48(FP), DX
 	MOVQ column_base+96(FP), BX
@@ -19688,93 +19796,10 @@ TEXT ·sparseDots(SB), NOSPLIT, $8-152
 	DECQ R8
 	MOVQ entries_len+128(FP), R9
 	CMPQ R9, $0x00
-	JEQ  ones755
+	JEQ  ones763
 	MOVQ perRow_base+0(FP), R9
 	CMPQ DI, $0x08
-	JNE  narrow757
-	MOVQ rows_len+56(FP), R10
-	LEAQ -1(R10), R10
-	JMP  test760
-
-loop759:
-	LEAQ       8(AX), R11
-	MOVQ       rows_len+56(FP), R12
-	CMPQ       R11, R12
-	JGE        none761
-	MOVLQSX    (DX)(R11*4), R11
-	CMPQ       R11, R8
-	JCC        none761
-	MOVQ       start_base+72(FP), R12
-	MOVQ       (R12)(R11*8), R11
-	PREFETCHT0 (BX)(R11*4)
-	PREFETCHT0 64(BX)(R11*4)
-	PREFETCHT0 (SI)(R11*8)
-	PREFETCHT0 64(SI)(R11*8)
-	PREFETCHT0 128(SI)(R11*8)
-	PREFETCHT0 192(SI)(R11*8)
-
-none761:
-	VXORPD  X0, X0, X0
-	MOVLQSX (DX)(AX*4), R12
-	CMPQ    R12, R8
-	JCC     none762
-	MOVQ    start_base+72(FP), R13
-	MOVQ    (R13)(R12*8), R11
-	MOVQ    8(R13)(R12*8), R12
-	JMP     test764
-
-loop763:
-	IMUL3L $0x08, (BX)(R11*4), R13
-	IMUL3L $0x08, 4(BX)(R11*4), R14
-	IMUL3L $0x08, 8(BX)(R11*4), R15
-	IMUL3L $0x08, 12(BX)(R11*4), BP
-	VMOVSD (CX)(R13*8), X1
-	VMULSD (SI)(R11*8), X1, X1
-	VADDSD X1, X0, X0
-	VMOVSD (CX)(R14*8), X1
-	VMULSD 8(SI)(R11*8), X1, X1
-	VADDSD X1, X0, X0
-	VMOVSD (CX)(R15*8), X1
-	VMULSD 16(SI)(R11*8), X1, X1
-	VADDSD X1, X0, X0
-	VMOVSD (CX)(BP*8), X1
-	VMULSD 24(SI)(R11*8), X1, X1
-	VADDSD X1, X0, X0
-	ADDQ   $0x04, R11
-
-test764:
-	LEAQ 4(R11), R13
-	CMPQ R13, R12
-	JLE  loop763
-	JMP  test766
-
-loop765:
-	IMUL3L $0x08, (BX)(R11*4), R13
-	VMOVSD (CX)(R13*8), X1
-	VMULSD (SI)(R11*8), X1, X1
-	VADDSD X1, X0, X0
-	ADDQ   $0x01, R11
-
-test766:
-	LEAQ 1(R11), R13
-	CMPQ R13, R12
-	JLE  loop765
-
-none762:
-	VMOVSD  X0, (R9)(AX*8)
-	MOVQ    perColumn_base+24(FP), R11
-	ADDQ    $0x08, CX
-	LEAQ    (R11)(DI*8), R12
-	CMPQ    CX, R12
-	CMOVQEQ R11, CX
-	ADDQ    $0x00000001, AX
-
-test760:
-	CMPQ AX, R10
-	JLE  loop759
-	JMP  end758
-
-narrow757:
+	JNE  narrow765
 	MOVQ rows_len+56(FP), R10
 	LEAQ -1(R10), R10
 	JMP  test768
@@ -19807,6 +19832,89 @@ none769:
 	JMP     test772
 
 loop771:
+	IMUL3L $0x08, (BX)(R11*4), R13
+	IMUL3L $0x08, 4(BX)(R11*4), R14
+	IMUL3L $0x08, 8(BX)(R11*4), R15
+	IMUL3L $0x08, 12(BX)(R11*4), BP
+	VMOVSD (CX)(R13*8), X1
+	VMULSD (SI)(R11*8), X1, X1
+	VADDSD X1, X0, X0
+	VMOVSD (CX)(R14*8), X1
+	VMULSD 8(SI)(R11*8), X1, X1
+	VADDSD X1, X0, X0
+	VMOVSD (CX)(R15*8), X1
+	VMULSD 16(SI)(R11*8), X1, X1
+	VADDSD X1, X0, X0
+	VMOVSD (CX)(BP*8), X1
+	VMULSD 24(SI)(R11*8), X1, X1
+	VADDSD X1, X0, X0
+	ADDQ   $0x04, R11
+
+test772:
+	LEAQ 4(R11), R13
+	CMPQ R13, R12
+	JLE  loop771
+	JMP  test774
+
+loop773:
+	IMUL3L $0x08, (BX)(R11*4), R13
+	VMOVSD (CX)(R13*8), X1
+	VMULSD (SI)(R11*8), X1, X1
+	VADDSD X1, X0, X0
+	ADDQ   $0x01, R11
+
+test774:
+	LEAQ 1(R11), R13
+	CMPQ R13, R12
+	JLE  loop773
+
+none770:
+	VMOVSD  X0, (R9)(AX*8)
+	MOVQ    perColumn_base+24(FP), R11
+	ADDQ    $0x08, CX
+	LEAQ    (R11)(DI*8), R12
+	CMPQ    CX, R12
+	CMOVQEQ R11, CX
+	ADDQ    $0x00000001, AX
+
+test768:
+	CMPQ AX, R10
+	JLE  loop767
+	JMP  end766
+
+narrow765:
+	MOVQ rows_len+56(FP), R10
+	LEAQ -1(R10), R10
+	JMP  test776
+
+loop775:
+	LEAQ       8(AX), R11
+	MOVQ       rows_len+56(FP), R12
+	CMPQ       R11, R12
+	JGE        none777
+	MOVLQSX    (DX)(R11*4), R11
+	CMPQ       R11, R8
+	JCC        none777
+	MOVQ       start_base+72(FP), R12
+	MOVQ       (R12)(R11*8), R11
+	PREFETCHT0 (BX)(R11*4)
+	PREFETCHT0 64(BX)(R11*4)
+	PREFETCHT0 (SI)(R11*8)
+	PREFETCHT0 64(SI)(R11*8)
+	PREFETCHT0 128(SI)(R11*8)
+	PREFETCHT0 192(SI)(R11*8)
+
+none777:
+	VXORPD  X0, X0, X0
+	MOVLQSX (DX)(AX*4), R12
+	CMPQ    R12, R8
+	JCC     none778
+	MOVQ    start_base+72(FP), R13
+	MOVQ    (R13)(R12*8), R11
+	MOVQ    8(R13)(R12*8), R12
+	JMP     test780
+
+loop779:
 	MOVLQSX (BX)(R11*4), R13
 	IMULQ   DI, R13
 	MOVLQSX 4(BX)(R11*4), R14
@@ -19829,13 +19937,13 @@ loop771:
 	VADDSD  X1, X0, X0
 	ADDQ    $0x04, R11
 
-test772:
+test780:
 	LEAQ 4(R11), R13
 	CMPQ R13, R12
-	JLE  loop771
-	JMP  test774
+	JLE  loop779
+	JMP  test782
 
-loop773:
+loop781:
 	MOVLQSX (BX)(R11*4), R13
 	IMULQ   DI, R13
 	VMOVSD  (CX)(R13*8), X1
@@ -19843,12 +19951,12 @@ loop773:
 	VADDSD  X1, X0, X0
 	ADDQ    $0x01, R11
 
-test774:
+test782:
 	LEAQ 1(R11), R13
 	CMPQ R13, R12
-	JLE  loop773
+	JLE  loop781
 
-none770:
+none778:
 	VMOVSD  X0, (R9)(AX*8)
 	MOVQ    perColumn_base+24(FP), R11
 	ADDQ    $0x08, CX
@@ -19857,86 +19965,17 @@ none770:
 	CMOVQEQ R11, CX
 	ADDQ    $0x00000001, AX
 
-test768:
+test776:
 	CMPQ AX, R10
-	JLE  loop767
+	JLE  loop775
 
-end758:
-	JMP end756
+end766:
+	JMP end764
 
-ones755:
+ones763:
 	MOVQ perRow_base+0(FP), SI
 	CMPQ DI, $0x08
-	JNE  narrow775
-	MOVQ rows_len+56(FP), R9
-	LEAQ -1(R9), R9
-	JMP  test778
-
-loop777:
-	LEAQ       8(AX), R10
-	MOVQ       rows_len+56(FP), R11
-	CMPQ       R10, R11
-	JGE        none779
-	MOVLQSX    (DX)(R10*4), R10
-	CMPQ       R10, R8
-	JCC        none779
-	MOVQ       start_base+72(FP), R11
-	MOVQ       (R11)(R10*8), R10
-	PREFETCHT0 (BX)(R10*4)
-	PREFETCHT0 64(BX)(R10*4)
-
-none779:
-	VXORPD  X0, X0, X0
-	MOVLQSX (DX)(AX*4), R11
-	CMPQ    R11, R8
-	JCC     none780
-	MOVQ    start_base+72(FP), R12
-	MOVQ    (R12)(R11*8), R10
-	MOVQ    8(R12)(R11*8), R11
-	JMP     test782
-
-loop781:
-	IMUL3L $0x08, (BX)(R10*4), R12
-	IMUL3L $0x08, 4(BX)(R10*4), R13
-	IMUL3L $0x08, 8(BX)(R10*4), R14
-	IMUL3L $0x08, 12(BX)(R10*4), R15
-	VADDSD (CX)(R12*8), X0, X0
-	VADDSD (CX)(R13*8), X0, X0
-	VADDSD (CX)(R14*8), X0, X0
-	VADDSD (CX)(R15*8), X0, X0
-	ADDQ   $0x04, R10
-
-test782:
-	LEAQ 4(R10), R12
-	CMPQ R12, R11
-	JLE  loop781
-	JMP  test784
-
-loop783:
-	IMUL3L $0x08, (BX)(R10*4), R12
-	VADDSD (CX)(R12*8), X0, X0
-	ADDQ   $0x01, R10
-
-test784:
-	LEAQ 1(R10), R12
-	CMPQ R12, R11
-	JLE  loop783
-
-none780:
-	VMOVSD  X0, (SI)(AX*8)
-	MOVQ    perColumn_base+24(FP), R10
-	ADDQ    $0x08, CX
-	LEAQ    (R10)(DI*8), R11
-	CMPQ    CX, R11
-	CMOVQEQ R10, CX
-	ADDQ    $0x00000001, AX
-
-test778:
-	CMPQ AX, R9
-	JLE  loop777
-	JMP  end776
-
-narrow775:
+	JNE  narrow783
 	MOVQ rows_len+56(FP), R9
 	LEAQ -1(R9), R9
 	JMP  test786
@@ -19965,19 +20004,15 @@ none787:
 	JMP     test790
 
 loop789:
-	MOVLQSX (BX)(R10*4), R12
-	IMULQ   DI, R12
-	MOVLQSX 4(BX)(R10*4), R13
-	IMULQ   DI, R13
-	MOVLQSX 8(BX)(R10*4), R14
-	IMULQ   DI, R14
-	MOVLQSX 12(BX)(R10*4), R15
-	IMULQ   DI, R15
-	VADDSD  (CX)(R12*8), X0, X0
-	VADDSD  (CX)(R13*8), X0, X0
-	VADDSD  (CX)(R14*8), X0, X0
-	VADDSD  (CX)(R15*8), X0, X0
-	ADDQ    $0x04, R10
+	IMUL3L $0x08, (BX)(R10*4), R12
+	IMUL3L $0x08, 4(BX)(R10*4), R13
+	IMUL3L $0x08, 8(BX)(R10*4), R14
+	IMUL3L $0x08, 12(BX)(R10*4), R15
+	VADDSD (CX)(R12*8), X0, X0
+	VADDSD (CX)(R13*8), X0, X0
+	VADDSD (CX)(R14*8), X0, X0
+	VADDSD (CX)(R15*8), X0, X0
+	ADDQ   $0x04, R10
 
 test790:
 	LEAQ 4(R10), R12
@@ -19986,10 +20021,9 @@ test790:
 	JMP  test792
 
 loop791:
-	MOVLQSX (BX)(R10*4), R12
-	IMULQ   DI, R12
-	VADDSD  (CX)(R12*8), X0, X0
-	ADDQ    $0x01, R10
+	IMUL3L $0x08, (BX)(R10*4), R12
+	VADDSD (CX)(R12*8), X0, X0
+	ADDQ   $0x01, R10
 
 test792:
 	LEAQ 1(R10), R12
@@ -20008,14 +20042,88 @@ none788:
 test786:
 	CMPQ AX, R9
 	JLE  loop785
+	JMP  end784
 
-end776:
-end756:
+narrow783:
+	MOVQ rows_len+56(FP), R9
+	LEAQ -1(R9), R9
+	JMP  test794
+
+loop793:
+	LEAQ       8(AX), R10
+	MOVQ       rows_len+56(FP), R11
+	CMPQ       R10, R11
+	JGE        none795
+	MOVLQSX    (DX)(R10*4), R10
+	CMPQ       R10, R8
+	JCC        none795
+	MOVQ       start_base+72(FP), R11
+	MOVQ       (R11)(R10*8), R10
+	PREFETCHT0 (BX)(R10*4)
+	PREFETCHT0 64(BX)(R10*4)
+
+none795:
+	VXORPD  X0, X0, X0
+	MOVLQSX (DX)(AX*4), R11
+	CMPQ    R11, R8
+	JCC     none796
+	MOVQ    start_base+72(FP), R12
+	MOVQ    (R12)(R11*8), R10
+	MOVQ    8(R12)(R11*8), R11
+	JMP     test798
+
+loop797:
+	MOVLQSX (BX)(R10*4), R12
+	IMULQ   DI, R12
+	MOVLQSX 4(BX)(R10*4), R13
+	IMULQ   DI, R13
+	MOVLQSX 8(BX)(R10*4), R14
+	IMULQ   DI, R14
+	MOVLQSX 12(BX)(R10*4), R15
+	IMULQ   DI, R15
+	VADDSD  (CX)(R12*8), X0, X0
+	VADDSD  (CX)(R13*8), X0, X0
+	VADDSD  (CX)(R14*8), X0, X0
+	VADDSD  (CX)(R15*8), X0, X0
+	ADDQ    $0x04, R10
+
+test798:
+	LEAQ 4(R10), R12
+	CMPQ R12, R11
+	JLE  loop797
+	JMP  test800
+
+loop799:
+	MOVLQSX (BX)(R10*4), R12
+	IMULQ   DI, R12
+	VADDSD  (CX)(R12*8), X0, X0
+	ADDQ    $0x01, R10
+
+test800:
+	LEAQ 1(R10), R12
+	CMPQ R12, R11
+	JLE  loop799
+
+none796:
+	VMOVSD  X0, (SI)(AX*8)
+	MOVQ    perColumn_base+24(FP), R10
+	ADDQ    $0x08, CX
+	LEAQ    (R10)(DI*8), R11
+	CMPQ    CX, R11
+	CMOVQEQ R10, CX
+	ADDQ    $0x00000001, AX
+
+test794:
+	CMPQ AX, R9
+	JLE  loop793
+
+end784:
+end764:
 	VZEROUPPER
 
-other754:
+other762:
 	CMPB ·active+0(SB), $0x01
-	JNE  other793
+	JNE  other801
 	MOVQ perColumn_base+24(FP), CX
 	MOVQ rows_base+48(FP), DX
 	MOVQ column_base+96(FP), BX
@@ -20025,93 +20133,10 @@ other754:
 	DECQ R8
 	MOVQ entries_len+128(FP), R9
 	CMPQ R9, $0x00
-	JEQ  ones794
+	JEQ  ones802
 	MOVQ perRow_base+0(FP), R9
 	CMPQ DI, $0x08
-	JNE  narrow796
-	MOVQ rows_len+56(FP), R10
-	LEAQ -1(R10), R10
-	JMP  test799
-
-loop798:
-	LEAQ       8(AX), R11
-	MOVQ       rows_len+56(FP), R12
-	CMPQ       R11, R12
-	JGE        none800
-	MOVLQSX    (DX)(R11*4), R11
-	CMPQ       R11, R8
-	JCC        none800
-	MOVQ       start_base+72(FP), R12
-	MOVQ       (R12)(R11*8), R11
-	PREFETCHT0 (BX)(R11*4)
-	PREFETCHT0 64(BX)(R11*4)
-	PREFETCHT0 (SI)(R11*8)
-	PREFETCHT0 64(SI)(R11*8)
-	PREFETCHT0 128(SI)(R11*8)
-	PREFETCHT0 192(SI)(R11*8)
-
-none800:
-	VXORPD  X0, X0, X0
-	MOVLQSX (DX)(AX*4), R12
-	CMPQ    R12, R8
-	JCC     none801
-	MOVQ    start_base+72(FP), R13
-	MOVQ    (R13)(R12*8), R11
-	MOVQ    8(R13)(R12*8), R12
-	JMP     test803
-
-loop802:
-	IMUL3L $0x08, (BX)(R11*4), R13
-	IMUL3L $0x08, 4(BX)(R11*4), R14
-	IMUL3L $0x08, 8(BX)(R11*4), R15
-	IMUL3L $0x08, 12(BX)(R11*4), BP
-	VMOVSD (CX)(R13*8), X1
-	VMULSD (SI)(R11*8), X1, X1
-	VADDSD X1, X0, X0
-	VMOVSD (CX)(R14*8), X1
-	VMULSD 8(SI)(R11*8), X1, X1
-	VADDSD X1, X0, X0
-	VMOVSD (CX)(R15*8), X1
-	VMULSD 16(SI)(R11*8), X1, X1
-	VADDSD X1, X0, X0
-	VMOVSD (CX)(BP*8), X1
-	VMULSD 24(SI)(R11*8), X1, X1
-	VADDSD X1, X0, X0
-	ADDQ   $0x04, R11
-
-test803:
-	LEAQ 4(R11), R13
-	CMPQ R13, R12
-	JLE  loop802
-	JMP  test805
-
-loop804:
-	IMUL3L $0x08, (BX)(R11*4), R13
-	VMOVSD (CX)(R13*8), X1
-	VMULSD (SI)(R11*8), X1, X1
-	VADDSD X1, X0, X0
-	ADDQ   $0x01, R11
-
-test805:
-	LEAQ 1(R11), R13
-	CMPQ R13, R12
-	JLE  loop804
-
-none801:
-	VMOVSD  X0, (R9)(AX*8)
-	MOVQ    perColumn_base+24(FP), R11
-	ADDQ    $0x08, CX
-	LEAQ    (R11)(DI*8), R12
-	CMPQ    CX, R12
-	CMOVQEQ R11, CX
-	ADDQ    $0x00000001, AX
-
-test799:
-	CMPQ AX, R10
-	JLE  loop798
-	JMP  end797
-
-narrow796:
+	JNE  narrow804
 	MOVQ rows_len+56(FP), R10
 	LEAQ -1(R10), R10
 	JMP  test807
@@ -20144,6 +20169,89 @@ none808:
 	JMP     test811
 
 loop810:
+	IMUL3L $0x08, (BX)(R11*4), R13
+	IMUL3L $0x08, 4(BX)(R11*4), R14
+	IMUL3L $0x08, 8(BX)(R11*4), R15
+	IMUL3L $0x08, 12(BX)(R11*4), BP
+	VMOVSD (CX)(R13*8), X1
+	VMULSD (SI)(R11*8), X1, X1
+	VADDSD X1, X0, X0
+	VMOVSD (CX)(R14*8), X1
+	VMULSD 8(SI)(R11*8), X1, X1
+	VADDSD X1, X0, X0
+	VMOVSD (CX)(R15*8), X1
+	VMULSD 16(SI)(R11*8), X1, X1
+	VADDSD X1, X0, X0
+	VMOVSD (CX)(BP*8), X1
+	VMULSD 24(SI)(R11*8), X1, X1
+	VADDSD X1, X0, X0
+	ADDQ   $0x04, R11
+
+test811:
+	LEAQ 4(R11), R13
+	CMPQ R13, R12
+	JLE  loop810
+	JMP  test813
+
+loop812:
+	IMUL3L $0x08, (BX)(R11*4), R13
+	VMOVSD (CX)(R13*8), X1
+	VMULSD (SI)(R11*8), X1, X1
+	VADDSD X1, X0, X0
+	ADDQ   $0x01, R11
+
+test813:
+	LEAQ 1(R11), R13
+	CMPQ R13, R12
+	JLE  loop812
+
+none809:
+	VMOVSD  X0, (R9)(AX*8)
+	MOVQ    perColumn_base+24(FP), R11
+	ADDQ    $0x08, CX
+	LEAQ    (R11)(DI*8), R12
+	CMPQ    CX, R12
+	CMOVQEQ R11, CX
+	ADDQ    $0x00000001, AX
+
+test807:
+	CMPQ AX, R10
+	JLE  loop806
+	JMP  end805
+
+narrow804:
+	MOVQ rows_len+56(FP), R10
+	LEAQ -1(R10), R10
+	JMP  test815
+
+loop814:
+	LEAQ       8(AX), R11
+	MOVQ       rows_len+56(FP), R12
+	CMPQ       R11, R12
+	JGE        none816
+	MOVLQSX    (DX)(R11*4), R11
+	CMPQ       R11, R8
+	JCC        none816
+	MOVQ       start_base+72(FP), R12
+	MOVQ       (R12)(R11*8), R11
+	PREFETCHT0 (BX)(R11*4)
+	PREFETCHT0 64(BX)(R11*4)
+	PREFETCHT0 (SI)(R11*8)
+	PREFETCHT0 64(SI)(R11*8)
+	PREFETCHT0 128(SI)(R11*8)
+	PREFETCHT0 192(SI)(R11*8)
+
+none816:
+	VXORPD  X0, X0, X0
+	MOVLQSX (DX)(AX*4), R12
+	CMPQ    R12, R8
+	JCC     none817
+	MOVQ    start_base+72(FP), R13
+	MOVQ    (R13)(R12*8), R11
+	MOVQ    8(R13)(R12*8), R12
+	JMP     test819
+
+loop818:
 	MOVLQSX (BX)(R11*4), R13
 	IMULQ   DI, R13
 	MOVLQSX 4(BX)(R11*4), R14
@@ -20166,13 +20274,13 @@ loop810:
 	VADDSD  X1, X0, X0
 	ADDQ    $0x04, R11
 
-test811:
+test819:
 	LEAQ 4(R11), R13
 	CMPQ R13, R12
-	JLE  loop810
-	JMP  test813
+	JLE  loop818
+	JMP  test821
 
-loop812:
+loop820:
 	MOVLQSX (BX)(R11*4), R13
 	IMULQ   DI, R13
 	VMOVSD  (CX)(R13*8), X1
@@ -20180,12 +20288,12 @@ loop812:
 	VADDSD  X1, X0, X0
 	ADDQ    $0x01, R11
 
-test813:
+test821:
 	LEAQ 1(R11), R13
 	CMPQ R13, R12
-	JLE  loop812
+	JLE  loop820
 
-none809:
+none817:
 	VMOVSD  X0, (R9)(AX*8)
 	MOVQ    perColumn_base+24(FP), R11
 	ADDQ    $0x08, CX
@@ -20194,86 +20302,17 @@ none809:
 	CMOVQEQ R11, CX
 	ADDQ    $0x00000001, AX
 
-test807:
+test815:
 	CMPQ AX, R10
-	JLE  loop806
+	JLE  loop814
 
-end797:
-	JMP end795
+end805:
+	JMP end803
 
-ones794:
+ones802:
 	MOVQ perRow_base+0(FP), SI
 	CMPQ DI, $0x08
-	JNE  narrow814
-	MOVQ rows_len+56(FP), R9
-	LEAQ -1(R9), R9
-	JMP  test817
-
-loop816:
-	LEAQ       8(AX), R10
-	MOVQ       rows_len+56(FP), R11
-	CMPQ       R10, R11
-	JGE        none818
-	MOVLQSX    (DX)(R10*4), R10
-	CMPQ       R10, R8
-	JCC        none818
-	MOVQ       start_base+72(FP), R11
-	MOVQ       (R11)(R10*8), R10
-	PREFETCHT0 (BX)(R10*4)
-	PREFETCHT0 64(BX)(R10*4)
-
-none818:
-	VXORPD  X0, X0, X0
-	MOVLQSX (DX)(AX*4), R11
-	CMPQ    R11, R8
-	JCC     none819
-	MOVQ    start_base+72(FP), R12
-	MOVQ    (R12)(R11*8), R10
-	MOVQ    8(R12)(R11*8), R11
-	JMP     test821
-
-loop820:
-	IMUL3L $0x08, (BX)(R10*4), R12
-	IMUL3L $0x08, 4(BX)(R10*4), R13
-	IMUL3L $0x08, 8(BX)(R10*4), R14
-	IMUL3L $0x08, 12(BX)(R10*4), R15
-	VADDSD (CX)(R12*8), X0, X0
-	VADDSD (CX)(R13*8), X0, X0
-	VADDSD (CX)(R14*8), X0, X0
-	VADDSD (CX)(R15*8), X0, X0
-	ADDQ   $0x04, R10
-
-test821:
-	LEAQ 4(R10), R12
-	CMPQ R12, R11
-	JLE  loop820
-	JMP  test823
-
-loop822:
-	IMUL3L $0x08, (BX)(R10*4), R12
-	VADDSD (CX)(R12*8), X0, X0
-	ADDQ   $0x01, R10
-
-test823:
-	LEAQ 1(R10), R12
-	CMPQ R12, R11
-	JLE  loop822
-
-none819:
-	VMOVSD  X0, (SI)(AX*8)
-	MOVQ    perColumn_base+24(FP), R10
-	ADDQ    $0x08, CX
-	LEAQ    (R10)(DI*8), R11
-	CMPQ    CX, R11
-	CMOVQEQ R10, CX
-	ADDQ    $0x00000001, AX
-
-test817:
-	CMPQ AX, R9
-	JLE  loop816
-	JMP  end815
-
-narrow814:
+	JNE  narrow822
 	MOVQ rows_len+56(FP), R9
 	LEAQ -1(R9), R9
 	JMP  test825
@@ -20302,19 +20341,15 @@ none826:
 	JMP     test829
 
 loop828:
-	MOVLQSX (BX)(R10*4), R12
-	IMULQ   DI, R12
-	MOVLQSX 4(BX)(R10*4), R13
-	IMULQ   DI, R13
-	MOVLQSX 8(BX)(R10*4), R14
-	IMULQ   DI, R14
-	MOVLQSX 12(BX)(R10*4), R15
-	IMULQ   DI, R15
-	VADDSD  (CX)(R12*8), X0, X0
-	VADDSD  (CX)(R13*8), X0, X0
-	VADDSD  (CX)(R14*8), X0, X0
-	VADDSD  (CX)(R15*8), X0, X0
-	ADDQ    $0x04, R10
+	IMUL3L $0x08, (BX)(R10*4), R12
+	IMUL3L $0x08, 4(BX)(R10*4), R13
+	IMUL3L $0x08, 8(BX)(R10*4), R14
+	IMUL3L $0x08, 12(BX)(R10*4), R15
+	VADDSD (CX)(R12*8), X0, X0
+	VADDSD (CX)(R13*8), X0, X0
+	VADDSD (CX)(R14*8), X0, X0
+	VADDSD (CX)(R15*8), X0, X0
+	ADDQ   $0x04, R10
 
 test829:
 	LEAQ 4(R10), R12
@@ -20323,10 +20358,9 @@ test829:
 	JMP  test831
 
 loop830:
-	MOVLQSX (BX)(R10*4), R12
-	IMULQ   DI, R12
-	VADDSD  (CX)(R12*8), X0, X0
-	ADDQ    $0x01, R10
+	IMUL3L $0x08, (BX)(R10*4), R12
+	VADDSD (CX)(R12*8), X0, X0
+	ADDQ   $0x01, R10
 
 test831:
 	LEAQ 1(R10), R12
@@ -20345,12 +20379,86 @@ none827:
 test825:
 	CMPQ AX, R9
 	JLE  loop824
+	JMP  end823
 
-end815:
-end795:
+narrow822:
+	MOVQ rows_len+56(FP), R9
+	LEAQ -1(R9), R9
+	JMP  test833
+
+loop832:
+	LEAQ       8(AX), R10
+	MOVQ       rows_len+56(FP), R11
+	CMPQ       R10, R11
+	JGE        none834
+	MOVLQSX    (DX)(R10*4), R10
+	CMPQ       R10, R8
+	JCC        none834
+	MOVQ       start_base+72(FP), R11
+	MOVQ       (R11)(R10*8), R10
+	PREFETCHT0 (BX)(R10*4)
+	PREFETCHT0 64(BX)(R10*4)
+
+none834:
+	VXORPD  X0, X0, X0
+	MOVLQSX (DX)(AX*4), R11
+	CMPQ    R11, R8
+	JCC     none835
+	MOVQ    start_base+72(FP), R12
+	MOVQ    (R12)(R11*8), R10
+	MOVQ    8(R12)(R11*8), R11
+	JMP     test837
+
+loop836:
+	MOVLQSX (BX)(R10*4), R12
+	IMULQ   DI, R12
+	MOVLQSX 4(BX)(R10*4), R13
+	IMULQ   DI, R13
+	MOVLQSX 8(BX)(R10*4), R14
+	IMULQ   DI, R14
+	MOVLQSX 12(BX)(R10*4), R15
+	IMULQ   DI, R15
+	VADDSD  (CX)(R12*8), X0, X0
+	VADDSD  (CX)(R13*8), X0, X0
+	VADDSD  (CX)(R14*8), X0, X0
+	VADDSD  (CX)(R15*8), X0, X0
+	ADDQ    $0x04, R10
+
+test837:
+	LEAQ 4(R10), R12
+	CMPQ R12, R11
+	JLE  loop836
+	JMP  test839
+
+loop838:
+	MOVLQSX (BX)(R10*4), R12
+	IMULQ   DI, R12
+	VADDSD  (CX)(R12*8), X0, X0
+	ADDQ    $0x01, R10
+
+test839:
+	LEAQ 1(R10), R12
+	CMPQ R12, R11
+	JLE  loop838
+
+none835:
+	VMOVSD  X0, (SI)(AX*8)
+	MOVQ    perColumn_base+24(FP), R10
+	ADDQ    $0x08, CX
+	LEAQ    (R10)(DI*8), R11
+	CMPQ    CX, R11
+	CMOVQEQ R10, CX
+	ADDQ    $0x00000001, AX
+
+test833:
+	CMPQ AX, R9
+	JLE  loop832
+
+end823:
+end803:
 	VZEROUPPER
 
-other793:
+other801:
 	RET
 
 // func sparseAdds(perRow []float64, perColumn []float64, rows []int32, start []int, column []int32, entries []float64, width int)
@@ -20358,7 +20466,7 @@ other793:
 TEXT ·sparseAdds(SB), NOSPLIT, $8-152
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other832
+	JNE  other840
 	MOVQ perColumn_base+24(FP), CX
 	MOVQ rows_base+48(FP), DX
 	MOVQ column_base+96(FP), BX
@@ -20368,92 +20476,10 @@ TEXT ·sparseAdds(SB), NOSPLIT, $8-152
 	DECQ R8
 	MOVQ entries_len+128(FP), R9
 	CMPQ R9, $0x00
-	JEQ  ones833
+	JEQ  ones841
 	MOVQ perRow_base+0(FP), R9
 	CMPQ DI, $0x08
-	JNE  narrow835
-	MOVQ rows_len+56(FP), R10
-	LEAQ -1(R10), R10
-	JMP  test838
-
-loop837:
-	LEAQ       8(AX), R11
-	MOVQ       rows_len+56(FP), R12
-	CMPQ       R11, R12
-	JGE        none839
-	MOVLQSX    (DX)(R11*4), R11
-	CMPQ       R11, R8
-	JCC        none839
-	MOVQ       start_base+72(FP), R12
-	MOVQ       (R12)(R11*8), R11
-	PREFETCHT0 (BX)(R11*4)
-	PREFETCHT0 64(BX)(R11*4)
-	PREFETCHT0 (SI)(R11*8)
-	PREFETCHT0 64(SI)(R11*8)
-	PREFETCHT0 128(SI)(R11*8)
-	PREFETCHT0 192(SI)(R11*8)
-
-none839:
-	VMOVSD  (R9)(AX*8), X0
-	MOVLQSX (DX)(AX*4), R12
-	CMPQ    R12, R8
-	JCC     none840
-	MOVQ    start_base+72(FP), R13
-	MOVQ    (R13)(R12*8), R11
-	MOVQ    8(R13)(R12*8), R12
-	JMP     test842
-
-loop841:
-	IMUL3L $0x08, (BX)(R11*4), R13
-	IMUL3L $0x08, 4(BX)(R11*4), R14
-	IMUL3L $0x08, 8(BX)(R11*4), R15
-	IMUL3L $0x08, 12(BX)(R11*4), BP
-	VMULSD (SI)(R11*8), X0, X1
-	VADDSD (CX)(R13*8), X1, X1
-	VMULSD 8(SI)(R11*8), X0, X2
-	VADDSD (CX)(R14*8), X2, X2
-	VMULSD 16(SI)(R11*8), X0, X3
-	VADDSD (CX)(R15*8), X3, X3
-	VMULSD 24(SI)(R11*8), X0, X4
-	VADDSD (CX)(BP*8), X4, X4
-	VMOVSD X1, (CX)(R13*8)
-	VMOVSD X2, (CX)(R14*8)
-	VMOVSD X3, (CX)(R15*8)
-	VMOVSD X4, (CX)(BP*8)
-	ADDQ   $0x04, R11
-
-test842:
-	LEAQ 4(R11), R13
-	CMPQ R13, R12
-	JLE  loop841
-	JMP  test844
-
-loop843:
-	IMUL3L $0x08, (BX)(R11*4), R13
-	VMULSD (SI)(R11*8), X0, X1
-	VADDSD (CX)(R13*8), X1, X1
-	VMOVSD X1, (CX)(R13*8)
-	ADDQ   $0x01, R11
-
-test844:
-	LEAQ 1(R11), R13
-	CMPQ R13, R12
-	JLE  loop843
-
-none840:
-	MOVQ    perColumn_base+24(FP), R11
-	ADDQ    $0x08, CX
-	LEAQ    (R11)(DI*8), R12
-	CMPQ    CX, R12
-	CMOVQEQ R11, CX
-	ADDQ    $0x00000001, AX
-
-test838:
-	CMPQ AX, R10
-	JLE  loop837
-	JMP  end836
-
-narrow835:
+	JNE  narrow843
 	MOVQ rows_len+56(FP), R10
 	LEAQ -1(R10), R10
 	JMP  test846
@@ -20486,6 +20512,88 @@ none847:
 	JMP     test850
 
 loop849:
+	IMUL3L $0x08, (BX)(R11*4), R13
+	IMUL3L $0x08, 4(BX)(R11*4), R14
+	IMUL3L $0x08, 8(BX)(R11*4), R15
+	IMUL3L $0x08, 12(BX)(R11*4), BP
+	VMULSD (SI)(R11*8), X0, X1
+	VADDSD (CX)(R13*8), X1, X1
+	VMULSD 8(SI)(R11*8), X0, X2
+	VADDSD (CX)(R14*8), X2, X2
+	VMULSD 16(SI)(R11*8), X0, X3
+	VADDSD (CX)(R15*8), X3, X3
+	VMULSD 24(SI)(R11*8), X0, X4
+	VADDSD (CX)(BP*8), X4, X4
+	VMOVSD X1, (CX)(R13*8)
+	VMOVSD X2, (CX)(R14*8)
+	VMOVSD X3, (CX)(R15*8)
+	VMOVSD X4, (CX)(BP*8)
+	ADDQ   $0x04, R11
+
+test850:
+	LEAQ 4(R11), R13
+	CMPQ R13, R12
+	JLE  loop849
+	JMP  test852
+
+loop851:
+	IMUL3L $0x08, (BX)(R11*4), R13
+	VMULSD (SI)(R11*8), X0, X1
+	VADDSD (CX)(R13*8), X1, X1
+	VMOVSD X1, (CX)(R13*8)
+	ADDQ   $0x01, R11
+
+test852:
+	LEAQ 1(R11), R13
+	CMPQ R13, R12
+	JLE  loop851
+
+none848:
+	MOVQ    perColumn_base+24(FP), R11
+	ADDQ    $0x08, CX
+	LEAQ    (R11)(DI*8), R12
+	CMPQ    CX, R12
+	CMOVQEQ R11, CX
+	ADDQ    $0x00000001, AX
+
+test846:
+	CMPQ AX, R10
+	JLE  loop845
+	JMP  end844
+
+narrow843:
+	MOVQ rows_len+56(FP), R10
+	LEAQ -1(R10), R10
+	JMP  test854
+
+loop853:
+	LEAQ       8(AX), R11
+	MOVQ       rows_len+56(FP), R12
+	CMPQ       R11, R12
+	JGE        none855
+	MOVLQSX    (DX)(R11*4), R11
+	CMPQ       R11, R8
+	JCC        none855
+	MOVQ       start_base+72(FP), R12
+	MOVQ       (R12)(R11*8), R11
+	PREFETCHT0 (BX)(R11*4)
+	PREFETCHT0 64(BX)(R11*4)
+	PREFETCHT0 (SI)(R11*8)
+	PREFETCHT0 64(SI)(R11*8)
+	PREFETCHT0 128(SI)(R11*8)
+	PREFETCHT0 192(SI)(R11*8)
+
+none855:
+	VMOVSD  (R9)(AX*8), X0
+	MOVLQSX (DX)(AX*4), R12
+	CMPQ    R12, R8
+	JCC     none856
+	MOVQ    start_base+72(FP), R13
+	MOVQ    (R13)(R12*8), R11
+	MOVQ    8(R13)(R12*8), R12
+	JMP     test858
+
+loop857:
 	MOVLQSX (BX)(R11*4), R13
 	IMULQ   DI, R13
 	MOVLQSX 4(BX)(R11*4), R14
@@ -20508,13 +20616,13 @@ loop849:
 	VMOVSD  X4, (CX)(BP*8)
 	ADDQ    $0x04, R11
 
-test850:
+test858:
 	LEAQ 4(R11), R13
 	CMPQ R13, R12
-	JLE  loop849
-	JMP  test852
+	JLE  loop857
+	JMP  test860
 
-loop851:
+loop859:
 	MOVLQSX (BX)(R11*4), R13
 	IMULQ   DI, R13
 	VMULSD  (SI)(R11*8), X0, X1
@@ -20522,12 +20630,12 @@ loop851:
 	VMOVSD  X1, (CX)(R13*8)
 	ADDQ    $0x01, R11
 
-test852:
+test860:
 	LEAQ 1(R11), R13
 	CMPQ R13, R12
-	JLE  loop851
+	JLE  loop859
 
-none848:
+none856:
 	MOVQ    perColumn_base+24(FP), R11
 	ADDQ    $0x08, CX
 	LEAQ    (R11)(DI*8), R12
@@ -20535,90 +20643,17 @@ none848:
 	CMOVQEQ R11, CX
 	ADDQ    $0x00000001, AX
 
-test846:
+test854:
 	CMPQ AX, R10
-	JLE  loop845
+	JLE  loop853
 
-end836:
-	JMP end834
+end844:
+	JMP end842
 
-ones833:
+ones841:
 	MOVQ perRow_base+0(FP), SI
 	CMPQ DI, $0x08
-	JNE  narrow853
-	MOVQ rows_len+56(FP), R9
-	LEAQ -1(R9), R9
-	JMP  test856
-
-loop855:
-	LEAQ       8(AX), R10
-	MOVQ       rows_len+56(FP), R11
-	CMPQ       R10, R11
-	JGE        none857
-	MOVLQSX    (DX)(R10*4), R10
-	CMPQ       R10, R8
-	JCC        none857
-	MOVQ       start_base+72(FP), R11
-	MOVQ       (R11)(R10*8), R10
-	PREFETCHT0 (BX)(R10*4)
-	PREFETCHT0 64(BX)(R10*4)
-
-none857:
-	VMOVSD  (SI)(AX*8), X0
-	MOVLQSX (DX)(AX*4), R11
-	CMPQ    R11, R8
-	JCC     none858
-	MOVQ    start_base+72(FP), R12
-	MOVQ    (R12)(R11*8), R10
-	MOVQ    8(R12)(R11*8), R11
-	JMP     test860
-
-loop859:
-	IMUL3L $0x08, (BX)(R10*4), R12
-	IMUL3L $0x08, 4(BX)(R10*4), R13
-	IMUL3L $0x08, 8(BX)(R10*4), R14
-	IMUL3L $0x08, 12(BX)(R10*4), R15
-	VADDSD (CX)(R12*8), X0, X1
-	VADDSD (CX)(R13*8), X0, X2
-	VADDSD (CX)(R14*8), X0, X3
-	VADDSD (CX)(R15*8), X0, X4
-	VMOVSD X1, (CX)(R12*8)
-	VMOVSD X2, (CX)(R13*8)
-	VMOVSD X3, (CX)(R14*8)
-	VMOVSD X4, (CX)(R15*8)
-	ADDQ   $0x04, R10
-
-test860:
-	LEAQ 4(R10), R12
-	CMPQ R12, R11
-	JLE  loop859
-	JMP  test862
-
-loop861:
-	IMUL3L $0x08, (BX)(R10*4), R12
-	VADDSD (CX)(R12*8), X0, X1
-	VMOVSD X1, (CX)(R12*8)
-	ADDQ   $0x01, R10
-
-test862:
-	LEAQ 1(R10), R12
-	CMPQ R12, R11
-	JLE  loop861
-
-none858:
-	MOVQ    perColumn_base+24(FP), R10
-	ADDQ    $0x08, CX
-	LEAQ    (R10)(DI*8), R11
-	CMPQ    CX, R11
-	CMOVQEQ R10, CX
-	ADDQ    $0x00000001, AX
-
-test856:
-	CMPQ AX, R9
-	JLE  loop855
-	JMP  end854
-
-narrow853:
+	JNE  narrow861
 	MOVQ rows_len+56(FP), R9
 	LEAQ -1(R9), R9
 	JMP  test864
@@ -20647,6 +20682,79 @@ none865:
 	JMP     test868
 
 loop867:
+	IMUL3L $0x08, (BX)(R10*4), R12
+	IMUL3L $0x08, 4(BX)(R10*4), R13
+	IMUL3L $0x08, 8(BX)(R10*4), R14
+	IMUL3L $0x08, 12(BX)(R10*4), R15
+	VADDSD (CX)(R12*8), X0, X1
+	VADDSD (CX)(R13*8), X0, X2
+	VADDSD (CX)(R14*8), X0, X3
+	VADDSD (CX)(R15*8), X0, X4
+	VMOVSD X1, (CX)(R12*8)
+	VMOVSD X2, (CX)(R13*8)
+	VMOVSD X3, (CX)(R14*8)
+	VMOVSD X4, (CX)(R15*8)
+	ADDQ   $0x04, R10
+
+test868:
+	LEAQ 4(R10), R12
+	CMPQ R12, R11
+	JLE  loop867
+	JMP  test870
+
+loop869:
+	IMUL3L $0x08, (BX)(R10*4), R12
+	VADDSD (CX)(R12*8), X0, X1
+	VMOVSD X1, (CX)(R12*8)
+	ADDQ   $0x01, R10
+
+test870:
+	LEAQ 1(R10), R12
+	CMPQ R12, R11
+	JLE  loop869
+
+none866:
+	MOVQ    perColumn_base+24(FP), R10
+	ADDQ    $0x08, CX
+	LEAQ    (R10)(DI*8), R11
+	CMPQ    CX, R11
+	CMOVQEQ R10, CX
+	ADDQ    $0x00000001, AX
+
+test864:
+	CMPQ AX, R9
+	JLE  loop863
+	JMP  end862
+
+narrow861:
+	MOVQ rows_len+56(FP), R9
+	LEAQ -1(R9), R9
+	JMP  test872
+
+loop871:
+	LEAQ       8(AX), R10
+	MOVQ       rows_len+56(FP), R11
+	CMPQ       R10, R11
+	JGE        none873
+	MOVLQSX    (DX)(R10*4), R10
+	CMPQ       R10, R8
+	JCC        none873
+	MOVQ       start_base+72(FP), R11
+	MOVQ       (R11)(R10*8), R10
+	PREFETCHT0 (BX)(R10*4)
+	PREFETCHT0 64(BX)(R10*4)
+
+none873:
+	VMOVSD  (SI)(AX*8), X0
+	MOVLQSX (DX)(AX*4), R11
+	CMPQ    R11, R8
+	JCC     none874
+	MOVQ    start_base+72(FP), R12
+	MOVQ    (R12)(R11*8), R10
+	MOVQ    8(R12)(R11*8), R11
+	JMP     test876
+
+loop875:
 	MOVLQSX (BX)(R10*4), R12
 	IMULQ   DI, R12
 	MOVLQSX 4(BX)(R10*4), R13
@@ -20665,25 +20773,25 @@ loop867:
 	VMOVSD  X4, (CX)(R15*8)
 	ADDQ    $0x04, R10
 
-test868:
+test876:
 	LEAQ 4(R10), R12
 	CMPQ R12, R11
-	JLE  loop867
-	JMP  test870
+	JLE  loop875
+	JMP  test878
 
-loop869:
+loop877:
 	MOVLQSX (BX)(R10*4), R12
 	IMULQ   DI, R12
 	VADDSD  (CX)(R12*8), X0, X1
 	VMOVSD  X1, (CX)(R12*8)
 	ADDQ    $0x01, R10
 
-test870:
+test878:
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JLE  loop869
+	JLE  loop877
 
-none866:
+none874:
 	MOVQ    perColumn_base+24(FP), R10
 	ADDQ    $0x08, CX
 	LEAQ    (R10)(DI*8), R11
@@ -20691,17 +20799,17 @@ none866:
 	CMOVQEQ R10, CX
 	ADDQ    $0x00000001, AX
 
-test864:
+test872:
 	CMPQ AX, R9
-	JLE  loop863
+	JLE  loop871
 
-end854:
-end834:
+end862:
+end842:
 	VZEROUPPER
 
-other832:
+other840:
 	CMPB ·active+0(SB), $0x01
-	JNE  other871
+	JNE  other879
 	MOVQ perColumn_base+24(FP), CX
 	MOVQ rows_base+48(FP), DX
 	MOVQ column_base+96(FP), BX
@@ -20711,92 +20819,10 @@ other832:
 	DECQ R8
 	MOVQ entries_len+128(FP), R9
 	CMPQ R9, $0x00
-	JEQ  ones872
+	JEQ  ones880
 	MOVQ perRow_base+0(FP), R9
 	CMPQ DI, $0x08
-	JNE  narrow874
-	MOVQ rows_len+56(FP), R10
-	LEAQ -1(R10), R10
-	JMP  test877
-
-loop876:
-	LEAQ       8(AX), R11
-	MOVQ       rows_len+56(FP), R12
-	CMPQ       R11, R12
-	JGE        none878
-	MOVLQSX    (DX)(R11*4), R11
-	CMPQ       R11, R8
-	JCC        none878
-	MOVQ       start_base+72(FP), R12
-	MOVQ       (R12)(R11*8), R11
-	PREFETCHT0 (BX)(R11*4)
-	PREFETCHT0 64(BX)(R11*4)
-	PREFETCHT0 (SI)(R11*8)
-	PREFETCHT0 64(SI)(R11*8)
-	PREFETCHT0 128(SI)(R11*8)
-	PREFETCHT0 192(SI)(R11*8)
-
-none878:
-	VMOVSD  (R9)(AX*8), X0
-	MOVLQSX (DX)(AX*4), R12
-	CMPQ    R12, R8
-	JCC     none879
-	MOVQ    start_base+72(FP), R13
-	MOVQ    (R13)(R12*8), R11
-	MOVQ    8(R13)(R12*8), R12
-	JMP     test881
-
-loop880:
-	IMUL3L $0x08, (BX)(R11*4), R13
-	IMUL3L $0x08, 4(BX)(R11*4), R14
-	IMUL3L $0x08, 8(BX)(R11*4), R15
-	IMUL3L $0x08, 12(BX)(R11*4), BP
-	VMULSD (SI)(R11*8), X0, X1
-	VADDSD (CX)(R13*8), X1, X1
-	VMULSD 8(SI)(R11*8), X0, X2
-	VADDSD (CX)(R14*8), X2, X2
-	VMULSD 16(SI)(R11*8), X0, X3
-	VADDSD (CX)(R15*8), X3, X3
-	VMULSD 24(SI)(R11*8), X0, X4
-	VADDSD (CX)(BP*8), X4, X4
-	VMOVSD X1, (CX)(R13*8)
-	VMOVSD X2, (CX)(R14*8)
-	VMOVSD X3, (CX)(R15*8)
-	VMOVSD X4, (CX)(BP*8)
-	ADDQ   $0x04, R11
-
-test881:
-	LEAQ 4(R11), R13
-	CMPQ R13, R12
-	JLE  loop880
-	JMP  test883
-
-loop882:
-	IMUL3L $0x08, (BX)(R11*4), R13
-	VMULSD (SI)(R11*8), X0, X1
-	VADDSD (CX)(R13*8), X1, X1
-	VMOVSD X1, (CX)(R13*8)
-	ADDQ   $0x01, R11
-
-test883:
-	LEAQ 1(R11), R13
-	CMPQ R13, R12
-	JLE  loop882
-
-none879:
-	MOVQ    perColumn_base+24(FP), R11
-	ADDQ    $0x08, CX
-	LEAQ    (R11)(DI*8), R12
-	CMPQ    CX, R12
-	CMOVQEQ R11, CX
-	ADDQ    $0x00000001, AX
-
-test877:
-	CMPQ AX, R10
-	JLE  loop876
-	JMP  end875
-
-narrow874:
+	JNE  narrow882
 	MOVQ rows_len+56(FP), R10
 	LEAQ -1(R10), R10
 	JMP  test885
@@ -20829,6 +20855,88 @@ none886:
 	JMP     test889
 
 loop888:
+	IMUL3L $0x08, (BX)(R11*4), R13
+	IMUL3L $0x08, 4(BX)(R11*4), R14
+	IMUL3L $0x08, 8(BX)(R11*4), R15
+	IMUL3L $0x08, 12(BX)(R11*4), BP
+	VMULSD (SI)(R11*8), X0, X1
+	VADDSD (CX)(R13*8), X1, X1
+	VMULSD 8(SI)(R11*8), X0, X2
+	VADDSD (CX)(R14*8), X2, X2
+	VMULSD 16(SI)(R11*8), X0, X3
+	VADDSD (CX)(R15*8), X3, X3
+	VMULSD 24(SI)(R11*8), X0, X4
+	VADDSD (CX)(BP*8), X4, X4
+	VMOVSD X1, (CX)(R13*8)
+	VMOVSD X2, (CX)(R14*8)
+	VMOVSD X3, (CX)(R15*8)
+	VMOVSD X4, (CX)(BP*8)
+	ADDQ   $0x04, R11
+
+test889:
+	LEAQ 4(R11), R13
+	CMPQ R13, R12
+	JLE  loop888
+	JMP  test891
+
+loop890:
+	IMUL3L $0x08, (BX)(R11*4), R13
+	VMULSD (SI)(R11*8), X0, X1
+	VADDSD (CX)(R13*8), X1, X1
+	VMOVSD X1, (CX)(R13*8)
+	ADDQ   $0x01, R11
+
+test891:
+	LEAQ 1(R11), R13
+	CMPQ R13, R12
+	JLE  loop890
+
+none887:
+	MOVQ    perColumn_base+24(FP), R11
+	ADDQ    $0x08, CX
+	LEAQ    (R11)(DI*8), R12
+	CMPQ    CX, R12
+	CMOVQEQ R11, CX
+	ADDQ    $0x00000001, AX
+
+test885:
+	CMPQ AX, R10
+	JLE  loop884
+	JMP  end883
+
+narrow882:
+	MOVQ rows_len+56(FP), R10
+	LEAQ -1(R10), R10
+	JMP  test893
+
+loop892:
+	LEAQ       8(AX), R11
+	MOVQ       rows_len+56(FP), R12
+	CMPQ       R11, R12
+	JGE        none894
+	MOVLQSX    (DX)(R11*4), R11
+	CMPQ       R11, R8
+	JCC        none894
+	MOVQ       start_base+72(FP), R12
+	MOVQ       (R12)(R11*8), R11
+	PREFETCHT0 (BX)(R11*4)
+	PREFETCHT0 64(BX)(R11*4)
+	PREFETCHT0 (SI)(R11*8)
+	PREFETCHT0 64(SI)(R11*8)
+	PREFETCHT0 128(SI)(R11*8)
+	PREFETCHT0 192(SI)(R11*8)
+
+none894:
+	VMOVSD  (R9)(AX*8), X0
+	MOVLQSX (DX)(AX*4), R12
+	CMPQ    R12, R8
+	JCC     none895
+	MOVQ    start_base+72(FP), R13
+	MOVQ    (R13)(R12*8), R11
+	MOVQ    8(R13)(R12*8), R12
+	JMP     test897
+
+loop896:
 	MOVLQSX (BX)(R11*4), R13
 	IMULQ   DI, R13
 	MOVLQSX 4(BX)(R11*4), R14
@@ -20851,13 +20959,13 @@ loop888:
 	VMOVSD  X4, (CX)(BP*8)
 	ADDQ    $0x04, R11
 
-test889:
+test897:
 	LEAQ 4(R11), R13
 	CMPQ R13, R12
-	JLE  loop888
-	JMP  test891
+	JLE  loop896
+	JMP  test899
 
-loop890:
+loop898:
 	MOVLQSX (BX)(R11*4), R13
 	IMULQ   DI, R13
 	VMULSD  (SI)(R11*8), X0, X1
@@ -20865,12 +20973,12 @@ loop890:
 	VMOVSD  X1, (CX)(R13*8)
 	ADDQ    $0x01, R11
 
-test891:
+test899:
 	LEAQ 1(R11), R13
 	CMPQ R13, R12
-	JLE  loop890
+	JLE  loop898
 
-none887:
+none895:
 	MOVQ    perColumn_base+24(FP), R11
 	ADDQ    $0x08, CX
 	LEAQ    (R11)(DI*8), R12
@@ -20878,90 +20986,17 @@ none887:
 	CMOVQEQ R11, CX
 	ADDQ    $0x00000001, AX
 
-test885:
+test893:
 	CMPQ AX, R10
-	JLE  loop884
+	JLE  loop892
 
-end875:
-	JMP end873
+end883:
+	JMP end881
 
-ones872:
+ones880:
 	MOVQ perRow_base+0(FP), SI
 	CMPQ DI, $0x08
-	JNE  narrow892
-	MOVQ rows_len+56(FP), R9
-	LEAQ -1(R9), R9
-	JMP  test895
-
-loop894:
-	LEAQ       8(AX), R10
-	MOVQ       rows_len+56(FP), R11
-	CMPQ       R10, R11
-	JGE        none896
-	MOVLQSX    (DX)(R10*4), R10
-	CMPQ       R10, R8
-	JCC        none896
-	MOVQ       start_base+72(FP), R11
-	MOVQ       (R11)(R10*8), R10
-	PREFETCHT0 (BX)(R10*4)
-	PREFETCHT0 64(BX)(R10*4)
-
-none896:
-	VMOVSD  (SI)(AX*8), X0
-	MOVLQSX (DX)(AX*4), R11
-	CMPQ    R11, R8
-	JCC     none897
-	MOVQ    start_base+72(FP), R12
-	MOVQ    (R12)(R11*8), R10
-	MOVQ    8(R12)(R11*8), R11
-	JMP     test899
-
-loop898:
-	IMUL3L $0x08, (BX)(R10*4), R12
-	IMUL3L $0x08, 4(BX)(R10*4), R13
-	IMUL3L $0x08, 8(BX)(R10*4), R14
-	IMUL3L $0x08, 12(BX)(R10*4), R15
-	VADDSD (CX)(R12*8), X0, X1
-	VADDSD (CX)(R13*8), X0, X2
-	VADDSD (CX)(R14*8), X0, X3
-	VADDSD (CX)(R15*8), X0, X4
-	VMOVSD X1, (CX)(R12*8)
-	VMOVSD X2, (CX)(R13*8)
-	VMOVSD X3, (CX)(R14*8)
-	VMOVSD X4, (CX)(R15*8)
-	ADDQ   $0x04, R10
-
-test899:
-	LEAQ 4(R10), R12
-	CMPQ R12, R11
-	JLE  loop898
-	JMP  test901
-
-loop900:
-	IMUL3L $0x08, (BX)(R10*4), R12
-	VADDSD (CX)(R12*8), X0, X1
-	VMOVSD X1, (CX)(R12*8)
-	ADDQ   $0x01, R10
-
-test901:
-	LEAQ 1(R10), R12
-	CMPQ R12, R11
-	JLE  loop900
-
-none897:
-	MOVQ    perColumn_base+24(FP), R10
-	ADDQ    $0x08, CX
-	LEAQ    (R10)(DI*8), R11
-	CMPQ    CX, R11
-	CMOVQEQ R10, CX
-	ADDQ    $0x00000001, AX
-
-test895:
-	CMPQ AX, R9
-	JLE  loop894
-	JMP  end893
-
-narrow892:
+	JNE  narrow900
 	MOVQ rows_len+56(FP), R9
 	LEAQ -1(R9), R9
 	JMP  test903
@@ -20990,6 +21025,79 @@ none904:
 	JMP     test907
 
 loop906:
+	IMUL3L $0x08, (BX)(R10*4), R12
+	IMUL3L $0x08, 4(BX)(R10*4), R13
+	IMUL3L $0x08, 8(BX)(R10*4), R14
+	IMUL3L $0x08, 12(BX)(R10*4), R15
+	VADDSD (CX)(R12*8), X0, X1
+	VADDSD (CX)(R13*8), X0, X2
+	VADDSD (CX)(R14*8), X0, X3
+	VADDSD (CX)(R15*8), X0, X4
+	VMOVSD X1, (CX)(R12*8)
+	VMOVSD X2, (CX)(R13*8)
+	VMOVSD X3, (CX)(R14*8)
+	VMOVSD X4, (CX)(R15*8)
+	ADDQ   $0x04, R10
+
+test907:
+	LEAQ 4(R10), R12
+	CMPQ R12, R11
+	JLE  loop906
+	JMP  test909
+
+loop908:
+	IMUL3L $0x08, (BX)(R10*4), R12
+	VADDSD (CX)(R12*8), X0, X1
+	VMOVSD X1, (CX)(R12*8)
+	ADDQ   $0x01, R10
+
+test909:
+	LEAQ 1(R10), R12
+	CMPQ R12, R11
+	JLE  loop908
+
+none905:
+	MOVQ    perColumn_base+24(FP), R10
+	ADDQ    $0x08, CX
+	LEAQ    (R10)(DI*8), R11
+	CMPQ    CX, R11
+	CMOVQEQ R10, CX
+	ADDQ    $0x00000001, AX
+
+test903:
+	CMPQ AX, R9
+	JLE  loop902
+	JMP  end901
+
+narrow900:
+	MOVQ rows_len+56(FP), R9
+	LEAQ -1(R9), R9
+	JMP  test911
+
+loop910:
+	LEAQ       8(AX), R10
+	MOVQ       rows_len+56(FP), R11
+	CMPQ       R10, R11
+	JGE        none912
+	MOVLQSX    (DX)(R10*4), R10
+	CMPQ       R10, R8
+	JCC        none912
+	MOVQ       start_base+72(FP), R11
+	MOVQ       (R11)(R10*8), R10
+	PREFETCHT0 (BX)(R10*4)
+	PREFETCHT0 64(BX)(R10*4)
+
+none912:
+	VMOVSD  (SI)(AX*8), X0
+	MOVLQSX (DX)(AX*4), R11
+	CMPQ    R11, R8
+	JCC     none913
+	MOVQ    start_base+72(FP), R12
+	MOVQ    (R12)(R11*8), R10
+	MOVQ    8(R12)(R11*8), R11
+	JMP     test915
+
+loop914:
 	MOVLQSX (BX)(R10*4), R12
 	IMULQ   DI, R12
 	MOVLQSX 4(BX)(R10*4), R13
@@ -21008,25 +21116,25 @@ loop906:
 	VMOVSD  X4, (CX)(R15*8)
 	ADDQ    $0x04, R10
 
-test907:
+test915:
 	LEAQ 4(R10), R12
 	CMPQ R12, R11
-	JLE  loop906
-	JMP  test909
+	JLE  loop914
+	JMP  test917
 
-loop908:
+loop916:
 	MOVLQSX (BX)(R10*4), R12
 	IMULQ   DI, R12
 	VADDSD  (CX)(R12*8), X0, X1
 	VMOVSD  X1, (CX)(R12*8)
 	ADDQ    $0x01, R10
 
-test909:
+test917:
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JLE  loop908
+	JLE  loop916
 
-none905:
+none913:
 	MOVQ    perColumn_base+24(FP), R10
 	ADDQ    $0x08, CX
 	LEAQ    (R10)(DI*8), R11
@@ -21034,15 +21142,15 @@ none905:
 	CMOVQEQ R10, CX
 	ADDQ    $0x00000001, AX
 
-test903:
+test911:
 	CMPQ AX, R9
-	JLE  loop902
+	JLE  loop910
 
-end893:
-end873:
+end901:
+end881:
 	VZEROUPPER
 
-other871:
+other879:
 	RET
 
 // func denseDots(perRow []float64, perColumn []float64, entries []float64, width int)
@@ -21050,14 +21158,14 @@ other871:
 TEXT ·denseDots(SB), NOSPLIT, $0-80
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other910
+	JNE  other918
 	MOVQ width+72(FP), CX
 	CMPQ CX, $0x08
-	JNE  narrow912
+	JNE  narrow920
 	MOVQ perRow_base+0(FP), DX
 	MOVQ entries_base+48(FP), BX
 
-group913:
+group921:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -21066,7 +21174,7 @@ group913:
 	MOVQ   perColumn_len+32(FP), DI
 	LEAQ   (SI)(DI*8), DI
 
-column914:
+column922:
 	VMOVUPD (SI), Z4
 	VMULPD  (BX), Z4, Z5
 	VADDPD  Z5, Z0, Z0
@@ -21079,7 +21187,7 @@ column914:
 	ADDQ    $0x00000100, BX
 	LEAQ    (SI)(CX*8), SI
 	CMPQ    SI, DI
-	JCS     column914
+	JCS     column922
 	VMOVUPD Z0, (DX)(AX*8)
 	ADDQ    CX, AX
 	VMOVUPD Z1, (DX)(AX*8)
@@ -21090,10 +21198,10 @@ column914:
 	ADDQ    CX, AX
 	MOVQ    perRow_len+8(FP), SI
 	CMPQ    AX, SI
-	JLT     group913
-	JMP     end911
+	JLT     group921
+	JMP     end919
 
-narrow912:
+narrow920:
 	LEAQ     masks<>+64(SB), DX
 	IMUL3Q   $0x08, CX, BX
 	SUBQ     BX, DX
@@ -21102,7 +21210,7 @@ narrow912:
 	MOVQ     perRow_base+0(FP), DX
 	MOVQ     entries_base+48(FP), BX
 
-group915:
+group923:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -21111,7 +21219,7 @@ group915:
 	MOVQ   perColumn_len+32(FP), DI
 	LEAQ   (SI)(DI*8), DI
 
-column916:
+column924:
 	VMOVUPD.Z (SI), K1, Z4
 	VMULPD    (BX), Z4, Z5
 	VADDPD    Z5, Z0, Z0
@@ -21124,7 +21232,7 @@ column916:
 	ADDQ      $0x00000100, BX
 	LEAQ      (SI)(CX*8), SI
 	CMPQ      SI, DI
-	JCS       column916
+	JCS       column924
 	VMOVUPD   Z0, K1, (DX)(AX*8)
 	ADDQ      CX, AX
 	VMOVUPD   Z1, K1, (DX)(AX*8)
@@ -21135,21 +21243,21 @@ column916:
 	ADDQ      CX, AX
 	MOVQ      perRow_len+8(FP), SI
 	CMPQ      AX, SI
-	JLT       group915
+	JLT       group923
 
-end911:
+end919:
 	VZEROUPPER
 
-other910:
+other918:
 	CMPB ·active+0(SB), $0x01
-	JNE  other917
+	JNE  other925
 	MOVQ width+72(FP), CX
 	CMPQ CX, $0x08
-	JNE  narrow919
+	JNE  narrow927
 	MOVQ perRow_base+0(FP), DX
 	MOVQ entries_base+48(FP), BX
 
-group920:
+group928:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
@@ -21162,7 +21270,7 @@ group920:
 	MOVQ   perColumn_len+32(FP), DI
 	LEAQ   (SI)(DI*8), DI
 
-column921:
+column929:
 	VMOVUPD (SI), Y8
 	VMOVUPD 32(SI), Y9
 	VMULPD  (BX), Y8, Y10
@@ -21184,7 +21292,7 @@ column921:
 	ADDQ    $0x00000100, BX
 	LEAQ    (SI)(CX*8), SI
 	CMPQ    SI, DI
-	JCS     column921
+	JCS     column929
 	VMOVUPD Y0, (DX)(AX*8)
 	VMOVUPD Y1, 32(DX)(AX*8)
 	ADDQ    CX, AX
@@ -21199,17 +21307,17 @@ column921:
 	ADDQ    CX, AX
 	MOVQ    perRow_len+8(FP), SI
 	CMPQ    AX, SI
-	JLT     group920
-	JMP     end918
+	JLT     group928
+	JMP     end926
 
-narrow919:
+narrow927:
 	LEAQ   masks<>+64(SB), DX
 	IMUL3Q $0x08, CX, BX
 	SUBQ   BX, DX
 	MOVQ   perRow_base+0(FP), BX
 	MOVQ   entries_base+48(FP), SI
 
-group922:
+group930:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
@@ -21222,7 +21330,7 @@ group922:
 	MOVQ   perColumn_len+32(FP), R8
 	LEAQ   (DI)(R8*8), R8
 
-column923:
+column931:
 	VMOVUPD    (DX), Y8
 	VMASKMOVPD (DI), Y8, Y8
 	VMOVUPD    32(DX), Y9
@@ -21246,7 +21354,7 @@ column923:
 	ADDQ       $0x00000100, SI
 	LEAQ       (DI)(CX*8), DI
 	CMPQ       DI, R8
-	JCS        column923
+	JCS        column931
 	VMOVUPD    (DX), Y8
 	VMASKMOVPD Y0, Y8, (BX)(AX*8)
 	VMOVUPD    32(DX), Y0
@@ -21269,12 +21377,12 @@ column923:
 	ADDQ       CX, AX
 	MOVQ       perRow_len+8(FP), DI
 	CMPQ       AX, DI
-	JLT        group922
+	JLT        group930
 
-end918:
+end926:
 	VZEROUPPER
 
-other917:
+other925:
 	RET
 
 // func denseAdds(perRow []float64, perColumn []float64, entries []float64, width int)
@@ -21282,14 +21390,14 @@ other917:
 TEXT ·denseAdds(SB), NOSPLIT, $0-80
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other924
+	JNE  other932
 	MOVQ width+72(FP), CX
 	CMPQ CX, $0x08
-	JNE  narrow926
+	JNE  narrow934
 	MOVQ perRow_base+0(FP), DX
 	MOVQ entries_base+48(FP), BX
 
-group927:
+group935:
 	VMOVUPD (DX)(AX*8), Z0
 	ADDQ    CX, AX
 	VMOVUPD (DX)(AX*8), Z1
@@ -21302,7 +21410,7 @@ group927:
 	MOVQ    perColumn_len+32(FP), DI
 	LEAQ    (SI)(DI*8), DI
 
-column928:
+column936:
 	VMOVUPD (SI), Z4
 	VMULPD  (BX), Z0, Z5
 	VADDPD  Z5, Z4, Z4
@@ -21316,13 +21424,13 @@ column928:
 	ADDQ    $0x00000100, BX
 	LEAQ    (SI)(CX*8), SI
 	CMPQ    SI, DI
-	JCS     column928
+	JCS     column936
 	MOVQ    perRow_len+8(FP), SI
 	CMPQ    AX, SI
-	JLT     group927
-	JMP     end925
+	JLT     group935
+	JMP     end933
 
-narrow926:
+narrow934:
 	LEAQ     masks<>+64(SB), DX
 	IMUL3Q   $0x08, CX, BX
 	SUBQ     BX, DX
@@ -21331,7 +21439,7 @@ narrow926:
 	MOVQ     perRow_base+0(FP), DX
 	MOVQ     entries_base+48(FP), BX
 
-group929:
+group937:
 	VMOVUPD.Z (DX)(AX*8), K1, Z0
 	ADDQ      CX, AX
 	VMOVUPD.Z (DX)(AX*8), K1, Z1
@@ -21344,7 +21452,7 @@ group929:
 	MOVQ      perColumn_len+32(FP), DI
 	LEAQ      (SI)(DI*8), DI
 
-column930:
+column938:
 	VMOVUPD.Z (SI), K1, Z4
 	VMULPD    (BX), Z0, Z5
 	VADDPD    Z5, Z4, Z4
@@ -21358,24 +21466,24 @@ column930:
 	ADDQ      $0x00000100, BX
 	LEAQ      (SI)(CX*8), SI
 	CMPQ      SI, DI
-	JCS       column930
+	JCS       column938
 	MOVQ      perRow_len+8(FP), SI
 	CMPQ      AX, SI
-	JLT       group929
+	JLT       group937
 
-end925:
+end933:
 	VZEROUPPER
 
-other924:
+other932:
 	CMPB ·active+0(SB), $0x01
-	JNE  other931
+	JNE  other939
 	MOVQ width+72(FP), CX
 	CMPQ CX, $0x08
-	JNE  narrow933
+	JNE  narrow941
 	MOVQ perRow_base+0(FP), DX
 	MOVQ entries_base+48(FP), BX
 
-group934:
+group942:
 	VMOVUPD (DX)(AX*8), Y0
 	VMOVUPD 32(DX)(AX*8), Y1
 	ADDQ    CX, AX
@@ -21392,7 +21500,7 @@ group934:
 	MOVQ    perColumn_len+32(FP), DI
 	LEAQ    (SI)(DI*8), DI
 
-column935:
+column943:
 	VMOVUPD (SI), Y8
 	VMOVUPD 32(SI), Y9
 	VMULPD  (BX), Y0, Y10
@@ -21416,20 +21524,20 @@ column935:
 	ADDQ    $0x00000100, BX
 	LEAQ    (SI)(CX*8), SI
 	CMPQ    SI, DI
-	JCS     column935
+	JCS     column943
 	MOVQ    perRow_len+8(FP), SI
 	CMPQ    AX, SI
-	JLT     group934
-	JMP     end932
+	JLT     group942
+	JMP     end940
 
-narrow933:
+narrow941:
 	LEAQ   masks<>+64(SB), DX
 	IMUL3Q $0x08, CX, BX
 	SUBQ   BX, DX
 	MOVQ   perRow_base+0(FP), BX
 	MOVQ   entries_base+48(FP), SI
 
-group936:
+group944:
 	VMOVUPD    (DX), Y0
 	VMASKMOVPD (BX)(AX*8), Y0, Y0
 	VMOVUPD    32(DX), Y1
@@ -21454,7 +21562,7 @@ group936:
 	MOVQ       perColumn_len+32(FP), R8
 	LEAQ       (DI)(R8*8), R8
 
-column937:
+column945:
 	VMOVUPD    (DX), Y8
 	VMASKMOVPD (DI), Y8, Y8
 	VMOVUPD    32(DX), Y9
@@ -21482,15 +21590,552 @@ column937:
 	ADDQ       $0x00000100, SI
 	LEAQ       (DI)(CX*8), DI
 	CMPQ       DI, R8
-	JCS        column937
+	JCS        column945
 	MOVQ       perRow_len+8(FP), DI
 	CMPQ       AX, DI
-	JLT        group936
+	JLT        group944
 
-end932:
+end940:
 	VZEROUPPER
 
-other931:
+other939:
+	RET
+
+// func denseBlend(out []float64, perRow []float64, entries []float64, x []float64, a *[8]float64, b *[8]float64)
+// Requires: AVX, AVX512DQ, AVX512F, FMA3
+TEXT ·denseBlend(SB), NOSPLIT, $0-112
+	XORQ   AX, AX
+	CMPB   ·active+0(SB), $0x02
+	JNE    other946
+	MOVQ   out_base+0(FP), CX
+	MOVQ   x_base+72(FP), DX
+	MOVQ   a+96(FP), BX
+	MOVQ   b+104(FP), SI
+	MOVQ   out_len+8(FP), DI
+	IMUL3Q $0x20, DI, DI
+	MOVQ   out_len+8(FP), R8
+	LEAQ   -32(R8), R8
+	JMP    test948
+
+loop947:
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	MOVQ   perRow_base+24(FP), R9
+	MOVQ   entries_base+48(FP), R10
+	MOVQ   perRow_len+32(FP), R11
+	LEAQ   (R9)(R11*8), R11
+	IMUL3Q $0x20, AX, R12
+	ADDQ   R12, R10
+
+group949:
+	VMOVUPD     (R9), Z4
+	VMULPD      (R10), Z4, Z5
+	VADDPD      Z5, Z0, Z0
+	VMULPD      256(R10), Z4, Z5
+	VADDPD      Z5, Z1, Z1
+	VMULPD      512(R10), Z4, Z5
+	VADDPD      Z5, Z2, Z2
+	VMULPD      768(R10), Z4, Z4
+	VADDPD      Z4, Z3, Z3
+	VMOVUPD     64(R9), Z4
+	VMULPD      64(R10), Z4, Z5
+	VADDPD      Z5, Z0, Z0
+	VMULPD      320(R10), Z4, Z5
+	VADDPD      Z5, Z1, Z1
+	VMULPD      576(R10), Z4, Z5
+	VADDPD      Z5, Z2, Z2
+	VMULPD      832(R10), Z4, Z4
+	VADDPD      Z4, Z3, Z3
+	VMOVUPD     128(R9), Z4
+	VMULPD      128(R10), Z4, Z5
+	VADDPD      Z5, Z0, Z0
+	VMULPD      384(R10), Z4, Z5
+	VADDPD      Z5, Z1, Z1
+	VMULPD      640(R10), Z4, Z5
+	VADDPD      Z5, Z2, Z2
+	VMULPD      896(R10), Z4, Z4
+	VADDPD      Z4, Z3, Z3
+	VMOVUPD     192(R9), Z4
+	VMULPD      192(R10), Z4, Z5
+	VADDPD      Z5, Z0, Z0
+	VMULPD      448(R10), Z4, Z5
+	VADDPD      Z5, Z1, Z1
+	VMULPD      704(R10), Z4, Z5
+	VADDPD      Z5, Z2, Z2
+	VMULPD      960(R10), Z4, Z4
+	VADDPD      Z4, Z3, Z3
+	ADDQ        DI, R10
+	ADDQ        $0x00000100, R9
+	CMPQ        R9, R11
+	JCS         group949
+	VMULPD      (BX), Z0, Z0
+	VMOVUPD     (SI), Z4
+	VFMADD231PD (DX)(AX*8), Z4, Z0
+	VMOVUPD     Z0, (CX)(AX*8)
+	VMULPD      (BX), Z1, Z0
+	VMOVUPD     (SI), Z1
+	VFMADD231PD 64(DX)(AX*8), Z1, Z0
+	VMOVUPD     Z0, 64(CX)(AX*8)
+	VMULPD      (BX), Z2, Z0
+	VMOVUPD     (SI), Z1
+	VFMADD231PD 128(DX)(AX*8), Z1, Z0
+	VMOVUPD     Z0, 128(CX)(AX*8)
+	VMULPD      (BX), Z3, Z0
+	VMOVUPD     (SI), Z1
+	VFMADD231PD 192(DX)(AX*8), Z1, Z0
+	VMOVUPD     Z0, 192(CX)(AX*8)
+	ADDQ        $0x00000020, AX
+
+test948:
+	CMPQ AX, R8
+	JLE  loop947
+	MOVQ out_len+8(FP), R8
+	LEAQ -8(R8), R8
+	JMP  test951
+
+loop950:
+	VXORPD Z0, Z0, Z0
+	MOVQ   perRow_base+24(FP), R9
+	MOVQ   entries_base+48(FP), R10
+	MOVQ   perRow_len+32(FP), R11
+	LEAQ   (R9)(R11*8), R11
+	IMUL3Q $0x20, AX, R12
+	ADDQ   R12, R10
+
+group952:
+	VMOVUPD     (R9), Z1
+	VMULPD      (R10), Z1, Z1
+	VADDPD      Z1, Z0, Z0
+	VMOVUPD     64(R9), Z1
+	VMULPD      64(R10), Z1, Z1
+	VADDPD      Z1, Z0, Z0
+	VMOVUPD     128(R9), Z1
+	VMULPD      128(R10), Z1, Z1
+	VADDPD      Z1, Z0, Z0
+	VMOVUPD     192(R9), Z1
+	VMULPD      192(R10), Z1, Z1
+	VADDPD      Z1, Z0, Z0
+	ADDQ        DI, R10
+	ADDQ        $0x00000100, R9
+	CMPQ        R9, R11
+	JCS         group952
+	VMULPD      (BX), Z0, Z0
+	VMOVUPD     (SI), Z1
+	VFMADD231PD (DX)(AX*8), Z1, Z0
+	VMOVUPD     Z0, (CX)(AX*8)
+	ADDQ        $0x00000008, AX
+
+test951:
+	CMPQ AX, R8
+	JLE  loop950
+	VZEROUPPER
+
+other946:
+	CMPB   ·active+0(SB), $0x01
+	JNE    other953
+	MOVQ   out_base+0(FP), CX
+	MOVQ   x_base+72(FP), DX
+	MOVQ   a+96(FP), BX
+	MOVQ   b+104(FP), SI
+	MOVQ   out_len+8(FP), DI
+	IMUL3Q $0x20, DI, DI
+	MOVQ   out_len+8(FP), R8
+	LEAQ   -32(R8), R8
+	JMP    test955
+
+loop954:
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	MOVQ   perRow_base+24(FP), R9
+	MOVQ   entries_base+48(FP), R10
+	MOVQ   perRow_len+32(FP), R11
+	LEAQ   (R9)(R11*8), R11
+	IMUL3Q $0x20, AX, R12
+	ADDQ   R12, R10
+
+group956:
+	VMOVUPD     (R9), Y8
+	VMOVUPD     32(R9), Y9
+	VMULPD      (R10), Y8, Y10
+	VMULPD      32(R10), Y9, Y11
+	VADDPD      Y10, Y0, Y0
+	VADDPD      Y11, Y1, Y1
+	VMULPD      256(R10), Y8, Y10
+	VMULPD      288(R10), Y9, Y11
+	VADDPD      Y10, Y2, Y2
+	VADDPD      Y11, Y3, Y3
+	VMULPD      512(R10), Y8, Y10
+	VMULPD      544(R10), Y9, Y11
+	VADDPD      Y10, Y4, Y4
+	VADDPD      Y11, Y5, Y5
+	VMULPD      768(R10), Y8, Y8
+	VMULPD      800(R10), Y9, Y9
+	VADDPD      Y8, Y6, Y6
+	VADDPD      Y9, Y7, Y7
+	VMOVUPD     64(R9), Y8
+	VMOVUPD     96(R9), Y9
+	VMULPD      64(R10), Y8, Y10
+	VMULPD      96(R10), Y9, Y11
+	VADDPD      Y10, Y0, Y0
+	VADDPD      Y11, Y1, Y1
+	VMULPD      320(R10), Y8, Y10
+	VMULPD      352(R10), Y9, Y11
+	VADDPD      Y10, Y2, Y2
+	VADDPD      Y11, Y3, Y3
+	VMULPD      576(R10), Y8, Y10
+	VMULPD      608(R10), Y9, Y11
+	VADDPD      Y10, Y4, Y4
+	VADDPD      Y11, Y5, Y5
+	VMULPD      832(R10), Y8, Y8
+	VMULPD      864(R10), Y9, Y9
+	VADDPD      Y8, Y6, Y6
+	VADDPD      Y9, Y7, Y7
+	VMOVUPD     128(R9), Y8
+	VMOVUPD     160(R9), Y9
+	VMULPD      128(R10), Y8, Y10
+	VMULPD      160(R10), Y9, Y11
+	VADDPD      Y10, Y0, Y0
+	VADDPD      Y11, Y1, Y1
+	VMULPD      384(R10), Y8, Y10
+	VMULPD      416(R10), Y9, Y11
+	VADDPD      Y10, Y2, Y2
+	VADDPD      Y11, Y3, Y3
+	VMULPD      640(R10), Y8, Y10
+	VMULPD      672(R10), Y9, Y11
+	VADDPD      Y10, Y4, Y4
+	VADDPD      Y11, Y5, Y5
+	VMULPD      896(R10), Y8, Y8
+	VMULPD      928(R10), Y9, Y9
+	VADDPD      Y8, Y6, Y6
+	VADDPD      Y9, Y7, Y7
+	VMOVUPD     192(R9), Y8
+	VMOVUPD     224(R9), Y9
+	VMULPD      192(R10), Y8, Y10
+	VMULPD      224(R10), Y9, Y11
+	VADDPD      Y10, Y0, Y0
+	VADDPD      Y11, Y1, Y1
+	VMULPD      448(R10), Y8, Y10
+	VMULPD      480(R10), Y9, Y11
+	VADDPD      Y10, Y2, Y2
+	VADDPD      Y11, Y3, Y3
+	VMULPD      704(R10), Y8, Y10
+	VMULPD      736(R10), Y9, Y11
+	VADDPD      Y10, Y4, Y4
+	VADDPD      Y11, Y5, Y5
+	VMULPD      960(R10), Y8, Y8
+	VMULPD      992(R10), Y9, Y9
+	VADDPD      Y8, Y6, Y6
+	VADDPD      Y9, Y7, Y7
+	ADDQ        DI, R10
+	ADDQ        $0x00000100, R9
+	CMPQ        R9, R11
+	JCS         group956
+	VMULPD      (BX), Y0, Y0
+	VMULPD      32(BX), Y1, Y1
+	VMOVUPD     (SI), Y8
+	VMOVUPD     32(SI), Y9
+	VFMADD231PD (DX)(AX*8), Y8, Y0
+	VFMADD231PD 32(DX)(AX*8), Y9, Y1
+	VMOVUPD     Y0, (CX)(AX*8)
+	VMOVUPD     Y1, 32(CX)(AX*8)
+	VMULPD      (BX), Y2, Y0
+	VMULPD      32(BX), Y3, Y1
+	VMOVUPD     (SI), Y2
+	VMOVUPD     32(SI), Y3
+	VFMADD231PD 64(DX)(AX*8), Y2, Y0
+	VFMADD231PD 96(DX)(AX*8), Y3, Y1
+	VMOVUPD     Y0, 64(CX)(AX*8)
+	VMOVUPD     Y1, 96(CX)(AX*8)
+	VMULPD      (BX), Y4, Y0
+	VMULPD      32(BX), Y5, Y1
+	VMOVUPD     (SI), Y2
+	VMOVUPD     32(SI), Y3
+	VFMADD231PD 128(DX)(AX*8), Y2, Y0
+	VFMADD231PD 160(DX)(AX*8), Y3, Y1
+	VMOVUPD     Y0, 128(CX)(AX*8)
+	VMOVUPD     Y1, 160(CX)(AX*8)
+	VMULPD      (BX), Y6, Y0
+	VMULPD      32(BX), Y7, Y1
+	VMOVUPD     (SI), Y2
+	VMOVUPD     32(SI), Y3
+	VFMADD231PD 192(DX)(AX*8), Y2, Y0
+	VFMADD231PD 224(DX)(AX*8), Y3, Y1
+	VMOVUPD     Y0, 192(CX)(AX*8)
+	VMOVUPD     Y1, 224(CX)(AX*8)
+	ADDQ        $0x00000020, AX
+
+test955:
+	CMPQ AX, R8
+	JLE  loop954
+	MOVQ out_len+8(FP), R8
+	LEAQ -8(R8), R8
+	JMP  test958
+
+loop957:
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	MOVQ   perRow_base+24(FP), R9
+	MOVQ   entries_base+48(FP), R10
+	MOVQ   perRow_len+32(FP), R11
+	LEAQ   (R9)(R11*8), R11
+	IMUL3Q $0x20, AX, R12
+	ADDQ   R12, R10
+
+group959:
+	VMOVUPD     (R9), Y2
+	VMOVUPD     32(R9), Y3
+	VMULPD      (R10), Y2, Y2
+	VMULPD      32(R10), Y3, Y3
+	VADDPD      Y2, Y0, Y0
+	VADDPD      Y3, Y1, Y1
+	VMOVUPD     64(R9), Y2
+	VMOVUPD     96(R9), Y3
+	VMULPD      64(R10), Y2, Y2
+	VMULPD      96(R10), Y3, Y3
+	VADDPD      Y2, Y0, Y0
+	VADDPD      Y3, Y1, Y1
+	VMOVUPD     128(R9), Y2
+	VMOVUPD     160(R9), Y3
+	VMULPD      128(R10), Y2, Y2
+	VMULPD      160(R10), Y3, Y3
+	VADDPD      Y2, Y0, Y0
+	VADDPD      Y3, Y1, Y1
+	VMOVUPD     192(R9), Y2
+	VMOVUPD     224(R9), Y3
+	VMULPD      192(R10), Y2, Y2
+	VMULPD      224(R10), Y3, Y3
+	VADDPD      Y2, Y0, Y0
+	VADDPD      Y3, Y1, Y1
+	ADDQ        DI, R10
+	ADDQ        $0x00000100, R9
+	CMPQ        R9, R11
+	JCS         group959
+	VMULPD      (BX), Y0, Y0
+	VMULPD      32(BX), Y1, Y1
+	VMOVUPD     (SI), Y2
+	VMOVUPD     32(SI), Y3
+	VFMADD231PD (DX)(AX*8), Y2, Y0
+	VFMADD231PD 32(DX)(AX*8), Y3, Y1
+	VMOVUPD     Y0, (CX)(AX*8)
+	VMOVUPD     Y1, 32(CX)(AX*8)
+	ADDQ        $0x00000008, AX
+
+test958:
+	CMPQ AX, R8
+	JLE  loop957
+	VZEROUPPER
+
+other953:
+	RET
+
+// func interleaveRows(entries []float64, table []float64, rows *[8]int32, cols int)
+// Requires: AVX
+TEXT ·interleaveRows(SB), NOSPLIT, $0-64
+	XORQ    AX, AX
+	CMPB    ·active+0(SB), $0x02
+	JNE     other960
+	MOVQ    table_base+24(FP), CX
+	MOVQ    rows+48(FP), DX
+	MOVQ    cols+56(FP), BX
+	MOVLQSX (DX), SI
+	IMULQ   BX, SI
+	LEAQ    (CX)(SI*8), SI
+	MOVLQSX 4(DX), DI
+	IMULQ   BX, DI
+	LEAQ    (CX)(DI*8), DI
+	MOVLQSX 8(DX), R8
+	IMULQ   BX, R8
+	LEAQ    (CX)(R8*8), R8
+	MOVLQSX 12(DX), R9
+	IMULQ   BX, R9
+	LEAQ    (CX)(R9*8), R9
+	MOVLQSX 16(DX), R10
+	IMULQ   BX, R10
+	LEAQ    (CX)(R10*8), R10
+	MOVLQSX 20(DX), R11
+	IMULQ   BX, R11
+	LEAQ    (CX)(R11*8), R11
+	MOVLQSX 24(DX), R12
+	IMULQ   BX, R12
+	LEAQ    (CX)(R12*8), R12
+	MOVLQSX 28(DX), DX
+	IMULQ   BX, DX
+	LEAQ    (CX)(DX*8), DX
+	MOVQ    entries_base+0(FP), CX
+	LEAQ    -2(BX), R13
+	JMP     test963
+
+loop962:
+	VMOVUPD   (SI)(AX*8), X0
+	VMOVUPD   (DI)(AX*8), X1
+	VUNPCKLPD X1, X0, X2
+	VUNPCKHPD X1, X0, X0
+	VMOVUPD   X2, (CX)
+	VMOVUPD   X0, 256(CX)
+	VMOVUPD   (R8)(AX*8), X0
+	VMOVUPD   (R9)(AX*8), X1
+	VUNPCKLPD X1, X0, X2
+	VUNPCKHPD X1, X0, X0
+	VMOVUPD   X2, 16(CX)
+	VMOVUPD   X0, 272(CX)
+	VMOVUPD   (R10)(AX*8), X0
+	VMOVUPD   (R11)(AX*8), X1
+	VUNPCKLPD X1, X0, X2
+	VUNPCKHPD X1, X0, X0
+	VMOVUPD   X2, 32(CX)
+	VMOVUPD   X0, 288(CX)
+	VMOVUPD   (R12)(AX*8), X0
+	VMOVUPD   (DX)(AX*8), X1
+	VUNPCKLPD X1, X0, X2
+	VUNPCKHPD X1, X0, X0
+	VMOVUPD   X2, 48(CX)
+	VMOVUPD   X0, 304(CX)
+	ADDQ      $0x00000200, CX
+	ADDQ      $0x00000002, AX
+
+test963:
+	CMPQ      AX, R13
+	JLE       loop962
+	CMPQ      AX, BX
+	JEQ       end961
+	DECQ      AX
+	SUBQ      $0x00000100, CX
+	VMOVUPD   (SI)(AX*8), X0
+	VMOVUPD   (DI)(AX*8), X1
+	VUNPCKLPD X1, X0, X2
+	VUNPCKHPD X1, X0, X0
+	VMOVUPD   X2, (CX)
+	VMOVUPD   X0, 256(CX)
+	VMOVUPD   (R8)(AX*8), X0
+	VMOVUPD   (R9)(AX*8), X1
+	VUNPCKLPD X1, X0, X2
+	VUNPCKHPD X1, X0, X0
+	VMOVUPD   X2, 16(CX)
+	VMOVUPD   X0, 272(CX)
+	VMOVUPD   (R10)(AX*8), X0
+	VMOVUPD   (R11)(AX*8), X1
+	VUNPCKLPD X1, X0, X2
+	VUNPCKHPD X1, X0, X0
+	VMOVUPD   X2, 32(CX)
+	VMOVUPD   X0, 288(CX)
+	VMOVUPD   (R12)(AX*8), X0
+	VMOVUPD   (DX)(AX*8), X1
+	VUNPCKLPD X1, X0, X2
+	VUNPCKHPD X1, X0, X0
+	VMOVUPD   X2, 48(CX)
+	VMOVUPD   X0, 304(CX)
+	ADDQ      $0x00000200, CX
+
+end961:
+	VZEROUPPER
+
+other960:
+	CMPB    ·active+0(SB), $0x01
+	JNE     other964
+	MOVQ    table_base+24(FP), CX
+	MOVQ    rows+48(FP), DX
+	MOVQ    cols+56(FP), BX
+	MOVLQSX (DX), SI
+	IMULQ   BX, SI
+	LEAQ    (CX)(SI*8), SI
+	MOVLQSX 4(DX), DI
+	IMULQ   BX, DI
+	LEAQ    (CX)(DI*8), DI
+	MOVLQSX 8(DX), R8
+	IMULQ   BX, R8
+	LEAQ    (CX)(R8*8), R8
+	MOVLQSX 12(DX), R9
+	IMULQ   BX, R9
+	LEAQ    (CX)(R9*8), R9
+	MOVLQSX 16(DX), R10
+	IMULQ   BX, R10
+	LEAQ    (CX)(R10*8), R10
+	MOVLQSX 20(DX), R11
+	IMULQ   BX, R11
+	LEAQ    (CX)(R11*8), R11
+	MOVLQSX 24(DX), R12
+	IMULQ   BX, R12
+	LEAQ    (CX)(R12*8), R12
+	MOVLQSX 28(DX), DX
+	IMULQ   BX, DX
+	LEAQ    (CX)(DX*8), DX
+	MOVQ    entries_base+0(FP), CX
+	LEAQ    -2(BX), R13
+	JMP     test967
+
+loop966:
+	VMOVUPD   (SI)(AX*8), X0
+	VMOVUPD   (DI)(AX*8), X1
+	VUNPCKLPD X1, X0, X2
+	VUNPCKHPD X1, X0, X0
+	VMOVUPD   X2, (CX)
+	VMOVUPD   X0, 256(CX)
+	VMOVUPD   (R8)(AX*8), X0
+	VMOVUPD   (R9)(AX*8), X1
+	VUNPCKLPD X1, X0, X2
+	VUNPCKHPD X1, X0, X0
+	VMOVUPD   X2, 16(CX)
+	VMOVUPD   X0, 272(CX)
+	VMOVUPD   (R10)(AX*8), X0
+	VMOVUPD   (R11)(AX*8), X1
+	VUNPCKLPD X1, X0, X2
+	VUNPCKHPD X1, X0, X0
+	VMOVUPD   X2, 32(CX)
+	VMOVUPD   X0, 288(CX)
+	VMOVUPD   (R12)(AX*8), X0
+	VMOVUPD   (DX)(AX*8), X1
+	VUNPCKLPD X1, X0, X2
+	VUNPCKHPD X1, X0, X0
+	VMOVUPD   X2, 48(CX)
+	VMOVUPD   X0, 304(CX)
+	ADDQ      $0x00000200, CX
+	ADDQ      $0x00000002, AX
+
+test967:
+	CMPQ      AX, R13
+	JLE       loop966
+	CMPQ      AX, BX
+	JEQ       end965
+	DECQ      AX
+	SUBQ      $0x00000100, CX
+	VMOVUPD   (SI)(AX*8), X0
+	VMOVUPD   (DI)(AX*8), X1
+	VUNPCKLPD X1, X0, X2
+	VUNPCKHPD X1, X0, X0
+	VMOVUPD   X2, (CX)
+	VMOVUPD   X0, 256(CX)
+	VMOVUPD   (R8)(AX*8), X0
+	VMOVUPD   (R9)(AX*8), X1
+	VUNPCKLPD X1, X0, X2
+	VUNPCKHPD X1, X0, X0
+	VMOVUPD   X2, 16(CX)
+	VMOVUPD   X0, 272(CX)
+	VMOVUPD   (R10)(AX*8), X0
+	VMOVUPD   (R11)(AX*8), X1
+	VUNPCKLPD X1, X0, X2
+	VUNPCKHPD X1, X0, X0
+	VMOVUPD   X2, 32(CX)
+	VMOVUPD   X0, 288(CX)
+	VMOVUPD   (R12)(AX*8), X0
+	VMOVUPD   (DX)(AX*8), X1
+	VUNPCKLPD X1, X0, X2
+	VUNPCKHPD X1, X0, X0
+	VMOVUPD   X2, 48(CX)
+	VMOVUPD   X0, 304(CX)
+	ADDQ      $0x00000200, CX
+
+end965:
+	VZEROUPPER
+
+other964:
 	RET
 
 // func oneHotDots(perRow []float64, perColumn []float64, rows []int32, places []uint16, rowBytes int)
@@ -21498,16 +22143,16 @@ other931:
 TEXT ·oneHotDots(SB), NOSPLIT, $0-104
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other938
+	JNE  other968
 	MOVQ rows_len+56(FP), CX
 	LEAQ -8(CX), CX
-	JMP  test940
+	JMP  test970
 
-loop939:
+loop969:
 	LEAQ       8(AX), DX
 	MOVQ       rows_len+56(FP), BX
 	CMPQ       DX, BX
-	JGE        none941
+	JGE        none971
 	MOVQ       rows_base+48(FP), BX
 	MOVQ       places_base+72(FP), SI
 	MOVQ       rowBytes+96(FP), DI
@@ -21552,7 +22197,7 @@ loop939:
 	PREFETCHT0 (DX)
 	PREFETCHT0 (DX)(DI*1)
 
-none941:
+none971:
 	VXORPD  X0, X0, X0
 	VXORPD  X1, X1, X1
 	VXORPD  X2, X2, X2
@@ -21591,7 +22236,7 @@ none941:
 	MOVQ    perColumn_base+24(FP), R14
 	XORQ    BX, BX
 
-loop942:
+loop972:
 	MOVWQZX (DI)(BX*1), R15
 	VADDSD  (R14)(R15*8), X0, X0
 	MOVWQZX (R8)(BX*1), R15
@@ -21610,7 +22255,7 @@ loop942:
 	VADDSD  56(R14)(R15*8), X7, X7
 	ADDQ    $0x02, BX
 	CMPQ    BX, SI
-	JLT     loop942
+	JLT     loop972
 	MOVQ    perRow_base+0(FP), DX
 	VMOVSD  X0, (DX)(AX*8)
 	VMOVSD  X1, 8(DX)(AX*8)
@@ -21622,23 +22267,23 @@ loop942:
 	VMOVSD  X7, 56(DX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test940:
+test970:
 	CMPQ AX, CX
-	JLE  loop939
+	JLE  loop969
 	VZEROUPPER
 
-other938:
+other968:
 	CMPB ·active+0(SB), $0x01
-	JNE  other943
+	JNE  other973
 	MOVQ rows_len+56(FP), CX
 	LEAQ -8(CX), CX
-	JMP  test945
+	JMP  test975
 
-loop944:
+loop974:
 	LEAQ       8(AX), DX
 	MOVQ       rows_len+56(FP), BX
 	CMPQ       DX, BX
-	JGE        none946
+	JGE        none976
 	MOVQ       rows_base+48(FP), BX
 	MOVQ       places_base+72(FP), SI
 	MOVQ       rowBytes+96(FP), DI
@@ -21683,7 +22328,7 @@ loop944:
 	PREFETCHT0 (DX)
 	PREFETCHT0 (DX)(DI*1)
 
-none946:
+none976:
 	VXORPD  X0, X0, X0
 	VXORPD  X1, X1, X1
 	VXORPD  X2, X2, X2
@@ -21722,7 +22367,7 @@ none946:
 	MOVQ    perColumn_base+24(FP), R14
 	XORQ    BX, BX
 
-loop947:
+loop977:
 	MOVWQZX (DI)(BX*1), R15
 	VADDSD  (R14)(R15*8), X0, X0
 	MOVWQZX (R8)(BX*1), R15
@@ -21741,7 +22386,7 @@ loop947:
 	VADDSD  56(R14)(R15*8), X7, X7
 	ADDQ    $0x02, BX
 	CMPQ    BX, SI
-	JLT     loop947
+	JLT     loop977
 	MOVQ    perRow_base+0(FP), DX
 	VMOVSD  X0, (DX)(AX*8)
 	VMOVSD  X1, 8(DX)(AX*8)
@@ -21753,12 +22398,12 @@ loop947:
 	VMOVSD  X7, 56(DX)(AX*8)
 	ADDQ    $0x00000008, AX
 
-test945:
+test975:
 	CMPQ AX, CX
-	JLE  loop944
+	JLE  loop974
 	VZEROUPPER
 
-other943:
+other973:
 	RET
 
 // func oneHotAdds(perRow []float64, perColumn []float64, rows []int32, places []uint16, rowBytes int)
@@ -21766,12 +22411,12 @@ other943:
 TEXT ·oneHotAdds(SB), NOSPLIT, $0-104
 	XORQ AX, AX
 	CMPB ·active+0(SB), $0x02
-	JNE  other948
+	JNE  other978
 	MOVQ rows_len+56(FP), CX
 	LEAQ -8(CX), CX
-	JMP  test950
+	JMP  test980
 
-loop949:
+loop979:
 	MOVQ    perRow_base+0(FP), DX
 	VMOVSD  (DX)(AX*8), X0
 	VMOVSD  8(DX)(AX*8), X1
@@ -21811,7 +22456,7 @@ loop949:
 	MOVQ    perColumn_base+24(FP), R14
 	XORQ    BX, BX
 
-loop951:
+loop981:
 	MOVWQZX (DI)(BX*1), R15
 	VADDSD  (R14)(R15*8), X0, X8
 	VMOVSD  X8, (R14)(R15*8)
@@ -21838,22 +22483,22 @@ loop951:
 	VMOVSD  X8, 56(R14)(R15*8)
 	ADDQ    $0x02, BX
 	CMPQ    BX, SI
-	JLT     loop951
+	JLT     loop981
 	ADDQ    $0x00000008, AX
 
-test950:
+test980:
 	CMPQ AX, CX
-	JLE  loop949
+	JLE  loop979
 	VZEROUPPER
 
-other948:
+other978:
 	CMPB ·active+0(SB), $0x01
-	JNE  other952
+	JNE  other982
 	MOVQ rows_len+56(FP), CX
 	LEAQ -8(CX), CX
-	JMP  test954
+	JMP  test984
 
-loop953:
+loop983:
 	MOVQ    perRow_base+0(FP), DX
 	VMOVSD  (DX)(AX*8), X0
 	VMOVSD  8(DX)(AX*8), X1
@@ -21893,7 +22538,7 @@ loop953:
 	MOVQ    perColumn_base+24(FP), R14
 	XORQ    BX, BX
 
-loop955:
+loop985:
 	MOVWQZX (DI)(BX*1), R15
 	VADDSD  (R14)(R15*8), X0, X8
 	VMOVSD  X8, (R14)(R15*8)
@@ -21920,13 +22565,13 @@ loop955:
 	VMOVSD  X8, 56(R14)(R15*8)
 	ADDQ    $0x02, BX
 	CMPQ    BX, SI
-	JLT     loop955
+	JLT     loop985
 	ADDQ    $0x00000008, AX
 
-test954:
+test984:
 	CMPQ AX, CX
-	JLE  loop953
+	JLE  loop983
 	VZEROUPPER
 
-other952:
+other982:
 	RET

@@ -476,7 +476,7 @@ TEXT ·subScaledRows(SB), NOSPLIT, $0-80
 	WORD $0x6e241c42 // eor v2 v2 v4
 	WORD $0x6e241c63 // eor v3 v3 v4
 	MOVD out_len+8(FP), R6
-	ADD $-8, R6, R6
+	ADD $-32, R6, R7
 	B test37
 
 loop36:
@@ -493,11 +493,72 @@ loop36:
 	ADD R0<<3, R1, R20
 	FSTPQ (F4, F5), 0(R20)
 	FSTPQ (F6, F7), 32(R20)
-	ADD $0x00000008, R0
+	ADD R0<<3, R2, R20
+	FLDPQ 64(R20), (F4, F5)
+	FLDPQ 96(R20), (F6, F7)
+	ADD R0<<3, R3, R20
+	FLDPQ 64(R20), (F8, F9)
+	FLDPQ 96(R20), (F10, F11)
+	WORD $0x4e68cc04 // fmla v4 v0 v8
+	WORD $0x4e69cc25 // fmla v5 v1 v9
+	WORD $0x4e6acc46 // fmla v6 v2 v10
+	WORD $0x4e6bcc67 // fmla v7 v3 v11
+	ADD R0<<3, R1, R20
+	FSTPQ (F4, F5), 64(R20)
+	FSTPQ (F6, F7), 96(R20)
+	ADD R0<<3, R2, R20
+	FLDPQ 128(R20), (F4, F5)
+	FLDPQ 160(R20), (F6, F7)
+	ADD R0<<3, R3, R20
+	FLDPQ 128(R20), (F8, F9)
+	FLDPQ 160(R20), (F10, F11)
+	WORD $0x4e68cc04 // fmla v4 v0 v8
+	WORD $0x4e69cc25 // fmla v5 v1 v9
+	WORD $0x4e6acc46 // fmla v6 v2 v10
+	WORD $0x4e6bcc67 // fmla v7 v3 v11
+	ADD R0<<3, R1, R20
+	FSTPQ (F4, F5), 128(R20)
+	FSTPQ (F6, F7), 160(R20)
+	ADD R0<<3, R2, R20
+	FLDPQ 192(R20), (F4, F5)
+	FLDPQ 224(R20), (F6, F7)
+	ADD R0<<3, R3, R20
+	FLDPQ 192(R20), (F8, F9)
+	FLDPQ 224(R20), (F10, F11)
+	WORD $0x4e68cc04 // fmla v4 v0 v8
+	WORD $0x4e69cc25 // fmla v5 v1 v9
+	WORD $0x4e6acc46 // fmla v6 v2 v10
+	WORD $0x4e6bcc67 // fmla v7 v3 v11
+	ADD R0<<3, R1, R20
+	FSTPQ (F4, F5), 192(R20)
+	FSTPQ (F6, F7), 224(R20)
+	ADD $0x00000020, R0
 
 test37:
-	CMP R6, R0
+	CMP R7, R0
 	BLE loop36
+	ADD $-8, R6, R6
+	B test39
+
+loop38:
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F4, F5)
+	FLDPQ 32(R20), (F6, F7)
+	ADD R0<<3, R3, R20
+	FLDPQ 0(R20), (F8, F9)
+	FLDPQ 32(R20), (F10, F11)
+	WORD $0x4e68cc04 // fmla v4 v0 v8
+	WORD $0x4e69cc25 // fmla v5 v1 v9
+	WORD $0x4e6acc46 // fmla v6 v2 v10
+	WORD $0x4e6bcc67 // fmla v7 v3 v11
+	ADD R0<<3, R1, R20
+	FSTPQ (F4, F5), 0(R20)
+	FSTPQ (F6, F7), 32(R20)
+	ADD $0x00000008, R0
+
+test39:
+	CMP R6, R0
+	BLE loop38
 
 other35:
 	RET
@@ -508,7 +569,7 @@ TEXT ·blendRows(SB), NOSPLIT, $0-88
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other38
+	BNE other40
 	MOVD out_base+0(FP), R1
 	MOVD x_base+24(FP), R2
 	MOVD y_base+48(FP), R3
@@ -519,10 +580,87 @@ TEXT ·blendRows(SB), NOSPLIT, $0-88
 	FLDPQ 0(R6), (F4, F5)
 	FLDPQ 32(R6), (F6, F7)
 	MOVD out_len+8(FP), R6
-	ADD $-8, R6, R6
-	B test40
+	ADD $-32, R6, R7
+	B test42
 
-loop39:
+loop41:
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F8, F9)
+	FLDPQ 32(R20), (F10, F11)
+	WORD $0x6e68dc08 // fmul v8 v0 v8
+	WORD $0x6e69dc29 // fmul v9 v1 v9
+	WORD $0x6e6adc4a // fmul v10 v2 v10
+	WORD $0x6e6bdc6b // fmul v11 v3 v11
+	ADD R0<<3, R3, R20
+	FLDPQ 0(R20), (F12, F13)
+	FLDPQ 32(R20), (F14, F15)
+	WORD $0x4e6ccc88 // fmla v8 v4 v12
+	WORD $0x4e6dcca9 // fmla v9 v5 v13
+	WORD $0x4e6eccca // fmla v10 v6 v14
+	WORD $0x4e6fcceb // fmla v11 v7 v15
+	ADD R0<<3, R1, R20
+	FSTPQ (F8, F9), 0(R20)
+	FSTPQ (F10, F11), 32(R20)
+	ADD R0<<3, R2, R20
+	FLDPQ 64(R20), (F8, F9)
+	FLDPQ 96(R20), (F10, F11)
+	WORD $0x6e68dc08 // fmul v8 v0 v8
+	WORD $0x6e69dc29 // fmul v9 v1 v9
+	WORD $0x6e6adc4a // fmul v10 v2 v10
+	WORD $0x6e6bdc6b // fmul v11 v3 v11
+	ADD R0<<3, R3, R20
+	FLDPQ 64(R20), (F12, F13)
+	FLDPQ 96(R20), (F14, F15)
+	WORD $0x4e6ccc88 // fmla v8 v4 v12
+	WORD $0x4e6dcca9 // fmla v9 v5 v13
+	WORD $0x4e6eccca // fmla v10 v6 v14
+	WORD $0x4e6fcceb // fmla v11 v7 v15
+	ADD R0<<3, R1, R20
+	FSTPQ (F8, F9), 64(R20)
+	FSTPQ (F10, F11), 96(R20)
+	ADD R0<<3, R2, R20
+	FLDPQ 128(R20), (F8, F9)
+	FLDPQ 160(R20), (F10, F11)
+	WORD $0x6e68dc08 // fmul v8 v0 v8
+	WORD $0x6e69dc29 // fmul v9 v1 v9
+	WORD $0x6e6adc4a // fmul v10 v2 v10
+	WORD $0x6e6bdc6b // fmul v11 v3 v11
+	ADD R0<<3, R3, R20
+	FLDPQ 128(R20), (F12, F13)
+	FLDPQ 160(R20), (F14, F15)
+	WORD $0x4e6ccc88 // fmla v8 v4 v12
+	WORD $0x4e6dcca9 // fmla v9 v5 v13
+	WORD $0x4e6eccca // fmla v10 v6 v14
+	WORD $0x4e6fcceb // fmla v11 v7 v15
+	ADD R0<<3, R1, R20
+	FSTPQ (F8, F9), 128(R20)
+	FSTPQ (F10, F11), 160(R20)
+	ADD R0<<3, R2, R20
+	FLDPQ 192(R20), (F8, F9)
+	FLDPQ 224(R20), (F10, F11)
+	WORD $0x6e68dc08 // fmul v8 v0 v8
+	WORD $0x6e69dc29 // fmul v9 v1 v9
+	WORD $0x6e6adc4a // fmul v10 v2 v10
+	WORD $0x6e6bdc6b // fmul v11 v3 v11
+	ADD R0<<3, R3, R20
+	FLDPQ 192(R20), (F12, F13)
+	FLDPQ 224(R20), (F14, F15)
+	WORD $0x4e6ccc88 // fmla v8 v4 v12
+	WORD $0x4e6dcca9 // fmla v9 v5 v13
+	WORD $0x4e6eccca // fmla v10 v6 v14
+	WORD $0x4e6fcceb // fmla v11 v7 v15
+	ADD R0<<3, R1, R20
+	FSTPQ (F8, F9), 192(R20)
+	FSTPQ (F10, F11), 224(R20)
+	ADD $0x00000020, R0
+
+test42:
+	CMP R7, R0
+	BLE loop41
+	ADD $-8, R6, R6
+	B test44
+
+loop43:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F8, F9)
 	FLDPQ 32(R20), (F10, F11)
@@ -542,11 +680,11 @@ loop39:
 	FSTPQ (F10, F11), 32(R20)
 	ADD $0x00000008, R0
 
-test40:
+test44:
 	CMP R6, R0
-	BLE loop39
+	BLE loop43
 
-other38:
+other40:
 	RET
 
 // func shortenRow(out *[8]float64, steps *[8]float64, normsSq *[8]float64, least float64, length float64)
@@ -555,7 +693,7 @@ TEXT ·shortenRow(SB), NOSPLIT, $0-40
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other41
+	BNE other45
 	MOVD normsSq+16(FP), R0
 	FLDPQ 0(R0), (F0, F1)
 	FLDPQ 32(R0), (F2, F3)
@@ -615,7 +753,7 @@ TEXT ·shortenRow(SB), NOSPLIT, $0-40
 	FSTPQ (F0, F1), 0(R0)
 	FSTPQ (F2, F3), 32(R0)
 
-other41:
+other45:
 	RET
 
 // func tanhRows(out []float64, x []float64) int
@@ -624,14 +762,14 @@ TEXT ·tanhRows(SB), NOSPLIT, $0-56
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other42
+	BNE other46
 	MOVD out_base+0(FP), R1
 	MOVD x_base+24(FP), R2
 	MOVD out_len+8(FP), R3
 	ADD $-8, R3, R3
-	B test45
+	B test49
 
-loop44:
+loop48:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F0, F1)
 	FLDPQ 32(R20), (F2, F3)
@@ -845,11 +983,11 @@ loop44:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test45:
+test49:
 	CMP R3, R0
-	BLE loop44
+	BLE loop48
 
-other42:
+other46:
 	MOVD R0, ret+48(FP)
 	RET
 
@@ -859,15 +997,15 @@ TEXT ·logisticRows(SB), NOSPLIT, $0-80
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other46
+	BNE other50
 	MOVD out_base+0(FP), R1
 	MOVD y_base+24(FP), R2
 	MOVD z_base+48(FP), R3
 	MOVD out_len+8(FP), R6
 	ADD $-8, R6, R6
-	B test50
+	B test54
 
-loop49:
+loop53:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F0, F1)
 	FLDPQ 32(R20), (F2, F3)
@@ -894,7 +1032,7 @@ loop49:
 	WORD $0x6ea5a4bf // umaxp.4s v31 v5 v5
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop47
+	BNE stop51
 	FMOVQ 64(R19), F4
 	WORD $0x4ea01c05 // orr v5 v0 v0
 	WORD $0x4ea11c26 // orr v6 v1 v1
@@ -1078,12 +1216,12 @@ loop49:
 	FSTPQ (F3, F0), 32(R20)
 	ADD $0x00000008, R0
 
-test50:
+test54:
 	CMP R6, R0
-	BLE loop49
+	BLE loop53
 
-stop47:
-other46:
+stop51:
+other50:
 	MOVD R0, ret+72(FP)
 	RET
 
@@ -1093,14 +1231,14 @@ TEXT ·sinRows(SB), NOSPLIT, $0-56
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other51
+	BNE other55
 	MOVD out_base+0(FP), R1
 	MOVD x_base+24(FP), R2
 	MOVD out_len+8(FP), R3
 	ADD $-8, R3, R3
-	B test55
+	B test59
 
-loop54:
+loop58:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F0, F1)
 	FLDPQ 32(R20), (F2, F3)
@@ -1120,7 +1258,7 @@ loop54:
 	WORD $0x6ea5a4bf // umaxp.4s v31 v5 v5
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop52
+	BNE stop56
 	FMOVQ 64(R19), F4
 	WORD $0x4ea01c05 // orr v5 v0 v0
 	WORD $0x4ea11c26 // orr v6 v1 v1
@@ -1264,12 +1402,12 @@ loop54:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test55:
+test59:
 	CMP R3, R0
-	BLE loop54
+	BLE loop58
 
-stop52:
-other51:
+stop56:
+other55:
 	MOVD R0, ret+48(FP)
 	RET
 
@@ -1279,7 +1417,7 @@ TEXT ·addSinesRows(SB), NOSPLIT, $192-120
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other56
+	BNE other60
 	MOVD out_base+0(FP), R1
 	MOVD frequency_base+24(FP), R2
 	MOVD x_base+48(FP), R3
@@ -1288,33 +1426,33 @@ TEXT ·addSinesRows(SB), NOSPLIT, $192-120
 	MOVD width+104(FP), R10
 	EOR R9, R9
 	CMP $0x08, R10
-	BEQ ready57
+	BEQ ready61
 	FLDPQ 0(R7), (F0, F1)
 	FLDPQ 32(R7), (F2, F3)
 	ADD $8, RSP, R7
 	EOR R8, R8
 
-repeat58:
+repeat62:
 	ADD R8<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
 	FSTPQ (F2, F3), 32(R20)
 	ADD R10, R8
 	CMP $0x10, R8
-	BLT repeat58
+	BLT repeat62
 	MOVD $0x00000008, R9
 
-remainder59:
+remainder63:
 	SUBS R10, R9
 	CMP R10, R9
-	BGE remainder59
+	BGE remainder63
 
-ready57:
+ready61:
 	EOR R8, R8
 	MOVD out_len+8(FP), R11
 	ADD $-8, R11, R11
-	B test63
+	B test67
 
-loop62:
+loop66:
 	ADD R0<<3, R6, R20
 	FLDPQ 0(R20), (F0, F1)
 	FLDPQ 32(R20), (F2, F3)
@@ -1344,7 +1482,7 @@ loop62:
 	WORD $0x6ea5a4bf // umaxp.4s v31 v5 v5
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop60
+	BNE stop64
 	FMOVQ 64(R19), F4
 	WORD $0x4ea01c05 // orr v5 v0 v0
 	WORD $0x4ea11c26 // orr v6 v1 v1
@@ -1505,12 +1643,12 @@ loop62:
 	FSTPQ (F10, F11), 32(R20)
 	ADD $0x00000008, R0
 
-test63:
+test67:
 	CMP R11, R0
-	BLE loop62
+	BLE loop66
 
-stop60:
-other56:
+stop64:
+other60:
 	MOVD R0, ret+112(FP)
 	RET
 
@@ -1520,7 +1658,7 @@ TEXT ·opCopy(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other64
+	BNE other68
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -1530,9 +1668,9 @@ TEXT ·opCopy(SB), NOSPLIT, $0-104
 	CSEL EQ, R6, R3, R3
 	MOVD out_len+8(FP), R6
 	ADD $-8, R6, R6
-	B test68
+	B test72
 
-loop67:
+loop71:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -1541,11 +1679,11 @@ loop67:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test68:
+test72:
 	CMP R6, R0
-	BLE loop67
+	BLE loop71
 
-other64:
+other68:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -1555,7 +1693,7 @@ TEXT ·opAdd(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other69
+	BNE other73
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -1571,9 +1709,9 @@ TEXT ·opAdd(SB), NOSPLIT, $0-104
 	CSEL EQ, R8, R7, R7
 	MOVD out_len+8(FP), R8
 	ADD $-8, R8, R8
-	B test73
+	B test77
 
-loop72:
+loop76:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -1589,11 +1727,11 @@ loop72:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test73:
+test77:
 	CMP R8, R0
-	BLE loop72
+	BLE loop76
 
-other69:
+other73:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -1603,7 +1741,7 @@ TEXT ·opSub(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other74
+	BNE other78
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -1619,9 +1757,9 @@ TEXT ·opSub(SB), NOSPLIT, $0-104
 	CSEL EQ, R8, R7, R7
 	MOVD out_len+8(FP), R8
 	ADD $-8, R8, R8
-	B test78
+	B test82
 
-loop77:
+loop81:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -1637,11 +1775,11 @@ loop77:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test78:
+test82:
 	CMP R8, R0
-	BLE loop77
+	BLE loop81
 
-other74:
+other78:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -1651,7 +1789,7 @@ TEXT ·opMul(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other79
+	BNE other83
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -1667,9 +1805,9 @@ TEXT ·opMul(SB), NOSPLIT, $0-104
 	CSEL EQ, R8, R7, R7
 	MOVD out_len+8(FP), R8
 	ADD $-8, R8, R8
-	B test83
+	B test87
 
-loop82:
+loop86:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -1685,11 +1823,11 @@ loop82:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test83:
+test87:
 	CMP R8, R0
-	BLE loop82
+	BLE loop86
 
-other79:
+other83:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -1699,7 +1837,7 @@ TEXT ·opDiv(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other84
+	BNE other88
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -1715,9 +1853,9 @@ TEXT ·opDiv(SB), NOSPLIT, $0-104
 	CSEL EQ, R8, R7, R7
 	MOVD out_len+8(FP), R8
 	ADD $-8, R8, R8
-	B test88
+	B test92
 
-loop87:
+loop91:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -1733,11 +1871,11 @@ loop87:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test88:
+test92:
 	CMP R8, R0
-	BLE loop87
+	BLE loop91
 
-other84:
+other88:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -1747,7 +1885,7 @@ TEXT ·opMulAdd(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other89
+	BNE other93
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -1769,9 +1907,9 @@ TEXT ·opMulAdd(SB), NOSPLIT, $0-104
 	CSEL EQ, R10, R9, R9
 	MOVD out_len+8(FP), R10
 	ADD $-8, R10, R10
-	B test93
+	B test97
 
-loop92:
+loop96:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -1794,11 +1932,11 @@ loop92:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test93:
+test97:
 	CMP R10, R0
-	BLE loop92
+	BLE loop96
 
-other89:
+other93:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -1808,7 +1946,7 @@ TEXT ·opMulSub(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other94
+	BNE other98
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -1830,9 +1968,9 @@ TEXT ·opMulSub(SB), NOSPLIT, $0-104
 	CSEL EQ, R10, R9, R9
 	MOVD out_len+8(FP), R10
 	ADD $-8, R10, R10
-	B test98
+	B test102
 
-loop97:
+loop101:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -1855,11 +1993,11 @@ loop97:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test98:
+test102:
 	CMP R10, R0
-	BLE loop97
+	BLE loop101
 
-other94:
+other98:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -1869,7 +2007,7 @@ TEXT ·opSubMul(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other99
+	BNE other103
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -1891,9 +2029,9 @@ TEXT ·opSubMul(SB), NOSPLIT, $0-104
 	CSEL EQ, R10, R9, R9
 	MOVD out_len+8(FP), R10
 	ADD $-8, R10, R10
-	B test103
+	B test107
 
-loop102:
+loop106:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -1916,11 +2054,11 @@ loop102:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test103:
+test107:
 	CMP R10, R0
-	BLE loop102
+	BLE loop106
 
-other99:
+other103:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -1930,7 +2068,7 @@ TEXT ·opMulOrZero(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other104
+	BNE other108
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -1946,9 +2084,9 @@ TEXT ·opMulOrZero(SB), NOSPLIT, $0-104
 	CSEL EQ, R8, R7, R7
 	MOVD out_len+8(FP), R8
 	ADD $-8, R8, R8
-	B test108
+	B test112
 
-loop107:
+loop111:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -1990,11 +2128,11 @@ loop107:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test108:
+test112:
 	CMP R8, R0
-	BLE loop107
+	BLE loop111
 
-other104:
+other108:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -2004,7 +2142,7 @@ TEXT ·opSelect(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other109
+	BNE other113
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -2026,9 +2164,9 @@ TEXT ·opSelect(SB), NOSPLIT, $0-104
 	CSEL EQ, R10, R9, R9
 	MOVD out_len+8(FP), R10
 	ADD $-8, R10, R10
-	B test113
+	B test117
 
-loop112:
+loop116:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -2064,11 +2202,11 @@ loop112:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test113:
+test117:
 	CMP R10, R0
-	BLE loop112
+	BLE loop116
 
-other109:
+other113:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -2078,7 +2216,7 @@ TEXT ·opLess(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other114
+	BNE other118
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -2094,9 +2232,9 @@ TEXT ·opLess(SB), NOSPLIT, $0-104
 	CSEL EQ, R8, R7, R7
 	MOVD out_len+8(FP), R8
 	ADD $-8, R8, R8
-	B test118
+	B test122
 
-loop117:
+loop121:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -2117,11 +2255,11 @@ loop117:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test118:
+test122:
 	CMP R8, R0
-	BLE loop117
+	BLE loop121
 
-other114:
+other118:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -2131,7 +2269,7 @@ TEXT ·opLessOrEqual(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other119
+	BNE other123
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -2147,9 +2285,9 @@ TEXT ·opLessOrEqual(SB), NOSPLIT, $0-104
 	CSEL EQ, R8, R7, R7
 	MOVD out_len+8(FP), R8
 	ADD $-8, R8, R8
-	B test123
+	B test127
 
-loop122:
+loop126:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -2170,11 +2308,11 @@ loop122:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test123:
+test127:
 	CMP R8, R0
-	BLE loop122
+	BLE loop126
 
-other119:
+other123:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -2184,7 +2322,7 @@ TEXT ·opEqual(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other124
+	BNE other128
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -2200,9 +2338,9 @@ TEXT ·opEqual(SB), NOSPLIT, $0-104
 	CSEL EQ, R8, R7, R7
 	MOVD out_len+8(FP), R8
 	ADD $-8, R8, R8
-	B test128
+	B test132
 
-loop127:
+loop131:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -2223,11 +2361,11 @@ loop127:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test128:
+test132:
 	CMP R8, R0
-	BLE loop127
+	BLE loop131
 
-other124:
+other128:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -2237,7 +2375,7 @@ TEXT ·opNotEqual(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other129
+	BNE other133
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -2253,9 +2391,9 @@ TEXT ·opNotEqual(SB), NOSPLIT, $0-104
 	CSEL EQ, R8, R7, R7
 	MOVD out_len+8(FP), R8
 	ADD $-8, R8, R8
-	B test133
+	B test137
 
-loop132:
+loop136:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -2280,11 +2418,11 @@ loop132:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test133:
+test137:
 	CMP R8, R0
-	BLE loop132
+	BLE loop136
 
-other129:
+other133:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -2294,7 +2432,7 @@ TEXT ·opMin(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other134
+	BNE other138
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -2310,9 +2448,9 @@ TEXT ·opMin(SB), NOSPLIT, $0-104
 	CSEL EQ, R8, R7, R7
 	MOVD out_len+8(FP), R8
 	ADD $-8, R8, R8
-	B test138
+	B test142
 
-loop137:
+loop141:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -2356,11 +2494,11 @@ loop137:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test138:
+test142:
 	CMP R8, R0
-	BLE loop137
+	BLE loop141
 
-other134:
+other138:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -2370,7 +2508,7 @@ TEXT ·opMax(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other139
+	BNE other143
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -2386,9 +2524,9 @@ TEXT ·opMax(SB), NOSPLIT, $0-104
 	CSEL EQ, R8, R7, R7
 	MOVD out_len+8(FP), R8
 	ADD $-8, R8, R8
-	B test143
+	B test147
 
-loop142:
+loop146:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -2432,11 +2570,11 @@ loop142:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test143:
+test147:
 	CMP R8, R0
-	BLE loop142
+	BLE loop146
 
-other139:
+other143:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -2446,7 +2584,7 @@ TEXT ·opAbs(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other144
+	BNE other148
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -2456,9 +2594,9 @@ TEXT ·opAbs(SB), NOSPLIT, $0-104
 	CSEL EQ, R6, R3, R3
 	MOVD out_len+8(FP), R6
 	ADD $-8, R6, R6
-	B test148
+	B test152
 
-loop147:
+loop151:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -2472,11 +2610,11 @@ loop147:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test148:
+test152:
 	CMP R6, R0
-	BLE loop147
+	BLE loop151
 
-other144:
+other148:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -2486,7 +2624,7 @@ TEXT ·opSign(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other149
+	BNE other153
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -2496,9 +2634,9 @@ TEXT ·opSign(SB), NOSPLIT, $0-104
 	CSEL EQ, R6, R3, R3
 	MOVD out_len+8(FP), R6
 	ADD $-8, R6, R6
-	B test153
+	B test157
 
-loop152:
+loop156:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -2531,11 +2669,11 @@ loop152:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test153:
+test157:
 	CMP R6, R0
-	BLE loop152
+	BLE loop156
 
-other149:
+other153:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -2545,7 +2683,7 @@ TEXT ·opSqrt(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other154
+	BNE other158
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -2555,9 +2693,9 @@ TEXT ·opSqrt(SB), NOSPLIT, $0-104
 	CSEL EQ, R6, R3, R3
 	MOVD out_len+8(FP), R6
 	ADD $-8, R6, R6
-	B test158
+	B test162
 
-loop157:
+loop161:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -2570,11 +2708,11 @@ loop157:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test158:
+test162:
 	CMP R6, R0
-	BLE loop157
+	BLE loop161
 
-other154:
+other158:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -2584,7 +2722,7 @@ TEXT ·opExp(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other159
+	BNE other163
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -2594,9 +2732,9 @@ TEXT ·opExp(SB), NOSPLIT, $0-104
 	CSEL EQ, R6, R3, R3
 	MOVD out_len+8(FP), R6
 	ADD $-8, R6, R6
-	B test163
+	B test167
 
-loop162:
+loop166:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -2616,7 +2754,7 @@ loop162:
 	WORD $0x6ea5a4bf // umaxp.4s v31 v5 v5
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop160
+	BNE stop164
 	FMOVQ 64(R19), F4
 	WORD $0x4ea01c05 // orr v5 v0 v0
 	WORD $0x4ea11c26 // orr v6 v1 v1
@@ -2783,12 +2921,12 @@ loop162:
 	FSTPQ (F10, F11), 32(R20)
 	ADD $0x00000008, R0
 
-test163:
+test167:
 	CMP R6, R0
-	BLE loop162
+	BLE loop166
 
-stop160:
-other159:
+stop164:
+other163:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -2798,7 +2936,7 @@ TEXT ·opLog(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other164
+	BNE other168
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -2808,9 +2946,9 @@ TEXT ·opLog(SB), NOSPLIT, $0-104
 	CSEL EQ, R6, R3, R3
 	MOVD out_len+8(FP), R6
 	ADD $-8, R6, R6
-	B test168
+	B test172
 
-loop167:
+loop171:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -2829,7 +2967,7 @@ loop167:
 	WORD $0x6ea5a4bf // umaxp.4s v31 v5 v5
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop165
+	BNE stop169
 	FMOVQ 560(R19), F4
 	WORD $0x6ee4e405 // fcmgt v5 v0 v4
 	WORD $0x6ee4e426 // fcmgt v6 v1 v4
@@ -2841,7 +2979,7 @@ loop167:
 	WORD $0x6ea5a4bf // umaxp.4s v31 v5 v5
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop165
+	BNE stop169
 	FMOVQ 576(R19), F4
 	WORD $0x4ee48405 // add v5 v0 v4
 	WORD $0x4ee48426 // add v6 v1 v4
@@ -2992,12 +3130,12 @@ loop167:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test168:
+test172:
 	CMP R6, R0
-	BLE loop167
+	BLE loop171
 
-stop165:
-other164:
+stop169:
+other168:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -3007,7 +3145,7 @@ TEXT ·opLog1p(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other169
+	BNE other173
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -3017,9 +3155,9 @@ TEXT ·opLog1p(SB), NOSPLIT, $0-104
 	CSEL EQ, R6, R3, R3
 	MOVD out_len+8(FP), R6
 	ADD $-8, R6, R6
-	B test173
+	B test177
 
-loop172:
+loop176:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -3056,7 +3194,7 @@ loop172:
 	WORD $0x6ea9a53f // umaxp.4s v31 v9 v9
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop170
+	BNE stop174
 	FMOVQ 560(R19), F8
 	WORD $0x6ee8e4a9 // fcmgt v9 v5 v8
 	WORD $0x6ee8e4ca // fcmgt v10 v6 v8
@@ -3068,7 +3206,7 @@ loop172:
 	WORD $0x6ea9a53f // umaxp.4s v31 v9 v9
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop170
+	BNE stop174
 	FMOVQ 576(R19), F8
 	WORD $0x4ee884a9 // add v9 v5 v8
 	WORD $0x4ee884ca // add v10 v6 v8
@@ -3223,12 +3361,12 @@ loop172:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test173:
+test177:
 	CMP R6, R0
-	BLE loop172
+	BLE loop176
 
-stop170:
-other169:
+stop174:
+other173:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -3238,7 +3376,7 @@ TEXT ·opSigmoid(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other174
+	BNE other178
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -3248,9 +3386,9 @@ TEXT ·opSigmoid(SB), NOSPLIT, $0-104
 	CSEL EQ, R6, R3, R3
 	MOVD out_len+8(FP), R6
 	ADD $-8, R6, R6
-	B test178
+	B test182
 
-loop177:
+loop181:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -3275,7 +3413,7 @@ loop177:
 	WORD $0x6ea5a4bf // umaxp.4s v31 v5 v5
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop175
+	BNE stop179
 	FMOVQ 64(R19), F4
 	WORD $0x4ea01c05 // orr v5 v0 v0
 	WORD $0x4ea11c26 // orr v6 v1 v1
@@ -3452,12 +3590,12 @@ loop177:
 	FSTPQ (F4, F0), 32(R20)
 	ADD $0x00000008, R0
 
-test178:
+test182:
 	CMP R6, R0
-	BLE loop177
+	BLE loop181
 
-stop175:
-other174:
+stop179:
+other178:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -3467,7 +3605,7 @@ TEXT ·opSoftplus(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other179
+	BNE other183
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -3477,9 +3615,9 @@ TEXT ·opSoftplus(SB), NOSPLIT, $0-104
 	CSEL EQ, R6, R3, R3
 	MOVD out_len+8(FP), R6
 	ADD $-8, R6, R6
-	B test183
+	B test187
 
-loop182:
+loop186:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -3504,7 +3642,7 @@ loop182:
 	WORD $0x6ea9a53f // umaxp.4s v31 v9 v9
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop180
+	BNE stop184
 	FMOVQ 64(R19), F8
 	WORD $0x4ea51ca9 // orr v9 v5 v5
 	WORD $0x4ea61cca // orr v10 v6 v6
@@ -3699,7 +3837,7 @@ loop182:
 	WORD $0x6eada5bf // umaxp.4s v31 v13 v13
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop180
+	BNE stop184
 	FMOVQ 560(R19), F12
 	WORD $0x6eece4ad // fcmgt v13 v5 v12
 	WORD $0x6eece4ce // fcmgt v14 v6 v12
@@ -3711,7 +3849,7 @@ loop182:
 	WORD $0x6eada5bf // umaxp.4s v31 v13 v13
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop180
+	BNE stop184
 	FMOVQ 576(R19), F12
 	WORD $0x4eec84ad // add v13 v5 v12
 	WORD $0x4eec84ce // add v14 v6 v12
@@ -3883,12 +4021,12 @@ loop182:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test183:
+test187:
 	CMP R6, R0
-	BLE loop182
+	BLE loop186
 
-stop180:
-other179:
+stop184:
+other183:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -3898,7 +4036,7 @@ TEXT ·opSin(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other184
+	BNE other188
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -3908,9 +4046,9 @@ TEXT ·opSin(SB), NOSPLIT, $0-104
 	CSEL EQ, R6, R3, R3
 	MOVD out_len+8(FP), R6
 	ADD $-8, R6, R6
-	B test188
+	B test192
 
-loop187:
+loop191:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -3930,7 +4068,7 @@ loop187:
 	WORD $0x6ea5a4bf // umaxp.4s v31 v5 v5
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop185
+	BNE stop189
 	FMOVQ 64(R19), F4
 	WORD $0x4ea01c05 // orr v5 v0 v0
 	WORD $0x4ea11c26 // orr v6 v1 v1
@@ -4186,12 +4324,12 @@ loop187:
 	FSTPQ (F3, F0), 32(R20)
 	ADD $0x00000008, R0
 
-test188:
+test192:
 	CMP R6, R0
-	BLE loop187
+	BLE loop191
 
-stop185:
-other184:
+stop189:
+other188:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -4201,7 +4339,7 @@ TEXT ·opCos(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other189
+	BNE other193
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -4211,9 +4349,9 @@ TEXT ·opCos(SB), NOSPLIT, $0-104
 	CSEL EQ, R6, R3, R3
 	MOVD out_len+8(FP), R6
 	ADD $-8, R6, R6
-	B test193
+	B test197
 
-loop192:
+loop196:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -4233,7 +4371,7 @@ loop192:
 	WORD $0x6ea5a4bf // umaxp.4s v31 v5 v5
 	FMOVD F31, R21
 	CMP $0, R21
-	BNE stop190
+	BNE stop194
 	FMOVQ 64(R19), F4
 	WORD $0x4ea01c05 // orr v5 v0 v0
 	WORD $0x4ea11c26 // orr v6 v1 v1
@@ -4489,12 +4627,12 @@ loop192:
 	FSTPQ (F3, F0), 32(R20)
 	ADD $0x00000008, R0
 
-test193:
+test197:
 	CMP R6, R0
-	BLE loop192
+	BLE loop196
 
-stop190:
-other189:
+stop194:
+other193:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -4504,7 +4642,7 @@ TEXT ·opTanh(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other194
+	BNE other198
 	MOVD out_base+0(FP), R1
 	MOVD a_base+24(FP), R2
 	EOR R6, R6
@@ -4514,9 +4652,9 @@ TEXT ·opTanh(SB), NOSPLIT, $0-104
 	CSEL EQ, R6, R3, R3
 	MOVD out_len+8(FP), R6
 	ADD $-8, R6, R6
-	B test198
+	B test202
 
-loop197:
+loop201:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 32(R2), (F2, F3)
 	ADD R3, R2
@@ -4730,11 +4868,11 @@ loop197:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test198:
+test202:
 	CMP R6, R0
-	BLE loop197
+	BLE loop201
 
-other194:
+other198:
 	MOVD R0, ret+96(FP)
 	RET
 
@@ -4744,16 +4882,16 @@ TEXT ·adamRows(SB), NOSPLIT, $0-160
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other199
+	BNE other203
 	MOVD out_base+0(FP), R1
 	MOVD first_base+24(FP), R2
 	MOVD second_base+48(FP), R3
 	MOVD fresh_base+72(FP), R6
 	MOVD out_len+8(FP), R7
 	ADD $-8, R7, R7
-	B test202
+	B test206
 
-loop201:
+loop205:
 	ADD R0<<3, R6, R20
 	FLDPQ 0(R20), (F0, F1)
 	FLDPQ 32(R20), (F2, F3)
@@ -4836,11 +4974,11 @@ loop201:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test202:
+test206:
 	CMP R7, R0
-	BLE loop201
+	BLE loop205
 
-other199:
+other203:
 	MOVD R0, ret+152(FP)
 	RET
 
@@ -4850,10 +4988,10 @@ TEXT ·sumsRows(SB), NOSPLIT, $0-40
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other203
+	BNE other207
 	MOVD width+32(FP), R1
 	CMP $0x08, R1
-	BNE narrow205
+	BNE narrow209
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
 	WORD $0x6e201c00 // eor v0 v0 v0
@@ -4872,9 +5010,9 @@ TEXT ·sumsRows(SB), NOSPLIT, $0-40
 	WORD $0x6e2d1dad // eor v13 v13 v13
 	WORD $0x6e2e1dce // eor v14 v14 v14
 	WORD $0x6e2f1def // eor v15 v15 v15
-	B test207
+	B test211
 
-loop206:
+loop210:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F16, F17)
 	FLDPQ 32(R20), (F18, F19)
@@ -4908,13 +5046,13 @@ loop206:
 	WORD $0x4e73d5ef // fadd v15 v15 v19
 	ADD R1, R0
 
-test207:
+test211:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop206
-	B test209
+	BLE loop210
+	B test213
 
-loop208:
+loop212:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F16, F17)
 	FLDPQ 32(R20), (F18, F19)
@@ -4924,10 +5062,10 @@ loop208:
 	WORD $0x4e73d463 // fadd v3 v3 v19
 	ADD R1, R0
 
-test209:
+test213:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop208
+	BLE loop212
 	WORD $0x4e64d400 // fadd v0 v0 v4
 	WORD $0x4e65d421 // fadd v1 v1 v5
 	WORD $0x4e66d442 // fadd v2 v2 v6
@@ -4943,11 +5081,11 @@ test209:
 	MOVD dst+24(FP), R0
 	FSTPQ (F0, F1), 0(R0)
 	FSTPQ (F2, F3), 32(R0)
-	B end204
+	B end208
 
-narrow205:
+narrow209:
 	CMP $0x07, R1
-	BNE narrow210
+	BNE narrow214
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
 	WORD $0x6e201c00 // eor v0 v0 v0
@@ -4966,9 +5104,9 @@ narrow205:
 	WORD $0x6e2d1dad // eor v13 v13 v13
 	WORD $0x6e2e1dce // eor v14 v14 v14
 	WORD $0x6e2f1def // eor v15 v15 v15
-	B test212
+	B test216
 
-loop211:
+loop215:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F16, F17)
 	FMOVQ 32(R20), F18
@@ -5006,13 +5144,13 @@ loop211:
 	WORD $0x4e73d5ef // fadd v15 v15 v19
 	ADD R1, R0
 
-test212:
+test216:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop211
-	B test214
+	BLE loop215
+	B test218
 
-loop213:
+loop217:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F16, F17)
 	FMOVQ 32(R20), F18
@@ -5023,10 +5161,10 @@ loop213:
 	WORD $0x4e73d463 // fadd v3 v3 v19
 	ADD R1, R0
 
-test214:
+test218:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop213
+	BLE loop217
 	WORD $0x4e64d400 // fadd v0 v0 v4
 	WORD $0x4e65d421 // fadd v1 v1 v5
 	WORD $0x4e66d442 // fadd v2 v2 v6
@@ -5043,11 +5181,11 @@ test214:
 	FSTPQ (F0, F1), 0(R0)
 	FMOVQ F2, 32(R0)
 	FMOVD F3, 48(R0)
-	B end204
+	B end208
 
-narrow210:
+narrow214:
 	CMP $0x06, R1
-	BNE narrow215
+	BNE narrow219
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
 	WORD $0x6e201c00 // eor v0 v0 v0
@@ -5062,9 +5200,9 @@ narrow210:
 	WORD $0x6e291d29 // eor v9 v9 v9
 	WORD $0x6e2a1d4a // eor v10 v10 v10
 	WORD $0x6e2b1d6b // eor v11 v11 v11
-	B test217
+	B test221
 
-loop216:
+loop220:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F12, F13)
 	FMOVQ 32(R20), F14
@@ -5094,13 +5232,13 @@ loop216:
 	WORD $0x4e6ed56b // fadd v11 v11 v14
 	ADD R1, R0
 
-test217:
+test221:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop216
-	B test219
+	BLE loop220
+	B test223
 
-loop218:
+loop222:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F12, F13)
 	FMOVQ 32(R20), F14
@@ -5109,10 +5247,10 @@ loop218:
 	WORD $0x4e6ed442 // fadd v2 v2 v14
 	ADD R1, R0
 
-test219:
+test223:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop218
+	BLE loop222
 	WORD $0x4e63d400 // fadd v0 v0 v3
 	WORD $0x4e64d421 // fadd v1 v1 v4
 	WORD $0x4e65d442 // fadd v2 v2 v5
@@ -5125,11 +5263,11 @@ test219:
 	MOVD dst+24(FP), R0
 	FSTPQ (F0, F1), 0(R0)
 	FMOVQ F2, 32(R0)
-	B end204
+	B end208
 
-narrow215:
+narrow219:
 	CMP $0x05, R1
-	BNE narrow220
+	BNE narrow224
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
 	WORD $0x6e201c00 // eor v0 v0 v0
@@ -5144,9 +5282,9 @@ narrow215:
 	WORD $0x6e291d29 // eor v9 v9 v9
 	WORD $0x6e2a1d4a // eor v10 v10 v10
 	WORD $0x6e2b1d6b // eor v11 v11 v11
-	B test222
+	B test226
 
-loop221:
+loop225:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F12, F13)
 	FMOVD 32(R20), F14
@@ -5176,13 +5314,13 @@ loop221:
 	WORD $0x4e6ed56b // fadd v11 v11 v14
 	ADD R1, R0
 
-test222:
+test226:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop221
-	B test224
+	BLE loop225
+	B test228
 
-loop223:
+loop227:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F12, F13)
 	FMOVD 32(R20), F14
@@ -5191,10 +5329,10 @@ loop223:
 	WORD $0x4e6ed442 // fadd v2 v2 v14
 	ADD R1, R0
 
-test224:
+test228:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop223
+	BLE loop227
 	WORD $0x4e63d400 // fadd v0 v0 v3
 	WORD $0x4e64d421 // fadd v1 v1 v4
 	WORD $0x4e65d442 // fadd v2 v2 v5
@@ -5207,11 +5345,11 @@ test224:
 	MOVD dst+24(FP), R0
 	FSTPQ (F0, F1), 0(R0)
 	FMOVD F2, 32(R0)
-	B end204
+	B end208
 
-narrow220:
+narrow224:
 	CMP $0x04, R1
-	BNE narrow225
+	BNE narrow229
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
 	WORD $0x6e201c00 // eor v0 v0 v0
@@ -5222,9 +5360,9 @@ narrow220:
 	WORD $0x6e251ca5 // eor v5 v5 v5
 	WORD $0x6e261cc6 // eor v6 v6 v6
 	WORD $0x6e271ce7 // eor v7 v7 v7
-	B test227
+	B test231
 
-loop226:
+loop230:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F8, F9)
 	WORD $0x4e68d400 // fadd v0 v0 v8
@@ -5246,23 +5384,23 @@ loop226:
 	WORD $0x4e69d4e7 // fadd v7 v7 v9
 	ADD R1, R0
 
-test227:
+test231:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop226
-	B test229
+	BLE loop230
+	B test233
 
-loop228:
+loop232:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F8, F9)
 	WORD $0x4e68d400 // fadd v0 v0 v8
 	WORD $0x4e69d421 // fadd v1 v1 v9
 	ADD R1, R0
 
-test229:
+test233:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop228
+	BLE loop232
 	WORD $0x4e62d400 // fadd v0 v0 v2
 	WORD $0x4e63d421 // fadd v1 v1 v3
 	WORD $0x4e66d482 // fadd v2 v4 v6
@@ -5271,11 +5409,11 @@ test229:
 	WORD $0x4e63d421 // fadd v1 v1 v3
 	MOVD dst+24(FP), R0
 	FSTPQ (F0, F1), 0(R0)
-	B end204
+	B end208
 
-narrow225:
+narrow229:
 	CMP $0x03, R1
-	BNE narrow230
+	BNE narrow234
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
 	WORD $0x6e201c00 // eor v0 v0 v0
@@ -5286,9 +5424,9 @@ narrow225:
 	WORD $0x6e251ca5 // eor v5 v5 v5
 	WORD $0x6e261cc6 // eor v6 v6 v6
 	WORD $0x6e271ce7 // eor v7 v7 v7
-	B test232
+	B test236
 
-loop231:
+loop235:
 	ADD R0<<3, R2, R20
 	FMOVQ 0(R20), F8
 	FMOVD 16(R20), F9
@@ -5314,13 +5452,13 @@ loop231:
 	WORD $0x4e69d4e7 // fadd v7 v7 v9
 	ADD R1, R0
 
-test232:
+test236:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop231
-	B test234
+	BLE loop235
+	B test238
 
-loop233:
+loop237:
 	ADD R0<<3, R2, R20
 	FMOVQ 0(R20), F8
 	FMOVD 16(R20), F9
@@ -5328,10 +5466,10 @@ loop233:
 	WORD $0x4e69d421 // fadd v1 v1 v9
 	ADD R1, R0
 
-test234:
+test238:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop233
+	BLE loop237
 	WORD $0x4e62d400 // fadd v0 v0 v2
 	WORD $0x4e63d421 // fadd v1 v1 v3
 	WORD $0x4e66d482 // fadd v2 v4 v6
@@ -5341,20 +5479,20 @@ test234:
 	MOVD dst+24(FP), R0
 	FMOVQ F0, 0(R0)
 	FMOVD F1, 16(R0)
-	B end204
+	B end208
 
-narrow230:
+narrow234:
 	CMP $0x02, R1
-	BNE narrow235
+	BNE narrow239
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
 	WORD $0x6e231c63 // eor v3 v3 v3
-	B test237
+	B test241
 
-loop236:
+loop240:
 	ADD R0<<3, R2, R20
 	FMOVQ 0(R20), F4
 	WORD $0x4e64d400 // fadd v0 v0 v4
@@ -5372,41 +5510,41 @@ loop236:
 	WORD $0x4e64d463 // fadd v3 v3 v4
 	ADD R1, R0
 
-test237:
+test241:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop236
-	B test239
+	BLE loop240
+	B test243
 
-loop238:
+loop242:
 	ADD R0<<3, R2, R20
 	FMOVQ 0(R20), F4
 	WORD $0x4e64d400 // fadd v0 v0 v4
 	ADD R1, R0
 
-test239:
+test243:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop238
+	BLE loop242
 	WORD $0x4e61d400 // fadd v0 v0 v1
 	WORD $0x4e63d441 // fadd v1 v2 v3
 	WORD $0x4e61d400 // fadd v0 v0 v1
 	MOVD dst+24(FP), R0
 	FMOVQ F0, 0(R0)
-	B end204
+	B end208
 
-narrow235:
+narrow239:
 	CMP $0x01, R1
-	BNE narrow240
+	BNE narrow244
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
 	WORD $0x6e231c63 // eor v3 v3 v3
-	B test242
+	B test246
 
-loop241:
+loop245:
 	ADD R0<<3, R2, R20
 	FMOVD 0(R20), F4
 	WORD $0x4e64d400 // fadd v0 v0 v4
@@ -5424,32 +5562,32 @@ loop241:
 	WORD $0x4e64d463 // fadd v3 v3 v4
 	ADD R1, R0
 
-test242:
+test246:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop241
-	B test244
+	BLE loop245
+	B test248
 
-loop243:
+loop247:
 	ADD R0<<3, R2, R20
 	FMOVD 0(R20), F4
 	WORD $0x4e64d400 // fadd v0 v0 v4
 	ADD R1, R0
 
-test244:
+test248:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop243
+	BLE loop247
 	WORD $0x4e61d400 // fadd v0 v0 v1
 	WORD $0x4e63d441 // fadd v1 v2 v3
 	WORD $0x4e61d400 // fadd v0 v0 v1
 	MOVD dst+24(FP), R0
 	FMOVD F0, 0(R0)
-	B end204
+	B end208
 
-narrow240:
-end204:
-other203:
+narrow244:
+end208:
+other207:
 	RET
 
 // func squaredNormsRows(x []float64, dst *[8]float64, width int)
@@ -5458,10 +5596,10 @@ TEXT ·squaredNormsRows(SB), NOSPLIT, $0-40
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other245
+	BNE other249
 	MOVD width+32(FP), R1
 	CMP $0x08, R1
-	BNE narrow247
+	BNE narrow251
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
 	WORD $0x6e201c00 // eor v0 v0 v0
@@ -5480,9 +5618,9 @@ TEXT ·squaredNormsRows(SB), NOSPLIT, $0-40
 	WORD $0x6e2d1dad // eor v13 v13 v13
 	WORD $0x6e2e1dce // eor v14 v14 v14
 	WORD $0x6e2f1def // eor v15 v15 v15
-	B test249
+	B test253
 
-loop248:
+loop252:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F16, F17)
 	FLDPQ 32(R20), (F18, F19)
@@ -5516,13 +5654,13 @@ loop248:
 	WORD $0x4e73ce6f // fmla v15 v19 v19
 	ADD R1, R0
 
-test249:
+test253:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop248
-	B test251
+	BLE loop252
+	B test255
 
-loop250:
+loop254:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F16, F17)
 	FLDPQ 32(R20), (F18, F19)
@@ -5532,10 +5670,10 @@ loop250:
 	WORD $0x4e73ce63 // fmla v3 v19 v19
 	ADD R1, R0
 
-test251:
+test255:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop250
+	BLE loop254
 	WORD $0x4e64d400 // fadd v0 v0 v4
 	WORD $0x4e65d421 // fadd v1 v1 v5
 	WORD $0x4e66d442 // fadd v2 v2 v6
@@ -5551,11 +5689,11 @@ test251:
 	MOVD dst+24(FP), R0
 	FSTPQ (F0, F1), 0(R0)
 	FSTPQ (F2, F3), 32(R0)
-	B end246
+	B end250
 
-narrow247:
+narrow251:
 	CMP $0x07, R1
-	BNE narrow252
+	BNE narrow256
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
 	WORD $0x6e201c00 // eor v0 v0 v0
@@ -5574,9 +5712,9 @@ narrow247:
 	WORD $0x6e2d1dad // eor v13 v13 v13
 	WORD $0x6e2e1dce // eor v14 v14 v14
 	WORD $0x6e2f1def // eor v15 v15 v15
-	B test254
+	B test258
 
-loop253:
+loop257:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F16, F17)
 	FMOVQ 32(R20), F18
@@ -5614,13 +5752,13 @@ loop253:
 	WORD $0x4e73ce6f // fmla v15 v19 v19
 	ADD R1, R0
 
-test254:
+test258:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop253
-	B test256
+	BLE loop257
+	B test260
 
-loop255:
+loop259:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F16, F17)
 	FMOVQ 32(R20), F18
@@ -5631,10 +5769,10 @@ loop255:
 	WORD $0x4e73ce63 // fmla v3 v19 v19
 	ADD R1, R0
 
-test256:
+test260:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop255
+	BLE loop259
 	WORD $0x4e64d400 // fadd v0 v0 v4
 	WORD $0x4e65d421 // fadd v1 v1 v5
 	WORD $0x4e66d442 // fadd v2 v2 v6
@@ -5651,11 +5789,11 @@ test256:
 	FSTPQ (F0, F1), 0(R0)
 	FMOVQ F2, 32(R0)
 	FMOVD F3, 48(R0)
-	B end246
+	B end250
 
-narrow252:
+narrow256:
 	CMP $0x06, R1
-	BNE narrow257
+	BNE narrow261
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
 	WORD $0x6e201c00 // eor v0 v0 v0
@@ -5670,9 +5808,9 @@ narrow252:
 	WORD $0x6e291d29 // eor v9 v9 v9
 	WORD $0x6e2a1d4a // eor v10 v10 v10
 	WORD $0x6e2b1d6b // eor v11 v11 v11
-	B test259
+	B test263
 
-loop258:
+loop262:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F12, F13)
 	FMOVQ 32(R20), F14
@@ -5702,13 +5840,13 @@ loop258:
 	WORD $0x4e6ecdcb // fmla v11 v14 v14
 	ADD R1, R0
 
-test259:
+test263:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop258
-	B test261
+	BLE loop262
+	B test265
 
-loop260:
+loop264:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F12, F13)
 	FMOVQ 32(R20), F14
@@ -5717,10 +5855,10 @@ loop260:
 	WORD $0x4e6ecdc2 // fmla v2 v14 v14
 	ADD R1, R0
 
-test261:
+test265:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop260
+	BLE loop264
 	WORD $0x4e63d400 // fadd v0 v0 v3
 	WORD $0x4e64d421 // fadd v1 v1 v4
 	WORD $0x4e65d442 // fadd v2 v2 v5
@@ -5733,11 +5871,11 @@ test261:
 	MOVD dst+24(FP), R0
 	FSTPQ (F0, F1), 0(R0)
 	FMOVQ F2, 32(R0)
-	B end246
+	B end250
 
-narrow257:
+narrow261:
 	CMP $0x05, R1
-	BNE narrow262
+	BNE narrow266
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
 	WORD $0x6e201c00 // eor v0 v0 v0
@@ -5752,9 +5890,9 @@ narrow257:
 	WORD $0x6e291d29 // eor v9 v9 v9
 	WORD $0x6e2a1d4a // eor v10 v10 v10
 	WORD $0x6e2b1d6b // eor v11 v11 v11
-	B test264
+	B test268
 
-loop263:
+loop267:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F12, F13)
 	FMOVD 32(R20), F14
@@ -5784,13 +5922,13 @@ loop263:
 	WORD $0x4e6ecdcb // fmla v11 v14 v14
 	ADD R1, R0
 
-test264:
+test268:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop263
-	B test266
+	BLE loop267
+	B test270
 
-loop265:
+loop269:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F12, F13)
 	FMOVD 32(R20), F14
@@ -5799,10 +5937,10 @@ loop265:
 	WORD $0x4e6ecdc2 // fmla v2 v14 v14
 	ADD R1, R0
 
-test266:
+test270:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop265
+	BLE loop269
 	WORD $0x4e63d400 // fadd v0 v0 v3
 	WORD $0x4e64d421 // fadd v1 v1 v4
 	WORD $0x4e65d442 // fadd v2 v2 v5
@@ -5815,11 +5953,11 @@ test266:
 	MOVD dst+24(FP), R0
 	FSTPQ (F0, F1), 0(R0)
 	FMOVD F2, 32(R0)
-	B end246
+	B end250
 
-narrow262:
+narrow266:
 	CMP $0x04, R1
-	BNE narrow267
+	BNE narrow271
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
 	WORD $0x6e201c00 // eor v0 v0 v0
@@ -5830,9 +5968,9 @@ narrow262:
 	WORD $0x6e251ca5 // eor v5 v5 v5
 	WORD $0x6e261cc6 // eor v6 v6 v6
 	WORD $0x6e271ce7 // eor v7 v7 v7
-	B test269
+	B test273
 
-loop268:
+loop272:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F8, F9)
 	WORD $0x4e68cd00 // fmla v0 v8 v8
@@ -5854,23 +5992,23 @@ loop268:
 	WORD $0x4e69cd27 // fmla v7 v9 v9
 	ADD R1, R0
 
-test269:
+test273:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop268
-	B test271
+	BLE loop272
+	B test275
 
-loop270:
+loop274:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F8, F9)
 	WORD $0x4e68cd00 // fmla v0 v8 v8
 	WORD $0x4e69cd21 // fmla v1 v9 v9
 	ADD R1, R0
 
-test271:
+test275:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop270
+	BLE loop274
 	WORD $0x4e62d400 // fadd v0 v0 v2
 	WORD $0x4e63d421 // fadd v1 v1 v3
 	WORD $0x4e66d482 // fadd v2 v4 v6
@@ -5879,11 +6017,11 @@ test271:
 	WORD $0x4e63d421 // fadd v1 v1 v3
 	MOVD dst+24(FP), R0
 	FSTPQ (F0, F1), 0(R0)
-	B end246
+	B end250
 
-narrow267:
+narrow271:
 	CMP $0x03, R1
-	BNE narrow272
+	BNE narrow276
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
 	WORD $0x6e201c00 // eor v0 v0 v0
@@ -5894,9 +6032,9 @@ narrow267:
 	WORD $0x6e251ca5 // eor v5 v5 v5
 	WORD $0x6e261cc6 // eor v6 v6 v6
 	WORD $0x6e271ce7 // eor v7 v7 v7
-	B test274
+	B test278
 
-loop273:
+loop277:
 	ADD R0<<3, R2, R20
 	FMOVQ 0(R20), F8
 	FMOVD 16(R20), F9
@@ -5922,13 +6060,13 @@ loop273:
 	WORD $0x4e69cd27 // fmla v7 v9 v9
 	ADD R1, R0
 
-test274:
+test278:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop273
-	B test276
+	BLE loop277
+	B test280
 
-loop275:
+loop279:
 	ADD R0<<3, R2, R20
 	FMOVQ 0(R20), F8
 	FMOVD 16(R20), F9
@@ -5936,10 +6074,10 @@ loop275:
 	WORD $0x4e69cd21 // fmla v1 v9 v9
 	ADD R1, R0
 
-test276:
+test280:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop275
+	BLE loop279
 	WORD $0x4e62d400 // fadd v0 v0 v2
 	WORD $0x4e63d421 // fadd v1 v1 v3
 	WORD $0x4e66d482 // fadd v2 v4 v6
@@ -5949,20 +6087,20 @@ test276:
 	MOVD dst+24(FP), R0
 	FMOVQ F0, 0(R0)
 	FMOVD F1, 16(R0)
-	B end246
+	B end250
 
-narrow272:
+narrow276:
 	CMP $0x02, R1
-	BNE narrow277
+	BNE narrow281
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
 	WORD $0x6e231c63 // eor v3 v3 v3
-	B test279
+	B test283
 
-loop278:
+loop282:
 	ADD R0<<3, R2, R20
 	FMOVQ 0(R20), F4
 	WORD $0x4e64cc80 // fmla v0 v4 v4
@@ -5980,41 +6118,41 @@ loop278:
 	WORD $0x4e64cc83 // fmla v3 v4 v4
 	ADD R1, R0
 
-test279:
+test283:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop278
-	B test281
+	BLE loop282
+	B test285
 
-loop280:
+loop284:
 	ADD R0<<3, R2, R20
 	FMOVQ 0(R20), F4
 	WORD $0x4e64cc80 // fmla v0 v4 v4
 	ADD R1, R0
 
-test281:
+test285:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop280
+	BLE loop284
 	WORD $0x4e61d400 // fadd v0 v0 v1
 	WORD $0x4e63d441 // fadd v1 v2 v3
 	WORD $0x4e61d400 // fadd v0 v0 v1
 	MOVD dst+24(FP), R0
 	FMOVQ F0, 0(R0)
-	B end246
+	B end250
 
-narrow277:
+narrow281:
 	CMP $0x01, R1
-	BNE narrow282
+	BNE narrow286
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R3
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
 	WORD $0x6e231c63 // eor v3 v3 v3
-	B test284
+	B test288
 
-loop283:
+loop287:
 	ADD R0<<3, R2, R20
 	FMOVD 0(R20), F4
 	WORD $0x4e64cc80 // fmla v0 v4 v4
@@ -6032,32 +6170,32 @@ loop283:
 	WORD $0x4e64cc83 // fmla v3 v4 v4
 	ADD R1, R0
 
-test284:
+test288:
 	ADD R1<<2, R0, R6
 	CMP R3, R6
-	BLE loop283
-	B test286
+	BLE loop287
+	B test290
 
-loop285:
+loop289:
 	ADD R0<<3, R2, R20
 	FMOVD 0(R20), F4
 	WORD $0x4e64cc80 // fmla v0 v4 v4
 	ADD R1, R0
 
-test286:
+test290:
 	ADD R1<<0, R0, R6
 	CMP R3, R6
-	BLE loop285
+	BLE loop289
 	WORD $0x4e61d400 // fadd v0 v0 v1
 	WORD $0x4e63d441 // fadd v1 v2 v3
 	WORD $0x4e61d400 // fadd v0 v0 v1
 	MOVD dst+24(FP), R0
 	FMOVD F0, 0(R0)
-	B end246
+	B end250
 
-narrow282:
-end246:
-other245:
+narrow286:
+end250:
+other249:
 	RET
 
 // func squaredDistancesRows(x []float64, y []float64, dst *[8]float64, width int)
@@ -6066,10 +6204,10 @@ TEXT ·squaredDistancesRows(SB), NOSPLIT, $0-64
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other287
+	BNE other291
 	MOVD width+56(FP), R1
 	CMP $0x08, R1
-	BNE narrow289
+	BNE narrow293
 	MOVD x_base+0(FP), R2
 	MOVD y_base+24(FP), R3
 	MOVD x_len+8(FP), R6
@@ -6089,9 +6227,9 @@ TEXT ·squaredDistancesRows(SB), NOSPLIT, $0-64
 	WORD $0x6e2d1dad // eor v13 v13 v13
 	WORD $0x6e2e1dce // eor v14 v14 v14
 	WORD $0x6e2f1def // eor v15 v15 v15
-	B test291
+	B test295
 
-loop290:
+loop294:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F16, F17)
 	FLDPQ 32(R20), (F18, F19)
@@ -6153,13 +6291,13 @@ loop290:
 	WORD $0x4e73ce6f // fmla v15 v19 v19
 	ADD R1, R0
 
-test291:
+test295:
 	ADD R1<<2, R0, R7
 	CMP R6, R7
-	BLE loop290
-	B test293
+	BLE loop294
+	B test297
 
-loop292:
+loop296:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F16, F17)
 	FLDPQ 32(R20), (F18, F19)
@@ -6176,10 +6314,10 @@ loop292:
 	WORD $0x4e73ce63 // fmla v3 v19 v19
 	ADD R1, R0
 
-test293:
+test297:
 	ADD R1<<0, R0, R7
 	CMP R6, R7
-	BLE loop292
+	BLE loop296
 	WORD $0x4e64d400 // fadd v0 v0 v4
 	WORD $0x4e65d421 // fadd v1 v1 v5
 	WORD $0x4e66d442 // fadd v2 v2 v6
@@ -6195,11 +6333,11 @@ test293:
 	MOVD dst+48(FP), R0
 	FSTPQ (F0, F1), 0(R0)
 	FSTPQ (F2, F3), 32(R0)
-	B end288
+	B end292
 
-narrow289:
+narrow293:
 	CMP $0x07, R1
-	BNE narrow294
+	BNE narrow298
 	MOVD x_base+0(FP), R2
 	MOVD y_base+24(FP), R3
 	MOVD x_len+8(FP), R6
@@ -6219,9 +6357,9 @@ narrow289:
 	WORD $0x6e2d1dad // eor v13 v13 v13
 	WORD $0x6e2e1dce // eor v14 v14 v14
 	WORD $0x6e2f1def // eor v15 v15 v15
-	B test296
+	B test300
 
-loop295:
+loop299:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F16, F17)
 	FMOVQ 32(R20), F18
@@ -6291,13 +6429,13 @@ loop295:
 	WORD $0x4e73ce6f // fmla v15 v19 v19
 	ADD R1, R0
 
-test296:
+test300:
 	ADD R1<<2, R0, R7
 	CMP R6, R7
-	BLE loop295
-	B test298
+	BLE loop299
+	B test302
 
-loop297:
+loop301:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F16, F17)
 	FMOVQ 32(R20), F18
@@ -6316,10 +6454,10 @@ loop297:
 	WORD $0x4e73ce63 // fmla v3 v19 v19
 	ADD R1, R0
 
-test298:
+test302:
 	ADD R1<<0, R0, R7
 	CMP R6, R7
-	BLE loop297
+	BLE loop301
 	WORD $0x4e64d400 // fadd v0 v0 v4
 	WORD $0x4e65d421 // fadd v1 v1 v5
 	WORD $0x4e66d442 // fadd v2 v2 v6
@@ -6336,11 +6474,11 @@ test298:
 	FSTPQ (F0, F1), 0(R0)
 	FMOVQ F2, 32(R0)
 	FMOVD F3, 48(R0)
-	B end288
+	B end292
 
-narrow294:
+narrow298:
 	CMP $0x06, R1
-	BNE narrow299
+	BNE narrow303
 	MOVD x_base+0(FP), R2
 	MOVD y_base+24(FP), R3
 	MOVD x_len+8(FP), R6
@@ -6356,9 +6494,9 @@ narrow294:
 	WORD $0x6e291d29 // eor v9 v9 v9
 	WORD $0x6e2a1d4a // eor v10 v10 v10
 	WORD $0x6e2b1d6b // eor v11 v11 v11
-	B test301
+	B test305
 
-loop300:
+loop304:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F12, F13)
 	FMOVQ 32(R20), F14
@@ -6412,13 +6550,13 @@ loop300:
 	WORD $0x4e6ecdcb // fmla v11 v14 v14
 	ADD R1, R0
 
-test301:
+test305:
 	ADD R1<<2, R0, R7
 	CMP R6, R7
-	BLE loop300
-	B test303
+	BLE loop304
+	B test307
 
-loop302:
+loop306:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F12, F13)
 	FMOVQ 32(R20), F14
@@ -6433,10 +6571,10 @@ loop302:
 	WORD $0x4e6ecdc2 // fmla v2 v14 v14
 	ADD R1, R0
 
-test303:
+test307:
 	ADD R1<<0, R0, R7
 	CMP R6, R7
-	BLE loop302
+	BLE loop306
 	WORD $0x4e63d400 // fadd v0 v0 v3
 	WORD $0x4e64d421 // fadd v1 v1 v4
 	WORD $0x4e65d442 // fadd v2 v2 v5
@@ -6449,11 +6587,11 @@ test303:
 	MOVD dst+48(FP), R0
 	FSTPQ (F0, F1), 0(R0)
 	FMOVQ F2, 32(R0)
-	B end288
+	B end292
 
-narrow299:
+narrow303:
 	CMP $0x05, R1
-	BNE narrow304
+	BNE narrow308
 	MOVD x_base+0(FP), R2
 	MOVD y_base+24(FP), R3
 	MOVD x_len+8(FP), R6
@@ -6469,9 +6607,9 @@ narrow299:
 	WORD $0x6e291d29 // eor v9 v9 v9
 	WORD $0x6e2a1d4a // eor v10 v10 v10
 	WORD $0x6e2b1d6b // eor v11 v11 v11
-	B test306
+	B test310
 
-loop305:
+loop309:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F12, F13)
 	FMOVD 32(R20), F14
@@ -6525,13 +6663,13 @@ loop305:
 	WORD $0x4e6ecdcb // fmla v11 v14 v14
 	ADD R1, R0
 
-test306:
+test310:
 	ADD R1<<2, R0, R7
 	CMP R6, R7
-	BLE loop305
-	B test308
+	BLE loop309
+	B test312
 
-loop307:
+loop311:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F12, F13)
 	FMOVD 32(R20), F14
@@ -6546,10 +6684,10 @@ loop307:
 	WORD $0x4e6ecdc2 // fmla v2 v14 v14
 	ADD R1, R0
 
-test308:
+test312:
 	ADD R1<<0, R0, R7
 	CMP R6, R7
-	BLE loop307
+	BLE loop311
 	WORD $0x4e63d400 // fadd v0 v0 v3
 	WORD $0x4e64d421 // fadd v1 v1 v4
 	WORD $0x4e65d442 // fadd v2 v2 v5
@@ -6562,11 +6700,11 @@ test308:
 	MOVD dst+48(FP), R0
 	FSTPQ (F0, F1), 0(R0)
 	FMOVD F2, 32(R0)
-	B end288
+	B end292
 
-narrow304:
+narrow308:
 	CMP $0x04, R1
-	BNE narrow309
+	BNE narrow313
 	MOVD x_base+0(FP), R2
 	MOVD y_base+24(FP), R3
 	MOVD x_len+8(FP), R6
@@ -6578,9 +6716,9 @@ narrow304:
 	WORD $0x6e251ca5 // eor v5 v5 v5
 	WORD $0x6e261cc6 // eor v6 v6 v6
 	WORD $0x6e271ce7 // eor v7 v7 v7
-	B test311
+	B test315
 
-loop310:
+loop314:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F8, F9)
 	ADD R0<<3, R3, R20
@@ -6618,13 +6756,13 @@ loop310:
 	WORD $0x4e69cd27 // fmla v7 v9 v9
 	ADD R1, R0
 
-test311:
+test315:
 	ADD R1<<2, R0, R7
 	CMP R6, R7
-	BLE loop310
-	B test313
+	BLE loop314
+	B test317
 
-loop312:
+loop316:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F8, F9)
 	ADD R0<<3, R3, R20
@@ -6635,10 +6773,10 @@ loop312:
 	WORD $0x4e69cd21 // fmla v1 v9 v9
 	ADD R1, R0
 
-test313:
+test317:
 	ADD R1<<0, R0, R7
 	CMP R6, R7
-	BLE loop312
+	BLE loop316
 	WORD $0x4e62d400 // fadd v0 v0 v2
 	WORD $0x4e63d421 // fadd v1 v1 v3
 	WORD $0x4e66d482 // fadd v2 v4 v6
@@ -6647,11 +6785,11 @@ test313:
 	WORD $0x4e63d421 // fadd v1 v1 v3
 	MOVD dst+48(FP), R0
 	FSTPQ (F0, F1), 0(R0)
-	B end288
+	B end292
 
-narrow309:
+narrow313:
 	CMP $0x03, R1
-	BNE narrow314
+	BNE narrow318
 	MOVD x_base+0(FP), R2
 	MOVD y_base+24(FP), R3
 	MOVD x_len+8(FP), R6
@@ -6663,9 +6801,9 @@ narrow309:
 	WORD $0x6e251ca5 // eor v5 v5 v5
 	WORD $0x6e261cc6 // eor v6 v6 v6
 	WORD $0x6e271ce7 // eor v7 v7 v7
-	B test316
+	B test320
 
-loop315:
+loop319:
 	ADD R0<<3, R2, R20
 	FMOVQ 0(R20), F8
 	FMOVD 16(R20), F9
@@ -6711,13 +6849,13 @@ loop315:
 	WORD $0x4e69cd27 // fmla v7 v9 v9
 	ADD R1, R0
 
-test316:
+test320:
 	ADD R1<<2, R0, R7
 	CMP R6, R7
-	BLE loop315
-	B test318
+	BLE loop319
+	B test322
 
-loop317:
+loop321:
 	ADD R0<<3, R2, R20
 	FMOVQ 0(R20), F8
 	FMOVD 16(R20), F9
@@ -6730,10 +6868,10 @@ loop317:
 	WORD $0x4e69cd21 // fmla v1 v9 v9
 	ADD R1, R0
 
-test318:
+test322:
 	ADD R1<<0, R0, R7
 	CMP R6, R7
-	BLE loop317
+	BLE loop321
 	WORD $0x4e62d400 // fadd v0 v0 v2
 	WORD $0x4e63d421 // fadd v1 v1 v3
 	WORD $0x4e66d482 // fadd v2 v4 v6
@@ -6743,11 +6881,11 @@ test318:
 	MOVD dst+48(FP), R0
 	FMOVQ F0, 0(R0)
 	FMOVD F1, 16(R0)
-	B end288
+	B end292
 
-narrow314:
+narrow318:
 	CMP $0x02, R1
-	BNE narrow319
+	BNE narrow323
 	MOVD x_base+0(FP), R2
 	MOVD y_base+24(FP), R3
 	MOVD x_len+8(FP), R6
@@ -6755,9 +6893,9 @@ narrow314:
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
 	WORD $0x6e231c63 // eor v3 v3 v3
-	B test321
+	B test325
 
-loop320:
+loop324:
 	ADD R0<<3, R2, R20
 	FMOVQ 0(R20), F4
 	ADD R0<<3, R3, R20
@@ -6787,13 +6925,13 @@ loop320:
 	WORD $0x4e64cc83 // fmla v3 v4 v4
 	ADD R1, R0
 
-test321:
+test325:
 	ADD R1<<2, R0, R7
 	CMP R6, R7
-	BLE loop320
-	B test323
+	BLE loop324
+	B test327
 
-loop322:
+loop326:
 	ADD R0<<3, R2, R20
 	FMOVQ 0(R20), F4
 	ADD R0<<3, R3, R20
@@ -6802,20 +6940,20 @@ loop322:
 	WORD $0x4e64cc80 // fmla v0 v4 v4
 	ADD R1, R0
 
-test323:
+test327:
 	ADD R1<<0, R0, R7
 	CMP R6, R7
-	BLE loop322
+	BLE loop326
 	WORD $0x4e61d400 // fadd v0 v0 v1
 	WORD $0x4e63d441 // fadd v1 v2 v3
 	WORD $0x4e61d400 // fadd v0 v0 v1
 	MOVD dst+48(FP), R0
 	FMOVQ F0, 0(R0)
-	B end288
+	B end292
 
-narrow319:
+narrow323:
 	CMP $0x01, R1
-	BNE narrow324
+	BNE narrow328
 	MOVD x_base+0(FP), R2
 	MOVD y_base+24(FP), R3
 	MOVD x_len+8(FP), R6
@@ -6823,9 +6961,9 @@ narrow319:
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
 	WORD $0x6e231c63 // eor v3 v3 v3
-	B test326
+	B test330
 
-loop325:
+loop329:
 	ADD R0<<3, R2, R20
 	FMOVD 0(R20), F4
 	ADD R0<<3, R3, R20
@@ -6855,13 +6993,13 @@ loop325:
 	WORD $0x4e64cc83 // fmla v3 v4 v4
 	ADD R1, R0
 
-test326:
+test330:
 	ADD R1<<2, R0, R7
 	CMP R6, R7
-	BLE loop325
-	B test328
+	BLE loop329
+	B test332
 
-loop327:
+loop331:
 	ADD R0<<3, R2, R20
 	FMOVD 0(R20), F4
 	ADD R0<<3, R3, R20
@@ -6870,20 +7008,20 @@ loop327:
 	WORD $0x4e64cc80 // fmla v0 v4 v4
 	ADD R1, R0
 
-test328:
+test332:
 	ADD R1<<0, R0, R7
 	CMP R6, R7
-	BLE loop327
+	BLE loop331
 	WORD $0x4e61d400 // fadd v0 v0 v1
 	WORD $0x4e63d441 // fadd v1 v2 v3
 	WORD $0x4e61d400 // fadd v0 v0 v1
 	MOVD dst+48(FP), R0
 	FMOVD F0, 0(R0)
-	B end288
+	B end292
 
-narrow324:
-end288:
-other287:
+narrow328:
+end292:
+other291:
 	RET
 
 // func uniformsRows(out []float64, width int, lanes *uint64, step uint64, scale float64)
@@ -6892,18 +7030,18 @@ TEXT ·uniformsRows(SB), NOSPLIT, $0-56
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other329
+	BNE other333
 	MOVD width+24(FP), R1
 	CMP $0x08, R1
-	BNE narrow331
+	BNE narrow335
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FLDPQ 32(R6), (F2, F3)
-	B test333
+	B test337
 
-loop332:
+loop336:
 	FMOVQ 944(R19), F4
 	WORD $0x4ee48405 // add v5 v0 v4
 	WORD $0x4ee48426 // add v6 v1 v4
@@ -7030,26 +7168,26 @@ loop332:
 	WORD $0x4ee48442 // add v2 v2 v4
 	WORD $0x4ee48463 // add v3 v3 v4
 
-test333:
+test337:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop332
+	BLE loop336
 	FSTPQ (F0, F1), 0(R6)
 	FSTPQ (F2, F3), 32(R6)
-	B end330
+	B end334
 
-narrow331:
+narrow335:
 	CMP $0x07, R1
-	BNE narrow334
+	BNE narrow338
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FMOVQ 32(R6), F2
 	FMOVD 48(R6), F3
-	B test336
+	B test340
 
-loop335:
+loop339:
 	FMOVQ 944(R19), F4
 	WORD $0x4ee48405 // add v5 v0 v4
 	WORD $0x4ee48426 // add v6 v1 v4
@@ -7177,26 +7315,26 @@ loop335:
 	WORD $0x4ee48442 // add v2 v2 v4
 	WORD $0x4ee48463 // add v3 v3 v4
 
-test336:
+test340:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop335
+	BLE loop339
 	FSTPQ (F0, F1), 0(R6)
 	FMOVQ F2, 32(R6)
 	FMOVD F3, 48(R6)
-	B end330
+	B end334
 
-narrow334:
+narrow338:
 	CMP $0x06, R1
-	BNE narrow337
+	BNE narrow341
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FMOVQ 32(R6), F2
-	B test339
+	B test343
 
-loop338:
+loop342:
 	FMOVQ 944(R19), F3
 	WORD $0x4ee38404 // add v4 v0 v3
 	WORD $0x4ee38425 // add v5 v1 v3
@@ -7295,25 +7433,25 @@ loop338:
 	WORD $0x4ee38421 // add v1 v1 v3
 	WORD $0x4ee38442 // add v2 v2 v3
 
-test339:
+test343:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop338
+	BLE loop342
 	FSTPQ (F0, F1), 0(R6)
 	FMOVQ F2, 32(R6)
-	B end330
+	B end334
 
-narrow337:
+narrow341:
 	CMP $0x05, R1
-	BNE narrow340
+	BNE narrow344
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FMOVD 32(R6), F2
-	B test342
+	B test346
 
-loop341:
+loop345:
 	FMOVQ 944(R19), F3
 	WORD $0x4ee38404 // add v4 v0 v3
 	WORD $0x4ee38425 // add v5 v1 v3
@@ -7412,24 +7550,24 @@ loop341:
 	WORD $0x4ee38421 // add v1 v1 v3
 	WORD $0x4ee38442 // add v2 v2 v3
 
-test342:
+test346:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop341
+	BLE loop345
 	FSTPQ (F0, F1), 0(R6)
 	FMOVD F2, 32(R6)
-	B end330
+	B end334
 
-narrow340:
+narrow344:
 	CMP $0x04, R1
-	BNE narrow343
+	BNE narrow347
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
-	B test345
+	B test349
 
-loop344:
+loop348:
 	FMOVQ 944(R19), F2
 	WORD $0x4ee28403 // add v3 v0 v2
 	WORD $0x4ee28422 // add v2 v1 v2
@@ -7499,24 +7637,24 @@ loop344:
 	WORD $0x4ee28400 // add v0 v0 v2
 	WORD $0x4ee28421 // add v1 v1 v2
 
-test345:
+test349:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop344
+	BLE loop348
 	FSTPQ (F0, F1), 0(R6)
-	B end330
+	B end334
 
-narrow343:
+narrow347:
 	CMP $0x03, R1
-	BNE narrow346
+	BNE narrow350
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FMOVQ 0(R6), F0
 	FMOVD 16(R6), F1
-	B test348
+	B test352
 
-loop347:
+loop351:
 	FMOVQ 944(R19), F2
 	WORD $0x4ee28403 // add v3 v0 v2
 	WORD $0x4ee28422 // add v2 v1 v2
@@ -7587,24 +7725,24 @@ loop347:
 	WORD $0x4ee28400 // add v0 v0 v2
 	WORD $0x4ee28421 // add v1 v1 v2
 
-test348:
+test352:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop347
+	BLE loop351
 	FMOVQ F0, 0(R6)
 	FMOVD F1, 16(R6)
-	B end330
+	B end334
 
-narrow346:
+narrow350:
 	CMP $0x02, R1
-	BNE narrow349
+	BNE narrow353
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FMOVQ 0(R6), F0
-	B test351
+	B test355
 
-loop350:
+loop354:
 	FMOVQ 944(R19), F1
 	WORD $0x4ee18401 // add v1 v0 v1
 	VUSHR $0x1e, V1.D2, V2.D2
@@ -7646,23 +7784,23 @@ loop350:
 	VLD1R (R21), [V1.D2]
 	WORD $0x4ee18400 // add v0 v0 v1
 
-test351:
+test355:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop350
+	BLE loop354
 	FMOVQ F0, 0(R6)
-	B end330
+	B end334
 
-narrow349:
+narrow353:
 	CMP $0x01, R1
-	BNE narrow352
+	BNE narrow356
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FMOVD 0(R6), F0
-	B test354
+	B test358
 
-loop353:
+loop357:
 	FMOVQ 944(R19), F1
 	WORD $0x4ee18401 // add v1 v0 v1
 	VUSHR $0x1e, V1.D2, V2.D2
@@ -7704,16 +7842,16 @@ loop353:
 	VLD1R (R21), [V1.D2]
 	WORD $0x4ee18400 // add v0 v0 v1
 
-test354:
+test358:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop353
+	BLE loop357
 	FMOVD F0, 0(R6)
-	B end330
+	B end334
 
-narrow352:
-end330:
-other329:
+narrow356:
+end334:
+other333:
 	RET
 
 // func powersOfTwoRows(out []float64, width int, lanes *uint64, step uint64)
@@ -7722,18 +7860,18 @@ TEXT ·powersOfTwoRows(SB), NOSPLIT, $0-48
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other355
+	BNE other359
 	MOVD width+24(FP), R1
 	CMP $0x08, R1
-	BNE narrow357
+	BNE narrow361
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FLDPQ 32(R6), (F2, F3)
-	B test359
+	B test363
 
-loop358:
+loop362:
 	FMOVQ 944(R19), F4
 	WORD $0x4ee48405 // add v5 v0 v4
 	WORD $0x4ee48426 // add v6 v1 v4
@@ -7864,26 +8002,26 @@ loop358:
 	WORD $0x4ee48442 // add v2 v2 v4
 	WORD $0x4ee48463 // add v3 v3 v4
 
-test359:
+test363:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop358
+	BLE loop362
 	FSTPQ (F0, F1), 0(R6)
 	FSTPQ (F2, F3), 32(R6)
-	B end356
+	B end360
 
-narrow357:
+narrow361:
 	CMP $0x07, R1
-	BNE narrow360
+	BNE narrow364
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FMOVQ 32(R6), F2
 	FMOVD 48(R6), F3
-	B test362
+	B test366
 
-loop361:
+loop365:
 	FMOVQ 944(R19), F4
 	WORD $0x4ee48405 // add v5 v0 v4
 	WORD $0x4ee48426 // add v6 v1 v4
@@ -8015,26 +8153,26 @@ loop361:
 	WORD $0x4ee48442 // add v2 v2 v4
 	WORD $0x4ee48463 // add v3 v3 v4
 
-test362:
+test366:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop361
+	BLE loop365
 	FSTPQ (F0, F1), 0(R6)
 	FMOVQ F2, 32(R6)
 	FMOVD F3, 48(R6)
-	B end356
+	B end360
 
-narrow360:
+narrow364:
 	CMP $0x06, R1
-	BNE narrow363
+	BNE narrow367
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FMOVQ 32(R6), F2
-	B test365
+	B test369
 
-loop364:
+loop368:
 	FMOVQ 944(R19), F3
 	WORD $0x4ee38404 // add v4 v0 v3
 	WORD $0x4ee38425 // add v5 v1 v3
@@ -8136,25 +8274,25 @@ loop364:
 	WORD $0x4ee38421 // add v1 v1 v3
 	WORD $0x4ee38442 // add v2 v2 v3
 
-test365:
+test369:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop364
+	BLE loop368
 	FSTPQ (F0, F1), 0(R6)
 	FMOVQ F2, 32(R6)
-	B end356
+	B end360
 
-narrow363:
+narrow367:
 	CMP $0x05, R1
-	BNE narrow366
+	BNE narrow370
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FMOVD 32(R6), F2
-	B test368
+	B test372
 
-loop367:
+loop371:
 	FMOVQ 944(R19), F3
 	WORD $0x4ee38404 // add v4 v0 v3
 	WORD $0x4ee38425 // add v5 v1 v3
@@ -8256,24 +8394,24 @@ loop367:
 	WORD $0x4ee38421 // add v1 v1 v3
 	WORD $0x4ee38442 // add v2 v2 v3
 
-test368:
+test372:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop367
+	BLE loop371
 	FSTPQ (F0, F1), 0(R6)
 	FMOVD F2, 32(R6)
-	B end356
+	B end360
 
-narrow366:
+narrow370:
 	CMP $0x04, R1
-	BNE narrow369
+	BNE narrow373
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
-	B test371
+	B test375
 
-loop370:
+loop374:
 	FMOVQ 944(R19), F2
 	WORD $0x4ee28403 // add v3 v0 v2
 	WORD $0x4ee28422 // add v2 v1 v2
@@ -8345,24 +8483,24 @@ loop370:
 	WORD $0x4ee28400 // add v0 v0 v2
 	WORD $0x4ee28421 // add v1 v1 v2
 
-test371:
+test375:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop370
+	BLE loop374
 	FSTPQ (F0, F1), 0(R6)
-	B end356
+	B end360
 
-narrow369:
+narrow373:
 	CMP $0x03, R1
-	BNE narrow372
+	BNE narrow376
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FMOVQ 0(R6), F0
 	FMOVD 16(R6), F1
-	B test374
+	B test378
 
-loop373:
+loop377:
 	FMOVQ 944(R19), F2
 	WORD $0x4ee28403 // add v3 v0 v2
 	WORD $0x4ee28422 // add v2 v1 v2
@@ -8435,24 +8573,24 @@ loop373:
 	WORD $0x4ee28400 // add v0 v0 v2
 	WORD $0x4ee28421 // add v1 v1 v2
 
-test374:
+test378:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop373
+	BLE loop377
 	FMOVQ F0, 0(R6)
 	FMOVD F1, 16(R6)
-	B end356
+	B end360
 
-narrow372:
+narrow376:
 	CMP $0x02, R1
-	BNE narrow375
+	BNE narrow379
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FMOVQ 0(R6), F0
-	B test377
+	B test381
 
-loop376:
+loop380:
 	FMOVQ 944(R19), F1
 	WORD $0x4ee18401 // add v1 v0 v1
 	VUSHR $0x1e, V1.D2, V2.D2
@@ -8495,23 +8633,23 @@ loop376:
 	VLD1R (R21), [V1.D2]
 	WORD $0x4ee18400 // add v0 v0 v1
 
-test377:
+test381:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop376
+	BLE loop380
 	FMOVQ F0, 0(R6)
-	B end356
+	B end360
 
-narrow375:
+narrow379:
 	CMP $0x01, R1
-	BNE narrow378
+	BNE narrow382
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FMOVD 0(R6), F0
-	B test380
+	B test384
 
-loop379:
+loop383:
 	FMOVQ 944(R19), F1
 	WORD $0x4ee18401 // add v1 v0 v1
 	VUSHR $0x1e, V1.D2, V2.D2
@@ -8554,16 +8692,16 @@ loop379:
 	VLD1R (R21), [V1.D2]
 	WORD $0x4ee18400 // add v0 v0 v1
 
-test380:
+test384:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop379
+	BLE loop383
 	FMOVD F0, 0(R6)
-	B end356
+	B end360
 
-narrow378:
-end356:
-other355:
+narrow382:
+end360:
+other359:
 	RET
 
 // func normalsRows(out []float64, width int, lanes *uint64, step uint64)
@@ -8572,18 +8710,18 @@ TEXT ·normalsRows(SB), NOSPLIT, $0-48
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other381
+	BNE other385
 	MOVD width+24(FP), R1
 	CMP $0x08, R1
-	BNE narrow383
+	BNE narrow387
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FLDPQ 32(R6), (F2, F3)
-	B test385
+	B test389
 
-loop384:
+loop388:
 	FMOVQ 1024(R19), F4
 	WORD $0x4ee48405 // add v5 v0 v4
 	WORD $0x4ee48426 // add v6 v1 v4
@@ -9078,26 +9216,26 @@ loop384:
 	WORD $0x4ee48442 // add v2 v2 v4
 	WORD $0x4ee48463 // add v3 v3 v4
 
-test385:
+test389:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop384
+	BLE loop388
 	FSTPQ (F0, F1), 0(R6)
 	FSTPQ (F2, F3), 32(R6)
-	B end382
+	B end386
 
-narrow383:
+narrow387:
 	CMP $0x07, R1
-	BNE narrow386
+	BNE narrow390
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FMOVQ 32(R6), F2
 	FMOVD 48(R6), F3
-	B test388
+	B test392
 
-loop387:
+loop391:
 	FMOVQ 1024(R19), F4
 	WORD $0x4ee48405 // add v5 v0 v4
 	WORD $0x4ee48426 // add v6 v1 v4
@@ -9593,26 +9731,26 @@ loop387:
 	WORD $0x4ee48442 // add v2 v2 v4
 	WORD $0x4ee48463 // add v3 v3 v4
 
-test388:
+test392:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop387
+	BLE loop391
 	FSTPQ (F0, F1), 0(R6)
 	FMOVQ F2, 32(R6)
 	FMOVD F3, 48(R6)
-	B end382
+	B end386
 
-narrow386:
+narrow390:
 	CMP $0x06, R1
-	BNE narrow389
+	BNE narrow393
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FMOVQ 32(R6), F2
-	B test391
+	B test395
 
-loop390:
+loop394:
 	FMOVQ 1024(R19), F3
 	WORD $0x4ee38404 // add v4 v0 v3
 	WORD $0x4ee38425 // add v5 v1 v3
@@ -9995,25 +10133,25 @@ loop390:
 	WORD $0x4ee38421 // add v1 v1 v3
 	WORD $0x4ee38442 // add v2 v2 v3
 
-test391:
+test395:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop390
+	BLE loop394
 	FSTPQ (F0, F1), 0(R6)
 	FMOVQ F2, 32(R6)
-	B end382
+	B end386
 
-narrow389:
+narrow393:
 	CMP $0x05, R1
-	BNE narrow392
+	BNE narrow396
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FMOVD 32(R6), F2
-	B test394
+	B test398
 
-loop393:
+loop397:
 	FMOVQ 1024(R19), F3
 	WORD $0x4ee38404 // add v4 v0 v3
 	WORD $0x4ee38425 // add v5 v1 v3
@@ -10396,24 +10534,24 @@ loop393:
 	WORD $0x4ee38421 // add v1 v1 v3
 	WORD $0x4ee38442 // add v2 v2 v3
 
-test394:
+test398:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop393
+	BLE loop397
 	FSTPQ (F0, F1), 0(R6)
 	FMOVD F2, 32(R6)
-	B end382
+	B end386
 
-narrow392:
+narrow396:
 	CMP $0x04, R1
-	BNE narrow395
+	BNE narrow399
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
-	B test397
+	B test401
 
-loop396:
+loop400:
 	FMOVQ 1024(R19), F2
 	WORD $0x4ee28403 // add v3 v0 v2
 	WORD $0x4ee28422 // add v2 v1 v2
@@ -10683,24 +10821,24 @@ loop396:
 	WORD $0x4ee28400 // add v0 v0 v2
 	WORD $0x4ee28421 // add v1 v1 v2
 
-test397:
+test401:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop396
+	BLE loop400
 	FSTPQ (F0, F1), 0(R6)
-	B end382
+	B end386
 
-narrow395:
+narrow399:
 	CMP $0x03, R1
-	BNE narrow398
+	BNE narrow402
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FMOVQ 0(R6), F0
 	FMOVD 16(R6), F1
-	B test400
+	B test404
 
-loop399:
+loop403:
 	FMOVQ 1024(R19), F2
 	WORD $0x4ee28403 // add v3 v0 v2
 	WORD $0x4ee28422 // add v2 v1 v2
@@ -10971,24 +11109,24 @@ loop399:
 	WORD $0x4ee28400 // add v0 v0 v2
 	WORD $0x4ee28421 // add v1 v1 v2
 
-test400:
+test404:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop399
+	BLE loop403
 	FMOVQ F0, 0(R6)
 	FMOVD F1, 16(R6)
-	B end382
+	B end386
 
-narrow398:
+narrow402:
 	CMP $0x02, R1
-	BNE narrow401
+	BNE narrow405
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FMOVQ 0(R6), F0
-	B test403
+	B test407
 
-loop402:
+loop406:
 	FMOVQ 1024(R19), F1
 	WORD $0x4ee18401 // add v1 v0 v1
 	VUSHR $0x1e, V1.D2, V2.D2
@@ -11146,23 +11284,23 @@ loop402:
 	VLD1R (R21), [V1.D2]
 	WORD $0x4ee18400 // add v0 v0 v1
 
-test403:
+test407:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop402
+	BLE loop406
 	FMOVQ F0, 0(R6)
-	B end382
+	B end386
 
-narrow401:
+narrow405:
 	CMP $0x01, R1
-	BNE narrow404
+	BNE narrow408
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FMOVD 0(R6), F0
-	B test406
+	B test410
 
-loop405:
+loop409:
 	FMOVQ 1024(R19), F1
 	WORD $0x4ee18401 // add v1 v0 v1
 	VUSHR $0x1e, V1.D2, V2.D2
@@ -11320,16 +11458,16 @@ loop405:
 	VLD1R (R21), [V1.D2]
 	WORD $0x4ee18400 // add v0 v0 v1
 
-test406:
+test410:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop405
+	BLE loop409
 	FMOVD F0, 0(R6)
-	B end382
+	B end386
 
-narrow404:
-end382:
-other381:
+narrow408:
+end386:
+other385:
 	RET
 
 // func studentsRows(out []float64, width int, lanes *uint64, step uint64, df float64, power float64)
@@ -11338,18 +11476,18 @@ TEXT ·studentsRows(SB), NOSPLIT, $0-64
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other407
+	BNE other411
 	MOVD width+24(FP), R1
 	CMP $0x08, R1
-	BNE narrow409
+	BNE narrow413
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FLDPQ 32(R6), (F2, F3)
-	B test411
+	B test415
 
-loop410:
+loop414:
 	ADD R0<<3, R3, R20
 	FSTPQ (F0, F1), 0(R20)
 	FSTPQ (F2, F3), 32(R20)
@@ -11361,26 +11499,26 @@ loop410:
 	WORD $0x4ee48442 // add v2 v2 v4
 	WORD $0x4ee48463 // add v3 v3 v4
 
-test411:
+test415:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop410
+	BLE loop414
 	FSTPQ (F0, F1), 0(R6)
 	FSTPQ (F2, F3), 32(R6)
-	B end408
+	B end412
 
-narrow409:
+narrow413:
 	CMP $0x07, R1
-	BNE narrow412
+	BNE narrow416
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FMOVQ 32(R6), F2
 	FMOVD 48(R6), F3
-	B test414
+	B test418
 
-loop413:
+loop417:
 	ADD R0<<3, R3, R20
 	FSTPQ (F0, F1), 0(R20)
 	FMOVQ F2, 32(R20)
@@ -11393,26 +11531,26 @@ loop413:
 	WORD $0x4ee48442 // add v2 v2 v4
 	WORD $0x4ee48463 // add v3 v3 v4
 
-test414:
+test418:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop413
+	BLE loop417
 	FSTPQ (F0, F1), 0(R6)
 	FMOVQ F2, 32(R6)
 	FMOVD F3, 48(R6)
-	B end408
+	B end412
 
-narrow412:
+narrow416:
 	CMP $0x06, R1
-	BNE narrow415
+	BNE narrow419
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FMOVQ 32(R6), F2
-	B test417
+	B test421
 
-loop416:
+loop420:
 	ADD R0<<3, R3, R20
 	FSTPQ (F0, F1), 0(R20)
 	FMOVQ F2, 32(R20)
@@ -11423,25 +11561,25 @@ loop416:
 	WORD $0x4ee38421 // add v1 v1 v3
 	WORD $0x4ee38442 // add v2 v2 v3
 
-test417:
+test421:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop416
+	BLE loop420
 	FSTPQ (F0, F1), 0(R6)
 	FMOVQ F2, 32(R6)
-	B end408
+	B end412
 
-narrow415:
+narrow419:
 	CMP $0x05, R1
-	BNE narrow418
+	BNE narrow422
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
 	FMOVD 32(R6), F2
-	B test420
+	B test424
 
-loop419:
+loop423:
 	ADD R0<<3, R3, R20
 	FSTPQ (F0, F1), 0(R20)
 	FMOVD F2, 32(R20)
@@ -11452,24 +11590,24 @@ loop419:
 	WORD $0x4ee38421 // add v1 v1 v3
 	WORD $0x4ee38442 // add v2 v2 v3
 
-test420:
+test424:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop419
+	BLE loop423
 	FSTPQ (F0, F1), 0(R6)
 	FMOVD F2, 32(R6)
-	B end408
+	B end412
 
-narrow418:
+narrow422:
 	CMP $0x04, R1
-	BNE narrow421
+	BNE narrow425
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FLDPQ 0(R6), (F0, F1)
-	B test423
+	B test427
 
-loop422:
+loop426:
 	ADD R0<<3, R3, R20
 	FSTPQ (F0, F1), 0(R20)
 	ADD R1, R0
@@ -11478,24 +11616,24 @@ loop422:
 	WORD $0x4ee28400 // add v0 v0 v2
 	WORD $0x4ee28421 // add v1 v1 v2
 
-test423:
+test427:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop422
+	BLE loop426
 	FSTPQ (F0, F1), 0(R6)
-	B end408
+	B end412
 
-narrow421:
+narrow425:
 	CMP $0x03, R1
-	BNE narrow424
+	BNE narrow428
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FMOVQ 0(R6), F0
 	FMOVD 16(R6), F1
-	B test426
+	B test430
 
-loop425:
+loop429:
 	ADD R0<<3, R3, R20
 	FMOVQ F0, 0(R20)
 	FMOVD F1, 16(R20)
@@ -11505,24 +11643,24 @@ loop425:
 	WORD $0x4ee28400 // add v0 v0 v2
 	WORD $0x4ee28421 // add v1 v1 v2
 
-test426:
+test430:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop425
+	BLE loop429
 	FMOVQ F0, 0(R6)
 	FMOVD F1, 16(R6)
-	B end408
+	B end412
 
-narrow424:
+narrow428:
 	CMP $0x02, R1
-	BNE narrow427
+	BNE narrow431
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FMOVQ 0(R6), F0
-	B test429
+	B test433
 
-loop428:
+loop432:
 	ADD R0<<3, R3, R20
 	FMOVQ F0, 0(R20)
 	ADD R1, R0
@@ -11530,23 +11668,23 @@ loop428:
 	VLD1R (R21), [V1.D2]
 	WORD $0x4ee18400 // add v0 v0 v1
 
-test429:
+test433:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop428
+	BLE loop432
 	FMOVQ F0, 0(R6)
-	B end408
+	B end412
 
-narrow427:
+narrow431:
 	CMP $0x01, R1
-	BNE narrow430
+	BNE narrow434
 	MOVD out_len+8(FP), R2
 	MOVD out_base+0(FP), R3
 	MOVD lanes+32(FP), R6
 	FMOVD 0(R6), F0
-	B test432
+	B test436
 
-loop431:
+loop435:
 	ADD R0<<3, R3, R20
 	FMOVD F0, 0(R20)
 	ADD R1, R0
@@ -11554,16 +11692,16 @@ loop431:
 	VLD1R (R21), [V1.D2]
 	WORD $0x4ee18400 // add v0 v0 v1
 
-test432:
+test436:
 	ADD R1<<0, R0, R7
 	CMP R2, R7
-	BLE loop431
+	BLE loop435
 	FMOVD F0, 0(R6)
-	B end408
+	B end412
 
-narrow430:
-end408:
-other407:
+narrow434:
+end412:
+other411:
 	RET
 
 // func productRows(out []float64, tiles []float64, x []float64, cols int, width int)
@@ -11572,18 +11710,18 @@ TEXT ·productRows(SB), NOSPLIT, $0-88
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other433
+	BNE other437
 	MOVD width+80(FP), R1
 	CMP $0x08, R1
-	BNE narrow435
+	BNE narrow439
 	MOVD out_len+8(FP), R2
 	MOVD tiles_base+24(FP), R3
 	MOVD cols+72(FP), R6
 	LSL $6, R6, R6
 	CMP R2, R0
-	BGE end438
+	BGE end442
 
-tile436:
+tile440:
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -11605,7 +11743,7 @@ tile436:
 	ADD $0, R3, R8
 	ADD R6<<0, R8, R10
 
-column439:
+column443:
 	FLDPQ 0(R9), (F16, F17)
 	FLDPQ 32(R9), (F18, F19)
 	FLDPD 0(R8), (F20, F21)
@@ -11629,31 +11767,31 @@ column439:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column439
+	BLO column443
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
 	FSTPQ (F2, F3), 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end438
+	BGE end442
 	ADD R0<<3, R7, R20
 	FSTPQ (F4, F5), 0(R20)
 	FSTPQ (F6, F7), 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end438
+	BGE end442
 	ADD R0<<3, R7, R20
 	FSTPQ (F8, F9), 0(R20)
 	FSTPQ (F10, F11), 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end438
+	BGE end442
 	ADD R0<<3, R7, R20
 	FSTPQ (F12, F13), 0(R20)
 	FSTPQ (F14, F15), 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end438
+	BGE end442
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -11675,7 +11813,7 @@ column439:
 	ADD $32, R3, R8
 	ADD R6<<0, R8, R10
 
-column440:
+column444:
 	FLDPQ 0(R9), (F16, F17)
 	FLDPQ 32(R9), (F18, F19)
 	FLDPD 0(R8), (F20, F21)
@@ -11699,48 +11837,48 @@ column440:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column440
+	BLO column444
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
 	FSTPQ (F2, F3), 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end438
+	BGE end442
 	ADD R0<<3, R7, R20
 	FSTPQ (F4, F5), 0(R20)
 	FSTPQ (F6, F7), 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end438
+	BGE end442
 	ADD R0<<3, R7, R20
 	FSTPQ (F8, F9), 0(R20)
 	FSTPQ (F10, F11), 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end438
+	BGE end442
 	ADD R0<<3, R7, R20
 	FSTPQ (F12, F13), 0(R20)
 	FSTPQ (F14, F15), 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end438
+	BGE end442
 	ADD R6, R3
-	B tile436
+	B tile440
 
-end438:
-	B end434
+end442:
+	B end438
 
-narrow435:
+narrow439:
 	CMP $0x07, R1
-	BNE narrow441
+	BNE narrow445
 	MOVD out_len+8(FP), R2
 	MOVD tiles_base+24(FP), R3
 	MOVD cols+72(FP), R6
 	LSL $6, R6, R6
 	CMP R2, R0
-	BGE end444
+	BGE end448
 
-tile442:
+tile446:
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -11762,7 +11900,7 @@ tile442:
 	ADD $0, R3, R8
 	ADD R6<<0, R8, R10
 
-column445:
+column449:
 	FLDPQ 0(R9), (F16, F17)
 	FMOVQ 32(R9), F18
 	FMOVD 48(R9), F19
@@ -11787,35 +11925,35 @@ column445:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column445
+	BLO column449
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
 	FMOVQ F2, 32(R20)
 	FMOVD F3, 48(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end444
+	BGE end448
 	ADD R0<<3, R7, R20
 	FSTPQ (F4, F5), 0(R20)
 	FMOVQ F6, 32(R20)
 	FMOVD F7, 48(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end444
+	BGE end448
 	ADD R0<<3, R7, R20
 	FSTPQ (F8, F9), 0(R20)
 	FMOVQ F10, 32(R20)
 	FMOVD F11, 48(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end444
+	BGE end448
 	ADD R0<<3, R7, R20
 	FSTPQ (F12, F13), 0(R20)
 	FMOVQ F14, 32(R20)
 	FMOVD F15, 48(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end444
+	BGE end448
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -11837,7 +11975,7 @@ column445:
 	ADD $32, R3, R8
 	ADD R6<<0, R8, R10
 
-column446:
+column450:
 	FLDPQ 0(R9), (F16, F17)
 	FMOVQ 32(R9), F18
 	FMOVD 48(R9), F19
@@ -11862,52 +12000,52 @@ column446:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column446
+	BLO column450
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
 	FMOVQ F2, 32(R20)
 	FMOVD F3, 48(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end444
+	BGE end448
 	ADD R0<<3, R7, R20
 	FSTPQ (F4, F5), 0(R20)
 	FMOVQ F6, 32(R20)
 	FMOVD F7, 48(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end444
+	BGE end448
 	ADD R0<<3, R7, R20
 	FSTPQ (F8, F9), 0(R20)
 	FMOVQ F10, 32(R20)
 	FMOVD F11, 48(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end444
+	BGE end448
 	ADD R0<<3, R7, R20
 	FSTPQ (F12, F13), 0(R20)
 	FMOVQ F14, 32(R20)
 	FMOVD F15, 48(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end444
+	BGE end448
 	ADD R6, R3
-	B tile442
+	B tile446
 
-end444:
-	B end434
+end448:
+	B end438
 
-narrow441:
+narrow445:
 	CMP $0x06, R1
-	BNE narrow447
+	BNE narrow451
 	MOVD out_len+8(FP), R2
 	MOVD tiles_base+24(FP), R3
 	MOVD cols+72(FP), R6
 	LSL $6, R6, R6
 	CMP R2, R0
-	BGE end450
+	BGE end454
 
-tile448:
+tile452:
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -11925,7 +12063,7 @@ tile448:
 	ADD $0, R3, R8
 	ADD R6<<0, R8, R10
 
-column451:
+column455:
 	FLDPQ 0(R9), (F12, F13)
 	FMOVQ 32(R9), F14
 	FLDPD 0(R8), (F15, F16)
@@ -11945,31 +12083,31 @@ column451:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column451
+	BLO column455
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
 	FMOVQ F2, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end450
+	BGE end454
 	ADD R0<<3, R7, R20
 	FSTPQ (F3, F4), 0(R20)
 	FMOVQ F5, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end450
+	BGE end454
 	ADD R0<<3, R7, R20
 	FSTPQ (F6, F7), 0(R20)
 	FMOVQ F8, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end450
+	BGE end454
 	ADD R0<<3, R7, R20
 	FSTPQ (F9, F10), 0(R20)
 	FMOVQ F11, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end450
+	BGE end454
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -11987,7 +12125,7 @@ column451:
 	ADD $32, R3, R8
 	ADD R6<<0, R8, R10
 
-column452:
+column456:
 	FLDPQ 0(R9), (F12, F13)
 	FMOVQ 32(R9), F14
 	FLDPD 0(R8), (F15, F16)
@@ -12007,48 +12145,48 @@ column452:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column452
+	BLO column456
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
 	FMOVQ F2, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end450
+	BGE end454
 	ADD R0<<3, R7, R20
 	FSTPQ (F3, F4), 0(R20)
 	FMOVQ F5, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end450
+	BGE end454
 	ADD R0<<3, R7, R20
 	FSTPQ (F6, F7), 0(R20)
 	FMOVQ F8, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end450
+	BGE end454
 	ADD R0<<3, R7, R20
 	FSTPQ (F9, F10), 0(R20)
 	FMOVQ F11, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end450
+	BGE end454
 	ADD R6, R3
-	B tile448
+	B tile452
 
-end450:
-	B end434
+end454:
+	B end438
 
-narrow447:
+narrow451:
 	CMP $0x05, R1
-	BNE narrow453
+	BNE narrow457
 	MOVD out_len+8(FP), R2
 	MOVD tiles_base+24(FP), R3
 	MOVD cols+72(FP), R6
 	LSL $6, R6, R6
 	CMP R2, R0
-	BGE end456
+	BGE end460
 
-tile454:
+tile458:
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -12066,7 +12204,7 @@ tile454:
 	ADD $0, R3, R8
 	ADD R6<<0, R8, R10
 
-column457:
+column461:
 	FLDPQ 0(R9), (F12, F13)
 	FMOVD 32(R9), F14
 	FLDPD 0(R8), (F15, F16)
@@ -12086,31 +12224,31 @@ column457:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column457
+	BLO column461
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
 	FMOVD F2, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end456
+	BGE end460
 	ADD R0<<3, R7, R20
 	FSTPQ (F3, F4), 0(R20)
 	FMOVD F5, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end456
+	BGE end460
 	ADD R0<<3, R7, R20
 	FSTPQ (F6, F7), 0(R20)
 	FMOVD F8, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end456
+	BGE end460
 	ADD R0<<3, R7, R20
 	FSTPQ (F9, F10), 0(R20)
 	FMOVD F11, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end456
+	BGE end460
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -12128,7 +12266,7 @@ column457:
 	ADD $32, R3, R8
 	ADD R6<<0, R8, R10
 
-column458:
+column462:
 	FLDPQ 0(R9), (F12, F13)
 	FMOVD 32(R9), F14
 	FLDPD 0(R8), (F15, F16)
@@ -12148,48 +12286,48 @@ column458:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column458
+	BLO column462
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
 	FMOVD F2, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end456
+	BGE end460
 	ADD R0<<3, R7, R20
 	FSTPQ (F3, F4), 0(R20)
 	FMOVD F5, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end456
+	BGE end460
 	ADD R0<<3, R7, R20
 	FSTPQ (F6, F7), 0(R20)
 	FMOVD F8, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end456
+	BGE end460
 	ADD R0<<3, R7, R20
 	FSTPQ (F9, F10), 0(R20)
 	FMOVD F11, 32(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end456
+	BGE end460
 	ADD R6, R3
-	B tile454
+	B tile458
 
-end456:
-	B end434
+end460:
+	B end438
 
-narrow453:
+narrow457:
 	CMP $0x04, R1
-	BNE narrow459
+	BNE narrow463
 	MOVD out_len+8(FP), R2
 	MOVD tiles_base+24(FP), R3
 	MOVD cols+72(FP), R6
 	LSL $6, R6, R6
 	CMP R2, R0
-	BGE end462
+	BGE end466
 
-tile460:
+tile464:
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -12203,7 +12341,7 @@ tile460:
 	ADD $0, R3, R8
 	ADD R6<<0, R8, R10
 
-column463:
+column467:
 	FLDPQ 0(R9), (F8, F9)
 	FLDPD 0(R8), (F10, F11)
 	FLDPD 16(R8), (F12, F13)
@@ -12218,27 +12356,27 @@ column463:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column463
+	BLO column467
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end462
+	BGE end466
 	ADD R0<<3, R7, R20
 	FSTPQ (F2, F3), 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end462
+	BGE end466
 	ADD R0<<3, R7, R20
 	FSTPQ (F4, F5), 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end462
+	BGE end466
 	ADD R0<<3, R7, R20
 	FSTPQ (F6, F7), 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end462
+	BGE end466
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -12252,7 +12390,7 @@ column463:
 	ADD $32, R3, R8
 	ADD R6<<0, R8, R10
 
-column464:
+column468:
 	FLDPQ 0(R9), (F8, F9)
 	FLDPD 0(R8), (F10, F11)
 	FLDPD 16(R8), (F12, F13)
@@ -12267,44 +12405,44 @@ column464:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column464
+	BLO column468
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end462
+	BGE end466
 	ADD R0<<3, R7, R20
 	FSTPQ (F2, F3), 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end462
+	BGE end466
 	ADD R0<<3, R7, R20
 	FSTPQ (F4, F5), 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end462
+	BGE end466
 	ADD R0<<3, R7, R20
 	FSTPQ (F6, F7), 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end462
+	BGE end466
 	ADD R6, R3
-	B tile460
+	B tile464
 
-end462:
-	B end434
+end466:
+	B end438
 
-narrow459:
+narrow463:
 	CMP $0x03, R1
-	BNE narrow465
+	BNE narrow469
 	MOVD out_len+8(FP), R2
 	MOVD tiles_base+24(FP), R3
 	MOVD cols+72(FP), R6
 	LSL $6, R6, R6
 	CMP R2, R0
-	BGE end468
+	BGE end472
 
-tile466:
+tile470:
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -12318,7 +12456,7 @@ tile466:
 	ADD $0, R3, R8
 	ADD R6<<0, R8, R10
 
-column469:
+column473:
 	FMOVQ 0(R9), F8
 	FMOVD 16(R9), F9
 	FLDPD 0(R8), (F10, F11)
@@ -12334,31 +12472,31 @@ column469:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column469
+	BLO column473
 	ADD R0<<3, R7, R20
 	FMOVQ F0, 0(R20)
 	FMOVD F1, 16(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end468
+	BGE end472
 	ADD R0<<3, R7, R20
 	FMOVQ F2, 0(R20)
 	FMOVD F3, 16(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end468
+	BGE end472
 	ADD R0<<3, R7, R20
 	FMOVQ F4, 0(R20)
 	FMOVD F5, 16(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end468
+	BGE end472
 	ADD R0<<3, R7, R20
 	FMOVQ F6, 0(R20)
 	FMOVD F7, 16(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end468
+	BGE end472
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -12372,7 +12510,7 @@ column469:
 	ADD $32, R3, R8
 	ADD R6<<0, R8, R10
 
-column470:
+column474:
 	FMOVQ 0(R9), F8
 	FMOVD 16(R9), F9
 	FLDPD 0(R8), (F10, F11)
@@ -12388,48 +12526,48 @@ column470:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column470
+	BLO column474
 	ADD R0<<3, R7, R20
 	FMOVQ F0, 0(R20)
 	FMOVD F1, 16(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end468
+	BGE end472
 	ADD R0<<3, R7, R20
 	FMOVQ F2, 0(R20)
 	FMOVD F3, 16(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end468
+	BGE end472
 	ADD R0<<3, R7, R20
 	FMOVQ F4, 0(R20)
 	FMOVD F5, 16(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end468
+	BGE end472
 	ADD R0<<3, R7, R20
 	FMOVQ F6, 0(R20)
 	FMOVD F7, 16(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end468
+	BGE end472
 	ADD R6, R3
-	B tile466
+	B tile470
 
-end468:
-	B end434
+end472:
+	B end438
 
-narrow465:
+narrow469:
 	CMP $0x02, R1
-	BNE narrow471
+	BNE narrow475
 	MOVD out_len+8(FP), R2
 	MOVD tiles_base+24(FP), R3
 	MOVD cols+72(FP), R6
 	LSL $6, R6, R6
 	CMP R2, R0
-	BGE end474
+	BGE end478
 
-tile472:
+tile476:
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -12439,7 +12577,7 @@ tile472:
 	ADD $0, R3, R8
 	ADD R6<<0, R8, R10
 
-column475:
+column479:
 	FMOVQ 0(R9), F4
 	FLDPD 0(R8), (F5, F6)
 	FLDPD 16(R8), (F7, F8)
@@ -12450,27 +12588,27 @@ column475:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column475
+	BLO column479
 	ADD R0<<3, R7, R20
 	FMOVQ F0, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end474
+	BGE end478
 	ADD R0<<3, R7, R20
 	FMOVQ F1, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end474
+	BGE end478
 	ADD R0<<3, R7, R20
 	FMOVQ F2, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end474
+	BGE end478
 	ADD R0<<3, R7, R20
 	FMOVQ F3, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end474
+	BGE end478
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -12480,7 +12618,7 @@ column475:
 	ADD $32, R3, R8
 	ADD R6<<0, R8, R10
 
-column476:
+column480:
 	FMOVQ 0(R9), F4
 	FLDPD 0(R8), (F5, F6)
 	FLDPD 16(R8), (F7, F8)
@@ -12491,44 +12629,44 @@ column476:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column476
+	BLO column480
 	ADD R0<<3, R7, R20
 	FMOVQ F0, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end474
+	BGE end478
 	ADD R0<<3, R7, R20
 	FMOVQ F1, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end474
+	BGE end478
 	ADD R0<<3, R7, R20
 	FMOVQ F2, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end474
+	BGE end478
 	ADD R0<<3, R7, R20
 	FMOVQ F3, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end474
+	BGE end478
 	ADD R6, R3
-	B tile472
+	B tile476
 
-end474:
-	B end434
+end478:
+	B end438
 
-narrow471:
+narrow475:
 	CMP $0x01, R1
-	BNE narrow477
+	BNE narrow481
 	MOVD out_len+8(FP), R2
 	MOVD tiles_base+24(FP), R3
 	MOVD cols+72(FP), R6
 	LSL $6, R6, R6
 	CMP R2, R0
-	BGE end480
+	BGE end484
 
-tile478:
+tile482:
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -12538,7 +12676,7 @@ tile478:
 	ADD $0, R3, R8
 	ADD R6<<0, R8, R10
 
-column481:
+column485:
 	FMOVD 0(R9), F4
 	FLDPD 0(R8), (F5, F6)
 	FLDPD 16(R8), (F7, F8)
@@ -12549,27 +12687,27 @@ column481:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column481
+	BLO column485
 	ADD R0<<3, R7, R20
 	FMOVD F0, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end480
+	BGE end484
 	ADD R0<<3, R7, R20
 	FMOVD F1, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end480
+	BGE end484
 	ADD R0<<3, R7, R20
 	FMOVD F2, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end480
+	BGE end484
 	ADD R0<<3, R7, R20
 	FMOVD F3, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end480
+	BGE end484
 	MOVD out_base+0(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -12579,7 +12717,7 @@ column481:
 	ADD $32, R3, R8
 	ADD R6<<0, R8, R10
 
-column482:
+column486:
 	FMOVD 0(R9), F4
 	FLDPD 0(R8), (F5, F6)
 	FLDPD 16(R8), (F7, F8)
@@ -12590,36 +12728,36 @@ column482:
 	ADD $0x40, R8
 	ADD R1<<3, R9, R9
 	CMP R10, R8
-	BLO column482
+	BLO column486
 	ADD R0<<3, R7, R20
 	FMOVD F0, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end480
+	BGE end484
 	ADD R0<<3, R7, R20
 	FMOVD F1, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end480
+	BGE end484
 	ADD R0<<3, R7, R20
 	FMOVD F2, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end480
+	BGE end484
 	ADD R0<<3, R7, R20
 	FMOVD F3, 0(R20)
 	ADD R1, R0
 	CMP R2, R0
-	BGE end480
+	BGE end484
 	ADD R6, R3
-	B tile478
+	B tile482
 
-end480:
-	B end434
+end484:
+	B end438
 
-narrow477:
-end434:
-other433:
+narrow481:
+end438:
+other437:
 	RET
 
 // func stripProduct(out []float64, tiles []float64, x []float64, cols int, stride int)
@@ -12628,16 +12766,16 @@ TEXT ·stripProduct(SB), NOSPLIT, $0-88
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other483
+	BNE other487
 	MOVD out_len+8(FP), R1
 	MOVD tiles_base+24(FP), R2
 	MOVD cols+72(FP), R3
 	LSL $6, R3, R3
 	MOVD stride+80(FP), R6
 	ADD $-32, R1, R7
-	B test485
+	B test489
 
-loop484:
+loop488:
 	MOVD x_base+48(FP), R8
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -12665,7 +12803,7 @@ loop484:
 	ADD R3, R2
 	EOR R9, R9
 
-column486:
+column490:
 	ADD $0, R8, R21
 	VLD1R (R21), [V16.D2]
 	ADD R9<<0, R10, R20
@@ -12699,7 +12837,7 @@ column486:
 	ADD R6<<3, R8, R8
 	ADD $0x40, R9
 	CMP R3, R9
-	BLT column486
+	BLT column490
 	MOVD out_base+0(FP), R8
 	ADD R0<<3, R8, R20
 	FSTPQ (F0, F1), 0(R20)
@@ -12712,13 +12850,13 @@ column486:
 	FSTPQ (F14, F15), 224(R20)
 	ADD $0x00000020, R0
 
-test485:
+test489:
 	CMP R7, R0
-	BLE loop484
+	BLE loop488
 	ADD $-16, R1, R7
-	B test488
+	B test492
 
-loop487:
+loop491:
 	MOVD x_base+48(FP), R8
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -12734,7 +12872,7 @@ loop487:
 	ADD R3, R2
 	EOR R9, R9
 
-column489:
+column493:
 	ADD $0, R8, R21
 	VLD1R (R21), [V8.D2]
 	ADD R9<<0, R10, R20
@@ -12754,7 +12892,7 @@ column489:
 	ADD R6<<3, R8, R8
 	ADD $0x40, R9
 	CMP R3, R9
-	BLT column489
+	BLT column493
 	MOVD out_base+0(FP), R8
 	ADD R0<<3, R8, R20
 	FSTPQ (F0, F1), 0(R20)
@@ -12763,13 +12901,13 @@ column489:
 	FSTPQ (F6, F7), 96(R20)
 	ADD $0x00000010, R0
 
-test488:
+test492:
 	CMP R7, R0
-	BLE loop487
+	BLE loop491
 	ADD $-8, R1, R1
-	B test491
+	B test495
 
-loop490:
+loop494:
 	MOVD x_base+48(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
@@ -12779,7 +12917,7 @@ loop490:
 	ADD R3, R2
 	EOR R8, R8
 
-column492:
+column496:
 	ADD $0, R7, R21
 	VLD1R (R21), [V4.D2]
 	ADD R8<<0, R9, R20
@@ -12792,18 +12930,18 @@ column492:
 	ADD R6<<3, R7, R7
 	ADD $0x40, R8
 	CMP R3, R8
-	BLT column492
+	BLT column496
 	MOVD out_base+0(FP), R7
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test491:
+test495:
 	CMP R1, R0
-	BLE loop490
+	BLE loop494
 
-other483:
+other487:
 	RET
 
 // func backProductRows(out []float64, tiles []float64, x []float64)
@@ -12812,16 +12950,16 @@ TEXT ·backProductRows(SB), NOSPLIT, $0-72
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other493
+	BNE other497
 	MOVD out_len+8(FP), R1
 	LSL $3, R1, R2
 	MOVD x_len+56(FP), R3
 	MOVD x_base+48(FP), R6
 	ADD R3<<3, R6, R3
 	ADD $-40, R1, R6
-	B test495
+	B test499
 
-loop494:
+loop498:
 	MOVD tiles_base+24(FP), R7
 	MOVD x_base+48(FP), R8
 	WORD $0x6e201c00 // eor v0 v0 v0
@@ -12846,7 +12984,7 @@ loop494:
 	WORD $0x6e331e73 // eor v19 v19 v19
 	ADD R0<<3, R7, R7
 
-tile496:
+tile500:
 	FLDPQ 0(R8), (F20, F21)
 	FLDPQ 32(R8), (F22, F23)
 	FMOVD 0(R7), F24
@@ -13066,7 +13204,7 @@ tile496:
 	ADD R2, R7
 	ADD $0x00000200, R8
 	CMP R3, R8
-	BLO tile496
+	BLO tile500
 	MOVD out_base+0(FP), R7
 	ADD R0<<3, R7, R20
 	FSTPQ (F0, F1), 0(R20)
@@ -13081,13 +13219,13 @@ tile496:
 	FSTPQ (F18, F19), 288(R20)
 	ADD $0x00000028, R0
 
-test495:
+test499:
 	CMP R6, R0
-	BLE loop494
+	BLE loop498
 	ADD $-8, R1, R1
-	B test498
+	B test502
 
-loop497:
+loop501:
 	MOVD tiles_base+24(FP), R6
 	MOVD x_base+48(FP), R7
 	WORD $0x6e201c00 // eor v0 v0 v0
@@ -13096,7 +13234,7 @@ loop497:
 	WORD $0x6e231c63 // eor v3 v3 v3
 	ADD R0<<3, R6, R6
 
-tile499:
+tile503:
 	FLDPQ 0(R7), (F4, F5)
 	FLDPQ 32(R7), (F6, F7)
 	FMOVD 0(R6), F8
@@ -13156,18 +13294,18 @@ tile499:
 	ADD R2, R6
 	ADD $0x00000200, R7
 	CMP R3, R7
-	BLO tile499
+	BLO tile503
 	MOVD out_base+0(FP), R6
 	ADD R0<<3, R6, R20
 	FSTPQ (F0, F1), 0(R20)
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test498:
+test502:
 	CMP R1, R0
-	BLE loop497
+	BLE loop501
 
-other493:
+other497:
 	RET
 
 // func residualsRows(out []float64, y []float64)
@@ -13176,14 +13314,14 @@ TEXT ·residualsRows(SB), NOSPLIT, $0-48
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other500
+	BNE other504
 	MOVD out_base+0(FP), R1
 	MOVD y_base+24(FP), R2
 	MOVD out_len+8(FP), R3
 	ADD $-8, R3, R3
-	B test502
+	B test506
 
-loop501:
+loop505:
 	ADD R0<<3, R1, R20
 	FLDPQ 0(R20), (F0, F1)
 	FLDPQ 32(R20), (F2, F3)
@@ -13202,11 +13340,11 @@ loop501:
 	FSTPQ (F8, F4), 32(R20)
 	ADD $0x00000008, R0
 
-test502:
+test506:
 	CMP R3, R0
-	BLE loop501
+	BLE loop505
 
-other500:
+other504:
 	RET
 
 // func slopesRows(out []float64, y []float64)
@@ -13215,14 +13353,14 @@ TEXT ·slopesRows(SB), NOSPLIT, $0-48
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other503
+	BNE other507
 	MOVD out_base+0(FP), R1
 	MOVD y_base+24(FP), R2
 	MOVD out_len+8(FP), R3
 	ADD $-8, R3, R3
-	B test505
+	B test509
 
-loop504:
+loop508:
 	ADD R0<<3, R1, R20
 	FLDPQ 0(R20), (F0, F1)
 	FLDPQ 32(R20), (F2, F3)
@@ -13245,11 +13383,11 @@ loop504:
 	FSTPQ (F2, F3), 32(R20)
 	ADD $0x00000008, R0
 
-test505:
+test509:
 	CMP R3, R0
-	BLE loop504
+	BLE loop508
 
-other503:
+other507:
 	RET
 
 // func sparseDotsRows(perRow []float64, perColumn []float64, rows []int32, start []int, column []int32, entries []float64, width int)
@@ -13258,7 +13396,7 @@ TEXT ·sparseDotsRows(SB), NOSPLIT, $0-152
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other506
+	BNE other510
 	MOVD perColumn_base+24(FP), R1
 	MOVD rows_base+48(FP), R2
 	MOVD column_base+96(FP), R3
@@ -13268,13 +13406,13 @@ TEXT ·sparseDotsRows(SB), NOSPLIT, $0-152
 	SUB $1, R7
 	MOVD entries_len+128(FP), R8
 	CMP $0x00, R8
-	BEQ ones507
+	BEQ ones511
 	MOVD perRow_base+0(FP), R8
 	MOVD rows_len+56(FP), R9
 	ADD $-1, R9, R9
-	B test510
+	B test514
 
-loop509:
+loop513:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
@@ -13282,14 +13420,14 @@ loop509:
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R7, R11
-	BHS none511
+	BHS none515
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R10
 	MOVD 8(R20), R11
-	B test513
+	B test517
 
-loop512:
+loop516:
 	ADD R10<<2, R3, R20
 	MOVWU 0(R20), R12
 	LSL $3, R12
@@ -13356,13 +13494,13 @@ loop512:
 	WORD $0x4e67d463 // fadd v3 v3 v7
 	ADD $0x04, R10
 
-test513:
+test517:
 	ADD $4, R10, R12
 	CMP R11, R12
-	BLE loop512
-	B test515
+	BLE loop516
+	B test519
 
-loop514:
+loop518:
 	ADD R10<<2, R3, R20
 	MOVWU 0(R20), R12
 	LSL $3, R12
@@ -13381,29 +13519,29 @@ loop514:
 	WORD $0x4e67d463 // fadd v3 v3 v7
 	ADD $0x01, R10
 
-test515:
+test519:
 	ADD $1, R10, R12
 	CMP R11, R12
-	BLE loop514
+	BLE loop518
 
-none511:
+none515:
 	FSTPQ (F0, F1), 0(R8)
 	FSTPQ (F2, F3), 32(R8)
 	ADD $0x40, R8
 	ADD $0x00000001, R0
 
-test510:
+test514:
 	CMP R9, R0
-	BLE loop509
-	B end508
+	BLE loop513
+	B end512
 
-ones507:
+ones511:
 	MOVD perRow_base+0(FP), R6
 	MOVD rows_len+56(FP), R8
 	ADD $-1, R8, R8
-	B test517
+	B test521
 
-loop516:
+loop520:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
@@ -13411,14 +13549,14 @@ loop516:
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R10
 	CMP R7, R10
-	BHS none518
+	BHS none522
 	MOVD start_base+72(FP), R11
 	ADD R10<<3, R11, R20
 	MOVD 0(R20), R9
 	MOVD 8(R20), R10
-	B test520
+	B test524
 
-loop519:
+loop523:
 	ADD R9<<2, R3, R20
 	MOVWU 0(R20), R11
 	LSL $3, R11
@@ -13458,13 +13596,13 @@ loop519:
 	WORD $0x4e67d463 // fadd v3 v3 v7
 	ADD $0x04, R9
 
-test520:
+test524:
 	ADD $4, R9, R11
 	CMP R10, R11
-	BLE loop519
-	B test522
+	BLE loop523
+	B test526
 
-loop521:
+loop525:
 	ADD R9<<2, R3, R20
 	MOVWU 0(R20), R11
 	LSL $3, R11
@@ -13477,23 +13615,23 @@ loop521:
 	WORD $0x4e67d463 // fadd v3 v3 v7
 	ADD $0x01, R9
 
-test522:
+test526:
 	ADD $1, R9, R11
 	CMP R10, R11
-	BLE loop521
+	BLE loop525
 
-none518:
+none522:
 	FSTPQ (F0, F1), 0(R6)
 	FSTPQ (F2, F3), 32(R6)
 	ADD $0x40, R6
 	ADD $0x00000001, R0
 
-test517:
+test521:
 	CMP R8, R0
-	BLE loop516
+	BLE loop520
 
-end508:
-other506:
+end512:
+other510:
 	RET
 
 // func sparseAddsRows(perRow []float64, perColumn []float64, rows []int32, start []int, column []int32, entries []float64, width int)
@@ -13502,7 +13640,7 @@ TEXT ·sparseAddsRows(SB), NOSPLIT, $0-152
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other523
+	BNE other527
 	MOVD perColumn_base+24(FP), R1
 	MOVD rows_base+48(FP), R2
 	MOVD column_base+96(FP), R3
@@ -13512,26 +13650,26 @@ TEXT ·sparseAddsRows(SB), NOSPLIT, $0-152
 	SUB $1, R7
 	MOVD entries_len+128(FP), R8
 	CMP $0x00, R8
-	BEQ ones524
+	BEQ ones528
 	MOVD perRow_base+0(FP), R8
 	MOVD rows_len+56(FP), R9
 	ADD $-1, R9, R9
-	B test527
+	B test531
 
-loop526:
+loop530:
 	FLDPQ 0(R8), (F0, F1)
 	FLDPQ 32(R8), (F2, F3)
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R7, R11
-	BHS none528
+	BHS none532
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R10
 	MOVD 8(R20), R11
-	B test530
+	B test534
 
-loop529:
+loop533:
 	ADD R10<<2, R3, R20
 	MOVWU 0(R20), R12
 	LSL $3, R12
@@ -13606,13 +13744,13 @@ loop529:
 	FSTPQ (F6, F7), 32(R20)
 	ADD $0x04, R10
 
-test530:
+test534:
 	ADD $4, R10, R12
 	CMP R11, R12
-	BLE loop529
-	B test532
+	BLE loop533
+	B test536
 
-loop531:
+loop535:
 	ADD R10<<2, R3, R20
 	MOVWU 0(R20), R12
 	LSL $3, R12
@@ -13633,40 +13771,40 @@ loop531:
 	FSTPQ (F6, F7), 32(R20)
 	ADD $0x01, R10
 
-test532:
+test536:
 	ADD $1, R10, R12
 	CMP R11, R12
-	BLE loop531
+	BLE loop535
 
-none528:
+none532:
 	ADD $0x40, R8
 	ADD $0x00000001, R0
 
-test527:
+test531:
 	CMP R9, R0
-	BLE loop526
-	B end525
+	BLE loop530
+	B end529
 
-ones524:
+ones528:
 	MOVD perRow_base+0(FP), R6
 	MOVD rows_len+56(FP), R8
 	ADD $-1, R8, R8
-	B test534
+	B test538
 
-loop533:
+loop537:
 	FLDPQ 0(R6), (F0, F1)
 	FLDPQ 32(R6), (F2, F3)
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R10
 	CMP R7, R10
-	BHS none535
+	BHS none539
 	MOVD start_base+72(FP), R11
 	ADD R10<<3, R11, R20
 	MOVD 0(R20), R9
 	MOVD 8(R20), R10
-	B test537
+	B test541
 
-loop536:
+loop540:
 	ADD R9<<2, R3, R20
 	MOVWU 0(R20), R11
 	LSL $3, R11
@@ -13714,13 +13852,13 @@ loop536:
 	FSTPQ (F6, F7), 32(R20)
 	ADD $0x04, R9
 
-test537:
+test541:
 	ADD $4, R9, R11
 	CMP R10, R11
-	BLE loop536
-	B test539
+	BLE loop540
+	B test543
 
-loop538:
+loop542:
 	ADD R9<<2, R3, R20
 	MOVWU 0(R20), R11
 	LSL $3, R11
@@ -13735,21 +13873,21 @@ loop538:
 	FSTPQ (F6, F7), 32(R20)
 	ADD $0x01, R9
 
-test539:
+test543:
 	ADD $1, R9, R11
 	CMP R10, R11
-	BLE loop538
+	BLE loop542
 
-none535:
+none539:
 	ADD $0x40, R6
 	ADD $0x00000001, R0
 
-test534:
+test538:
 	CMP R8, R0
-	BLE loop533
+	BLE loop537
 
-end525:
-other523:
+end529:
+other527:
 	RET
 
 // func sparseDots(perRow []float64, perColumn []float64, rows []int32, start []int, column []int32, entries []float64, width int)
@@ -13758,7 +13896,7 @@ TEXT ·sparseDots(SB), NOSPLIT, $8-152
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other540
+	BNE other544
 	MOVD perColumn_base+24(FP), R1
 	MOVD rows_base+48(FP), R2
 	MOVD column_base+96(FP), R3
@@ -13768,23 +13906,23 @@ TEXT ·sparseDots(SB), NOSPLIT, $8-152
 	SUB $1, R8
 	MOVD entries_len+128(FP), R9
 	CMP $0x00, R9
-	BEQ ones541
+	BEQ ones545
 	MOVD perRow_base+0(FP), R9
 	CMP $0x08, R7
-	BNE narrow543
+	BNE narrow547
 	MOVD rows_len+56(FP), R10
 	ADD $-1, R10, R10
-	B test546
+	B test550
 
-loop545:
+loop549:
 	ADD $8, R0, R11
 	MOVD rows_len+56(FP), R12
 	CMP R12, R11
-	BGE none547
+	BGE none551
 	ADD R11<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R8, R11
-	BHS none547
+	BHS none551
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R11
@@ -13797,19 +13935,19 @@ loop545:
 	PRFM 128(R20), PLDL1KEEP
 	PRFM 192(R20), PLDL1KEEP
 
-none547:
+none551:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R12
 	CMP R8, R12
-	BHS none548
+	BHS none552
 	MOVD start_base+72(FP), R13
 	ADD R12<<3, R13, R20
 	MOVD 0(R20), R11
 	MOVD 8(R20), R12
-	B test550
+	B test554
 
-loop549:
+loop553:
 	ADD R11<<2, R3, R20
 	MOVWU 0(R20), R13
 	LSL $3, R13
@@ -13845,13 +13983,13 @@ loop549:
 	WORD $0x1e612800 // fadd.scalar v0 v0 v1
 	ADD $0x04, R11
 
-test550:
+test554:
 	ADD $4, R11, R13
 	CMP R12, R13
-	BLE loop549
-	B test552
+	BLE loop553
+	B test556
 
-loop551:
+loop555:
 	ADD R11<<2, R3, R20
 	MOVWU 0(R20), R13
 	LSL $3, R13
@@ -13863,12 +14001,12 @@ loop551:
 	WORD $0x1e612800 // fadd.scalar v0 v0 v1
 	ADD $0x01, R11
 
-test552:
+test556:
 	ADD $1, R11, R13
 	CMP R12, R13
-	BLE loop551
+	BLE loop555
 
-none548:
+none552:
 	ADD R0<<3, R9, R20
 	FMOVD F0, 0(R20)
 	MOVD perColumn_base+24(FP), R11
@@ -13878,25 +14016,25 @@ none548:
 	CSEL EQ, R11, R1, R1
 	ADD $0x00000001, R0
 
-test546:
+test550:
 	CMP R10, R0
-	BLE loop545
-	B end544
+	BLE loop549
+	B end548
 
-narrow543:
+narrow547:
 	MOVD rows_len+56(FP), R10
 	ADD $-1, R10, R10
-	B test554
+	B test558
 
-loop553:
+loop557:
 	ADD $8, R0, R11
 	MOVD rows_len+56(FP), R12
 	CMP R12, R11
-	BGE none555
+	BGE none559
 	ADD R11<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R8, R11
-	BHS none555
+	BHS none559
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R11
@@ -13909,19 +14047,19 @@ loop553:
 	PRFM 128(R20), PLDL1KEEP
 	PRFM 192(R20), PLDL1KEEP
 
-none555:
+none559:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R12
 	CMP R8, R12
-	BHS none556
+	BHS none560
 	MOVD start_base+72(FP), R13
 	ADD R12<<3, R13, R20
 	MOVD 0(R20), R11
 	MOVD 8(R20), R12
-	B test558
+	B test562
 
-loop557:
+loop561:
 	ADD R11<<2, R3, R20
 	MOVW 0(R20), R13
 	MUL R7, R13
@@ -13957,13 +14095,13 @@ loop557:
 	WORD $0x1e612800 // fadd.scalar v0 v0 v1
 	ADD $0x04, R11
 
-test558:
+test562:
 	ADD $4, R11, R13
 	CMP R12, R13
-	BLE loop557
-	B test560
+	BLE loop561
+	B test564
 
-loop559:
+loop563:
 	ADD R11<<2, R3, R20
 	MOVW 0(R20), R13
 	MUL R7, R13
@@ -13975,12 +14113,12 @@ loop559:
 	WORD $0x1e612800 // fadd.scalar v0 v0 v1
 	ADD $0x01, R11
 
-test560:
+test564:
 	ADD $1, R11, R13
 	CMP R12, R13
-	BLE loop559
+	BLE loop563
 
-none556:
+none560:
 	ADD R0<<3, R9, R20
 	FMOVD F0, 0(R20)
 	MOVD perColumn_base+24(FP), R11
@@ -13990,30 +14128,30 @@ none556:
 	CSEL EQ, R11, R1, R1
 	ADD $0x00000001, R0
 
-test554:
+test558:
 	CMP R10, R0
-	BLE loop553
+	BLE loop557
 
-end544:
-	B end542
+end548:
+	B end546
 
-ones541:
+ones545:
 	MOVD perRow_base+0(FP), R6
 	CMP $0x08, R7
-	BNE narrow561
+	BNE narrow565
 	MOVD rows_len+56(FP), R9
 	ADD $-1, R9, R9
-	B test564
+	B test568
 
-loop563:
+loop567:
 	ADD $8, R0, R10
 	MOVD rows_len+56(FP), R11
 	CMP R11, R10
-	BGE none565
+	BGE none569
 	ADD R10<<2, R2, R20
 	MOVW 0(R20), R10
 	CMP R8, R10
-	BHS none565
+	BHS none569
 	MOVD start_base+72(FP), R11
 	ADD R10<<3, R11, R20
 	MOVD 0(R20), R10
@@ -14021,19 +14159,19 @@ loop563:
 	PRFM 0(R20), PLDL1KEEP
 	PRFM 64(R20), PLDL1KEEP
 
-none565:
+none569:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R8, R11
-	BHS none566
+	BHS none570
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R10
 	MOVD 8(R20), R11
-	B test568
+	B test572
 
-loop567:
+loop571:
 	ADD R10<<2, R3, R20
 	MOVWU 0(R20), R12
 	LSL $3, R12
@@ -14057,13 +14195,13 @@ loop567:
 	WORD $0x1e7e2800 // fadd.scalar v0 v0 v30
 	ADD $0x04, R10
 
-test568:
+test572:
 	ADD $4, R10, R12
 	CMP R11, R12
-	BLE loop567
-	B test570
+	BLE loop571
+	B test574
 
-loop569:
+loop573:
 	ADD R10<<2, R3, R20
 	MOVWU 0(R20), R12
 	LSL $3, R12
@@ -14072,12 +14210,12 @@ loop569:
 	WORD $0x1e7e2800 // fadd.scalar v0 v0 v30
 	ADD $0x01, R10
 
-test570:
+test574:
 	ADD $1, R10, R12
 	CMP R11, R12
-	BLE loop569
+	BLE loop573
 
-none566:
+none570:
 	ADD R0<<3, R6, R20
 	FMOVD F0, 0(R20)
 	MOVD perColumn_base+24(FP), R10
@@ -14087,25 +14225,25 @@ none566:
 	CSEL EQ, R10, R1, R1
 	ADD $0x00000001, R0
 
-test564:
+test568:
 	CMP R9, R0
-	BLE loop563
-	B end562
+	BLE loop567
+	B end566
 
-narrow561:
+narrow565:
 	MOVD rows_len+56(FP), R9
 	ADD $-1, R9, R9
-	B test572
+	B test576
 
-loop571:
+loop575:
 	ADD $8, R0, R10
 	MOVD rows_len+56(FP), R11
 	CMP R11, R10
-	BGE none573
+	BGE none577
 	ADD R10<<2, R2, R20
 	MOVW 0(R20), R10
 	CMP R8, R10
-	BHS none573
+	BHS none577
 	MOVD start_base+72(FP), R11
 	ADD R10<<3, R11, R20
 	MOVD 0(R20), R10
@@ -14113,19 +14251,19 @@ loop571:
 	PRFM 0(R20), PLDL1KEEP
 	PRFM 64(R20), PLDL1KEEP
 
-none573:
+none577:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R8, R11
-	BHS none574
+	BHS none578
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R10
 	MOVD 8(R20), R11
-	B test576
+	B test580
 
-loop575:
+loop579:
 	ADD R10<<2, R3, R20
 	MOVW 0(R20), R12
 	MUL R7, R12
@@ -14149,13 +14287,13 @@ loop575:
 	WORD $0x1e7e2800 // fadd.scalar v0 v0 v30
 	ADD $0x04, R10
 
-test576:
+test580:
 	ADD $4, R10, R12
 	CMP R11, R12
-	BLE loop575
-	B test578
+	BLE loop579
+	B test582
 
-loop577:
+loop581:
 	ADD R10<<2, R3, R20
 	MOVW 0(R20), R12
 	MUL R7, R12
@@ -14164,12 +14302,12 @@ loop577:
 	WORD $0x1e7e2800 // fadd.scalar v0 v0 v30
 	ADD $0x01, R10
 
-test578:
+test582:
 	ADD $1, R10, R12
 	CMP R11, R12
-	BLE loop577
+	BLE loop581
 
-none574:
+none578:
 	ADD R0<<3, R6, R20
 	FMOVD F0, 0(R20)
 	MOVD perColumn_base+24(FP), R10
@@ -14179,13 +14317,13 @@ none574:
 	CSEL EQ, R10, R1, R1
 	ADD $0x00000001, R0
 
-test572:
+test576:
 	CMP R9, R0
-	BLE loop571
+	BLE loop575
 
-end562:
-end542:
-other540:
+end566:
+end546:
+other544:
 	RET
 
 // func sparseAdds(perRow []float64, perColumn []float64, rows []int32, start []int, column []int32, entries []float64, width int)
@@ -14194,7 +14332,7 @@ TEXT ·sparseAdds(SB), NOSPLIT, $8-152
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other579
+	BNE other583
 	MOVD perColumn_base+24(FP), R1
 	MOVD rows_base+48(FP), R2
 	MOVD column_base+96(FP), R3
@@ -14204,23 +14342,23 @@ TEXT ·sparseAdds(SB), NOSPLIT, $8-152
 	SUB $1, R8
 	MOVD entries_len+128(FP), R9
 	CMP $0x00, R9
-	BEQ ones580
+	BEQ ones584
 	MOVD perRow_base+0(FP), R9
 	CMP $0x08, R7
-	BNE narrow582
+	BNE narrow586
 	MOVD rows_len+56(FP), R10
 	ADD $-1, R10, R10
-	B test585
+	B test589
 
-loop584:
+loop588:
 	ADD $8, R0, R11
 	MOVD rows_len+56(FP), R12
 	CMP R12, R11
-	BGE none586
+	BGE none590
 	ADD R11<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R8, R11
-	BHS none586
+	BHS none590
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R11
@@ -14233,20 +14371,20 @@ loop584:
 	PRFM 128(R20), PLDL1KEEP
 	PRFM 192(R20), PLDL1KEEP
 
-none586:
+none590:
 	ADD R0<<3, R9, R20
 	FMOVD 0(R20), F0
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R12
 	CMP R8, R12
-	BHS none587
+	BHS none591
 	MOVD start_base+72(FP), R13
 	ADD R12<<3, R13, R20
 	MOVD 0(R20), R11
 	MOVD 8(R20), R12
-	B test589
+	B test593
 
-loop588:
+loop592:
 	ADD R11<<2, R3, R20
 	MOVWU 0(R20), R13
 	LSL $3, R13
@@ -14290,13 +14428,13 @@ loop588:
 	FMOVD F4, 0(R20)
 	ADD $0x04, R11
 
-test589:
+test593:
 	ADD $4, R11, R13
 	CMP R12, R13
-	BLE loop588
-	B test591
+	BLE loop592
+	B test595
 
-loop590:
+loop594:
 	ADD R11<<2, R3, R20
 	MOVWU 0(R20), R13
 	LSL $3, R13
@@ -14309,12 +14447,12 @@ loop590:
 	FMOVD F1, 0(R20)
 	ADD $0x01, R11
 
-test591:
+test595:
 	ADD $1, R11, R13
 	CMP R12, R13
-	BLE loop590
+	BLE loop594
 
-none587:
+none591:
 	MOVD perColumn_base+24(FP), R11
 	ADD $0x08, R1
 	ADD R7<<3, R11, R12
@@ -14322,25 +14460,25 @@ none587:
 	CSEL EQ, R11, R1, R1
 	ADD $0x00000001, R0
 
-test585:
+test589:
 	CMP R10, R0
-	BLE loop584
-	B end583
+	BLE loop588
+	B end587
 
-narrow582:
+narrow586:
 	MOVD rows_len+56(FP), R10
 	ADD $-1, R10, R10
-	B test593
+	B test597
 
-loop592:
+loop596:
 	ADD $8, R0, R11
 	MOVD rows_len+56(FP), R12
 	CMP R12, R11
-	BGE none594
+	BGE none598
 	ADD R11<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R8, R11
-	BHS none594
+	BHS none598
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R11
@@ -14353,20 +14491,20 @@ loop592:
 	PRFM 128(R20), PLDL1KEEP
 	PRFM 192(R20), PLDL1KEEP
 
-none594:
+none598:
 	ADD R0<<3, R9, R20
 	FMOVD 0(R20), F0
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R12
 	CMP R8, R12
-	BHS none595
+	BHS none599
 	MOVD start_base+72(FP), R13
 	ADD R12<<3, R13, R20
 	MOVD 0(R20), R11
 	MOVD 8(R20), R12
-	B test597
+	B test601
 
-loop596:
+loop600:
 	ADD R11<<2, R3, R20
 	MOVW 0(R20), R13
 	MUL R7, R13
@@ -14410,13 +14548,13 @@ loop596:
 	FMOVD F4, 0(R20)
 	ADD $0x04, R11
 
-test597:
+test601:
 	ADD $4, R11, R13
 	CMP R12, R13
-	BLE loop596
-	B test599
+	BLE loop600
+	B test603
 
-loop598:
+loop602:
 	ADD R11<<2, R3, R20
 	MOVW 0(R20), R13
 	MUL R7, R13
@@ -14429,12 +14567,12 @@ loop598:
 	FMOVD F1, 0(R20)
 	ADD $0x01, R11
 
-test599:
+test603:
 	ADD $1, R11, R13
 	CMP R12, R13
-	BLE loop598
+	BLE loop602
 
-none595:
+none599:
 	MOVD perColumn_base+24(FP), R11
 	ADD $0x08, R1
 	ADD R7<<3, R11, R12
@@ -14442,30 +14580,30 @@ none595:
 	CSEL EQ, R11, R1, R1
 	ADD $0x00000001, R0
 
-test593:
+test597:
 	CMP R10, R0
-	BLE loop592
+	BLE loop596
 
-end583:
-	B end581
+end587:
+	B end585
 
-ones580:
+ones584:
 	MOVD perRow_base+0(FP), R6
 	CMP $0x08, R7
-	BNE narrow600
+	BNE narrow604
 	MOVD rows_len+56(FP), R9
 	ADD $-1, R9, R9
-	B test603
+	B test607
 
-loop602:
+loop606:
 	ADD $8, R0, R10
 	MOVD rows_len+56(FP), R11
 	CMP R11, R10
-	BGE none604
+	BGE none608
 	ADD R10<<2, R2, R20
 	MOVW 0(R20), R10
 	CMP R8, R10
-	BHS none604
+	BHS none608
 	MOVD start_base+72(FP), R11
 	ADD R10<<3, R11, R20
 	MOVD 0(R20), R10
@@ -14473,20 +14611,20 @@ loop602:
 	PRFM 0(R20), PLDL1KEEP
 	PRFM 64(R20), PLDL1KEEP
 
-none604:
+none608:
 	ADD R0<<3, R6, R20
 	FMOVD 0(R20), F0
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R8, R11
-	BHS none605
+	BHS none609
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R10
 	MOVD 8(R20), R11
-	B test607
+	B test611
 
-loop606:
+loop610:
 	ADD R10<<2, R3, R20
 	MOVWU 0(R20), R12
 	LSL $3, R12
@@ -14518,13 +14656,13 @@ loop606:
 	FMOVD F4, 0(R20)
 	ADD $0x04, R10
 
-test607:
+test611:
 	ADD $4, R10, R12
 	CMP R11, R12
-	BLE loop606
-	B test609
+	BLE loop610
+	B test613
 
-loop608:
+loop612:
 	ADD R10<<2, R3, R20
 	MOVWU 0(R20), R12
 	LSL $3, R12
@@ -14534,12 +14672,12 @@ loop608:
 	FMOVD F1, 0(R20)
 	ADD $0x01, R10
 
-test609:
+test613:
 	ADD $1, R10, R12
 	CMP R11, R12
-	BLE loop608
+	BLE loop612
 
-none605:
+none609:
 	MOVD perColumn_base+24(FP), R10
 	ADD $0x08, R1
 	ADD R7<<3, R10, R11
@@ -14547,25 +14685,25 @@ none605:
 	CSEL EQ, R10, R1, R1
 	ADD $0x00000001, R0
 
-test603:
+test607:
 	CMP R9, R0
-	BLE loop602
-	B end601
+	BLE loop606
+	B end605
 
-narrow600:
+narrow604:
 	MOVD rows_len+56(FP), R9
 	ADD $-1, R9, R9
-	B test611
+	B test615
 
-loop610:
+loop614:
 	ADD $8, R0, R10
 	MOVD rows_len+56(FP), R11
 	CMP R11, R10
-	BGE none612
+	BGE none616
 	ADD R10<<2, R2, R20
 	MOVW 0(R20), R10
 	CMP R8, R10
-	BHS none612
+	BHS none616
 	MOVD start_base+72(FP), R11
 	ADD R10<<3, R11, R20
 	MOVD 0(R20), R10
@@ -14573,20 +14711,20 @@ loop610:
 	PRFM 0(R20), PLDL1KEEP
 	PRFM 64(R20), PLDL1KEEP
 
-none612:
+none616:
 	ADD R0<<3, R6, R20
 	FMOVD 0(R20), F0
 	ADD R0<<2, R2, R20
 	MOVW 0(R20), R11
 	CMP R8, R11
-	BHS none613
+	BHS none617
 	MOVD start_base+72(FP), R12
 	ADD R11<<3, R12, R20
 	MOVD 0(R20), R10
 	MOVD 8(R20), R11
-	B test615
+	B test619
 
-loop614:
+loop618:
 	ADD R10<<2, R3, R20
 	MOVW 0(R20), R12
 	MUL R7, R12
@@ -14618,13 +14756,13 @@ loop614:
 	FMOVD F4, 0(R20)
 	ADD $0x04, R10
 
-test615:
+test619:
 	ADD $4, R10, R12
 	CMP R11, R12
-	BLE loop614
-	B test617
+	BLE loop618
+	B test621
 
-loop616:
+loop620:
 	ADD R10<<2, R3, R20
 	MOVW 0(R20), R12
 	MUL R7, R12
@@ -14634,12 +14772,12 @@ loop616:
 	FMOVD F1, 0(R20)
 	ADD $0x01, R10
 
-test617:
+test621:
 	ADD $1, R10, R12
 	CMP R11, R12
-	BLE loop616
+	BLE loop620
 
-none613:
+none617:
 	MOVD perColumn_base+24(FP), R10
 	ADD $0x08, R1
 	ADD R7<<3, R10, R11
@@ -14647,13 +14785,13 @@ none613:
 	CSEL EQ, R10, R1, R1
 	ADD $0x00000001, R0
 
-test611:
+test615:
 	CMP R9, R0
-	BLE loop610
+	BLE loop614
 
-end601:
-end581:
-other579:
+end605:
+end585:
+other583:
 	RET
 
 // func denseDots(perRow []float64, perColumn []float64, entries []float64, width int)
@@ -14662,14 +14800,14 @@ TEXT ·denseDots(SB), NOSPLIT, $0-80
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other618
+	BNE other622
 	MOVD width+72(FP), R1
 	CMP $0x08, R1
-	BNE narrow620
+	BNE narrow624
 	MOVD perRow_base+0(FP), R2
 	MOVD entries_base+48(FP), R3
 
-group621:
+group625:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
@@ -14690,7 +14828,7 @@ group621:
 	MOVD perColumn_len+32(FP), R7
 	ADD R7<<3, R6, R7
 
-column622:
+column626:
 	FLDPQ 0(R6), (F16, F17)
 	FLDPQ 32(R6), (F18, F19)
 	FLDPQ 0(R3), (F20, F21)
@@ -14736,7 +14874,7 @@ column622:
 	ADD $0x00000100, R3
 	ADD R1<<3, R6, R6
 	CMP R7, R6
-	BLO column622
+	BLO column626
 	ADD R0<<3, R2, R20
 	FSTPQ (F0, F1), 0(R20)
 	FSTPQ (F2, F3), 32(R20)
@@ -14755,16 +14893,16 @@ column622:
 	ADD R1, R0
 	MOVD perRow_len+8(FP), R6
 	CMP R6, R0
-	BLT group621
-	B end619
+	BLT group625
+	B end623
 
-narrow620:
+narrow624:
 	CMP $0x07, R1
-	BNE narrow623
+	BNE narrow627
 	MOVD perRow_base+0(FP), R2
 	MOVD entries_base+48(FP), R3
 
-group624:
+group628:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
@@ -14785,7 +14923,7 @@ group624:
 	MOVD perColumn_len+32(FP), R7
 	ADD R7<<3, R6, R7
 
-column625:
+column629:
 	FLDPQ 0(R6), (F16, F17)
 	FMOVQ 32(R6), F18
 	FMOVD 48(R6), F19
@@ -14836,7 +14974,7 @@ column625:
 	ADD $0x00000100, R3
 	ADD R1<<3, R6, R6
 	CMP R7, R6
-	BLO column625
+	BLO column629
 	ADD R0<<3, R2, R20
 	FSTPQ (F0, F1), 0(R20)
 	FMOVQ F2, 32(R20)
@@ -14859,16 +14997,16 @@ column625:
 	ADD R1, R0
 	MOVD perRow_len+8(FP), R6
 	CMP R6, R0
-	BLT group624
-	B end619
+	BLT group628
+	B end623
 
-narrow623:
+narrow627:
 	CMP $0x06, R1
-	BNE narrow626
+	BNE narrow630
 	MOVD perRow_base+0(FP), R2
 	MOVD entries_base+48(FP), R3
 
-group627:
+group631:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
@@ -14885,7 +15023,7 @@ group627:
 	MOVD perColumn_len+32(FP), R7
 	ADD R7<<3, R6, R7
 
-column628:
+column632:
 	FLDPQ 0(R6), (F12, F13)
 	FMOVQ 32(R6), F14
 	FLDPQ 0(R3), (F15, F16)
@@ -14923,7 +15061,7 @@ column628:
 	ADD $0x00000100, R3
 	ADD R1<<3, R6, R6
 	CMP R7, R6
-	BLO column628
+	BLO column632
 	ADD R0<<3, R2, R20
 	FSTPQ (F0, F1), 0(R20)
 	FMOVQ F2, 32(R20)
@@ -14942,16 +15080,16 @@ column628:
 	ADD R1, R0
 	MOVD perRow_len+8(FP), R6
 	CMP R6, R0
-	BLT group627
-	B end619
+	BLT group631
+	B end623
 
-narrow626:
+narrow630:
 	CMP $0x05, R1
-	BNE narrow629
+	BNE narrow633
 	MOVD perRow_base+0(FP), R2
 	MOVD entries_base+48(FP), R3
 
-group630:
+group634:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
@@ -14968,7 +15106,7 @@ group630:
 	MOVD perColumn_len+32(FP), R7
 	ADD R7<<3, R6, R7
 
-column631:
+column635:
 	FLDPQ 0(R6), (F12, F13)
 	FMOVD 32(R6), F14
 	FLDPQ 0(R3), (F15, F16)
@@ -15006,7 +15144,7 @@ column631:
 	ADD $0x00000100, R3
 	ADD R1<<3, R6, R6
 	CMP R7, R6
-	BLO column631
+	BLO column635
 	ADD R0<<3, R2, R20
 	FSTPQ (F0, F1), 0(R20)
 	FMOVD F2, 32(R20)
@@ -15025,16 +15163,16 @@ column631:
 	ADD R1, R0
 	MOVD perRow_len+8(FP), R6
 	CMP R6, R0
-	BLT group630
-	B end619
+	BLT group634
+	B end623
 
-narrow629:
+narrow633:
 	CMP $0x04, R1
-	BNE narrow632
+	BNE narrow636
 	MOVD perRow_base+0(FP), R2
 	MOVD entries_base+48(FP), R3
 
-group633:
+group637:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
@@ -15047,7 +15185,7 @@ group633:
 	MOVD perColumn_len+32(FP), R7
 	ADD R7<<3, R6, R7
 
-column634:
+column638:
 	FLDPQ 0(R6), (F8, F9)
 	FLDPQ 0(R3), (F10, F11)
 	WORD $0x6e6add0a // fmul v10 v8 v10
@@ -15072,7 +15210,7 @@ column634:
 	ADD $0x00000100, R3
 	ADD R1<<3, R6, R6
 	CMP R7, R6
-	BLO column634
+	BLO column638
 	ADD R0<<3, R2, R20
 	FSTPQ (F0, F1), 0(R20)
 	ADD R1, R0
@@ -15087,16 +15225,16 @@ column634:
 	ADD R1, R0
 	MOVD perRow_len+8(FP), R6
 	CMP R6, R0
-	BLT group633
-	B end619
+	BLT group637
+	B end623
 
-narrow632:
+narrow636:
 	CMP $0x03, R1
-	BNE narrow635
+	BNE narrow639
 	MOVD perRow_base+0(FP), R2
 	MOVD entries_base+48(FP), R3
 
-group636:
+group640:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
@@ -15109,7 +15247,7 @@ group636:
 	MOVD perColumn_len+32(FP), R7
 	ADD R7<<3, R6, R7
 
-column637:
+column641:
 	FMOVQ 0(R6), F8
 	FMOVD 16(R6), F9
 	FMOVQ 0(R3), F10
@@ -15139,7 +15277,7 @@ column637:
 	ADD $0x00000100, R3
 	ADD R1<<3, R6, R6
 	CMP R7, R6
-	BLO column637
+	BLO column641
 	ADD R0<<3, R2, R20
 	FMOVQ F0, 0(R20)
 	FMOVD F1, 16(R20)
@@ -15158,16 +15296,16 @@ column637:
 	ADD R1, R0
 	MOVD perRow_len+8(FP), R6
 	CMP R6, R0
-	BLT group636
-	B end619
+	BLT group640
+	B end623
 
-narrow635:
+narrow639:
 	CMP $0x02, R1
-	BNE narrow638
+	BNE narrow642
 	MOVD perRow_base+0(FP), R2
 	MOVD entries_base+48(FP), R3
 
-group639:
+group643:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
@@ -15176,7 +15314,7 @@ group639:
 	MOVD perColumn_len+32(FP), R7
 	ADD R7<<3, R6, R7
 
-column640:
+column644:
 	FMOVQ 0(R6), F4
 	FMOVQ 0(R3), F5
 	WORD $0x6e65dc85 // fmul v5 v4 v5
@@ -15193,7 +15331,7 @@ column640:
 	ADD $0x00000100, R3
 	ADD R1<<3, R6, R6
 	CMP R7, R6
-	BLO column640
+	BLO column644
 	ADD R0<<3, R2, R20
 	FMOVQ F0, 0(R20)
 	ADD R1, R0
@@ -15208,16 +15346,16 @@ column640:
 	ADD R1, R0
 	MOVD perRow_len+8(FP), R6
 	CMP R6, R0
-	BLT group639
-	B end619
+	BLT group643
+	B end623
 
-narrow638:
+narrow642:
 	CMP $0x01, R1
-	BNE narrow641
+	BNE narrow645
 	MOVD perRow_base+0(FP), R2
 	MOVD entries_base+48(FP), R3
 
-group642:
+group646:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
@@ -15226,7 +15364,7 @@ group642:
 	MOVD perColumn_len+32(FP), R7
 	ADD R7<<3, R6, R7
 
-column643:
+column647:
 	FMOVD 0(R6), F4
 	FMOVD 0(R3), F5
 	WORD $0x6e65dc85 // fmul v5 v4 v5
@@ -15243,7 +15381,7 @@ column643:
 	ADD $0x00000100, R3
 	ADD R1<<3, R6, R6
 	CMP R7, R6
-	BLO column643
+	BLO column647
 	ADD R0<<3, R2, R20
 	FMOVD F0, 0(R20)
 	ADD R1, R0
@@ -15258,12 +15396,12 @@ column643:
 	ADD R1, R0
 	MOVD perRow_len+8(FP), R6
 	CMP R6, R0
-	BLT group642
-	B end619
+	BLT group646
+	B end623
 
-narrow641:
-end619:
-other618:
+narrow645:
+end623:
+other622:
 	RET
 
 // func denseAdds(perRow []float64, perColumn []float64, entries []float64, width int)
@@ -15272,14 +15410,14 @@ TEXT ·denseAdds(SB), NOSPLIT, $0-80
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other644
+	BNE other648
 	MOVD width+72(FP), R1
 	CMP $0x08, R1
-	BNE narrow646
+	BNE narrow650
 	MOVD perRow_base+0(FP), R2
 	MOVD entries_base+48(FP), R3
 
-group647:
+group651:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F0, F1)
 	FLDPQ 32(R20), (F2, F3)
@@ -15300,7 +15438,7 @@ group647:
 	MOVD perColumn_len+32(FP), R7
 	ADD R7<<3, R6, R7
 
-column648:
+column652:
 	FLDPQ 0(R6), (F16, F17)
 	FLDPQ 32(R6), (F18, F19)
 	FLDPQ 0(R3), (F20, F21)
@@ -15348,19 +15486,19 @@ column648:
 	ADD $0x00000100, R3
 	ADD R1<<3, R6, R6
 	CMP R7, R6
-	BLO column648
+	BLO column652
 	MOVD perRow_len+8(FP), R6
 	CMP R6, R0
-	BLT group647
-	B end645
+	BLT group651
+	B end649
 
-narrow646:
+narrow650:
 	CMP $0x07, R1
-	BNE narrow649
+	BNE narrow653
 	MOVD perRow_base+0(FP), R2
 	MOVD entries_base+48(FP), R3
 
-group650:
+group654:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F0, F1)
 	FMOVQ 32(R20), F2
@@ -15385,7 +15523,7 @@ group650:
 	MOVD perColumn_len+32(FP), R7
 	ADD R7<<3, R6, R7
 
-column651:
+column655:
 	FLDPQ 0(R6), (F16, F17)
 	FMOVQ 32(R6), F18
 	FMOVD 48(R6), F19
@@ -15439,19 +15577,19 @@ column651:
 	ADD $0x00000100, R3
 	ADD R1<<3, R6, R6
 	CMP R7, R6
-	BLO column651
+	BLO column655
 	MOVD perRow_len+8(FP), R6
 	CMP R6, R0
-	BLT group650
-	B end645
+	BLT group654
+	B end649
 
-narrow649:
+narrow653:
 	CMP $0x06, R1
-	BNE narrow652
+	BNE narrow656
 	MOVD perRow_base+0(FP), R2
 	MOVD entries_base+48(FP), R3
 
-group653:
+group657:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F0, F1)
 	FMOVQ 32(R20), F2
@@ -15472,7 +15610,7 @@ group653:
 	MOVD perColumn_len+32(FP), R7
 	ADD R7<<3, R6, R7
 
-column654:
+column658:
 	FLDPQ 0(R6), (F12, F13)
 	FMOVQ 32(R6), F14
 	FLDPQ 0(R3), (F15, F16)
@@ -15512,19 +15650,19 @@ column654:
 	ADD $0x00000100, R3
 	ADD R1<<3, R6, R6
 	CMP R7, R6
-	BLO column654
+	BLO column658
 	MOVD perRow_len+8(FP), R6
 	CMP R6, R0
-	BLT group653
-	B end645
+	BLT group657
+	B end649
 
-narrow652:
+narrow656:
 	CMP $0x05, R1
-	BNE narrow655
+	BNE narrow659
 	MOVD perRow_base+0(FP), R2
 	MOVD entries_base+48(FP), R3
 
-group656:
+group660:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F0, F1)
 	FMOVD 32(R20), F2
@@ -15545,7 +15683,7 @@ group656:
 	MOVD perColumn_len+32(FP), R7
 	ADD R7<<3, R6, R7
 
-column657:
+column661:
 	FLDPQ 0(R6), (F12, F13)
 	FMOVD 32(R6), F14
 	FLDPQ 0(R3), (F15, F16)
@@ -15585,19 +15723,19 @@ column657:
 	ADD $0x00000100, R3
 	ADD R1<<3, R6, R6
 	CMP R7, R6
-	BLO column657
+	BLO column661
 	MOVD perRow_len+8(FP), R6
 	CMP R6, R0
-	BLT group656
-	B end645
+	BLT group660
+	B end649
 
-narrow655:
+narrow659:
 	CMP $0x04, R1
-	BNE narrow658
+	BNE narrow662
 	MOVD perRow_base+0(FP), R2
 	MOVD entries_base+48(FP), R3
 
-group659:
+group663:
 	ADD R0<<3, R2, R20
 	FLDPQ 0(R20), (F0, F1)
 	ADD R1, R0
@@ -15614,7 +15752,7 @@ group659:
 	MOVD perColumn_len+32(FP), R7
 	ADD R7<<3, R6, R7
 
-column660:
+column664:
 	FLDPQ 0(R6), (F8, F9)
 	FLDPQ 0(R3), (F10, F11)
 	WORD $0x6e6adc0a // fmul v10 v0 v10
@@ -15640,19 +15778,19 @@ column660:
 	ADD $0x00000100, R3
 	ADD R1<<3, R6, R6
 	CMP R7, R6
-	BLO column660
+	BLO column664
 	MOVD perRow_len+8(FP), R6
 	CMP R6, R0
-	BLT group659
-	B end645
+	BLT group663
+	B end649
 
-narrow658:
+narrow662:
 	CMP $0x03, R1
-	BNE narrow661
+	BNE narrow665
 	MOVD perRow_base+0(FP), R2
 	MOVD entries_base+48(FP), R3
 
-group662:
+group666:
 	ADD R0<<3, R2, R20
 	FMOVQ 0(R20), F0
 	FMOVD 16(R20), F1
@@ -15673,7 +15811,7 @@ group662:
 	MOVD perColumn_len+32(FP), R7
 	ADD R7<<3, R6, R7
 
-column663:
+column667:
 	FMOVQ 0(R6), F8
 	FMOVD 16(R6), F9
 	FMOVQ 0(R3), F10
@@ -15705,19 +15843,19 @@ column663:
 	ADD $0x00000100, R3
 	ADD R1<<3, R6, R6
 	CMP R7, R6
-	BLO column663
+	BLO column667
 	MOVD perRow_len+8(FP), R6
 	CMP R6, R0
-	BLT group662
-	B end645
+	BLT group666
+	B end649
 
-narrow661:
+narrow665:
 	CMP $0x02, R1
-	BNE narrow664
+	BNE narrow668
 	MOVD perRow_base+0(FP), R2
 	MOVD entries_base+48(FP), R3
 
-group665:
+group669:
 	ADD R0<<3, R2, R20
 	FMOVQ 0(R20), F0
 	ADD R1, R0
@@ -15734,7 +15872,7 @@ group665:
 	MOVD perColumn_len+32(FP), R7
 	ADD R7<<3, R6, R7
 
-column666:
+column670:
 	FMOVQ 0(R6), F4
 	FMOVQ 0(R3), F5
 	WORD $0x6e65dc05 // fmul v5 v0 v5
@@ -15752,19 +15890,19 @@ column666:
 	ADD $0x00000100, R3
 	ADD R1<<3, R6, R6
 	CMP R7, R6
-	BLO column666
+	BLO column670
 	MOVD perRow_len+8(FP), R6
 	CMP R6, R0
-	BLT group665
-	B end645
+	BLT group669
+	B end649
 
-narrow664:
+narrow668:
 	CMP $0x01, R1
-	BNE narrow667
+	BNE narrow671
 	MOVD perRow_base+0(FP), R2
 	MOVD entries_base+48(FP), R3
 
-group668:
+group672:
 	ADD R0<<3, R2, R20
 	FMOVD 0(R20), F0
 	ADD R1, R0
@@ -15781,7 +15919,7 @@ group668:
 	MOVD perColumn_len+32(FP), R7
 	ADD R7<<3, R6, R7
 
-column669:
+column673:
 	FMOVD 0(R6), F4
 	FMOVD 0(R3), F5
 	WORD $0x6e65dc05 // fmul v5 v0 v5
@@ -15799,15 +15937,397 @@ column669:
 	ADD $0x00000100, R3
 	ADD R1<<3, R6, R6
 	CMP R7, R6
-	BLO column669
+	BLO column673
 	MOVD perRow_len+8(FP), R6
 	CMP R6, R0
-	BLT group668
-	B end645
+	BLT group672
+	B end649
 
-narrow667:
-end645:
-other644:
+narrow671:
+end649:
+other648:
+	RET
+
+// func denseBlend(out []float64, perRow []float64, entries []float64, x []float64, a *[8]float64, b *[8]float64)
+TEXT ·denseBlend(SB), NOSPLIT, $0-112
+	MOVD $constants<>+0(SB), R19
+	EOR R0, R0
+	MOVBU ·active+0(SB), R21
+	CMP $0x03, R21
+	BNE other674
+	MOVD out_base+0(FP), R1
+	MOVD x_base+72(FP), R2
+	MOVD a+96(FP), R3
+	MOVD b+104(FP), R6
+	MOVD out_len+8(FP), R7
+	LSL $5, R7, R7
+	MOVD out_len+8(FP), R8
+	ADD $-16, R8, R8
+	B test676
+
+loop675:
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	WORD $0x6e241c84 // eor v4 v4 v4
+	WORD $0x6e251ca5 // eor v5 v5 v5
+	WORD $0x6e261cc6 // eor v6 v6 v6
+	WORD $0x6e271ce7 // eor v7 v7 v7
+	MOVD perRow_base+24(FP), R9
+	MOVD entries_base+48(FP), R10
+	MOVD perRow_len+32(FP), R11
+	ADD R11<<3, R9, R11
+	LSL $5, R0, R12
+	ADD R12, R10
+
+group677:
+	FLDPQ 0(R9), (F8, F9)
+	FLDPQ 32(R9), (F10, F11)
+	FLDPQ 0(R10), (F12, F13)
+	FLDPQ 32(R10), (F14, F15)
+	WORD $0x6e6cdd0c // fmul v12 v8 v12
+	WORD $0x6e6ddd2d // fmul v13 v9 v13
+	WORD $0x6e6edd4e // fmul v14 v10 v14
+	WORD $0x6e6fdd6f // fmul v15 v11 v15
+	WORD $0x4e6cd400 // fadd v0 v0 v12
+	WORD $0x4e6dd421 // fadd v1 v1 v13
+	WORD $0x4e6ed442 // fadd v2 v2 v14
+	WORD $0x4e6fd463 // fadd v3 v3 v15
+	FLDPQ 256(R10), (F12, F13)
+	FLDPQ 288(R10), (F14, F15)
+	WORD $0x6e6cdd08 // fmul v8 v8 v12
+	WORD $0x6e6ddd29 // fmul v9 v9 v13
+	WORD $0x6e6edd4a // fmul v10 v10 v14
+	WORD $0x6e6fdd6b // fmul v11 v11 v15
+	WORD $0x4e68d484 // fadd v4 v4 v8
+	WORD $0x4e69d4a5 // fadd v5 v5 v9
+	WORD $0x4e6ad4c6 // fadd v6 v6 v10
+	WORD $0x4e6bd4e7 // fadd v7 v7 v11
+	FLDPQ 64(R9), (F8, F9)
+	FLDPQ 96(R9), (F10, F11)
+	FLDPQ 64(R10), (F12, F13)
+	FLDPQ 96(R10), (F14, F15)
+	WORD $0x6e6cdd0c // fmul v12 v8 v12
+	WORD $0x6e6ddd2d // fmul v13 v9 v13
+	WORD $0x6e6edd4e // fmul v14 v10 v14
+	WORD $0x6e6fdd6f // fmul v15 v11 v15
+	WORD $0x4e6cd400 // fadd v0 v0 v12
+	WORD $0x4e6dd421 // fadd v1 v1 v13
+	WORD $0x4e6ed442 // fadd v2 v2 v14
+	WORD $0x4e6fd463 // fadd v3 v3 v15
+	FLDPQ 320(R10), (F12, F13)
+	FLDPQ 352(R10), (F14, F15)
+	WORD $0x6e6cdd08 // fmul v8 v8 v12
+	WORD $0x6e6ddd29 // fmul v9 v9 v13
+	WORD $0x6e6edd4a // fmul v10 v10 v14
+	WORD $0x6e6fdd6b // fmul v11 v11 v15
+	WORD $0x4e68d484 // fadd v4 v4 v8
+	WORD $0x4e69d4a5 // fadd v5 v5 v9
+	WORD $0x4e6ad4c6 // fadd v6 v6 v10
+	WORD $0x4e6bd4e7 // fadd v7 v7 v11
+	FLDPQ 128(R9), (F8, F9)
+	FLDPQ 160(R9), (F10, F11)
+	FLDPQ 128(R10), (F12, F13)
+	FLDPQ 160(R10), (F14, F15)
+	WORD $0x6e6cdd0c // fmul v12 v8 v12
+	WORD $0x6e6ddd2d // fmul v13 v9 v13
+	WORD $0x6e6edd4e // fmul v14 v10 v14
+	WORD $0x6e6fdd6f // fmul v15 v11 v15
+	WORD $0x4e6cd400 // fadd v0 v0 v12
+	WORD $0x4e6dd421 // fadd v1 v1 v13
+	WORD $0x4e6ed442 // fadd v2 v2 v14
+	WORD $0x4e6fd463 // fadd v3 v3 v15
+	FLDPQ 384(R10), (F12, F13)
+	FLDPQ 416(R10), (F14, F15)
+	WORD $0x6e6cdd08 // fmul v8 v8 v12
+	WORD $0x6e6ddd29 // fmul v9 v9 v13
+	WORD $0x6e6edd4a // fmul v10 v10 v14
+	WORD $0x6e6fdd6b // fmul v11 v11 v15
+	WORD $0x4e68d484 // fadd v4 v4 v8
+	WORD $0x4e69d4a5 // fadd v5 v5 v9
+	WORD $0x4e6ad4c6 // fadd v6 v6 v10
+	WORD $0x4e6bd4e7 // fadd v7 v7 v11
+	FLDPQ 192(R9), (F8, F9)
+	FLDPQ 224(R9), (F10, F11)
+	FLDPQ 192(R10), (F12, F13)
+	FLDPQ 224(R10), (F14, F15)
+	WORD $0x6e6cdd0c // fmul v12 v8 v12
+	WORD $0x6e6ddd2d // fmul v13 v9 v13
+	WORD $0x6e6edd4e // fmul v14 v10 v14
+	WORD $0x6e6fdd6f // fmul v15 v11 v15
+	WORD $0x4e6cd400 // fadd v0 v0 v12
+	WORD $0x4e6dd421 // fadd v1 v1 v13
+	WORD $0x4e6ed442 // fadd v2 v2 v14
+	WORD $0x4e6fd463 // fadd v3 v3 v15
+	FLDPQ 448(R10), (F12, F13)
+	FLDPQ 480(R10), (F14, F15)
+	WORD $0x6e6cdd08 // fmul v8 v8 v12
+	WORD $0x6e6ddd29 // fmul v9 v9 v13
+	WORD $0x6e6edd4a // fmul v10 v10 v14
+	WORD $0x6e6fdd6b // fmul v11 v11 v15
+	WORD $0x4e68d484 // fadd v4 v4 v8
+	WORD $0x4e69d4a5 // fadd v5 v5 v9
+	WORD $0x4e6ad4c6 // fadd v6 v6 v10
+	WORD $0x4e6bd4e7 // fadd v7 v7 v11
+	ADD R7, R10
+	ADD $0x00000100, R9
+	CMP R11, R9
+	BLO group677
+	FLDPQ 0(R3), (F8, F9)
+	FLDPQ 32(R3), (F10, F11)
+	WORD $0x6e68dc00 // fmul v0 v0 v8
+	WORD $0x6e69dc21 // fmul v1 v1 v9
+	WORD $0x6e6adc42 // fmul v2 v2 v10
+	WORD $0x6e6bdc63 // fmul v3 v3 v11
+	FLDPQ 0(R6), (F8, F9)
+	FLDPQ 32(R6), (F10, F11)
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F12, F13)
+	FLDPQ 32(R20), (F14, F15)
+	WORD $0x4e6ccd00 // fmla v0 v8 v12
+	WORD $0x4e6dcd21 // fmla v1 v9 v13
+	WORD $0x4e6ecd42 // fmla v2 v10 v14
+	WORD $0x4e6fcd63 // fmla v3 v11 v15
+	ADD R0<<3, R1, R20
+	FSTPQ (F0, F1), 0(R20)
+	FSTPQ (F2, F3), 32(R20)
+	FLDPQ 0(R3), (F0, F1)
+	FLDPQ 32(R3), (F2, F3)
+	WORD $0x6e60dc80 // fmul v0 v4 v0
+	WORD $0x6e61dca1 // fmul v1 v5 v1
+	WORD $0x6e62dcc2 // fmul v2 v6 v2
+	WORD $0x6e63dce3 // fmul v3 v7 v3
+	FLDPQ 0(R6), (F4, F5)
+	FLDPQ 32(R6), (F6, F7)
+	ADD R0<<3, R2, R20
+	FLDPQ 64(R20), (F8, F9)
+	FLDPQ 96(R20), (F10, F11)
+	WORD $0x4e68cc80 // fmla v0 v4 v8
+	WORD $0x4e69cca1 // fmla v1 v5 v9
+	WORD $0x4e6accc2 // fmla v2 v6 v10
+	WORD $0x4e6bcce3 // fmla v3 v7 v11
+	ADD R0<<3, R1, R20
+	FSTPQ (F0, F1), 64(R20)
+	FSTPQ (F2, F3), 96(R20)
+	ADD $0x00000010, R0
+
+test676:
+	CMP R8, R0
+	BLE loop675
+	MOVD out_len+8(FP), R8
+	ADD $-8, R8, R8
+	B test679
+
+loop678:
+	WORD $0x6e201c00 // eor v0 v0 v0
+	WORD $0x6e211c21 // eor v1 v1 v1
+	WORD $0x6e221c42 // eor v2 v2 v2
+	WORD $0x6e231c63 // eor v3 v3 v3
+	MOVD perRow_base+24(FP), R9
+	MOVD entries_base+48(FP), R10
+	MOVD perRow_len+32(FP), R11
+	ADD R11<<3, R9, R11
+	LSL $5, R0, R12
+	ADD R12, R10
+
+group680:
+	FLDPQ 0(R9), (F4, F5)
+	FLDPQ 32(R9), (F6, F7)
+	FLDPQ 0(R10), (F8, F9)
+	FLDPQ 32(R10), (F10, F11)
+	WORD $0x6e68dc84 // fmul v4 v4 v8
+	WORD $0x6e69dca5 // fmul v5 v5 v9
+	WORD $0x6e6adcc6 // fmul v6 v6 v10
+	WORD $0x6e6bdce7 // fmul v7 v7 v11
+	WORD $0x4e64d400 // fadd v0 v0 v4
+	WORD $0x4e65d421 // fadd v1 v1 v5
+	WORD $0x4e66d442 // fadd v2 v2 v6
+	WORD $0x4e67d463 // fadd v3 v3 v7
+	FLDPQ 64(R9), (F4, F5)
+	FLDPQ 96(R9), (F6, F7)
+	FLDPQ 64(R10), (F8, F9)
+	FLDPQ 96(R10), (F10, F11)
+	WORD $0x6e68dc84 // fmul v4 v4 v8
+	WORD $0x6e69dca5 // fmul v5 v5 v9
+	WORD $0x6e6adcc6 // fmul v6 v6 v10
+	WORD $0x6e6bdce7 // fmul v7 v7 v11
+	WORD $0x4e64d400 // fadd v0 v0 v4
+	WORD $0x4e65d421 // fadd v1 v1 v5
+	WORD $0x4e66d442 // fadd v2 v2 v6
+	WORD $0x4e67d463 // fadd v3 v3 v7
+	FLDPQ 128(R9), (F4, F5)
+	FLDPQ 160(R9), (F6, F7)
+	FLDPQ 128(R10), (F8, F9)
+	FLDPQ 160(R10), (F10, F11)
+	WORD $0x6e68dc84 // fmul v4 v4 v8
+	WORD $0x6e69dca5 // fmul v5 v5 v9
+	WORD $0x6e6adcc6 // fmul v6 v6 v10
+	WORD $0x6e6bdce7 // fmul v7 v7 v11
+	WORD $0x4e64d400 // fadd v0 v0 v4
+	WORD $0x4e65d421 // fadd v1 v1 v5
+	WORD $0x4e66d442 // fadd v2 v2 v6
+	WORD $0x4e67d463 // fadd v3 v3 v7
+	FLDPQ 192(R9), (F4, F5)
+	FLDPQ 224(R9), (F6, F7)
+	FLDPQ 192(R10), (F8, F9)
+	FLDPQ 224(R10), (F10, F11)
+	WORD $0x6e68dc84 // fmul v4 v4 v8
+	WORD $0x6e69dca5 // fmul v5 v5 v9
+	WORD $0x6e6adcc6 // fmul v6 v6 v10
+	WORD $0x6e6bdce7 // fmul v7 v7 v11
+	WORD $0x4e64d400 // fadd v0 v0 v4
+	WORD $0x4e65d421 // fadd v1 v1 v5
+	WORD $0x4e66d442 // fadd v2 v2 v6
+	WORD $0x4e67d463 // fadd v3 v3 v7
+	ADD R7, R10
+	ADD $0x00000100, R9
+	CMP R11, R9
+	BLO group680
+	FLDPQ 0(R3), (F4, F5)
+	FLDPQ 32(R3), (F6, F7)
+	WORD $0x6e64dc00 // fmul v0 v0 v4
+	WORD $0x6e65dc21 // fmul v1 v1 v5
+	WORD $0x6e66dc42 // fmul v2 v2 v6
+	WORD $0x6e67dc63 // fmul v3 v3 v7
+	FLDPQ 0(R6), (F4, F5)
+	FLDPQ 32(R6), (F6, F7)
+	ADD R0<<3, R2, R20
+	FLDPQ 0(R20), (F8, F9)
+	FLDPQ 32(R20), (F10, F11)
+	WORD $0x4e68cc80 // fmla v0 v4 v8
+	WORD $0x4e69cca1 // fmla v1 v5 v9
+	WORD $0x4e6accc2 // fmla v2 v6 v10
+	WORD $0x4e6bcce3 // fmla v3 v7 v11
+	ADD R0<<3, R1, R20
+	FSTPQ (F0, F1), 0(R20)
+	FSTPQ (F2, F3), 32(R20)
+	ADD $0x00000008, R0
+
+test679:
+	CMP R8, R0
+	BLE loop678
+
+other674:
+	RET
+
+// func interleaveRows(entries []float64, table []float64, rows *[8]int32, cols int)
+TEXT ·interleaveRows(SB), NOSPLIT, $0-64
+	MOVD $constants<>+0(SB), R19
+	EOR R0, R0
+	MOVBU ·active+0(SB), R21
+	CMP $0x03, R21
+	BNE other681
+	MOVD table_base+24(FP), R1
+	MOVD rows+48(FP), R2
+	MOVD cols+56(FP), R3
+	MOVW 0(R2), R6
+	MUL R3, R6
+	ADD R6<<3, R1, R6
+	MOVW 4(R2), R7
+	MUL R3, R7
+	ADD R7<<3, R1, R7
+	MOVW 8(R2), R8
+	MUL R3, R8
+	ADD R8<<3, R1, R8
+	MOVW 12(R2), R9
+	MUL R3, R9
+	ADD R9<<3, R1, R9
+	MOVW 16(R2), R10
+	MUL R3, R10
+	ADD R10<<3, R1, R10
+	MOVW 20(R2), R11
+	MUL R3, R11
+	ADD R11<<3, R1, R11
+	MOVW 24(R2), R12
+	MUL R3, R12
+	ADD R12<<3, R1, R12
+	MOVW 28(R2), R2
+	MUL R3, R2
+	ADD R2<<3, R1, R2
+	MOVD entries_base+0(FP), R1
+	ADD $-2, R3, R13
+	B test684
+
+loop683:
+	ADD R0<<3, R6, R20
+	FMOVQ 0(R20), F0
+	ADD R0<<3, R7, R20
+	FMOVQ 0(R20), F1
+	WORD $0x4ec13802 // zip1 v2 v0 v1
+	WORD $0x4ec17800 // zip2 v0 v0 v1
+	FMOVQ F2, 0(R1)
+	FMOVQ F0, 256(R1)
+	ADD R0<<3, R8, R20
+	FMOVQ 0(R20), F0
+	ADD R0<<3, R9, R20
+	FMOVQ 0(R20), F1
+	WORD $0x4ec13802 // zip1 v2 v0 v1
+	WORD $0x4ec17800 // zip2 v0 v0 v1
+	FMOVQ F2, 16(R1)
+	FMOVQ F0, 272(R1)
+	ADD R0<<3, R10, R20
+	FMOVQ 0(R20), F0
+	ADD R0<<3, R11, R20
+	FMOVQ 0(R20), F1
+	WORD $0x4ec13802 // zip1 v2 v0 v1
+	WORD $0x4ec17800 // zip2 v0 v0 v1
+	FMOVQ F2, 32(R1)
+	FMOVQ F0, 288(R1)
+	ADD R0<<3, R12, R20
+	FMOVQ 0(R20), F0
+	ADD R0<<3, R2, R20
+	FMOVQ 0(R20), F1
+	WORD $0x4ec13802 // zip1 v2 v0 v1
+	WORD $0x4ec17800 // zip2 v0 v0 v1
+	FMOVQ F2, 48(R1)
+	FMOVQ F0, 304(R1)
+	ADD $0x00000200, R1
+	ADD $0x00000002, R0
+
+test684:
+	CMP R13, R0
+	BLE loop683
+	CMP R3, R0
+	BEQ end682
+	SUB $1, R0
+	SUBS $0x00000100, R1
+	ADD R0<<3, R6, R20
+	FMOVQ 0(R20), F0
+	ADD R0<<3, R7, R20
+	FMOVQ 0(R20), F1
+	WORD $0x4ec13802 // zip1 v2 v0 v1
+	WORD $0x4ec17800 // zip2 v0 v0 v1
+	FMOVQ F2, 0(R1)
+	FMOVQ F0, 256(R1)
+	ADD R0<<3, R8, R20
+	FMOVQ 0(R20), F0
+	ADD R0<<3, R9, R20
+	FMOVQ 0(R20), F1
+	WORD $0x4ec13802 // zip1 v2 v0 v1
+	WORD $0x4ec17800 // zip2 v0 v0 v1
+	FMOVQ F2, 16(R1)
+	FMOVQ F0, 272(R1)
+	ADD R0<<3, R10, R20
+	FMOVQ 0(R20), F0
+	ADD R0<<3, R11, R20
+	FMOVQ 0(R20), F1
+	WORD $0x4ec13802 // zip1 v2 v0 v1
+	WORD $0x4ec17800 // zip2 v0 v0 v1
+	FMOVQ F2, 32(R1)
+	FMOVQ F0, 288(R1)
+	ADD R0<<3, R12, R20
+	FMOVQ 0(R20), F0
+	ADD R0<<3, R2, R20
+	FMOVQ 0(R20), F1
+	WORD $0x4ec13802 // zip1 v2 v0 v1
+	WORD $0x4ec17800 // zip2 v0 v0 v1
+	FMOVQ F2, 48(R1)
+	FMOVQ F0, 304(R1)
+	ADD $0x00000200, R1
+
+end682:
+other681:
 	RET
 
 // func oneHotDots(perRow []float64, perColumn []float64, rows []int32, places []uint16, rowBytes int)
@@ -15816,16 +16336,16 @@ TEXT ·oneHotDots(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other670
+	BNE other685
 	MOVD rows_len+56(FP), R1
 	ADD $-8, R1, R1
-	B test672
+	B test687
 
-loop671:
+loop686:
 	ADD $8, R0, R2
 	MOVD rows_len+56(FP), R3
 	CMP R3, R2
-	BGE none673
+	BGE none688
 	MOVD rows_base+48(FP), R3
 	MOVD places_base+72(FP), R6
 	MOVD rowBytes+96(FP), R7
@@ -15886,7 +16406,7 @@ loop671:
 	ADD R7<<0, R2, R20
 	PRFM 0(R20), PLDL1KEEP
 
-none673:
+none688:
 	WORD $0x6e201c00 // eor v0 v0 v0
 	WORD $0x6e211c21 // eor v1 v1 v1
 	WORD $0x6e221c42 // eor v2 v2 v2
@@ -15926,7 +16446,7 @@ none673:
 	MOVD perColumn_base+24(FP), R14
 	EOR R3, R3
 
-loop674:
+loop689:
 	ADD R3<<0, R7, R20
 	MOVHU 0(R20), R15
 	ADD R15<<3, R14, R20
@@ -15969,7 +16489,7 @@ loop674:
 	WORD $0x1e7e28e7 // fadd.scalar v7 v7 v30
 	ADD $0x02, R3
 	CMP R6, R3
-	BLT loop674
+	BLT loop689
 	MOVD perRow_base+0(FP), R2
 	ADD R0<<3, R2, R20
 	FSTPD (F0, F1), 0(R20)
@@ -15978,11 +16498,11 @@ loop674:
 	FSTPD (F6, F7), 48(R20)
 	ADD $0x00000008, R0
 
-test672:
+test687:
 	CMP R1, R0
-	BLE loop671
+	BLE loop686
 
-other670:
+other685:
 	RET
 
 // func oneHotAdds(perRow []float64, perColumn []float64, rows []int32, places []uint16, rowBytes int)
@@ -15991,12 +16511,12 @@ TEXT ·oneHotAdds(SB), NOSPLIT, $0-104
 	EOR R0, R0
 	MOVBU ·active+0(SB), R21
 	CMP $0x03, R21
-	BNE other675
+	BNE other690
 	MOVD rows_len+56(FP), R1
 	ADD $-8, R1, R1
-	B test677
+	B test692
 
-loop676:
+loop691:
 	MOVD perRow_base+0(FP), R2
 	ADD R0<<3, R2, R20
 	FLDPD 0(R20), (F0, F1)
@@ -16034,7 +16554,7 @@ loop676:
 	MOVD perColumn_base+24(FP), R14
 	EOR R3, R3
 
-loop678:
+loop693:
 	ADD R3<<0, R7, R20
 	MOVHU 0(R20), R15
 	ADD R15<<3, R14, R20
@@ -16085,12 +16605,12 @@ loop678:
 	FMOVD F8, 56(R20)
 	ADD $0x02, R3
 	CMP R6, R3
-	BLT loop678
+	BLT loop693
 	ADD $0x00000008, R0
 
-test677:
+test692:
 	CMP R1, R0
-	BLE loop676
+	BLE loop691
 
-other675:
+other690:
 	RET

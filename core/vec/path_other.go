@@ -31,6 +31,8 @@ func powersOfTwoRows([]float64, int, *uint64, uint64)                    { panic
 func studentsRows(_ []float64, _ int, _ *uint64, _ uint64, _, _ float64) { panic(errNoAssembly) }
 func denseDots(_, _, _ []float64, _ int)                                 { panic(errNoAssembly) }
 func denseAdds(_, _, _ []float64, _ int)                                 { panic(errNoAssembly) }
+func denseBlend(_, _, _, _ []float64, _, _ *[8]float64)                  { panic(errNoAssembly) }
+func interleaveRows(_, _ []float64, _ *[8]int32, _ int)                  { panic(errNoAssembly) }
 func oneHotDots(_, _ []float64, _ []int32, _ []uint16, _ int)            { panic(errNoAssembly) }
 func oneHotAdds(_, _ []float64, _ []int32, _ []uint16, _ int)            { panic(errNoAssembly) }
 func subScaledRows(_, _, _ []float64, _ *[8]float64)                     { panic(errNoAssembly) }

@@ -37,17 +37,19 @@ func (d *Rows) Gather(a *Sparse, list []int32, width int) {
 	case active == portable, len(a.Column) == 0, count == 0:
 	case !mostlyZeros && width >= leastDenseWidth && count%denseRows == 0 && count*a.Cols <= maxDenseEntries:
 		d.form = denseForm
-		closeGaps(list)
+		a.closeGaps(list)
 		d.fillIn(count)
 	case a.places != nil && width == Width:
 		d.form = oneHotForm
-		closeGaps(list)
+		a.closeGaps(list)
 	}
 }
 
-func closeGaps(list []int32) {
+// closeGaps leaves only rows that the matrix has, which the assembly does not check.
+func (a *Sparse) closeGaps(list []int32) {
+	height := uint(len(a.Start) - 1)
 	for i, row := range list {
-		if row == NoRow {
+		if uint(row) >= height {
 			list[i] = 0
 		}
 	}
@@ -64,25 +66,14 @@ func (d *Rows) fillIn(count int) {
 	}
 	for i := range count {
 		dst, rows := d.entries[((i-i%denseRows)*d.a.Cols+i%denseRows)*Width:], d.list[i*d.width:][:d.width]
-		if !hasZeros && d.width == Width {
-			d.a.interleave(dst, (*[Width]int32)(rows))
+		if !hasZeros && d.width == Width && d.a.Cols > 1 {
+			interleaveRows(dst, d.a.Value, (*[Width]int32)(rows), d.a.Cols)
 			continue
 		}
 		for r, row := range rows {
 			columns, values := d.a.Row(int(row))
 			scatter(dst[r:], columns, values)
 		}
-	}
-}
-
-// interleave is scatter for all replicas at once, from a matrix with no zeros.
-func (a *Sparse) interleave(dst []float64, rows *[Width]int32) {
-	n := a.Cols
-	row := func(r int) []float64 { return a.Value[int(rows[r])*n:][:n] }
-	r0, r1, r2, r3, r4, r5, r6, r7 := row(0), row(1), row(2), row(3), row(4), row(5), row(6), row(7)
-	for j := range n {
-		to := (*Scalars)(dst[j*denseRows*Width:])
-		to[0], to[1], to[2], to[3], to[4], to[5], to[6], to[7] = r0[j], r1[j], r2[j], r3[j], r4[j], r5[j], r6[j], r7[j]
 	}
 }
 
@@ -115,6 +106,17 @@ func (d *Rows) AddTransposed(sum, weights *Block) {
 	default:
 		a.AddTransposed(sum, d.list, weights)
 	}
+}
+
+// BlendTransposed sets out = a·Aᵀ weights + c·x, with the bits of AddTransposed from 0 and then [Block.Blend].
+func (d *Rows) BlendTransposed(out *Block, a *Scalars, weights *Block, c *Scalars, x *Block) {
+	if d.form == denseForm && d.width == Width && d.check(weights, out).Cols == out.Dim {
+		denseBlend(out.Data, weights.Data, d.entries, out.like(x), a.array(), c.array())
+		return
+	}
+	out.Zero()
+	d.AddTransposed(out, weights)
+	out.Blend(a, out, c, x)
 }
 
 func (d *Rows) check(perRow, perColumn *Block) *Sparse {

@@ -105,6 +105,15 @@ func TestGatheredRowsHaveTheBitsOfSparseOnes(t *testing.T) {
 				if !slices.Equal(got.out.Data, want.out.Data) {
 					t.Errorf("matrix %d, width %d: the sum is %v, not %v", n, width, got.out.Data, want.out.Data)
 				}
+				got, want = newOperands(cols, width, 0), newOperands(cols, width, 0)
+				a, b := Scalars{1, 2, 3, 4, 5, 6, 7, 8}, Scalars{0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8}
+				d.BlendTransposed(got.out, &a, weights, &b, got.x)
+				want.out.Zero()
+				c.a.AddTransposed(want.out, rows, weights)
+				want.out.Blend(&a, want.out, &b, want.x)
+				if !slices.Equal(got.out.Data, want.out.Data) {
+					t.Errorf("matrix %d, width %d: the blend is %v, not %v", n, width, got.out.Data, want.out.Data)
+				}
 			}
 		}
 	})

@@ -81,7 +81,14 @@ func (e *evaluator) overAllRows(results formula.Results, values *vec.Scalars, gr
 // RowGradients implements [core.RowEvaluator].
 func (e *evaluator) RowGradients(b *core.RowBatch, queries []core.Query) {
 	batches := e.takeBatch(b)
+	isPlain := e.loss != Typed && len(e.a.shifted) == 0 && 0 < e.longest && e.longest <= chunkRows
 	for _, q := range queries {
+		if isPlain { // the mean and the l2 term then come with the product
+			e.scoreDrawn(batches, 0, q.X)
+			e.addLoss(e.lossAt(formula.Gradient, q.X), true)
+			e.drawn.BlendTransposed(q.Mean, &e.share, e.slopes, &e.l2s, q.X)
+			continue
+		}
 		loss := e.begin(formula.Gradient, q.Mean, q.X)
 		for from := 0; from < e.longest && !e.stopped; from += chunkRows {
 			e.scoreDrawn(batches, from, q.X)
@@ -108,7 +115,7 @@ func (e *evaluator) RowLosses(dst *core.Scalars, b *core.RowBatch, x *core.Block
 
 // takeBatch returns each replica's rows.
 func (e *evaluator) takeBatch(b *core.RowBatch) (batches [][]int32) {
-	e.interrupted, batches = b.Interrupted, b.Rows[:e.z.Width]
+	e.interrupted, e.stopped, batches = b.Interrupted, false, b.Rows[:e.z.Width]
 	if b.Again {
 		return batches
 	}
@@ -185,7 +192,7 @@ func (e *evaluator) poll() bool {
 	return e.stopped
 }
 
-// begin starts a sum over rows. It gives no evaluator for the logistic gradient, which needs none.
+// begin starts a sum over rows.
 func (e *evaluator) begin(results formula.Results, gradients, x *vec.Block) *formula.LossEvaluator {
 	e.offset, e.slopeSum, e.stopped = vec.Scalars{}, vec.Scalars{}, false
 	for _, j := range e.a.shifted {
@@ -196,6 +203,11 @@ func (e *evaluator) begin(results formula.Results, gradients, x *vec.Block) *for
 	if gradients != nil {
 		gradients.Zero()
 	}
+	return e.lossAt(results, x)
+}
+
+// lossAt is nil for the logistic gradient, which has a kernel.
+func (e *evaluator) lossAt(results formula.Results, x *vec.Block) *formula.LossEvaluator {
 	if e.loss == Logistic && results == formula.Gradient {
 		return nil
 	}

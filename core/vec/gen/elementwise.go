@@ -22,12 +22,16 @@ func elementwiseKernels() {
 	kernel("subScaledRows", "func(out, x, y []float64, a *[8]float64)", "sets out = x − a·y, for a full block.", func(s isa, i reg.Register) {
 		out, x, y, row := element("out", i), element("x", i), element("y", i), s.row()
 		a := row.load(pointer("a")).xor(row.bits(1 << 63))
-		while(i, length("out"), 8, func() { row.load(x).plusProductOfRows(a, row.operands(y)).store(out) })
+		eachWholeRow(i, func(at int) {
+			row.load(x.Offset(at)).plusProductOfRows(a, row.operands(y.Offset(at))).store(out.Offset(at))
+		})
 	})
 	kernel("blendRows", "func(out, x, y []float64, a, b *[8]float64)", "sets out = a·x + b·y, for a full block.", func(s isa, i reg.Register) {
 		out, x, y, row := element("out", i), element("x", i), element("y", i), s.row()
 		a, b := row.load(pointer("a")), row.load(pointer("b"))
-		while(i, length("out"), 8, func() { a.withRows(VMULPD, row.operands(x)).plusProductOfRows(b, row.operands(y)).store(out) })
+		eachWholeRow(i, func(at int) {
+			a.withRows(VMULPD, row.operands(x.Offset(at))).plusProductOfRows(b, row.operands(y.Offset(at))).store(out.Offset(at))
+		})
 	})
 	kernel("shortenRow", "func(out, steps, normsSq *[8]float64, least, length float64)", "is [Scalars.Shorten].", func(s isa, _ reg.Register) {
 		row := s.row()

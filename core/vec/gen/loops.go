@@ -59,6 +59,19 @@ func eachRow(s isa, i reg.Register, body func(g group)) {
 	Label(string(end))
 }
 
+// eachWholeRow runs a short body over the full block out, with each row's distance in bytes from i. It is
+// unrolled, since the loop would be a third of the instructions.
+func eachWholeRow(i reg.Register, body func(at int)) {
+	n := length("out")
+	for _, rows := range []int{4, 1} {
+		while(i, n, 8*rows, func() {
+			for row := range rows {
+				body(row * rowBytes)
+			}
+		})
+	}
+}
+
 // coordinates walks through a block with a replica in each lane: a row is one coordinate.
 type coordinates struct {
 	row      group

@@ -17,7 +17,7 @@ var encodings = map[string]uint32{
 	"and": 0x4e201c00, "bic": 0x4e601c00, "orr": 0x4ea01c00, "eor": 0x6e201c00, "not": 0x6e205800, "bsl": 0x6e601c00,
 	"add": 0x4ee08400, "sub": 0x6ee08400, "shl.32": 0x4f605400,
 	"rev64.4s": 0x4ea00800, "mul.4s": 0x4ea09c00, "uaddlp.4s": 0x6ea02800, "umaxp.4s": 0x6ea0a400,
-	"xtn.2s": 0x0ea12800, "umull.2s": 0x2ea0c000,
+	"zip1": 0x4ec03800, "zip2": 0x4ec07800, "xtn.2s": 0x0ea12800, "umull.2s": 0x2ea0c000,
 }
 
 // equivalents give the arm64 for d = n op m, destination first. They may overwrite t and u, and d may be n or m.
@@ -26,6 +26,7 @@ var equivalents = map[string]string{
 	"VADDSD": "fadd.scalar d n m", "VMULSD": "fmul.scalar d n m", "VSQRTPD": "fsqrt d m",
 	"VANDPD": "and d n m", "VANDNPD": "bic d m n", "VORPD": "orr d n m", "VXORPD": "eor d n m",
 	"VPADDQ": "add d n m", "VPSUBQ": "sub d n m", "VMOVAPD": "orr d m m",
+	"VUNPCKLPD": "zip1 d n m", "VUNPCKHPD": "zip2 d n m",
 	"VFMADD231PD": "fmla d n m", fmaByElement: "fmla.element d n m",
 	// Unlike fmin and fmax, x86 gives m if either is NaN or both are zeros.
 	"VMINPD": "fcmgt t m n; bsl t n m; orr d t t",

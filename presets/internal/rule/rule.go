@@ -67,9 +67,21 @@ func (t Table) Method(name string) (catalogue.Method, error) {
 	if t.Library() != "" {
 		return t.libraryMethod(name)
 	}
-	m := catalogue.Method{Entry: catalogue.Entry{
-		Name: name, Summary: cmp.Or(t.text("summary"), "a typed rule"), Source: t.text("source"), Formula: t.statements(), Schedule: "constant",
-	}}
+	for _, a := range t.inner(ParametersPrefix) {
+		if isLaneKey(a.Key) {
+			return catalogue.Method{}, catalogue.Blame(ParametersPrefix+a.Key, errors.New("every lane has a key of this name; call the parameter something else"))
+		}
+	}
+	compiled, err := t.typed().Compile()
+	if fault, ok := errors.AsType[*typed.Error](err); ok {
+		return catalogue.Method{}, catalogue.Blame(fault.Piece, placed{fault})
+	} else if err != nil {
+		return catalogue.Method{}, catalogue.Blame("move", err)
+	}
+	return t.entry(name, compiled.ReadsStep(), compiled.ReadsMix(), func() *typed.Compiled { return compiled }), nil
+}
+
+func (t Table) typed() typed.Rule {
 	text := typed.Rule{
 		State: map[string]string{}, Move: t.text("move"), Estimate: t.text("estimate"),
 		First: t.text("first"), FirstBatch: t.text("first_batch"),
@@ -77,28 +89,33 @@ func (t Table) Method(name string) (catalogue.Method, error) {
 	for _, a := range t.inner(StatePrefix) {
 		text.State[a.Key] = a.Value.String()
 	}
+	for _, a := range t.inner(ParametersPrefix) {
+		text.Parameters = append(text.Parameters, a.Key)
+	}
+	return text
+}
+
+// entry describes a rule that compiles.
+func (t Table) entry(name string, readsStep, readsMix bool, compiled func() *typed.Compiled) catalogue.Method {
+	m := catalogue.Method{
+		Entry: catalogue.Entry{
+			Name: name, Summary: cmp.Or(t.text("summary"), "a typed rule"), Source: t.text("source"), Formula: t.statements(), Schedule: "constant",
+		},
+		Build:   func(a catalogue.Arguments) core.Method { return compiled().Method(name, a.Batch) },
+		UsesMix: readsMix, IgnoresStep: !readsStep,
+	}
 	for i, a := range t.inner(ParametersPrefix) {
-		if isLaneKey(a.Key) {
-			return m, catalogue.Blame(ParametersPrefix+a.Key, errors.New("every lane has a key of this name; call the parameter something else"))
-		}
 		p := Parameter(a.Key)
 		if p.Default = a.Value.AtLine(0); i == 0 && p.Role == 0 {
 			p.Role = catalogue.RoleMain
 		}
-		m.Parameters, text.Parameters = append(m.Parameters, p), append(text.Parameters, a.Key)
+		m.Parameters = append(m.Parameters, p)
 	}
-	compiled, err := text.Compile()
-	if fault, ok := errors.AsType[*typed.Error](err); ok {
-		return m, catalogue.Blame(fault.Piece, placed{fault})
-	} else if err != nil {
-		return m, catalogue.Blame("move", err)
-	}
-	m.Build = func(a catalogue.Arguments) core.Method { return compiled.Method(name, a.Batch) }
-	if m.UsesMix, m.IgnoresStep = compiled.ReadsMix(), !compiled.ReadsStep(); m.UsesMix {
+	if readsMix {
 		m.Defaults = []catalogue.Assignment{{Key: "mix", Value: catalogue.Number(0.1)}}
 	}
 	fitStep(&m)
-	return m, nil
+	return m
 }
 
 func isLaneKey(name string) bool {

@@ -4,8 +4,11 @@ import (
 	_ "embed" // for Shipped
 	"slices"
 	"strings"
+	"sync"
+	"unicode"
 
 	"driftscope/core"
+	"driftscope/core/method/typed"
 	"driftscope/presets/catalogue"
 	"driftscope/presets/internal/literal"
 )
@@ -36,8 +39,17 @@ var meanings = map[string]struct {
 	"refresh_batch": {catalogue.Between(1, core.MaxBatch), "samples in a refresh"},
 }
 
-// Describe gives the entry of a shipped rule the ranges and the help of its parameters.
-func Describe(m catalogue.Method) catalogue.Method {
+// ShippedMethod is the entry of a shipped rule, with the ranges and the help of its parameters. The rule
+// is compiled when it first runs, since every command would wait for all of them.
+func (t Table) ShippedMethod(name string) catalogue.Method {
+	words := strings.FieldsFunc(t.statements(), func(r rune) bool { return !unicode.IsLetter(r) && r != '_' })
+	m := t.entry(name, slices.Contains(words, "step"), slices.Contains(words, "mix"), sync.OnceValue(func() *typed.Compiled {
+		compiled, err := t.typed().Compile()
+		if err != nil {
+			panic(err)
+		}
+		return compiled
+	}))
 	for i := range m.Parameters {
 		p := &m.Parameters[i]
 		if p.Bounds, p.Help = meanings[p.Name].bounds, meanings[p.Name].help; p.Bounds.Low == 1 {

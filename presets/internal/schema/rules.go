@@ -7,8 +7,6 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"driftscope/core/formula"
 	"driftscope/core/method/typed"
 	"driftscope/core/spelling"
@@ -202,15 +200,8 @@ var (
 )
 
 func init() {
-	var compiling errgroup.Group // every command waits for this
-	for i := range shippedRules {
-		compiling.Go(shippedRules[i].compile)
-	}
-	if err := compiling.Wait(); err != nil {
-		panic(err)
-	}
 	for _, r := range shippedRules {
-		catalogue.RegisterMethod(rule.Describe(r.method))
+		catalogue.RegisterMethod(r.ShippedMethod(r.Name))
 	}
 }
 
