@@ -66,7 +66,7 @@ func (c *crew) source(g *group) *source {
 // keeps. A long stint keeps the pack's vectors in the nearest cache, and a short one a batch's rows, which
 // are larger. There are no more samplers than packs.
 func stintOf(packs int, noise *NoiseModel) int {
-	const long, short = 16, 2
+	const long, short = 16, 4
 	most := 1 << (bits.Len(uint(packs)) - 1)
 	if noise.Standalone {
 		return min(most, short)

@@ -84,7 +84,7 @@ func newGroup(plan *Plan, lane, firstTrial, width int) *group {
 	block := func() *Block { return NewBlock(plan.Problem.Dim(), width) }
 	g := &group{
 		lane: lane, firstTrial: firstTrial, plan: plan, rounding: plan.Problem.Rounding(),
-		start:    blockOf(plan.Problem.Start, width),
+		start:    plan.startBlock(width),
 		gradient: block(), lastX: block(), lastGradient: block(),
 		sums:     [meanCount]*Block{block(), block(), block()},
 		readings: map[*gauged]*reading{},

@@ -43,8 +43,9 @@ type Plan struct {
 	// Metrics are those to measure; nil means [BuiltIn].
 	Metrics Metrics
 
-	workload      // which a run sets
-	oneWay   bool // the run is never restored
+	workload                        // which a run sets
+	oneWay   bool                   // the run is never restored
+	starts   [len(Scalars{})]*Block // by width
 }
 
 func (p *Plan) limit() float64 {

@@ -118,6 +118,20 @@ func TestTrueGradientsAreCounted(t *testing.T) {
 	}
 }
 
+// twoPoints inherits a promise that it does not keep.
+type twoPoints struct{ method.Plain }
+
+func (twoPoints) Update(_ *core.State, o *core.Oracle) { o.Gradients() }
+
+func TestAnEstimatorOfOnePointCannotReadTwo(t *testing.T) {
+	m := method.SGD()
+	m.Estimator = twoPoints{}
+	_, err := core.Simulate(t.Context(), bowl(noise.None{}, 2, lane(m, 0.5, 1)), core.Options{})
+	if err == nil || !strings.Contains(err.Error(), "OnePoint") {
+		t.Errorf("the run ends with %v", err)
+	}
+}
+
 func TestUpdatesDoNotAllocate(t *testing.T) {
 	options := problems.Options{Dim: 5, Start: []float64{2}, Rotate: true}
 	for _, problem := range []*core.Problem{must(problems.Nonconvex(options)), must(problems.PhaseRetrieval(options, 20))} {

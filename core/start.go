@@ -7,6 +7,14 @@ const purposeStart = 5
 // polls interrupted as a sampler does.
 type Starts func(seed uint64, interrupted func() bool) ([]float64, error)
 
+// startBlock is x_0 for a group. Unless trials have starts of their own, groups share it, and so keep more in the cache.
+func (p *Plan) startBlock(width int) *Block {
+	if p.starts[width-1] == nil || p.Problem.Starts != nil {
+		p.starts[width-1] = blockOf(p.Problem.Start, width)
+	}
+	return p.starts[width-1]
+}
+
 // drawStarts gives each trial its start, which all lanes share. The first keeps the problem's own,
 // since the landscape and the constants are drawn around that.
 func (p *pack) drawStarts() {

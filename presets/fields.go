@@ -1,6 +1,7 @@
 package presets
 
 import (
+	"slices"
 	"sort"
 	"strings"
 
@@ -21,22 +22,31 @@ type Field struct {
 
 // Fields lists every setting that the present names have, in the order of a file. A path is as
 // its author wrote it; [Scenario.Inputs] finds the files.
-func (s *Scenario) Fields() []Field {
-	var fields []Field
+func (s *Scenario) Fields() (fields []Field) {
+	for f := range s.eachField {
+		f.Choices = slices.Clone(f.Choices)
+		fields = append(fields, f)
+	}
+	return fields
+}
+
+// eachField yields the fields, which share their Choices with the catalogue.
+func (s *Scenario) eachField(yield func(Field) bool) {
 	shown := s.settings.Clone()
 	shown.Problem = s.mapPaths(s.spell)
 	for _, p := range shown.Parts() {
 		a := p.Args(*p.Table)
-		for _, parameter := range cloneParameters(a.Parameters) {
+		for _, parameter := range a.Parameters {
 			f := Field{Parameter: parameter, Key: p.Prefix + parameter.Name, Group: strings.TrimSuffix(p.Prefix, ".")}
 			f.Value, f.IsDefault, f.Restarts = a.Value(f.Name), !a.Given.Has(f.Name), Restarts(f.Key)
 			if f.Name == "schedule" && IsEventKey(f.Key) {
 				f.Value = Text(shown.ScheduleOf(a.Given).Name)
 			}
-			fields = append(fields, f)
+			if !yield(f) {
+				return
+			}
 		}
 	}
-	return fields
 }
 
 // Fields lists the settings in force at k, with the defaults that are computed

@@ -40,7 +40,7 @@ func (b *Built) IdentityOf(s *Scenario) Identity {
 			}
 		}
 	}
-	for _, f := range s.Fields() {
+	for f := range s.eachField {
 		switch {
 		case !f.Restarts && !IsEventKey(f.Key), f.Value.IsZero():
 		case f.Key == "rank_by", schema.IsSearch(f.Parameter), f.Key == "diverge_at" && f.IsDefault:

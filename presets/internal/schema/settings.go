@@ -27,7 +27,8 @@ type Part struct {
 
 // Parts lists the tables in the order of a file. Only a fresh Clone may be written to through them.
 func (s *Settings) Parts() []Part {
-	parts := []Part{{Run, &s.Run}, {Problem, &s.Problem}, {Noise, &s.Noise}}
+	const besideLanes = 8
+	parts := append(make([]Part, 0, besideLanes+len(s.Lanes)), Part{Run, &s.Run}, Part{Problem, &s.Problem}, Part{Noise, &s.Noise})
 	for i := range s.Lanes {
 		parts = append(parts, Part{s.Lane(i), &s.Lanes[i]})
 	}

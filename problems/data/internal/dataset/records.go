@@ -72,16 +72,16 @@ func split(text string, separator rune) []record {
 			offset, line = offset+size, line+1
 			continue
 		}
-		ahead := text[offset:]
-		if !strings.Contains(first, `"`) { // the row ends with its line, and reading on would be wasted
-			ahead = ahead[:size]
+		cells, ahead := strings.Split(first, string(separator)), text[offset:offset+size]
+		hasQuotes := strings.Contains(first, `"`)
+		if hasQuotes { // the row may go on past its line
+			ahead = text[offset:]
 		}
-		r := newReader(buffer, ahead, separator)
-		cells, err := r.Read()
-		if err == nil {
-			size = int(r.InputOffset())
-		} else {
-			cells = strings.Split(first, string(separator))
+		if hasQuotes || separator == ' ' {
+			r := newReader(buffer, ahead, separator)
+			if read, err := r.Read(); err == nil {
+				cells, size = read, int(r.InputOffset())
+			}
 		}
 		cells = trim(cells)
 		if len(cells) > 0 {
