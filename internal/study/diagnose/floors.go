@@ -12,11 +12,13 @@ import (
 // probeFloors measures the ends of exact descents from the paths and from some rays. L₀ is the
 // curvature where the gradient vanishes, and neither a ray nor a noisy lane gets there.
 func (s *survey) probeFloors(ctx context.Context) error {
-	const descendedRays, depth = 5, 1e-2
+	const descendedLines, depth = 4, 1e-2
 	flattest := worst(s.path, func(p Probe) float64 { return -p.GradNorm })
 	tops := []Probe{flattest}
-	for i := range descendedRays {
-		tops = append(tops, s.rays[i*len(s.rays)/descendedRays][:]...)
+	lines := len(s.rays) / 2
+	for i := range min(lines, descendedLines) { // both rays of each, since a valley may lie to one side
+		first := 2 * (i * lines / min(lines, descendedLines))
+		tops = slices.Concat(tops, s.rays[first][:], s.rays[first+1][:])
 	}
 	sites := make([]site, len(tops))
 	err := s.each(ctx, "descending", len(tops), func(i int, interrupted func() bool) error {

@@ -152,7 +152,7 @@ func (s *survey) measure(ctx context.Context, doing string, sites []site) ([]Pro
 		var squares core.Scalars
 		query[0].Gradient.SquaredNorms(&squares)
 		for r, at := range sites {
-			distance := at.length * floats.Norm(at.direction, 2)
+			distance := at.distance()
 			probes[r] = Probe{site: at, Drift: distance * distance, GradNorm: math.Sqrt(squares[r]), Curvature: curvatures[r]}
 		}
 		for i := 0; i < s.samples && o.err == nil; i++ {
@@ -166,35 +166,20 @@ func (s *survey) measure(ctx context.Context, doing string, sites []site) ([]Pro
 	})
 }
 
-// scout returns, in the column of each site, the direction of the greatest curvature, and Σ n⟨n, x − x_0⟩
-// over its noises n, which is one round of power iteration on their covariance.
-func (o *oracle) scout(sites []site) (sharpest, noisiest *core.Block) {
-	query := o.query(o.points(sites...))
-	_, sharpest = o.curvatures(query[0], sites)
-	noisiest, outward, products := o.block(), o.block(), o.block()
-	outward.Broadcast(o.plan.Problem.Start)
-	outward.Sub(query[0].X, outward)
-	var dots core.Scalars
-	for i := 0; i < o.samples && o.err == nil; i++ {
-		noise := o.sample(query, purposeScouting, i)
-		products.Mul(noise, outward)
-		products.Sums(&dots)
-		noisiest.AddScaled(noisiest, &dots, noise)
+// differenceLengths are the steps for a difference of gradients. Shorter ones would meet rounding.
+func (o *oracle) differenceLengths(sites []site) (lengths core.Scalars) {
+	for r := range lengths {
+		lengths[r] = max(1e-4, math.Cbrt(o.plan.Problem.Epsilon())) * size(o.locate(sites[r%len(sites)]))
 	}
-	return sharpest, noisiest
+	return lengths
 }
 
 // curvatures finds the Hessian's norm at each point, and its direction, by power iteration on
 // differences of gradients.
 func (o *oracle) curvatures(q core.Query, sites []site) (norms core.Scalars, direction *core.Block) {
 	const rounds, settled = 24, 2e-4
-	var step core.Scalars
-	direction, beside := o.block(), o.block()
+	step, direction, beside := o.differenceLengths(sites), o.block(), o.block()
 	direction.Broadcast(randomDirection(rand.New(rand.NewPCG(o.plan.Seed, 1)), o.plan.Problem.Dim()))
-	for r := range step {
-		// Shorter steps would meet rounding.
-		step[r] = max(1e-4, math.Cbrt(o.plan.Problem.Epsilon())) * size(o.locate(sites[r%len(sites)]))
-	}
 	for round, moving := 0, true; round < rounds && moving; round++ {
 		beside.AddScaled(q.X, &step, direction)
 		o.gradients(direction, beside)

@@ -38,6 +38,7 @@ const (
 	sameCurvature  = 1.1   // two curvatures within this factor bear each other out
 	widestAlpha    = 0.3   // an interval of α that is any wider says that the rays disagree
 	valleyAbove    = 1.7   // the rise of a floor's curvature when its ray doubles, if no α fits
+	doubtAbove     = 1.25  // and the rise that leaves in doubt whether any does
 	unresolved     = 1e-4  // differences of gradients cannot tell this share of the start's curvature from none
 	curvatureError = 0.005 // the relative error of a measured curvature
 )
@@ -52,7 +53,6 @@ func (s *survey) judgeSmoothness() Smoothness {
 	alpha := alphaAlong(sharp)
 	perGradient := func(p Probe) float64 { return p.Curvature / p.GradNorm }
 	outruns := highest(at(sharp, end), perGradient) > sameCurvature*highest(at(sharp, half), perGradient)
-	valleys := s.valleys()
 	none, unknown := Estimate{math.Inf(1), 1, math.Inf(1)}, Estimate{1, 0, math.Inf(1)}
 	var m Smoothness
 	switch {
@@ -63,9 +63,9 @@ func (s *survey) judgeSmoothness() Smoothness {
 	case s.curvatureStopsRising(most):
 		high := most*(1+curvatureError) + missed(probes, curvatureOf)
 		return Smoothness{Verdict: Lipschitz, L0: Estimate{most, most * (1 - curvatureError), high}}
-	case 2*valleys > len(s.floors):
+	case 2*s.valleys(valleyAbove) > len(s.floors):
 		m = Smoothness{Verdict: Steeper, Alpha: none, reason: "Along a valley the gradient is near 0, and the curvature keeps rising."}
-	case valleys > 0 || !(alpha.Low > 0 && alpha.High-alpha.Low <= widestAlpha*max(1, alpha.Value)):
+	case s.valleys(doubtAbove) > 0 || !(alpha.Low > 0 && alpha.High-alpha.Low <= widestAlpha*max(1, alpha.Value)):
 		m = Smoothness{Verdict: Uneven, Alpha: unknown, reason: "It is greater far out, but follows no one power of ‖∇f‖."}
 	case outruns && alpha.Low > 1:
 		m = Smoothness{Verdict: Steeper, Alpha: alpha, reason: "Along the rays it grows faster than ‖∇f‖."}
@@ -92,13 +92,13 @@ func (s *survey) curvatureStopsRising(most float64) bool {
 		reaches(sameCurvature, at(rays, quarter)) && reaches(sameCurvature, at(rays, half)) && reaches(sameCurvature, at(rays, end))
 }
 
-// valleys counts the rays whose floors, all with little gradient, are sharper the farther out they lie.
-func (s *survey) valleys() (count int) {
+// valleys counts the rays whose floors, all with little gradient, are sharper by this factor at their end.
+func (s *survey) valleys(rise float64) (count int) {
 	const flat = 1e-3 // a floor's distance from a stationary point, as a share of that from the start
 	sharpest := highest(slices.Concat(s.path, s.below), curvatureOf)
 	for _, r := range s.floors {
 		isFlat := r[end].GradNorm <= flat*r[end].Curvature*math.Sqrt(r[end].Drift) && r[end].GradNorm <= highest(s.path, gradNormOf)
-		if isFlat && r[end].Curvature > valleyAbove*max(sharpest, r[half].Curvature, r[quarter].Curvature) {
+		if isFlat && r[end].Curvature > rise*max(sharpest, r[half].Curvature, r[quarter].Curvature) {
 			count++
 		}
 	}

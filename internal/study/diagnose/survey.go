@@ -15,9 +15,10 @@ import (
 )
 
 const (
-	pathSites  = 24 // the start included
-	firstLines = 8  // through the ends of the paths, and at random; a line is two opposite rays
-	beyond     = 8  // how many times farther than the lanes the rays go
+	pathSites    = 24 // the start included
+	firstLines   = 8  // through the ends of the paths, and at random; a line is two opposite rays
+	scoutedLines = 3  // where the curvature is greatest, and as many where the variance is
+	beyond       = 8  // how many times farther than the lanes the rays go
 
 	runaway  = 1e3 // times the first gradient
 	steepest = 1e5 // times the paths' greatest gradient; past that, rounding would swamp added noise
@@ -28,6 +29,8 @@ type site struct {
 	direction []float64
 	length    float64
 }
+
+func (s site) distance() float64 { return math.Abs(s.length) * floats.Norm(s.direction, 2) }
 
 // A ray has probes at a quarter, a half and the whole of its length.
 type ray [3]Probe
@@ -139,15 +142,9 @@ func (s *survey) probeRays(ctx context.Context) error {
 	}
 	ends = nil
 	err := s.each(ctx, "scouting", 1, func(_ int, interrupted func() bool) error {
-		o, sharp := s.oracle(interrupted), ranked(at(s.rays, end), curvatureOf)
-		scouts := []site{sharp[0].site, sharp[1].site, worst(sharp, varianceOf).site}
-		sharpest, noisiest := o.scout(scouts)
-		for r := range scouts {
-			for _, found := range []*core.Block{sharpest, noisiest} {
-				direction := make([]float64, s.plan.Problem.Dim())
-				found.Column(direction, r)
-				aim(direction)
-			}
+		o := s.oracle(interrupted)
+		for _, direction := range o.scout(scoutedLines) {
+			aim(direction)
 		}
 		return o.err
 	})

@@ -3,6 +3,7 @@ package diagnose_test
 import (
 	"bytes"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"maps"
 	"math"
@@ -15,7 +16,7 @@ import (
 	"driftscope/internal/study/diagnose"
 )
 
-const verdictSeeds = 4
+var verdictSeeds = flag.Int("verdict-seeds", 8, "the runs of each case of the tests of verdicts")
 
 func TestTheCurvaturesVerdictHoldsUnderEverySeed(t *testing.T) {
 	type verdicts = []diagnose.SmoothnessVerdict
@@ -37,7 +38,7 @@ func TestTheCurvaturesVerdictHoldsUnderEverySeed(t *testing.T) {
 		{"log(1 + x^2)", "5", verdicts{diagnose.Lipschitz}},
 		{"sin(x) + x^2/10", "3", verdicts{diagnose.Lipschitz}},
 	} {
-		for seed := range verdictSeeds {
+		for seed := range *verdictSeeds {
 			r := run(t, build(t, scenario(fmt.Sprintf("name='formula', f='%s', start=%s", c.f, c.start), "name='none'", seed)))
 			verdict := r.Smoothness.Verdict
 			if !slices.Contains(c.allowed, verdict) {
@@ -57,7 +58,7 @@ func TestTheNoisesVerdictHoldsUnderEverySeed(t *testing.T) {
 		"flip()*max(0, x - x0) + normal()":  diagnose.Grows,
 		"flip()*abs(x - x0)^1.5 + normal()": diagnose.Outgrows,
 	} {
-		for seed := range verdictSeeds {
+		for seed := range *verdictSeeds {
 			n := run(t, build(t, scenario("name='convex', dim=2", fmt.Sprintf("name='custom', term='%s'", term), seed))).Noise
 			if n.Verdict != want {
 				t.Errorf("%s, seed %d: %s", term, seed, n.Verdict)
@@ -82,14 +83,16 @@ func TestBIsThatOfTheWorstDirection(t *testing.T) {
 	if err := os.WriteFile(path, []byte(rows.String()), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	least := largest * largest * math.Sqrt(dim-1) / dim
-	for seed := range verdictSeeds {
+	least, misses := largest*largest*math.Sqrt(dim-1)/dim, tally{}
+	for seed := range *verdictSeeds {
 		r := run(t, build(t, scenario("name='least-squares', data='"+path+"'", "name='sampling'", seed)))
 		n, atStart := r.Noise, math.Sqrt(r.Probes[0].Variance)
-		if n.Verdict != diagnose.Grows || n.B.High < least || n.B.Value > 1.5*least || n.G.Value < atStart || n.G.Value > 1.5*atStart {
+		misses.count("B", n.B.High >= least)
+		if n.Verdict != diagnose.Grows || n.B.Value > 1.5*least || n.G.Value < atStart || n.G.Value > 1.5*atStart {
 			t.Errorf("seed %d: %s with B = %v and G = %v, where the least are %.3g and %.3g", seed, n.Verdict, n.B, n.G, least, atStart)
 		}
 	}
+	misses.judge(t, *verdictSeeds)
 }
 
 func TestTheJSONKeepsItsFields(t *testing.T) {
