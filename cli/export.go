@@ -44,14 +44,6 @@ func destination(typed string, s *presets.Scenario, overwrite bool) (string, err
 	return path, nil
 }
 
-func saveScenario(typed string, s *presets.Scenario, overwrite bool) error {
-	path, err := destination(typed, s, overwrite)
-	if err != nil {
-		return err
-	}
-	return writeBytes(path, s.TOML(filepath.Dir(path)))
-}
-
 func exportCharts(typed string, c tui.Charts, overwrite bool) error {
 	isCSV := strings.EqualFold(filepath.Ext(typed), ".csv")
 	if _, err := figure.FormatOf(typed); err != nil && !isCSV {

@@ -138,6 +138,9 @@ func cannotWrite(path string, err error) error {
 	return fmt.Errorf("cannot write %s: %w", path, err)
 }
 
+// backupSuffix and a number follow the name of a file in that of its copy.
+const backupSuffix = ".bak"
+
 // backUp copies the file at path, which may have been edited by hand, unless it already holds what
 // is to replace it. It returns the copy's name, or "" if there is nothing to lose.
 func backUp(path string, replacement []byte) (backup string, err error) {
@@ -148,7 +151,7 @@ func backUp(path string, replacement []byte) (backup string, err error) {
 	old, errRead := os.ReadFile(path)
 	err = cmp.Or(errStat, errRead)
 	if err == nil && len(old) > 0 && !bytes.Equal(old, replacement) {
-		backup = unusedName(path+".bak", "")
+		backup = unusedName(path+backupSuffix, "")
 		err = cannotWrite(backup, replace(backup, contents(old), info.Mode().Perm()))
 	}
 	if err != nil {

@@ -75,6 +75,11 @@ func guard(cmd *cobra.Command, s *presets.Scenario) error {
 				return badInputf("%s and %s both name %s", other.flag, o.flag, o.path)
 			}
 		}
+		for _, other := range outputs {
+			if original, _, found := strings.Cut(string(o.path), backupSuffix); found && sameFile(original, string(other.path)) {
+				return badInputf("%s is the name of a backup of %s; give %s another", o.path, other.path, o.flag)
+			}
+		}
 		if err := checkAgainst(string(o.path), inputs); err != nil {
 			return err
 		}

@@ -96,7 +96,7 @@ func (f *explorerFlags) exploreWith(cmd *cobra.Command, names []string, adjust f
 	f.printed.mute()
 	ctx := cmd.Context()
 	run := worker.Options{Builder: builder, Pool: f.livePool(), Record: f.record != ""}
-	files := &watcher{builder: builder, files: map[string]*watchedFile{}}
+	files := &watcher{builder: builder, record: string(f.record), files: map[string]*watchedFile{}}
 	if f.resume {
 		run.Resumed = scenarios[0] // its file is not watched, since every explorer writes it
 	} else {

@@ -3,10 +3,11 @@ package cli
 import (
 	"bytes"
 	"errors"
-	"io"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"driftscope/presets"
 )
@@ -69,6 +70,9 @@ func (d *draft) keep(s *presets.Scenario) error {
 	}
 	if d.written == nil {
 		d.earlier, _ = os.ReadFile(path) // there may be none
+		if err := shelve(path, d.earlier); err != nil {
+			return err
+		}
 	}
 	if err := writeBytes(path, content); err != nil {
 		return err
@@ -77,9 +81,17 @@ func (d *draft) keep(s *presets.Scenario) error {
 	return nil
 }
 
-func writeBytes(path string, content []byte) error {
-	return writeFile(path, func(w io.Writer) error {
-		_, err := w.Write(content)
-		return err
-	})
+// shelve keeps a draft that is about to be replaced as last-1.toml, and moves those before it up by one.
+func shelve(path string, content []byte) error {
+	const shelves = 9
+	shelf := func(n int) string { return fmt.Sprintf("%s-%d.toml", strings.TrimSuffix(path, ".toml"), n) }
+	if content == nil || holds(shelf(1), content) {
+		return nil
+	}
+	for n := shelves; n > 1; n-- {
+		_ = os.Rename(shelf(n-1), shelf(n)) // there may be none
+	}
+	return writeBytes(shelf(1), content)
 }
+
+func writeBytes(path string, content []byte) error { return writeFile(path, contents(content)) }

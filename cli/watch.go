@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -23,6 +24,7 @@ const watchInterval = 200 * time.Millisecond
 // A watcher opens and saves the explorer's scenarios, and tells when another program changes one.
 type watcher struct {
 	builder *presets.Builder
+	record  string // the path of --record, or ""
 
 	mu    sync.Mutex
 	files map[string]*watchedFile // by path, as a scenario's Source gives it
@@ -30,6 +32,7 @@ type watcher struct {
 
 type watchedFile struct {
 	content []byte               // as it was last read, or written from here
+	base    []byte               // as it was opened, or written from here
 	set     []presets.Assignment // of --set, which outlives a reload
 }
 
@@ -42,7 +45,7 @@ func (w *watcher) add(s *presets.Scenario, set []presets.Assignment) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if content, err := os.ReadFile(path); err == nil {
-		w.files[path] = &watchedFile{content, set}
+		w.files[path] = &watchedFile{content: content, base: content, set: set}
 	}
 }
 
@@ -58,6 +61,9 @@ func (w *watcher) open(ctx context.Context, typed string) (*presets.Scenario, er
 	}
 	if isStream(path) { // reading the terminal, or a pipe, might never end
 		return nil, badInputf("%s is not a plain file", typed)
+	}
+	if w.record != "" && sameFile(path, w.record) {
+		return nil, badInputf("%s is being recorded; quit, and then play it", typed)
 	}
 	s, err := w.builder.Open(ctx, path, nil, set...)
 	if err == nil {
@@ -91,18 +97,32 @@ func cutSettings(typed string) (path string, set []presets.Assignment, err error
 	return strings.TrimSpace(path), set, err
 }
 
-// save is saveScenario, which does not count as a change to a watched file.
+// save writes a scenario, which does not count as a change to a watched file. If another program has
+// changed that, its edits may not be in the scenario, and so it is backed up.
 func (w *watcher) save(typed string, s *presets.Scenario, overwrite bool) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if err := saveScenario(typed, s, overwrite); err != nil {
+	saved, err := destination(typed, s, overwrite)
+	if err != nil {
 		return err
 	}
-	saved, _ := expandHome(typed) // it has just been
+	content := s.TOML(filepath.Dir(saved))
+	var watched []*watchedFile // under any spelling of the path
 	for path, file := range w.files {
 		if sameFile(path, saved) {
-			file.content, file.set = s.TOML(filepath.Dir(saved)), nil
+			watched = append(watched, file)
 		}
+	}
+	if slices.ContainsFunc(watched, func(file *watchedFile) bool { return !holds(saved, file.base) }) {
+		if _, err := backUp(saved, content); err != nil {
+			return err
+		}
+	}
+	if err := writeBytes(saved, content); err != nil {
+		return err
+	}
+	for _, file := range watched {
+		*file = watchedFile{content: content, base: content}
 	}
 	return nil
 }

@@ -1,8 +1,10 @@
 package core
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"sort"
 )
 
@@ -64,6 +66,28 @@ func (c *Course) within(budget float64) (*Course, error) {
 		course.end = c.end
 	}
 	return course, nil
+}
+
+// following makes the course the one that a change at this iteration puts in the place of another. If that
+// alters the cost of an update, the lane goes on for as long as the rest of its budget pays.
+func (c *Course) following(old *Course, at int, p *Plan) (_ *Course, err error) {
+	end, spent := old.end, 0.0
+	if p.Budget > 0 {
+		spent = old.spent + float64(at-old.from)*old.updateCost()
+	}
+	if p.Budget > 0 && at < old.end && (c.updateCost() != old.updateCost() || c.fixedCost() != old.fixedCost()) {
+		conditions := c.Conditions
+		conditions.End = int(min(float64(p.Iterations), float64(at)+max(1, (p.Budget-spent)/c.updateCost())))
+		if c, err = newCourse(c.Lane, conditions); err != nil {
+			return nil, err
+		}
+		end = max(end, conditions.End)
+		if !c.fixedCost() {
+			end = p.Iterations
+		}
+	}
+	c.end, c.from, c.spent, c.changed = end, at, spent, true
+	return c, nil
 }
 
 // affords reports whether replica r can pay for a draw. If not, the replica is marked as spent.
@@ -133,18 +157,39 @@ func (p *pack) finishSpent(l *leg, k int) {
 	}
 }
 
-// expectedLast is the iteration at which the run will end, if each replica goes on spending as it has.
-func (r *Run) expectedLast() int {
-	if r.plan.Budget == 0 || r.Done() {
-		return r.last
+// Spent is the iteration at which a budget ended the last of a lane's trials. It is MaxInt while any runs,
+// if all are lost, or if there is no budget.
+func (r *Run) Spent(lane int) int {
+	if r.plan.Budget == 0 || !slices.ContainsFunc(r.lanes[lane], func(g *group) bool { return g.lost != g.all }) {
+		return math.MaxInt
 	}
-	last := float64(r.K())
+	return lastIteration(r.lanes[lane])
+}
+
+// lastSpent is the latest of the lanes' [Run.Spent], once no replica runs and some lane has any.
+func (r *Run) lastSpent() (last int, ended bool) {
 	for lane, groups := range r.lanes {
-		first := r.stages[0].Lanes[lane].FirstBatch
-		for _, g := range groups {
+		last, ended = max(last, lastIteration(groups)), ended || r.Spent(lane) < math.MaxInt
+	}
+	return last, ended && last < math.MaxInt
+}
+
+// Expected is the iteration at which the run is likely to end. Under a budget that is the longest lane's N,
+// and past it the one that its trials reach if they go on spending as they have.
+func (r *Run) Expected() int {
+	if r.plan.Budget == 0 || r.Done() {
+		return r.Last()
+	}
+	k := r.K()
+	last := float64(k + 1)
+	for lane, course := range r.stages[len(r.stages)-1].Lanes {
+		n, first := cmp.Or(course.Conditions.End, course.Conditions.N), r.stages[0].Lanes[lane].FirstBatch
+		last = max(last, float64(n))
+		for _, g := range r.lanes[lane] {
 			for i := range g.running.All() {
-				affordable := math.Ceil(float64(g.K) * (r.plan.Budget - first) / max(1, g.calls[i]-first))
-				last = max(last, min(float64(g.course.end), affordable))
+				if k >= n {
+					last = max(last, math.Ceil(float64(k)*(r.plan.Budget-first)/max(1, g.calls[i]-first)))
+				}
 			}
 		}
 	}

@@ -116,7 +116,7 @@ func (g *group) setRates() {
 
 func (g *group) ratesOf(c *Course, s *State) {
 	if c.Method.Tuner == nil {
-		step, mix := c.Rates.At(min(g.K, c.Conditions.N))
+		step, mix := c.RatesAt(g.K)
 		s.Step.Fill(step)
 		s.Mix.Fill(mix)
 		return

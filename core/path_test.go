@@ -136,6 +136,26 @@ func TestNoLaneOverspends(t *testing.T) {
 	})
 }
 
+func TestAChangeOfCostMovesTheEndOfALane(t *testing.T) {
+	const budget, at = 4000, 10
+	annealed := func(batch float64) core.Lane {
+		return core.Lane{Method: method.SGD(), Schedule: schedule.Shaped{Schedule: schedule.Constant{Step: 0.1}, Anneal: schedule.Linear}, Batch: batch}
+	}
+	for _, c := range []struct {
+		before, after float64
+		updates       int
+	}{{100, 1, at + budget - 100*(at+1)}, {1, 20, at + (budget-(at+1))/20}} {
+		plan := bowl(noise.BG0{G: 1}, budget, annealed(c.before))
+		plan.Budget, plan.Changes = budget, []core.Change{{At: at, Lanes: map[int]core.Lane{0: annealed(c.after)}}}
+		run := simulate(plan, core.Options{History: true})
+		course := run.Stages()[1].Lanes[0]
+		lastStep, _ := course.RatesAt(c.updates - 1)
+		if k, calls := run.Report(0).Now.K, final(run, core.Calls); k != c.updates || calls <= budget-c.after || !near(lastStep, 0.1/float64(c.updates)) {
+			t.Errorf("%+v: %d updates spend %g calls, and the last has a step of %g", c, k, calls, lastStep)
+		}
+	}
+}
+
 func TestABudgetSetsTheHorizonOfAnyLane(t *testing.T) {
 	fixed := core.Lane{Method: method.NSGDM(), Schedule: schedule.BG0Momentum{}}
 	dynamic, spider := fixed, fixed

@@ -73,7 +73,7 @@ func Simulate(ctx context.Context, plan Plan, options Options) (*Run, error) {
 			return nil, err
 		}
 		if options.Progress != nil {
-			options.Progress(run.K(), run.expectedLast())
+			options.Progress(run.K(), run.Expected())
 		}
 	}
 	return run, nil
@@ -105,12 +105,7 @@ func NewRun(plan Plan, options Options) (*Run, error) {
 	options.Workers = min(options.Pool.Size(), cmp.Or(max(0, options.Workers), options.Pool.Size()))
 	r := &Run{plan: plan, options: options, stages: stages, burst: 1, lanes: make([][]*group, len(plan.Lanes))}
 	r.companion = slices.Contains(options.Follow, Companion)
-	for _, course := range stages[0].Lanes {
-		r.last = max(r.last, course.end)
-	}
-	if plan.Budget > 0 { // no update costs less than one call
-		r.last = int(min(float64(r.last), max(1, Ceil(plan.Budget)-1)))
-	}
+	r.last = plan.lastUnder(stages)
 	r.crews = newCrews(&r.plan, options.Workers)
 	for _, c := range r.crews {
 		r.packs = append(r.packs, c.packs...)
@@ -136,6 +131,17 @@ func NewRun(plan Plan, options Options) (*Run, error) {
 	return r, nil
 }
 
+// lastUnder is the iteration by which every lane has ended. No change brings an end forward.
+func (p *Plan) lastUnder(stages []*Stage) (last int) {
+	for _, course := range stages[len(stages)-1].Lanes {
+		last = max(last, course.end)
+	}
+	if p.Budget > 0 { // no update costs less than one call
+		last = int(min(float64(last), max(1, Ceil(p.Budget)-1)))
+	}
+	return last
+}
+
 func (r *Run) prepareHistory() {
 	const traceSamples = 4096 // about a megabyte
 	r.grid = recordedIterations(r.last, r.lanes[0][0].strides)
@@ -151,11 +157,19 @@ func (r *Run) prepareHistory() {
 }
 
 // K is the iteration that the run has reached.
-func (r *Run) K() int { return min(r.next, r.last) }
+func (r *Run) K() int { return min(r.next, r.Last()) }
 
-// Last is the iteration at which the run ends: the plan's Iterations, unless a budget ends every
-// lane sooner.
-func (r *Run) Last() int { return r.last }
+// Last is the iteration by which the run ends: the plan's Iterations, unless a budget ends every
+// lane sooner. Where updates differ in cost, that shows only once the run is done; see [Run.Expected].
+func (r *Run) Last() int {
+	if !r.Done() {
+		return r.last
+	}
+	if last, spent := r.lastSpent(); spent {
+		return last
+	}
+	return r.last
+}
 
 // Done reports whether the run has ended.
 func (r *Run) Done() bool { return r.next > r.last }
@@ -164,8 +178,14 @@ func (r *Run) Done() bool { return r.next > r.last }
 func (r *Run) Stages() []*Stage { return r.stages }
 
 // SetStages gives the run those of a plan with other changes. The changes before K must stay as they
-// were, unless the run is next restored to a snapshot from before they differ.
-func (r *Run) SetStages(stages []*Stage) { r.stages = stages }
+// were, unless the run is next restored to a snapshot from before they differ. Under a budget they may move Last.
+func (r *Run) SetStages(stages []*Stage) {
+	last := r.last
+	r.stages, r.last = stages, r.plan.lastUnder(stages)
+	if r.last != last && r.options.History {
+		r.grid = recordedIterations(r.last, r.lanes[0][0].strides)
+	}
+}
 
 // Advance brings the run to iteration k, or to its end if k is the last or later. If ctx ends
 // first, or the objective or the noise fails (see [Fallible]), it returns that error, and the run is
@@ -222,6 +242,9 @@ func (r *Run) advance(caller context.Context, k int) (busy time.Duration, err er
 	}
 	if err := cmp.Or(caller.Err(), context.Cause(ctx)); err != nil {
 		return 0, err
+	}
+	if _, spent := r.lastSpent(); spent && r.idle() {
+		r.next = r.last + 1
 	}
 	r.torn = false
 	return time.Since(began) - t.waited, nil

@@ -14,6 +14,8 @@ type Stage struct {
 	Noise Noise
 	Model NoiseModel
 	Lanes []*Course // a lane that the change did not touch keeps the previous stage's pointer
+	// DrawnStarts says that the trials' starts are left to chance.
+	DrawnStarts bool
 
 	loudest   float64   // the largest finite G so far
 	constants Constants // the problem's, kept because they cost an evaluation of it
@@ -35,6 +37,8 @@ type Course struct {
 	methodOf  func(k int) Method  // likewise
 	firstSize float64             // as it is asked for
 	end       int                 // the iteration at which the lane stops at the latest
+	from      int                 // the iteration of the change that set it
+	spent     float64             // the calls to expect up to there
 	steady    bool                // its method, step and mix are the same at every k
 	onePoint  bool                // nothing reads x_k once it has moved
 	changed   bool                // a change has set it
@@ -89,6 +93,7 @@ func (p *Plan) lastOf(known []*Stage) (*Stage, error) {
 func (p *Plan) after(last *Stage, change Change) (*Stage, *SettingError) {
 	constants := last.constants
 	next := &Stage{At: change.At, Noise: last.Noise, Model: last.Model, Lanes: slices.Clone(last.Lanes), loudest: last.loudest, constants: constants}
+	next.DrawnStarts = p.Problem.Starts != nil
 	if change.Noise != nil {
 		model, err := change.Noise.Model(p.Problem)
 		if err != nil {
@@ -116,17 +121,18 @@ func (p *Plan) after(last *Stage, change Change) (*Stage, *SettingError) {
 		conditions := Conditions{N: p.Iterations, Constants: constants, Noise: next.Model, Constraint: p.Problem.Constraint}
 		conditions.OwnStarts = p.Problem.Starts != nil && p.Trials > 1
 		if old != nil {
-			conditions.N = old.Conditions.N
+			conditions.N, conditions.End = old.Conditions.N, old.Conditions.End
 		}
 		course, err := newCourse(lane, conditions)
-		if err == nil && old == nil && p.Budget > 0 {
+		switch {
+		case err != nil:
+		case old != nil:
+			course, err = course.following(old, change.At, p)
+		case p.Budget > 0:
 			course, err = course.within(p.Budget)
 		}
 		if err != nil {
 			return nil, &SettingError{Lane: i, Err: err}
-		}
-		if old != nil {
-			course.end, course.changed = old.end, true
 		}
 		next.Lanes[i] = course
 	}
@@ -172,12 +178,21 @@ func newCourse(lane Lane, conditions Conditions) (*Course, error) {
 	c.steady = c.Rates.Steady && c.methodOf == nil
 	c.firstSize = max(c.sizeAt(0, 0, refresh), cmp.Or(lane.FirstBatch, c.Rates.FirstBatch))
 	c.FirstBatch = conditions.Noise.Billed(c.firstSize)
+	c.spent = c.FirstBatch
 	if lane.Bound == nil {
 		return c, nil
 	}
 	bound, err := lane.Bound.Along(c)
 	c.BoundAt = bound
 	return c, err
+}
+
+// RatesAt gives the step and the mix of update k, which may lie past N. The method must have no Tuner.
+func (c *Course) RatesAt(k int) (step, mix float64) {
+	if !c.Rates.Endless {
+		k = min(k, c.Conditions.N)
+	}
+	return c.Rates.At(k)
 }
 
 func (r Rates) scaled(stepScale, mixScale float64) Rates {

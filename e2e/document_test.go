@@ -52,6 +52,9 @@ func TestWorkSurvivesAKill(t *testing.T) {
 	awaitFile(t, filepath.Join(dir+"-state", "driftscope", "last.toml"), "step = 0.02")
 	check(t, c.cmd.Process.Kill())
 	launch(t, dir, "play", "--resume").see("unsaved").see(`sgd .* 0\.02 `).press("q").see("driftscope play --resume")
+	launch(t, dir, "play", "mine.toml").see("finished").press("[").see("unsaved")
+	awaitFile(t, filepath.Join(dir+"-state", "driftscope", "last.toml"), "step = 0.005")
+	awaitFile(t, filepath.Join(dir+"-state", "driftscope", "last-1.toml"), "step = 0.02")
 }
 
 func TestSavingKeepsEveryComment(t *testing.T) {
@@ -74,6 +77,8 @@ func TestAFileEditedOnDiskIsReloaded(t *testing.T) {
 	c.see(`Not reloaded: mine.toml:10`).see(`sgd .* 0\.02 `)
 	edit("0.07")
 	c.see(`sgd .* 0\.07 `).see("u returns to the run that you changed").press("u").see(`sgd .* 0\.02 `)
+	c.press("w\r").see("That file exists").press("y").see("Saved mine.toml")
+	awaitFile(t, path+".bak1", "step = 0.07")
 }
 
 func TestOpeningADataFileTakesTheSettingsThatItsFaultProposes(t *testing.T) {

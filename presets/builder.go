@@ -115,11 +115,11 @@ func (l Limits) checkScenario(s *Scenario) error {
 	return l.checkSize(s, a.Whole(schema.KeyFor(a.Parameters, catalogue.RoleDim)), instance.Estimate(a.Given))
 }
 
-// impliesSampling reports whether the file names no noise, and yet gives a lane a batch.
+// impliesSampling reports whether the file names no noise, and yet gives a lane a batch, or some to search.
 func (s *Scenario) impliesSampling() bool {
 	setsBatch := func(e Event) bool {
 		return !e.User && slices.ContainsFunc(e.Set, func(a Assignment) bool { return strings.HasSuffix(a.Key, ".batch") })
 	}
-	hasBatch := func(lane schema.Table) bool { return lane.Has("batch") }
+	hasBatch := func(lane schema.Table) bool { return lane.Has("batch") || lane.Has(schema.SearchPrefix+"batch") }
 	return !s.settings.Noise.Has("name") && (slices.ContainsFunc(s.settings.Lanes, hasBatch) || slices.ContainsFunc(s.events, setsBatch))
 }

@@ -156,6 +156,20 @@ func (m *Model) settingItems() (items []list.Item) {
 			items = append(items, m.stepItem(item, f))
 		}
 		items = append(items, item)
+		if item.TakesArgument && f.Kind == catalogue.KindName && !f.Open && presets.IsEventKey(f.Key) {
+			items = append(items, choiceItems(item, f)...)
+		}
+	}
+	return items
+}
+
+// choiceItems find a setting by the name of a value, as "cosine" finds anneal.
+func choiceItems(setting list.Item, f presets.Field) (items []list.Item) {
+	for _, choice := range f.Choices {
+		items = append(items, list.Item{
+			Group: setting.Group, Name: f.Name + " " + choice, About: f.Help, Aliases: []string{choice},
+			Choose: func(string) tea.Cmd { return setting.Choose(choice) },
+		})
 	}
 	return items
 }
@@ -170,7 +184,7 @@ func (m *Model) stepItem(scaleItem list.Item, scale presets.Field) list.Item {
 	if course.Rates.At == nil || !isNumber { // the method sets its own, and the scale is all there is
 		return item
 	}
-	step, _ := course.Rates.At(min(k, course.Conditions.N))
+	step, _ := course.RatesAt(k)
 	item.Value, item.About = fmt.Sprintf("%.3g", step), "the step as it is now; sets "+scale.Name+" to give it"
 	item.Choose = func(typed string) tea.Cmd {
 		if wanted, ok := catalogue.ParseValue(typed).Number(); ok && wanted > 0 {

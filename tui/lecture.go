@@ -186,38 +186,3 @@ func (b *borrowedPanel) View() []string {
 	p.panel.SetSize(b.width, b.height)
 	return p.panel.View()
 }
-
-// quit asks first if that would end a lecture for anybody.
-func (m *Model) quit() tea.Cmd {
-	if m.attendance == nil || m.attendance.following+m.attendance.detached == 0 {
-		return tea.Quit
-	}
-	return m.open(&farewell{m})
-}
-
-// A farewell asks the presenter whether to end the lecture.
-type farewell struct{ model *Model }
-
-func (*farewell) Place() panel.Place         { return panel.Captions }
-func (*farewell) SetSize(_, _ int)           {}
-func (*farewell) Takes(tea.KeyPressMsg) bool { return true }
-
-func (f *farewell) Update(msg tea.Msg) tea.Cmd {
-	key, pressed := msg.(tea.KeyPressMsg)
-	switch {
-	case key.Text == "y" || key.Text == "q":
-		return tea.Quit
-	case pressed:
-		f.model.closePanel()
-	}
-	return nil
-}
-
-func (f *farewell) View() []string {
-	present := f.model.attendance
-	return []string{f.model.scene.Theme.Warn.Render("Quit, and end the lecture for " + text.Plural(present.following+present.detached, "follower") + "?")}
-}
-
-func (*farewell) Hints() []panel.Hint {
-	return []panel.Hint{{Key: "y", Does: "quit"}, {Key: "n", Does: "go on"}}
-}

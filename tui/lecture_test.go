@@ -83,3 +83,9 @@ func TestQuittingAsksWhileAnyoneFollows(t *testing.T) {
 	presenter.see("1 follow").press("q").see("end the lecture for 1 follower").press("n").lose("end the lecture")
 	<-presenter.press("q", "y").ended
 }
+
+func TestQuittingAsksWhileARuleIsUnfinished(t *testing.T) {
+	t.Parallel()
+	s := paused(t, setup{}).press("W").see("ctrl\\+s").enter("# mine").press("esc").lose("ctrl\\+s")
+	<-s.press("q").see("lose the rule").press("y").ended
+}

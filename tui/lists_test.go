@@ -76,6 +76,7 @@ func TestTheFinderKnowsPeoplesWords(t *testing.T) {
 		"noise.g=4":          "G 1 → 4",
 		"batch size 8":       "batch 1 → 8",
 		"iters 500":          "/ 500",
+		"cosine":             "anneal.*cosine",
 	} {
 		t.Run(typed, func(t *testing.T) {
 			t.Parallel()

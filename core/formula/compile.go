@@ -239,6 +239,8 @@ func (c *compiler) call(n ast.Node, name string, args []ast.Node) *node {
 	switch {
 	case name == "clip" && (len(args) == 3 || c.moduleOf(n) != ""): // NumPy's and PyTorch's
 		name = "clamp"
+	case name == "clamp" && len(args) == 2:
+		return c.fail(n, "clamp takes both limits; for one, write max(a, low) or min(a, high)")
 	case isExtreme(name) && len(args) > 1 && c.takesAxis(n):
 		return c.fail(n, "the second argument of %s%s is an axis; write %[2]s(a) for that of a vector, or %[2]simum(a, b)", c.moduleOf(n), name)
 	}

@@ -48,6 +48,17 @@ func slowUnary(library func(float64) float64, slope string) *function {
 	return slow(func(a, _ float64) float64 { return library(a) }, slope)
 }
 
+// forgiving takes a number within a few last bits of a whole one for that one, so that ceil(125^(1/3)) is 5.
+func forgiving(round func(float64) float64) func(float64) float64 {
+	const lastBits, largest = 0x1p-50, 0x1p30
+	return func(a float64) float64 {
+		if whole := math.Round(a); math.Abs(a-whole) <= lastBits*math.Abs(whole) && math.Abs(whole) < largest {
+			return whole
+		}
+		return round(a)
+	}
+}
+
 func slow(library func(a, b float64) float64, slopes ...string) *function {
 	return &function{slopes: slopes, library: library, slow: true}
 }
@@ -139,8 +150,8 @@ var functions = map[string]*function{
 	"softplus": softPlus,
 	"abs":      absolute,
 	"sign":     exact(vec.Sign, "0"),
-	"floor":    slowUnary(math.Floor, "0"),
-	"ceil":     slowUnary(math.Ceil, "0"),
+	"floor":    slowUnary(forgiving(math.Floor), "0"),
+	"ceil":     slowUnary(forgiving(math.Ceil), "0"),
 	"round":    slowUnary(math.Round, "0"),
 
 	"pow":   power,

@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"cmp"
 	"math"
 
 	"driftscope/core"
@@ -9,7 +10,7 @@ import (
 // Anneal is how a step falls to 0 over a run.
 type Anneal int
 
-// The ways to anneal, where s goes from 0 at the end of the warm-up to 1 at k = N.
+// The ways to anneal, where s goes from 0 at the end of the warm-up to 1 at the lane's end.
 const (
 	NoAnneal Anneal = iota
 	Cosine          // ½(1 + cos πs)
@@ -29,11 +30,11 @@ func (s Shaped) Rates(c core.Conditions) (core.Rates, error) {
 	if err != nil {
 		return rates, err
 	}
-	plain := rates.At
-	rates.Steady = false
+	plain, end := rates.At, cmp.Or(c.End, c.N)
+	rates.Steady, rates.Endless = false, true
 	rates.At = func(k int) (step, mix float64) {
-		step, mix = plain(k)
-		return step * s.factor(k, c.N), mix
+		step, mix = plain(min(k, c.N))
+		return step * s.factor(min(k, end), end), mix
 	}
 	return rates, nil
 }

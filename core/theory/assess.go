@@ -90,7 +90,7 @@ func AssessAt(stages []*core.Stage, stride, lane, k int) Assessment {
 func (a *Assessment) Bound(m core.Metric) core.Constant {
 	var least core.Constant
 	for _, g := range a.Guarantees {
-		if g.Applies && g.Metric == m && (!least.Known || g.Bound.Value < least.Value) {
+		if g.Applies && g.Metric.Name == m.Name && (!least.Known || g.Bound.Value < least.Value) {
 			least = g.Bound
 		}
 	}
@@ -153,7 +153,7 @@ func (a *Assessment) standing() string {
 	case a.ChangedAt >= 0:
 		return notCoveredSince(a.ChangedAt)
 	case g.ID == OwnID && g.Applies:
-		return g.Name + " is " + number(g.Bound.Value)
+		return g.Name + " on " + g.Metric.Name + " is " + number(g.Bound.Value)
 	case g.Bound.Declared:
 		return g.Name + " holds as declared"
 	case g.Applies:

@@ -133,7 +133,7 @@ func (b *ownBound) Along(c *core.Course) (func(k int) float64, error) {
 	return func(k int) float64 {
 		step, mix := math.NaN(), math.NaN()
 		if c.Rates.At != nil {
-			step, mix = c.Rates.At(min(k, c.Conditions.N))
+			step, mix = c.RatesAt(k)
 		}
 		return value(changing{float64(k), step, mix, c.Conditions.Noise.Billed(c.BatchAt(k))})
 	}, err

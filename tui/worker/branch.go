@@ -97,7 +97,7 @@ func (s *session) enter(b branch, partsAt, k int) error {
 			return err
 		}
 	} else {
-		s.run.SetStages(b.built.Stages())
+		s.setStages(b.built)
 	}
 	if checkpoint != nil && (!stands || checkpoint.K() > s.run.K()) {
 		s.run.Restore(checkpoint)
@@ -131,7 +131,7 @@ func (s *session) newRun(built *presets.Built, another bool) error {
 	}
 	last := -1
 	if s.run != nil {
-		last = s.run.Last()
+		last = s.run.Expected()
 	}
 	forkable := s.options.Forkable(built.Scenario)
 	options := s.runOptions(built, plane, forkable)
@@ -141,7 +141,7 @@ func (s *session) newRun(built *presets.Built, another bool) error {
 		return err
 	}
 	s.rollback = core.Snapshot{}
-	if run.Last() != last {
+	if run.Expected() != last {
 		s.keepTime(built.Scenario, run)
 	}
 	if another {
@@ -167,7 +167,16 @@ func (s *session) runOptions(built *presets.Built, plane *core.Plane, forkable b
 	return options
 }
 
+// setStages gives the run other events. One that makes updates cheaper lengthens it, under a budget.
+func (s *session) setStages(built *presets.Built) {
+	last := s.run.Expected()
+	s.run.SetStages(built.Stages())
+	if s.run.Expected() != last {
+		s.keepTime(built.Scenario, s.run)
+	}
+}
+
 // keepTime sets the pace at which the run takes as long as its scenario says.
 func (s *session) keepTime(scenario *presets.Scenario, run *core.Run) {
-	s.pacer = pacer{rate: float64(run.Last()) / scenario.View().Seconds}
+	s.pacer = pacer{rate: float64(run.Expected()) / scenario.View().Seconds}
 }

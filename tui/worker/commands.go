@@ -51,12 +51,12 @@ func (w *Worker) SeekTo(k int) Ticket {
 
 // Faster raises the pace, up to flat out.
 func (w *Worker) Faster() Ticket {
-	return w.onRun(func(s *session) error { s.pacer.faster(s.run.Last()); return nil })
+	return w.onRun(func(s *session) error { s.pacer.faster(s.run.Expected()); return nil })
 }
 
 // Slower lowers the pace, down to one update a second.
 func (w *Worker) Slower() Ticket {
-	return w.onRun(func(s *session) error { s.pacer.slower(s.run.Last()); return nil })
+	return w.onRun(func(s *session) error { s.pacer.slower(s.run.Expected()); return nil })
 }
 
 // Undo takes back the last change, fork or restart, and returns to where the run then was.

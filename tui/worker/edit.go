@@ -22,7 +22,7 @@ func (s *session) change(t target, at int, choose chooser) error {
 	if at == Now || at > s.position() {
 		at = s.position()
 	}
-	if at >= s.run.Last() {
+	if at >= s.endOf(t) {
 		return s.changeFromStart(t, choose)
 	}
 	present := s.branch.built
@@ -68,6 +68,16 @@ func (s *session) change(t target, at int, choose chooser) error {
 		s.released = at
 	}
 	return s.switchTo(s.edited(sc, g), at, at)
+}
+
+// endOf is the iteration from which a change to a target would do nothing, since its budget is spent or the run is over.
+func (s *session) endOf(t target) (end int) {
+	for lane := range s.branch.built.Labels {
+		if t.affects(lane) {
+			end = max(end, s.run.Spent(lane))
+		}
+	}
+	return min(end, s.run.Last())
 }
 
 // ghostOfChange is the ghost once a set has led to these settings at an iteration.

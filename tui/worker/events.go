@@ -89,7 +89,7 @@ func (s *session) horizon() int {
 	b := &s.branch
 	if longer := s.extended(b.script, s.run.K()+1); longer.built != b.built || len(longer.later) != len(b.later) {
 		b.script = longer
-		s.run.SetStages(b.built.Stages())
+		s.setStages(b.built)
 		s.record(*b)
 	}
 	if len(b.later) == 0 {

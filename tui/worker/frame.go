@@ -142,7 +142,7 @@ func (s *session) showWithin(delay time.Duration) {
 
 func (s *session) describe(f *Frame) {
 	f.Run, f.Scenario, f.Built, f.Plane = s.runs, s.branch.built.Scenario, s.branch.built, s.plane
-	f.K, f.Last, f.Stage = s.run.K(), s.run.Last(), s.run.StageAt(s.run.K())
+	f.K, f.Last, f.Stage = s.run.K(), s.run.Expected(), s.run.StageAt(s.run.K())
 	f.Stages, f.whole = s.run.Stages(), s.branch.whole
 	f.Loaded, f.start = s.branch.playing.loaded, s.branch.playing.start
 	if f.Forkable = s.forkable; f.Forkable {

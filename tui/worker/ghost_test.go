@@ -7,6 +7,7 @@ import (
 
 	"driftscope/core"
 	"driftscope/presets"
+	"driftscope/presets/catalogue"
 	"driftscope/tui/worker"
 )
 
@@ -97,5 +98,40 @@ func TestAScenarioCanAskForGhosts(t *testing.T) {
 	}
 	if f := start(t, race+event).play(); len(f.Lanes[1].Ghost) > 0 {
 		t.Error("there is a ghost unasked")
+	}
+}
+
+func TestACheaperUpdateLengthensARunUnderABudget(t *testing.T) {
+	t.Parallel()
+	const source = "format = 1\nbudget = 900\ntrials = 4\nproblem.name = 'convex'\nnoise.name = 'gaussian'\n[[lane]]\nmethod = 'sgd'\nstep = 0.05\nbatch = 10\n"
+	d := start(t, source)
+	d.steps(20)
+	d.set(worker.Now, "lane.1.batch=1")
+	f := d.play()
+	saved := start(t, source+"[[event]]\nat = 20\nset = { lane.1.batch = 1 }\n").play()
+	if got := f.Lanes[0].Now; f.Last != 710 || got.Stat(core.Calls).Mean != 900 || got.Stat(core.Gap) != saved.Lanes[0].Now.Stat(core.Gap) {
+		t.Errorf("the run ends at %d with %v calls", f.Last, got.Stat(core.Calls).Mean)
+	}
+	if ghost := f.Lanes[0].Ghost; ghost[len(ghost)-1].K != 89 {
+		t.Errorf("the ghost ends at %d", ghost[len(ghost)-1].K)
+	}
+	if f = d.settle(d.Undo()); f.Last != 89 || d.play().Lanes[0].Now.K != 89 {
+		t.Errorf("after an undo the run ends at %d", f.Last)
+	}
+}
+
+func TestARunEndsWithItsBudgetAndASpentLaneStartsAgain(t *testing.T) {
+	t.Parallel()
+	d := start(t, "format = 1\nbudget = 2000\nproblem.name = 'convex'\nnoise.name = 'gaussian'\n"+
+		"lane = [{ method = 'sgd', batch = 100 }, { method = 'page', batch = 10 }]")
+	if f := d.steps(30); f.Last > 500 {
+		t.Errorf("the run is expected to last until %d", f.Last)
+	}
+	ticket := d.Set([]presets.Assignment{{Key: "lane.1.step", Value: catalogue.Number(0.01)}}, worker.Now)
+	if f := d.until(func(f *worker.Frame) bool { return f.Applied >= ticket }); !strings.Contains(f.Notice.Text, "started again") {
+		t.Errorf("a change to a spent lane gives %q", f.Notice.Text)
+	}
+	if f := d.play(); f.K != f.Lanes[1].Now.K || f.Last != f.K {
+		t.Errorf("the run ends at %d of %d, and its longest lane at %d", f.K, f.Last, f.Lanes[1].Now.K)
 	}
 }

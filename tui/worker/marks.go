@@ -160,7 +160,7 @@ func stepWords(before, after *core.Course, k int) string {
 		if c.Rates.At == nil {
 			return "its own"
 		}
-		step, _ := c.Rates.At(min(k, c.Conditions.N))
+		step, _ := c.RatesAt(k)
 		return brief(catalogue.Number(step))
 	}
 	return transition("step", step(before), step(after))

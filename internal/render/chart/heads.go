@@ -21,16 +21,15 @@ func headAt(pen Pen, column int, row float64, x, y scale) head {
 	return head{pen, column/x.dots + 1, (row+0.5)/float64(y.dots) - 0.5}
 }
 
-// drawHeads marks the end of each line. Marks that would share a cell move apart, and keep their order.
+// drawHeads marks the end of each line. Marks that would share a cell, or read as one number, move apart and keep their order.
 func drawHeads(g *grid, heads []head) {
-	slices.SortStableFunc(heads, func(a, b head) int {
-		return cmp.Or(cmp.Compare(a.column, b.column), cmp.Compare(a.height, b.height), cmp.Compare(b.Head, a.Head))
-	})
+	slices.SortStableFunc(heads, func(a, b head) int { return cmp.Compare(a.column, b.column) })
 	for len(heads) > 0 {
 		n := 1
-		for n < len(heads) && heads[n].column == heads[0].column {
+		for n < len(heads) && heads[n].column <= heads[n-1].column+1 {
 			n++
 		}
+		slices.SortStableFunc(heads[:n], func(a, b head) int { return cmp.Or(cmp.Compare(a.height, b.height), cmp.Compare(b.Head, a.Head)) })
 		for i, row := range apart(heads[:n], g.rows) {
 			over := max(row-g.rows+1, 0) // with too few rows, the highest go on along the top
 			g.plot(heads[i].column-over, row-over, heads[i].Head, heads[i].Ink)

@@ -125,10 +125,10 @@ func heatEntries(panels []panel) (out []entry) {
 		}
 	}
 	if all {
-		out = append(out, entry{"every trial diverged", sample(plot.HeatCell{Lost: 1})})
+		out = append(out, entry{"every trial lost", sample(plot.HeatCell{Lost: 1})})
 	}
 	if some {
-		out = append(out, entry{"some diverged", sample(plot.HeatCell{Lost: 0.5})})
+		out = append(out, entry{"some lost", sample(plot.HeatCell{Lost: 0.5})})
 	}
 	if uphill {
 		out = append(out, entry{"ends above f(x₀)", sample(plot.HeatCell{Uphill: true})})

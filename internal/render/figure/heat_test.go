@@ -19,7 +19,7 @@ func TestAHeatMapExplainsItsMarks(t *testing.T) {
 	if bytes.Contains(svg, []byte("NaN")) {
 		t.Error("the SVG has a coordinate that is not a number")
 	}
-	for _, want := range []string{"<a>", "gap", "10⁻²", "covered", "some diverged", "every trial diverged"} {
+	for _, want := range []string{"<a>", "gap", "10⁻²", "covered", "some lost", "every trial lost"} {
 		if !slices.Contains(svgTexts(t, svg), want) {
 			t.Errorf("the figure lacks %q", want)
 		}

@@ -40,6 +40,16 @@ func Digits(v float64, n int) string {
 	return strconv.FormatFloat(v, 'f', max(n-1-exponent, 0), 64)
 }
 
+// Resolving writes v with three significant digits, or as many more as show a difference of this size.
+func Resolving(v, difference float64) string {
+	const usual, most = 3, 9
+	digits := math.Floor(math.Log10(math.Abs(v))) - math.Floor(math.Log10(math.Abs(difference))) + 1
+	if !(digits > usual && digits <= most) {
+		return Digits(v, usual)
+	}
+	return Digits(v, int(digits))
+}
+
 // Short writes a setting with up to four digits and no trailing zeros: 1, 0.25, 5e-3.
 func Short(v float64) string { return Trim(Digits(v, 4)) }
 

@@ -27,6 +27,9 @@ func SettingsOf(built *presets.Built) Settings {
 // constant, is given the grid's first values. progress may be nil.
 func (r Runner) Start(ctx context.Context, s *presets.Scenario, axes []Axis, progress presets.Progress) (Settings, error) {
 	built, err := r.Builder.Build(ctx, s, progress)
+	if err == nil && gridImpliesSampling(built, axes) {
+		built, err = r.Build(ctx, s, []presets.Assignment{{Key: "noise.name", Value: presets.Text("sampling")}}, progress)
+	}
 	if err == nil {
 		return SettingsOf(built), nil
 	}
@@ -43,6 +46,12 @@ func (r Runner) Start(ctx context.Context, s *presets.Scenario, axes []Axis, pro
 		return Settings{}, err
 	}
 	return SettingsOf(built), nil
+}
+
+// gridImpliesSampling reports whether the cells' batches will mean sampling. What they are compared with must then meet it too.
+func gridImpliesSampling(built *presets.Built, axes []Axis) bool {
+	noise, _ := SettingsOf(built).Field("noise.name")
+	return noise.IsDefault && built.Plan.Problem.Rows() > 0 && slices.ContainsFunc(axes, func(a Axis) bool { return OfLanes(a.Key) && strings.HasSuffix(a.Key, ".batch") })
 }
 
 // Lanes lists the index of every lane.

@@ -18,7 +18,7 @@ type Verdict string
 const (
 	BeyondNoise  Verdict = "beyond noise"
 	WithinNoise  Verdict = "within noise"
-	Negligible   Verdict = "negligible"   // the whole interval is within 1%
+	Negligible   Verdict = "negligible"   // the whole interval is within 1%, or the lead is rounding error
 	UnequalCost  Verdict = "unequal cost" // the leader spent over FairCost times the other's calls
 	TooFewTrials Verdict = "too few trials"
 )
@@ -54,6 +54,9 @@ func (j Judge) lead(leader, other Outcome, miss float64) Lead {
 		l.Estimate = Around(math.NaN(), 0)
 	default:
 		l = j.bySize(leader.Values, other.Values, miss)
+		if leader.atFloor && other.atFloor {
+			l.Verdict = Negligible
+		}
 	}
 	l.Cost = leader.Calls / other.Calls
 	costIsJudged := j.Metric == core.Calls || j.Metric.Partial && other.Lost == 0
@@ -149,7 +152,7 @@ func (l Lead) Size() string {
 	case math.IsNaN(l.Value), l.Verdict == "":
 		return ""
 	case l.Ratio:
-		return text.Digits(l.Value, 3) + "×"
+		return l.write(l.Value) + "×"
 	}
 	return text.Digits(l.Value, 3)
 }
@@ -159,7 +162,15 @@ func (l Lead) Interval() string {
 	if math.IsNaN(l.Low) {
 		return text.Unknown
 	}
-	return text.Digits(l.Low, 3) + " to " + text.Digits(l.High, 3)
+	return l.write(l.Low) + " to " + l.write(l.High)
+}
+
+// write keeps a ratio that is near 1 from looking like a tie.
+func (l Lead) write(v float64) string {
+	if l.Ratio {
+		return text.Resolving(v, l.Value-1)
+	}
+	return text.Digits(v, 3)
 }
 
 // Effect says how a changed lane stands beside the one that it was, as in

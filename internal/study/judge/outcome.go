@@ -24,6 +24,7 @@ type Judge struct {
 	startGap float64 // f(x0) − f*, or f(x0)
 	rounding float64 // by which a lane may end above that and not be uphill
 	hasFStar bool
+	floor    floor
 }
 
 // New returns the judge of a scenario's lanes: by the mean of the metric that it ranks by.
@@ -32,15 +33,15 @@ func New(built *presets.Built) Judge {
 	return Judge{
 		Metric: built.RankBy, Noiseless: Noiseless(built.Stages()),
 		startGap: startGap, rounding: built.Plan.Problem.Rounding() * (math.Abs(startGap) + math.Abs(built.FStart())),
-		hasFStar: built.Plan.Problem.Constants.FStar.Known,
+		hasFStar: built.Plan.Problem.Constants.FStar.Known, floor: floorOf(built),
 	}
 }
 
-// Noiseless reports whether every gradient of a run is exact, and no method draws at random.
+// Noiseless reports whether every gradient of a run is exact, and neither a start nor a method draws at random.
 func Noiseless(stages []*core.Stage) bool {
 	isRandom := func(c *core.Course) bool { return c.Method.Random }
 	return !slices.ContainsFunc(stages, func(s *core.Stage) bool {
-		return s.Model.B != 0 || s.Model.G != 0 || slices.ContainsFunc(s.Lanes, isRandom)
+		return s.DrawnStarts || s.Model.B != 0 || s.Model.G != 0 || slices.ContainsFunc(s.Lanes, isRandom)
 	})
 }
 
@@ -68,9 +69,10 @@ type Outcome struct {
 	Calls  float64 // the mean of the oracle calls
 	Gap    float64 // the judge's statistic of f − f* at the end
 
-	metric core.Metric
-	by     Statistic
-	gaps   []float64
+	metric  core.Metric
+	by      Statistic
+	gaps    []float64
+	atFloor bool // what is left of the metric is rounding error
 }
 
 // Outcome reads a lane's report.
@@ -78,7 +80,7 @@ func (j Judge) Outcome(r core.Report) Outcome {
 	o := Outcome{
 		Values: slices.Clone(r.Values(j.Metric)), Diverged: len(r.Losses), Calls: r.Now.Stat(core.Calls).Mean,
 		Gap:    j.Statistic.Of(r.Now.Stat(core.Gap)),
-		metric: j.Metric, by: j.Statistic, gaps: r.Values(core.Gap),
+		metric: j.Metric, by: j.Statistic, gaps: r.Values(core.Gap), atFloor: j.floor.holds(r, j.Metric),
 	}
 	o.Uphill = o.Gap > j.atStart(r)+j.rounding
 	for i, v := range o.Values {
@@ -118,6 +120,9 @@ func (o Outcome) Stderr() float64 {
 // LostShare is the share of the trials that are lost.
 func (o Outcome) LostShare() float64 { return float64(o.Lost) / float64(o.Trials) }
 
+// DivergedShare is that of the trials that diverged.
+func (o Outcome) DivergedShare() float64 { return float64(o.Diverged) / float64(o.Trials) }
+
 // Failed reports whether the lane went uphill or lost every trial. Such a lane is never best.
 func (o Outcome) Failed() bool { return o.Uphill || o.Lost == o.Trials }
 
@@ -151,6 +156,14 @@ func (o Outcome) tier() int {
 
 // Caveat gives any reason to distrust the outcome's number, such as "uphill" or "2 of 8 diverged".
 func (o Outcome) Caveat() string {
+	if o.Uphill {
+		return strings.TrimSuffix("uphill, "+o.Losses(), ", ")
+	}
+	return o.Losses()
+}
+
+// Losses says how many trials are lost and why, or is "".
+func (o Outcome) Losses() string {
 	var caveats []string
 	count := func(n int, what string) {
 		switch n {
@@ -160,9 +173,6 @@ func (o Outcome) Caveat() string {
 		default:
 			caveats = append(caveats, fmt.Sprintf("%d of %d %s", n, o.Trials, what))
 		}
-	}
-	if o.Uphill {
-		caveats = append(caveats, "uphill")
 	}
 	count(o.Diverged, "diverged")
 	if o.Lost > o.Diverged && o.metric.Partial {
@@ -176,7 +186,7 @@ func (o Outcome) Caveat() string {
 // String writes the statistic, the standard error if that is the mean, and any caveat.
 func (o Outcome) String() string {
 	if stderr := o.Stderr(); stderr > 0 && o.by == Mean {
-		return o.qualify(text.Digits(o.Centre, 3) + " ± " + text.Digits(stderr, 2))
+		return o.qualify(text.Resolving(o.Centre, stderr) + " ± " + text.Digits(stderr, 2))
 	}
 	return o.Brief()
 }

@@ -75,7 +75,7 @@ func (m *Map) WriteJSON(w io.Writer) error {
 			Label:    m.Label(lane),
 			Mean:     rows(m, lane, func(c *Cell) report.Float { return report.Float(m.value(c, 0)) }),
 			Stderr:   rows(m, lane, func(c *Cell) report.Float { return report.Float(m.stderr(c)) }),
-			Diverged: rows(m, lane, func(c *Cell) report.Float { return report.Float(c.Outcomes[0].LostShare()) }),
+			Diverged: rows(m, lane, func(c *Cell) report.Float { return report.Float(c.Outcomes[0].DivergedShare()) }),
 			Uphill:   rows(m, lane, func(c *Cell) bool { return c.Outcomes[0].Uphill }),
 			Theorem: rows(m, lane, func(c *Cell) *string {
 				if c.Theorem == nil {
@@ -104,7 +104,7 @@ func (m *Map) WriteCSV(w io.Writer) error {
 				o := c.Outcomes[0]
 				records = append(records, []string{
 					strconv.Itoa(lane + 1), report.CSVText(m.Label(lane)), written(m.X, x), written(m.Y, y), m.Quantities[0].String(),
-					report.CSVNumber(m.value(c, 0)), report.CSVNumber(m.stderr(c)), strconv.Itoa(o.Trials - o.Lost), report.CSVNumber(o.LostShare()), cmp.Or(c.Theorem, new(Theorem)).ID,
+					report.CSVNumber(m.value(c, 0)), report.CSVNumber(m.stderr(c)), strconv.Itoa(o.Trials - o.Lost), report.CSVNumber(o.DivergedShare()), cmp.Or(c.Theorem, new(Theorem)).ID,
 					report.CSVFlag(o.Uphill),
 				})
 			}
@@ -156,6 +156,9 @@ func (m *Map) method() string {
 	}
 	if m.Quantities[0].Lost {
 		return "A " + lost
+	}
+	if m.Quantities[0].Metric.Partial {
+		lost += ", or if it misses the target"
 	}
 	return "A cell is the mean over its surviving trials; a " + lost
 }

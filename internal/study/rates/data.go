@@ -60,7 +60,7 @@ func (r *Result) WriteJSON(w io.Writer) error {
 			out.SlopeCI = []report.Float{report.Float(s.Low), report.Float(s.High)}
 		}
 		for _, p := range s.Points {
-			out.Horizons, out.Diverged = append(out.Horizons, p.N), append(out.Diverged, p.Lost)
+			out.Horizons, out.Diverged = append(out.Horizons, p.N), append(out.Diverged, p.Diverged)
 			out.Mean, out.Stderr = append(out.Mean, report.Float(p.Mean)), append(out.Stderr, report.Float(p.Stderr))
 			out.Bound, out.Iterations = append(out.Bound, report.Float(p.Bound)), append(out.Iterations, p.Updates)
 		}
@@ -82,7 +82,7 @@ func (r *Result) WriteCSV(w io.Writer) error {
 		for i, first := range lane[0].Points {
 			row := []string{
 				strconv.Itoa(lane[0].Lane + 1), report.CSVText(lane[0].Label),
-				strconv.Itoa(first.N), strconv.Itoa(r.Trials - first.Lost), strconv.Itoa(first.Lost),
+				strconv.Itoa(first.N), strconv.Itoa(r.Trials - first.Diverged), strconv.Itoa(first.Diverged),
 			}
 			for _, s := range lane {
 				p := s.Points[i]

@@ -72,7 +72,7 @@ func obstacle(points []Point, axis Axis) string {
 	for _, p := range points {
 		switch {
 		case p.Lost > 0:
-			return fmt.Sprintf("%d of %d diverged at %s", p.Lost, len(p.Values), axis.at(p.N))
+			return p.Losses + " at " + axis.at(p.N)
 		case !(p.Mean > 0) || math.IsInf(p.Mean, 1):
 			return fmt.Sprintf("the mean at %s is %.3g, which has no logarithm", axis.at(p.N), p.Mean)
 		}

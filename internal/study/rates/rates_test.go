@@ -127,7 +127,7 @@ func TestPartialResultsAndCancelling(t *testing.T) {
 
 func TestNoSlopeAcrossLostTrials(t *testing.T) {
 	r := swept(t, storm+wildLane, "rates.horizons=10,20,400", "rates.metrics=grad_norm", "diverge_at=1e100")
-	if s := r.Series[1]; !math.IsNaN(s.Slope) || s.NoSlope != "16 of 16 diverged at N = 400" || !math.IsNaN(s.Points[2].Mean) {
+	if s := r.Series[1]; !math.IsNaN(s.Slope) || s.NoSlope != "diverged at N = 400" || !math.IsNaN(s.Points[2].Mean) {
 		t.Errorf("slope %v (%q), last mean %v", s.Slope, s.NoSlope, s.Points[2].Mean)
 	}
 	if s := r.Series[0]; math.IsNaN(s.Slope) || !math.IsNaN(s.TheorySlope) {

@@ -80,9 +80,10 @@ type Point struct {
 	N                 int // the horizon
 	Updates           int // those of the trial that made the most
 	Mean, Std, Stderr float64
-	Bound             float64 // the least that applies
-	Lost              int
-	Values            []float64 // of each trial; NaN for one that diverged
+	Bound             float64   // the least that applies
+	Lost, Diverged    int       // a trial is also lost if it misses the target
+	Losses            string    // as in "2 of 8 diverged"
+	Values            []float64 // of each trial; NaN for one that is lost
 }
 
 // Of returns the series of one metric, in the order of the lanes.
@@ -114,7 +115,7 @@ func (r *Result) extended(lanes []grid.Result) *Result {
 		assessed := theory.AssessAt(lane.Built.Stages(), 1, lane.Lane, plan.Iterations)
 		p := Point{
 			N: r.Horizons[r.Done], Updates: lane.Now.K, Mean: o.Mean, Std: o.Std, Stderr: o.Stderr(),
-			Bound: known(assessed.Bound(s.Metric)), Lost: o.Lost, Values: o.Values,
+			Bound: known(assessed.Bound(s.Metric)), Lost: o.Lost, Diverged: o.Diverged, Losses: o.Losses(), Values: o.Values,
 		}
 		if o.Trials == 1 && judge.Noiseless(lane.Built.Stages()) {
 			p.Stderr = 0
@@ -135,7 +136,7 @@ func known(c core.Constant) float64 {
 	return c.Value
 }
 
-// columns holds a series' points field by field. Losses are the horizons that lost a trial.
+// columns holds a series' points field by field. Losses are the horizons at which a trial diverged.
 type columns struct{ n, mean, std, stderr, bound, losses []float64 }
 
 func (s *Series) columns() columns {
@@ -143,7 +144,7 @@ func (s *Series) columns() columns {
 	for _, p := range s.Points {
 		c.n, c.mean = append(c.n, float64(p.N)), append(c.mean, p.Mean)
 		c.std, c.stderr, c.bound = append(c.std, p.Std), append(c.stderr, p.Stderr), append(c.bound, p.Bound)
-		if p.Lost > 0 {
+		if p.Diverged > 0 {
 			c.losses = append(c.losses, float64(p.N))
 		}
 	}

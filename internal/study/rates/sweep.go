@@ -36,6 +36,7 @@ func New(ctx context.Context, runner grid.Runner, scenario *presets.Scenario, va
 	if err := cmp.Or(s.chooseHorizons(), s.vary(ctx, runner, progress)); err != nil {
 		return nil, err
 	}
+	s.dropUnaffordable(ctx, runner, progress)
 	for value := range s.sets {
 		var longest *presets.Built
 		for _, n := range s.start.Horizons { // so that no fault waits for its turn
@@ -76,6 +77,22 @@ func (s *Sweep) chooseHorizons() error {
 		return nil
 	}
 	return &presets.Error{Cause: cause}
+}
+
+// dropUnaffordable leaves out the shortest of the default budgets while some lane cannot start on them.
+func (s *Sweep) dropUnaffordable(ctx context.Context, runner grid.Runner, progress presets.Progress) {
+	r := &s.start
+	if r.Axis != Budget || s.scenario.Rates().Horizons != nil {
+		return
+	}
+	for value := range s.sets {
+		for len(r.Horizons) > 2 {
+			if _, err := runner.Build(ctx, s.scenario, s.setAt(value, r.Horizons[0]), progress); err == nil {
+				break
+			}
+			r.Horizons = r.Horizons[1:]
+		}
+	}
 }
 
 // defaultHorizons halves n up to six times, so that the sweep costs about two runs.

@@ -87,14 +87,14 @@ func (r *Result) means(p *report.Page, m core.Metric) {
 
 func (r *Result) meanText(p Point) string {
 	if p.Lost == r.Trials {
-		return "diverged"
+		return p.Losses
 	}
-	written := text.Digits(p.Mean, 3)
+	written := text.Resolving(p.Mean, p.Stderr)
 	if p.Stderr > 0 {
 		written += " ± " + text.Digits(p.Stderr, 1)
 	}
 	if p.Lost > 0 {
-		written += fmt.Sprintf(" (%d diverged)", p.Lost)
+		written += " (" + p.Losses + ")"
 	}
 	return written
 }

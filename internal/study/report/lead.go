@@ -61,6 +61,10 @@ func (r *Run) leads(p *Page) {
 		return
 	}
 	_, found := race.Best()
+	centre := text.Number
+	if first, second := race.Places[0].Centre, race.Places[1].Centre; first != second && centre(first) == centre(second) {
+		centre = func(v float64) string { return text.Resolving(v, second-first) }
+	}
 	var rows [][]string
 	for i, place := range race.Places {
 		lead, beaten, interval := place.Behind, "", ""
@@ -72,7 +76,7 @@ func (r *Run) leads(p *Page) {
 			ink = Green
 		}
 		behind := cmp.Or(p.Ink(Red, place.Caveat()), lead.Size())
-		rows = append(rows, []string{Label(place.Label), text.Number(place.Centre), behind, interval, beaten, p.Ink(ink, race.Verdict(place))})
+		rows = append(rows, []string{Label(place.Label), centre(place.Centre), behind, interval, beaten, p.Ink(ink, race.Verdict(place))})
 	}
 	title := race.Metric.Name
 	if race.Statistic == judge.Median {
@@ -88,6 +92,9 @@ func (r *Run) leads(p *Page) {
 // advice says how to get a verdict where the race could give none.
 func (r *Run) advice() (advice []string) {
 	best, found := r.Race.Best()
+	if !found && r.Race.Metric.Partial {
+		return []string{"No lane is best: in each, every trial missed the target or diverged, or the lane ends above f(x0)."}
+	}
 	if !found {
 		return []string{"No lane is best: each lost all its trials, or ends above f(x0)."}
 	}

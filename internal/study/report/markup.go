@@ -201,13 +201,13 @@ func (m Markup) measurement(mean, deviation float64) string {
 }
 
 // digitsFor writes a centre and its spread to the same place: that of the larger's third digit, or
-// finer, up to its fifth, if the spread's first digit is. They are written in units of 10^power.
+// finer, up to its ninth, if the spread's first digit is. They are written in units of 10^power.
 func digitsFor(centre, spread float64) (write func(float64) string, power int) {
-	const plainDecades = 3
+	const plainDecades, mostDecades = 3, 8
 	exponent := exponentOf(max(math.Abs(centre), spread))
 	place := exponent - 2
-	if spread > 0 {
-		place = max(exponent-4, min(place, exponentOf(spread)))
+	if spread > 0 && exponentOf(spread) >= exponent-mostDecades {
+		place = min(place, exponentOf(spread))
 	}
 	if exponent < -plainDecades || exponent > plainDecades {
 		power = exponent

@@ -71,7 +71,13 @@ func New(ctx context.Context, runner grid.Runner, scenarios []*presets.Scenario,
 			if err != nil {
 				return nil, err
 			}
-			s.add(nameOf(scenario, sets[i], len(scenarios)), built.Scenario, labelsOf(built, start.Built))
+			problem, labels := built.Scenario, labelsOf(built, start.Built)
+			if s.Effort > 0 {
+				if problem, labels, err = labelledForTuning(problem, labels); err != nil {
+					return nil, err
+				}
+			}
+			s.add(nameOf(scenario, sets[i], len(scenarios)), problem, labels)
 		}
 	}
 	return s, nil
@@ -101,6 +107,32 @@ func labelsOf(built, before *presets.Built) []string {
 		return before.Labels
 	}
 	return built.Labels
+}
+
+// labelledForTuning fixes the lanes' labels. One that the program made loses the settings that tuning may
+// change, and twins are numbered.
+func labelledForTuning(scenario *presets.Scenario, labels []string) (*presets.Scenario, []string, error) {
+	var (
+		fixed []string
+		set   []presets.Assignment
+	)
+	for lane, label := range labels {
+		key := grid.LaneGroup(lane) + ".label"
+		if scenario.Get(key).IsZero() {
+			declared, searched := scenario.Search(lane)
+			label = strings.Join(slices.DeleteFunc(strings.Fields(label), func(word string) bool {
+				name, _, isSetting := strings.Cut(word, "=")
+				isDeclared := slices.ContainsFunc(declared, func(a presets.Assignment) bool { return a.Key == name })
+				return isSetting && searched && (isDeclared || declared == nil && !strings.HasSuffix(name, "batch"))
+			}), " ")
+		}
+		if slices.Contains(fixed, label) {
+			label = fmt.Sprintf("%s (%d)", label, lane+1)
+		}
+		fixed, set = append(fixed, label), append(set, presets.Assignment{Key: key, Value: presets.Text(label)})
+	}
+	scenario, err := scenario.With(set...)
+	return scenario, fixed, err
 }
 
 func (s *Suite) add(name string, scenario *presets.Scenario, labels []string) {

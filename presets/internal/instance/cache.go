@@ -158,7 +158,7 @@ func identify(problem schema.Table) identity {
 		fmt.Fprintln(&inputs, a.Text("name"), a.Value(p.Name).TOML())
 	}
 	for _, p := range a.Parameters {
-		if !problem.Has(p.Name) {
+		if a.Value(p.Name).Equal(p.Default) {
 			continue
 		}
 		fmt.Fprintln(&settings, p.Name, a.Value(p.Name).TOML())

@@ -34,6 +34,7 @@ type Array struct {
 	Shape Shape
 	// ByColumn says that the first axis runs fastest, as in Fortran.
 	ByColumn bool
+	Single   bool // its numbers are float32
 
 	source  io.Reader
 	element element
@@ -64,10 +65,14 @@ func Open(source io.Reader) (*Array, error) {
 	}
 	described := header.Descr
 	element, known := elements[strings.Trim(described.Type, "'<>|")]
+	if strings.HasPrefix(strings.Trim(described.Type, "'"), "[") {
+		return nil, errors.New("it has named fields; save numpy.lib.recfunctions.structured_to_unstructured(a)")
+	}
 	if !known {
 		return nil, fmt.Errorf("its dtype is %.40q; save it with .astype(float)", strings.Trim(described.Type, "'"))
 	}
 	a := &Array{Shape: described.Shape, ByColumn: described.Fortran, source: source, element: element, order: binary.LittleEndian}
+	a.Single = strings.Contains(described.Type, "f4")
 	if strings.Contains(described.Type, ">") {
 		a.order = binary.BigEndian
 	}

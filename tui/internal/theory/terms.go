@@ -45,7 +45,7 @@ func (p *sheet) best(a *theory.Assessment) {
 	}
 	row := func(step, mix, bound string) string { return text.Pad(p.Say(step), 11) + text.Pad(mix, 11) + bound }
 	course := p.Frame.Stage.Lanes[p.Selected]
-	step, mix := course.Rates.At(min(p.Frame.K, course.Conditions.N))
+	step, mix := course.RatesAt(p.Frame.K)
 	if !course.Method.Estimator.Traits().Memory {
 		mix = 1
 	}

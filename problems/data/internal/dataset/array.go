@@ -39,6 +39,11 @@ func readArray(ctx context.Context, source io.Reader, o Options) (*Set, error) {
 	}
 	o.Header = new(false)
 	b := newBuilder(o, noMark)
+	for i, c := range b.codes {
+		if a.Single { // as the file has rounded it
+			b.codes[i].value = float64(float32(c.value))
+		}
+	}
 	l := layout{description: "from a NumPy array"}
 	l.nameColumns(record{}, width)
 	t, err := newTableReader(b, l)

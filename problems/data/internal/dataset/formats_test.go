@@ -12,6 +12,8 @@ import (
 	"testing"
 	"testing/iotest"
 
+	"driftscope/problems/data/array"
+
 	"github.com/ulikunitz/xz"
 )
 
@@ -225,5 +227,15 @@ func TestASplitKeepsEveryRowOnceAndOnlyTheTrainingLevels(t *testing.T) {
 		if held[y] < 80-28 || held[y] > 80+28 { // four deviations
 			t.Errorf("row %v is held out %d times of 200", y, held[y])
 		}
+	}
+}
+
+func TestAMissingValueIsRoundedAsItsArrayIs(t *testing.T) {
+	const header = "{'descr': '<f4', 'fortran_order': False, 'shape': (3, 2), }\n"
+	content := append([]byte(array.Magic+"\x01\x00"), byte(len(header)), 0)
+	content, _ = binary.Append(append(content, header...), binary.LittleEndian, []float32{1.5, 2, -999.9, 3, 0.5, 1})
+	set, err := readArray(t.Context(), bytes.NewReader(content), Options{MissingValues: []string{"-999.9"}, SkipMissing: true})
+	if err != nil || len(set.Start)-1 != 2 {
+		t.Errorf("got %+v and %v, want two rows", set, err)
 	}
 }

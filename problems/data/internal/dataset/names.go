@@ -53,6 +53,8 @@ func (l *layout) find(reference Column, set *Set) (int, error) {
 		return 0, fmt.Errorf("there is no column %d; they are numbered 1 to %d", number, len(l.columns))
 	case l.separator == 0 && len(l.headers) == 0:
 		return 0, fmt.Errorf("the columns of an array have no names; give a number from 1 to %d", len(l.columns))
+	case len(l.headers) == 0 && !containsFold(l.first.cells, name):
+		return 0, fmt.Errorf("no line has a name for each column, so none is named %s; give a number from 1 to %d", quote(name), len(l.columns))
 	case len(l.headers) == 0:
 		return 0, fmt.Errorf("line %d is read as data, so no column is named %s; set header = true, or give a number from 1 to %d",
 			l.first.line, quote(name), len(l.columns))
