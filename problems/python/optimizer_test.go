@@ -115,7 +115,12 @@ func TestOptimizersOfPyTorch(t *testing.T) {
 	plain := [][2]string{
 		{"torch.optim.AdamW", fmt.Sprintf(adamW, 1)}, {"torch.optim.RMSprop", `{"momentum": 0.5}`}, {"torch.optim.Adafactor", "{}"},
 		{"muon", "{}"}, {"torch.optim.LBFGS", `{"max_iter": 3, "line_search_fn": "strong_wolfe"}`}, {"Sharp", "{}"},
+		{"fine_tune", "{}"},
 	}
+	t.Run("a frozen tensor stays trained in other lanes", func(t *testing.T) {
+		b.lane(t, "fine_tune", "{}")
+		b.wantPlainLoop(t, 1, b.plan(b.lane(t, plain[1][0], plain[1][1])))
+	})
 	t.Run("plain loops", func(t *testing.T) {
 		for i, o := range plain {
 			b.wantPlainLoop(t, i, b.plan(b.lane(t, o[0], o[1])))
@@ -125,6 +130,9 @@ func TestOptimizersOfPyTorch(t *testing.T) {
 		plan := b.plan(b.lane(t, plain[0][0], plain[0][1]))
 		plan.Changes = []core.Change{{At: 6, Lanes: map[int]core.Lane{0: b.lane(t, plain[0][0], fmt.Sprintf(adamW, 3))}}}
 		b.wantPlainLoop(t, len(plain), plan)
+		plan = b.plan(b.lane(t, "fine_tune", "{}"))
+		plan.Changes = []core.Change{{At: 6, Lanes: map[int]core.Lane{0: b.lane(t, "fine_tune", `{"head": 0.5, "clip": 0.5}`)}}}
+		b.wantPlainLoop(t, len(plain)+1, plan)
 	})
 	t.Run("billing", func(t *testing.T) { b.testBilling(t) })
 	t.Run("swap and rewind", func(t *testing.T) { b.testRewind(t) })
@@ -168,7 +176,7 @@ func (b bench) testRewind(t *testing.T) {
 }
 
 func (b bench) testFreeing(t *testing.T) {
-	const alive, tries = 3, 50 // one for each trial, and the one that was tried out
+	const alive, tries = 2, 50 // one for each trial
 	plan := b.plan(b.lane(t, "Census", "{}"))
 	census := func() float64 {
 		runtime.GC()

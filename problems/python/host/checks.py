@@ -17,6 +17,8 @@ from .objective import Objective
 
 UNLESS_MEANT = "If that is meant, set problem.check = false"
 
+WRITE_PROBES = (1.0, 100.0)  # distances from the start; a clamp may bite only far from it
+
 GRADIENT_ROWS = 256
 PROBES = (0.01, 0.1, 1.0)  # distances from the start; a gradient is wrong if it is so at most of them
 # Far uphill a loss may be clipped, as log(p) often is, so a probe retreats tenfold until f has risen little.
@@ -42,6 +44,22 @@ def check_rows(objective: Objective) -> None:
             f"rows is {objective.rows}, but the loss reads row {objective.rows - 1} of an array that is shorter, "
             f"and JAX repeats its last row instead. {UNLESS_MEANT}"
         )
+
+
+def check_writes(objective: Objective) -> None:
+    """A training loop would keep what a loss writes to its parameters, and a lane would not."""
+    if objective.model.library != "PyTorch":  # the others' parameters are arguments
+        return
+    for distance in WRITE_PROBES:
+        x, name = objective.near_start(distance, 0), ""
+        with contextlib.suppress(Exception):  # the point may be outside the domain
+            objective.plain(x, objective.few_rows, False, 0)
+            name = objective.model.overwritten(x)
+        if name:
+            raise ModelError(
+                f"the loss writes to the parameter {name}, as max_norm or a clamp in place does, and no lane would "
+                f"keep that write. Limit a copy of it instead, or project in an optimizer's step. {UNLESS_MEANT}"
+            )
 
 
 def check_gradient(objective: Objective) -> None:

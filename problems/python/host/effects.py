@@ -160,7 +160,8 @@ class Effects:
             names = vars(value) if value in self.modules else {}
             return [part for name, part in names.items() if not name.startswith("__")]
         if isinstance(value, type):
-            return list(vars(value).values()) if value.__module__ in self.own else []
+            names = dict(vars(value)) if value.__module__ in self.own else {}
+            return [part for name, part in names.items() if name != "_abc_impl"]  # isinstance's cache
         if isinstance(value, FunctionType):
             return [value.__closure__, value.__defaults__, value.__kwdefaults__, vars(value)]
         if isinstance(value, (dict, list, tuple, set, deque)):

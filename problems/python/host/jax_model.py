@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import itertools
+import zlib
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -79,6 +80,10 @@ class JaxModel(Model):
     def flatten(self, fresh: Any) -> Floats:
         return np.concatenate([np.asarray(leaf, dtype=np.float64).ravel() for leaf in tree_of(fresh).weights])
 
+    def constants(self, fresh: Any = None) -> dict[str, object]:
+        arrays = (self.tree if fresh is None else tree_of(fresh)).constants()
+        return {name: zlib.crc32(np.asarray(a, np.float32).tobytes()) for name, a in arrays.items() if not is_key(a)}
+
     def weights(self, x: Any) -> list[Any]:
         leaves = self.tree.weights
         ends = itertools.accumulate(leaf.size for leaf in leaves)
@@ -148,7 +153,7 @@ class JaxModel(Model):
         with self.tree.for_metrics(self.weights(jnp.asarray(x)), lambda params: self.loss(params, rows)) as params:
             yield params
 
-    def find_generators(self, effects: Effects, call: Callable[[], object]) -> None:
+    def study(self, effects: Effects, call: Callable[[], object]) -> None:
         """A key that the loss replaces, as `key, new = jax.random.split(key)` does, is a generator."""
         self.effects = effects
         keys = [(place, key) for place, key in self.contents() if is_key(key)]

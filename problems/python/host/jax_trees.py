@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
 import jax
@@ -59,6 +59,7 @@ class Tree:
         paths = [[name_of(key) for key in path] for path, _ in found]
         self.chosen = [i for i, leaf in enumerate(self.leaves) if STATISTICS not in paths[i] and self.is_weight(leaf)]
         self.names = [".".join(paths[i]) or "x" for i in self.chosen]
+        self.rest: Any = params
         self.weights = [jnp.asarray(self.leaves[i]) for i in self.chosen]
 
     def is_weight(self, leaf: Any) -> bool:
@@ -70,6 +71,12 @@ class Tree:
         if jnp.issubdtype(kind, jnp.signedinteger):
             raise ModelError("params must hold real numbers alone; write 1.0 for 1")
         return jnp.issubdtype(kind, jnp.floating)
+
+    def constants(self) -> dict[str, Any]:
+        """The arrays that are neither weights nor running statistics."""
+        found = jax.tree_util.tree_flatten_with_path(self.rest, is_leaf=is_nnx_state)[0]
+        arrays = {".".join(map(name_of, path)) or "x": leaf for path, leaf in found if isinstance(leaf, ARRAYS)}
+        return {name: a for name, a in arrays.items() if name not in self.names and STATISTICS not in name.split(".")}
 
     def filled(self, weights: list[Any]) -> Any:
         leaves = list(self.leaves)
@@ -123,6 +130,7 @@ class LinenTree(Tree):
     """linen's layers exist only during a call, so they are caught there."""
 
     gathered: dict[tuple[str, ...], dict[str, Any]] | None = None  # running statistics, by the layer's path
+    stale: Collection[tuple[str, ...]] = ()  # the layers whose running statistics the metrics may not read
 
     def intercept(self, seed: Any, training: bool, call: Any, args: Any, kwargs: Any, context: Any) -> Any:
         linen, layer = sys.modules["flax.linen"], context.module
@@ -138,36 +146,50 @@ class LinenTree(Tree):
         if not isinstance(layer, linen.BatchNorm):
             return call(*args, **kwargs)
         self.has_batch_norm = True
-        if self.gathered is None:
-            return call(*args, **kwargs)
-        object.__setattr__(layer, "momentum", 0.0)
+        if self.gathered is not None:
+            object.__setattr__(layer, "momentum", 0.0)
+        before = layer.get_variable(STATISTICS, "mean")
         result = call(*args, **kwargs)
-        self.gathered[layer.path] = dict(layer.variables[STATISTICS])
+        trains = layer.get_variable(STATISTICS, "mean") is not before
+        if trains and self.gathered is not None:
+            self.gathered[layer.path] = dict(layer.variables[STATISTICS])
+        if not trains and layer.path in self.stale:
+            raise ModelError(
+                "the metrics read BatchNorm's running statistics, which are set only in params['batch_stats']. "
+                "Write params = net.init(...), with all its collections, and call net.apply(params, ...)"
+            )
         return result
 
     @contextlib.contextmanager
     def params(self, weights: list[Any], seed: Any, training: bool) -> Iterator[Any]:
         intercepting = sys.modules["flax.linen"].intercept_methods(functools.partial(self.intercept, seed, training))
-        with intercepting, without_jit(self.has_dropout or self.gathered is not None):
+        with intercepting, without_jit(self.has_dropout):
             yield self.filled(weights)
 
     @contextlib.contextmanager
     def for_metrics(self, weights: list[Any], loss: Callable[[Any], Any]) -> Iterator[Any]:
         with super().for_metrics(weights, loss) as params:
-            if self.has_batch_norm and hasattr(params, "keys") and STATISTICS in params:
-                gathered: dict[tuple[str, ...], dict[str, Any]] = {}
+            gathered: dict[tuple[str, ...], dict[str, Any]] = {}
+            if self.has_batch_norm:
                 self.gathered = gathered
                 try:
-                    loss(params)
+                    with without_jit(True):
+                        loss(params)
                 finally:
                     self.gathered = None
 
-                def fresh(path: Any, old: Any) -> Any:
-                    *layer, name = map(name_of, path)
-                    return gathered.get(tuple(layer), {}).get(name, old)
+            def fresh(path: Any, old: Any) -> Any:
+                *layer, name = map(name_of, path)
+                return gathered.get(tuple(layer), {}).get(name, old)
 
+            if hasattr(params, "keys") and STATISTICS in params:
                 params = {**params, STATISTICS: jax.tree_util.tree_map_with_path(fresh, params[STATISTICS])}
-            yield params
+            else:
+                self.stale = gathered
+            try:
+                yield params
+            finally:
+                self.stale = ()
 
 
 class NnxTree(Tree):
@@ -176,8 +198,9 @@ class NnxTree(Tree):
     def __init__(self, module: Any) -> None:
         from flax import nnx
 
-        self.graph, state, self.streams, self.rest = nnx.split(module, nnx.Param, nnx.RngKey, ...)
+        self.graph, state, self.streams, rest = nnx.split(module, nnx.Param, nnx.RngKey, ...)
         super().__init__(state)
+        self.rest = rest
         self.has_dropout = bool(jax.tree.leaves(self.streams))
         self.has_batch_norm = any(isinstance(layer, nnx.BatchNorm) for _, layer in nnx.iter_graph(module))
 

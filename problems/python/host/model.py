@@ -81,12 +81,20 @@ class Model:
         """The x of another start, model or params."""
         raise NotImplementedError
 
+    def constants(self, fresh: Any = None) -> dict[str, object]:
+        """What the file's model, or another, holds beside x, by name and in a form that can be compared."""
+        return {}
+
+    def overwritten(self, x: Floats) -> str:
+        """The name of a parameter that the last plain call, at x, has changed; or ""."""
+        return ""
+
     def for_metrics(self, x: Floats, rows: Batch) -> contextlib.AbstractContextManager[Any]:
         """What the user's metrics take: in evaluation mode, and with the running statistics of these rows."""
         raise NotImplementedError
 
-    def find_generators(self, effects: Effects, call: Callable[[], object]) -> None:
-        """Adds to effects those of the library's generators that only a call can reveal."""
+    def study(self, effects: Effects, call: Callable[[], object]) -> None:
+        """Learns what only a call of the loss can reveal, such as more generators for effects."""
 
     def use_quick_layout(self, wanted: bool) -> bool:
         """Has plain calls lay their arrays out for speed, or not. False says that there is no such layout."""

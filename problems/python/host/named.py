@@ -61,6 +61,10 @@ class Metrics(Named):
 class Init(Named):
     key = "init"
 
+    def __init__(self, objective: Objective, name: str) -> None:
+        super().__init__(objective, name)
+        self.constants = objective.model.constants() if name else {}
+
     def __call__(self, seed: int) -> Floats:
         fresh, dim = self.call(seed, seed), self.objective.dim
         try:
@@ -72,4 +76,11 @@ class Init(Named):
             raise ModelError(f"{self.name} gives {len(start)} numbers, but the file's own start has {dim}")
         if not np.isfinite(start).all():
             raise ModelError(f"{self.name} gives a start that is not finite")
+        constants = self.objective.model.constants(fresh)
+        for name, constant in self.constants.items():
+            if constants.get(name) != constant:
+                raise ModelError(
+                    f"{self.name} gives another {name} than the file's model has, and a trial takes only the trained "
+                    "parameters from it. Make frozen layers and buffers the same for every seed"
+                )
         return start

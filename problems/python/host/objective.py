@@ -62,6 +62,7 @@ class Objective:
         self.draws = 1
         self.chunk = 0  # the rows of each piece of the full objective; 0 if it is taken whole
         self.slow_because = ""
+        self.spoiled = ""  # why it is no longer the file's problem
         self.observe()
 
     def all_rows(self) -> Batch:
@@ -93,8 +94,9 @@ class Objective:
             self.plain(self.start, batch, gradient, 0)  # it fills the file's caches
         except Exception:  # the loss may take nothing but all the rows; if not, the next call raises it again
             batch = self.all_rows()
-        sample = functools.partial(self.plain, self.start, batch, gradient, 0)
-        self.model.find_generators(self.effects, sample)
+        self.few_rows = batch  # as few as the loss takes
+        self.sample = sample = functools.partial(self.plain, self.start, batch, gradient, 0)
+        self.model.study(self.effects, sample)
         first, second = self.watch(sample), self.watch(sample)
         self.sample_draws = first.drew
         self.random = first.drew or self.model.has_dropout
@@ -254,6 +256,8 @@ class Objective:
 
     def evaluate(self, xs: Floats, batches: Sequence[Batch], seeds: Sequence[int] | None, gradient: bool) -> Answer:
         """The values and gradients of samples or, with no seeds, of the full objective."""
+        if self.spoiled:
+            raise ModelError(self.spoiled)
         finite = np.isfinite(xs).all(axis=1)
         if finite.all():
             answer = self.together(xs, batches, seeds, gradient)

@@ -15,13 +15,12 @@ import math
 import pkgutil
 import uuid
 from collections.abc import Callable, Iterator
-from types import ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from . import loader
-from .effects import library_generators, seed_all
+from .effects import Effects, generator_of, library_generators, seed_all
 from .errors import ModelError, explain
 from .model import Floats, Model, Tensor
 
@@ -33,9 +32,20 @@ Closure = Callable[[Floats], tuple[float, Floats]]  # the present batch's loss a
 
 PROBE_STEP = 1e-3
 PROBE_UPDATES = 5  # enough for momentum to show
+RETRACED = 3  # of those updates, by a second replica
+ALIKE = 0.02  # as a share of a move; a GPU's rounding varies
 PROBE_RATIO = 4  # of the two gradients that show how the move grows with them
 LEAST_OWN_STEP = 0.1  # a default rate this large says that the optimizer finds its own scale
 TICKET = b"ticket "  # no pickle begins so
+
+CHANGES_THE_PROBLEM = (
+    "it changes the model or the loss, which all lanes share. An optimizer may step the parameters and freeze "
+    "some; put hooks, modes and other changes in the model's file"
+)
+SHARES_STATE = (
+    "it keeps state outside the optimizer, such as in a global or on a parameter, where all lanes and trials would "
+    "share it; keep it in an attribute of the optimizer"
+)
 
 
 class Update(NamedTuple):
@@ -60,11 +70,25 @@ class Vector(Model):
 class Optimizer:
     rate: str  # the library's name for the step
 
-    def __init__(self, factory: Any, model: Model, module: ModuleType | None) -> None:
-        self.factory, self.model, self.module = factory, model, module
+    def __init__(self, factory: Any, model: Model, effects: Effects, objective: Objective | None) -> None:
+        self.factory, self.model, self.effects, self.objective = factory, model, effects, objective
+        self.module = effects.modules[0] if effects.modules else None
+        self.trusted = str(getattr(factory, "__module__", "")).startswith(("torch.optim", "optax."))
+        self.generators = list(filter(None, map(generator_of, effects.reachable())))  # the file's own
+        self.last_seed = 0
         self.defaults: Settings = {}
         with contextlib.suppress(TypeError, ValueError):  # it has no signature
             self.defaults = {name: p.default for name, p in inspect.signature(factory).parameters.items()}
+
+    def seed(self, seed: int) -> None:
+        self.last_seed = seed
+        seed_all(library_generators(self.model.device) + self.generators, seed)
+
+    def spoiled(self) -> ModelError:
+        """The change cannot be undone, so the explorer, which outlives a refusal, must not go on with this model."""
+        if self.objective:
+            self.objective.spoiled = "an optimizer has changed the model, so the file must be loaded again"
+        return ModelError(CHANGES_THE_PROBLEM)
 
     def update(self, update: Update, closure: Closure | None) -> tuple[Floats, Any]:
         """The next point and state. It may change a state that was not given as bytes."""
@@ -119,7 +143,7 @@ def step(
     optimizer: Optimizer, update: Update, closure: Closure | None, seed: int, keep: bool = False
 ) -> tuple[Floats, Any]:
     """The next point and state, saved unless it is kept; or else the point whose gradient is wanted and no state."""
-    seed_all(library_generators(optimizer.model.device), seed)
+    optimizer.seed(seed)
     diverged = np.full_like(update.x, np.nan), b"diverged"
     try:
         x, state = optimizer.update(update, closure)
@@ -136,43 +160,65 @@ def step(
 
 
 def describe(optimizer: Optimizer, start: Floats, settings: Settings) -> dict[str, Any]:
-    """Runs the optimizer down a plane, to see what it needs and how far it moves."""
+    """Runs the optimizer down a plane, to see what it needs and how far it moves, and that it keeps to itself."""
+    objective = None if optimizer.trusted else optimizer.objective
+    sample = objective.sample() if objective and not objective.stateful else None
     gradient = np.random.default_rng(0).standard_normal(len(start)).astype(start.dtype)
     calls = 0
 
-    def descend(slope: Floats, updates: int, with_closure: bool) -> tuple[list[float], bytes]:
+    def descend(slope: Floats, with_closure: bool, keep: bool = False) -> Iterator[tuple[Floats, Any]]:
+        """Each move of a new replica, and the state after it."""
+
         def closure(point: Floats) -> tuple[float, Floats]:
             nonlocal calls
             calls += 1
             return 1 + float(slope @ (point - start)), slope.copy()
 
-        x, state, lengths = start, b"", []
-        for k in range(updates):
+        x, state = start, b""
+        for k in range(PROBE_UPDATES):
             update = Update(x, slope.copy(), state, PROBE_STEP, PROBE_STEP, settings)
-            x, state = step(optimizer, update, closure if with_closure else None, k)
-            lengths.append(float(np.linalg.norm(x - update.x)))
-        return lengths, state
+            x, state = step(optimizer, update, closure if with_closure else None, k, keep)
+            yield x - update.x, state
 
     needs_closure = False
     try:
-        gentle, _ = descend(gradient / PROBE_RATIO, 1, False)
+        first, _ = next(descend(gradient / PROBE_RATIO, False))
     except Exception:
         needs_closure = optimizer.takes_closure()
         if not needs_closure:
             raise
     if needs_closure:  # outside the handler, so that a second failure is shown alone
-        gentle, _ = descend(gradient / PROBE_RATIO, 1, True)
-    calls = 0
-    lengths, state = descend(gradient, PROBE_UPDATES, needs_closure)
+        first, _ = next(descend(gradient / PROBE_RATIO, True))
+    gentle, lengths, calls = float(np.linalg.norm(first)), [], 0
+    for move, state in descend(gradient, needs_closure):
+        lengths.append(float(np.linalg.norm(move)))
+        state_bytes = len(state)
+        if len(lengths) == RETRACED:
+            expected = move
+    calls_in_an_update = calls / PROBE_UPDATES
+    if objective and sample and not objective.agree(sample, objective.sample()):
+        raise optimizer.spoiled()
+    if not optimizer.trusted:
+        # A replica that is never saved, and takes turns with another, must move alike. Caches are full by now.
+        before = optimizer.effects.state()
+        again, other = descend(gradient, needs_closure, keep=True), descend(-gradient, needs_closure)
+        distance = math.inf
+        with contextlib.suppress(Exception):  # it has made these updates before, so the company is at fault
+            for _ in range(RETRACED):
+                next(other)
+                move, _ = next(again)
+            distance = float(np.linalg.norm(move - expected))
+        if distance > ALIKE * lengths[RETRACED - 1] or optimizer.effects.state() != before:
+            raise ModelError(SHARES_STATE)
     power = speed = 0.0
-    if all(0 < length < math.inf for length in (gentle[0], lengths[0], lengths[-1])):
-        power = 1 - min(1, max(0, math.log(lengths[0] / gentle[0], PROBE_RATIO)))
+    if all(0 < length < math.inf for length in (gentle, lengths[0], lengths[-1])):
+        power = 1 - min(1, max(0, math.log(lengths[0] / gentle, PROBE_RATIO)))
         speed = lengths[-1] / PROBE_STEP / float(np.linalg.norm(gradient)) ** (1 - power)
     own = optimizer.defaults.get(optimizer.rate)
     return {
         "closure": needs_closure,
-        "calls": calls / PROBE_UPDATES,
-        "stateBytes": len(state),
+        "calls": calls_in_an_update,
+        "stateBytes": state_bytes,
         "power": power,
         "speed": speed,
         "ownStep": own if isinstance(own, (int, float)) and LEAST_OWN_STEP <= own < math.inf else 0,
@@ -185,7 +231,7 @@ class Optimizers:
     def __init__(self, objective: Objective | None) -> None:
         self.objective = objective
         self.wire = objective.model.wire if objective else np.float64
-        self.modules: dict[tuple[str, bytes], ModuleType] = {}
+        self.files: dict[tuple[str, bytes], Effects] = {}
         self.loaded: dict[tuple[object, ...], Optimizer] = {}
         self.kept: dict[bytes, Any] = {}  # states, by their tickets
 
@@ -219,7 +265,8 @@ class Optimizers:
             raise ModelError(explain(error, path)) from None
 
     def load(self, source: bytes, library: str, path: str, name: str, dim: int) -> Optimizer:
-        module = self.module(path, source) if path else None
+        effects = self.file(path, source) if path else Effects([], "cpu")
+        module = effects.modules[0] if path else None
         try:
             factory = getattr(module, name) if module else pkgutil.resolve_name(name)
         except AttributeError:
@@ -230,15 +277,15 @@ class Optimizers:
         if library == "torch":
             from .optimizers_torch import TorchOptimizer
 
-            return TorchOptimizer(factory, model, module)
+            return TorchOptimizer(factory, model, effects, self.objective)
         from .optimizers_optax import OptaxOptimizer
 
-        return OptaxOptimizer(factory, model, module)
+        return OptaxOptimizer(factory, model, effects, self.objective)
 
-    def module(self, path: str, source: bytes) -> ModuleType:
+    def file(self, path: str, source: bytes) -> Effects:
         """The model's own file is not run twice."""
         if self.objective and self.objective.names["__file__"] == path:
-            return self.objective.effects.modules[0]
-        if (path, source) not in self.modules:
-            self.modules[path, source] = loader.run(path, source)
-        return self.modules[path, source]
+            return self.objective.effects
+        if (path, source) not in self.files:
+            self.files[path, source] = Effects(loader.own_modules(loader.run(path, source)), "cpu")
+        return self.files[path, source]

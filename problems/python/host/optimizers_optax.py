@@ -8,7 +8,6 @@ import itertools
 import math
 import pickle
 from collections.abc import Callable
-from types import ModuleType
 from typing import Any
 
 import jax
@@ -17,9 +16,11 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 
+from .effects import Effects
 from .errors import ModelError
 from .jax_model import JaxModel
 from .model import Floats, Model
+from .objective import Objective
 from .optimizers import Closure, Optimizer, Settings, Update, is_saved
 
 Fixed = tuple[tuple[str, Any], ...]  # the settings that compiled code holds as constants
@@ -59,8 +60,8 @@ def restored(fresh: Any, leaves: list[Any]) -> Any:
 class OptaxOptimizer(Optimizer):
     rate = "learning_rate"
 
-    def __init__(self, factory: Any, model: Model, module: ModuleType | None) -> None:
-        super().__init__(factory, model, module)
+    def __init__(self, factory: Any, model: Model, effects: Effects, objective: Objective | None) -> None:
+        super().__init__(factory, model, effects, objective)
         self.way = TRACING_ALL
         self.compiled = jax.jit(self.apply, static_argnums=0)
         self.precise: Callable[[], contextlib.AbstractContextManager[Any]] = contextlib.nullcontext

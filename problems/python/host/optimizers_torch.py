@@ -2,22 +2,32 @@
 
 from __future__ import annotations
 
+import contextlib
 import inspect
 import io
 import pickle
 import weakref
+from collections import OrderedDict
+from collections.abc import Callable, Iterator
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 import torch
 
+from . import loader
+from .effects import Effects
 from .errors import ModelError, headline
 from .model import Floats, Model
+from .objective import Objective
 from .optimizers import Closure, Optimizer, Settings, Update, is_saved
-from .torch_model import TorchModel, assign, flatten
+from .places import Place, places_in
+from .torch_model import TorchModel, assign, flatten, version
 
 PLAIN = (bool, int, float, str, type(None))
 MOST_MADE = 32
+GRADIENT_HOOKS = ("_backward_hooks", "_post_accumulate_grad_hooks")
+
+RESHAPED = "this change of its parameters builds another optimizer, which cannot take over the state; use a new lane"
 
 
 def fixed(index: int) -> Any:
@@ -59,7 +69,21 @@ class Saver(pickle.Pickler):
 def is_fixed(value: Any) -> bool:
     if isinstance(value, FunctionType):
         return value.__module__ != __name__
-    return isinstance(value, (torch.optim.Optimizer, ModuleType, weakref.ref))
+    if isinstance(value, type):
+        return is_local(value)
+    return isinstance(value, (torch.optim.Optimizer, ModuleType, weakref.ref, io.IOBase))
+
+
+def is_local(code: Any) -> bool:
+    return "<locals>" in code.__qualname__
+
+
+def local_code(value: Any) -> list[Any]:
+    """The functions behind an object that may capture a factory's variables: methods, or what a decorator wraps."""
+    if isinstance(value, FunctionType):
+        return [inspect.unwrap(value)] if isinstance(inspect.unwrap(value), FunctionType) else []
+    classes = filter(is_local, (value if isinstance(value, type) else type(value)).__mro__)
+    return [member for cls in classes for member in vars(cls).values() if isinstance(member, FunctionType)]
 
 
 class Loader(pickle.Unpickler):
@@ -77,21 +101,25 @@ class Made(NamedTuple):
     stepped: list[Any]
     all: list[Any]  # with the optimizers inside those
     objects: list[Any]  # the fixed ones, in an order that is the same in every process
-    options: list[dict[str, Any]]  # the plain values of each of its tables, as they were made
+    captured: list[Place]  # the variables that its functions have captured, as a hook does its scheduler
+    trained: list[bool]  # whether it leaves each parameter unfrozen
 
     def groups(self) -> list[dict[str, Any]]:
         return [group for optimizer in self.stepped for group in optimizer.param_groups if group.get("lr") is not None]
 
-    def tables(self) -> list[dict[str, Any]]:
-        return [table for optimizer in self.all for table in (vars(optimizer), *optimizer.param_groups)]
+    def rates(self) -> list[Any]:
+        return [group["lr"] for group in self.groups()]
 
+    def contents(self) -> list[Any]:
+        """All that a replica has of its own, but its rates."""
+        return [[vars(optimizer) for optimizer in self.all], [place.get() for place in self.captured], self.trained]
 
-class Header(NamedTuple):
-    """Comes before the optimizers in a state."""
-
-    peak: float
-    settings: Settings
-    options: list[dict[str, Any]]  # as Made has them for these settings
+    def fill(self, contents: list[Any]) -> None:
+        attributes, values, self.trained[:] = contents
+        for optimizer, saved in zip(self.all, attributes):
+            optimizer.__dict__ = saved
+        for place, value in zip(self.captured, values):
+            place.set(value)
 
 
 class State(NamedTuple):
@@ -121,42 +149,113 @@ def stand_in(model: Model) -> Any:
 class TorchOptimizer(Optimizer):
     rate = "lr"
 
-    def __init__(self, factory: Any, model: Model, module: ModuleType | None) -> None:
-        super().__init__(factory, model, module)
+    def __init__(self, factory: Any, model: Model, effects: Effects, objective: Objective | None) -> None:
+        super().__init__(factory, model, effects, objective)
         self.network = model.module if isinstance(model, TorchModel) else stand_in(model)
         named = dict(self.network.named_parameters())
         self.parameters = [named[name] for name, _ in model.tensors]
         self.made: dict[str, Made] = {}  # those that hold no replica's state, by their peak and settings
         self.signatures: list[inspect.Signature] = []
+        self.layers = list(self.network.modules())
+        self.others = [p for p in named.values() if not p.requires_grad] + list(self.network.buffers())
+        everywhere = [self.effects, objective.effects] if objective else [self.effects]
+        self.shared = {
+            id(value): value
+            for effects in everywhere
+            for value in effects.reachable()
+            if isinstance(value, (FunctionType, torch.Tensor))
+        }
 
     def takes_closure(self) -> bool:
         return any(signature.parameters for signature in self.signatures)
 
+    def outline(self) -> list[object]:
+        """What an optimizer could change of the model beside x, as far as is cheap to tell at every update."""
+        attributes = [item for layer in self.layers for item in vars(layer).items()]
+        tables = [value for name, value in attributes if isinstance(value, dict) and name.startswith("_")]
+        return [
+            [value for _, value in attributes if isinstance(value, PLAIN)],
+            [id(member) for table in tables for member in table.values()],  # hooks, layers and tensors
+            [(other.requires_grad, version(other)) for other in self.others],
+            [len(getattr(p, hooks, None) or ()) for p in self.parameters for hooks in GRADIENT_HOOKS],
+        ]
+
+    @contextlib.contextmanager
+    def lending(self, trained: list[bool]) -> Iterator[None]:
+        """The network is the objective's own. A replica freezes parameters for itself, and may change nothing else."""
+        if self.trusted:
+            yield
+            return
+        if isinstance(self.model, TorchModel):
+            self.model.mode(training=True)
+        before = self.outline()
+        for p, flag in zip(self.parameters, trained):
+            p.requires_grad = flag
+        try:
+            yield
+        finally:
+            trained[:] = [p.requires_grad for p in self.parameters]
+            for p in self.parameters:
+                p.requires_grad = True
+        if self.outline() != before:
+            raise self.spoiled()
+
     def make(self, peak: float, settings: Settings) -> Made:
-        if isinstance(self.factory, type):
-            result = self.factory(list(self.parameters), lr=peak, **self.typed(settings))
-        else:
-            result = self.factory(self.network, peak, **self.typed(settings))
+        x, seed, trained = self.point(), self.last_seed, [True] * len(self.parameters)
+        self.seed(seed + 1)  # an update draws the same numbers whether or not this process has to make one
+        with self.lending(trained):
+            if isinstance(self.factory, type):
+                result = self.factory(list(self.parameters), lr=peak, **self.typed(settings))
+            else:
+                result = self.factory(self.network, peak, **self.typed(settings))
+        self.seed(seed)
+        if self.point().tobytes() != x.tobytes():
+            raise ModelError("it changes the parameters as it is made; set the start in the model's file")
         stepped = list(result) if isinstance(result, (list, tuple)) else [result]
         if not stepped or not all(hasattr(o, "param_groups") and hasattr(o, "step") for o in stepped):
             raise ModelError(f"it must give an optimizer, or a list of them, not {type(result).__name__}")
         self.signatures = [inspect.signature(optimizer.step) for optimizer in stepped]
         objects = [*self.network.modules(), *self.network.parameters(), *self.network.buffers(), *stepped]
+        made = Made(stepped, [], objects, [], trained)
         for value in objects:  # the list grows as it is read
+            objects += [code for code in local_code(value) if not any(code is other for other in objects)]
             if isinstance(value, torch.optim.Optimizer) or any(value is o for o in stepped):
-                self.dump(io.BytesIO(), vars(value), objects, collecting=True)
-        every = [o for o in objects if isinstance(o, torch.optim.Optimizer) or any(o is other for other in stepped)]
-        made = Made(stepped, every, objects, [])
-        made.options.extend({k: v for k, v in t.items() if is_plain(v) and k != "lr"} for t in made.tables())
+                self.check_groups(value.param_groups)
+                made.all.append(value)
+                self.dump(vars(value), objects, collecting=True)
+            elif self.is_made_by_user(value):
+                holders = [value, *(value.__closure__ or ())]
+                places = [place for holder in holders for place in places_in(holder, self.effects)]
+                made.captured.extend(places)
+                self.dump([place.get() for place in places], objects, collecting=True)
         self.offer(made, peak, settings)
         return made
+
+    def is_made_by_user(self, value: Any) -> bool:
+        """Whether it is a function that this call of the factory has made from the user's code."""
+        is_new = isinstance(value, FunctionType) and id(value) not in self.shared
+        return is_new and is_local(value) and loader.is_users(value.__code__.co_filename)
+
+    def check_groups(self, groups: list[dict[str, Any]]) -> None:
+        """A tensor of the optimizer's own making, such as a master copy, is part of its state."""
+        inside = set(map(id, self.network.parameters()))
+        if any(id(p) in self.shared and id(p) not in inside for group in groups for p in group.get("params", ())):
+            raise ModelError(
+                "it is given a parameter that is not the model's, which all lanes and trials would share; "
+                "register it on the model, as in model.scale = torch.nn.Parameter(...)"
+            )
 
     def offer(self, made: Made, peak: float, settings: Settings) -> None:
         if len(self.made) >= MOST_MADE:
             self.made.clear()
         self.made[repr((peak, settings))] = made
 
-    def dump(self, file: io.BytesIO, value: Any, objects: list[Any], collecting: bool = False) -> None:
+    def dump(self, value: Any, objects: list[Any], collecting: bool = False) -> bytes:
+        file = io.BytesIO()
+        self.write(file, value, objects, collecting)
+        return file.getvalue()
+
+    def write(self, file: io.BytesIO, value: Any, objects: list[Any], collecting: bool = False) -> None:
         try:
             Saver(file, objects, self.module, collecting).dump(value)
         except (pickle.PicklingError, TypeError, AttributeError) as error:
@@ -171,17 +270,39 @@ class TorchOptimizer(Optimizer):
             state = self.save(state)
         if not state:
             made = self.make(update.peak, update.settings)
-            return made, update.peak, [group["lr"] for group in made.groups()]
+            return made, update.peak, made.rates()
         file = io.BytesIO(state)
-        before = Header(*pickle.load(file))
-        made = self.made.get(repr((before.peak, update.settings))) or self.make(before.peak, update.settings)
-        rates, attributes = Loader(file, made.objects, self.module).load()
-        for optimizer, saved in zip(made.all, attributes):
-            optimizer.__dict__ = saved
-        if before.settings != update.settings:
-            for table, old, new in zip(made.tables(), before.options, made.options):
-                table.update({key: value for key, value in new.items() if old.get(key) != value})
-        return made, before.peak, rates
+        peak, settings = pickle.load(file)
+        if settings != update.settings:
+            return self.carry_over(file, peak, self.make(peak, settings), self.make(peak, update.settings))
+        made = self.made.get(repr((peak, settings))) or self.make(peak, settings)
+        rates, contents = Loader(file, made.objects, self.module).load()
+        made.fill(contents)
+        return made, peak, rates
+
+    def carry_over(self, file: io.BytesIO, peak: float, old: Made, new: Made) -> tuple[Made, float, list[Any]]:
+        """Restores a state under new settings. What they change shows between two fresh optimizers."""
+
+        def shape(made: Made) -> list[object]:
+            members = [list(map(id, group.get("params", ()))) for group in made.groups()]
+            inside = set(map(id, self.parameters))
+            return [len(made.objects), len(made.captured), [[i for i in ids if i in inside] for ids in members]]
+
+        def copied(made: Made) -> Any:
+            return Loader(io.BytesIO(self.dump(made.contents(), made.objects)), new.objects, self.module).load()
+
+        def same(a: Any, b: Any) -> bool:
+            return self.dump(a, new.objects) == self.dump(b, new.objects)
+
+        if shape(old) != shape(new):
+            raise ModelError(RESHAPED)
+        rates, contents = Loader(file, new.objects, self.module).load()
+        rates = [
+            now if rate == was or not was else rate * (now / was)
+            for rate, was, now in zip(rates, old.rates(), new.rates())
+        ]
+        new.fill(merged(contents, copied(old), copied(new), same, set()))
+        return new, peak, rates
 
     def set_gradient(self, v: Floats) -> None:
         """As after backward(): a parameter that the loss does not use has none, and an embedding's may be sparse."""
@@ -189,7 +310,7 @@ class TorchOptimizer(Optimizer):
         parts = torch.from_numpy(v).to(self.parameters[0].device).split([p.numel() for p in self.parameters])
         for p, part, layout in zip(self.parameters, parts, layouts):
             gradient = part.view(p.shape).to(p)
-            if layout is None and not gradient.any():
+            if not p.requires_grad or layout is None and not gradient.any():
                 p.grad = None
             else:
                 p.grad = gradient.to_sparse(1) if layout == torch.sparse_coo else gradient
@@ -206,15 +327,16 @@ class TorchOptimizer(Optimizer):
 
         assign(self.parameters, update.x)
         made, peak, rates = self.restore(update)
-        self.set_gradient(update.v)
         share = update.step / peak if peak else 0.0
         for group, rate in zip(made.groups(), rates):
             group["lr"] = rate * share
-        for optimizer in made.stepped:
-            if closure is not None and inspect.signature(optimizer.step).parameters:
-                optimizer.step(evaluate)
-            else:
-                optimizer.step()
+        with self.lending(made.trained):
+            self.set_gradient(update.v)
+            for optimizer in made.stepped:
+                if closure is not None and inspect.signature(optimizer.step).parameters:
+                    optimizer.step(evaluate)
+                else:
+                    optimizer.step()
         # An optimizer may tune its own rate, which the schedule then goes on scaling.
         rates = [r if g["lr"] == r * share or not share else g["lr"] / share for g, r in zip(made.groups(), rates)]
         key = repr((peak, update.settings))
@@ -224,12 +346,41 @@ class TorchOptimizer(Optimizer):
 
     def save(self, state: State) -> bytes:
         made, file = state.made, io.BytesIO()
-        pickle.dump(tuple(Header(state.peak, state.settings, made.options)), file)
-        self.dump(file, (state.rates, [vars(optimizer) for optimizer in made.all]), made.objects)
+        pickle.dump((state.peak, state.settings), file)
+        self.write(file, (state.rates, made.contents()), made.objects)
         for optimizer in made.all:
             optimizer.__dict__ = {}  # frees the replica's tensors
         self.offer(made, state.peak, state.settings)
         return file.getvalue()
+
+
+def merged(saved: Any, old: Any, new: Any, same: Callable[[Any, Any], bool], seen: set[int]) -> Any:
+    """A state, with whatever differs between the fresh states `old` and `new` as it is in `new`."""
+    if id(saved) in seen or same(old, new):
+        return saved
+    if is_plain(new):
+        return new
+    tables = [table_of(value) for value in (saved, old, new)]
+    if type(saved) is type(old) is type(new) and all(tables):
+        into, was, now = tables
+        by_name = isinstance(into, dict) and not isinstance(into, OrderedDict)  # hooks have other keys each time
+        keys = [list(table if isinstance(table, dict) else range(len(table))) for table in tables]
+        if by_name or len(into) == len(was) == len(now):
+            seen.add(id(saved))
+            for i, j, k in [(key, key, key) for key in now if key in was and key in into] if by_name else zip(*keys):
+                into[i] = merged(into[i], was[j], now[k], same, seen)
+            if by_name:
+                into.update({key: now[key] for key in now if key not in was})
+            return saved
+    if same(saved, old):
+        return new
+    if isinstance(saved, torch.Tensor) and saved.shape == getattr(new, "shape", None):  # it has only a new first value
+        return saved
+    raise ModelError(RESHAPED)
+
+
+def table_of(value: Any) -> Any:
+    return value if isinstance(value, (dict, list)) else getattr(value, "__dict__", None)
 
 
 def is_plain(value: Any) -> bool:

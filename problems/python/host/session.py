@@ -27,6 +27,7 @@ class Session:
 
     def ready(self) -> Parts:
         """Takes the place of load in a process that serves optimizers alone."""
+        loader.seed_libraries(0)
         return []
 
     def load(self, source: bytearray, path: str, seed: int, first: bool, check: bool, metrics: str, init: str) -> Parts:
@@ -40,6 +41,7 @@ class Session:
             self.optimizers = optimizers.Optimizers(objective)
             if first and check:
                 checks.check_rows(objective)
+                checks.check_writes(objective)
                 checks.check_gradient(objective)
         model = objective.model
         description = {

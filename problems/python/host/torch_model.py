@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -11,6 +12,7 @@ import torch
 from torch.nn.modules.batchnorm import _BatchNorm, _NormBase
 from torch.overrides import TorchFunctionMode
 
+from .effects import Effects
 from .errors import ModelError
 from .model import COMPLEX, Answer, Batch, Compiled, Floats, Kind, Model, Tensor, scalar
 from .torch_replay import Replay, vectorize
@@ -55,6 +57,15 @@ def trainable(model: Any) -> dict[str, Any]:
     return {name: p for name, p in model.named_parameters() if p.requires_grad}
 
 
+def untrained(model: Any) -> dict[str, Any]:
+    return {name: t for name, t in (*model.named_parameters(), *model.named_buffers()) if not t.requires_grad}
+
+
+def version(tensor: Any) -> int:
+    """Grows when the tensor is changed in place."""
+    return 0 if tensor.is_inference() else tensor._version
+
+
 def assign(parameters: Sequence[Any], x: Floats) -> None:
     flat = torch.from_numpy(x).to(parameters[0].device)
     with torch.no_grad():
@@ -90,13 +101,11 @@ class TorchModel(Model):
         self.layouts: list[Any] = []  # of each parameter's first gradient; None if the loss does not use it
         self.training = [m for m in module.modules() if m.training]
         self.recurrent = {m: m.dropout for m in self.training if isinstance(m, torch.nn.RNNBase)}
-        # Without running statistics a layer normalizes by the rows that it is given, in either mode.
-        self.has_batch_norm = any(
-            isinstance(m, _BatchNorm) and (m.training or not m.track_running_stats) for m in module.modules()
-        )
-        tracking = [m for m in self.training if isinstance(m, _NormBase) and m.track_running_stats]
-        self.statistics = {m: [getattr(m, name) for name in STATISTICS] for m in tracking}
-        self.track(False)
+        self.versions = {name: (t, version(t)) for name, t in untrained(module).items()}
+        norms = [m for m in module.modules() if isinstance(m, _NormBase) and m.track_running_stats]
+        self.norms = {m: [getattr(m, name) for name in STATISTICS] for m in norms}
+        self.statistics: dict[Any, list[Any]] = {}  # of the norms that the loss runs in training mode
+        self.use_batch_statistics([m for m in norms if m.training])
         self.layout: Callable[[], contextlib.AbstractContextManager[Any]] = contextlib.nullcontext
 
     @property
@@ -105,6 +114,48 @@ class TorchModel(Model):
 
     def flatten(self, fresh: Any) -> Floats:
         return flatten(list(trainable(fresh).values())).astype(np.float64)
+
+    def constants(self, fresh: Any = None) -> dict[str, object]:
+        """Leaves out what the loss changes, which is the file's state."""
+        own, found = untrained(self.module), untrained(self.module if fresh is None else fresh)
+        if fresh is None:
+            still = [name for name, (t, was) in self.versions.items() if own.get(name) is t and version(t) == was]
+            found = {name: own[name] for name in still}
+        alike = {name: t.detach().to_dense().to("cpu", own[name].dtype) for name, t in found.items() if name in own}
+        return {name: zlib.crc32(t.contiguous().view(-1).view(torch.uint8).numpy()) for name, t in alike.items()}
+
+    def overwritten(self, x: Floats) -> str:
+        parts = torch.from_numpy(x).split([p.numel() for p in self.parameters])
+        rounding = 16 * self.epsilon * float(np.abs(x).max())  # noise may be added and then taken away
+        for (name, _), p, part in zip(self.tensors, self.parameters, parts):
+            if not torch.allclose(p.detach().reshape(-1), part.to(p), rtol=0, atol=rounding):
+                return name
+        return ""
+
+    def study(self, effects: Effects, call: Callable[[], object]) -> None:
+        """The loss may set a layer's mode itself, so the mode that counts is the one in which the layer runs."""
+        if not self.norms:
+            return
+        modes: dict[Any, set[bool]] = {m: set() for m in self.norms}
+        with contextlib.ExitStack() as hooks:
+            for m in self.norms:
+                hooks.enter_context(m.register_forward_pre_hook(lambda layer, _: modes[layer].add(layer.training)))
+            call()
+        if any(len(seen) > 1 for seen in modes.values()):
+            raise ModelError(
+                "the loss runs a normalization layer in both training and evaluation mode, so it depends on running "
+                "statistics that no lane keeps; use one mode, or set track_running_stats=False"
+            )
+        self.use_batch_statistics([m for m, seen in modes.items() if True in seen or not seen and m in self.statistics])
+
+    def use_batch_statistics(self, layers: list[Any]) -> None:
+        self.track(True)
+        self.statistics = {m: self.norms[m] for m in layers}
+        self.track(False)
+        # Without running statistics a layer normalizes by the rows that it is given, in either mode.
+        self.has_batch_norm = any(
+            isinstance(m, _BatchNorm) and not m.track_running_stats for m in self.module.modules()
+        )
 
     def track(self, tracking: bool) -> None:
         for layer, buffers in self.statistics.items():

@@ -2,6 +2,7 @@
 
 Usage: kinds.py FOLDER. A file's first line lists what must hold of it, as in `# compiled; sound at 8`, and
 its function `test(objective)`, if it has one, may assert more, and may call `metrics(x)`.
+Its `fresh` is its init, and its `make` an optimizer of PyTorch that is tried as at load.
 """
 
 from __future__ import annotations
@@ -89,7 +90,11 @@ def run(path: Path) -> None:
     claims, _, refusal = source.decode().splitlines()[0].removeprefix("# ").partition(": ")
     session = Session()
     try:
-        session.load(bytearray(source), str(path), 1, True, True, "validate" * (b"def validate" in source), "")
+        metrics, init = (name * (f"def {name}(".encode() in source) for name in ("validate", "fresh"))
+        session.load(bytearray(source), str(path), 1, True, True, metrics, init)
+        if b"def make(model, lr)" in source:
+            spec = {"library": "torch", "path": str(path), "name": "make"}
+            session.describe_optimizer(bytearray(), bytearray(session.objective.model.start), spec, {})
         for claim in claims.split("; "):
             holds(session.objective, claim)
     except ModelError as error:

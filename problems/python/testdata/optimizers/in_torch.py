@@ -27,6 +27,29 @@ def muon(model: Any, lr: float) -> list[Any]:
     return [torch.optim.Muon(matrices, lr), torch.optim.AdamW([p for p in model.parameters() if p.ndim < 2], 0.01)]
 
 
+def fine_tune(model: Any, lr: float, head: float = 2.0, clip: float = 0.1) -> Any:
+    """Freezes a tensor, gives the head a rate of its own, and has state and a setting that only closures reach."""
+    model[0].bias.requires_grad = False
+    groups = [{"params": model[0].parameters()}, {"params": model[2].parameters(), "lr": lr * head}]
+    count = updates = 0
+
+    def tighten(*_: Any) -> None:
+        nonlocal count
+        count += 1
+        torch.nn.utils.clip_grad_value_(model.parameters(), clip / count)
+
+    class Late(torch.optim.SGD):
+        def step(self) -> None:
+            nonlocal updates
+            updates += 1
+            if updates > 1:
+                super().step()
+
+    optimizer = Late(groups, lr, momentum=0.5)
+    optimizer.register_step_pre_hook(tighten)
+    return optimizer
+
+
 class Sharp(torch.optim.Optimizer):
     """Takes its gradient uphill of x. It has an optimizer inside, and state that no state_dict holds."""
 
@@ -64,6 +87,8 @@ class Census(torch.optim.SGD):
     """Moves x to the number of its kind."""
 
     def step(self) -> None:
+        if self.param_groups[0]["lr"] < STEP / WARMUP / 2:  # the trial at load, which would refuse a global
+            return
         alive.add(self)
         self.param_groups[0]["params"][0].data.fill_(len(alive))
 
@@ -85,13 +110,14 @@ PLAIN: list[Callable[[Any], Any]] = [
     lambda net: muon(net, STEP),
     lambda net: [torch.optim.LBFGS(net.parameters(), STEP, max_iter=3, line_search_fn="strong_wolfe")],
     lambda net: [Sharp(net.parameters(), STEP)],
+    lambda net: [fine_tune(net, STEP)],
 ]
-DECAY_FROM_6 = len(PLAIN)
+DECAY_FROM_6, HEAD_FROM_6 = len(PLAIN), len(PLAIN) + 1
 
 
 def plain_loop(which: int) -> Any:
     net = copy.deepcopy(first)
-    optimizers = PLAIN[which % DECAY_FROM_6](net)
+    optimizers = PLAIN[{DECAY_FROM_6: 0, HEAD_FROM_6: -1}.get(which, which)](net)
     schedulers = [torch.optim.lr_scheduler.LambdaLR(o, lambda k: min(1, (k + 1) / WARMUP)) for o in optimizers]
     for k in range(UPDATES):
 
@@ -104,11 +130,15 @@ def plain_loop(which: int) -> Any:
 
         if which == DECAY_FROM_6 and k == 6:
             optimizers[0].param_groups[0]["weight_decay"] = 3.0
+        if which == HEAD_FROM_6 and k == 6:
+            optimizers[0].param_groups[1]["lr"] = schedulers[0].base_lrs[1] = STEP / 2
+            (hook,) = optimizers[0]._optimizer_step_pre_hooks.values()
+            hook.__closure__[hook.__code__.co_freevars.index("clip")].cell_contents = 0.5
         closure()
         for optimizer, scheduler in zip(optimizers, schedulers):
-            optimizer.step(*([closure] if len(optimizers) == 1 else []))
+            optimizer.step(*([closure] if isinstance(optimizer, (torch.optim.LBFGS, Sharp)) else []))
             scheduler.step()
-    return net
+    return net.requires_grad_()
 
 
 def reference(seed: int) -> Any:
