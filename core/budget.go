@@ -75,9 +75,13 @@ func (c *Course) following(old *Course, at int, p *Plan) (_ *Course, err error) 
 	if p.Budget > 0 {
 		spent = old.spent + float64(at-old.from)*old.updateCost()
 	}
+	if c.redrawsAfter(old) {
+		spent += c.FirstBatch // at least
+	}
 	if p.Budget > 0 && at < old.end && (c.updateCost() != old.updateCost() || c.fixedCost() != old.fixedCost()) {
 		conditions := c.Conditions
 		conditions.End = int(min(float64(p.Iterations), float64(at)+max(1, (p.Budget-spent)/c.updateCost())))
+		conditions.N = max(conditions.N, conditions.End)
 		if c, err = newCourse(c.Lane, conditions); err != nil {
 			return nil, err
 		}

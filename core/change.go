@@ -17,8 +17,7 @@ func (g *group) enter(stage *Stage) {
 		return
 	}
 	g.equip()
-	traits := g.course.Method.Estimator.Traits()
-	if traits.Memory && traits.Name != old.Method.Estimator.Traits().Name && !g.course.Carry {
+	if g.course.redrawsAfter(old) {
 		g.redraw(purposeRedraw)
 	}
 	if g.course.Method.Name != old.Method.Name || g.course.Method.Identity != old.Method.Identity {
@@ -39,16 +38,36 @@ func (g *group) equip() {
 	}
 }
 
-// redraw forms v_k from one batch, as accurate as the first batch n₀ is at the start:
-// ⌈n₀ · variance(x_k)/G²⌉ samples, or n₀ when that is exact, G = 0 or the variance has no known bound.
+// redrawsAfter reports whether a lane that changes from another course to this one forms v afresh.
+func (c *Course) redrawsAfter(old *Course) bool {
+	traits := c.Method.Estimator.Traits()
+	return traits.Memory && traits.Name != old.Method.Estimator.Traits().Name && !c.Carry
+}
+
+// redrawSize makes one batch as accurate as the first batch n₀ is at the start: it is
+// ⌈n₀ · variance(x_k)/G²⌉, or n₀ when that is exact, G = 0 or the variance has no known bound.
+func (c *Course) redrawSize(model *NoiseModel, drift float64) float64 {
+	if atStart := model.Variance(0); model.Bounded() && atStart > 0 && drift > 0 && !model.Exact(c.firstSize) {
+		return Ceil(c.FirstBatch * model.Variance(drift) / atStart)
+	}
+	return c.firstSize
+}
+
+// EntryCalls are those that a trial at this drift spends to change to this course from another, and make one update.
+func (c *Course) EntryCalls(old *Course, drift float64) float64 {
+	noise := &c.Conditions.Noise
+	if c.redrawsAfter(old) {
+		return noise.Billed(c.redrawSize(noise, drift)) + c.updateCost()
+	}
+	return c.updateCost()
+}
+
+// redraw forms v_k from one batch.
 func (g *group) redraw(purpose uint64) {
-	o, model := g.oracle.Among(^Mask(0)), &g.stage.Model
+	o := g.oracle.Among(^Mask(0))
 	o.batch.Size = Scalars{}
 	for r := range g.running.All() {
-		o.batch.Size[r] = g.course.firstSize
-		if atStart := model.Variance(0); model.Bounded() && atStart > 0 && g.drift[r] > 0 && !model.Exact(g.course.firstSize) {
-			o.batch.Size[r] = Ceil(g.course.FirstBatch * model.Variance(g.drift[r]) / atStart)
-		}
+		o.batch.Size[r] = g.course.redrawSize(&g.stage.Model, g.drift[r])
 	}
 	o.draw(purpose, 1)
 	for r := range (g.running &^ g.spent).All() {

@@ -83,6 +83,7 @@ func (p *pack) evaluateGradients(k int) {
 	}
 	if p.evaluator.Joint {
 		p.heed(p.evaluator.ValuesAndGradients(&p.values, result, x))
+		p.valueInside(&p.values, x)
 	} else {
 		p.heed(p.evaluator.Gradients(result, x))
 	}
@@ -107,10 +108,40 @@ func (g *group) valuesAt(kept *evaluation, block func(*group) *Block) (values Sc
 	p := g.pack
 	if kept.visit != p.visit {
 		kept.visit = p.visit
-		p.heed(p.evaluator.Values(&kept.values, p.gather(block)))
+		x := p.gather(block)
+		p.heed(p.evaluator.Values(&kept.values, x))
+		p.valueInside(&kept.values, x)
 	}
 	copy(values[:], kept.values[g.column:])
 	return values
+}
+
+// valueInside gives a replica that has left the problem's set the f of its projection. Outside, f may lie below f*.
+func (p *pack) valueInside(values *Scalars, x *Block) {
+	const rounding = 1e-28 // of a squared norm, by a second projection
+	c := p.evaluator.constraint
+	if c == nil || c.Set == nil {
+		return
+	}
+	if p.inside == nil {
+		p.inside = NewBlock(x.Dim, x.Width)
+	}
+	var outside, size, projected Scalars
+	p.inside.Copy(x)
+	c.Project(p.inside)
+	p.inside.SquaredDistances(&outside, x)
+	p.inside.SquaredNorms(&size)
+	evaluated := false
+	for r := range x.Width {
+		if !(outside[r] > rounding*size[r]) {
+			continue
+		}
+		if !evaluated {
+			p.heed(p.evaluator.Values(&projected, p.inside))
+			evaluated = true
+		}
+		values[r] = projected[r]
+	}
 }
 
 // values is f(x_k), at a point whose gradient is in place.

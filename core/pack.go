@@ -10,6 +10,7 @@ type pack struct {
 	evaluator          *CheckedEvaluator
 	x, result          *Block // the groups side by side; unused when there is one group
 	companionGradients *Block
+	inside             *Block // x projected on the problem's set; made when first needed
 	values             Scalars
 	turn               *turn
 	fail               func(error) // ends the advance under way

@@ -13,6 +13,7 @@ type Schedule interface {
 type Conditions struct {
 	N int // the lane's number of updates; the run visits x_0 … x_N
 	// End, unless it is 0, is the number of updates that the budget now pays for, after a change of their cost.
+	// N is then at least that.
 	End int
 	Constants
 	Noise      NoiseModel
@@ -26,7 +27,6 @@ type Rates struct {
 	// At gives step_k and mix_k for k = 0 … N. It is called from several goroutines.
 	At         func(k int) (step, mix float64)
 	Steady     bool    // At ignores k
-	Endless    bool    // At takes a k past N too
 	FirstBatch float64 // the least size of the batch for v_0; 0 means 1
 	Shift      float64 // the s of the weights k + s in the linear mean; 0 means 1
 }

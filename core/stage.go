@@ -188,12 +188,7 @@ func newCourse(lane Lane, conditions Conditions) (*Course, error) {
 }
 
 // RatesAt gives the step and the mix of update k, which may lie past N. The method must have no Tuner.
-func (c *Course) RatesAt(k int) (step, mix float64) {
-	if !c.Rates.Endless {
-		k = min(k, c.Conditions.N)
-	}
-	return c.Rates.At(k)
-}
+func (c *Course) RatesAt(k int) (step, mix float64) { return c.Rates.At(min(k, c.Conditions.N)) }
 
 func (r Rates) scaled(stepScale, mixScale float64) Rates {
 	at := r.At

@@ -52,6 +52,12 @@ func (r *Refutation) Drop(s *Scenario) (*Scenario, error) {
 	if set == nil { // a grid's value, which would come back
 		return nil, &Error{Cause: r.Error() + "; leave it out of the grid"}
 	}
+	dropsFStar := slices.ContainsFunc(r.keys, func(key string) bool { return strings.HasSuffix(key, "f_star") })
+	for _, a := range s.settings.Target {
+		if m, found := core.BuiltIn().Named(a.Key); found && m.IsGap() && dropsFStar {
+			return nil, &Error{File: s.file, Line: a.Value.Line(), Key: schema.Target.Prefix + a.Key, Cause: r.Error() + "; the target is measured from it, so correct f_star"}
+		}
+	}
 	next, err := s.With(set...)
 	if err != nil {
 		return nil, err

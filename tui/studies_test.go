@@ -16,7 +16,7 @@ func TestAMapsCellIsPlayed(t *testing.T) {
 func TestTheTunerRestartsWithABetterStep(t *testing.T) {
 	t.Parallel()
 	term := play(t, quick).see("finished").press("]", "]", "]").see(`━━ sgd .* 0.1 `, "finished")
-	term.press("A").see("Restarted with sgd tuned", `━━ sgd .* \d(\.\d)?e-3 `).press("u").see(`━━ sgd .* 0.1 `)
+	term.press("A").see("Restarted with sgd tuned", "lower than unchanged, beyond noise", "finished").press("u").see(`━━ sgd .* 0.1 `)
 }
 
 func TestTheTunerIsCancelled(t *testing.T) {

@@ -31,9 +31,9 @@ func (s Shaped) Rates(c core.Conditions) (core.Rates, error) {
 		return rates, err
 	}
 	plain, end := rates.At, cmp.Or(c.End, c.N)
-	rates.Steady, rates.Endless = false, true
+	rates.Steady = false
 	rates.At = func(k int) (step, mix float64) {
-		step, mix = plain(min(k, c.N))
+		step, mix = plain(k)
 		return step * s.factor(min(k, end), end), mix
 	}
 	return rates, nil

@@ -10,12 +10,13 @@ import (
 // Scales are what default steps are fitted to: a problem as seen from its start, a noise, a batch
 // and a horizon. Its rules are rules of thumb, and carry no guarantee.
 type Scales struct {
-	Dim       float64
-	GradNorm  float64 // ‖∇f(x_0)‖
-	Curvature float64 // L, or a measured stand-in
-	Jump      float64 // of the gradient across a kink that descent meets, or 0
-	Distance  float64 // R, or a guess
-	Alpha     core.Constant
+	Dim          float64
+	GradNorm     float64 // ‖∇f(x_0)‖
+	Curvature    float64 // L, or a measured stand-in
+	Jump         float64 // of the gradient across a kink that descent meets, or 0
+	Distance     float64 // R, or a guess
+	Fall         float64 // f(x_0) − f*, or 0 if that is not known
+	Alpha, FStar core.Constant
 
 	Noise        core.NoiseModel
 	CheapBatches bool
@@ -56,8 +57,16 @@ func (s Scales) RoughDiscount() float64 {
 
 func (s Scales) differenceStep() float64 { return s.RoughDiscount() * s.DescentStep() }
 
-// length is a normalized step along a good estimate. Its reach is N^(1/4) R.
-func (s Scales) length() float64 { return s.Distance * math.Pow(s.N, -0.75) }
+// length is a normalized step along a good estimate. Its reach is N^(1/4) R. Such steps end up crossing the
+// steepest valley at a height of about L·γ²/8, so one that would undo much of the fall is cut far shorter.
+func (s Scales) length() float64 {
+	const tooHigh, shorter = 2, 8
+	length := s.Distance * math.Pow(s.N, -0.75)
+	if s.Fall > 0 && s.Curvature*length*length > tooHigh*s.Fall {
+		return math.Sqrt(s.Fall/s.Curvature) / shorter
+	}
+	return length
+}
 
 // noisyLength is a normalized step along one batch. Where noise drowns the
 // gradient, it moves a quarter as far as SGD would.

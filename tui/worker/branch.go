@@ -43,6 +43,9 @@ func (s *session) switchTo(next branch, partsAt, k int) error {
 	left := s.branch
 	next.playing = cmp.Or(next.playing, left.playing)
 	left.leftAt, left.partsAt = s.position(), partsAt
+	if s.run.Done() { // under a budget, the end shows only once the next update has been tried
+		left.leftAt = s.run.K() + 1
+	}
 	if partsAt != restarted {
 		next.checkpoints = left.checkpoints.upTo(partsAt)
 	}

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sort"
 	"strings"
 
+	"driftscope/core"
 	"driftscope/presets"
 )
 
@@ -57,6 +59,9 @@ func (s *session) change(t target, at int, choose chooser) error {
 	if err != nil {
 		return err
 	}
+	if !s.affords(sc.built, t, at) {
+		return s.changeFromStart(t, choose)
+	}
 	g, err := s.ghostOfChange(t, at, set, after)
 	if err != nil {
 		return err
@@ -78,6 +83,31 @@ func (s *session) endOf(t target) (end int) {
 		}
 	}
 	return min(end, s.run.Last())
+}
+
+// affords reports whether what is left of a budget at an iteration pays for every trial to take up a change there.
+func (s *session) affords(changed *presets.Built, t target, at int) bool {
+	budget, stages := changed.Plan.Budget, changed.Stages()
+	i := slices.IndexFunc(stages, func(stage *core.Stage) bool { return stage.At > at })
+	if i < 0 {
+		i = len(stages)
+	}
+	if budget == 0 || t == theNoise || t == everything || i < 2 {
+		return true
+	}
+	for lane, course := range stages[i-1].Lanes {
+		old := stages[i-2].Lanes[lane]
+		if !t.affects(lane) || course == old {
+			continue
+		}
+		report := s.run.Report(lane)
+		points := append(slices.Clip(report.History), report.Now)
+		point := points[min(len(points)-1, sort.Search(len(points), func(i int) bool { return points[i].K >= at }))]
+		if point.Stat(core.Calls).Max+course.EntryCalls(old, point.Stat(core.Drift).Max) > budget {
+			return false
+		}
+	}
+	return true
 }
 
 // ghostOfChange is the ghost once a set has led to these settings at an iteration.

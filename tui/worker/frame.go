@@ -43,6 +43,7 @@ type Frame struct {
 	Plane    *core.Plane // on which the points' positions lie
 
 	K, Last    int
+	Horizon    int     // the later of Last and the ghost's end
 	Pace       float64 // updates a second aimed at; +Inf is flat out
 	Rate       float64 // updates a second measured; 0 when not known yet
 	Lanes      []Lane
@@ -143,6 +144,10 @@ func (s *session) showWithin(delay time.Duration) {
 func (s *session) describe(f *Frame) {
 	f.Run, f.Scenario, f.Built, f.Plane = s.runs, s.branch.built.Scenario, s.branch.built, s.plane
 	f.K, f.Last, f.Stage = s.run.K(), s.run.Expected(), s.run.StageAt(s.run.K())
+	f.Horizon = f.Last
+	if ghost := s.shadow.run; ghost != nil && s.shadow.of == s.ghost() {
+		f.Horizon = max(f.Last, ghost.Expected())
+	}
 	f.Stages, f.whole = s.run.Stages(), s.branch.whole
 	f.Loaded, f.start = s.branch.playing.loaded, s.branch.playing.start
 	if f.Forkable = s.forkable; f.Forkable {

@@ -135,3 +135,30 @@ func TestARunEndsWithItsBudgetAndASpentLaneStartsAgain(t *testing.T) {
 		t.Errorf("the run ends at %d of %d, and its longest lane at %d", f.K, f.Last, f.Lanes[1].Now.K)
 	}
 }
+
+func TestAChangeThatALaneCannotPayForStartsAgain(t *testing.T) {
+	t.Parallel()
+	d := start(t, "format = 1\nbudget = 100\nproblem.name = 'convex'\nnoise.name = 'gaussian'\nlane = [{ method = 'sgd' }]")
+	d.steps(70)
+	ticket := d.Set([]presets.Assignment{{Key: "lane.1.batch", Value: catalogue.Number(40)}}, worker.Now)
+	if f := d.until(func(f *worker.Frame) bool { return f.Applied >= ticket }); !strings.Contains(f.Notice.Text, "started again") {
+		t.Errorf("the change gives %q", f.Notice.Text)
+	}
+	if f := d.play(); f.Horizon != 99 || f.Last != 1 {
+		t.Errorf("the run ends at %d, and its charts at %d", f.Last, f.Horizon)
+	}
+}
+
+func TestAnEndThatOnlyTheBudgetTellsIsShownAndReturnedTo(t *testing.T) {
+	t.Parallel()
+	d := start(t, "format = 1\nbudget = 400\ntrials = 4\nproblem.name = 'convex'\nnoise.name = 'gaussian'\nlane = [{ method = 'page' }]")
+	for range 12 {
+		d.Faster()
+	}
+	d.Slower() // so that bursts are short
+	end := d.settle(d.Pause(false)).K
+	d.Set([]presets.Assignment{{Key: "lane.1.step", Value: catalogue.Number(0.01)}}, worker.Now)
+	if f := d.settle(d.Undo()); f.Status != worker.Finished || f.K != end {
+		t.Errorf("after an undo the run is %v at %d, and had ended at %d", f.Status, f.K, end)
+	}
+}

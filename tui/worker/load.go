@@ -59,7 +59,11 @@ func (w *Worker) Fork(from *Frame) Ticket {
 		if from.checkpoint != nil && s.options.Pool.Size() == 1 { // a snapshot suits one number of workers
 			b.checkpoints.saved = []*core.Snapshot{from.checkpoint}
 		}
-		if err := s.open(b, from.K); err != nil {
+		k := from.K
+		if from.Status == Finished {
+			k++ // as in switchTo
+		}
+		if err := s.open(b, k); err != nil {
 			return err
 		}
 		s.runs, s.paused, s.pacer.rate = from.Run, from.Status != Waiting, from.Pace

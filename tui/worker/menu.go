@@ -22,6 +22,7 @@ type trying struct {
 	at      int    // as change takes it
 	name    string // of the choice being tried
 	movedBy Ticket // the menu's latest command
+	paused  bool   // the run was, as the menu opened
 	tried   bool   // the last step to undo is the menu's
 }
 
@@ -61,7 +62,7 @@ func (w *Worker) OpenMenu(kind presets.Menu, direction, lane, at int) Ticket {
 		if at == Now || at > s.position() {
 			at = s.position()
 		}
-		t, before := trying{target: menuTarget(kind, lane), at: at, movedBy: s.current}, s.branch.built
+		t, before := trying{target: menuTarget(kind, lane), at: at, movedBy: s.current, paused: s.paused}, s.branch.built
 		s.trying = trying{}
 		err := s.change(t.target, at, func(built *presets.Built, k int) []presets.Assignment {
 			choices, remark := built.Choices(kind, lane, k)
@@ -89,6 +90,9 @@ func (w *Worker) Try(name string) Ticket {
 		}
 		t.name, t.movedBy = name, s.current
 		if t.tried {
+			if s.branch.ghost != nil && s.branch.ghost.from == restarted { // which set the run going
+				s.paused = t.paused
+			}
 			if err := s.takeBack(); err != nil {
 				return err
 			}

@@ -159,9 +159,9 @@ func (s *session) work() {
 		s.burst(goal)
 		s.advanceGhost()
 	}
-	s.pacer.paid(s.run.K()-from, time.Now())
+	s.pacer.paid(max(0, s.run.K()-from), time.Now())
 	caughtUp := s.run.K() >= goal
-	if s.run.K() > from && (caughtUp || !s.moving() || time.Now().After(s.nextFrame)) {
+	if s.run.Done() || s.run.K() > from && (caughtUp || !s.moving() || time.Now().After(s.nextFrame)) {
 		s.publish()
 		s.nextFrame = began.Add(s.options.FrameInterval())
 	}

@@ -37,7 +37,8 @@ type judged struct {
 // describeStandings gives a frame its standings. ghosts has the report of each lane that has one.
 func (s *session) describeStandings(f *Frame, ghosts map[int]core.Report) {
 	g, j := s.shownGhost(), &s.judged
-	recent := f.Status == Running && time.Since(j.at) < standingsInterval && j.by[judge.Mean].K <= f.K && !j.by[judge.Mean].Final
+	last := j.by[judge.Mean] // at the start all lanes tie, which is not worth keeping
+	recent := f.Status == Running && time.Since(j.at) < standingsInterval && 0 < last.K && last.K <= f.K && !last.Final
 	if !recent || j.built != f.Built || j.ghost != g || j.run != f.Run {
 		*j = judged{built: f.Built, ghost: g, run: f.Run, at: time.Now()}
 		for _, statistic := range []judge.Statistic{judge.Mean, judge.Median} {

@@ -69,7 +69,7 @@ func TestCrowdedHeadsPutTheHighestOnTop(t *testing.T) {
 	for i := range 8 {
 		c.Series = append(c.Series, plot.Series{Points: curve(100, func(float64) float64 { return float64(i) }), Style: i})
 	}
-	if picture := c.Render(60, 9); !strings.HasSuffix(picture.Lines[1], "876") || !strings.HasSuffix(picture.Lines[6], "1") {
+	if picture := c.Render(60, 9); !strings.HasSuffix(picture.Lines[1], "8 7 6") || !strings.HasSuffix(picture.Lines[6], "1") {
 		t.Errorf("the heads are out of order:\n%s", picture)
 	}
 }

@@ -31,8 +31,8 @@ func drawHeads(g *grid, heads []head) {
 		}
 		slices.SortStableFunc(heads[:n], func(a, b head) int { return cmp.Or(cmp.Compare(a.height, b.height), cmp.Compare(b.Head, a.Head)) })
 		for i, row := range apart(heads[:n], g.rows) {
-			over := max(row-g.rows+1, 0) // with too few rows, the highest go on along the top
-			g.plot(heads[i].column-over, row-over, heads[i].Head, heads[i].Ink)
+			over := max(row-g.rows+1, 0) // with too few rows, the highest go on along the top, a cell apart
+			g.plot(heads[i].column-2*over, row-over, heads[i].Head, heads[i].Ink)
 		}
 		heads = heads[n:]
 	}

@@ -125,6 +125,10 @@ func TestDivergenceDoesNotFlattenTheRest(t *testing.T) {
 	if _, y := p.scales(); y.High > 5 {
 		t.Errorf("the axis reaches 1e%.0f", y.High)
 	}
+	p.Y.Log, p.Series[1].Points[1].Y = false, -1e99
+	if _, y := p.scales(); y.Low < -100 {
+		t.Errorf("the linear axis reaches %g", y.Low)
+	}
 }
 
 func TestTicks(t *testing.T) {

@@ -130,7 +130,7 @@ func (p panel) xScale(log bool) scale {
 	return scale{x}
 }
 
-// yScale lets a series that blows up run off the top, rather than flatten the rest.
+// yScale lets a series that blows up run off the panel, rather than flatten the rest.
 func (p panel) yScale(x scale, log bool) scale {
 	all, sound := plot.NewScale(log), plot.NewScale(log)
 	for _, s := range p.Series {
@@ -157,6 +157,7 @@ func (p panel) yScale(x scale, log bool) scale {
 	case log:
 		all.High = min(all.High, sound.High+headroom)
 	default:
+		all.Low = max(all.Low, sound.Low-max(sound.High-sound.Low, math.Abs(sound.Low)))
 		all.High = min(all.High, sound.High+max(sound.High-all.Low, math.Abs(sound.High)))
 	}
 	return scale{all}

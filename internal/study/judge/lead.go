@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/stat/combin"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"driftscope/core"
@@ -83,18 +84,30 @@ func (j Judge) wins(a, b []float64) (wins int) {
 	return wins
 }
 
-// byTrials applies the sign test, since a lost trial has no size.
+// byTrials applies the sign test, since a lost trial has no size, and Fisher's exact test to the numbers lost.
 func (j Judge) byTrials(leader, other Outcome, miss float64) Lead {
 	l := Lead{Estimate: Around(math.NaN(), 0), Ratio: true, Wins: j.wins(leader.Values, other.Values), Verdict: WithinNoise}
 	defeats := j.wins(other.Values, leader.Values)
 	tosses := distuv.Binomial{N: float64(l.Wins + defeats), P: 0.5}
 	switch {
-	case j.Noiseless && l.Wins == leader.Trials, l.Wins > 0 && tosses.CDF(float64(defeats)) <= miss/2:
+	case j.Noiseless && l.Wins == leader.Trials, l.Wins > 0 && tosses.CDF(float64(defeats)) <= miss/2,
+		fisher(leader.Lost, other.Lost, leader.Trials) <= miss/4:
 		l.Verdict = BeyondNoise
-	case math.Pow(0.5, float64(leader.Trials)) > miss/2:
+	case math.Pow(0.5, float64(leader.Trials)) > miss/2 && fisher(0, leader.Trials, leader.Trials) > miss/4:
 		l.Verdict = TooFewTrials
 	}
 	return l
+}
+
+// fisher is the chance that one of two lanes loses so few of its trials, if both lose trials alike. Their
+// shared noise makes that smaller still.
+func fisher(few, many, trials int) (chance float64) {
+	ways := func(n, k int) float64 { return combin.LogGeneralizedBinomial(float64(n), float64(k)) }
+	lost := few + many
+	for own := max(0, lost-trials); own <= few; own++ {
+		chance += math.Exp(ways(trials, own) + ways(trials, lost-own) - ways(2*trials, lost))
+	}
+	return chance
 }
 
 // bySize puts an interval around the very statistic that orders the lanes.

@@ -105,6 +105,9 @@ func (m Markup) Write(w io.Writer, s Sheet) error {
 		first, ragged = "p{62pt}", `\raggedright\hangindent=1em `
 	}
 	b.WriteString("{\\footnotesize\\setlength{\\tabcolsep}{3pt}%\n")
+	if slices.ContainsFunc(slices.Concat(s.Rows[1:]...), func(cell string) bool { return strings.Contains(cell, "}^{") }) {
+		b.WriteString("\\renewcommand{\\arraystretch}{1.3}%\n") // room for the quartiles
+	}
 	blocks := s.blocks()
 	others = len(slices.MaxFunc(blocks, func(a, b []int) int { return len(a) - len(b) }))
 	b.WriteString("\\begin{tabular}{@{}" + first + strings.Repeat("r", others) + "@{}}\n")

@@ -164,6 +164,10 @@ func (r *Run) warnings() []string {
 		if r.Race.Of(i).Uphill {
 			warnings = append(warnings, lane.Label+" ends above f(x0)")
 		}
+		if budget, least := r.Built.Plan.Budget, lane.Now.Stat(core.Calls).Min; least*judge.FairCost < budget && lane.Now.K < r.Built.Plan.Iterations {
+			warnings = append(warnings, fmt.Sprintf("%s: a trial ended after %s of %s oracle calls, since its next batch cost more than the rest",
+				lane.Label, count(least), count(budget)))
+		}
 		if reach := lane.Theory.Reach; reach != nil && reach.Short() {
 			warnings = append(warnings, lane.Label+": "+reach.String())
 		}

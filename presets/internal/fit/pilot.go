@@ -36,6 +36,7 @@ type descent struct {
 	fall      float64 // of f, to the higher of the last two points; −Inf if it left f's domain
 	rose      bool    // some step went uphill
 	travelled float64
+	slope     float64 // the gradient's last norm
 	jump      float64 // the gradient's greatest change in a step of the second half
 }
 
@@ -47,6 +48,15 @@ func newPilot(p *core.Problem, gradient []float64) *pilot {
 		t.from = floats.AddScaledTo(make([]float64, p.Dim()), p.Start, nudge(p, p.Start), anyDirection(p.Dim()))
 	}
 	return t
+}
+
+// wholeFall is that of a descent which reaches a stationary point, and otherwise 0.
+func (t *pilot) wholeFall(curvature, startSlope float64) float64 {
+	const flat = 0.01
+	if d := t.descend(curvature, pilotSteps); !d.rose && d.slope < flat*startSlope && t.err == nil {
+		return d.fall
+	}
+	return 0
 }
 
 // shorten looks for a greater curvature if the step of this one overshoots, and reports whether it
@@ -109,6 +119,7 @@ func (t *pilot) descend(curvature float64, steps int) descent {
 		}
 		d.rose = d.rose || k > 0 && value > lastValue+t.rounding
 		d.fall = t.value - max(value, lastValue)
+		d.slope = floats.Norm(gradient, 2)
 		d.travelled = floats.Distance(x, t.from, 2)
 		if 2*k > steps {
 			d.jump = max(d.jump, floats.Distance(gradient, lastGradient, 2))

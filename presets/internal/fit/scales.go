@@ -15,7 +15,10 @@ import (
 func Measure(p *core.Problem) catalogue.Scales {
 	p = affordable(p)
 	c, gradient := p.Constants, gradientAt(p, p.Start)
-	s := catalogue.Scales{Dim: float64(p.Dim()), GradNorm: firstUsable(floats.Norm(gradient, 2)), Alpha: c.Alpha}
+	s := catalogue.Scales{Dim: float64(p.Dim()), GradNorm: firstUsable(floats.Norm(gradient, 2)), Alpha: c.Alpha, FStar: c.FStar}
+	if c.Delta.Known {
+		s.Fall = c.Delta.Value
+	}
 	measured := curvature{near: c.L.Value}
 	if !c.L.Known {
 		measured = curvatureAt(p, p.Start, gradient)
@@ -30,6 +33,9 @@ func Measure(p *core.Problem) catalogue.Scales {
 		return s
 	}
 	t := newPilot(p, gradient)
+	if !c.Delta.Known && !IsLarge(p) {
+		s.Fall = t.wholeFall(s.Curvature, s.GradNorm)
+	}
 	better, found := t.lengthen(measured)
 	if !found {
 		better, found = t.shorten(s.Curvature)

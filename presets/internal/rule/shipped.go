@@ -55,6 +55,10 @@ func (t Table) ShippedMethod(name string) catalogue.Method {
 		if p.Bounds, p.Help = meanings[p.Name].bounds, meanings[p.Name].help; p.Bounds.Low == 1 {
 			p.Kind = catalogue.KindWhole
 		}
+		if p.Name == "f_low" { // above f*, Polyak's step would stop short
+			p.Default, p.Derived = catalogue.Value{}, "0, or f* if that is known to be less"
+			p.Fit = func(s catalogue.Scales) float64 { return min(0, s.FStar.Value) }
+		}
 		if p.Name == "refresh_batch" { // only an exact refresh lets the variance vanish
 			p.Sampled, p.Derived = catalogue.Text(literal.Full), `"full" under sampling, or else `+p.Default.String()
 		}

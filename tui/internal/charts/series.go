@@ -23,7 +23,7 @@ func (d *Deck) described(kind string) report.Chart {
 
 // Curves are the lanes in sight, from back to front. The selected one alone has a band and bounds.
 func Curves(s *scene.Scene) report.Curves {
-	curves := report.Curves{Built: s.Frame.Built, Median: s.Median, Horizon: s.Frame.Last}
+	curves := report.Curves{Built: s.Frame.Built, Median: s.Median, Horizon: s.Frame.Horizon}
 	haunted, ghost := s.Ghost()
 	for _, i := range s.Order() {
 		lane := &s.Frame.Lanes[i]
@@ -122,9 +122,9 @@ func (d *Deck) addTime(c *chart.Chart, width int) {
 	s := d.scene
 	switch {
 	case !s.ByCalls && d.LogX:
-		c.X = c.X.Between(1, float64(s.Frame.Last))
+		c.X = c.X.Between(1, float64(s.Frame.Horizon))
 	case !s.ByCalls:
-		c.X = c.X.Between(0, float64(s.Frame.Last))
+		c.X = c.X.Between(0, float64(s.Frame.Horizon))
 	case !d.LogX && s.Frame.Built.Plan.Budget > 0:
 		c.X = c.X.Between(0, s.Frame.Built.Plan.Budget/max(1, s.EpochSize()))
 	}
