@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 	"unicode"
 
 	tea "charm.land/bubbletea/v2"
@@ -125,6 +126,10 @@ func TestRandomUse(t *testing.T) {
 		if key, ok := msg.(tea.KeyPressMsg); ok && key.String() == "q" {
 			return nil
 		}
+		if typedAhead, asked := msg.(chan int); asked {
+			typedAhead <- len(model.(*Model).queue.typed)
+			return nil
+		}
 		return msg
 	})
 	term := start(t, setup{Options: options, program: []tea.ProgramOption{filter}}, halted, hostile).see("press a key")
@@ -136,6 +141,12 @@ func TestRandomUse(t *testing.T) {
 			term.program.Send(tea.MouseClickMsg{X: random.IntN(170), Y: random.IntN(50), Button: tea.MouseButton(random.IntN(6))})
 		default:
 			term.press(keys[random.IntN(len(keys))])
+		}
+	}
+	for typedAhead := make(chan int, 1); ; time.Sleep(time.Millisecond) { // a full queue would drop the last keys
+		term.program.Send(typedAhead)
+		if <-typedAhead < mostTypedAhead/2 {
+			break
 		}
 	}
 	term.resize(80, 24).press("esc", "esc", "esc", "esc", "?").see("Start here")

@@ -82,7 +82,7 @@ func TestVerdicts(t *testing.T) {
 	}{
 		{"twice in each trial", reportOf(10, some...), reportOf(10, times(2, some)...), BeyondNoise, "2.00×"},
 		{"the trials disagree", reportOf(10, some...), reportOf(10, 9, 7, 6, 5, 4, 3, 2, 1), WithinNoise, "1.03×"},
-		{"half a percent in each trial", reportOf(10, some...), reportOf(10, times(1.005, some)...), Negligible, "1.005×"},
+		{"half a percent in each trial", reportOf(10, some...), reportOf(10, times(1.005, some)...), Negligible, "1.00×"},
 		{"the same", reportOf(10, some...), reportOf(10, some...), Negligible, "1.00×"},
 		{"at a fair cost", reportOf(125, some...), reportOf(100, times(2, some)...), BeyondNoise, "2.00×"},
 		{"at a higher cost", reportOf(126, some...), reportOf(100, times(2, some)...), UnequalCost, "2.00×"},

@@ -178,9 +178,9 @@ func (l Lead) Interval() string {
 	return l.write(l.Low) + " to " + l.write(l.High)
 }
 
-// write keeps a ratio that is near 1 from looking like a tie.
+// write keeps a ratio that is near 1 from looking like a tie, unless it is as good as one.
 func (l Lead) write(v float64) string {
-	if l.Ratio {
+	if l.Ratio && l.Verdict != Negligible {
 		return text.Resolving(v, l.Value-1)
 	}
 	return text.Digits(v, 3)
