@@ -12,7 +12,8 @@ import (
 	"driftscope/presets"
 )
 
-// The search's constants were chosen on the first dozen pairs, and its usual effort on both.
+// The search's constants were chosen on the first dozen pairs, and its usual effort on the first two.
+// The third decided nothing: it gives twelve methods a problem and a noise at random.
 var pairs = [][]string{{
 	"nonconvex bg0 sgd", "nonconvex bg0 adam", "nonconvex bg0 nstorm", "pl bg0 nsgdm",
 	"strongly-convex student adam", "strongly-convex gaussian storm", "convex gaussian nesterov", "pl gaussian rmsprop",
@@ -21,7 +22,16 @@ var pairs = [][]string{{
 	"pl student sgd", "convex bg0 adam", "power gaussian nstorm", "nonconvex student nsgdm",
 	"cosh bg0 amsgrad", "nonconvex bg0 storm", "strongly-convex bg0 nesterov", "nonconvex student rmsprop",
 	"pl bg0 adamw", "strongly-convex student clipped-sgd", "convex gaussian signum", "cosh gaussian sgdm",
-}}
+}, randomPairs("sgdm", "nsgdm", "nstorm", "storm", "adam", "nesterov", "rmsprop", "amsgrad", "signum", "clipped-sgd", "lion", "adagrad")}
+
+func randomPairs(methods ...string) (pairs []string) {
+	problems, noises := []string{"nonconvex", "pl", "convex", "strongly-convex", "power", "cosh"}, []string{"bg0", "gaussian", "student"}
+	random := rand.New(rand.NewPCG(5, 5))
+	for _, method := range methods {
+		pairs = append(pairs, problems[random.IntN(len(problems))]+" "+noises[random.IntN(len(noises))]+" "+method)
+	}
+	return pairs
+}
 
 func scenarioOf(tb testing.TB, pair string) *presets.Scenario {
 	names := strings.Fields(pair)
