@@ -71,16 +71,18 @@ func (c *Course) within(budget float64) (*Course, error) {
 // following makes the course the one that a change at this iteration puts in the place of another. If that
 // alters the cost of an update, the lane goes on for as long as the rest of its budget pays.
 func (c *Course) following(old *Course, at int, p *Plan) (_ *Course, err error) {
-	end, spent := old.end, 0.0
-	if p.Budget > 0 {
-		spent = old.spent + float64(at-old.from)*old.updateCost()
+	if p.Budget == 0 {
+		c.end, c.changed = old.end, true
+		return c, nil
 	}
+	end, cost, oldCost := old.end, c.updateCost(), old.updateCost()
+	spent := old.spent + float64(at-old.from)*oldCost
 	if c.redrawsAfter(old) {
 		spent += c.FirstBatch // at least
 	}
-	if p.Budget > 0 && at < old.end && (c.updateCost() != old.updateCost() || c.fixedCost() != old.fixedCost()) {
+	if at < old.end && (cost != oldCost || c.fixedCost() != old.fixedCost()) {
 		conditions := c.Conditions
-		conditions.End = int(min(float64(p.Iterations), float64(at)+max(1, (p.Budget-spent)/c.updateCost())))
+		conditions.End = int(min(float64(p.Iterations), float64(at)+max(1, (p.Budget-spent)/cost)))
 		conditions.N = max(conditions.N, conditions.End)
 		if c, err = newCourse(c.Lane, conditions); err != nil {
 			return nil, err
@@ -189,11 +191,12 @@ func (r *Run) Expected() int {
 	for lane, course := range r.stages[len(r.stages)-1].Lanes {
 		n, first := cmp.Or(course.Conditions.End, course.Conditions.N), r.stages[0].Lanes[lane].FirstBatch
 		last = max(last, float64(n))
+		if k < n {
+			continue
+		}
 		for _, g := range r.lanes[lane] {
 			for i := range g.running.All() {
-				if k >= n {
-					last = max(last, math.Ceil(float64(k)*(r.plan.Budget-first)/max(1, g.calls[i]-first)))
-				}
+				last = max(last, math.Ceil(float64(k)*(r.plan.Budget-first)/max(1, g.calls[i]-first)))
 			}
 		}
 	}

@@ -3,6 +3,8 @@ package core
 import (
 	"math"
 	"slices"
+
+	"driftscope/core/vec"
 )
 
 // The weighted means of x_0 … x_k that a group keeps.
@@ -155,7 +157,7 @@ func (g *group) finish(l *leg, replicas Mask) {
 		case g.plan.DivergeAt == 0 && norm > blowUp*max(1, g.startGradNorm[r], g.stage.loudest):
 			g.lose(r, BlewUp)
 		default:
-			g.final[r] = &iterate{column(g.X, r), column(g.V, r)}
+			g.final[r] = &iterate{vec.ColumnOf(g.X, r), vec.ColumnOf(g.V, r)}
 			g.stop(r)
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"driftscope/core/vec"
 )
 
 // Reason says why a replica diverged.
@@ -110,16 +112,10 @@ func (r *Run) Iterate(lane, trial int) (x, v []float64) {
 			if !g.running.Has(i) {
 				return slices.Clone(g.final[i].x), slices.Clone(g.final[i].v)
 			}
-			return column(g.X, i), column(g.V, i)
+			return vec.ColumnOf(g.X, i), vec.ColumnOf(g.V, i)
 		}
 	}
 	return nil, nil
-}
-
-func column(b *Block, r int) []float64 {
-	values := make([]float64, b.Dim)
-	b.Column(values, r)
-	return values
 }
 
 // present gives the metrics at rest, under the stage that is about to apply.

@@ -24,6 +24,9 @@ func (b *Built) AtStart() (gap, gradNorm float64) {
 // FStart is f(x_0).
 func (b *Built) FStart() float64 { return b.instance.AtStart }
 
+// StartNorm is ‖x_0‖.
+func (b *Built) StartNorm() float64 { return b.instance.StartNorm }
+
 // fStar is what the gaps are measured from.
 func (b *Built) fStar() float64 {
 	if fStar := b.Plan.Problem.Constants.FStar; fStar.Known {

@@ -39,6 +39,13 @@ func (b *Block) Column(dst []float64, r int) {
 	}
 }
 
+// ColumnOf returns a copy of replica r.
+func ColumnOf(b *Block, r int) []float64 {
+	x := make([]float64, b.Dim)
+	b.Column(x, r)
+	return x
+}
+
 // SetColumn copies src into replica r.
 func (b *Block) SetColumn(r int, src []float64) {
 	data, w := b.Data, b.Width

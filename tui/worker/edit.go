@@ -88,15 +88,12 @@ func (s *session) endOf(t target) (end int) {
 // affords reports whether what is left of a budget at an iteration pays for every trial to take up a change there.
 func (s *session) affords(changed *presets.Built, t target, at int) bool {
 	budget, stages := changed.Plan.Budget, changed.Stages()
-	i := slices.IndexFunc(stages, func(stage *core.Stage) bool { return stage.At > at })
-	if i < 0 {
-		i = len(stages)
-	}
-	if budget == 0 || t == theNoise || t == everything || i < 2 {
+	i := slices.Index(stages, core.StageAt(stages, at))
+	if budget == 0 || t == theNoise || t == everything || i == 0 {
 		return true
 	}
-	for lane, course := range stages[i-1].Lanes {
-		old := stages[i-2].Lanes[lane]
+	for lane, course := range stages[i].Lanes {
+		old := stages[i-1].Lanes[lane]
 		if !t.affects(lane) || course == old {
 			continue
 		}

@@ -19,7 +19,7 @@ func (o *oracle) scout(count int) (directions [][]float64) {
 	_, sharpest := o.curvatures(o.query(o.points(sites...))[0], sites)
 	// A network's variance has many peaks, and the highest often lie near a sharp direction.
 	for r, from := range sites {
-		direction := column(sharpest, r)
+		direction := vec.ColumnOf(sharpest, r)
 		if r < count {
 			directions = append(directions, direction)
 		}
@@ -45,7 +45,7 @@ func (o *oracle) climb(sites []site) []Probe {
 		variances, slopes := o.varianceSlopes(sites, o.samples/4)
 		stride := 4 / math.Exp2(float64(round)) // in radii, before the way back to the sphere
 		for r, from := range sites {
-			radius, slope := from.distance(), column(slopes, r)
+			radius, slope := from.distance(), vec.ColumnOf(slopes, r)
 			if round == 0 || variances[r] > highest[r].Variance {
 				highest[r] = Probe{site: from, Drift: radius * radius, Variance: variances[r]}
 			}
@@ -80,10 +80,4 @@ func (o *oracle) varianceSlopes(sites []site, samples int) (variances core.Scala
 		slopes.AddScaled(slopes, &norms, change)
 	}
 	return variances, slopes
-}
-
-func column(b *core.Block, r int) []float64 {
-	x := make([]float64, b.Dim)
-	b.Column(x, r)
-	return x
 }

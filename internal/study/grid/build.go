@@ -54,7 +54,10 @@ func (r Runner) buildEach(ctx context.Context, s *presets.Scenario, cells []Cell
 			if slices.Contains(starts, from) {
 				j++
 			}
-			if err := cmp.Or(ctx.Err(), use(from, built[j])); err != nil {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			if err := use(from, built[j]); err != nil {
 				return err
 			}
 		}

@@ -50,8 +50,12 @@ func (r Runner) Start(ctx context.Context, s *presets.Scenario, axes []Axis, pro
 
 // gridImpliesSampling reports whether the cells' batches will mean sampling. What they are compared with must then meet it too.
 func gridImpliesSampling(built *presets.Built, axes []Axis) bool {
+	isBatch := func(a Axis) bool { return OfLanes(a.Key) && strings.HasSuffix(a.Key, ".batch") }
+	if built.Plan.Problem.Rows() == 0 || !slices.ContainsFunc(axes, isBatch) {
+		return false
+	}
 	noise, _ := SettingsOf(built).Field("noise.name")
-	return noise.IsDefault && built.Plan.Problem.Rows() > 0 && slices.ContainsFunc(axes, func(a Axis) bool { return OfLanes(a.Key) && strings.HasSuffix(a.Key, ".batch") })
+	return noise.IsDefault
 }
 
 // Lanes lists the index of every lane.

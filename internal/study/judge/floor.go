@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"driftscope/core"
 	"driftscope/presets"
 )
@@ -21,7 +19,7 @@ type floor struct {
 
 func floorOf(built *presets.Built) floor {
 	p := built.Plan.Problem
-	f := floor{stationarity: built.Stationarity, rounding: p.Rounding(), startNorm: floats.Norm(p.Start, 2)}
+	f := floor{stationarity: built.Stationarity, rounding: p.Rounding(), startNorm: built.StartNorm()}
 	_, f.startSlope = built.AtStart()
 	if l := p.Constants.L; l.Known && !l.Declared {
 		f.smoothness = l.Value

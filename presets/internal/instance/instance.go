@@ -30,6 +30,7 @@ type Instance struct {
 	Scales    func() catalogue.Scales
 
 	AtStart, StartGradNorm float64 // f and ‖∇f‖ at x_0
+	StartNorm              float64 // ‖x_0‖
 	AtMinimizer            float64 // f at a declared minimizer
 	Lowest                 float64 // the least f that the build has seen
 
@@ -114,6 +115,7 @@ func (made *Instance) complete(ctx context.Context, a schema.Args, host catalogu
 		return catalogue.Blame("start", errors.New("f is not a number at the start"))
 	}
 	made.AtStart, made.Lowest, made.StartGradNorm = atStart, atStart, floats.Norm(gradient, 2)
+	made.StartNorm = floats.Norm(p.Start, 2)
 	if a.Has("minimizer") {
 		if err := made.probeMinimizer(ctx); err != nil {
 			return err
