@@ -5,12 +5,9 @@ import (
 	"io"
 	"math"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-
-	"gonum.org/v1/gonum/floats"
 
 	"driftscope/internal/render/tex"
 	"driftscope/internal/render/text"
@@ -45,9 +42,11 @@ func (m Markup) Label(s string) string {
 	return m.either("{"+tex.LaTeX(s)+"}", tex.Markdown(s)) // without the braces, a leading [ or * would belong to the row before
 }
 
+const boldFace = `{\bfseries\boldmath `
+
 // Bold sets a cell in bold, its mathematics too.
 func (m Markup) Bold(cell string) string {
-	return m.either(`{\bfseries\boldmath `+cell+"}", "**"+cell+"**")
+	return m.either(boldFace+cell+"}", "**"+cell+"**")
 }
 
 // Mark sets a sign such as † after a cell, to refer to a remark.
@@ -136,39 +135,6 @@ func (m Markup) Write(w io.Writer, s Sheet) error {
 	b.WriteString("\\bottomrule\n\\end{tabular}}\n")
 	_, err := io.WriteString(w, b.String())
 	return err
-}
-
-// markupOfCell is the TeX that takes no room.
-var markupOfCell = regexp.MustCompile(`\\(bfseries|boldmath|textsuperscript|mathrm) ?|_\{[^}]*\}\^|[{}$^_]`)
-
-// command is TeX that takes about as much room as two digits, such as \pm.
-var command = regexp.MustCompile(`\\[a-zA-Z]+`)
-
-// blocks deals the columns after the first into blocks of one size, each as wide as the sheet at most.
-func (s Sheet) blocks() [][]int {
-	const digit, gutter, wrapped = 4.6, 6, 62 // in points, at \footnotesize
-	widths := make([]float64, len(s.Rows[0]))
-	for _, row := range append([][]string{s.Units}, s.Rows...) {
-		for c, cell := range row {
-			widths[c] = max(widths[c], digit*float64(text.Width(command.ReplaceAllString(markupOfCell.ReplaceAllString(cell, ""), "00"))))
-		}
-	}
-	if s.Wrapped {
-		widths[0] = wrapped
-	}
-	columns := make([]int, len(widths)-1)
-	for i := range columns {
-		columns[i] = i + 1
-	}
-	for size := len(columns); ; size-- {
-		shared := make([]float64, size) // blocks share the tabular's columns
-		for i, c := range columns {
-			shared[i%size] = max(shared[i%size], gutter+widths[c])
-		}
-		if s.Width <= 0 || size == 1 || widths[0]+floats.Sum(shared) <= s.Width {
-			return slices.Collect(slices.Chunk(columns, size))
-		}
-	}
 }
 
 // Outcome writes the mean ± the deviation, or the median with its quartiles.

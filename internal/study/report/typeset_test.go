@@ -31,3 +31,19 @@ lane = [{ method = "sgd", label = '$\|x_k - x^*\|^2$' }, { method = "sgd", label
 		}
 	}
 }
+
+func TestCellsAreAboutAsWideAsPdfLaTeXSetsThem(t *testing.T) {
+	for cell, want := range map[string]float64{
+		`{NSTORM}`:          41.2,
+		`{strongly-convex}`: 63.0,
+		`{tail \ensuremath{\Vert}\ensuremath{\nabla}f\ensuremath{\Vert}}`: 36.2,
+		`$0.173{\pm}0.086$\textsuperscript{\ensuremath{\dagger}}`:         53.3,
+		`{\bfseries\boldmath $0.198{\pm}0.118$}`:                          56.8,
+		`$(1.49{\pm}0.04){\times}10^{-4}$`:                                73.7,
+		`$0.408_{0.273}^{0.466}$`:                                         38.5,
+	} {
+		if got := typesetWidth(cell); got < 0.98*want || got > 1.2*want {
+			t.Errorf("%s is %g points, not %g", cell, want, got)
+		}
+	}
+}
