@@ -63,6 +63,11 @@ lane = [{ method = "adam" }]`, 0.8},
 		"momentum, in a narrow valley": {`iterations = 450
 problem = { name = "formula", f = "(1 - x)^2 + 110*(y - x^2)^2", start = [-2, 2], f_star = 0 }
 lane = [{ method = "nesterov" }]`, 1e-4},
+		"a valley a few percent of the step wide, at a momentum near 1": {`budget = 600
+trials = 16
+problem = { name = "convex", dim = 4 }
+noise = { name = "gaussian" }
+lane = [{ method = "nesterov" }]`, 0.01}, // any momentum below 0.95 gives several times this
 		"a rule's own step": {`iterations = 200
 problem = { name = "formula", f = "x^2 + 10*y^2", start = [3, -4] }
 method.mine = { parameters = { beta = 0.9, lr = 0.0001 }, state = { m = 0 }, move = "m = beta*m + v; x -= lr*m" }
@@ -106,9 +111,34 @@ func TestALanesSearchNamesItsKeysAndRanges(t *testing.T) {
 	}
 }
 
+func TestASearchOfListedValuesTriesThemAll(t *testing.T) {
+	const lane = `lane = [{ method = "adam", search = { step = [1e-3, 1e-2, 0.1, 1], beta1 = [0, 0.5, 0.9, 0.99], beta2 = [0.5, 0.9, 0.99] } }]`
+	if cells := auto(t, lane+"\n"+noisy, UsualEffort).Rankings[0].Cells; len(cells) != 4*4*3 {
+		t.Errorf("%d cells", len(cells))
+	}
+}
+
+func TestACellThatIsRefusedEndsASearchOnlyIfTheUserNamedIt(t *testing.T) {
+	// A small target_variance asks for a first batch beyond the budget.
+	const toml = `format = 1
+budget = 60
+problem = { name = "pl", dim = 10 }
+noise = { name = "gaussian" }
+[[lane]]
+method = "pasta"
+`
+	if r := auto(t, toml, UsualEffort).Rankings[0]; len(r.Cells) != UsualEffort || len(r.seeker.tried) == UsualEffort || !r.Improves() {
+		t.Errorf("%d cells ran, of %d; the best gives %v", len(r.Cells), len(r.seeker.tried), r.Winner)
+	}
+	_, err := searchWith(t, parse(t, toml), Options{Effort: UsualEffort}, "lane.1.target_variance=1,0.01")
+	if !strings.Contains(fmt.Sprint(err), "does not pay for the first batch") {
+		t.Error(err)
+	}
+}
+
 func TestATypedMethodIsTunedLikeAnyOther(t *testing.T) {
 	const typed = "[method.mine]\nparameters = { decay = 0.9, other = 1 }\nstate = { m = 0 }\nmove = \"m = decay*m + other*v; x = x - step*m\"\n"
-	r := auto(t, noisy+typed+"[[lane]]\nmethod = \"mine\"\n", LeastEffort).Rankings[0]
+	r := auto(t, noisy+typed+"[[lane]]\nmethod = \"mine\"\n", UsualEffort).Rankings[0]
 	if decays := r.tried(1); !strings.Contains(r.Settings(), "decay = ") || slices.Min(decays) < 0 || slices.Min(decays) > 0.85 || slices.Max(decays) < 0.99 || slices.Max(decays) >= 1 {
 		t.Errorf("%s, of %v", r.Settings(), decays)
 	}

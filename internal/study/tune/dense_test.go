@@ -4,51 +4,62 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
 	"driftscope/core"
 	"driftscope/internal/study/grid"
 	"driftscope/presets"
+	"driftscope/presets/catalogue"
 )
 
-// The search's constants were chosen on the first dozen pairs, and its usual effort on the first two.
-// The third decided nothing: it gives twelve methods a problem and a noise at random.
-var pairs = [][]string{{
-	"nonconvex bg0 sgd", "nonconvex bg0 adam", "nonconvex bg0 nstorm", "pl bg0 nsgdm",
-	"strongly-convex student adam", "strongly-convex gaussian storm", "convex gaussian nesterov", "pl gaussian rmsprop",
-	"power gaussian adamw", "power bg0 clipped-sgd", "cosh gaussian lion", "convex student storm-adaptive",
-}, {
-	"pl student sgd", "convex bg0 adam", "power gaussian nstorm", "nonconvex student nsgdm",
-	"cosh bg0 amsgrad", "nonconvex bg0 storm", "strongly-convex bg0 nesterov", "nonconvex student rmsprop",
-	"pl bg0 adamw", "strongly-convex student clipped-sgd", "convex gaussian signum", "cosh gaussian sgdm",
-}, randomPairs("sgdm", "nsgdm", "nstorm", "storm", "adam", "nesterov", "rmsprop", "amsgrad", "signum", "clipped-sgd", "lion", "adagrad")}
-
-func randomPairs(methods ...string) (pairs []string) {
-	problems, noises := []string{"nonconvex", "pl", "convex", "strongly-convex", "power", "cosh"}, []string{"bg0", "gaussian", "student"}
-	random := rand.New(rand.NewPCG(5, 5))
-	for _, method := range methods {
-		pairs = append(pairs, problems[random.IntN(len(problems))]+" "+noises[random.IntN(len(noises))]+" "+method)
-	}
-	return pairs
+// A pair is a method, and a problem for it.
+type pair struct {
+	method, problem, noise string
+	dim, budget            int
 }
 
-func scenarioOf(tb testing.TB, pair string) *presets.Scenario {
-	names := strings.Fields(pair)
-	s, err := presets.Parse(pair, strings.NewReader(fmt.Sprintf(
-		"format = 1\nbudget = 600\ntrials = 16\nproblem = { name = %q, dim = 4 }\nnoise.name = %q\nlane = [{ method = %q }]", names[0], names[1], names[2])))
+func (p pair) scenario(tb testing.TB) *presets.Scenario {
+	const toml = `format = 1
+seed = 2
+trials = 16
+lane = [{ method = %q }]
+problem = { name = %q, dim = %d }
+noise.name = %q
+budget = %d`
+	s, err := presets.Parse(p.method, strings.NewReader(fmt.Sprintf(toml, p.method, p.problem, p.dim, p.noise, p.budget)))
 	if err != nil {
 		tb.Fatal(err)
 	}
 	return s
 }
 
+// randomPairs gives every method so many problems. They are to judge the search, so choose its constants on others.
+func randomPairs(each int) (pairs []pair) {
+	random := rand.New(rand.NewPCG(6, 6))
+	for range each {
+		for _, method := range catalogue.Methods().Entries() {
+			pairs = append(pairs, pair{
+				method:  method.Name,
+				problem: oneOf(random, "nonconvex", "pl", "convex", "strongly-convex", "power", "cosh"),
+				noise:   oneOf(random, "bg0", "gaussian", "student"),
+				dim:     oneOf(random, 2, 4, 10),
+				budget:  oneOf(random, 400, 800, 1600),
+			})
+		}
+	}
+	return pairs
+}
+
+func oneOf[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
+
 // dense is the holdout of the best of 2,000 random cells over the same keys: 1,000 from wide spans,
 // and four rounds of 250 ever nearer to the ten best.
-func dense(tb testing.TB, runner grid.Runner, pair string) float64 {
+func dense(tb testing.TB, runner grid.Runner, p pair) float64 {
 	const wide, near, parents, stepDecades = 1000, 250, 10, 7
 	ctx, random := tb.Context(), rand.New(rand.NewPCG(2, 2))
-	s, err := New(ctx, runner, scenarioOf(tb, pair), Options{Effort: UsualEffort}, nil)
+	s, err := New(ctx, runner, p.scenario(tb), Options{Effort: UsualEffort}, nil)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -59,13 +70,17 @@ func dense(tb testing.TB, runner grid.Runner, pair string) float64 {
 	draw := func(count int, place func(key int, c scale, parent point) float64) {
 		all.round = nil
 		for i := range count {
-			p := make(point, len(all.scales))
+			next := make(point, len(all.scales))
 			for key, c := range all.scales {
-				p[key] = place(key, c, r.Cells[i%min(parents, len(r.Cells))].point)
+				next[key] = place(key, c, r.Cells[i%min(parents, len(r.Cells))].point)
 			}
-			all.try(p)
+			all.try(next)
 		}
-		if err = s.add(ctx, r, all.round); err == nil {
+		possible := slices.DeleteFunc(all.round, func(c Cell) bool {
+			_, err := runner.Build(ctx, s.choosing, c.Set, nil)
+			return err != nil
+		})
+		if err = s.add(ctx, r, possible); err == nil {
 			err = s.Run(ctx)
 		}
 		if err != nil {
@@ -79,8 +94,8 @@ func dense(tb testing.TB, runner grid.Runner, pair string) float64 {
 	return r.Winner.Centre
 }
 
-func tuned(tb testing.TB, runner grid.Runner, pair string, effort int) float64 {
-	s, err := New(tb.Context(), runner, scenarioOf(tb, pair), Options{Effort: effort}, nil)
+func tuned(tb testing.TB, runner grid.Runner, p pair, effort int) float64 {
+	s, err := New(tb.Context(), runner, p.scenario(tb), Options{Effort: effort}, nil)
 	if err == nil {
 		err = s.Run(tb.Context())
 	}
@@ -90,16 +105,18 @@ func tuned(tb testing.TB, runner grid.Runner, pair string, effort int) float64 {
 	return s.Rankings[0].Winner.Centre
 }
 
-// BenchmarkAgainstADenseSearch reports the holdout at the usual effort over that of a dense search.
+// BenchmarkAgainstADenseSearch reports the holdout at three efforts, over that of a dense search.
 func BenchmarkAgainstADenseSearch(b *testing.B) {
+	const dozen = 12
 	runner := grid.Runner{Builder: new(presets.Builder), Pool: core.NewPool(0)}
-	for i, dozen := range pairs {
-		for _, pair := range dozen {
-			b.Run(fmt.Sprintf("%d/%s", i+1, pair), func(b *testing.B) {
-				for b.Loop() {
-					b.ReportMetric(tuned(b, runner, pair, UsualEffort)/dense(b, runner, pair), "tuned/dense")
+	for i, p := range randomPairs(3) {
+		b.Run(fmt.Sprint(i/dozen+1, "/", p), func(b *testing.B) {
+			for b.Loop() {
+				best := dense(b, runner, p)
+				for _, effort := range []int{UsualEffort / 4, UsualEffort / 2, UsualEffort} {
+					b.ReportMetric(tuned(b, runner, p, effort)/best, fmt.Sprintf("tuned%d/dense", effort))
 				}
-			})
-		}
+			}
+		})
 	}
 }

@@ -39,6 +39,9 @@ func (s *Search) scalesOf(ctx context.Context, r *Ranking) (scales []scale) {
 	for _, a := range declared {
 		add(s.declaredScale(r.Lane, a))
 	}
+	for i := range scales {
+		scales[i].isNamed = true
+	}
 	if declared == nil {
 		for _, c := range s.usualScales(ctx, r.Lane) {
 			add(c)

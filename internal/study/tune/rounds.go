@@ -15,56 +15,75 @@ import (
 
 // The efforts of an automatic search, in cells for each lane.
 const (
-	UsualEffort = 128
+	UsualEffort = 256
 	LeastEffort = 16
 )
 
 const (
-	scanDecades   = 6
-	spreadDecades = 4       // of the step
-	scanShare     = 1.0 / 9 // of the effort
-	spreadShare   = 1.0 / 4
+	scanDecades = 6
+	scanShare   = 1.0 / 4 // the most of the effort
+	spreadShare = 1.0 / 3 // of the effort, until which new lines are quasi-random
+	// The spread overhangs each usual span, so that where a scale ends, as at a momentum of 0, the end is tried.
+	overhang = 0.5
+
+	// Later lines perturb the best one, by a deviation that shrinks as the effort is spent.
+	firstRadius, lastRadius = 1.0, 0.3
+	perturbedShare          = 0.5 // of the keys, beside one that always moves
 
 	// A round's cells are chosen together, and run side by side. There are about so many rounds at
-	// any effort, which keeps the cost of choosing in proportion to it.
-	rounds     = 32
-	leastRound = 3
+	// any great effort, which keeps the cost of choosing in proportion to it.
+	rounds     = 64
+	leastRound = 4
+	attempts   = 50 // at each new cell, after which none is taken to be left
+	mostTried  = 4  // times the effort, if the scenario refuses nearly every cell
 )
 
 // A point is a place on each of a lane's scales.
 type point []float64
 
-// A seeker chooses one lane's cells, round by round. It scans the step, spreads quasi-random points
-// over all keys around the best step, and then searches locally.
+// A seeker chooses one lane's cells, round by round. Each round advances the lines that still have hope,
+// and fills up with new ones: quasi-random at first, and then near the best.
 type seeker struct {
 	scales []scale
-	effort int
-	random *rand.Rand // the same for every lane, so that none is luckier
+	// firstOther is the first key that tells lines apart. If the steps are listed it is the step, and each cell is a line.
+	firstOther int
+	effort     int
+	random     *rand.Rand // the same for every lane, so that none is luckier
 
 	tried  map[string]bool // the values of each cell
-	spread bool            // the quasi-random round is over
-	turn   int             // of the local search
+	spent  int             // the cells that were not refused
+	halton [][]float64     // the shares of the quasi-random points to come
 	round  []Cell          // the next, while it is chosen
 }
 
 func newSeeker(scales []scale, effort int) *seeker {
-	return &seeker{scales: scales, effort: effort, random: rand.New(rand.NewPCG(1, 1)), tried: map[string]bool{}}
+	s := &seeker{scales: scales, effort: effort, random: rand.New(rand.NewPCG(1, 1)), tried: map[string]bool{}}
+	if len(scales) > 0 && scales[0].spacing != listed {
+		s.firstOther = 1
+	}
+	return s
 }
 
 // try adds a point to the round, unless its values have been tried or the effort is spent.
-func (s *seeker) try(p point) bool {
-	cell := Cell{point: slices.Clone(p)}
+func (s *seeker) try(p point) {
+	cell := Cell{point: s.nearest(p)}
 	for i, c := range s.scales {
-		cell.point[i] = c.nearest(p[i])
 		cell.Set = append(cell.Set, presets.Assignment{Key: c.key, Value: c.valueAt(cell.point[i])})
 	}
 	values := fmt.Sprint(cell.Set)
-	if s.tried[values] || len(s.tried) >= s.effort {
-		return false
+	if !s.tried[values] && s.spent < s.effort {
+		s.tried[values] = true
+		s.spent++
+		s.round = append(s.round, cell)
 	}
-	s.tried[values] = true
-	s.round = append(s.round, cell)
-	return true
+}
+
+func (s *seeker) nearest(p point) point {
+	nearest := make(point, len(p))
+	for i, c := range s.scales {
+		nearest[i] = c.nearest(p[i])
+	}
+	return nearest
 }
 
 // first gives the lane's own settings, as far as the scales allow them, and then a scan of the step.
@@ -74,12 +93,12 @@ func (s *seeker) first() []Cell {
 		own[i] = c.at
 	}
 	s.try(own)
-	if !s.scans() {
+	if len(s.scales) == 0 || s.scales[0].spacing != byRatio {
 		return s.round
 	}
 	step := s.scales[0]
 	scanned := step.allowed.around(math.Round(step.spread(0.5)), max(scanDecades, step.usual.width()))
-	count := max(3, int(scanShare*float64(s.effort)))
+	count := min(scanDecades+1, int(scanShare*float64(s.effort)))
 	for i := range count {
 		own[0] = scanned.low + scanned.width()*float64(i)/float64(count-1)
 		s.try(own)
@@ -87,39 +106,82 @@ func (s *seeker) first() []Cell {
 	return s.round
 }
 
-func (s *seeker) scans() bool { return len(s.scales) > 0 && s.scales[0].spacing == byRatio }
-
 // next gives the next round, from the cells so far with the best first. It is empty when the search is over.
 func (s *seeker) next(ranked []Cell) []Cell {
-	s.round = nil
-	if len(s.scales) == 0 {
+	s.round, s.spent = nil, len(ranked)
+	if len(s.scales) == 0 || s.spent == s.effort || len(s.tried) > mostTried*s.effort {
 		return nil
 	}
-	if !s.spread && s.scans() {
-		s.widen(ranked)
+	lines := s.linesOf(ranked)
+	if s.firstOther > 0 {
+		for i := range lines {
+			s.advance(lines, i)
+		}
 	}
-	if !s.spread && s.round == nil {
-		s.spreadAround(ranked[0].point)
+	if len(lines) == 1 && s.round != nil && edge(ranked, 0, s.scales[0]) != 0 {
+		return s.round // the first line has no step to lend yet
 	}
-	if s.round == nil {
-		s.refine(ranked, max(leastRound, s.effort/rounds))
-	}
-	if s.round == nil { // nothing near the best is left to try
-		s.spreadAround(ranked[0].point)
+	count := max(leastRound, s.effort/rounds)
+	for attempt := 0; attempt < attempts*count && len(s.round) < count; attempt++ {
+		s.open(lines)
 	}
 	return s.round
 }
 
-// widen strides on while the best step is the least or the greatest that was tried.
-func (s *seeker) widen(ranked []Cell) {
-	direction := edge(ranked, 0, s.scales[0])
-	for _, decades := range []float64{1, 3} {
-		p := slices.Clone(ranked[0].point)
-		p[0] += direction * decades
-		if direction != 0 && len(s.tried) < s.effort/2 {
-			s.try(p)
+// open starts a line, at the best step of one near it. If the line is not new, it tries a random step there.
+func (s *seeker) open(lines []line) {
+	spent := float64(s.spent) / float64(s.effort)
+	var p point
+	if spent < spreadShare {
+		p = s.spread(lines)
+	} else {
+		p = s.perturb(lines[0].best(), (spent-spreadShare)/(1-spreadShare))
+	}
+	p = s.nearest(p)
+	isThere := func(l line) bool { return s.distance(p, l.best()) == 0 }
+	if s.firstOther > 0 && slices.ContainsFunc(lines, isThere) {
+		p[0] += s.random.NormFloat64()
+	}
+	s.try(p)
+}
+
+// spread takes the other keys from a scrambled Halton sequence (Owen 2017).
+func (s *seeker) spread(lines []line) point {
+	keys := len(s.scales)
+	if len(s.halton) == 0 {
+		shares := mat.NewDense(s.effort, keys, nil)
+		samplemv.Halton{Kind: samplemv.Owen, Q: distmv.NewUnitUniform(keys, nil), Src: s.random}.Sample(shares)
+		s.halton = slices.Collect(slices.Chunk(shares.RawMatrix().Data, keys))
+	}
+	p := make(point, keys)
+	for i := s.firstOther; i < keys; i++ {
+		c, share := s.scales[i], s.halton[0][i-s.firstOther]
+		p[i] = c.spread(share)
+		if c.spacing != listed {
+			p[i] += overhang * (2*share - 1)
 		}
 	}
+	s.halton = s.halton[1:]
+	lender, _ := s.nearestSettled(lines, p)
+	copy(p[:s.firstOther], lender.best())
+	return p
+}
+
+// perturb moves some of the other keys at random, as dynamically dimensioned search does (Tolson and Shoemaker 2007).
+func (s *seeker) perturb(from point, progress float64) point {
+	p := slices.Clone(from)
+	radius := firstRadius * math.Pow(lastRadius/firstRadius, progress)
+	surely := s.firstOther + s.random.IntN(max(1, len(p)-s.firstOther))
+	for i := s.firstOther; i < len(p); i++ {
+		switch c := s.scales[i]; {
+		case i != surely && s.random.Float64() > perturbedShare:
+		case c.spacing == listed:
+			p[i] = c.spread(s.random.Float64())
+		default:
+			p[i] += radius * s.random.NormFloat64()
+		}
+	}
+	return p
 }
 
 // edge is −1 or 1 if no cell lies below or above the best on a scale that goes on there, and else 0.
@@ -133,22 +195,4 @@ func edge(ranked []Cell, i int, c scale) float64 {
 		return 1
 	}
 	return 0
-}
-
-// spreadAround fills the usual spans evenly, with a scrambled Halton sequence (Owen 2017).
-func (s *seeker) spreadAround(best point) {
-	s.spread = true
-	if s.scans() {
-		s.scales[0].usual = s.scales[0].allowed.around(best[0], spreadDecades)
-	}
-	keys := len(s.scales)
-	shares := mat.NewDense(int(spreadShare*float64(s.effort)), keys, nil)
-	samplemv.Halton{Kind: samplemv.Owen, Q: distmv.NewUnitUniform(keys, nil), Src: s.random}.Sample(shares)
-	for row := range shares.RawMatrix().Rows {
-		p := make(point, keys)
-		for i, c := range s.scales {
-			p[i] = c.spread(shares.At(row, i))
-		}
-		s.try(p)
-	}
 }

@@ -3,6 +3,7 @@ package tune
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"slices"
 
@@ -69,9 +70,8 @@ func (s *Search) nextRound() (round batch) {
 
 // choose runs round after round, until no lane has a cell left.
 func (s *Search) choose(ctx context.Context) error {
-	for {
-		round := s.nextRound()
-		if err := s.run(ctx, s.choosing, round); err != nil || round.cells == nil || s.runner.Shard != nil {
+	for s.nextRound().cells != nil {
+		if err := s.runRound(ctx); err != nil || s.runner.Shard != nil {
 			return err
 		}
 		for _, r := range s.Rankings {
@@ -84,6 +84,38 @@ func (s *Search) choose(ctx context.Context) error {
 			}
 		}
 	}
+	return nil
+}
+
+// runRound leaves out the cells that the scenario refuses for values that the search chose, such as a
+// first batch beyond the budget. A value that the user named is the user's to correct.
+func (s *Search) runRound(ctx context.Context) error {
+	done := s.done
+	err := s.run(ctx, s.choosing, s.nextRound())
+	if _, isFault := errors.AsType[*presets.Error](err); !isFault || !s.automatic() {
+		return err
+	}
+	isRefused := func(set []presets.Assignment) bool {
+		_, err := s.runner.Build(ctx, s.choosing, set, nil)
+		return err != nil
+	}
+	for _, r := range s.Rankings {
+		r.Cells = slices.DeleteFunc(r.Cells, func(c Cell) bool {
+			return c.Trials == 0 && isRefused(c.Set) && !isRefused(r.named(c))
+		})
+	}
+	s.done = done
+	return s.run(ctx, s.choosing, s.nextRound())
+}
+
+// named are a cell's settings of the keys that a grid or the lane's search names.
+func (r *Ranking) named(c Cell) (set []presets.Assignment) {
+	for i, a := range c.Set {
+		if r.seeker.scales[i].isNamed {
+			set = append(set, a)
+		}
+	}
+	return set
 }
 
 func (s *Search) run(ctx context.Context, scenario *presets.Scenario, b batch) error {

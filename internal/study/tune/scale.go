@@ -14,6 +14,7 @@ import (
 // scale the unit is a decade.
 type scale struct {
 	key     string
+	isNamed bool // by the user
 	spacing spacing
 	place   func(x float64) float64 // of a number, unless the values are listed
 	values  func(u float64) catalogue.Value
@@ -62,12 +63,14 @@ func (s scale) valueAt(u float64) catalogue.Value {
 	return s.values(u)
 }
 
-// nearest is the place next to u that has a value.
+// nearest is the place of the value next to u, so that equal values have equal places.
 func (s scale) nearest(u float64) float64 {
+	u = s.allowed.clamp(u)
 	if s.spacing == listed {
-		u = math.Round(u)
+		return math.Round(u)
 	}
-	return s.allowed.clamp(u)
+	x, _ := s.valueAt(u).Number()
+	return s.allowed.clamp(s.place(x))
 }
 
 // spread turns an even draw from [0, 1) into one from the usual span.

@@ -250,7 +250,8 @@ func TestSensitivityIsTheMetricAtEachStep(t *testing.T) {
 			t.Errorf("a step of %g gives %g, not %g", at.step, at.Centre, want)
 		}
 	}
-	if len(steps) != sensitivitySteps || steps[0].step != 0.01 {
+	best, _ := found.Rankings[0].Cells[0].Set[0].Value.Number()
+	if len(steps) != sensitivitySteps || math.Abs(100*steps[0].step/best-1) > 1e-9 {
 		t.Errorf("%d steps, from %g", len(steps), steps[0].step)
 	}
 }
