@@ -9,9 +9,14 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
+// Lengths of a tabular, in points.
+const (
+	cellPadding  = 3  // to each side
+	wrappedWidth = 62 // of a first column that is Wrapped
+)
+
 // blocks deals the columns after the first into blocks of one size, each as wide as the sheet at most.
 func (s Sheet) blocks() [][]int {
-	const gutter, wrapped = 6, 62 // in points
 	widths := make([]float64, len(s.Rows[0]))
 	for _, row := range append([][]string{s.Units}, s.Rows...) {
 		for c, cell := range row {
@@ -19,7 +24,7 @@ func (s Sheet) blocks() [][]int {
 		}
 	}
 	if s.Wrapped {
-		widths[0] = wrapped
+		widths[0] = wrappedWidth
 	}
 	columns := make([]int, len(widths)-1)
 	for i := range columns {
@@ -28,7 +33,7 @@ func (s Sheet) blocks() [][]int {
 	for size := len(columns); ; size-- {
 		shared := make([]float64, size) // blocks share the tabular's columns
 		for i, c := range columns {
-			shared[i%size] = max(shared[i%size], gutter+widths[c])
+			shared[i%size] = max(shared[i%size], 2*cellPadding+widths[c])
 		}
 		if s.Width <= 0 || size == 1 || widths[0]+floats.Sum(shared) <= s.Width {
 			return slices.Collect(slices.Chunk(columns, size))

@@ -101,9 +101,9 @@ func (m Markup) Write(w io.Writer, s Sheet) error {
 	}
 	first, ragged := "l", ""
 	if s.Wrapped {
-		first, ragged = "p{62pt}", `\raggedright\hangindent=1em `
+		first, ragged = fmt.Sprintf("p{%dpt}", wrappedWidth), `\raggedright\hangindent=1em `
 	}
-	b.WriteString("{\\footnotesize\\setlength{\\tabcolsep}{3pt}%\n")
+	fmt.Fprintf(&b, "{\\footnotesize\\setlength{\\tabcolsep}{%dpt}%%\n", cellPadding)
 	if slices.ContainsFunc(slices.Concat(s.Rows[1:]...), func(cell string) bool { return strings.Contains(cell, "}^{") }) {
 		b.WriteString("\\renewcommand{\\arraystretch}{1.3}%\n") // room for the quartiles
 	}

@@ -86,7 +86,7 @@ func (s *Search) edgeAt(r *Ranking, i int) (end, remedy string) {
 		remedy = "the edge of its range; widen the lane's search"
 	case !s.automatic(), r.seeker.scales[i].spacing == listed:
 		remedy = "the grid's edge; widen the grid"
-	case i == 0 && edge(r.Cells, i, r.seeker.scales[i]) != 0:
+	case i == 0 && r.seeker.isOnEdge(r.Cells):
 		remedy = "the edge of the search; raise --effort"
 	default:
 		return "", ""

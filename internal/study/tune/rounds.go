@@ -118,7 +118,7 @@ func (s *seeker) next(ranked []Cell) []Cell {
 			s.advance(lines, i)
 		}
 	}
-	if len(lines) == 1 && s.round != nil && edge(ranked, 0, s.scales[0]) != 0 {
+	if len(lines) == 1 && s.round != nil && s.isOnEdge(ranked) {
 		return s.round // the first line has no step to lend yet
 	}
 	count := max(leastRound, s.effort/rounds)
@@ -184,15 +184,11 @@ func (s *seeker) perturb(from point, progress float64) point {
 	return p
 }
 
-// edge is −1 or 1 if no cell lies below or above the best on a scale that goes on there, and else 0.
-func edge(ranked []Cell, i int, c scale) float64 {
+// isOnEdge reports whether no cell lies beyond the best one's step, on a side where the scale goes on.
+func (s *seeker) isOnEdge(ranked []Cell) bool {
 	const near = 0.05
-	best := ranked[0].point[i]
-	switch {
-	case best-c.allowed.low > near && !slices.ContainsFunc(ranked, func(c Cell) bool { return c.point[i] < best }):
-		return -1
-	case c.allowed.high-best > near && !slices.ContainsFunc(ranked, func(c Cell) bool { return c.point[i] > best }):
-		return 1
-	}
-	return 0
+	best, allowed := ranked[0].point[0], s.scales[0].allowed
+	isLeast := !slices.ContainsFunc(ranked, func(c Cell) bool { return c.point[0] < best })
+	isGreatest := !slices.ContainsFunc(ranked, func(c Cell) bool { return c.point[0] > best })
+	return isLeast && best-allowed.low > near || isGreatest && allowed.high-best > near
 }

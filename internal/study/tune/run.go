@@ -70,8 +70,8 @@ func (s *Search) nextRound() (round batch) {
 
 // choose runs round after round, until no lane has a cell left.
 func (s *Search) choose(ctx context.Context) error {
-	for s.nextRound().cells != nil {
-		if err := s.runRound(ctx); err != nil || s.runner.Shard != nil {
+	for round := s.nextRound(); round.cells != nil; round = s.nextRound() {
+		if err := s.runRound(ctx, round); err != nil || s.runner.Shard != nil {
 			return err
 		}
 		for _, r := range s.Rankings {
@@ -89,9 +89,9 @@ func (s *Search) choose(ctx context.Context) error {
 
 // runRound leaves out the cells that the scenario refuses for values that the search chose, such as a
 // first batch beyond the budget. A value that the user named is the user's to correct.
-func (s *Search) runRound(ctx context.Context) error {
+func (s *Search) runRound(ctx context.Context, round batch) error {
 	done := s.done
-	err := s.run(ctx, s.choosing, s.nextRound())
+	err := s.run(ctx, s.choosing, round)
 	if _, isFault := errors.AsType[*presets.Error](err); !isFault || !s.automatic() {
 		return err
 	}
